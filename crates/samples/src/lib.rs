@@ -1,1 +1,13 @@
-//! Internal to Hexcavate.
+//! Internal to Hexcavate: writers for the formats that it reads, and the samples, test inputs and
+//! benchmark inputs made with them.
+//!
+//! No code is shared with the readers, so a mistake on one side does not hide itself on the other.
+//! The writers panic on input that their format cannot hold.
+
+mod corpus;
+mod many;
+mod put;
+pub mod ta;
+
+pub use corpus::corpus;
+pub use many::many_files;

@@ -1,0 +1,20 @@
+//! Total Annihilation's formats.
+
+pub(crate) mod big;
+mod folder;
+mod gaf;
+mod hpi;
+mod hpi2;
+mod lz77;
+mod model;
+mod picture;
+mod sqsh;
+
+pub use big::{BIG_FILE_COUNT, BIG_MODEL, BIG_TEXTURES, big_archive};
+pub use gaf::{Frame, KEY, Pixels, Sequence, gaf};
+pub use hpi::Hpi;
+pub use hpi2::Hpi2;
+pub use lz77::lz77;
+pub use model::{Piece, Primitive, model};
+pub use picture::{Palette, pal, pcx, pcx_rgb};
+pub use sqsh::{Method, sqsh};
