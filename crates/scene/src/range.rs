@@ -1,0 +1,28 @@
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// A span of a file's decoded bytes, kept compact because every face and vertex has one.
+/// A decoded file is at most 1 GiB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize, TS)]
+#[repr(C)]
+pub struct ByteRange {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl ByteRange {
+    pub const fn new(start: u32, len: u32) -> Self {
+        Self { start, len }
+    }
+
+    /// The first byte that both ranges hold.
+    pub fn first_shared(self, other: Self) -> Option<u32> {
+        let first = self.start.max(other.start);
+        (first < self.end().min(other.end())).then_some(first)
+    }
+
+    fn end(self) -> u32 {
+        self.start.saturating_add(self.len)
+    }
+}

@@ -1,0 +1,143 @@
+use std::ops::Range;
+
+use glam::{Mat4, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Layer, Model, Result, Topology};
+
+/// The most vertices that a scene may hold, instances counted.
+pub const MAX_VERTICES: u64 = 25_000_000;
+
+/// Plain data that says what to draw. The first model is the opened file: selections, and the
+/// indices in view options, refer to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub models: Vec<Model>,
+    pub instances: Vec<Instance>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instance {
+    pub model: u32,
+    pub world_from_model: Mat4,
+}
+
+/// An instance, with the run of [`Scene::pose`] that holds its matrices.
+pub struct Placed<'a> {
+    pub model_index: usize,
+    pub model: &'a Model,
+    pub slots: Range<usize>,
+}
+
+/// An axis-aligned box in scene space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Scene {
+    /// One model, at the origin.
+    pub fn of(model: Model) -> Self {
+        Self {
+            models: vec![model],
+            instances: vec![Instance {
+                model: 0,
+                world_from_model: Mat4::IDENTITY,
+            }],
+        }
+    }
+
+    /// The form that crosses between workers. It is no file format: only the same build reads it.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        postcard::to_allocvec(self).map_err(Error::Transfer)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        postcard::from_bytes(bytes).map_err(Error::Transfer)
+    }
+
+    pub fn placed(&self) -> impl Iterator<Item = Placed<'_>> {
+        self.instances.iter().scan(0, |next, instance| {
+            let model_index = instance.model as usize;
+            let model = &self.models[model_index];
+            let slots = *next..*next + model.bindings.len();
+            *next = slots.end;
+            Some(Placed {
+                model_index,
+                model,
+                slots,
+            })
+        })
+    }
+
+    /// `world_from_binding` at rest, for each binding of each instance in turn.
+    pub fn pose(&self) -> Vec<Mat4> {
+        let mut matrices = Vec::new();
+        for instance in &self.instances {
+            self.models[instance.model as usize].pose(instance.world_from_model, &mut matrices);
+        }
+        matrices
+    }
+
+    /// The triangles drawn by default, instances counted.
+    pub fn triangle_count(&self) -> u64 {
+        self.placed()
+            .flat_map(|placed| &placed.model.meshes)
+            .filter(|mesh| mesh.layer == Layer::Surface && mesh.topology == Topology::Triangles)
+            .map(|mesh| mesh.faces.len() as u64)
+            .sum()
+    }
+
+    /// The box around what is drawn by default, if anything is.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.bounds_of(|layer| layer == Layer::Surface)
+    }
+
+    pub(crate) fn bounds_of(&self, wanted: impl Fn(Layer) -> bool) -> Option<Bounds> {
+        let pose = self.pose();
+        let wanted = &wanted;
+        Bounds::around(self.placed().flat_map(|placed| {
+            let matrices = &pose[placed.slots];
+            let meshes = placed
+                .model
+                .meshes
+                .iter()
+                .filter(move |mesh| wanted(mesh.layer));
+            meshes.flat_map(move |mesh| {
+                (0..mesh.positions.len() as u32).map(move |vertex| mesh.position(vertex, matrices))
+            })
+        }))
+    }
+}
+
+impl Bounds {
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+        let boxes = points.into_iter().map(|point| Self {
+            min: point,
+            max: point,
+        });
+        boxes.reduce(|a, b| Self {
+            min: a.min.min(b.min),
+            max: a.max.max(b.max),
+        })
+    }
+
+    pub fn center(self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn radius(self) -> f32 {
+        self.min.distance(self.max) / 2.0
+    }
+
+    pub(crate) fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|n| {
+            Vec3::select(
+                [n & 1 != 0, n & 2 != 0, n & 4 != 0].into(),
+                self.max,
+                self.min,
+            )
+        })
+    }
+}

@@ -1,0 +1,70 @@
+use super::{Pinned, Settings};
+use crate::{Face, Mesh, Model, Scene};
+
+/// One point, line or triangle of one instance.
+#[derive(Clone, Copy)]
+pub(super) struct Element<'a> {
+    pub model_index: usize,
+    pub model: &'a Model,
+    pub mesh: &'a Mesh,
+    /// The element's place in its mesh.
+    pub index: usize,
+    pub face_index: usize,
+    pub vertices: &'a [u32],
+    first_slot: u32,
+}
+
+impl<'a> Element<'a> {
+    /// The elements of every mesh that is `wanted`, given its model's index.
+    pub fn all(
+        scene: &'a Scene,
+        wanted: impl Fn(usize, &Mesh) -> bool + Copy,
+    ) -> impl Iterator<Item = Self> {
+        scene.placed().flat_map(move |placed| {
+            let (model_index, model) = (placed.model_index, placed.model);
+            let first_slot = placed.slots.start as u32;
+            let meshes = model
+                .meshes
+                .iter()
+                .filter(move |mesh| wanted(model_index, mesh));
+            meshes.flat_map(move |mesh| {
+                mesh.elements()
+                    .enumerate()
+                    .map(move |(index, (face_index, vertices))| Self {
+                        model_index,
+                        model,
+                        mesh,
+                        index,
+                        face_index,
+                        vertices,
+                        first_slot,
+                    })
+            })
+        })
+    }
+
+    /// The elements that the settings show, of every mesh that is `wanted`.
+    pub fn shown(
+        scene: &'a Scene,
+        settings: &Settings,
+        wanted: impl Fn(&Mesh) -> bool + Copy,
+    ) -> impl Iterator<Item = Self> {
+        Self::all(scene, move |model, mesh| {
+            wanted(mesh)
+                && settings.shows_layer(mesh.layer)
+                && settings.shows_material(model, mesh.material)
+        })
+        .filter(|element| settings.shows_node(element.model_index, element.face().node))
+    }
+
+    pub fn face(&self) -> &'a Face {
+        &self.model.faces[self.face_index]
+    }
+
+    pub fn pinned(&self, vertex: u32) -> Pinned {
+        Pinned {
+            position: self.mesh.positions[vertex as usize],
+            slot: self.first_slot + self.mesh.bindings[vertex as usize],
+        }
+    }
+}

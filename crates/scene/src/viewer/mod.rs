@@ -1,0 +1,344 @@
+//! Everything about looking at a scene that needs no GPU: options, camera, clock and selection.
+//!
+//! Selection has one currency, a span of the file's bytes.
+
+mod camera;
+mod element;
+mod highlight;
+mod overlay;
+mod pick;
+mod protocol;
+mod settings;
+
+use glam::{Mat4, Vec2, Vec3};
+
+pub use camera::{Camera, FIELD_OF_VIEW};
+use element::Element;
+pub use overlay::{FillCorner, Ink, Overlay, Pinned, Stroke};
+pub use protocol::{Command, Event, Hit, Theme};
+pub use settings::{Settings, Shade, controls};
+
+use crate::{Bounds, ByteRange, Layer, Mesh, Options, Scene, TICKS_PER_SECOND, Topology};
+
+#[derive(Default)]
+pub struct Viewer {
+    scene: Scene,
+    pose: Vec<Mat4>,
+    /// What the default view frames.
+    subject: Option<Bounds>,
+    settings: Settings,
+    theme: Theme,
+    camera: Camera,
+    /// Until the camera is placed or moved, it keeps to the default view as the size changes.
+    camera_placed: bool,
+    /// In CSS pixels; zero while the view is not laid out.
+    size: Vec2,
+    scale: f32,
+    tick: u64,
+    guides: Overlay,
+    selection: Highlight,
+    hover: Highlight,
+    revision: u64,
+}
+
+#[derive(Default)]
+struct Highlight {
+    span: Option<ByteRange>,
+    overlay: Overlay,
+}
+
+impl Viewer {
+    /// Replaces the scene, dropping the selection. `camera` is a link's `cam`.
+    pub fn show(&mut self, scene: Scene, options: &Options, camera: Option<&str>) {
+        self.pose = scene.pose();
+        self.subject = scene.bounds().or_else(|| scene.bounds_of(|_| true));
+        self.scene = scene;
+        self.settings = Settings::read(options);
+        self.tick = 0;
+        self.selection.span = None;
+        self.hover.span = None;
+        self.set_camera(camera);
+        self.build_overlays();
+    }
+
+    /// Carries out a message from the page, and gives the answer if it has one.
+    pub fn apply(&mut self, command: Command) -> Option<Event> {
+        let (camera, size) = (self.camera, self.size.max(Vec2::ONE));
+        match command {
+            Command::Resize {
+                width,
+                height,
+                scale,
+            } => self.resize(Vec2::new(width, height), scale),
+            Command::SetTheme { theme } => {
+                self.theme = theme;
+                self.build_overlays();
+            }
+            Command::SetOptions { options } => {
+                self.settings = Settings::read(&options);
+                self.build_overlays();
+            }
+            Command::SetCamera { camera } => self.set_camera(camera.as_deref()),
+            Command::GetCamera => {
+                if camera.rounded() != camera {
+                    self.place_camera(camera.rounded());
+                }
+                return Some(Event::Camera {
+                    camera: self.camera.to_string(),
+                });
+            }
+            Command::Orbit { dx, dy } => self.place_camera(camera.orbited(Vec2::new(dx, dy))),
+            Command::Pan { dx, dy } => self.place_camera(camera.panned(Vec2::new(dx, dy), size)),
+            Command::Zoom { factor, x, y } => {
+                self.place_camera(camera.zoomed(factor, Vec2::new(x, y), size))
+            }
+            Command::Fit => self.fit(),
+            Command::FrameSelection => self.frame_selection(),
+            Command::Select { span } => {
+                return Some(Event::Selected {
+                    node: self.select(span),
+                });
+            }
+            Command::Hover { span } => self.hover(span),
+            Command::SelectAt { x, y } => {
+                let hit = self.pick(Vec2::new(x, y));
+                self.select(hit.as_ref().map(|hit| hit.span));
+                return Some(Event::Hit { hit });
+            }
+            Command::HoverAt { x, y } => {
+                let hit = self.pick(Vec2::new(x, y));
+                self.hover(hit.as_ref().map(|hit| hit.span));
+                return Some(Event::Hit { hit });
+            }
+        }
+        None
+    }
+
+    /// Lights up whatever owns bytes in `span`, and gives the node that they belong to.
+    pub fn select(&mut self, span: Option<ByteRange>) -> Option<u32> {
+        if self.selection.span != span {
+            self.selection.span = span;
+            self.build_selection();
+            self.build_hover();
+        }
+        highlight::owner(self.scene.models.first()?, span?)
+    }
+
+    pub fn hover(&mut self, span: Option<ByteRange>) {
+        if self.hover.span != span {
+            self.hover.span = span;
+            self.build_hover();
+        }
+    }
+
+    /// Sets the clock, in seconds since the scene was shown.
+    pub fn set_time(&mut self, seconds: f64) {
+        let tick = (seconds * TICKS_PER_SECOND) as u64;
+        if self
+            .next_change_tick()
+            .is_some_and(|next| tick >= next || tick < self.tick)
+        {
+            self.revision += 1;
+        }
+        self.tick = tick;
+    }
+
+    /// The time at which the picture next changes by itself, if it ever does.
+    pub fn next_change(&self) -> Option<f64> {
+        self.next_change_tick()
+            .map(|tick| tick as f64 / TICKS_PER_SECOND)
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// `world_from_binding` for each slot, and whether what it moves is shown.
+    pub fn slots(&self) -> impl Iterator<Item = (Mat4, bool)> {
+        let shown = self.scene.placed().flat_map(move |placed| {
+            let bindings = placed.model.bindings.iter();
+            bindings
+                .map(move |binding| self.settings.shows_node(placed.model_index, binding.node()))
+        });
+        self.pose.iter().copied().zip(shown)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.camera
+    }
+
+    /// The camera of the default view, for a given lens.
+    pub fn default_camera(&self, fov: f32, aspect: f32) -> Camera {
+        let camera = Camera::default();
+        self.subject
+            .map_or(camera, |subject| camera.fitted(subject, fov, aspect))
+            .rounded()
+    }
+
+    /// The view's size in CSS pixels, and the number of device pixels in each.
+    pub fn size(&self) -> (Vec2, f32) {
+        (self.size, self.scale)
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// What to draw over the surfaces, back to front: guides, selection and hover.
+    pub fn overlays(&self) -> [&Overlay; 3] {
+        [&self.guides, &self.selection.overlay, &self.hover.overlay]
+    }
+
+    /// Differs whenever the picture may.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn aspect(&self) -> f32 {
+        if self.size.min_element() > 0.0 {
+            self.size.x / self.size.y
+        } else {
+            1.0
+        }
+    }
+
+    fn resize(&mut self, size: Vec2, scale: f32) {
+        (self.size, self.scale) = (size, scale);
+        self.revision += 1;
+        if !self.camera_placed {
+            self.set_camera(None);
+        }
+    }
+
+    fn set_camera(&mut self, link: Option<&str>) {
+        let linked = link.and_then(Camera::parse);
+        self.place_camera(
+            linked.unwrap_or_else(|| self.default_camera(FIELD_OF_VIEW, self.aspect())),
+        );
+        self.camera_placed = linked.is_some();
+    }
+
+    fn place_camera(&mut self, camera: Camera) {
+        self.camera = camera;
+        self.camera_placed = true;
+        self.revision += 1;
+    }
+
+    fn fit(&mut self) {
+        let surfaces = Element::shown(&self.scene, &self.settings, |mesh| {
+            mesh.layer == Layer::Surface
+        });
+        let points =
+            surfaces.flat_map(|element| element.vertices.iter().map(move |&v| element.pinned(v)));
+        if let Some(bounds) =
+            Bounds::around(points.map(|point| point.in_world(&self.pose))).or(self.subject)
+        {
+            self.frame(bounds);
+        }
+    }
+
+    fn frame_selection(&mut self) {
+        let points = self
+            .selection
+            .overlay
+            .strokes
+            .iter()
+            .flat_map(|stroke| stroke.ends);
+        let Some(bounds) = Bounds::around(points.map(|point| point.in_world(&self.pose))) else {
+            return self.fit();
+        };
+        // Leave enough around a lone vertex or a sliver to tell where it is.
+        let margin = Vec3::splat(self.subject.map_or(1.0, |subject| subject.radius() * 0.08));
+        self.frame(Bounds {
+            min: bounds.min - margin,
+            max: bounds.max + margin,
+        });
+    }
+
+    fn frame(&mut self, bounds: Bounds) {
+        self.place_camera(
+            self.camera
+                .fitted(bounds, FIELD_OF_VIEW, self.aspect())
+                .rounded(),
+        );
+    }
+
+    fn next_change_tick(&self) -> Option<u64> {
+        if self.settings.shade != Shade::Textured {
+            return None;
+        }
+        let changes = self
+            .scene
+            .models
+            .iter()
+            .enumerate()
+            .flat_map(|(index, model)| {
+                let meshes = model.meshes.iter().filter(move |mesh| {
+                    mesh.layer == Layer::Surface
+                        && self.settings.shows_material(index, mesh.material)
+                });
+                meshes
+                    .filter_map(|mesh| model.materials[mesh.material as usize].texture())
+                    .filter_map(|texture| model.textures[texture].frame_at(self.tick).1)
+            });
+        changes.min()
+    }
+
+    fn build_overlays(&mut self) {
+        let pens = self.theme.pens();
+        let wire = self.settings.shade == Shade::Wire;
+        let marked = |mesh: &Mesh| {
+            wire || mesh.layer != Layer::Surface || mesh.topology != Topology::Triangles
+        };
+        self.guides.restart();
+        for element in Element::shown(&self.scene, &self.settings, marked) {
+            let pen = match element.mesh.layer {
+                Layer::Surface => pens.wire,
+                Layer::Undrawn => pens.undrawn,
+                Layer::Anchor => pens.anchor,
+            };
+            self.guides.mark(&element, pen);
+        }
+        self.build_selection();
+        self.build_hover();
+    }
+
+    fn build_selection(&mut self) {
+        self.selection.overlay.restart();
+        if let Some(span) = self.selection.span {
+            highlight::mark(
+                &self.scene,
+                span,
+                self.theme.pens().selection,
+                &mut self.selection.overlay,
+            );
+        }
+        self.revision += 1;
+    }
+
+    fn build_hover(&mut self) {
+        self.hover.overlay.restart();
+        // After a click the pointer is still on the face, which must look selected.
+        if let Some(span) = self
+            .hover
+            .span
+            .filter(|&span| Some(span) != self.selection.span)
+        {
+            highlight::mark(
+                &self.scene,
+                span,
+                self.theme.pens().hover,
+                &mut self.hover.overlay,
+            );
+        }
+        self.revision += 1;
+    }
+}

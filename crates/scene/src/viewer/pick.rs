@@ -1,0 +1,112 @@
+//! From a point of the view to bytes.
+
+use glam::{Vec2, Vec3};
+
+use super::{Element, FIELD_OF_VIEW, Hit, Viewer};
+use crate::{ByteRange, Face, Layer, Topology};
+
+/// How near to a line or dot the pointer must be, in CSS pixels.
+const REACH: f32 = 8.0;
+
+impl Viewer {
+    /// What is shown under a point. Anchors show through surfaces, so they come first.
+    pub fn pick(&self, point: Vec2) -> Option<Hit> {
+        self.nearest_stroke(point)
+            .or_else(|| self.nearest_triangle(point))
+            .map(describe)
+    }
+
+    fn nearest_stroke(&self, point: Vec2) -> Option<Element<'_>> {
+        let camera = self.camera;
+        let clip_from_world =
+            camera.clip_from_view(FIELD_OF_VIEW, self.aspect()) * camera.view_from_world();
+        let strokes = Element::shown(&self.scene, &self.settings, |mesh| {
+            mesh.topology != Topology::Triangles
+        });
+        nearest(strokes, |element| {
+            let on_screen = |&vertex: &u32| {
+                let clip =
+                    clip_from_world * element.pinned(vertex).in_world(&self.pose).extend(1.0);
+                (clip.w > 0.0)
+                    .then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0)
+            };
+            let start = on_screen(element.vertices.first()?)?;
+            let along = on_screen(element.vertices.last()?)? - start;
+            let share = (point - start).dot(along) / along.length_squared().max(f32::EPSILON);
+            Some(point.distance(start + along * share.clamp(0.0, 1.0))).filter(|&gap| gap <= REACH)
+        })
+    }
+
+    fn nearest_triangle(&self, point: Vec2) -> Option<Element<'_>> {
+        let (eye, direction) = (self.camera.eye(), self.camera.direction(point, self.size));
+        let triangles = Element::shown(&self.scene, &self.settings, |mesh| {
+            mesh.topology == Topology::Triangles
+        });
+        nearest(triangles, |element| {
+            let corners =
+                [0, 1, 2].map(|n| element.pinned(element.vertices[n]).in_world(&self.pose));
+            let (depth, front) = intersect(eye, direction, corners)?;
+            (front || element.mesh.layer == Layer::Undrawn).then_some(depth)
+        })
+    }
+}
+
+/// Of equals the last wins, as it does in the picture.
+fn nearest<'a>(
+    elements: impl Iterator<Item = Element<'a>>,
+    measure: impl Fn(&Element<'a>) -> Option<f32>,
+) -> Option<Element<'a>> {
+    let measured = elements.filter_map(|element| Some((measure(&element)?, element)));
+    measured
+        .max_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, element)| element)
+}
+
+/// How far along the ray it meets the triangle, and whether on the front.
+fn intersect(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<(f32, bool)> {
+    // Keeps a ray from slipping between two triangles that share a side.
+    const SLACK: f32 = 1e-5;
+    let normal = (b - a).cross(c - a);
+    let facing = -direction.dot(normal);
+    let moment = (origin - a).cross(direction);
+    let (u, v) = ((c - a).dot(moment) / facing, -(b - a).dot(moment) / facing);
+    let depth = (origin - a).dot(normal) / facing;
+    (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && depth > 0.0)
+        .then_some((depth, facing > 0.0))
+}
+
+fn describe(element: Element<'_>) -> Hit {
+    let Element { model, mesh, .. } = element;
+    let face = element.face();
+
+    let corners = mesh
+        .elements()
+        .filter(|part| part.0 == element.face_index)
+        .flat_map(|part| part.1);
+    let mut vertices: Vec<ByteRange> = corners
+        .filter_map(|&corner| model.vertices.get(mesh.sources[corner as usize] as usize))
+        .map(|vertex| vertex.span)
+        .collect();
+    vertices.sort_by_key(|span| span.start);
+    vertices.dedup();
+
+    let node = &model.nodes[face.node as usize].name;
+    let label = match mesh.layer {
+        _ if face.number == Face::MARKER => format!("{node} · anchor"),
+        Layer::Anchor => format!("{node} · face {} · anchor", face.number),
+        Layer::Undrawn => format!("{node} · face {} · not drawn", face.number),
+        Layer::Surface => {
+            format!(
+                "{node} · face {} · {}",
+                face.number, model.materials[mesh.material as usize].name
+            )
+        }
+    };
+    let detail = Some(face.detail).filter(|detail| detail.len > 0);
+    Hit {
+        span: face.record,
+        related: detail.into_iter().chain(vertices).collect(),
+        node: face.node,
+        label,
+    }
+}

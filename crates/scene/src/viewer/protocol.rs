@@ -1,0 +1,97 @@
+//! The messages between the page and the viewer. Lengths are in CSS pixels, from the top left.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::ByteRange;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Command {
+    /// `scale` is the number of device pixels in a CSS pixel.
+    Resize {
+        width: f32,
+        height: f32,
+        scale: f32,
+    },
+    SetTheme {
+        theme: Theme,
+    },
+    SetOptions {
+        options: std::collections::BTreeMap<String, String>,
+    },
+    /// Takes a link's `cam`; without a readable one, goes to the default view.
+    SetCamera {
+        camera: Option<String>,
+    },
+    /// Answered by `camera`.
+    GetCamera,
+    Orbit {
+        dx: f32,
+        dy: f32,
+    },
+    Pan {
+        dx: f32,
+        dy: f32,
+    },
+    /// Magnifies the picture by `factor` about a point.
+    Zoom {
+        factor: f32,
+        x: f32,
+        y: f32,
+    },
+    /// Fills the view with what is shown, from the same direction.
+    Fit,
+    FrameSelection,
+    /// Answered by `selected`.
+    Select {
+        span: Option<ByteRange>,
+    },
+    Hover {
+        span: Option<ByteRange>,
+    },
+    /// Selects what is under a point. Answered by `hit`.
+    SelectAt {
+        x: f32,
+        y: f32,
+    },
+    /// Hovers over what is under a point. Answered by `hit`.
+    HoverAt {
+        x: f32,
+        y: f32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Event {
+    Camera {
+        camera: String,
+    },
+    /// `node` owns the first selected byte that any node owns.
+    Selected {
+        node: Option<u32>,
+    },
+    Hit {
+        hit: Option<Hit>,
+    },
+}
+
+/// The face or anchor under a point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Hit {
+    /// Its record in the file.
+    pub span: ByteRange,
+    /// Its corner list, then its vertices in file order.
+    pub related: Vec<ByteRange>,
+    pub node: u32,
+    pub label: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Theme {
+    #[default]
+    Dark,
+    Light,
+}
