@@ -1,0 +1,182 @@
+//! Fetches what a fresh machine lacks. Each function does nothing when its tool is already there.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{cargo_prefix, command, conda_prefix, output, root, run};
+
+const TRUNK_VERSION: &str = "0.21.14";
+/// Older releases mishandle the reference types that rustc emits.
+const OLDEST_WASM_OPT: u32 = 119;
+const OLDEST_NODE: u32 = 20;
+
+pub fn rust_component(name: &str, subcommand: &str) -> Result<()> {
+    if version(&format!("cargo {subcommand}")).is_none() {
+        run(command("rustup component add").arg(name))?;
+    }
+    Ok(())
+}
+
+pub fn wasm_target() -> Result<()> {
+    let libraries = output(&mut command(
+        "rustc --print target-libdir --target wasm32-unknown-unknown",
+    ));
+    if !libraries.is_some_and(|path| Path::new(&path).is_dir()) {
+        run(&mut command("rustup target add wasm32-unknown-unknown"))
+            .context("the site needs Rust's wasm32-unknown-unknown target")?;
+    }
+    Ok(())
+}
+
+pub fn trunk() -> Result<()> {
+    let present = || version("trunk").as_deref() == Some(TRUNK_VERSION);
+    if !present() && !conda_install(&format!("trunk={TRUNK_VERSION}")) {
+        cargo_install(&format!("trunk --version {TRUNK_VERSION} --locked"))?;
+    }
+    ensure!(
+        present(),
+        "trunk {TRUNK_VERSION} was installed, but another version hides it"
+    );
+    Ok(())
+}
+
+/// The tool must have exactly the version of the crate.
+pub fn wasm_bindgen() -> Result<()> {
+    let lock = fs::read_to_string(root().join("Cargo.lock")).context("cannot read Cargo.lock")?;
+    let wanted = locked_version(&lock, "wasm-bindgen").context("Cargo.lock lacks wasm-bindgen")?;
+    if version("wasm-bindgen").as_deref() != Some(wanted) {
+        // Not `--locked`: some mirrors lack a dependency that its lock file pins.
+        cargo_install(&format!(
+            "wasm-bindgen-cli --version {wanted} --bin wasm-bindgen"
+        ))?;
+    }
+    Ok(())
+}
+
+/// Whether wasm-opt is there or could be fetched. It only shrinks the module.
+pub fn wasm_opt() -> bool {
+    let present = || major_version("wasm-opt") >= Some(OLDEST_WASM_OPT);
+    present() || conda_install(&format!("binaryen>={OLDEST_WASM_OPT}")) && present()
+}
+
+pub fn npm_packages() -> Result<()> {
+    let has_node = || major_version("node") >= Some(OLDEST_NODE);
+    ensure!(
+        has_node() || conda_install(&format!("nodejs>={OLDEST_NODE}")) && has_node(),
+        "this task needs Node.js {OLDEST_NODE} or later, with npm"
+    );
+    let modified = |path| {
+        fs::metadata(root().join(path))
+            .and_then(|file| file.modified())
+            .ok()
+    };
+    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+        run(&mut command("npm ci --no-audit --no-fund"))?;
+    }
+    Ok(())
+}
+
+/// Needs [`npm_packages`] first.
+pub fn chromium() -> Result<()> {
+    let script = "import { findChromium } from './tests/browser/support/chromium.js';\
+                  process.exit(findChromium() ? 0 : 1);";
+    if output(command("node --input-type=module --eval").arg(script)).is_none() {
+        apt_install("chromium").context(
+            "no Chromium or Chrome was found: put one on PATH, or set HEXCAVATE_CHROMIUM",
+        )?;
+    }
+    Ok(())
+}
+
+/// Lets wgpu draw on a Linux machine that has no GPU. Other systems always have an adapter.
+pub fn vulkan_driver() {
+    let has_software_driver = fs::read_dir("/usr/share/vulkan/icd.d").is_ok_and(|drivers| {
+        drivers
+            .flatten()
+            .any(|driver| driver.file_name().to_string_lossy().starts_with("lvp_"))
+    });
+    if cfg!(target_os = "linux")
+        && !has_software_driver
+        && let Err(error) = apt_install("mesa-vulkan-drivers libvulkan1")
+    {
+        eprintln!("warning: with no GPU, the tests that draw need a software driver: {error:#}");
+    }
+}
+
+/// Whether micromamba is there and could install the package.
+fn conda_install(package: &str) -> bool {
+    let prefix = conda_prefix();
+    let verb = if prefix.join("conda-meta").is_dir() {
+        "install"
+    } else {
+        "create"
+    };
+    let line = format!("micromamba {verb} --yes --quiet --override-channels -c conda-forge");
+    version("micromamba").is_some()
+        && run(command(&line).arg("--prefix").arg(prefix).arg(package))
+            .inspect_err(|error| eprintln!("warning: {error:#}"))
+            .is_ok()
+}
+
+fn cargo_install(arguments: &str) -> Result<()> {
+    // An unoptimised tool builds minutes sooner, and is quick enough.
+    let line = format!("cargo install {arguments} --debug --force --root");
+    run(command(&line).arg(cargo_prefix()))
+}
+
+fn apt_install(packages: &str) -> Result<()> {
+    let is_root = output(&mut command("id -u")).as_deref() == Some("0");
+    ensure!(
+        is_root && version("apt-get").is_some(),
+        "on Debian, run `sudo apt-get install {packages}`"
+    );
+    run(&mut command("apt-get update -qq"))?;
+    let line = format!("apt-get install -qq --yes --no-install-recommends {packages}");
+    run(command(&line).env("DEBIAN_FRONTEND", "noninteractive"))
+}
+
+fn version(program: &str) -> Option<String> {
+    let text = output(command(program).arg("--version"))?;
+    version_in(&text).map(str::to_owned)
+}
+
+fn major_version(program: &str) -> Option<u32> {
+    version(program)?.split('.').next()?.parse().ok()
+}
+
+fn version_in(text: &str) -> Option<&str> {
+    let mut words = text
+        .split_whitespace()
+        .map(|word| word.trim_start_matches('v'));
+    words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
+    let name = format!("name = \"{package}\"");
+    let line = lock.lines().skip_while(|line| *line != name).nth(1)?;
+    line.strip_prefix("version = \"")?.strip_suffix('"')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_version_in_each_tools_wording() {
+        assert_eq!(version_in("trunk 0.21.14"), Some("0.21.14"));
+        assert_eq!(
+            version_in("wasm-opt version 121 (version_121)"),
+            Some("121")
+        );
+        assert_eq!(version_in("v20.20.2"), Some("20.20.2"));
+    }
+
+    #[test]
+    fn a_locked_version_is_not_that_of_a_longer_name() {
+        let lock =
+            "name = \"a-macro\"\r\nversion = \"2.0.0\"\r\nname = \"a\"\r\nversion = \"1.0.0\"";
+        assert_eq!(locked_version(lock, "a"), Some("1.0.0"));
+    }
+}
