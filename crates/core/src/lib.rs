@@ -1,1 +1,34 @@
-//! Internal to Hexcavate.
+//! Parsers for game asset formats that can also explain every byte they read.
+//!
+//! The crate does no I/O of its own: parsers take a slice, or a [`Source`] where a file may be too
+//! large to hold. Bad input gives an [`Error`] with an offset and a cause, never a panic.
+//!
+//! - To load a file, call its type's `parse`: see [`ta::Model`] for an example.
+//! - To list and read an archive, call [`Format::open_archive`].
+//! - To learn what each byte means, take [`Format::layers`] and make a [`Dissection`]. The same
+//!   parser serves both loading and dissection, so they cannot disagree.
+
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
+
+mod archive;
+mod blocks;
+mod dissect;
+mod error;
+mod format;
+mod image;
+pub mod limits;
+mod read;
+mod source;
+mod span;
+pub mod ta;
+mod text;
+mod zlib;
+
+pub use archive::{Archive, Member};
+pub use dissect::{Dissection, Field, Layer, Role, Value};
+pub use error::{Error, ErrorKind, Result, Warning};
+pub use format::Format;
+pub use image::{Image, Pixels};
+pub use source::Source;
+pub use span::Span;
+pub use text::decode_text;

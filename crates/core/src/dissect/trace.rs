@@ -1,0 +1,84 @@
+use std::cell::RefCell;
+
+use super::{Field, Role, Value};
+use crate::{Result, Span};
+
+/// Where a parser reports what it reads, if anyone is listening.
+///
+/// This is a run-time switch rather than a type parameter, so that each parser is compiled once
+/// and can be a plain closure. List items are read through a constant [`Trace::OFF`], which lets
+/// the optimiser drop the checks from the loops that matter.
+#[derive(Clone, Copy)]
+pub(crate) struct Trace<'a>(Option<&'a Recorder>);
+
+/// The fields of the innermost group that is still open.
+type Recorder = RefCell<Vec<Field>>;
+
+/// Runs `parse` and returns what it read, even if it then failed.
+pub(super) fn record(parse: impl FnOnce(Trace<'_>) -> Result<()>) -> (Vec<Field>, Result<()>) {
+    let recorder = Recorder::default();
+    let outcome = parse(Trace(Some(&recorder)));
+    (recorder.into_inner(), outcome)
+}
+
+impl Trace<'_> {
+    pub(crate) const OFF: Trace<'static> = Trace(None);
+
+    #[inline(always)]
+    pub(crate) fn is_on(self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(self, field: impl FnOnce() -> Field) {
+        #[cold]
+        fn push(recorder: &Recorder, field: Field) {
+            recorder.borrow_mut().push(field);
+        }
+        if let Some(recorder) = self.0 {
+            push(recorder, field());
+        }
+    }
+
+    /// Changes the field or group that was added last.
+    #[inline(always)]
+    pub(crate) fn amend(self, change: impl FnOnce(&mut Field)) {
+        if let Some(recorder) = self.0
+            && let Some(field) = recorder.borrow_mut().last_mut()
+        {
+            change(field);
+        }
+    }
+
+    /// Says which thing the group that was added last describes.
+    #[inline(always)]
+    pub(crate) fn title(self, index: Option<usize>, title: &str) {
+        self.amend(|field| {
+            field.index = index.map(|index| index as u64);
+            field.value = Value::Text(title.to_owned());
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn bulk(self, name: &'static str, span: Span) {
+        if span.len > 0 {
+            self.add(|| Field::leaf(name, span, "bytes", Role::Bulk, Value::None));
+        }
+    }
+
+    /// Gathers whatever `read` adds under one name. An empty group is left out.
+    #[inline(always)]
+    pub(crate) fn group<T>(self, name: &'static str, read: impl FnOnce() -> T) -> T {
+        #[cold]
+        fn close(recorder: &Recorder, name: &'static str, outer: Vec<Field>) {
+            let fields = recorder.replace(outer);
+            recorder.borrow_mut().extend(Field::group(name, fields));
+        }
+        let outer = self.0.map(RefCell::take);
+        let outcome = read();
+        if let (Some(recorder), Some(outer)) = (self.0, outer) {
+            close(recorder, name, outer);
+        }
+        outcome
+    }
+}

@@ -1,0 +1,195 @@
+//! The table of formats: how each is recognised, dissected and, if it holds files, opened.
+
+use std::rc::Rc;
+
+use crate::read::Input;
+use crate::ta::{gaf, hpi, palette, pcx, threedo};
+use crate::{Archive, Error, ErrorKind, Layer, Result, Source, Span, text};
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A Total Annihilation archive: HPI, UFO, CCX, GP3.
+    Hpi,
+    /// Total Annihilation sprites or textures.
+    Gaf,
+    /// A PCX picture.
+    Pcx,
+    /// A Total Annihilation model.
+    ThreeDo,
+    /// A Total Annihilation palette.
+    Pal,
+    /// Plain text.
+    Text,
+    /// A file of no bytes, which is how a mod hides one of the game's.
+    Empty,
+    /// None of the others.
+    Unknown,
+}
+
+/// What a format is recognised by.
+struct Clues<'a> {
+    head: &'a [u8],
+    size: u64,
+    has_suffix: bool,
+}
+
+type Shared = Rc<dyn Source>;
+
+struct Row {
+    format: Format,
+    id: &'static str,
+    title: &'static str,
+    suffixes: &'static [&'static str],
+    /// Whether the content is plainly of this format.
+    sniff: fn(&Clues<'_>) -> bool,
+    /// Whether a file that only has the suffix is a damaged one of these, not something else.
+    owns_suffix: bool,
+    layers: fn(Shared) -> Vec<Layer>,
+    open: Option<fn(Shared) -> Result<Archive>>,
+}
+
+const PLAIN: Row = Row {
+    format: Format::Unknown,
+    id: "unknown",
+    title: "Unknown format",
+    suffixes: &[],
+    sniff: |_| false,
+    owns_suffix: true,
+    layers: |source| one_layer(source, |_| Ok(())),
+    open: None,
+};
+
+/// Surer signs come first.
+static ROWS: &[Row] = &[
+    Row {
+        format: Format::Empty,
+        id: "empty",
+        title: "Empty file",
+        sniff: |file| file.size == 0,
+        ..PLAIN
+    },
+    Row {
+        format: Format::Hpi,
+        id: "hpi",
+        title: "HPI archive",
+        suffixes: &["hpi", "ufo", "ccx", "gp3", "gpf", "kmp"],
+        sniff: |file| hpi::sniff(file.head),
+        layers: hpi::layers,
+        open: Some(hpi::open),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Gaf,
+        id: "gaf",
+        title: "GAF images",
+        suffixes: &["gaf", "taf"],
+        sniff: |file| gaf::sniff(file.head, file.size),
+        layers: |source| one_layer(source, gaf::read_all),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Pcx,
+        id: "pcx",
+        title: "PCX picture",
+        suffixes: &["pcx"],
+        sniff: |file| pcx::sniff(file.head),
+        layers: |source| one_layer(source, |input| input.whole(pcx::read).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::ThreeDo,
+        id: "3do",
+        title: "3DO model",
+        suffixes: &["3do"],
+        sniff: |file| threedo::sniff(file.head, file.size),
+        layers: |source| one_layer(source, |input| input.whole(threedo::read).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Pal,
+        id: "pal",
+        title: "Palette",
+        suffixes: &["pal"],
+        // Many programs call their palettes .pal, and a cut one of ours is shorter.
+        sniff: |file| {
+            file.has_suffix && file.size <= palette::FILE_SIZE && !text::looks_like_text(file.head)
+        },
+        owns_suffix: false,
+        layers: |source| one_layer(source, |input| input.whole(palette::read).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Text,
+        id: "text",
+        title: "Text",
+        suffixes: &["txt", "tdf", "fbi", "ota", "gui", "tsf", "bos", "h", "ini"],
+        layers: |source| one_layer(source, |input| input.whole(text::read_lines)),
+        ..PLAIN
+    },
+];
+
+fn one_layer(source: Shared, parser: fn(Input<'_>) -> Result<()>) -> Vec<Layer> {
+    vec![Layer::decoded(source, parser)]
+}
+
+impl Row {
+    fn has_suffix_of(&self, name: &str) -> bool {
+        let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
+        self.suffixes.iter().any(|known| known.eq_ignore_ascii_case(suffix))
+    }
+}
+
+impl Format {
+    /// Recognises a file by its content first and by its name second.
+    pub fn detect(name: &str, source: &dyn Source) -> Result<Self> {
+        let (head, size) = (source.read(Span::new(0, 2048))?, source.size());
+        let by_content = ROWS.iter().find(|row| {
+            (row.sniff)(&Clues { head: &head, size, has_suffix: row.has_suffix_of(name) })
+        });
+        let by_suffix = || ROWS.iter().find(|row| row.owns_suffix && row.has_suffix_of(name));
+        Ok(match by_content.or_else(by_suffix) {
+            Some(row) => row.format,
+            None if text::looks_like_text(&head) => Self::Text,
+            None => Self::Unknown,
+        })
+    }
+
+    /// A guess from the name alone, for listings, which must not read every file.
+    pub fn from_name(name: &str) -> Self {
+        ROWS.iter().find(|row| row.has_suffix_of(name)).map_or(Self::Unknown, |row| row.format)
+    }
+
+    fn row(self) -> &'static Row {
+        ROWS.iter().find(|row| row.format == self).unwrap_or(&PLAIN)
+    }
+
+    /// A short name that does not change, such as `3do`.
+    pub fn id(self) -> &'static str {
+        self.row().id
+    }
+
+    /// A name for people, such as `3DO model`.
+    pub fn title(self) -> &'static str {
+        self.row().title
+    }
+
+    /// Whether files of this format hold other files.
+    pub fn is_archive(self) -> bool {
+        self.row().open.is_some()
+    }
+
+    /// Reads the directory of a file of this format.
+    pub fn open_archive(self, source: Rc<dyn Source>) -> Result<Archive> {
+        match self.row().open {
+            Some(open) => open(source),
+            None => Err(Error::new(ErrorKind::Unsupported, "this is not a folder or an archive")),
+        }
+    }
+
+    /// The ways to look at a file of this format. The first is [`Layer::DECODED`].
+    pub fn layers(self, source: Rc<dyn Source>) -> Vec<Layer> {
+        (self.row().layers)(source)
+    }
+}

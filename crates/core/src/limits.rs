@@ -1,0 +1,77 @@
+//! What a file may ask for. Past one of these, reading stops at once with
+//! [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+
+use crate::{Error, Result};
+
+/// Bytes in one file that is held whole, after decompression.
+pub const FILE_BYTES: u64 = 1 << 30;
+/// Containers inside containers.
+pub const NESTING: usize = 8;
+/// Entries in one container.
+pub const ENTRIES: usize = 1_000_000;
+/// Levels in a hierarchy.
+pub const DEPTH: usize = 256;
+/// Vertices in a scene, instances counted.
+pub const VERTICES: usize = 25_000_000;
+/// Pixels in one image.
+pub const PIXELS: u64 = 1 << 26;
+
+/// Bounds the work on a file whose offsets may all lead to the same large array.
+pub(crate) struct Budget {
+    remaining: u64,
+}
+
+impl Budget {
+    const REREADS: u64 = 16;
+
+    pub(crate) fn for_input(len: u64) -> Self {
+        Self { remaining: len.saturating_mul(Self::REREADS).clamp(1 << 20, 2 * FILE_BYTES) }
+    }
+
+    pub(crate) fn spend(&mut self, bytes: u64, offset: u64) -> Result<()> {
+        self.remaining = self.remaining.checked_sub(bytes).ok_or_else(|| {
+            let times = Self::REREADS;
+            let cause = format!("offsets lead to over {times} times the file's size, the limit");
+            Error::limit(offset, cause)
+        })?;
+        Ok(())
+    }
+}
+
+pub(crate) fn check_depth(depth: usize, offset: u64, what: &str) -> Result<()> {
+    if depth >= DEPTH {
+        return Err(Error::limit(offset, format!("{what} nest deeper than the limit of {DEPTH}")));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_entries(count: u64, offset: u64) -> Result<()> {
+    if count > ENTRIES as u64 {
+        let cause = format!("{count} entries are over the limit of {ENTRIES} in one container");
+        return Err(Error::limit(offset, cause));
+    }
+    Ok(())
+}
+
+/// Checks a declared size before it is allocated. `ratio` is the best that the codec can do.
+pub(crate) fn check_unpacked(size: u64, stored: u64, ratio: u64, offset: u64) -> Result<usize> {
+    if size > FILE_BYTES {
+        let cause = format!("{size} bytes are over the limit of 1 GiB for one file");
+        return Err(Error::limit(offset, cause));
+    }
+    if size > stored.saturating_mul(ratio) {
+        let cause = format!("{size} bytes are over the limit of what {stored} stored bytes encode");
+        return Err(Error::limit(offset, cause));
+    }
+    Ok(size as usize)
+}
+
+/// Returns the number of pixels.
+pub(crate) fn check_image(width: u32, height: u32, offset: u64) -> Result<usize> {
+    let pixels = u64::from(width) * u64::from(height);
+    if pixels > PIXELS {
+        let cause = format!("a {width}×{height} image is over the limit of {PIXELS} pixels");
+        return Err(Error::limit(offset, cause));
+    }
+    Ok(pixels as usize)
+}

@@ -1,0 +1,239 @@
+use crate::dissect::{Field, Role, Trace, Value};
+use crate::text::windows_1252;
+use crate::{Error, Result, Span};
+
+/// A cursor over bytes in memory. Offsets count from the start of the file, not of the bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    bytes: &'a [u8],
+    /// The offset of `bytes[0]`.
+    base: u64,
+    position: usize,
+    pub(crate) trace: Trace<'a>,
+}
+
+/// An offset field. It remembers where it was read, because that is where a bad one is at fault.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pointer {
+    pub(crate) name: &'static str,
+    pub(crate) at: u64,
+    pub(crate) target: u64,
+}
+
+impl Pointer {
+    pub(crate) fn unless_null(self) -> Option<Self> {
+        (self.target != 0).then_some(self)
+    }
+
+    pub(crate) fn check(self, allowed: Span) -> Result<()> {
+        if allowed.contains(self.target) {
+            return Ok(());
+        }
+        let Self { name, target, .. } = self;
+        let cause = if target < allowed.start {
+            format!("{name} points to {target:#x}, before the start at {:#x}", allowed.start)
+        } else {
+            format!("{name} points to {target:#x}, past the end at {:#x}", allowed.end())
+        };
+        Err(Error::malformed(self.at, cause))
+    }
+}
+
+#[cold]
+pub(super) fn cut_short(name: &str, offset: u64, needed: u64, remain: u64) -> Error {
+    Error::malformed(offset, format!("{name} needs {needed} bytes, {remain} remain"))
+}
+
+macro_rules! integers {
+    ($($type:ident as $variant:ident),*) => {$(
+        #[inline(always)]
+        pub(crate) fn $type(&mut self, name: &'static str) -> Result<$type> {
+            let start = self.offset();
+            let value = $type::from_le_bytes(*self.take_array(name)?);
+            self.note(name, start, stringify!($type), Role::Number, move || {
+                Value::$variant(value.into())
+            });
+            Ok(value)
+        }
+    )*};
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    pub(crate) fn new(bytes: &'a [u8], base: u64, trace: Trace<'a>) -> Self {
+        Self { bytes, base, position: 0, trace }
+    }
+
+    pub(crate) fn untraced(bytes: &'a [u8]) -> Self {
+        Self::new(bytes, 0, Trace::OFF)
+    }
+
+    #[inline(always)]
+    pub(crate) fn offset(&self) -> u64 {
+        self.base + self.position as u64
+    }
+
+    /// Everything that this reader can reach.
+    pub(crate) fn extent(&self) -> Span {
+        Span::new(self.base, self.bytes.len() as u64)
+    }
+
+    /// The bytes ahead, for a look that claims nothing.
+    #[inline(always)]
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.position..]
+    }
+
+    /// What has been read since `start`.
+    pub(crate) fn since(&self, start: u64) -> Span {
+        Span::between(start, self.offset())
+    }
+
+    /// A second cursor, at the pointer's target.
+    #[inline]
+    pub(crate) fn follow(&self, pointer: Pointer) -> Result<Self> {
+        pointer.check(self.extent())?;
+        Ok(Self { position: (pointer.target - self.base) as usize, ..*self })
+    }
+
+    /// The same place, with nothing recorded.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { trace: Trace::OFF, ..*self }
+    }
+
+    /// Reads the fields of one structure.
+    #[inline(always)]
+    pub(crate) fn record<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let trace = self.trace;
+        trace.group(name, || read(self))
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self, name: &'static str, len: usize) -> Result<&'a [u8]> {
+        let rest = self.rest();
+        let Some(taken) = rest.get(..len) else {
+            return Err(cut_short(name, self.offset(), len as u64, rest.len() as u64));
+        };
+        self.position += len;
+        Ok(taken)
+    }
+
+    #[inline(always)]
+    fn take_array<const N: usize>(&mut self, name: &'static str) -> Result<&'a [u8; N]> {
+        let rest = self.rest();
+        let Some(taken) = rest.first_chunk() else {
+            return Err(cut_short(name, self.offset(), N as u64, rest.len() as u64));
+        };
+        self.position += N;
+        Ok(taken)
+    }
+
+    /// Records the bytes from `start` to here as one field.
+    #[inline(always)]
+    fn note(
+        &self,
+        name: &'static str,
+        start: u64,
+        type_name: &'static str,
+        role: Role,
+        value: impl FnOnce() -> Value,
+    ) {
+        let end = self.offset();
+        self.trace
+            .add(move || Field::leaf(name, Span::between(start, end), type_name, role, value()));
+    }
+
+    integers!(u8 as Unsigned, u16 as Unsigned, u32 as Unsigned, i16 as Signed, i32 as Signed);
+
+    /// Says what the field just read means.
+    #[inline(always)]
+    pub(crate) fn means<S: Into<String>>(&self, meaning: impl FnOnce() -> S) {
+        self.trace.amend(|field| field.meaning = Some(meaning().into()));
+    }
+
+    /// A signed number with 16 fraction bits.
+    #[inline(always)]
+    pub(crate) fn fixed(&mut self, name: &'static str) -> Result<i32> {
+        let start = self.offset();
+        let raw = i32::from_le_bytes(*self.take_array(name)?);
+        self.note(name, start, "fx16.16", Role::Number, move || {
+            Value::Float(f64::from(raw) / 65536.0)
+        });
+        Ok(raw)
+    }
+
+    /// A signed count, which must not be negative.
+    #[inline(always)]
+    pub(crate) fn count_i32(&mut self, name: &'static str) -> Result<u64> {
+        let start = self.offset();
+        let count = self.i32(name)?;
+        u64::try_from(count).map_err(|_| Error::malformed(start, format!("{name} is {count}")))
+    }
+
+    /// A u32 offset from the start of the file, in which 0 leads nowhere.
+    #[inline(always)]
+    pub(crate) fn pointer(&mut self, name: &'static str) -> Result<Pointer> {
+        let at = self.offset();
+        let target = u64::from(self.u32(name)?);
+        self.trace.amend(move |field| {
+            field.role = Role::Pointer;
+            field.target = (target != 0).then_some(target);
+        });
+        Ok(Pointer { name, at, target })
+    }
+
+    /// Bulk data that is not taken apart. What there is of it is claimed even if it is cut.
+    #[inline]
+    pub(crate) fn bytes(&mut self, name: &'static str, len: usize) -> Result<&'a [u8]> {
+        self.trace.bulk(name, Span::new(self.offset(), len.min(self.rest().len()) as u64));
+        self.take(name, len)
+    }
+
+    /// `len` bytes of text, shown as `decode` renders them.
+    pub(crate) fn text(
+        &mut self,
+        name: &'static str,
+        len: usize,
+        decode: impl FnOnce(&[u8]) -> String,
+    ) -> Result<&'a [u8]> {
+        let start = self.offset();
+        let bytes = self.take(name, len)?;
+        self.note(name, start, "text", Role::Text, || Value::Text(decode(bytes)));
+        Ok(bytes)
+    }
+
+    /// A signature that must be `expected`.
+    pub(crate) fn magic(&mut self, expected: &[u8]) -> Result<()> {
+        let start = self.offset();
+        let found = self.text("magic", expected.len(), windows_1252)?;
+        if found != expected {
+            let (expected, found) = (expected.escape_ascii(), found.escape_ascii());
+            return Err(Error::malformed(
+                start,
+                format!("magic is \"{found}\", not \"{expected}\""),
+            ));
+        }
+        Ok(())
+    }
+
+    /// A name in a field of `len` bytes, cut at the first NUL.
+    pub(crate) fn padded_str(&mut self, name: &'static str, len: usize) -> Result<String> {
+        let decode =
+            |bytes: &[u8]| windows_1252(&bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())]);
+        self.text(name, len, decode).map(decode)
+    }
+
+    /// A NUL-terminated string.
+    pub(crate) fn cstr(&mut self, name: &'static str) -> Result<String> {
+        let start = self.offset();
+        let len = memchr::memchr(0, self.rest())
+            .ok_or_else(|| Error::malformed(start, format!("{name} has no closing NUL")))?;
+        let text = windows_1252(&self.take(name, len + 1)?[..len]);
+        self.note(name, start, "cstr", Role::Text, || Value::Text(text.clone()));
+        Ok(text)
+    }
+}

@@ -1,0 +1,94 @@
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use crate::{Error, Result, Span, limits};
+
+/// Bytes that can be read at any offset: a buffer, an open file, a member of an archive.
+pub trait Source {
+    /// The number of bytes.
+    fn size(&self) -> u64;
+
+    /// Fills `buffer` from `offset`. Callers keep the range inside [`size`](Self::size).
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()>;
+
+    /// All the bytes, if they are in memory already and can be lent without a copy.
+    fn as_bytes(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// The bytes of `span`, or as many of them as exist.
+    fn read(&self, span: Span) -> Result<Cow<'_, [u8]>> {
+        let Span { start, len } = Span::between(span.start, span.end().min(self.size()));
+        if len == 0 {
+            return Ok(Cow::Borrowed(&[]));
+        }
+        if let Some(bytes) = self.as_bytes() {
+            return Ok(Cow::Borrowed(&bytes[start as usize..(start + len) as usize]));
+        }
+        let mut buffer = vec![0; limits::check_unpacked(len, len, 1, start)?];
+        self.read_at(start, &mut buffer)?;
+        Ok(Cow::Owned(buffer))
+    }
+
+    /// All the bytes, up to [`limits::FILE_BYTES`].
+    fn read_all(&self) -> Result<Cow<'_, [u8]>> {
+        self.read(Span::new(0, self.size()))
+    }
+}
+
+impl Source for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        check_range(self, Span::new(offset, buffer.len() as u64))?;
+        buffer.copy_from_slice(&self[offset as usize..][..buffer.len()]);
+        Ok(())
+    }
+
+    fn as_bytes(&self) -> Option<&[u8]> {
+        Some(self)
+    }
+}
+
+pub(crate) fn check_range(source: &dyn Source, span: Span) -> Result<()> {
+    if span.end() > source.size() {
+        let remain = source.size().saturating_sub(span.start);
+        let cause =
+            format!("the file is cut short: {} bytes are needed, {remain} remain", span.len);
+        return Err(Error::malformed(span.start, cause));
+    }
+    Ok(())
+}
+
+/// A stretch of another source.
+pub(crate) struct Slice {
+    whole: Rc<dyn Source>,
+    span: Span,
+}
+
+impl Slice {
+    pub(crate) fn shared(whole: &Rc<dyn Source>, span: Span) -> Result<Rc<dyn Source>> {
+        if span.len == 0 {
+            return Ok(Rc::new(Vec::new()));
+        }
+        check_range(&**whole, span)?;
+        Ok(Rc::new(Self { whole: whole.clone(), span }))
+    }
+}
+
+impl Source for Slice {
+    fn size(&self) -> u64 {
+        self.span.len
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        check_range(self, Span::new(offset, buffer.len() as u64))?;
+        self.whole.read_at(self.span.start + offset, buffer)
+    }
+
+    fn as_bytes(&self) -> Option<&[u8]> {
+        Some(&self.whole.as_bytes()?[self.span.start as usize..self.span.end() as usize])
+    }
+}

@@ -1,0 +1,265 @@
+//! GAF: named sequences of frames, used for textures and sprites.
+
+use std::collections::HashSet;
+
+use super::gaf_pixels::{self, Encoding};
+use crate::limits::{self, Budget};
+use crate::read::{Input, Pointer, Reader};
+use crate::{Error, Image, Result, Source, Span};
+
+const VERSION: u32 = 0x0001_0100;
+/// The variant of the TA3D engine, whose frames are true colour under zlib.
+const VERSION_TA3D: u32 = 0x0001_0101;
+const HEADER_SIZE: u64 = 12;
+const SEQUENCE_SIZE: u64 = 40;
+const SLOT_SIZE: usize = 8;
+const FRAME_SIZE: u64 = 24;
+/// Frames in one composite, at all levels together.
+const MOST_PARTS: usize = 4096;
+
+/// The index of a GAF file. Frames stay in the file until [`Gaf::frame`] asks for one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gaf {
+    /// The sequences in file order. Names can repeat.
+    pub sequences: Vec<Sequence>,
+    is_true_colour: bool,
+}
+
+/// A named animation, or a texture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sequence {
+    /// The name by which models and features refer to it.
+    pub name: String,
+    /// Its frames in playing order.
+    pub slots: Vec<Slot>,
+    /// The sequence's own record.
+    pub span: Span,
+}
+
+/// A place in a [`Sequence`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Slot {
+    /// How long the frame shows, in ticks of 1/30 s. It may be 0.
+    pub duration: u16,
+    /// The frame's record. Slots can share one.
+    pub frame: Span,
+    at: u64,
+}
+
+/// A decoded frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The picture. Sub-frames are painted into it and clipped to it, and where it is
+    /// transparent its indices hold the frame's key.
+    pub image: Image,
+    /// Drawn at a point, the picture's top-left pixel lands at that point less the anchor.
+    pub anchor: [i16; 2],
+    /// As stored: 0 raw, 1 run-length, 4 ARGB4444, 5 ARGB1555.
+    pub encoding: u8,
+    /// How many sub-frames it is made of; 0 if it has pixels of its own.
+    pub subframes: u8,
+}
+
+impl Gaf {
+    /// Reads the sequences' names and slots, and no pixels.
+    pub fn parse(source: &dyn Source) -> Result<Self> {
+        read_index(Input::untraced(source), |_, _| Ok(()))
+    }
+
+    /// Decodes the frame in `slot`. `source` is the one that was parsed.
+    pub fn frame(&self, source: &dyn Source, slot: &Slot) -> Result<Frame> {
+        Frames::new(self.is_true_colour).read(Input::untraced(source), slot.pointer(), 0)
+    }
+}
+
+impl Slot {
+    fn pointer(&self) -> Pointer {
+        Pointer { name: "frame_offset", at: self.at, target: self.frame.start }
+    }
+}
+
+pub(crate) fn sniff(head: &[u8], size: u64) -> bool {
+    let mut r = Reader::untraced(head);
+    let mut word = || r.u32("word").map(u64::from);
+    let (Ok(version), Ok(count), Ok(0), Ok(first)) = (word(), word(), word(), word()) else {
+        return false;
+    };
+    matches!(version as u32, VERSION | VERSION_TA3D)
+        && (HEADER_SIZE + 4 * count..size).contains(&first)
+        && count > 0
+}
+
+/// Reads everything, frames too.
+pub(crate) fn read_all(input: Input<'_>) -> Result<()> {
+    let mut seen = HashSet::new();
+    let mut frames = None;
+    read_index(input, |sequence, is_true_colour| {
+        let frames = frames.get_or_insert_with(|| Frames::new(is_true_colour));
+        for (index, slot) in sequence.slots.iter().enumerate() {
+            if seen.insert(slot.frame.start) {
+                frames.parts = 0;
+                let Frame { image, .. } = frames.read(input, slot.pointer(), 0)?;
+                input.trace.title(Some(index), &format!("{}×{}", image.width, image.height));
+            }
+        }
+        Ok(())
+    })
+    .map(drop)
+}
+
+/// `within` runs inside each sequence's group, so that its frames are shown under it.
+fn read_index(
+    input: Input<'_>,
+    mut within: impl FnMut(&Sequence, bool) -> Result<()>,
+) -> Result<Gaf> {
+    let (version, count) =
+        input.window(Span::new(0, HEADER_SIZE), |r| r.record("header", read_header))?;
+    let is_true_colour = version == VERSION_TA3D;
+    let pointers = input.window(Span::new(HEADER_SIZE, 4 * count), |r| {
+        r.array("sequence_offsets", count, 4, |r| r.pointer("sequence_offset"))
+    })?;
+    let mut budget = Budget::for_input(input.source.size());
+    let mut sequences = Vec::with_capacity(pointers.len());
+    for (index, pointer) in pointers.into_iter().enumerate() {
+        let sequence = input.trace.group("sequence", || {
+            let sequence = read_sequence(input, pointer)?;
+            budget.spend(SEQUENCE_SIZE + (sequence.slots.len() * SLOT_SIZE) as u64, pointer.at)?;
+            within(&sequence, is_true_colour).map(|()| sequence)
+        })?;
+        input.trace.title(Some(index), &sequence.name);
+        sequences.push(sequence);
+    }
+    Ok(Gaf { sequences, is_true_colour })
+}
+
+fn read_header(r: &mut Reader<'_>) -> Result<(u32, u64)> {
+    let version = r.u32("version")?;
+    r.means(|| format!("{version:#010x}"));
+    // The game does not check it, and two of its own files say 0.
+    if !matches!(version, 0 | VERSION | VERSION_TA3D) {
+        let cause = format!("version is {version:#010x}, not {VERSION:#010x}: this is not a GAF");
+        return Err(Error::unsupported(0, cause));
+    }
+    let count = r.u32("sequence_count")? & 0xffff;
+    r.u32("reserved")?;
+    Ok((version, count.into()))
+}
+
+fn read_sequence(input: Input<'_>, pointer: Pointer) -> Result<Sequence> {
+    let (count, name) = input.follow(pointer, SEQUENCE_SIZE, |r| {
+        r.record("header", |r| {
+            let count = u64::from(r.u16("frame_count")?);
+            r.u16("loop")?;
+            r.u32("reserved")?;
+            Ok((count, r.padded_str("name", 32)?))
+        })
+    })?;
+    let span = Span::new(pointer.target, SEQUENCE_SIZE);
+    let slots = input.window(Span::new(span.end(), count * SLOT_SIZE as u64), |r| {
+        r.array("slots", count, SLOT_SIZE, |r| {
+            let Pointer { at, target, .. } = r.pointer("frame_offset")?;
+            let duration = r.u32("duration")? as u16;
+            r.means(|| format!("{duration} ticks of 1/30 s"));
+            Ok(Slot { duration, frame: Span::new(target, FRAME_SIZE), at })
+        })
+    })?;
+    Ok(Sequence { name, slots, span })
+}
+
+pub(super) struct FrameHeader {
+    pub(super) at: u64,
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) anchor: [i16; 2],
+    pub(super) key: u8,
+    encoding: u8,
+    subframes: u8,
+    pub(super) data: Pointer,
+}
+
+fn read_frame_header(r: &mut Reader<'_>) -> Result<FrameHeader> {
+    let at = r.offset();
+    let (width, height) = (r.u16("width")?.into(), r.u16("height")?.into());
+    let anchor = [r.i16("anchor_x")?, r.i16("anchor_y")?];
+    let key = r.u8("key")?;
+    r.means(|| "the transparent index of a raw frame");
+    let encoding = r.u8("encoding")?;
+    r.means(|| Encoding::from_byte(encoding).map_or("unknown", Encoding::name));
+    let subframes = r.u8("subframe_count")?;
+    r.u8("blend")?;
+    r.u32("reserved")?;
+    let data = r.pointer("data_offset")?;
+    r.bytes("scratch", 4)?;
+    Ok(FrameHeader { at, width, height, anchor, key, encoding, subframes, data })
+}
+
+/// Decodes frames, within bounds on how often sub-frames and pixels can be used again.
+struct Frames {
+    is_true_colour: bool,
+    parts: usize,
+    pixels: u64,
+}
+
+impl Frames {
+    fn new(is_true_colour: bool) -> Self {
+        Self { is_true_colour, parts: 0, pixels: 0 }
+    }
+
+    fn read(&mut self, input: Input<'_>, pointer: Pointer, depth: usize) -> Result<Frame> {
+        // A loop among sub-frames ends here too.
+        const DEEPEST: usize = 8;
+        self.parts += 1;
+        if depth > DEEPEST || self.parts > MOST_PARTS {
+            let cause =
+                format!("sub-frames pass the limit of {DEEPEST} levels or {MOST_PARTS} parts");
+            return Err(Error::limit(pointer.at, cause));
+        }
+        input.trace.group("frame", || {
+            let header =
+                input.follow(pointer, FRAME_SIZE, |r| r.record("header", read_frame_header))?;
+            self.pixels += limits::check_image(header.width, header.height, header.at)? as u64;
+            if self.pixels > limits::FILE_BYTES {
+                return Err(Error::limit(header.at, "the frames are over the limit of 1 GiB"));
+            }
+            let image = self.read_image(input, &header, depth)?;
+            let FrameHeader { anchor, encoding, subframes, .. } = header;
+            Ok(Frame { image, anchor, encoding, subframes })
+        })
+    }
+
+    fn read_image(
+        &mut self,
+        input: Input<'_>,
+        header: &FrameHeader,
+        depth: usize,
+    ) -> Result<Image> {
+        if header.subframes > 0 {
+            let count = u64::from(header.subframes);
+            let pointers = input.follow(header.data, 4 * count, |r| {
+                r.array("subframe_offsets", count, 4, |r| r.pointer("subframe_offset"))
+            })?;
+            let mut canvas = gaf_pixels::blank(header);
+            for pointer in pointers {
+                let part = self.read(input, pointer, depth + 1)?;
+                gaf_pixels::paint(&mut canvas, header, &part)?;
+            }
+            return Ok(canvas);
+        }
+        if header.width == 0 || header.height == 0 {
+            return Ok(gaf_pixels::blank(header));
+        }
+        let encoding = match Encoding::from_byte(header.encoding) {
+            _ if self.is_true_colour => Encoding::Ta3d,
+            Some(encoding) => encoding,
+            None => {
+                let cause = format!("encoding is {}, not 0, 1, 4 or 5", header.encoding);
+                return Err(Error::unsupported(header.at + 9, cause));
+            }
+        };
+        gaf_pixels::read(input, header, encoding)
+    }
+}

@@ -1,0 +1,47 @@
+//! PAL: 256 colours of four bytes each.
+
+use crate::read::Reader;
+use crate::{Error, Result};
+
+pub(crate) const FILE_SIZE: u64 = 1024;
+
+/// The colours that palette indices stand for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Palette {
+    /// Red, green and blue for each index.
+    pub colours: [[u8; 3]; 256],
+}
+
+impl Palette {
+    /// A palette of the given colours.
+    pub fn new(colours: [[u8; 3]; 256]) -> Self {
+        Self { colours }
+    }
+
+    /// Reads a whole PAL file.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        read(&mut Reader::untraced(bytes))
+    }
+}
+
+pub(crate) fn read(r: &mut Reader<'_>) -> Result<Palette> {
+    let palette = read_colours(r, 4)?;
+    if !r.rest().is_empty() {
+        let cause = format!("a palette has {FILE_SIZE} bytes, this has {}", r.extent().len);
+        return Err(Error::unsupported(FILE_SIZE, cause));
+    }
+    Ok(palette)
+}
+
+/// `stride` is 3, or 4 where an unused byte follows each colour.
+pub(super) fn read_colours(r: &mut Reader<'_>, stride: usize) -> Result<Palette> {
+    let colours = r.array("colours", 256, stride, move |r| {
+        let colour = [r.u8("red")?, r.u8("green")?, r.u8("blue")?];
+        if stride == 4 {
+            r.u8("unused")?;
+        }
+        Ok(colour)
+    })?;
+    Ok(Palette::new(std::array::from_fn(|index| colours[index])))
+}
