@@ -7,7 +7,9 @@
 mod corpus;
 mod many;
 mod put;
+mod site;
 pub mod ta;
 
 pub use corpus::corpus;
 pub use many::many_files;
+pub use site::write_site;

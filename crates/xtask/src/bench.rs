@@ -11,23 +11,15 @@ pub fn bench(filter: &str) -> Result<()> {
     let mut scripts = Vec::new();
     for entry in fs::read_dir(root().join("tests/bench")).context("cannot list tests/bench")? {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        if name
-            .strip_suffix(".js")
-            .is_some_and(|stem| stem.contains(filter))
-        {
+        if name.strip_suffix(".js").is_some_and(|stem| stem.contains(filter)) {
             scripts.push(format!("tests/bench/{name}"));
         }
     }
-    ensure!(
-        !scripts.is_empty(),
-        "no benchmark in tests/bench has \"{filter}\" in its name"
-    );
+    ensure!(!scripts.is_empty(), "no benchmark in tests/bench has \"{filter}\" in its name");
     scripts.sort();
 
     tools::npm_packages()?;
     tools::chromium()?;
     site::build()?;
-    scripts
-        .iter()
-        .try_for_each(|script| run(command("node").arg(script)))
+    scripts.iter().try_for_each(|script| run(command("node").arg(script)))
 }

@@ -39,9 +39,7 @@ fn main() -> ExitCode {
         Task::Serve { port } => site::serve(port),
         Task::Test { steps } => test::test(&steps),
         Task::Dist => site::build().and_then(|()| {
-            shell::run(&mut shell::command(
-                "cargo build --release --package hexcavate",
-            ))
+            shell::run(&mut shell::command("cargo build --release --package hexcavate"))
         }),
         Task::Bench { filter } => bench::bench(filter.as_deref().unwrap_or_default()),
     };

@@ -24,15 +24,8 @@ pub fn cargo_prefix() -> PathBuf {
 
 fn cache() -> PathBuf {
     let setting = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-    let home = || {
-        env::home_dir()
-            .unwrap_or_else(|| root().join("target"))
-            .join(".cache")
-    };
-    setting
-        .filter(|path| path.is_absolute())
-        .unwrap_or_else(home)
-        .join("hexcavate")
+    let home = || env::home_dir().unwrap_or_else(|| root().join("target")).join(".cache");
+    setting.filter(|path| path.is_absolute()).unwrap_or_else(home).join("hexcavate")
 }
 
 fn search_path() -> OsString {
@@ -49,24 +42,16 @@ pub fn command(line: &str) -> Command {
         "npm" if cfg!(windows) => Command::new("npm.cmd"),
         program => Command::new(program),
     };
-    command
-        .args(words)
-        .current_dir(root())
-        .env("PATH", search_path());
+    command.args(words).current_dir(root()).env("PATH", search_path());
     command
 }
 
 /// Shows the command, runs it, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
-    let line = words
-        .map(|word| word.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join(" ");
+    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     eprintln!("$ {line}");
-    let status = command
-        .status()
-        .with_context(|| format!("cannot start `{line}`"))?;
+    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
     ensure!(status.success(), "`{line}` failed ({status})");
     Ok(())
 }
@@ -74,8 +59,5 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// What the command prints, or `None` if it is missing or fails.
 pub fn output(command: &mut Command) -> Option<String> {
     let output = command.stderr(Stdio::null()).output().ok()?;
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

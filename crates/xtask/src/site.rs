@@ -27,9 +27,7 @@ pub fn build() -> Result<()> {
     fetch_tools()?;
     run(&mut trunk("build"))?;
     if tools::wasm_opt() {
-        run(command("wasm-opt -O2")
-            .args(WASM_FEATURES)
-            .args([MODULE, "-o", MODULE]))
+        run(command("wasm-opt -O2").args(WASM_FEATURES).args([MODULE, "-o", MODULE]))
     } else {
         eprintln!("warning: no recent wasm-opt (from Binaryen), so the module is larger");
         Ok(())

@@ -67,10 +67,7 @@ fn warn_without_corpus() {
     let corpus = root().join(setting.unwrap_or_else(|| "../shared/corpus".into()));
     if !corpus.is_dir() {
         let rule = "!".repeat(80);
-        eprintln!(
-            "{rule}\nSKIPPED every test of real files: no corpus at {}",
-            corpus.display()
-        );
+        eprintln!("{rule}\nSKIPPED every test of real files: no corpus at {}", corpus.display());
         eprintln!("Set HEXCAVATE_CORPUS to its folder to run them.\n{rule}");
     }
 }

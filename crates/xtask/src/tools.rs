@@ -20,9 +20,8 @@ pub fn rust_component(name: &str, subcommand: &str) -> Result<()> {
 }
 
 pub fn wasm_target() -> Result<()> {
-    let libraries = output(&mut command(
-        "rustc --print target-libdir --target wasm32-unknown-unknown",
-    ));
+    let libraries =
+        output(&mut command("rustc --print target-libdir --target wasm32-unknown-unknown"));
     if !libraries.is_some_and(|path| Path::new(&path).is_dir()) {
         run(&mut command("rustup target add wasm32-unknown-unknown"))
             .context("the site needs Rust's wasm32-unknown-unknown target")?;
@@ -35,10 +34,7 @@ pub fn trunk() -> Result<()> {
     if !present() && !conda_install(&format!("trunk={TRUNK_VERSION}")) {
         cargo_install(&format!("trunk --version {TRUNK_VERSION} --locked"))?;
     }
-    ensure!(
-        present(),
-        "trunk {TRUNK_VERSION} was installed, but another version hides it"
-    );
+    ensure!(present(), "trunk {TRUNK_VERSION} was installed, but another version hides it");
     Ok(())
 }
 
@@ -48,9 +44,7 @@ pub fn wasm_bindgen() -> Result<()> {
     let wanted = locked_version(&lock, "wasm-bindgen").context("Cargo.lock lacks wasm-bindgen")?;
     if version("wasm-bindgen").as_deref() != Some(wanted) {
         // Not `--locked`: some mirrors lack a dependency that its lock file pins.
-        cargo_install(&format!(
-            "wasm-bindgen-cli --version {wanted} --bin wasm-bindgen"
-        ))?;
+        cargo_install(&format!("wasm-bindgen-cli --version {wanted} --bin wasm-bindgen"))?;
     }
     Ok(())
 }
@@ -67,11 +61,7 @@ pub fn npm_packages() -> Result<()> {
         has_node() || conda_install(&format!("nodejs>={OLDEST_NODE}")) && has_node(),
         "this task needs Node.js {OLDEST_NODE} or later, with npm"
     );
-    let modified = |path| {
-        fs::metadata(root().join(path))
-            .and_then(|file| file.modified())
-            .ok()
-    };
+    let modified = |path| fs::metadata(root().join(path)).and_then(|file| file.modified()).ok();
     if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
         run(&mut command("npm ci --no-audit --no-fund"))?;
     }
@@ -93,9 +83,7 @@ pub fn chromium() -> Result<()> {
 /// Lets wgpu draw on a Linux machine that has no GPU. Other systems always have an adapter.
 pub fn vulkan_driver() {
     let has_software_driver = fs::read_dir("/usr/share/vulkan/icd.d").is_ok_and(|drivers| {
-        drivers
-            .flatten()
-            .any(|driver| driver.file_name().to_string_lossy().starts_with("lvp_"))
+        drivers.flatten().any(|driver| driver.file_name().to_string_lossy().starts_with("lvp_"))
     });
     if cfg!(target_os = "linux")
         && !has_software_driver
@@ -108,11 +96,7 @@ pub fn vulkan_driver() {
 /// Whether micromamba is there and could install the package.
 fn conda_install(package: &str) -> bool {
     let prefix = conda_prefix();
-    let verb = if prefix.join("conda-meta").is_dir() {
-        "install"
-    } else {
-        "create"
-    };
+    let verb = if prefix.join("conda-meta").is_dir() { "install" } else { "create" };
     let line = format!("micromamba {verb} --yes --quiet --override-channels -c conda-forge");
     version("micromamba").is_some()
         && run(command(&line).arg("--prefix").arg(prefix).arg(package))
@@ -147,9 +131,7 @@ fn major_version(program: &str) -> Option<u32> {
 }
 
 fn version_in(text: &str) -> Option<&str> {
-    let mut words = text
-        .split_whitespace()
-        .map(|word| word.trim_start_matches('v'));
+    let mut words = text.split_whitespace().map(|word| word.trim_start_matches('v'));
     words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
 }
 
@@ -166,10 +148,7 @@ mod tests {
     #[test]
     fn finds_the_version_in_each_tools_wording() {
         assert_eq!(version_in("trunk 0.21.14"), Some("0.21.14"));
-        assert_eq!(
-            version_in("wasm-opt version 121 (version_121)"),
-            Some("121")
-        );
+        assert_eq!(version_in("wasm-opt version 121 (version_121)"), Some("121"));
         assert_eq!(version_in("v20.20.2"), Some("20.20.2"));
     }
 

@@ -21,41 +21,26 @@ const VARIANTS: usize = 8;
 pub fn big_archive() -> Vec<u8> {
     let rng = &mut Rng::with_seed(1);
     let palette = std::array::from_fn(|i| [i as u8, (i * 3) as u8, 255 - i as u8]);
-    let mut hpi = Hpi::new()
-        .key(0xBF)
-        .file("palettes/palette.pal", pal(&palette), Method::Lz77);
+    let mut hpi = Hpi::new().key(0xBF).file("palettes/palette.pal", pal(&palette), Method::Lz77);
 
     for set in 0..TEXTURE_FILES {
         let textures: Vec<Sequence> = (0..TEXTURES_PER_FILE)
             .map(|index| Sequence::new(&texture_name(set, index), [mottled_frame(rng, 64)]))
             .collect();
-        let method = if set % 4 == 0 {
-            Method::Lz77
-        } else {
-            Method::Zlib
-        };
+        let method = if set % 4 == 0 { Method::Lz77 } else { Method::Zlib };
         hpi = hpi.file(&format!("textures/set{set:02}.gaf"), gaf(&textures), method);
     }
 
-    hpi = hpi.file(
-        BIG_MODEL,
-        cube("base", &BIG_TEXTURES).to_bytes(),
-        Method::Lz77,
-    );
+    hpi = hpi.file(BIG_MODEL, cube("base", &BIG_TEXTURES).to_bytes(), Method::Lz77);
     for unit in 1..600 {
         let path = format!("objects3d/unit{unit:04}.3do");
         hpi = hpi.file(&path, tower(rng).to_bytes(), Method::Lz77);
     }
 
     hpi = filler(hpi, "anims/sprite#.gaf", 400, Method::Zlib, || {
-        gaf(&[Sequence::new(
-            "sprite",
-            (0..10).map(|_| mottled_frame(rng, 96)),
-        )])
+        gaf(&[Sequence::new("sprite", (0..10).map(|_| mottled_frame(rng, 96)))])
     });
-    hpi = filler(hpi, "maps/map#.dat", 50, Method::Zlib, || {
-        mottled(rng, 2_500_000)
-    });
+    hpi = filler(hpi, "maps/map#.dat", 50, Method::Zlib, || mottled(rng, 2_500_000));
     hpi = filler(hpi, "sounds/sound#.raw", 1000, Method::Stored, || {
         let length = rng.usize(20_000..120_000);
         mottled(rng, length)
@@ -122,17 +107,10 @@ pub(crate) fn cube(name: &str, textures: &[&str]) -> Piece {
         let [x, y, z] = [0, 1, 2].map(|bit| f32::from(index >> bit & 1) * 16.);
         [x - 8., y, z - 8.]
     });
-    let faces = [
-        [2, 3, 1, 0],
-        [3, 7, 5, 1],
-        [7, 6, 4, 5],
-        [6, 2, 0, 4],
-        [6, 7, 3, 2],
-        [0, 1, 5, 4],
-    ];
+    let faces =
+        [[2, 3, 1, 0], [3, 7, 5, 1], [7, 6, 4, 5], [6, 2, 0, 4], [6, 7, 3, 2], [0, 1, 5, 4]];
     let faces = faces.into_iter().zip(textures.iter().cycle());
-    faces.fold(
-        Piece::new(name).vertices(vertices),
-        |piece, (corners, texture)| piece.primitive(Primitive::textured(texture, corners)),
-    )
+    faces.fold(Piece::new(name).vertices(vertices), |piece, (corners, texture)| {
+        piece.primitive(Primitive::textured(texture, corners))
+    })
 }

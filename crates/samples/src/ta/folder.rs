@@ -13,9 +13,7 @@ pub(super) enum Entry<'a, F> {
 impl<'a, F> Folder<'a, F> {
     /// Only `/` separates, and names are not checked, so that tests can store hostile ones.
     pub fn of(files: &'a [(String, F)]) -> Self {
-        let mut root = Self {
-            entries: Vec::new(),
-        };
+        let mut root = Self { entries: Vec::new() };
         for (path, file) in files {
             root.insert(path, file);
         }
@@ -37,9 +35,7 @@ impl<'a, F> Folder<'a, F> {
                 return folder.insert(rest, file);
             }
         }
-        let mut folder = Self {
-            entries: Vec::new(),
-        };
+        let mut folder = Self { entries: Vec::new() };
         folder.insert(rest, file);
         self.entries.push((first, Entry::Folder(folder)));
     }

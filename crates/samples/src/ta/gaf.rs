@@ -35,11 +35,7 @@ pub enum Pixels {
 impl Sequence {
     /// A sequence whose frames last two ticks each.
     pub fn new(name: &str, frames: impl IntoIterator<Item = Frame>) -> Self {
-        Self {
-            name: name.into(),
-            ticks: 2,
-            frames: frames.into_iter().collect(),
-        }
+        Self { name: name.into(), ticks: 2, frames: frames.into_iter().collect() }
     }
 
     pub fn ticks(self, ticks: u32) -> Self {
@@ -49,13 +45,7 @@ impl Sequence {
 
 impl Frame {
     pub fn new(width: u16, height: u16, pixels: Pixels) -> Self {
-        Self {
-            width,
-            height,
-            anchor: [0, 0],
-            key: KEY,
-            pixels,
-        }
+        Self { width, height, anchor: [0, 0], key: KEY, pixels }
     }
 
     pub fn raw(width: u16, height: u16, pixels: impl Into<Vec<u8>>) -> Self {
@@ -64,10 +54,7 @@ impl Frame {
 
     /// A run-length frame that skips the pixels equal to [`KEY`].
     pub fn run_length(width: u16, height: u16, pixels: impl AsRef<[u8]>) -> Self {
-        let pixels = pixels
-            .as_ref()
-            .iter()
-            .map(|&pixel| (pixel != KEY).then_some(pixel));
+        let pixels = pixels.as_ref().iter().map(|&pixel| (pixel != KEY).then_some(pixel));
         Self::new(width, height, Pixels::RunLength(pixels.collect()))
     }
 
@@ -76,10 +63,7 @@ impl Frame {
     }
 
     pub fn anchor(self, x: i16, y: i16) -> Self {
-        Self {
-            anchor: [x, y],
-            ..self
-        }
+        Self { anchor: [x, y], ..self }
     }
 }
 
@@ -93,22 +77,12 @@ pub fn gaf(sequences: &[Sequence]) -> Vec<u8> {
     let mut slots = Vec::new();
     for (index, sequence) in sequences.iter().enumerate() {
         out.point_here(table + 4 * index);
-        out.put_u16(
-            sequence
-                .frames
-                .len()
-                .try_into()
-                .expect("a u16 counts the frames"),
-        );
+        out.put_u16(sequence.frames.len().try_into().expect("a u16 counts the frames"));
         out.put_u16(1);
         out.put_u32(0);
         let name_end = out.len() + 32;
         out.put_cstr(&sequence.name);
-        assert!(
-            out.len() <= name_end,
-            "{} is too long for a sequence",
-            sequence.name
-        );
+        assert!(out.len() <= name_end, "{} is too long for a sequence", sequence.name);
         out.resize(name_end, 0);
         for frame in &sequence.frames {
             slots.push((out.put_gap(4), frame));
@@ -197,16 +171,7 @@ mod tests {
 
     #[test]
     fn a_row_uses_all_three_commands() {
-        let row = [
-            None,
-            None,
-            Some(5),
-            Some(6),
-            Some(7),
-            Some(7),
-            Some(7),
-            Some(7),
-        ];
+        let row = [None, None, Some(5), Some(6), Some(7), Some(7), Some(7), Some(7)];
         let expected = [
             0b101, // skip 2
             0b100, 5, 6, // copy 1 + 1

@@ -35,12 +35,7 @@ struct Packed {
 
 impl Default for Hpi {
     fn default() -> Self {
-        Self {
-            key: 0,
-            scrambled: true,
-            trailer: TRAILER.into(),
-            files: Vec::new(),
-        }
+        Self { key: 0, scrambled: true, trailer: TRAILER.into(), files: Vec::new() }
     }
 }
 
@@ -62,10 +57,7 @@ impl Hpi {
 
     /// Replaces the plain text at the end; it may be empty.
     pub fn trailer(self, text: &str) -> Self {
-        Self {
-            trailer: text.into(),
-            ..self
-        }
+        Self { trailer: text.into(), ..self }
     }
 
     /// Adds a file. Only `/` separates names, and a path that ends in one makes an empty folder.
@@ -75,21 +67,13 @@ impl Hpi {
             Method::Stored => data.to_vec(),
             _ => chunked(data, method, self.scrambled),
         };
-        self.files.push((
-            path.into(),
-            Rc::new(Packed {
-                size: data.len(),
-                method,
-                bytes,
-            }),
-        ));
+        self.files.push((path.into(), Rc::new(Packed { size: data.len(), method, bytes })));
         self
     }
 
     /// Stores the `index`th file again under another path, without packing it again.
     pub(super) fn again(mut self, path: &str, index: usize) -> Self {
-        self.files
-            .push((path.into(), Rc::clone(&self.files[index].1)));
+        self.files.push((path.into(), Rc::clone(&self.files[index].1)));
         self
     }
 
@@ -166,13 +150,7 @@ mod tests {
     #[test]
     fn the_root_record_is_scrambled_as_in_real_archives() {
         // A real archive with key 0x7D and one root entry has these bytes at offset 20.
-        let archive = Hpi::new()
-            .key(0x7D)
-            .file("a", "", Method::Stored)
-            .to_bytes();
-        assert_eq!(
-            archive[20..28],
-            [0xE0, 0xE0, 0xE3, 0xE2, 0xF1, 0xEC, 0xEF, 0xEE]
-        );
+        let archive = Hpi::new().key(0x7D).file("a", "", Method::Stored).to_bytes();
+        assert_eq!(archive[20..28], [0xE0, 0xE0, 0xE3, 0xE2, 0xF1, 0xEC, 0xEF, 0xEE]);
     }
 }

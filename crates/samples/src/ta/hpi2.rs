@@ -41,10 +41,7 @@ impl Hpi2 {
 
     /// Sets whether the directory and name blocks are zlib chunks.
     pub fn packed_directory(self, packed_directory: bool) -> Self {
-        Self {
-            packed_directory,
-            ..self
-        }
+        Self { packed_directory, ..self }
     }
 
     /// Sets whether the chunks written after this call have inner scrambling.
@@ -64,13 +61,8 @@ impl Hpi2 {
             Method::Stored => data.to_vec(),
             _ => sqsh(data, method, self.scrambled),
         };
-        let file = File {
-            size: data.len(),
-            date: self.date,
-            checksum: checksum(data),
-            method,
-            bytes,
-        };
+        let file =
+            File { size: data.len(), date: self.date, checksum: checksum(data), method, bytes };
         self.files.push((path.into(), file));
         self
     }
@@ -132,11 +124,7 @@ impl Blocks {
         let mut fields = Vec::new();
         fields.put_size(HEADER_SIZE + self.data.len());
         fields.put_size(file.size);
-        fields.put_size(if file.method == Method::Stored {
-            0
-        } else {
-            file.bytes.len()
-        });
+        fields.put_size(if file.method == Method::Stored { 0 } else { file.bytes.len() });
         fields.put_u32(file.date);
         fields.extend(file.checksum);
         self.directory[record + 4..record + FILE_SIZE].copy_from_slice(&fields);
@@ -145,15 +133,8 @@ impl Blocks {
 }
 
 fn checksum(data: &[u8]) -> [u8; 4] {
-    data.iter()
-        .enumerate()
-        .fold([0; 4], |[a, b, c, d], (index, &byte)| {
-            let index = index as u8;
-            [
-                a.wrapping_add(byte),
-                b ^ byte,
-                c.wrapping_add(byte ^ index),
-                d ^ byte.wrapping_add(index),
-            ]
-        })
+    data.iter().enumerate().fold([0; 4], |[a, b, c, d], (index, &byte)| {
+        let index = index as u8;
+        [a.wrapping_add(byte), b ^ byte, c.wrapping_add(byte ^ index), d ^ byte.wrapping_add(index)]
+    })
 }

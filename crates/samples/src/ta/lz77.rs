@@ -43,11 +43,7 @@ struct History<'a> {
 
 impl<'a> History<'a> {
     fn new(data: &'a [u8]) -> Self {
-        Self {
-            data,
-            newest: vec![None; RING],
-            older: vec![None; RING],
-        }
+        Self { data, newest: vec![None; RING], older: vec![None; RING] }
     }
 
     fn bucket(&self, at: usize) -> Option<usize> {
@@ -63,21 +59,16 @@ impl<'a> History<'a> {
 
     fn longest_match(&self, at: usize) -> Option<(usize, usize)> {
         let wanted = &self.data[at..self.data.len().min(at + LONGEST)];
-        std::iter::successors(self.newest[self.bucket(at)?], |from| {
-            self.older[from % RING]
-        })
-        .take_while(|from| at - from < RING)
-        .take(TRIES)
-        .filter(|&from| ring_position(from) != 0)
-        .map(|from| {
-            let same = self.data[from..]
-                .iter()
-                .zip(wanted)
-                .take_while(|(a, b)| a == b);
-            (from, same.count())
-        })
-        .filter(|&(_, length)| length >= SHORTEST)
-        .max_by_key(|&(from, length)| (length, from))
+        std::iter::successors(self.newest[self.bucket(at)?], |from| self.older[from % RING])
+            .take_while(|from| at - from < RING)
+            .take(TRIES)
+            .filter(|&from| ring_position(from) != 0)
+            .map(|from| {
+                let same = self.data[from..].iter().zip(wanted).take_while(|(a, b)| a == b);
+                (from, same.count())
+            })
+            .filter(|&(_, length)| length >= SHORTEST)
+            .max_by_key(|&(from, length)| (length, from))
     }
 }
 
@@ -106,8 +97,7 @@ impl Tokens {
 
     fn copy(&mut self, position: usize, length: usize) {
         self.flag(true);
-        self.bytes
-            .extend(((position << 4 | (length - SHORTEST)) as u16).to_le_bytes());
+        self.bytes.extend(((position << 4 | (length - SHORTEST)) as u16).to_le_bytes());
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod big;
 mod folder;
 mod gaf;
+mod game;
 mod hpi;
 mod hpi2;
 mod lz77;
@@ -12,6 +13,7 @@ mod sqsh;
 
 pub use big::{BIG_FILE_COUNT, BIG_MODEL, BIG_TEXTURES, big_archive};
 pub use gaf::{Frame, KEY, Pixels, Sequence, gaf};
+pub use game::{SAMPLE_START, sample_archive, sample_game};
 pub use hpi::Hpi;
 pub use hpi2::Hpi2;
 pub use lz77::lz77;

@@ -44,25 +44,15 @@ pub struct Primitive {
 impl Primitive {
     /// A primitive with neither texture nor colour, which the game does not draw.
     pub fn bare(corners: impl Into<Vec<u16>>) -> Self {
-        Self {
-            corners: corners.into(),
-            ..Self::default()
-        }
+        Self { corners: corners.into(), ..Self::default() }
     }
 
     pub fn coloured(palette_index: u8, corners: impl Into<Vec<u16>>) -> Self {
-        Self {
-            colour: palette_index.into(),
-            flags: 1,
-            ..Self::bare(corners)
-        }
+        Self { colour: palette_index.into(), flags: 1, ..Self::bare(corners) }
     }
 
     pub fn textured(texture: &str, corners: impl Into<Vec<u16>>) -> Self {
-        Self {
-            texture: Some(texture.into()),
-            ..Self::bare(corners)
-        }
+        Self { texture: Some(texture.into()), ..Self::bare(corners) }
     }
 }
 
@@ -113,10 +103,7 @@ impl Piece {
 /// The order is Cavedog's: the root's record, all texture names, then each piece's corner lists,
 /// vertices, primitives and name, followed by the next piece's record.
 pub fn model(roots: &[Piece]) -> Vec<u8> {
-    let mut writer = Writer {
-        out: vec![0; PIECE_SIZE],
-        textures: HashMap::new(),
-    };
+    let mut writer = Writer { out: vec![0; PIECE_SIZE], textures: HashMap::new() };
     writer.put_texture_names(roots);
     writer.put_siblings(0, roots);
     writer.out
@@ -130,11 +117,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn put_texture_names(&mut self, pieces: &'a [Piece]) {
         for piece in pieces {
-            for name in piece
-                .primitives
-                .iter()
-                .filter_map(|face| face.texture.as_deref())
-            {
+            for name in piece.primitives.iter().filter_map(|face| face.texture.as_deref()) {
                 self.textures.entry(name).or_insert_with(|| {
                     let at = self.out.len();
                     self.out.put_cstr(name);
@@ -169,28 +152,17 @@ impl<'a> Writer<'a> {
         let mut corner_lists = Vec::new();
         for primitive in &piece.primitives {
             corner_lists.push(out.len());
-            primitive
-                .corners
-                .iter()
-                .for_each(|&corner| out.put_u16(corner));
+            primitive.corners.iter().for_each(|&corner| out.put_u16(corner));
         }
         out.point_here(record + 36);
-        piece
-            .vertices
-            .iter()
-            .for_each(|&vertex| put_point(out, vertex));
+        piece.vertices.iter().for_each(|&vertex| put_point(out, vertex));
         out.point_here(record + 40);
         for (primitive, corners) in piece.primitives.iter().zip(corner_lists) {
             out.put_u32(primitive.colour);
             out.put_size(primitive.corners.len());
             out.put_u32(0);
             out.put_size(corners);
-            out.put_size(
-                primitive
-                    .texture
-                    .as_deref()
-                    .map_or(0, |name| self.textures[name]),
-            );
+            out.put_size(primitive.texture.as_deref().map_or(0, |name| self.textures[name]));
             out.put_gap(8);
             out.put_u32(primitive.flags);
         }

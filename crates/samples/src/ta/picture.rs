@@ -6,10 +6,7 @@ use crate::put::Put;
 pub type Palette = [[u8; 3]; 256];
 
 pub fn pal(palette: &Palette) -> Vec<u8> {
-    palette
-        .iter()
-        .flat_map(|&[red, green, blue]| [red, green, blue, 0])
-        .collect()
+    palette.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]).collect()
 }
 
 /// An indexed PCX that ends with its palette.
@@ -27,11 +24,7 @@ pub fn pcx_rgb(width: u16, height: u16, pixels: &[[u8; 3]]) -> Vec<u8> {
 
 fn pcx_planes(width: u16, height: u16, planes: usize, samples: &[u8]) -> Vec<u8> {
     let row_length = usize::from(width) * planes;
-    assert_eq!(
-        samples.len(),
-        row_length * usize::from(height),
-        "pixels must fill the picture"
-    );
+    assert_eq!(samples.len(), row_length * usize::from(height), "pixels must fill the picture");
     let stride = width.next_multiple_of(2);
     let mut out = vec![0x0A, 5, 1, 8];
     for value in [0, 0, width - 1, height - 1, 72, 72] {

@@ -42,11 +42,7 @@ pub fn sqsh(data: &[u8], method: Method, scrambled: bool) -> Vec<u8> {
     out.extend([2, method.code(), scrambled.into()]);
     out.put_size(payload.len());
     out.put_size(data.len());
-    out.put_u32(
-        payload
-            .iter()
-            .fold(0, |sum, &byte| sum.wrapping_add(byte.into())),
-    );
+    out.put_u32(payload.iter().fold(0, |sum, &byte| sum.wrapping_add(byte.into())));
     out.extend(payload);
     out
 }
