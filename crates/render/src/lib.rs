@@ -1,1 +1,24 @@
-//! Internal to Hexcavate.
+//! Internal to Hexcavate: draws a scene with wgpu.
+//!
+//! It keeps to WebGL2's limits and draws to non-sRGB targets, so that one code path gives the same
+//! picture everywhere. It knows materials, not file formats.
+
+mod basic;
+mod error;
+mod gpu;
+mod grid;
+mod overlay;
+mod pipeline;
+mod pose;
+mod renderer;
+#[cfg(not(target_arch = "wasm32"))]
+mod snapshot;
+mod texture;
+mod view;
+
+pub use error::{Error, Result};
+pub use gpu::Gpu;
+pub use renderer::Renderer;
+#[cfg(not(target_arch = "wasm32"))]
+pub use snapshot::{Snapshot, snapshot};
+pub use view::View;

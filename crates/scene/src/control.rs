@@ -66,10 +66,7 @@ impl Control {
     }
 
     pub(crate) fn reloading(self) -> Self {
-        Self {
-            reload: true,
-            ..self
-        }
+        Self { reload: true, ..self }
     }
 }
 

@@ -17,10 +17,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TooManyVertices(count) => {
-                write!(
-                    f,
-                    "the scene needs {count} vertices; the limit is {MAX_VERTICES}"
-                )
+                write!(f, "the scene needs {count} vertices; the limit is {MAX_VERTICES}")
             }
             Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),
         }

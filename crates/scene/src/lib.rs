@@ -9,6 +9,7 @@ mod material;
 mod model;
 mod range;
 mod scene;
+pub mod ta;
 pub mod viewer;
 
 pub use control::{Choice, Control, ControlKind, Options};

@@ -106,7 +106,8 @@ pub struct QuadWarp {
 /// The elements (points, lines or triangles) that share a material and a layer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mesh {
-    pub material: u32,
+    /// `None` only off the surface layer, whose meshes are marked rather than shaded.
+    pub material: Option<u32>,
     pub layer: Layer,
     pub topology: Topology,
     /// Per vertex, in its binding's space.
@@ -143,7 +144,7 @@ impl Mesh {
     /// The source of a vertex that the file does not store.
     pub const NO_SOURCE: u32 = u32::MAX;
 
-    pub fn new(material: u32, layer: Layer, topology: Topology) -> Self {
+    pub fn new(material: Option<u32>, layer: Layer, topology: Topology) -> Self {
         Self {
             material,
             layer,
@@ -178,9 +179,8 @@ impl Model {
     pub(crate) fn pose(&self, world_from_model: Mat4, matrices: &mut Vec<Mat4>) {
         let mut world_from_node: Vec<Mat4> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            let world_from_parent = node
-                .parent
-                .map_or(world_from_model, |parent| world_from_node[parent as usize]);
+            let world_from_parent =
+                node.parent.map_or(world_from_model, |parent| world_from_node[parent as usize]);
             world_from_node.push(world_from_parent * node.parent_from_node);
         }
         matrices.extend(self.bindings.iter().map(|binding| match *binding {

@@ -1,4 +1,5 @@
 use bytemuck::{Pod, Zeroable};
+use hexcavate_core::Span;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -24,5 +25,18 @@ impl ByteRange {
 
     fn end(self) -> u32 {
         self.start.saturating_add(self.len)
+    }
+}
+
+impl From<Span> for ByteRange {
+    fn from(span: Span) -> Self {
+        let [start, len] = [span.start, span.len].map(|n| u32::try_from(n).unwrap_or(u32::MAX));
+        Self { start, len }
+    }
+}
+
+impl From<ByteRange> for Span {
+    fn from(range: ByteRange) -> Self {
+        Self::new(range.start.into(), range.len.into())
     }
 }

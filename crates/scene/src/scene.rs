@@ -41,10 +41,7 @@ impl Scene {
     pub fn of(model: Model) -> Self {
         Self {
             models: vec![model],
-            instances: vec![Instance {
-                model: 0,
-                world_from_model: Mat4::IDENTITY,
-            }],
+            instances: vec![Instance { model: 0, world_from_model: Mat4::IDENTITY }],
         }
     }
 
@@ -63,11 +60,7 @@ impl Scene {
             let model = &self.models[model_index];
             let slots = *next..*next + model.bindings.len();
             *next = slots.end;
-            Some(Placed {
-                model_index,
-                model,
-                slots,
-            })
+            Some(Placed { model_index, model, slots })
         })
     }
 
@@ -99,11 +92,7 @@ impl Scene {
         let wanted = &wanted;
         Bounds::around(self.placed().flat_map(|placed| {
             let matrices = &pose[placed.slots];
-            let meshes = placed
-                .model
-                .meshes
-                .iter()
-                .filter(move |mesh| wanted(mesh.layer));
+            let meshes = placed.model.meshes.iter().filter(move |mesh| wanted(mesh.layer));
             meshes.flat_map(move |mesh| {
                 (0..mesh.positions.len() as u32).map(move |vertex| mesh.position(vertex, matrices))
             })
@@ -113,14 +102,8 @@ impl Scene {
 
 impl Bounds {
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        let boxes = points.into_iter().map(|point| Self {
-            min: point,
-            max: point,
-        });
-        boxes.reduce(|a, b| Self {
-            min: a.min.min(b.min),
-            max: a.max.max(b.max),
-        })
+        let boxes = points.into_iter().map(|point| Self { min: point, max: point });
+        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
     }
 
     pub fn center(self) -> Vec3 {
@@ -133,11 +116,7 @@ impl Bounds {
 
     pub(crate) fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|n| {
-            Vec3::select(
-                [n & 1 != 0, n & 2 != 0, n & 4 != 0].into(),
-                self.max,
-                self.min,
-            )
+            Vec3::select([n & 1 != 0, n & 2 != 0, n & 4 != 0].into(), self.max, self.min)
         })
     }
 }

@@ -27,12 +27,7 @@ pub struct Camera {
 impl Default for Camera {
     /// Three-quarter, from the front.
     fn default() -> Self {
-        Self {
-            target: Vec3::ZERO,
-            yaw: 35.0,
-            pitch: 24.0,
-            distance: 100.0,
-        }
+        Self { target: Vec3::ZERO, yaw: 35.0, pitch: 24.0, distance: 100.0 }
     }
 }
 
@@ -40,14 +35,7 @@ impl Camera {
     /// Reads `x,y,z,yaw,pitch,distance`, ignoring any further items.
     pub fn parse(text: &str) -> Option<Self> {
         let mut items = text.split(',');
-        let mut next = || {
-            items
-                .next()?
-                .trim()
-                .parse()
-                .ok()
-                .filter(|n: &f32| n.is_finite())
-        };
+        let mut next = || items.next()?.trim().parse().ok().filter(|n: &f32| n.is_finite());
         let camera = Self {
             target: Vec3::new(next()?, next()?, next()?),
             yaw: next()?,
@@ -63,11 +51,7 @@ impl Camera {
         let level = back.x.hypot(back.z);
         Some(Self {
             target,
-            yaw: if level > 0.0 {
-                back.x.atan2(back.z).to_degrees()
-            } else {
-                0.0
-            },
+            yaw: if level > 0.0 { back.x.atan2(back.z).to_degrees() } else { 0.0 },
             pitch: back.y.atan2(level).to_degrees(),
             distance: eye.distance(target),
         })
@@ -80,9 +64,7 @@ impl Camera {
 
     fn limited(self) -> Self {
         Self {
-            target: self
-                .target
-                .clamp(Vec3::splat(-MAX_LENGTH), Vec3::splat(MAX_LENGTH)),
+            target: self.target.clamp(Vec3::splat(-MAX_LENGTH), Vec3::splat(MAX_LENGTH)),
             yaw: self.yaw - 360.0 * ((self.yaw - 180.0) / 360.0).ceil(),
             pitch: self.pitch.clamp(-90.0, 90.0),
             distance: self.distance.clamp(MIN_DISTANCE, MAX_LENGTH),
@@ -116,47 +98,26 @@ impl Camera {
             let corner = view_from_world * (corner - target);
             corner.z + (corner.truncate().abs() / slope).max_element()
         });
-        let needed = distances
-            .into_iter()
-            .fold(bounds.radius() * FIT_MARGIN, f32::max);
+        let needed = distances.into_iter().fold(bounds.radius() * FIT_MARGIN, f32::max);
         let distance = if needed > 0.0 { needed } else { self.distance };
-        Self {
-            target,
-            distance,
-            ..self
-        }
-        .limited()
+        Self { target, distance, ..self }.limited()
     }
 
     pub(super) fn orbited(self, drag: Vec2) -> Self {
         let turn = drag * DEGREES_PER_PIXEL;
-        Self {
-            yaw: self.yaw - turn.x,
-            pitch: self.pitch + turn.y,
-            ..self
-        }
-        .limited()
+        Self { yaw: self.yaw - turn.x, pitch: self.pitch + turn.y, ..self }.limited()
     }
 
     /// Moves so that the target follows a drag across a view of this size.
     pub(super) fn panned(self, drag: Vec2, size: Vec2) -> Self {
-        Self {
-            target: self.target - self.across(drag, size),
-            ..self
-        }
-        .limited()
+        Self { target: self.target - self.across(drag, size), ..self }.limited()
     }
 
     /// Magnifies, keeping in place whatever is under `point` at the target's depth.
     pub(super) fn zoomed(self, factor: f32, point: Vec2, size: Vec2) -> Self {
         let distance = (self.distance / factor).clamp(MIN_DISTANCE, MAX_LENGTH);
         let shift = self.across(point - size / 2.0, size) * (1.0 - distance / self.distance);
-        Self {
-            target: self.target + shift,
-            distance,
-            ..self
-        }
-        .limited()
+        Self { target: self.target + shift, distance, ..self }.limited()
     }
 
     /// The direction from the eye through a point of the view.
@@ -183,11 +144,7 @@ impl fmt::Display for Camera {
         };
         let [x, y, z] = self.target.to_array().map(|length| round(length, decimals));
         let (yaw, pitch) = (round(self.yaw, 1), round(self.pitch, 1));
-        write!(
-            f,
-            "{x},{y},{z},{yaw},{pitch},{}",
-            round(self.distance, decimals)
-        )
+        write!(f, "{x},{y},{z},{yaw},{pitch},{}", round(self.distance, decimals))
     }
 }
 
@@ -198,12 +155,7 @@ mod tests {
     #[test]
     fn the_link_form_is_short_and_reads_back() {
         let target = Vec3::new(1.23456, -0.0001, 20.0);
-        let camera = Camera {
-            target,
-            yaw: -35.04,
-            pitch: 24.26,
-            distance: 87.654_32,
-        };
+        let camera = Camera { target, yaw: -35.04, pitch: 24.26, distance: 87.654_32 };
         assert_eq!(camera.to_string(), "1.23,0,20,-35,24.3,87.65");
         let read = Camera::parse("1.23,0,20,-35,24.3,87.65").unwrap();
         assert_eq!(read.target, Vec3::new(1.23, 0.0, 20.0));
@@ -231,32 +183,20 @@ mod tests {
     #[test]
     fn looking_puts_the_eye_where_it_was_asked() {
         for eye in [Vec3::new(3.0, 4.0, -12.0), Vec3::new(1.0, 9.0, 1.0)] {
-            assert!(
-                Camera::looking(eye, Vec3::ONE)
-                    .unwrap()
-                    .eye()
-                    .abs_diff_eq(eye, 1e-4)
-            );
+            assert!(Camera::looking(eye, Vec3::ONE).unwrap().eye().abs_diff_eq(eye, 1e-4));
         }
         assert_eq!(Camera::looking(Vec3::ONE, Vec3::ONE), None);
     }
 
     #[test]
     fn a_fit_holds_every_corner_and_nearly_touches_an_edge() {
-        let bounds = Bounds {
-            min: Vec3::new(-40.0, 0.0, -5.0),
-            max: Vec3::new(10.0, 20.0, 5.0),
-        };
+        let bounds = Bounds { min: Vec3::new(-40.0, 0.0, -5.0), max: Vec3::new(10.0, 20.0, 5.0) };
         for aspect in [0.4, 1.0, 3.0] {
             let camera = Camera::default().fitted(bounds, 35.0, aspect);
             let clip_from_world = camera.clip_from_view(35.0, aspect) * camera.view_from_world();
-            let reach = bounds.corners().map(|c| {
-                clip_from_world
-                    .project_point3(c)
-                    .truncate()
-                    .abs()
-                    .max_element()
-            });
+            let reach = bounds
+                .corners()
+                .map(|c| clip_from_world.project_point3(c).truncate().abs().max_element());
             let furthest = reach.into_iter().fold(0.0, f32::max);
             assert!((0.9..1.0).contains(&furthest), "{furthest}");
         }

@@ -23,22 +23,17 @@ impl<'a> Element<'a> {
         scene.placed().flat_map(move |placed| {
             let (model_index, model) = (placed.model_index, placed.model);
             let first_slot = placed.slots.start as u32;
-            let meshes = model
-                .meshes
-                .iter()
-                .filter(move |mesh| wanted(model_index, mesh));
+            let meshes = model.meshes.iter().filter(move |mesh| wanted(model_index, mesh));
             meshes.flat_map(move |mesh| {
-                mesh.elements()
-                    .enumerate()
-                    .map(move |(index, (face_index, vertices))| Self {
-                        model_index,
-                        model,
-                        mesh,
-                        index,
-                        face_index,
-                        vertices,
-                        first_slot,
-                    })
+                mesh.elements().enumerate().map(move |(index, (face_index, vertices))| Self {
+                    model_index,
+                    model,
+                    mesh,
+                    index,
+                    face_index,
+                    vertices,
+                    first_slot,
+                })
             })
         })
     }

@@ -65,11 +65,9 @@ impl Viewer {
     pub fn apply(&mut self, command: Command) -> Option<Event> {
         let (camera, size) = (self.camera, self.size.max(Vec2::ONE));
         match command {
-            Command::Resize {
-                width,
-                height,
-                scale,
-            } => self.resize(Vec2::new(width, height), scale),
+            Command::Resize { width, height, scale } => {
+                self.resize(Vec2::new(width, height), scale)
+            }
             Command::SetTheme { theme } => {
                 self.theme = theme;
                 self.build_overlays();
@@ -83,9 +81,7 @@ impl Viewer {
                 if camera.rounded() != camera {
                     self.place_camera(camera.rounded());
                 }
-                return Some(Event::Camera {
-                    camera: self.camera.to_string(),
-                });
+                return Some(Event::Camera { camera: self.camera.to_string() });
             }
             Command::Orbit { dx, dy } => self.place_camera(camera.orbited(Vec2::new(dx, dy))),
             Command::Pan { dx, dy } => self.place_camera(camera.panned(Vec2::new(dx, dy), size)),
@@ -95,9 +91,7 @@ impl Viewer {
             Command::Fit => self.fit(),
             Command::FrameSelection => self.frame_selection(),
             Command::Select { span } => {
-                return Some(Event::Selected {
-                    node: self.select(span),
-                });
+                return Some(Event::Selected { node: self.select(span) });
             }
             Command::Hover { span } => self.hover(span),
             Command::SelectAt { x, y } => {
@@ -134,10 +128,7 @@ impl Viewer {
     /// Sets the clock, in seconds since the scene was shown.
     pub fn set_time(&mut self, seconds: f64) {
         let tick = (seconds * TICKS_PER_SECOND) as u64;
-        if self
-            .next_change_tick()
-            .is_some_and(|next| tick >= next || tick < self.tick)
-        {
+        if self.next_change_tick().is_some_and(|next| tick >= next || tick < self.tick) {
             self.revision += 1;
         }
         self.tick = tick;
@@ -145,8 +136,7 @@ impl Viewer {
 
     /// The time at which the picture next changes by itself, if it ever does.
     pub fn next_change(&self) -> Option<f64> {
-        self.next_change_tick()
-            .map(|tick| tick as f64 / TICKS_PER_SECOND)
+        self.next_change_tick().map(|tick| tick as f64 / TICKS_PER_SECOND)
     }
 
     pub fn scene(&self) -> &Scene {
@@ -178,9 +168,7 @@ impl Viewer {
     /// The camera of the default view, for a given lens.
     pub fn default_camera(&self, fov: f32, aspect: f32) -> Camera {
         let camera = Camera::default();
-        self.subject
-            .map_or(camera, |subject| camera.fitted(subject, fov, aspect))
-            .rounded()
+        self.subject.map_or(camera, |subject| camera.fitted(subject, fov, aspect)).rounded()
     }
 
     /// The view's size in CSS pixels, and the number of device pixels in each.
@@ -203,11 +191,7 @@ impl Viewer {
     }
 
     fn aspect(&self) -> f32 {
-        if self.size.min_element() > 0.0 {
-            self.size.x / self.size.y
-        } else {
-            1.0
-        }
+        if self.size.min_element() > 0.0 { self.size.x / self.size.y } else { 1.0 }
     }
 
     fn resize(&mut self, size: Vec2, scale: f32) {
@@ -233,9 +217,8 @@ impl Viewer {
     }
 
     fn fit(&mut self) {
-        let surfaces = Element::shown(&self.scene, &self.settings, |mesh| {
-            mesh.layer == Layer::Surface
-        });
+        let surfaces =
+            Element::shown(&self.scene, &self.settings, |mesh| mesh.layer == Layer::Surface);
         let points =
             surfaces.flat_map(|element| element.vertices.iter().map(move |&v| element.pinned(v)));
         if let Some(bounds) =
@@ -246,49 +229,31 @@ impl Viewer {
     }
 
     fn frame_selection(&mut self) {
-        let points = self
-            .selection
-            .overlay
-            .strokes
-            .iter()
-            .flat_map(|stroke| stroke.ends);
+        let points = self.selection.overlay.strokes.iter().flat_map(|stroke| stroke.ends);
         let Some(bounds) = Bounds::around(points.map(|point| point.in_world(&self.pose))) else {
             return self.fit();
         };
         // Leave enough around a lone vertex or a sliver to tell where it is.
         let margin = Vec3::splat(self.subject.map_or(1.0, |subject| subject.radius() * 0.08));
-        self.frame(Bounds {
-            min: bounds.min - margin,
-            max: bounds.max + margin,
-        });
+        self.frame(Bounds { min: bounds.min - margin, max: bounds.max + margin });
     }
 
     fn frame(&mut self, bounds: Bounds) {
-        self.place_camera(
-            self.camera
-                .fitted(bounds, FIELD_OF_VIEW, self.aspect())
-                .rounded(),
-        );
+        self.place_camera(self.camera.fitted(bounds, FIELD_OF_VIEW, self.aspect()).rounded());
     }
 
     fn next_change_tick(&self) -> Option<u64> {
         if self.settings.shade != Shade::Textured {
             return None;
         }
-        let changes = self
-            .scene
-            .models
-            .iter()
-            .enumerate()
-            .flat_map(|(index, model)| {
-                let meshes = model.meshes.iter().filter(move |mesh| {
-                    mesh.layer == Layer::Surface
-                        && self.settings.shows_material(index, mesh.material)
-                });
-                meshes
-                    .filter_map(|mesh| model.materials[mesh.material as usize].texture())
-                    .filter_map(|texture| model.textures[texture].frame_at(self.tick).1)
+        let changes = self.scene.models.iter().enumerate().flat_map(|(index, model)| {
+            let meshes = model.meshes.iter().filter(move |mesh| {
+                mesh.layer == Layer::Surface && self.settings.shows_material(index, mesh.material)
             });
+            meshes
+                .filter_map(|mesh| model.materials[mesh.material? as usize].texture())
+                .filter_map(|texture| model.textures[texture].frame_at(self.tick).1)
+        });
         changes.min()
     }
 
@@ -327,17 +292,8 @@ impl Viewer {
     fn build_hover(&mut self) {
         self.hover.overlay.restart();
         // After a click the pointer is still on the face, which must look selected.
-        if let Some(span) = self
-            .hover
-            .span
-            .filter(|&span| Some(span) != self.selection.span)
-        {
-            highlight::mark(
-                &self.scene,
-                span,
-                self.theme.pens().hover,
-                &mut self.hover.overlay,
-            );
+        if let Some(span) = self.hover.span.filter(|&span| Some(span) != self.selection.span) {
+            highlight::mark(&self.scene, span, self.theme.pens().hover, &mut self.hover.overlay);
         }
         self.revision += 1;
     }

@@ -102,20 +102,12 @@ impl Theme {
 impl Pen {
     fn ink(self, opacity: f32) -> Ink {
         let [red, green, blue] = self.color;
-        Ink {
-            color: [red, green, blue, (opacity * 255.0) as u8],
-            through: opacity * self.through,
-        }
+        Ink { color: [red, green, blue, (opacity * 255.0) as u8], through: opacity * self.through }
     }
 
     /// For marking many faces at once, which the full pen would blot out.
     pub fn light(self) -> Self {
-        Self {
-            width: self.width * 0.6,
-            fill: self.fill * 0.7,
-            through: self.through * 0.6,
-            ..self
-        }
+        Self { width: self.width * 0.6, fill: self.fill * 0.7, through: self.through * 0.6, ..self }
     }
 }
 
@@ -128,26 +120,12 @@ impl Overlay {
 
     /// A dot with a dark rim, which shows on any surface and well through one.
     pub(super) fn dot(&mut self, point: Pinned, pen: Pen) {
-        let pen = Pen {
-            through: pen.through.max(0.75),
-            ..pen
-        };
-        let rim = Pen {
-            color: [0x10, 0x12, 0x16],
-            ..pen
-        };
+        let pen = Pen { through: pen.through.max(0.75), ..pen };
+        let rim = Pen { color: [0x10, 0x12, 0x16], ..pen };
         let width = 4.0 + 2.0 * pen.width;
         self.strokes.extend([
-            Stroke {
-                ends: [point; 2],
-                ink: rim.ink(0.85),
-                width: width + 3.0,
-            },
-            Stroke {
-                ends: [point; 2],
-                ink: pen.ink(1.0),
-                width,
-            },
+            Stroke { ends: [point; 2], ink: rim.ink(0.85), width: width + 3.0 },
+            Stroke { ends: [point; 2], ink: pen.ink(1.0), width },
         ]);
     }
 
@@ -166,17 +144,12 @@ impl Overlay {
             [a, b, c] => {
                 let edges = element.mesh.edges[element.index];
                 let sides = [(1, a, b), (2, b, c), (4, c, a)].into_iter();
-                self.strokes.extend(
-                    sides
-                        .filter(|side| edges & side.0 != 0)
-                        .map(|(_, a, b)| line(a, b)),
-                );
+                self.strokes
+                    .extend(sides.filter(|side| edges & side.0 != 0).map(|(_, a, b)| line(a, b)));
                 if pen.fill > 0.0 {
                     let ink = pen.ink(pen.fill);
-                    self.fills.extend([a, b, c].map(|v| FillCorner {
-                        point: element.pinned(v),
-                        ink,
-                    }));
+                    self.fills
+                        .extend([a, b, c].map(|v| FillCorner { point: element.pinned(v), ink }));
                 }
             }
             _ => {}

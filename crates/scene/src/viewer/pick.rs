@@ -11,9 +11,7 @@ const REACH: f32 = 8.0;
 impl Viewer {
     /// What is shown under a point. Anchors show through surfaces, so they come first.
     pub fn pick(&self, point: Vec2) -> Option<Hit> {
-        self.nearest_stroke(point)
-            .or_else(|| self.nearest_triangle(point))
-            .map(describe)
+        self.nearest_stroke(point).or_else(|| self.nearest_triangle(point)).map(describe)
     }
 
     fn nearest_stroke(&self, point: Vec2) -> Option<Element<'_>> {
@@ -57,9 +55,7 @@ fn nearest<'a>(
     measure: impl Fn(&Element<'a>) -> Option<f32>,
 ) -> Option<Element<'a>> {
     let measured = elements.filter_map(|element| Some((measure(&element)?, element)));
-    measured
-        .max_by(|a, b| b.0.total_cmp(&a.0))
-        .map(|(_, element)| element)
+    measured.max_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, element)| element)
 }
 
 /// How far along the ray it meets the triangle, and whether on the front.
@@ -79,10 +75,8 @@ fn describe(element: Element<'_>) -> Hit {
     let Element { model, mesh, .. } = element;
     let face = element.face();
 
-    let corners = mesh
-        .elements()
-        .filter(|part| part.0 == element.face_index)
-        .flat_map(|part| part.1);
+    let corners =
+        mesh.elements().filter(|part| part.0 == element.face_index).flat_map(|part| part.1);
     let mut vertices: Vec<ByteRange> = corners
         .filter_map(|&corner| model.vertices.get(mesh.sources[corner as usize] as usize))
         .map(|vertex| vertex.span)
@@ -91,16 +85,14 @@ fn describe(element: Element<'_>) -> Hit {
     vertices.dedup();
 
     let node = &model.nodes[face.node as usize].name;
-    let label = match mesh.layer {
-        _ if face.number == Face::MARKER => format!("{node} · anchor"),
-        Layer::Anchor => format!("{node} · face {} · anchor", face.number),
-        Layer::Undrawn => format!("{node} · face {} · not drawn", face.number),
-        Layer::Surface => {
-            format!(
-                "{node} · face {} · {}",
-                face.number, model.materials[mesh.material as usize].name
-            )
-        }
+    let kind = match (mesh.layer, mesh.material) {
+        (Layer::Anchor, _) => "anchor",
+        (Layer::Surface, Some(material)) => &model.materials[material as usize].name,
+        _ => "not drawn",
+    };
+    let label = match face.number {
+        Face::MARKER => format!("{node} · {kind}"),
+        number => format!("{node} · face {number} · {kind}"),
     };
     let detail = Some(face.detail).filter(|detail| detail.len > 0);
     Hit {

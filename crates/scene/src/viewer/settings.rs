@@ -27,11 +27,7 @@ pub struct Settings {
 /// comma-separated indices of nodes and materials.
 pub fn controls() -> Vec<Control> {
     let defaults = Settings::default();
-    let shades = [
-        ("textured", "Textured"),
-        ("flat", "Flat"),
-        ("wire", "Wireframe"),
-    ];
+    let shades = [("textured", "Textured"), ("flat", "Flat"), ("wire", "Wireframe")];
     let shades = shades.map(|(value, label)| Choice {
         value: value.into(),
         label: label.into(),
@@ -39,12 +35,7 @@ pub fn controls() -> Vec<Control> {
     });
     vec![
         Control::choice("shade", "Shading", "How surfaces are drawn", shades.into()),
-        Control::toggle(
-            "grid",
-            "Grid",
-            "Show the ground plane and its axes",
-            defaults.grid,
-        ),
+        Control::toggle("grid", "Grid", "Show the ground plane and its axes", defaults.grid),
         Control::toggle(
             "anchors",
             "Anchors",
@@ -69,10 +60,7 @@ impl Default for Settings {
 impl Settings {
     pub fn read(options: &Options) -> Self {
         let indices = |key| {
-            let items = options
-                .get(key)
-                .into_iter()
-                .flat_map(|list| list.split(','));
+            let items = options.get(key).into_iter().flat_map(|list| list.split(','));
             items.filter_map(|item| item.trim().parse().ok()).collect()
         };
         Self {
@@ -101,7 +89,7 @@ impl Settings {
         model != 0 || !self.hidden_nodes.contains(&node)
     }
 
-    pub fn shows_material(&self, model: usize, material: u32) -> bool {
-        model != 0 || !self.hidden_materials.contains(&material)
+    pub fn shows_material(&self, model: usize, material: Option<u32>) -> bool {
+        model != 0 || material.is_none_or(|index| !self.hidden_materials.contains(&index))
     }
 }

@@ -1,0 +1,107 @@
+//! The pipeline and GPU data for `Shading::Basic`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+use hexcavate_scene::{Frame, Mesh, QuadWarp, Sampler, Texture, Wrap};
+
+use crate::{
+    Gpu, Result,
+    gpu::{UNIFORM, texture_binding},
+    pipeline::{Pipelines, Recipe, vertex_layout},
+    texture,
+};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    position: Vec3,
+    binding: u32,
+    normal: Vec3,
+    uv: Vec2,
+    warp: QuadWarp,
+}
+
+pub struct Basic {
+    pub pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    /// Stands in for the texture of a material that has none.
+    white: [wgpu::TextureView; 1],
+}
+
+impl Basic {
+    pub fn new(pipelines: &Pipelines) -> Result<Self> {
+        let gpu = &pipelines.gpu;
+        let layout = gpu.layout(
+            &[
+                UNIFORM,
+                texture_binding(true),
+                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            ]
+            .map(|ty| (wgpu::ShaderStages::FRAGMENT, ty)),
+        );
+        let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Float32x2, 4 => Float32x4];
+        let pipeline = pipelines.build(&Recipe {
+            module: &pipelines.module("basic", include_str!("shaders/basic.wgsl")),
+            vertex: "surface_vertex",
+            fragment: "surface_fragment",
+            buffers: &[
+                vertex_layout::<Vertex>(wgpu::VertexStepMode::Vertex, &vertex),
+                vertex_layout::<u32>(
+                    wgpu::VertexStepMode::Instance,
+                    &wgpu::vertex_attr_array![5 => Uint32],
+                ),
+            ],
+            material_layout: Some(&layout),
+            primitive: wgpu::PrimitiveState {
+                cull_mode: Some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_compare: wgpu::CompareFunction::GreaterEqual,
+            blend: None,
+        });
+        let white = Frame { width: 1, height: 1, rgba: vec![255; 4], ticks: 1 };
+        Ok(Self { pipeline, layout, white: [texture::upload(gpu, "white", &white)?] })
+    }
+
+    /// A bind group for each frame of the material's texture.
+    pub fn material(
+        &self,
+        gpu: &Gpu,
+        color: [u8; 3],
+        texture: Option<(&Texture, &[wgpu::TextureView])>,
+    ) -> Result<Vec<wgpu::BindGroup>> {
+        let plain = Sampler { wrap: [Wrap::Clamp; 2], crisp: false };
+        let (sampler, frames) =
+            texture.map_or((plain, &self.white[..]), |(texture, frames)| (texture.sampler, frames));
+        let [red, green, blue] = color.map(|channel| f32::from(channel) / 255.0);
+        let uniforms = gpu.buffer(
+            "a material",
+            &[red, green, blue, sampler.crisp.into()],
+            wgpu::BufferUsages::UNIFORM,
+        )?;
+        let sampler = texture::sampler(gpu, sampler);
+        let groups = frames.iter().map(|frame| {
+            let resources = [
+                uniforms.as_entire_binding(),
+                wgpu::BindingResource::TextureView(frame),
+                wgpu::BindingResource::Sampler(&sampler),
+            ];
+            gpu.bind(&self.layout, resources)
+        });
+        Ok(groups.collect())
+    }
+
+    pub fn vertices(gpu: &Gpu, mesh: &Mesh) -> Result<wgpu::Buffer> {
+        gpu.check_buffer("a mesh", mesh.positions.len() as u64 * size_of::<Vertex>() as u64)?;
+        let vertices: Vec<_> = (0..mesh.positions.len())
+            .map(|index| Vertex {
+                position: mesh.positions[index],
+                binding: mesh.bindings[index],
+                normal: mesh.normals[index],
+                uv: mesh.uvs.get(index).copied().unwrap_or_default(),
+                warp: mesh.warps.get(index).copied().unwrap_or_default(),
+            })
+            .collect();
+        gpu.buffer("a mesh", &vertices, wgpu::BufferUsages::VERTEX)
+    }
+}

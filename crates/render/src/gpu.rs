@@ -1,0 +1,168 @@
+use bytemuck::Pod;
+
+use crate::{Error, Result};
+
+/// A device and its queue. Clones share them.
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    pub async fn request(instance: &wgpu::Instance) -> Result<Self> {
+        let adapter = instance
+            .request_adapter(&wgpu::RequestAdapterOptions::default())
+            .await
+            .map_err(|cause| Error::NoAdapter(cause.to_string()))?;
+        let offered = adapter.limits();
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: wgpu::Limits {
+                max_buffer_size: offered.max_buffer_size,
+                ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(offered)
+            },
+            ..Default::default()
+        };
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
+            .map_err(|cause| Error::Device(cause.to_string()))?;
+        Ok(Self { adapter, device, queue })
+    }
+
+    pub(crate) fn check_buffer(&self, what: &str, needed: u64) -> Result<()> {
+        // Half of a 32-bit address space is the most that one allocation can be.
+        let limit = self.device.limits().max_buffer_size.min(isize::MAX as u64);
+        check(what, needed, limit, "bytes")
+    }
+
+    pub(crate) fn check_texture(&self, what: &str, [width, height]: [u32; 2]) -> Result<()> {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        check(what, width.max(height).into(), limit.into(), "pixels a side")
+    }
+
+    pub(crate) fn empty_buffer(
+        &self,
+        what: &str,
+        size: u64,
+        usage: wgpu::BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        self.check_buffer(what, size)?;
+        Ok(self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(what),
+            size,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        }))
+    }
+
+    pub(crate) fn buffer<T: Pod>(
+        &self,
+        what: &str,
+        items: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let buffer = self.empty_buffer(what, size_of_val(items) as u64, usage)?;
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        Ok(buffer)
+    }
+
+    /// A plain two-dimensional texture, which `adjust` may give mip levels or samples.
+    pub(crate) fn texture(
+        &self,
+        what: &str,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+        adjust: impl FnOnce(&mut wgpu::TextureDescriptor<'_>),
+    ) -> Result<wgpu::Texture> {
+        self.check_texture(what, size)?;
+        let mut descriptor = wgpu::TextureDescriptor {
+            label: Some(what),
+            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        };
+        adjust(&mut descriptor);
+        Ok(self.device.create_texture(&descriptor))
+    }
+
+    /// Fills one mip level with tightly packed rows.
+    pub(crate) fn write_level(&self, texture: &wgpu::Texture, mip_level: u32, bytes: &[u8]) {
+        let size = texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
+        let row = bytes.len() / size.height as usize;
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+            bytes,
+            wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(row as u32),
+                rows_per_image: None,
+            },
+            size,
+        );
+    }
+
+    /// A layout whose entries are numbered in order.
+    pub(crate) fn layout(
+        &self,
+        entries: &[(wgpu::ShaderStages, wgpu::BindingType)],
+    ) -> wgpu::BindGroupLayout {
+        let entries: Vec<_> = (0..)
+            .zip(entries)
+            .map(|(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            })
+            .collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &entries,
+        })
+    }
+
+    pub(crate) fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
+    }
+}
+
+pub(crate) const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Uniform,
+    has_dynamic_offset: false,
+    min_binding_size: None,
+};
+
+pub(crate) const fn texture_binding(filterable: bool) -> wgpu::BindingType {
+    wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    }
+}
+
+fn check(what: &str, needed: u64, limit: u64, unit: &'static str) -> Result<()> {
+    if needed > limit {
+        return Err(Error::TooLarge { what: what.into(), needed, limit, unit });
+    }
+    Ok(())
+}

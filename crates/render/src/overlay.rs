@@ -1,0 +1,109 @@
+//! Draws the viewer's lines, dots and tints: faintly where a surface hides them, then in full.
+
+use bytemuck::Pod;
+use hexcavate_scene::viewer::{FillCorner, Overlay, Stroke};
+
+use crate::{
+    Gpu, Result,
+    pipeline::{Pipelines, Recipe, strip, vertex_layout},
+};
+
+pub struct OverlayPipelines {
+    fills: [wgpu::RenderPipeline; 2],
+    strokes: [wgpu::RenderPipeline; 2],
+}
+
+#[derive(Default)]
+pub struct GpuOverlay {
+    revision: Option<u64>,
+    fills: List,
+    strokes: List,
+}
+
+/// A vertex buffer that is replaced only to grow.
+#[derive(Default)]
+struct List {
+    buffer: Option<wgpu::Buffer>,
+    count: u32,
+}
+
+impl OverlayPipelines {
+    pub fn new(pipelines: &Pipelines) -> Self {
+        let module = pipelines.module("overlay", include_str!("shaders/overlay.wgsl"));
+        let pair = |vertex, buffer, primitive| {
+            let buffers = [buffer];
+            let passes = [
+                ("through", wgpu::CompareFunction::Less),
+                ("direct", wgpu::CompareFunction::GreaterEqual),
+            ];
+            passes.map(|(fragment, depth_compare)| {
+                pipelines.build(&Recipe {
+                    module: &module,
+                    vertex,
+                    fragment,
+                    buffers: &buffers,
+                    material_layout: None,
+                    primitive,
+                    depth_compare,
+                    blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                })
+            })
+        };
+        let fill =
+            wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4, 3 => Float32];
+        let stroke = wgpu::vertex_attr_array![
+            0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Uint32, 4 => Unorm8x4, 5 => Float32, 6 => Float32
+        ];
+        let fill = vertex_layout::<FillCorner>(wgpu::VertexStepMode::Vertex, &fill);
+        let stroke = vertex_layout::<Stroke>(wgpu::VertexStepMode::Instance, &stroke);
+        Self {
+            fills: pair("fill_vertex", fill, Default::default()),
+            strokes: pair("stroke_vertex", stroke, strip()),
+        }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, overlay: &GpuOverlay) {
+        if let Some(count) = overlay.fills.bind(pass) {
+            for pipeline in &self.fills {
+                pass.set_pipeline(pipeline);
+                pass.draw(0..count, 0..1);
+            }
+        }
+        if let Some(count) = overlay.strokes.bind(pass) {
+            for pipeline in &self.strokes {
+                pass.set_pipeline(pipeline);
+                pass.draw(0..4, 0..count);
+            }
+        }
+    }
+}
+
+impl GpuOverlay {
+    pub fn update(&mut self, gpu: &Gpu, overlay: &Overlay) -> Result<()> {
+        if self.revision != Some(overlay.revision) {
+            self.fills.set(gpu, &overlay.fills)?;
+            self.strokes.set(gpu, &overlay.strokes)?;
+            self.revision = Some(overlay.revision);
+        }
+        Ok(())
+    }
+}
+
+impl List {
+    fn set<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> Result<()> {
+        match &self.buffer {
+            _ if items.is_empty() => {}
+            Some(buffer) if buffer.size() >= size_of_val(items) as u64 => {
+                gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(items));
+            }
+            _ => self.buffer = Some(gpu.buffer("an outline", items, wgpu::BufferUsages::VERTEX)?),
+        }
+        self.count = items.len() as u32;
+        Ok(())
+    }
+
+    fn bind(&self, pass: &mut wgpu::RenderPass<'_>) -> Option<u32> {
+        pass.set_vertex_buffer(0, self.buffer.as_ref().filter(|_| self.count > 0)?.slice(..));
+        Some(self.count)
+    }
+}

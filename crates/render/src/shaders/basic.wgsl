@@ -1,0 +1,71 @@
+struct Material {
+    color: vec3f,
+    crisp: f32,
+}
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var picture: texture_2d<f32>;
+@group(1) @binding(2) var picture_sampler: sampler;
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) normal: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) warp: vec4f,
+}
+
+@vertex
+fn surface_vertex(
+    @location(0) position: vec3f,
+    @location(1) binding: u32,
+    @location(2) normal: vec3f,
+    @location(3) uv: vec2f,
+    @location(4) warp: vec4f,
+    @location(5) first_slot: u32,
+) -> Surface {
+    let slot = first_slot + binding;
+    let clip = select(NOWHERE, to_clip(slot, position), is_shown(slot));
+    return Surface(clip, to_view(slot, vec4f(normal, 0.0)).xyz, uv, warp);
+}
+
+// Solves p = uv + u * v * bend, by the root that stays exact as the bend goes to zero.
+fn unwarp(p: vec2f, bend: vec2f, flip: vec2f) -> vec2f {
+    let skew = p.x * bend.y - p.y * bend.x;
+    let root = sqrt(max((1.0 + skew) * (1.0 + skew) + 4.0 * bend.x * p.y, 0.0));
+    let uv = 2.0 * p / max(vec2f(1.0 - skew, 1.0 + skew) + root, vec2f(1e-6));
+    return mix(uv, 1.0 - uv, flip);
+}
+
+// Confines the blend between magnified texels to the one pixel where they meet.
+fn sharpen(uv: vec2f, per_pixel: vec2f) -> vec2f {
+    let size = vec2f(textureDimensions(picture));
+    let texel = uv * size;
+    let seam = round(texel);
+    let blend = clamp(per_pixel * size, vec2f(1e-4), vec2f(1.0));
+    return (seam + clamp((texel - seam) / blend, vec2f(-0.5), vec2f(0.5))) / size;
+}
+
+// A lamp above the camera's left shoulder. A face turned to the camera keeps its exact colour.
+fn brightness(normal: vec3f) -> f32 {
+    const LAMP = vec3f(-0.36, 0.6, 0.7144);
+    let facing = dot(normal, LAMP) / max(length(normal), 1e-20);
+    return max(1.0 + 0.5 * (facing - LAMP.z), 0.42);
+}
+
+@fragment
+fn surface_fragment(in: Surface) -> @location(0) vec4f {
+    let uv = unwarp(in.uv, in.warp.xy, in.warp.zw);
+    let dx = dpdx(uv);
+    let dy = dpdy(uv);
+    let at = mix(uv, sharpen(uv, abs(dx) + abs(dy)), material.crisp);
+    let texel = textureSampleGrad(picture, picture_sampler, at, dx, dy);
+
+    var color = view.plain.rgb;
+    if view.plain.a == 0.0 {
+        if texel.a < 0.5 {
+            discard;
+        }
+        color = material.color * texel.rgb / texel.a;
+    }
+    return vec4f(color * mix(1.0, brightness(in.normal), view.lighting), 1.0);
+}

@@ -1,0 +1,131 @@
+//! Draws one picture off screen.
+
+use std::sync::{Arc, mpsc};
+
+use glam::{Vec3, camera::rh::proj::directx};
+use hexcavate_scene::{
+    Options, Scene,
+    viewer::{Camera, Command, FIELD_OF_VIEW, Theme, Viewer},
+};
+
+use crate::{Error, Gpu, Renderer, Result, View};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// The picture to draw. Whatever is left out is as in the explorer's default view, less the grid.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// Width and height.
+    pub size: [u32; 2],
+    pub eye: Option<[f32; 3]>,
+    pub target: Option<[f32; 3]>,
+    /// The vertical field of view, in degrees.
+    pub fov: Option<f32>,
+    /// The distances of the near and far planes.
+    pub clip: Option<[f32; 2]>,
+    pub background: Option<[u8; 3]>,
+    /// 1, or by default 4.
+    pub samples: Option<u32>,
+    /// The clock for animated textures, in seconds.
+    pub time: f64,
+    pub options: Options,
+}
+
+/// Draws `scene` and gives its RGBA pixels, top row first.
+pub fn snapshot(scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
+    let mut viewer = Viewer::default();
+    if request.background.is_some_and(|color| color.map(u32::from).iter().sum::<u32>() > 3 * 127) {
+        viewer.apply(Command::SetTheme { theme: Theme::Light });
+    }
+    viewer.show(scene, &request.options, None);
+    viewer.set_time(request.time);
+    let view = request.view(&viewer)?;
+    let samples = request.samples.unwrap_or(4);
+    require(matches!(samples, 1 | 4), "the number of samples must be 1 or 4")?;
+
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let gpu = pollster::block_on(Gpu::request(&instance)).map_err(|error| match error {
+        Error::NoAdapter(_) => Error::NoAdapter(
+            "install a Vulkan, Metal or DirectX 12 driver (Mesa's lavapipe needs no GPU)".into(),
+        ),
+        other => other,
+    })?;
+    // Left to itself, wgpu panics on an error such as running out of memory.
+    let (report, failures) = mpsc::channel();
+    gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+        report.send(error.to_string()).ok();
+    }));
+    let pixels = draw(&gpu, &viewer, &view, samples);
+    failures.try_recv().map_or(pixels, |cause| Err(Error::Device(cause)))
+}
+
+impl Snapshot {
+    fn view(&self, viewer: &Viewer) -> Result<View> {
+        let [width, height] = self.size;
+        require(width > 0 && height > 0, "the picture must be at least 1x1")?;
+        let aspect = width as f32 / height as f32;
+        let fov = self.fov.unwrap_or(FIELD_OF_VIEW);
+        require(fov > 0.0 && fov < 180.0, "the field of view must be between 0 and 180 degrees")?;
+
+        let mut camera = viewer.default_camera(fov, aspect);
+        camera.target = self.target.map_or(camera.target, Vec3::from);
+        require(camera.target.is_finite(), "the target must be finite")?;
+        if let Some(eye) = self.eye {
+            camera = Camera::looking(eye.into(), camera.target)
+                .ok_or(Error::BadRequest("the eye must be finite, and apart from the target"))?;
+        }
+        let clip_from_view = match self.clip {
+            Some([near, far]) => {
+                require(
+                    0.0 < near && near < far && far.is_finite(),
+                    "the clip planes need 0 < near < far",
+                )?;
+                // Swapping the planes reverses depth.
+                directx::perspective(fov.to_radians(), aspect, far, near)
+            }
+            None => camera.clip_from_view(fov, aspect),
+        };
+        let background = self.background.unwrap_or(viewer.theme().background());
+        Ok(View { size: self.size, scale: 1.0, camera, clip_from_view, background, grid: false })
+    }
+}
+
+fn require(holds: bool, otherwise: &'static str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::BadRequest(otherwise)) }
+}
+
+fn draw(gpu: &Gpu, viewer: &Viewer, view: &View, samples: u32) -> Result<Vec<u8>> {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+    let target = gpu.texture("the picture", view.size, FORMAT, usage, |_| {})?;
+    let mut renderer = Renderer::new(gpu.clone(), FORMAT, samples)?;
+    renderer.load(viewer.scene())?;
+    renderer.draw(viewer, view, &target.create_view(&Default::default()))?;
+    read_back(gpu, &target)
+}
+
+fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
+    let row = texture.width() * 4;
+    let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let size = u64::from(stride) * u64::from(texture.height());
+    let buffer = gpu.empty_buffer("the picture", size, wgpu::BufferUsages::MAP_READ)?;
+    let layout = wgpu::TexelCopyBufferLayout {
+        offset: 0,
+        bytes_per_row: Some(stride),
+        rows_per_image: None,
+    };
+
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+    gpu.queue.submit([encoder.finish()]);
+    // A failure to map shows below, as a range that cannot be had.
+    buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+    gpu.device
+        .poll(wgpu::PollType::wait_indefinitely())
+        .map_err(|cause| Error::Device(cause.to_string()))?;
+    let mapped = buffer.get_mapped_range(..).map_err(|cause| Error::Device(cause.to_string()))?;
+    let rows: Vec<_> =
+        mapped.chunks(stride as usize).map(|padded| &padded[..row as usize]).collect();
+    Ok(rows.concat())
+}

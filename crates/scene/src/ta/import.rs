@@ -1,0 +1,221 @@
+use std::collections::BTreeMap;
+
+use glam::{Mat4, Vec3};
+use hexcavate_core::{
+    Image,
+    ta::{self, Palette, Piece},
+};
+
+use super::{
+    Texture, mapping,
+    rules::{Paint, Rules},
+};
+use crate::{
+    Binding, ByteRange, Error, Face, Frame, Layer, MAX_VERTICES, Material, Mesh, Model, Node,
+    Options, Result, Sampler, Scene, Shading, StoredVertex, Topology, Wrap,
+};
+
+/// The palette index that the game shows for a texture that it cannot find.
+const MISSING_COLOUR: usize = 0xd1;
+const BARE_COLOUR: [u8; 3] = [150, 150, 150];
+
+/// Builds the scene of one model. `textures` says what each of `source.textures` was found to be.
+///
+/// Node `n` is piece `n`. The materials are first those of `source.textures`, in order, and then
+/// the flat colours. A material whose texture is missing has none.
+pub fn import(
+    source: &ta::Model,
+    palette: &Palette,
+    textures: &[Option<Texture>],
+    options: &Options,
+) -> Result<Scene> {
+    let primitives = source.pieces.iter().flat_map(|piece| &piece.primitives);
+    let vertex_count = primitives.map(|primitive| primitive.corners.len() as u64).sum();
+    if vertex_count > MAX_VERTICES {
+        return Err(Error::TooManyVertices(vertex_count));
+    }
+
+    let mut builder = Builder {
+        rules: Rules::new(textures, options),
+        palette,
+        model: Model::default(),
+        materials: BTreeMap::new(),
+        meshes: BTreeMap::new(),
+    };
+    for (index, name) in source.textures.iter().enumerate() {
+        builder.add_texture(index, name);
+    }
+    for piece in &source.pieces {
+        builder.add_piece(piece);
+    }
+    let meshes = builder.meshes.into_values().collect();
+    Ok(Scene::of(Model { meshes, ..builder.model }))
+}
+
+/// File space is left-handed, with the front at -Z.
+fn to_scene(fixed: [i32; 3]) -> Vec3 {
+    let [x, y, z] = fixed.map(|value| value as f32 / 65536.0);
+    Vec3::new(x, y, 0.0 - z)
+}
+
+struct Builder<'a> {
+    rules: Rules<'a>,
+    palette: &'a Palette,
+    model: Model,
+    materials: BTreeMap<Paint, u32>,
+    meshes: BTreeMap<(Layer, Topology, Option<u32>), Mesh>,
+}
+
+impl Builder<'_> {
+    fn add_texture(&mut self, index: usize, name: &ta::TextureName) {
+        let mut shading =
+            Shading::Basic { color: self.palette.colours[MISSING_COLOUR], texture: None };
+        if let Some(found) = self.rules.texture(index) {
+            let frames = match found.frames.get(self.rules.team) {
+                Some(frame) if found.team => std::slice::from_ref(frame),
+                _ => &found.frames,
+            };
+            shading =
+                Shading::Basic { color: [255; 3], texture: Some(self.model.textures.len() as u32) };
+            self.model.textures.push(crate::Texture {
+                name: name.name.clone(),
+                frames: frames
+                    .iter()
+                    .map(|(image, ticks)| to_frame(image, *ticks, self.palette))
+                    .collect(),
+                sampler: Sampler { wrap: [Wrap::Clamp; 2], crisp: true },
+                origin: found.origin.clone(),
+                span: found.span.into(),
+            });
+        }
+        let spans = name.spans.iter().map(|&span| span.into()).collect();
+        self.model.materials.push(Material { name: name.name.clone(), shading, spans });
+    }
+
+    fn material(&mut self, paint: Paint) -> u32 {
+        let colour = match paint {
+            Paint::Texture(index) => return index as u32,
+            Paint::Flat(index) => Some(index),
+            Paint::Bare => None,
+        };
+        *self.materials.entry(paint).or_insert_with(|| {
+            let (name, color) = colour.map_or(("no colour".into(), BARE_COLOUR), |index| {
+                (format!("colour {index}"), self.palette.colours[usize::from(index)])
+            });
+            let shading = Shading::Basic { color, texture: None };
+            self.model.materials.push(Material { name, shading, spans: Vec::new() });
+            self.model.materials.len() as u32 - 1
+        })
+    }
+
+    fn add_piece(&mut self, piece: &Piece) {
+        let node = self.model.nodes.len() as u32;
+        let origin = if piece.detached { Vec3::ZERO } else { to_scene(piece.origin) };
+        self.model.nodes.push(Node {
+            name: piece.name.clone(),
+            parent: piece.parent.map(|parent| parent as u32),
+            parent_from_node: Mat4::from_translation(origin),
+            spans: vec![piece.span.into(), piece.name_span.into()],
+        });
+        self.model.bindings.push(Binding::Node(node));
+
+        let first_vertex = self.model.vertices.len() as u32;
+        self.model.vertices.extend(piece.vertices.iter().enumerate().map(|(index, &vertex)| {
+            StoredVertex {
+                position: to_scene(vertex),
+                binding: node,
+                span: piece.vertex_span(index).into(),
+            }
+        }));
+
+        let selection = self.rules.selection(piece, node == 0);
+        for (index, primitive) in piece.primitives.iter().enumerate() {
+            self.model.faces.push(Face {
+                record: primitive.span.into(),
+                detail: primitive.corners_span.into(),
+                node,
+                number: index as u32,
+            });
+            if let Some((layer, paint)) =
+                self.rules.decide(piece, primitive, selection == Some(index))
+            {
+                let sources: Vec<_> =
+                    primitive.corners.iter().map(|&n| first_vertex + u32::from(n)).collect();
+                self.add_shape(node, layer, paint, &sources);
+            }
+        }
+
+        // A piece with no primitives is there for scripts to attach things to.
+        if piece.primitives.is_empty() {
+            let detail = ByteRange::default();
+            self.model.faces.push(Face {
+                record: piece.span.into(),
+                detail,
+                node,
+                number: Face::MARKER,
+            });
+            let sources: &[u32] = match piece.vertices.len() {
+                1 => &[first_vertex],
+                2 => &[first_vertex, first_vertex + 1],
+                _ => &[Mesh::NO_SOURCE],
+            };
+            self.add_shape(node, Layer::Anchor, Paint::Bare, sources);
+        }
+    }
+
+    /// Gives the latest face its geometry.
+    fn add_shape(&mut self, node: u32, layer: Layer, paint: Paint, sources: &[u32]) {
+        let stored = |&source: &u32| self.model.vertices.get(source as usize);
+        let corners: Vec<Vec3> = sources
+            .iter()
+            .map(|source| stored(source).map_or(Vec3::ZERO, |v| v.position))
+            .collect();
+        let topology = match corners.len() {
+            1 => Topology::Points,
+            2 => Topology::Lines,
+            _ => Topology::Triangles,
+        };
+        // What is not drawn adds no material, but still answers to its texture's name.
+        let named = matches!(paint, Paint::Texture(_));
+        let material = (named || layer == Layer::Surface).then(|| self.material(paint));
+        let mesh = self
+            .meshes
+            .entry((layer, topology, material))
+            .or_insert_with(|| Mesh::new(material, layer, topology));
+
+        let (first, count) = (mesh.positions.len() as u32, corners.len());
+        let normal = mapping::normal(&corners);
+        if layer == Layer::Surface && named {
+            let (uvs, warp) = mapping::implied(&corners, normal);
+            mesh.uvs.extend(uvs);
+            mesh.warps.extend(std::iter::repeat_n(warp, count));
+        }
+        mesh.positions.extend(corners);
+        mesh.normals.extend(std::iter::repeat_n(normal, count));
+        mesh.bindings.extend(std::iter::repeat_n(node, count));
+        mesh.sources.extend(sources);
+
+        let last = first + count as u32 - 1;
+        if topology == Topology::Triangles {
+            // Corners are stored clockwise, so each triangle of the fan is turned over.
+            for corner in first + 1..last {
+                mesh.indices.extend([first, corner + 1, corner]);
+                mesh.edges.push(
+                    u8::from(corner + 1 == last) | 0b010 | u8::from(corner == first + 1) << 2,
+                );
+            }
+        } else {
+            mesh.indices.extend(first..=last);
+        }
+        mesh.faces
+            .resize(mesh.indices.len() / topology as usize, self.model.faces.len() as u32 - 1);
+    }
+}
+
+fn to_frame(image: &Image, ticks: u32, palette: &Palette) -> Frame {
+    let ticks = ticks.max(1);
+    if image.width == 0 || image.height == 0 {
+        return Frame { width: 1, height: 1, rgba: vec![0; 4], ticks };
+    }
+    Frame { width: image.width, height: image.height, rgba: image.to_rgba(palette), ticks }
+}
