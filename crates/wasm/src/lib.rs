@@ -1,1 +1,4 @@
 //! Internal to Hexcavate.
+
+#[cfg(target_arch = "wasm32")]
+mod viewport;

@@ -37,12 +37,29 @@ fn unwarp(p: vec2f, bend: vec2f, flip: vec2f) -> vec2f {
 }
 
 // Confines the blend between magnified texels to the one pixel where they meet.
-fn sharpen(uv: vec2f, per_pixel: vec2f) -> vec2f {
-    let size = vec2f(textureDimensions(picture));
-    let texel = uv * size;
+fn sharpen(texel: vec2f, per_pixel: vec2f) -> vec2f {
     let seam = round(texel);
-    let blend = clamp(per_pixel * size, vec2f(1e-4), vec2f(1.0));
-    return (seam + clamp((texel - seam) / blend, vec2f(-0.5), vec2f(0.5))) / size;
+    let blend = clamp(per_pixel, vec2f(1e-4), vec2f(1.0));
+    return seam + clamp((texel - seam) / blend, vec2f(-0.5), vec2f(0.5));
+}
+
+// Anisotropic filtering, done here because some drivers' own blurs magnified texels.
+fn filtered(uv: vec2f) -> vec4f {
+    const TAPS = 4.0;
+    let size = vec2f(textureDimensions(picture));
+    let dx = dpdx(uv) * size;
+    let dy = dpdy(uv) * size;
+    let major = select(dy, dx, length(dx) > length(dy));
+    let width = max(max(min(length(dx), length(dy)), length(major) / TAPS), 1.0);
+    let spread = major * (1.0 - width / max(length(major), width));
+
+    var sum = vec4f(0.0);
+    for (var tap = 0.0; tap < TAPS; tap += 1.0) {
+        let texel = uv * size + spread * (tap / (TAPS - 1.0) - 0.5);
+        let at = mix(texel, sharpen(texel, abs(dx) + abs(dy)), material.crisp);
+        sum += textureSampleLevel(picture, picture_sampler, at / size, log2(width));
+    }
+    return sum / TAPS;
 }
 
 // A lamp above the camera's left shoulder. A face turned to the camera keeps its exact colour.
@@ -54,12 +71,7 @@ fn brightness(normal: vec3f) -> f32 {
 
 @fragment
 fn surface_fragment(in: Surface) -> @location(0) vec4f {
-    let uv = unwarp(in.uv, in.warp.xy, in.warp.zw);
-    let dx = dpdx(uv);
-    let dy = dpdy(uv);
-    let at = mix(uv, sharpen(uv, abs(dx) + abs(dy)), material.crisp);
-    let texel = textureSampleGrad(picture, picture_sampler, at, dx, dy);
-
+    let texel = filtered(unwarp(in.uv, in.warp.xy, in.warp.zw));
     var color = view.plain.rgb;
     if view.plain.a == 0.0 {
         if texel.a < 0.5 {

@@ -1,0 +1,47 @@
+//! Builds scenes from small 3DO and GAF files. The renderer's tests use it too.
+
+use hexcavate_core::ta::{Gaf, Model, Palette};
+use hexcavate_samples::ta::{Piece, Sequence, gaf};
+use hexcavate_scene::{Options, Scene, ta};
+
+/// Clockwise from the top left, so it faces the front.
+pub const QUAD: [u16; 4] = [0, 1, 2, 3];
+
+/// The test palette.
+pub fn colour(index: u8) -> [u8; 3] {
+    [index, 255 - index, 40]
+}
+
+/// A piece whose vertices are the corners of an upright square, 8 units a side.
+pub fn square(name: &str) -> Piece {
+    Piece::new(name).vertices([[-4., 4., 0.], [4., 4., 0.], [4., -4., 0.], [-4., -4., 0.]])
+}
+
+/// Reads `a=1&b=2`.
+pub fn options(query: &str) -> Options {
+    let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+    pairs.map(|(key, value)| (key.into(), value.into())).collect()
+}
+
+/// A sequence named `logo` is taken for a team texture.
+pub fn import(file: &[u8], sequences: &[Sequence], query: &str) -> Scene {
+    let model = Model::parse(file).unwrap();
+    let bytes = gaf(sequences);
+    let sequences = Gaf::parse(&bytes).unwrap();
+    let find = |name: &str| {
+        let sequence = sequences.sequences.iter().find(|sequence| sequence.name == name)?;
+        let frames = sequence
+            .slots
+            .iter()
+            .map(|slot| (sequences.frame(&bytes, slot).unwrap().image, slot.duration.into()));
+        Some(ta::Texture {
+            frames: frames.collect(),
+            team: name == "logo",
+            origin: "textures/test.gaf".into(),
+            span: sequence.span,
+        })
+    };
+    let textures: Vec<_> = model.textures.iter().map(|texture| find(&texture.name)).collect();
+    let palette = Palette::new(std::array::from_fn(|index| colour(index as u8)));
+    ta::import(&model, &palette, &textures, &options(query)).unwrap()
+}

@@ -1,0 +1,140 @@
+//! The drawing worker's half of the engine: a viewer, and a screen for it when there is a GPU.
+
+use hexcavate_render::{Gpu, Renderer, View};
+use hexcavate_scene::{Options, Scene, viewer::Viewer};
+use js_sys::{Function, Promise};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::OffscreenCanvas;
+
+const SAMPLES: u32 = 4;
+
+/// A device, and the canvas that it draws on.
+#[wasm_bindgen]
+pub struct Screen {
+    gpu: Gpu,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    renderer: Renderer,
+    /// The viewer's revision when it was last drawn.
+    drawn: Option<u64>,
+}
+
+#[wasm_bindgen]
+impl Screen {
+    /// `on_lost` is called if the device goes away, after which the screen is of no use.
+    pub async fn connect(canvas: OffscreenCanvas, on_lost: Function) -> Result<Screen, JsError> {
+        console_error_panic_hook::set_once();
+        if !wgpu::util::is_browser_webgpu_supported().await {
+            return Err(JsError::new("this browser does not offer WebGPU"));
+        }
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let gpu = Gpu::request(&instance).await?;
+        gpu.device.set_device_lost_callback(move |_, _| call(&on_lost));
+
+        let surface = instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas))?;
+        // The size stays 0 until the first frame configures the surface.
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 0, 0)
+            .ok_or_else(|| JsError::new("the graphics adapter cannot draw on a canvas"))?;
+        config.format = config.format.remove_srgb_suffix();
+        let renderer = Renderer::new(gpu.clone(), config.format, SAMPLES)?;
+        Ok(Self { gpu, surface, config, renderer, drawn: None })
+    }
+}
+
+impl Screen {
+    fn view(&self, viewer: &Viewer) -> Option<View> {
+        View::of(viewer, self.gpu.device.limits().max_texture_dimension_2d)
+    }
+
+    fn draw(&mut self, viewer: &Viewer, view: &View) -> Result<(), JsError> {
+        if [self.config.width, self.config.height] != view.size {
+            [self.config.width, self.config.height] = view.size;
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        let (wgpu::CurrentSurfaceTexture::Success(frame)
+        | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) = self.surface.get_current_texture()
+        else {
+            return Err(JsError::new("the canvas cannot be drawn on"));
+        };
+        self.renderer.draw(viewer, view, &frame.texture.create_view(&Default::default()))?;
+        self.gpu.queue.present(frame);
+        Ok(())
+    }
+}
+
+/// Answers the page's commands with or without a screen.
+#[wasm_bindgen]
+pub struct ViewportEngine {
+    viewer: Viewer,
+    screen: Option<Screen>,
+}
+
+#[wasm_bindgen]
+impl ViewportEngine {
+    pub fn create() -> Self {
+        console_error_panic_hook::set_once();
+        Self { viewer: Viewer::default(), screen: None }
+    }
+
+    /// Takes a screen, and uploads the scene to it.
+    pub fn attach(&mut self, screen: Screen) -> Result<(), JsError> {
+        Ok(self.screen.insert(screen).renderer.load(self.viewer.scene())?)
+    }
+
+    pub fn detach(&mut self) {
+        self.screen = None;
+    }
+
+    /// Shows the scene in `bytes`, or none. `options` is a `Record<string, string>`.
+    pub fn show(
+        &mut self,
+        bytes: Option<Vec<u8>>,
+        options: JsValue,
+        camera: Option<String>,
+    ) -> Result<(), JsError> {
+        let options: Options = serde_wasm_bindgen::from_value(options)?;
+        let scene = bytes.map(|bytes| Scene::from_bytes(&bytes)).transpose()?;
+        self.viewer.show(scene.unwrap_or_default(), &options, camera.as_deref());
+        if let Some(screen) = &mut self.screen {
+            screen.renderer.load(self.viewer.scene())?;
+        }
+        Ok(())
+    }
+
+    /// Takes a `Command`, and gives an `Event` or null.
+    pub fn apply(&mut self, command: JsValue) -> Result<JsValue, JsError> {
+        let event = self.viewer.apply(serde_wasm_bindgen::from_value(command)?);
+        Ok(event.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    }
+
+    /// Draws the scene as it is `seconds` after it was shown, unless nothing has changed or there
+    /// is nowhere to draw. The promise settles when the device has finished.
+    pub fn draw(&mut self, seconds: f64) -> Result<Option<Promise>, JsError> {
+        self.viewer.set_time(seconds);
+        let revision = Some(self.viewer.revision());
+        let Some(screen) = self.screen.as_mut().filter(|screen| screen.drawn != revision) else {
+            return Ok(None);
+        };
+        let Some(view) = screen.view(&self.viewer) else {
+            return Ok(None);
+        };
+        screen.drawn = revision;
+        screen.draw(&self.viewer, &view)?;
+        Ok(Some(Promise::new(&mut |resolve, _| {
+            screen.gpu.queue.on_submitted_work_done(move || call(&resolve));
+        })))
+    }
+
+    /// The time at which a picture that can be seen next changes by itself.
+    #[wasm_bindgen(js_name = nextChange)]
+    pub fn next_change(&self) -> Option<f64> {
+        self.screen.as_ref()?.view(&self.viewer)?;
+        self.viewer.next_change()
+    }
+}
+
+fn call(callback: &Function) {
+    callback.call0(&JsValue::NULL).unwrap_throw();
+}

@@ -1,0 +1,82 @@
+/** @import { Event as Answer } from "../protocol.js" */
+/** @import { FromWorker, Request, Status } from "./messages.js" */
+
+/**
+ * @typedef {object} Pending
+ * @property {Request} request
+ * @property {(answer: Answer | null | Promise<Answer | null>) => void} resolve
+ * @property {(error: Error) => void} reject
+ */
+
+/**
+ * @typedef {object} Listener
+ * @property {(status: Status) => void} status
+ * @property {(cause: string, unanswered: Pending[]) => void} crash
+ */
+
+/** Requests and replies for the life of one drawing worker. */
+export class Channel {
+  #worker = new Worker(new URL("./worker.js", import.meta.url), {
+    type: "module",
+    name: "viewport",
+  });
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  #nextId = 0;
+  #crashed = false;
+  #listener;
+  #started;
+
+  /**
+   * @param {Promise<WebAssembly.Module>} engine
+   * @param {HTMLCanvasElement} element a canvas that no worker has had
+   * @param {Listener} listener
+   */
+  constructor(engine, element, listener) {
+    this.#listener = listener;
+    this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
+    this.#worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      this.#crash(event.message || "its worker could not be loaded");
+    });
+    this.#started = engine
+      .then((module) => {
+        const canvas = element.transferControlToOffscreen();
+        this.#worker.postMessage({ start: { module, canvas } }, [canvas]);
+      })
+      .catch((error) => this.#crash(String(error)));
+  }
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<Answer | null>}
+   */
+  ask(request) {
+    const id = this.#nextId++;
+    return new Promise((resolve, reject) => {
+      this.#pending.set(id, { request, resolve, reject });
+      this.#started.then(() => this.#worker.postMessage({ id, request })).catch(reject);
+    });
+  }
+
+  /** @param {FromWorker} message */
+  #receive(message) {
+    if (this.#crashed) return;
+    if ("status" in message) {
+      this.#listener.status(message.status);
+      return;
+    }
+    const pending = this.#pending.get(message.id);
+    this.#pending.delete(message.id);
+    if ("error" in message) pending?.reject(new Error(message.error));
+    else pending?.resolve(message.answer);
+  }
+
+  /** @param {string} cause */
+  #crash(cause) {
+    if (this.#crashed) return;
+    this.#crashed = true;
+    this.#worker.terminate();
+    this.#listener.crash(cause, [...this.#pending.values()]);
+  }
+}

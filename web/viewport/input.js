@@ -1,0 +1,163 @@
+// Turns mouse, touch and keys on the canvas into what they mean for the view.
+
+/** @import { Command } from "../protocol.js" */
+
+/** @typedef {{ x: number, y: number }} Point */
+
+/**
+ * @typedef {object} Actions
+ * @property {(command: Command) => void} move changes the camera
+ * @property {(point: Point) => void} pick
+ * @property {(point: Point | null) => void} hover
+ */
+
+/** A press that strays no further than this is a click. */
+const CLICK_SLOP_PX = { mouse: 4, touch: 10 };
+const KEY_STEP_PX = 25;
+const KEY_ZOOM = 1.25;
+const WHEEL_LINE_PX = 33;
+const ZOOM_PER_WHEEL_PX = 0.0015;
+/** A touchpad's pinch arrives as small wheel steps with Ctrl held. */
+const ZOOM_PER_PINCH_PX = 0.01;
+const MAX_ZOOM_EXPONENT = 0.5;
+
+/** @type {Record<string, Point | undefined>} */
+const ARROWS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Actions} actions
+ */
+export function listen(canvas, actions) {
+  listenToPointers(canvas, actions);
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // The clicks before it have selected what is under the pointer.
+  canvas.addEventListener("dblclick", () => actions.move({ type: "frameSelection" }));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels =
+        event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PX);
+      const exponent = -pixels * (event.ctrlKey ? ZOOM_PER_PINCH_PX : ZOOM_PER_WHEEL_PX);
+      const factor = Math.exp(Math.max(-MAX_ZOOM_EXPONENT, Math.min(exponent, MAX_ZOOM_EXPONENT)));
+      actions.move({ type: "zoom", factor, ...pointOf(canvas, event) });
+    },
+    { passive: false },
+  );
+  canvas.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const middle = { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 };
+    const command = commandForKey(event, middle);
+    if (command) actions.move(command);
+    else if (event.key === "Enter") actions.pick(middle);
+    else return;
+    event.preventDefault();
+  });
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Point} middle
+ * @returns {Command | undefined}
+ */
+function commandForKey(event, middle) {
+  const arrow = ARROWS[event.key];
+  if (arrow) {
+    return {
+      type: event.shiftKey ? "pan" : "orbit",
+      dx: arrow.x * KEY_STEP_PX,
+      dy: arrow.y * KEY_STEP_PX,
+    };
+  }
+  switch (event.key) {
+    case "+":
+    case "=":
+      return { type: "zoom", factor: KEY_ZOOM, ...middle };
+    case "-":
+    case "_":
+      return { type: "zoom", factor: 1 / KEY_ZOOM, ...middle };
+    case "f":
+    case "F":
+      return { type: "fit" };
+    case "Home":
+      return { type: "setCamera", camera: null };
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Actions} actions
+ */
+function listenToPointers(canvas, actions) {
+  /** @type {Map<number, Point>} Where each pressed pointer last moved the camera from. */
+  const pressed = new Map();
+  let dragging = false;
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pressed.set(event.pointerId, pointOf(canvas, event));
+    dragging = pressed.size > 1;
+  });
+  // The middle button would start the browser's own scrolling.
+  canvas.addEventListener("mousedown", (event) => {
+    if (event.button === 1) event.preventDefault();
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const [from, to] = [pressed.get(event.pointerId), pointOf(canvas, event)];
+    if (!from) {
+      if (event.buttons === 0) actions.hover(to);
+      return;
+    }
+    if (!dragging) {
+      if (distance(from, to) <= CLICK_SLOP_PX[event.pointerType === "mouse" ? "mouse" : "touch"])
+        return;
+      dragging = true;
+      actions.hover(null);
+    }
+    pressed.set(event.pointerId, to);
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const other = [...pressed.values()].find((point) => point !== to);
+    if (other) {
+      actions.move({ type: "pan", dx: dx / 2, dy: dy / 2 });
+      const factor = Math.max(distance(other, to), 1) / Math.max(distance(other, from), 1);
+      actions.move({ type: "zoom", factor, x: (other.x + to.x) / 2, y: (other.y + to.y) / 2 });
+    } else {
+      actions.move({ type: event.buttons === 1 && !event.shiftKey ? "orbit" : "pan", dx, dy });
+    }
+  });
+
+  canvas.addEventListener("pointerup", (event) => {
+    if (pressed.delete(event.pointerId) && !dragging && event.button === 0) {
+      actions.pick(pointOf(canvas, event));
+    }
+  });
+  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  canvas.addEventListener("pointerleave", () => actions.hover(null));
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {MouseEvent} event
+ * @returns {Point}
+ */
+function pointOf(canvas, event) {
+  const { left, top } = canvas.getBoundingClientRect();
+  return { x: event.clientX - left, y: event.clientY - top };
+}
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}

@@ -1,0 +1,32 @@
+// What the viewport and its worker say to each other. Types only.
+
+/** @import { Command, Event as Answer } from "../protocol.js" */
+
+/** @typedef {{ gpu: "ready" | "unavailable", message: string }} Status */
+
+/**
+ * The first message, which has no reply.
+ * @typedef {{ module: WebAssembly.Module, canvas: OffscreenCanvas }} Start
+ */
+
+/**
+ * @typedef {object} Show
+ * @property {ArrayBuffer | null} scene
+ * @property {Record<string, string>} options
+ * @property {string | undefined} camera
+ */
+
+/**
+ * With `drawn`, the reply waits until the result is on the screen.
+ * @typedef {({ show: Show } | { command: Command }) & { drawn?: boolean }} Request
+ */
+
+/** @typedef {{ start: Start } | { id: number, request: Request }} ToWorker */
+
+/**
+ * @typedef {{ status: Status }
+ *   | { id: number, answer: Answer | null }
+ *   | { id: number, error: string }} FromWorker
+ */
+
+export {};

@@ -1,0 +1,293 @@
+/** @import { ByteRange, Command, Event as Answer, Hit, Theme } from "../protocol.js" */
+/** @import { Pending } from "./channel.js" */
+/** @import { Point } from "./input.js" */
+/** @import { Request, Show } from "./messages.js" */
+
+import { Channel } from "./channel.js";
+import { listen } from "./input.js";
+import { Retries } from "./retries.js";
+
+const LABEL =
+  "3D view. Arrow keys orbit, Shift with arrows pans, plus and minus zoom, F fits, " +
+  "Home resets, and Enter selects the face in the middle.";
+/** The camera is at rest once it has not moved for this long. */
+const REST_MS = 200;
+const MAX_OFFSET = 2 ** 32 - 1;
+
+/**
+ * The 3D view. It keeps what it was told, so that it can start over if its worker crashes.
+ *
+ * Its events are `CustomEvent`s:
+ * - `pick`, `hover`: the `Hit` under the pointer, or null. The view has already lit it up.
+ * - `camera`: the link's `cam`, once the user has stopped moving it.
+ * - `status`: a `Status`, whenever drawing becomes possible or impossible.
+ */
+export class Viewport extends EventTarget {
+  #engine;
+  #canvas = document.createElement("canvas");
+  /** @type {Channel | null} Null after too many crashes, until the next scene. */
+  #channel = null;
+  #restarts = new Retries();
+  #observer = new ResizeObserver(() => this.#resize());
+
+  /** @type {Show} */
+  #shown = { scene: null, options: {}, camera: undefined };
+  /** @type {ByteRange | null} */
+  #selection = null;
+  /** @type {Theme} */
+  #theme = "dark";
+
+  /** Counts the times that the page has replaced the view, so that late answers can be dropped. */
+  #epoch = 0;
+  #restTimer = 0;
+  /** @type {Point | null | undefined} Where to look next; null for nowhere. */
+  #hoverWanted;
+  #hoverBusy = false;
+  /** @type {number | undefined} The offset of the hit last announced. */
+  #hovered;
+
+  /**
+   * @param {HTMLElement} host the element to fill
+   * @param {Promise<WebAssembly.Module>} engine
+   */
+  constructor(host, engine) {
+    super();
+    this.#engine = engine;
+    if (getComputedStyle(host).position === "static") host.style.position = "relative";
+    host.prepend(this.#canvas);
+    this.#start();
+  }
+
+  /**
+   * Shows a scene with nothing selected. Resolves once it is on the screen, or when it is known
+   * that it cannot be; rejects if it is too much for the device.
+   * @param {ArrayBuffer} scene kept, not transferred
+   * @param {{ camera?: string, options: Record<string, string> }} view
+   * @returns {Promise<void>}
+   */
+  async show(scene, { camera, options }) {
+    this.#restarts.reset();
+    if (!this.#channel) this.#start();
+    await this.#replace({ scene, options: { ...options }, camera });
+  }
+
+  clear() {
+    this.#replace({ scene: null, options: {}, camera: undefined });
+  }
+
+  /**
+   * @param {Record<string, string>} options all of them; a key left out takes its default
+   * @returns {Promise<void>}
+   */
+  async setOptions(options) {
+    this.#shown = { ...this.#shown, options: { ...options } };
+    await this.#ask({ command: { type: "setOptions", options: this.#shown.options }, drawn: true });
+  }
+
+  /**
+   * @param {string | undefined} camera a link's `cam`; without one, the default view
+   * @returns {Promise<void>}
+   */
+  async setCamera(camera) {
+    this.#supersede({ ...this.#shown, camera });
+    await this.#ask({ command: { type: "setCamera", camera: camera ?? null }, drawn: true });
+  }
+
+  /** @returns {Promise<string>} the link's `cam` for the view as it is now */
+  async camera() {
+    const answer = await this.#send({ type: "getCamera" });
+    return answer?.type === "camera" ? answer.camera : (this.#shown.camera ?? "");
+  }
+
+  fit() {
+    this.#move({ type: "fit" });
+  }
+
+  frameSelection() {
+    this.#move({ type: "frameSelection" });
+  }
+
+  /**
+   * Lights up whatever owns these bytes.
+   * @param {ByteRange | null} span
+   * @returns {Promise<{ node: number | null }>} the piece that they belong to
+   */
+  async select(span) {
+    this.#selection = toRange(span);
+    const answer = await this.#ask({
+      command: { type: "select", span: this.#selection },
+      drawn: true,
+    });
+    return { node: answer?.type === "selected" ? answer.node : null };
+  }
+
+  /** @param {ByteRange | null} span */
+  hover(span) {
+    this.#send({ type: "hover", span: toRange(span) });
+  }
+
+  /** @param {Theme} theme */
+  setTheme(theme) {
+    this.#theme = theme;
+    this.#send({ type: "setTheme", theme });
+  }
+
+  /** Starts a worker, on a new canvas since one can be transferred only once. */
+  #start() {
+    const canvas = document.createElement("canvas");
+    Object.assign(canvas, { id: "viewport", tabIndex: 0 });
+    canvas.setAttribute("role", "application");
+    canvas.setAttribute("aria-label", LABEL);
+    canvas.style.cssText =
+      "position: absolute; inset: 0; width: 100%; height: 100%; touch-action: none; outline-offset: -2px";
+    listen(canvas, {
+      move: (command) => this.#move(command),
+      pick: (point) => this.#pick(point),
+      hover: (point) => this.#hoverAt(point),
+    });
+    const focused = document.activeElement === this.#canvas;
+    this.#canvas.replaceWith(canvas);
+    this.#canvas = canvas;
+    if (focused) canvas.focus();
+
+    this.#observer.disconnect();
+    try {
+      // This box also changes when the window moves to a screen of another density.
+      this.#observer.observe(canvas, { box: "device-pixel-content-box" });
+    } catch {
+      this.#observer.observe(canvas);
+    }
+    this.#channel = new Channel(this.#engine, canvas, {
+      status: (status) => this.#emit("status", status),
+      crash: (cause, unanswered) => this.#recover(cause, unanswered),
+    });
+    this.#resize();
+    this.setTheme(this.#theme);
+  }
+
+  /**
+   * @param {string} cause
+   * @param {Pending[]} unanswered
+   */
+  #recover(cause, unanswered) {
+    this.#channel = null;
+    if (this.#restarts.take()) {
+      this.#start();
+      this.#ask({ show: this.#shown }).catch((error) => this.#reportFailure(error.message));
+      this.#send({ type: "select", span: this.#selection });
+    } else {
+      this.#reportFailure(cause);
+    }
+    for (const { request, resolve } of unanswered) resolve(this.#ask(request));
+  }
+
+  /** @param {string} cause */
+  #reportFailure(cause) {
+    this.#emit("status", { gpu: "unavailable", message: `The 3D view has stopped: ${cause}` });
+  }
+
+  /** @param {Show} shown */
+  #replace(shown) {
+    this.#supersede(shown);
+    this.#selection = null;
+    this.#hovered = undefined;
+    return this.#ask({ show: shown, drawn: true });
+  }
+
+  /** @param {Show} shown */
+  #supersede(shown) {
+    this.#shown = shown;
+    this.#epoch++;
+    clearTimeout(this.#restTimer);
+    // The host may have been revealed in this same task, before the observer hears of it.
+    this.#resize();
+  }
+
+  #resize() {
+    const { width, height } = this.#canvas.getBoundingClientRect();
+    this.#send({ type: "resize", width, height, scale: devicePixelRatio });
+  }
+
+  /** @param {Command} command */
+  #move(command) {
+    if (!this.#shown.scene) return;
+    this.#send(command);
+    clearTimeout(this.#restTimer);
+    const epoch = this.#epoch;
+    this.#restTimer = setTimeout(async () => {
+      const camera = await this.camera();
+      if (epoch !== this.#epoch) return;
+      this.#shown = { ...this.#shown, camera };
+      this.#emit("camera", camera);
+    }, REST_MS);
+  }
+
+  /** @param {Point} point */
+  async #pick(point) {
+    const { scene } = this.#shown;
+    const hit = hitOf(await this.#send({ type: "selectAt", ...point }));
+    if (!scene || scene !== this.#shown.scene) return;
+    this.#selection = hit?.span ?? null;
+    this.#emit("pick", hit);
+  }
+
+  /**
+   * Asks about one point at a time, skipping those that the pointer passed meanwhile.
+   * @param {Point | null} point
+   */
+  async #hoverAt(point) {
+    this.#hoverWanted = point;
+    if (this.#hoverBusy) return;
+    this.#hoverBusy = true;
+    while (this.#hoverWanted !== undefined) {
+      const [at, { scene }] = [this.#hoverWanted, this.#shown];
+      this.#hoverWanted = undefined;
+      const hit = hitOf(
+        await this.#send(at ? { type: "hoverAt", ...at } : { type: "hover", span: null }),
+      );
+      if (scene === this.#shown.scene && hit?.span.start !== this.#hovered) {
+        this.#hovered = hit?.span.start;
+        this.#emit("hover", hit);
+      }
+    }
+    this.#hoverBusy = false;
+  }
+
+  /** @param {Command} command */
+  #send(command) {
+    return this.#ask({ command });
+  }
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<Answer | null>}
+   */
+  async #ask(request) {
+    return this.#channel?.ask(request) ?? null;
+  }
+
+  /**
+   * @param {"pick" | "hover" | "camera" | "status"} type
+   * @param {unknown} detail
+   */
+  #emit(type, detail) {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+}
+
+/**
+ * @param {Answer | null} answer
+ * @returns {Hit | null}
+ */
+function hitOf(answer) {
+  return answer?.type === "hit" ? answer.hit : null;
+}
+
+/**
+ * The hex pane can select past 4 GiB, where no model reaches.
+ * @param {ByteRange | null} span
+ * @returns {ByteRange | null}
+ */
+function toRange(span) {
+  return span && { start: Math.min(span.start, MAX_OFFSET), len: Math.min(span.len, MAX_OFFSET) };
+}

@@ -1,0 +1,154 @@
+// Draws the viewport, off the page's thread. Any uncaught error makes the page replace this worker.
+
+/** @import { FromWorker, Request, Start, Status, ToWorker } from "./messages.js" */
+
+import init, { Screen, ViewportEngine } from "../../hexcavate_wasm.js";
+import { Retries } from "./retries.js";
+
+/** A hidden tab gets no animation frames, and replies must not wait for it to show again. */
+const FRAME_TIMEOUT_MS = 100;
+
+/** @type {ViewportEngine} */
+let engine;
+/** @type {OffscreenCanvas} */
+let canvas;
+/** Keeps requests in order while the engine starts. */
+let queue = Promise.resolve();
+/** Settles once there is a device, or it is known that there is none. */
+let connecting = Promise.resolve();
+const reconnections = new Retries();
+/** @type {Status | undefined} */
+let reported;
+
+let shownAt = 0;
+let drawing = false;
+let stale = false;
+let animationTimer = 0;
+/** @type {FromWorker[]} Replies to send once the next frame is on the screen. */
+const awaitingFrame = [];
+
+self.addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  reportError(event.reason);
+});
+
+self.addEventListener("message", (/** @type {MessageEvent<ToWorker>} */ { data }) => {
+  queue = queue.then(() => ("start" in data ? start(data.start) : serve(data.id, data.request)));
+});
+
+/** @param {FromWorker} message */
+function post(message) {
+  self.postMessage(message);
+}
+
+/**
+ * A trapped instance still answers calls, with half-updated state, so a trap is never handled.
+ * @param {unknown} error
+ * @returns {string}
+ */
+function describe(error) {
+  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) throw error;
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @param {string} [problem] why nothing can be drawn, if so */
+function report(problem) {
+  const message = problem === undefined ? "" : `The 3D view cannot be drawn: ${problem}.`;
+  if (reported?.message === message) return;
+  reported = { gpu: problem === undefined ? "ready" : "unavailable", message };
+  post({ status: reported });
+}
+
+/** @param {Start} message */
+async function start(message) {
+  await init({ module_or_path: message.module });
+  engine = ViewportEngine.create();
+  canvas = message.canvas;
+  connecting = connect();
+}
+
+async function connect() {
+  try {
+    engine.attach(await Screen.connect(canvas, onDeviceLost));
+    report();
+    redraw();
+  } catch (error) {
+    report(describe(error));
+  }
+}
+
+function onDeviceLost() {
+  // A device can be lost before it is attached.
+  connecting = connecting.then(() => {
+    engine.detach();
+    return reconnections.take() ? connect() : report("the graphics device keeps being lost");
+  });
+}
+
+/**
+ * @param {number} id
+ * @param {Request} request
+ */
+function serve(id, request) {
+  try {
+    let answer = null;
+    if ("show" in request) {
+      const { scene, options, camera } = request.show;
+      shownAt = performance.now();
+      engine.show(scene && new Uint8Array(scene), options, camera);
+    } else {
+      answer = engine.apply(request.command);
+    }
+    if (request.drawn) awaitingFrame.push({ id, answer });
+    else post({ id, answer });
+  } catch (error) {
+    post({ id, error: describe(error) });
+  }
+  redraw();
+}
+
+/** Draws until the picture is current, with at most one frame in flight. */
+async function redraw() {
+  stale = true;
+  if (drawing) return;
+  drawing = true;
+  clearTimeout(animationTimer);
+  while (stale) {
+    await connecting;
+    stale = false;
+    const replies = awaitingFrame.splice(0);
+    const finished = drawFrame();
+    if (finished) {
+      await Promise.all([finished, nextFrame()]);
+      if (replies.length > 0) await nextFrame();
+    }
+    replies.forEach(post);
+  }
+  drawing = false;
+
+  const change = engine.nextChange();
+  if (change !== undefined) {
+    const delay = shownAt + change * 1000 - performance.now();
+    animationTimer = setTimeout(() => requestAnimationFrame(redraw), delay);
+  }
+}
+
+/** @returns {Promise<unknown> | undefined} nothing if no frame was drawn */
+function drawFrame() {
+  try {
+    const finished = engine.draw((performance.now() - shownAt) / 1000);
+    if (finished) report();
+    return finished;
+  } catch (error) {
+    report(describe(error));
+    return undefined;
+  }
+}
+
+/** @returns {Promise<unknown>} */
+function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, FRAME_TIMEOUT_MS);
+  });
+}
