@@ -10,6 +10,13 @@ use crate::ta::Frame;
 #[derive(Clone, Copy)]
 pub struct Paint(pub Ramp, pub f32);
 
+impl Paint {
+    /// The level at which markings stand out on this paint.
+    pub fn ink(self) -> f32 {
+        if self.1 > 0.6 { 0.08 } else { 1. }
+    }
+}
+
 /// Left, top, right and bottom, in pixels.
 pub type Rect = [f32; 4];
 

@@ -67,10 +67,12 @@ fn number(text: &str, paint: Paint) -> Canvas {
         let place =
             |point: u8| vec2(left, 9.) + 4. * vec2((point / 10).into(), (point % 10).into());
         for line in strokes(character).iter().flat_map(|stroke| stroke.windows(2)) {
-            canvas.stencil(1., |at| 2.4 - distance_to_line(at, place(line[0]), place(line[1])));
+            canvas.stencil(paint.ink(), |at| {
+                2.4 - distance_to_line(at, place(line[0]), place(line[1]))
+            });
         }
     }
-    canvas.stencil(1., |at| depth_in([10., 39., 54., 41.], 0., at));
+    canvas.stencil(paint.ink(), |at| depth_in([10., 39., 54., 41.], 0., at));
     canvas.corner_rivets(4.5);
     canvas.weather(0.7);
     canvas
@@ -80,12 +82,12 @@ fn number(text: &str, paint: Paint) -> Canvas {
 fn emblem(paint: Paint) -> Canvas {
     let mut canvas = Canvas::new([64, 64], paint);
     let centre = canvas.size / 2.;
-    canvas.stencil(1., |at| {
+    canvas.stencil(paint.ink(), |at| {
         let from = (at - centre).abs();
         2. - (from.x.max(from.dot(vec2(0.5, 0.866))) - 21.).abs()
     });
-    canvas.stencil(1., |at| 2. - distance_to_line(at, vec2(23., 43.), vec2(38., 23.)));
-    canvas.stencil(1., |at| {
+    canvas.stencil(paint.ink(), |at| 2. - distance_to_line(at, vec2(23., 43.), vec2(38., 23.)));
+    canvas.stencil(paint.ink(), |at| {
         (17. - at.distance(vec2(28., 36.5))).min(at.distance(vec2(21., 46.)) - 23.5)
     });
     canvas.corner_rivets(4.5);

@@ -132,7 +132,7 @@ fn team(size: [u16; 2], paint: Paint) -> Canvas {
     if width >= 64. {
         for offset in [0., 6.] {
             let stripe = width * 0.7 + offset + 0.25 * height;
-            canvas.stencil(0.95, |at| 1.6 - (at.x + 0.5 * at.y - stripe).abs());
+            canvas.stencil(paint.ink(), |at| 1.6 - (at.x + 0.5 * at.y - stripe).abs());
         }
     }
     if height >= 32. {

@@ -41,11 +41,11 @@ const RAMPS: [(u8, u8, [u32; 5]); 12] = [
 pub const TEAMS: [(Ramp, f32); 10] = [
     (Ramp::Blue, 0.48),
     (Ramp::Red, 0.48),
-    (Ramp::Smoke, 0.7),
+    (Ramp::Smoke, 0.85),
     (Ramp::Green, 0.48),
     (Ramp::Violet, 0.48),
     (Ramp::Orange, 0.5),
-    (Ramp::Amber, 0.74),
+    (Ramp::Amber, 0.87),
     (Ramp::Cyan, 0.48),
     (Ramp::Earth, 0.48),
     (Ramp::Steel, 0.25),

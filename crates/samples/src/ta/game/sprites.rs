@@ -31,7 +31,7 @@ fn animate(name: &str, side: u16, frames: u8, pixel: fn(Vec2, f32) -> Option<u8>
 }
 
 fn explosion(at: Vec2, time: f32) -> Option<u8> {
-    let radius = 0.85 * (1. - (1. - time).powi(4)).max(0.2);
+    let radius = 0.74 * (1. - (1. - time).powi(4)).max(0.2);
     let at = (at + vec2(0., 0.12 * time)) / radius;
     let billow = clouds(at * 2.6 + vec2(3., 1.5 * time));
     let density = 1. - at.length() + 0.9 * (billow - 0.6);
