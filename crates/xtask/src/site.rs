@@ -7,10 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::shell::{command, run};
+use crate::shell::{command, root, run};
 use crate::tools;
-
-const MODULE: &str = "dist/hexcavate_wasm_bg.wasm";
 
 /// What rustc turns on for wasm32. Naming no more keeps wasm-opt from raising the browser floor.
 const WASM_FEATURES: [&str; 6] = [
@@ -26,12 +24,17 @@ const WASM_FEATURES: [&str; 6] = [
 pub fn build() -> Result<()> {
     fetch_tools()?;
     run(&mut trunk("build"))?;
-    if tools::wasm_opt() {
-        run(command("wasm-opt -O2").args(WASM_FEATURES).args([MODULE, "-o", MODULE]))
-    } else {
+    if !tools::wasm_opt() {
         eprintln!("warning: no recent wasm-opt (from Binaryen), so the module is larger");
-        Ok(())
+        return Ok(());
     }
+    for entry in std::fs::read_dir(root().join("dist"))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|suffix| suffix == "wasm") {
+            run(command("wasm-opt -O2").args(WASM_FEATURES).arg(&path).arg("-o").arg(&path))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn serve(port: u16) -> Result<()> {
