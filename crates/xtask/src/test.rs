@@ -55,7 +55,7 @@ fn lint() -> Result<()> {
         "npm exec --no -- biome ci --error-on-warnings",
         "cargo clippy --workspace --all-targets -- -D warnings",
         // Clippy also lints the workspace crates that this one uses.
-        "cargo clippy --package hexcavate-wasm --target wasm32-unknown-unknown -- -D warnings",
+        "cargo clippy --manifest-path crates/wasm/Cargo.toml --target wasm32-unknown-unknown -- -D warnings",
     ] {
         run(&mut command(line))?;
     }
