@@ -1,1 +1,22 @@
-//! Internal to Hexcavate.
+//! Internal to Hexcavate: one lazy tree over folders and archives.
+//!
+//! Listing a folder and opening a file are `async`, because a browser's handles are. Reading an
+//! open file blocks. Nothing is read until it is needed, and mounting reads directories only.
+
+mod cache;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod disk;
+mod entry;
+mod file;
+mod game;
+mod host;
+mod listing;
+mod mounted;
+mod tree;
+
+pub use entry::Entry;
+pub use file::File;
+pub use game::{Game, is_game_archive};
+pub use host::{HostEntry, HostFile, HostFolder, HostKind, Pending};
+pub use listing::{Listed, Listing};
+pub use tree::{Mount, Tree, join};

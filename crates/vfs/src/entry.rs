@@ -1,0 +1,213 @@
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use hexcavate_core::{Error, ErrorKind, Format, Layer, Result, Source, limits};
+
+use crate::cache::BlockCache;
+use crate::file::{Blamed, File};
+use crate::host::{HostFile, HostFolder, HostKind, Pending};
+use crate::listing::{Listing, safe_names};
+use crate::mounted::Mounted;
+use crate::{game, join};
+
+/// A file or folder. A file that is an archive can be listed like a folder.
+#[derive(Clone)]
+pub struct Entry(Rc<Node>);
+
+struct Node {
+    name: String,
+    /// Where it is stored, from the top of its mount, with archives spelled out.
+    stored_path: String,
+    place: Place,
+    kind: Kind,
+    size: Cell<Option<u64>>,
+    own_listing: OnceCell<Rc<Listing>>,
+    listing: OnceCell<Rc<Listing>>,
+}
+
+/// What neighbours have in common.
+#[derive(Clone)]
+pub(crate) struct Place {
+    /// The mount's name, which starts the paths in messages.
+    pub(crate) mount: Rc<str>,
+    pub(crate) cache: Rc<BlockCache>,
+    /// The stored path of the archive that this lies in.
+    pub(crate) archive: Option<Rc<str>>,
+    pub(crate) nesting: usize,
+}
+
+pub(crate) enum Kind {
+    HostFolder(Rc<dyn HostFolder>),
+    HostFile(Rc<dyn HostFile>),
+    Member(Rc<Mounted>, usize),
+    /// Folders of one name, of which the first wins.
+    Merged(Vec<Entry>),
+}
+
+impl Entry {
+    pub(crate) fn new(name: String, stored_path: String, place: Place, kind: Kind) -> Self {
+        let size = Cell::new(match &kind {
+            Kind::HostFile(file) => file.known_size(),
+            Kind::Member(mounted, index) => Some(mounted.member(*index).size),
+            Kind::HostFolder(_) | Kind::Merged(_) => Some(0),
+        });
+        let (own_listing, listing) = Default::default();
+        Self(Rc::new(Node { name, stored_path, place, kind, size, own_listing, listing }))
+    }
+
+    /// One folder that shows all of `folders`, which must not be empty.
+    pub(crate) fn merged(folders: Vec<Entry>) -> Self {
+        let Node { name, stored_path, place, .. } = &*folders[0].0.clone();
+        match folders.len() {
+            1 => folders[0].clone(),
+            _ => Self::new(name.clone(), stored_path.clone(), place.clone(), Kind::Merged(folders)),
+        }
+    }
+
+    /// Safe as one component of a path: never empty, `.` or `..`, and free of slashes.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The path that leads to this very copy, through the archive that holds it.
+    pub fn stored_path(&self) -> &str {
+        &self.0.stored_path
+    }
+
+    /// The path to show in messages.
+    pub fn full_path(&self) -> String {
+        join(&self.0.place.mount, self.stored_path())
+    }
+
+    /// The name of the mount that this comes from.
+    pub fn mount(&self) -> &str {
+        &self.0.place.mount
+    }
+
+    /// The stored path of the archive that supplies this; `None` if it is loose.
+    pub fn archive(&self) -> Option<&str> {
+        self.0.place.archive.as_deref()
+    }
+
+    pub fn is_folder(&self) -> bool {
+        match &self.0.kind {
+            Kind::HostFolder(_) | Kind::Merged(_) => true,
+            Kind::HostFile(_) => false,
+            Kind::Member(mounted, index) => mounted.member(*index).is_folder(),
+        }
+    }
+
+    /// The size, if it is known without opening the file.
+    pub fn known_size(&self) -> Option<u64> {
+        self.0.size.get()
+    }
+
+    pub async fn size(&self) -> Result<u64> {
+        match self.known_size() {
+            Some(size) => Ok(size),
+            None => Ok(self.contents().await?.size()),
+        }
+    }
+
+    /// The file's bytes, as they would be extracted.
+    pub async fn contents(&self) -> Result<Rc<dyn Source>> {
+        let source = match &self.0.kind {
+            Kind::Member(mounted, index) if !self.is_folder() => return mounted.contents(*index),
+            Kind::HostFile(file) => file.open().await.map_err(|error| self.blame(error))?,
+            _ => return Err(self.blame(Error::new(ErrorKind::Unsupported, "this is a folder"))),
+        };
+        self.0.size.set(Some(source.size()));
+        Ok(Blamed::on(self.full_path(), None, self.0.place.cache.wrap(source)))
+    }
+
+    /// Opens the file and recognises its format.
+    pub async fn open(&self) -> Result<File> {
+        let contents = self.contents().await?;
+        let format = Format::detect(self.name(), &*contents)?;
+        Ok(File { entry: self.clone(), format, contents })
+    }
+
+    /// The bytes as the archive around them stores them, if those differ from the contents.
+    pub fn packed_layer(&self) -> Option<Layer> {
+        match &self.0.kind {
+            Kind::Member(mounted, index) => mounted.stored_layer(*index),
+            _ => None,
+        }
+    }
+
+    /// Makes `error` name this file, unless it names one already.
+    pub fn blame(&self, error: Error) -> Error {
+        error.in_file(&self.full_path())
+    }
+
+    /// What the folder or archive holds. A game's folder also shows what its archives hold.
+    pub fn list(&self) -> Pending<'_, Rc<Listing>> {
+        Box::pin(async move {
+            if let Some(listing) = self.0.listing.get() {
+                return Ok(listing.clone());
+            }
+            let own = self.list_own().await?;
+            let listing = match self.0.kind {
+                Kind::HostFolder(_) => game::merge_archives(own).await,
+                _ => own,
+            };
+            Ok(self.0.listing.get_or_init(|| listing).clone())
+        })
+    }
+
+    /// Like [`list`](Self::list), but leaving out what a game folder's archives add to it.
+    pub async fn list_own(&self) -> Result<Rc<Listing>> {
+        if let Some(listing) = self.0.own_listing.get() {
+            return Ok(listing.clone());
+        }
+        let listing = match &self.0.kind {
+            Kind::HostFolder(folder) => self.list_host(&**folder).await?,
+            Kind::Member(mounted, index) if self.is_folder() => mounted.list(self, Some(*index)),
+            Kind::Merged(folders) => {
+                let mut layers = Vec::new();
+                for folder in folders {
+                    layers.push(folder.list().await?);
+                }
+                Listing::merge(&layers)
+            }
+            _ => self.mount_archive().await?,
+        };
+        Ok(self.0.own_listing.get_or_init(|| Rc::new(listing)).clone())
+    }
+
+    async fn list_host(&self, folder: &dyn HostFolder) -> Result<Listing> {
+        let mut found = folder.list().await.map_err(|error| self.blame(error))?;
+        // Hosts list in any order, and the game goes by upper-cased names.
+        found.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
+        let names = safe_names(found.iter().map(|entry| entry.name.as_str()));
+        Ok(Listing::new(names.into_iter().zip(found).map(|(name, entry)| {
+            let kind = match entry.kind {
+                HostKind::Folder(folder) => Kind::HostFolder(folder),
+                HostKind::File(file) => Kind::HostFile(file),
+            };
+            self.child(name, self.0.place.clone(), kind)
+        })))
+    }
+
+    pub(crate) fn child(&self, name: String, place: Place, kind: Kind) -> Self {
+        let stored_path = join(self.stored_path(), &name);
+        Self::new(name, stored_path, place, kind)
+    }
+
+    async fn mount_archive(&self) -> Result<Listing> {
+        let file = self.open().await?;
+        let nesting = self.0.place.nesting + 1;
+        if nesting > limits::NESTING && file.format.is_archive() {
+            let cause = format!("archives nest deeper than the limit of {}", limits::NESTING);
+            return Err(self.blame(Error::new(ErrorKind::Limit, cause)));
+        }
+        let archive = file.format.open_archive(file.contents).map_err(|error| self.blame(error))?;
+        let path = self.full_path();
+        let warnings = archive.warnings.iter().map(|warning| format!("{path} {warning}")).collect();
+        let game = game::Game::of_archive(file.format, archive.version);
+        let place =
+            Place { archive: Some(self.stored_path().into()), nesting, ..self.0.place.clone() };
+        let listing = Mounted::new(archive, path, place).list(self, None);
+        Ok(listing.about(game, warnings))
+    }
+}

@@ -1,0 +1,75 @@
+use std::rc::Rc;
+
+use hexcavate_core::{Error, Format, Layer, Result, Source};
+
+use crate::Entry;
+
+/// An open file.
+#[derive(Clone)]
+pub struct File {
+    pub entry: Entry,
+    pub format: Format,
+    /// The bytes as they would be extracted.
+    pub contents: Rc<dyn Source>,
+}
+
+impl File {
+    /// The ways to look at the file, the decoded one first.
+    pub fn layers(&self) -> Vec<Layer> {
+        let mut layers = self.format.layers(self.contents.clone());
+        if !layers.iter().any(|layer| layer.name == Layer::STORED) {
+            layers.extend(self.entry.packed_layer());
+        }
+        layers
+    }
+
+    /// Runs a parser on the whole file, and names the file in its error.
+    pub fn parse<T>(&self, parser: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        self.contents.read_all().and_then(|bytes| parser(&bytes)).map_err(|e| self.entry.blame(e))
+    }
+}
+
+/// A fault met while unpacking a member lies at an offset in the archive.
+pub(crate) fn blame_archive(error: Error, archive: &str, member: &str) -> Error {
+    match (error.file(), error.offset()) {
+        (None, Some(offset)) => {
+            Error::new(error.kind(), format!("in {member}: {}", error.cause())).at(offset)
+        }
+        _ => error,
+    }
+    .in_file(archive)
+}
+
+/// A source whose failures name the file in which their offsets count.
+pub(crate) struct Blamed {
+    path: String,
+    member: Option<String>,
+    source: Rc<dyn Source>,
+}
+
+impl Blamed {
+    pub(crate) fn on(
+        path: String,
+        member: Option<String>,
+        source: Rc<dyn Source>,
+    ) -> Rc<dyn Source> {
+        Rc::new(Self { path, member, source })
+    }
+}
+
+impl Source for Blamed {
+    fn size(&self) -> u64 {
+        self.source.size()
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.source.read_at(offset, buffer).map_err(|error| match &self.member {
+            Some(member) => blame_archive(error, &self.path, member),
+            None => error.in_file(&self.path),
+        })
+    }
+
+    fn as_bytes(&self) -> Option<&[u8]> {
+        self.source.as_bytes()
+    }
+}

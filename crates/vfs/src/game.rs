@@ -1,0 +1,77 @@
+//! A Total Annihilation folder as the game sees it: loose files, with its archives merged in.
+
+use std::rc::Rc;
+
+use futures_util::future::join_all;
+use hexcavate_core::Format;
+
+use crate::Listing;
+
+/// The kinds of archive that the game looks for, from the one that wins to the one that loses.
+const PRECEDENCE: [&str; 5] = ["gp3", "gpf", "ccx", "ufo", "hpi"];
+
+/// A game that a folder is recognised as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Game {
+    Kingdoms,
+    TotalAnnihilation,
+}
+
+impl Game {
+    pub(crate) fn of_archive(format: Format, version: u32) -> Option<Self> {
+        match (format, version) {
+            (Format::Hpi, 1) => Some(Self::TotalAnnihilation),
+            (Format::Hpi, _) => Some(Self::Kingdoms),
+            _ => None,
+        }
+    }
+
+    /// The source id that links carry.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::TotalAnnihilation => "ta",
+            Self::Kingdoms => "tak",
+        }
+    }
+}
+
+fn rank(name: &str) -> Option<usize> {
+    let (_, suffix) = name.rsplit_once('.')?;
+    PRECEDENCE.iter().position(|known| known.eq_ignore_ascii_case(suffix))
+}
+
+/// Whether a file of this name is merged into the folder that holds it.
+pub fn is_game_archive(name: &str) -> bool {
+    rank(name).is_some()
+}
+
+/// The game itself ships as `.hpi` files; mods use the other suffixes.
+pub(crate) fn is_base_game(listing: &Listing) -> bool {
+    listing.entries.iter().any(|listed| rank(listed.entry.name()) == Some(PRECEDENCE.len() - 1))
+}
+
+pub(crate) async fn merge_archives(loose: Rc<Listing>) -> Rc<Listing> {
+    let files = loose.entries.iter().map(|listed| &listed.entry).filter(|entry| !entry.is_folder());
+    let mut archives: Vec<_> = files.filter(|entry| is_game_archive(entry.name())).collect();
+    if archives.is_empty() {
+        return loose;
+    }
+    // The listing is in the game's order of names already.
+    archives.sort_by_key(|archive| rank(archive.name()));
+    let mut layers = vec![loose.clone()];
+    let mut warnings = Vec::new();
+    let mounted = join_all(archives.iter().map(|archive| archive.list())).await;
+    for (archive, listing) in archives.iter().zip(mounted) {
+        match listing {
+            Ok(listing) => layers.push(listing),
+            Err(error) => warnings.push(format!("skipped {error}")),
+        }
+        if rank(archive.name()) == Some(0) && !archive.name().eq_ignore_ascii_case("rev31.gp3") {
+            let path = archive.full_path();
+            warnings.push(format!("{path}: the unpatched game opens no .gp3 but rev31.gp3"));
+        }
+    }
+    let mut merged = Listing::merge(&layers);
+    merged.warnings.append(&mut warnings);
+    Rc::new(merged)
+}

@@ -1,0 +1,114 @@
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use crate::{Entry, Game};
+
+/// What a folder holds, in the order of precedence: loose files, then archive by archive.
+#[derive(Default)]
+pub struct Listing {
+    pub entries: Vec<Listed>,
+    /// Archives here that could not be mounted, or that the game would pass over.
+    pub warnings: Vec<String>,
+    /// The game that this folder or archive belongs to, if that is plain.
+    pub game: Option<Game>,
+    by_name: HashMap<String, usize>,
+    by_folded_name: HashMap<String, usize>,
+}
+
+#[derive(Clone)]
+pub struct Listed {
+    pub entry: Entry,
+    /// Other copies of this path, which lost to `entry`.
+    pub hides: Vec<Entry>,
+}
+
+impl Listing {
+    pub(crate) fn new(entries: impl Iterator<Item = Entry>) -> Self {
+        Self::indexed(entries.map(|entry| Listed { entry, hides: Vec::new() }).collect())
+    }
+
+    fn indexed(entries: Vec<Listed>) -> Self {
+        // Of two names that differ only in case, the game finds the last.
+        let names = || entries.iter().map(|listed| listed.entry.name()).zip(0..);
+        let by_name = names().map(|(name, place)| (name.to_owned(), place)).collect();
+        let by_folded_name = names().map(|(name, place)| (name.to_lowercase(), place)).collect();
+        Self { entries, by_name, by_folded_name, ..Self::default() }
+    }
+
+    pub(crate) fn about(self, game: Option<Game>, warnings: Vec<String>) -> Self {
+        Self { game, warnings, ..self }
+    }
+
+    /// Prefers the exact name, and otherwise ignores case.
+    pub fn find(&self, name: &str) -> Option<&Listed> {
+        let place =
+            self.by_name.get(name).or_else(|| self.by_folded_name.get(&name.to_lowercase()));
+        place.map(|&place| &self.entries[place])
+    }
+
+    /// Lays listings over each other, the first on top. Folders of one name become one folder.
+    pub(crate) fn merge(layers: &[Rc<Listing>]) -> Self {
+        struct Group {
+            layer: usize,
+            winners: Vec<Entry>,
+            hides: Vec<Entry>,
+        }
+        let mut groups: Vec<Group> = Vec::new();
+        let mut by_folded_name = HashMap::new();
+        for (layer, listing) in layers.iter().enumerate() {
+            for Listed { entry, hides } in &listing.entries {
+                match by_folded_name.entry(entry.name().to_lowercase()) {
+                    Occupied(mut place) => {
+                        let group: &mut Group = &mut groups[*place.get()];
+                        if entry.is_folder() && group.winners[0].is_folder() {
+                            group.winners.push(entry.clone());
+                            continue;
+                        }
+                        if group.layer != layer {
+                            group.hides.extend([entry].into_iter().chain(hides).cloned());
+                            continue;
+                        }
+                        // Neighbours that differ only in case both stay.
+                        place.insert(groups.len());
+                    }
+                    Vacant(place) => drop(place.insert(groups.len())),
+                }
+                groups.push(Group { layer, winners: vec![entry.clone()], hides: hides.clone() });
+            }
+        }
+        let entries = groups
+            .into_iter()
+            .map(|group| Listed { entry: Entry::merged(group.winners), hides: group.hides });
+        let warnings = layers.iter().flat_map(|layer| layer.warnings.iter().cloned()).collect();
+        let game = layers.iter().filter_map(|layer| layer.game).max();
+        Self::indexed(entries.collect()).about(game, warnings)
+    }
+}
+
+/// Turns names from a file into distinct path components. Of two equal names the last keeps it,
+/// since that is the one that a game finds, and the other gains `~2`.
+pub(crate) fn safe_names<'a>(names: impl DoubleEndedIterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let mut copies: HashMap<String, u32> = HashMap::new();
+    let mut safe: Vec<_> = names
+        .rev()
+        .map(|name| {
+            let wanted = match name {
+                "" | "." => "_".to_owned(),
+                ".." => "__".to_owned(),
+                _ => name.replace(['/', '\\'], "_"),
+            };
+            let mut name = wanted.clone();
+            while !taken.insert(name.clone()) {
+                let copy = copies.entry(wanted.clone()).or_insert(1);
+                *copy += 1;
+                let (stem, suffix) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+                name = format!("{stem}~{copy}{suffix}");
+            }
+            name
+        })
+        .collect();
+    safe.reverse();
+    safe
+}
