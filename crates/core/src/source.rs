@@ -36,6 +36,15 @@ pub trait Source {
     }
 }
 
+impl dyn Source + '_ {
+    /// All the bytes, a few megabytes at a time, however many there are.
+    pub fn blocks(&self) -> impl Iterator<Item = Result<Cow<'_, [u8]>>> {
+        const BLOCK_SIZE: u64 = 4 << 20;
+        let starts = (0..self.size().div_ceil(BLOCK_SIZE)).map(|index| index * BLOCK_SIZE);
+        starts.map(|start| self.read(Span::new(start, BLOCK_SIZE)))
+    }
+}
+
 impl Source for Vec<u8> {
     fn size(&self) -> u64 {
         self.len() as u64

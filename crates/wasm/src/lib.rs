@@ -1,4 +1,6 @@
-//! Internal to Hexcavate.
+//! Internal to Hexcavate: the engine's bindings for the page's two workers.
 
-#[cfg(target_arch = "wasm32")]
+#![cfg(target_arch = "wasm32")]
+
+mod loader;
 mod viewport;

@@ -1,0 +1,158 @@
+//! The command line's grammar. Every name here is a promise to scripts.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+A PATH may lead into archives, and a game folder shows its archives merged in:
+  hexcavate ls totala/objects3d
+  hexcavate info totala/totala1.hpi/objects3d/armcom.3do
+  hexcavate render mod.ufo/objects3d/unit.3do --mount totala -o unit.png
+
+Exit status: 0 on success, 1 for a bad or missing file, 2 for bad usage.";
+
+/// Explore game assets: list and unpack archives, explain every byte, draw models.
+#[derive(Parser)]
+#[command(name = "hexcavate", version, after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Lay another folder or archive over the source, for example to supply textures
+    #[arg(long, global = true, value_name = "PATH")]
+    pub mount: Vec<PathBuf>,
+    /// Print results as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List a folder or archive
+    Ls {
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// Descend into folders, but not into nested archives
+        #[arg(short, long)]
+        recursive: bool,
+    },
+    /// Write a file's bytes to standard output
+    Cat {
+        path: PathBuf,
+        /// Write this layer instead: stored is the bytes before unpacking, decoded after unscrambling
+        #[arg(long, value_name = "NAME")]
+        layer: Option<String>,
+    },
+    /// Summarise a file
+    Info {
+        path: PathBuf,
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// Print a file's fields beside their bytes
+    Dissect {
+        path: PathBuf,
+        /// decoded, or stored for the bytes before decompression or unscrambling
+        #[arg(long, value_name = "NAME", default_value = "decoded")]
+        layer: String,
+    },
+    /// Parse everything beneath a path, nested archives too, and tally the results
+    Check { path: PathBuf },
+    /// Unpack a folder, an archive or one file
+    Extract {
+        path: PathBuf,
+        /// The folder to write into; it is made if need be
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        /// Replace files that exist already
+        #[arg(short, long)]
+        force: bool,
+    },
+    /// Draw a model to a PNG file, with no grid or markers
+    Render(Box<RenderArgs>),
+}
+
+#[derive(clap::Args)]
+pub struct ViewArgs {
+    /// Set a view option as a link would, such as team=1, lenient=1 or shade=wire
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub options: Vec<(String, String)>,
+}
+
+#[derive(clap::Args)]
+pub struct RenderArgs {
+    pub path: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = size)]
+    pub size: [u32; 2],
+    /// Where the camera stands, in scene space [default: in front, with the model fitted]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>)]
+    pub eye: Option<[f32; 3]>,
+    /// The point that it looks at [default: the model's centre]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>)]
+    pub target: Option<[f32; 3]>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES")]
+    pub fov: Option<f32>,
+    /// The distances of the near and far planes
+    #[arg(long, value_name = "NEAR,FAR", value_parser = numbers::<2>)]
+    pub clip: Option<[f32; 2]>,
+    /// The colour behind the model
+    #[arg(long, value_name = "RRGGBB", value_parser = colour)]
+    pub background: Option<[u8; 3]>,
+    /// Samples a pixel: 1, or 4 for smooth edges [default: 4]
+    #[arg(long, value_name = "N")]
+    pub samples: Option<u32>,
+    /// Leave out the pieces or materials of this name
+    #[arg(long, value_name = "NAME")]
+    pub hide: Vec<String>,
+    #[command(flatten)]
+    pub view: ViewArgs,
+}
+
+impl Command {
+    pub fn path(&self) -> &PathBuf {
+        match self {
+            Self::Ls { path, .. }
+            | Self::Cat { path, .. }
+            | Self::Info { path, .. }
+            | Self::Dissect { path, .. }
+            | Self::Check { path }
+            | Self::Extract { path, .. } => path,
+            Self::Render(args) => &args.path,
+        }
+    }
+}
+
+fn split<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    let parts = text.split(separators).map(|part| part.trim().parse().ok());
+    parts.collect::<Option<Vec<T>>>()?.try_into().ok()
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let size = split(text, &['x', 'X']).filter(|size| !size.contains(&0));
+    size.ok_or_else(|| "expected a size such as 640x480".to_owned())
+}
+
+fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let numbers = split::<f32, N>(text, &[',']).filter(|all| all.iter().all(|it| it.is_finite()));
+    numbers.ok_or_else(|| format!("expected {N} numbers separated by commas"))
+}
+
+fn colour(text: &str) -> Result<[u8; 3], String> {
+    let digits = text.trim_start_matches('#');
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+        Ok([_, red, green, blue]) if is_hex => Ok([red, green, blue]),
+        _ => Err("expected six hexadecimal digits, such as 202830".to_owned()),
+    }
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as team=1")?;
+    Ok((key.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,58 @@
+use hexcavate_explorer::{Content, Explorer, Options, RenderError, Scene, Snapshot, snapshot};
+
+use crate::args::RenderArgs;
+use crate::failure::{Failure, Result};
+use crate::terminal;
+
+pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
+    let RenderArgs { size, eye, target, fov, clip, background, samples, .. } = args;
+    let mut options: Options = args.view.options.into_iter().collect();
+    let asset = explorer.load(path, &options).await?;
+    let Content::Model(model) = asset.content else {
+        let (path, format) = (args.path.display(), asset.info.format);
+        return Err(Failure::File(format!("{path}: this is not a model; its format is {format}")));
+    };
+    terminal::warn_all(asset.notices.iter().map(|notice| &notice.text));
+    args.hide.iter().for_each(|name| hide(&model.scene, name, &mut options));
+
+    let request = Snapshot {
+        size,
+        eye,
+        target,
+        fov,
+        clip,
+        background,
+        samples,
+        options,
+        ..Snapshot::default()
+    };
+    let pixels = snapshot(model.scene, &request).map_err(|error| match error {
+        RenderError::BadRequest(_) => Failure::Usage(error.to_string()),
+        _ => Failure::File(format!("{}: {error}", args.path.display())),
+    })?;
+    super::write_whole(&args.output, |file| {
+        let mut encoder = png::Encoder::new(file, size[0], size[1]);
+        encoder.set_color(png::ColorType::Rgba);
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(&pixels)?;
+            writer.finish()
+        });
+        written.map_err(|error| Failure::writing(&args.output, &error))
+    })
+}
+
+/// Adds every node and material of this name to the lists that a link would carry.
+fn hide(scene: &Scene, name: &str, options: &mut Options) {
+    let model = &scene.models[0];
+    let nodes = model.nodes.iter().enumerate().map(|(index, it)| ("hide", index, &it.name));
+    let materials =
+        model.materials.iter().enumerate().map(|(index, it)| ("hidemat", index, &it.name));
+    let mut is_known = false;
+    for (key, index, _) in nodes.chain(materials).filter(|it| it.2.eq_ignore_ascii_case(name)) {
+        options.entry(key.to_owned()).or_default().push_str(&format!(",{index}"));
+        is_known = true;
+    }
+    if !is_known {
+        terminal::tell("warning", &format!("--hide: no piece or material is called \"{name}\""));
+    }
+}

@@ -1,0 +1,132 @@
+//! A file once loaded, in terms that say nothing of its format.
+
+use hexcavate_core::{Format, Result, Span, Warning, decode_text};
+use hexcavate_scene::{Control, Options, Scene};
+use hexcavate_vfs::File;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Explorer, Info, ta};
+
+/// More text than this is for the hex pane.
+const TEXT_SHOWN: u64 = 512 << 10;
+
+pub struct Asset {
+    pub info: Info,
+    pub notices: Vec<Notice>,
+    pub content: Content,
+}
+
+pub enum Content {
+    Model(ModelContent),
+    Pictures(Gallery),
+    /// Each colour, with its bytes.
+    Colours(Vec<([u8; 3], Span)>),
+    Text {
+        text: String,
+        is_cut: bool,
+    },
+    /// It can be listed like a folder.
+    Listing,
+    Bytes,
+}
+
+pub struct ModelContent {
+    pub scene: Scene,
+    /// The options that this format offers, beside the viewer's own.
+    pub controls: Vec<Control>,
+    /// What the format calls its nodes, such as "Pieces".
+    pub nodes_title: &'static str,
+}
+
+type DecodeSequence = dyn Fn(usize) -> Result<Vec<Picture>>;
+
+/// Still or moving pictures, which are decoded when they are looked at.
+pub struct Gallery {
+    pub sequences: Vec<Sequence>,
+    pub decode: Box<DecodeSequence>,
+}
+
+pub struct Sequence {
+    pub name: String,
+    pub frames: usize,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+    /// The frames of a sequence are drawn with this pixel of each on the same point.
+    pub anchor: [i32; 2],
+    pub seconds: f64,
+    pub span: Span,
+}
+
+/// Something that the user should know about what is shown.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Notice {
+    pub level: Level,
+    pub text: String,
+    /// The byte that it is about, in the decoded layer.
+    pub offset: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Notice {
+    pub(crate) fn new(level: Level, text: impl Into<String>) -> Self {
+        Self { level, text: text.into(), offset: None }
+    }
+}
+
+impl From<&Warning> for Notice {
+    fn from(warning: &Warning) -> Self {
+        Self { offset: Some(warning.offset), ..Self::new(Level::Warning, warning.to_string()) }
+    }
+}
+
+impl Asset {
+    pub(crate) fn new(file: &File, content: Content) -> Self {
+        Self { info: Info::of(file), notices: Vec::new(), content }
+    }
+}
+
+impl Explorer {
+    /// Loads the file at `path`, with whatever it needs from the files around it.
+    pub async fn load(&self, path: &str, options: &Options) -> Result<Asset> {
+        let file = self.open(path).await?;
+        let around = self.surroundings(path).await?;
+        let loaded = match file.format {
+            Format::ThreeDo => self.ta.load_model(&file, &around, options).await,
+            Format::Gaf => self.ta.load_gaf(&file, &around).await,
+            Format::Pcx => ta::load_pcx(&file),
+            Format::Pal => ta::load_palette(&file),
+            Format::Text => load_text(&file),
+            format if format.is_archive() => load_archive(&file).await,
+            _ => Ok(Asset::new(&file, Content::Bytes)),
+        };
+        loaded.map_err(|error| file.entry.blame(error))
+    }
+}
+
+fn load_text(file: &File) -> Result<Asset> {
+    let bytes = file.contents.read(Span::new(0, TEXT_SHOWN))?;
+    let text = decode_text(&bytes).trim_end_matches('\0').to_owned();
+    Ok(Asset::new(file, Content::Text { text, is_cut: file.contents.size() > TEXT_SHOWN }))
+}
+
+async fn load_archive(file: &File) -> Result<Asset> {
+    let mut asset = Asset::new(file, Content::Listing);
+    let warnings = &file.entry.list().await?.warnings;
+    asset.notices.extend(warnings.iter().map(|text| Notice::new(Level::Warning, text)));
+    asset.info.entries = Some(crate::walk::count_files(&file.entry).await?);
+    Ok(asset)
+}

@@ -1,0 +1,122 @@
+use hexcavate_core::Result;
+use hexcavate_scene::{Options, Scene};
+use hexcavate_vfs::File;
+use serde::Serialize;
+
+use crate::{Content, Explorer, walk};
+
+/// A summary of a file. Its fields are the keys of `info --json`, which scripts rely on.
+#[derive(Debug, Default, Serialize)]
+pub struct Info {
+    pub format: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
+    /// The archive that supplies the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub archive: Option<String>,
+    /// Other copies of the same path, which lose to this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hides: Vec<String>,
+    #[serde(flatten)]
+    pub model: Option<ModelInfo>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entries: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sequences: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frames: Option<usize>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ModelInfo {
+    pub nodes: usize,
+    pub vertices: usize,
+    pub faces: usize,
+    pub triangles: u64,
+    pub materials: usize,
+    pub textures: usize,
+    pub node_names: Vec<String>,
+    pub texture_names: Vec<String>,
+    pub bounds: [[f32; 3]; 2],
+}
+
+impl ModelInfo {
+    /// The counts are of what the file stores, which only its importer knows.
+    pub(crate) fn new(scene: &Scene, vertices: usize, faces: usize, textures: Vec<String>) -> Self {
+        let model = &scene.models[0];
+        let bounds = scene.bounds().map(|bounds| [bounds.min, bounds.max].map(|v| v.to_array()));
+        Self {
+            nodes: model.nodes.len(),
+            vertices,
+            faces,
+            triangles: scene.triangle_count(),
+            materials: model.materials.len(),
+            textures: textures.len(),
+            node_names: model.nodes.iter().map(|node| node.name.clone()).collect(),
+            texture_names: textures,
+            // Adding zero turns -0 into 0.
+            bounds: bounds.unwrap_or_default().map(|corner| corner.map(|value| value + 0.0)),
+        }
+    }
+}
+
+impl Info {
+    pub(crate) fn of(file: &File) -> Self {
+        let archive = file.entry.archive().map(str::to_owned);
+        Self {
+            format: file.format.id(),
+            size: Some(file.contents.size()),
+            archive,
+            ..Self::default()
+        }
+    }
+
+    /// The counts, labelled for people.
+    pub(crate) fn counts(&self) -> Vec<(&'static str, u64)> {
+        let model = self.model.iter().flat_map(|model| {
+            let stored = [("Vertices", model.vertices), ("Faces", model.faces)];
+            stored
+                .map(|(label, count)| (label, count as u64))
+                .into_iter()
+                .chain([("Triangles", model.triangles)])
+        });
+        let is_still = self.sequences.is_none();
+        let others = [
+            ("Files", self.entries),
+            ("Width", self.width.filter(|_| is_still).map(u64::from)),
+            ("Height", self.height.filter(|_| is_still).map(u64::from)),
+            ("Sequences", self.sequences.map(|count| count as u64)),
+            ("Frames", self.frames.map(|count| count as u64)),
+        ];
+        model.chain(others.into_iter().filter_map(|(label, count)| Some((label, count?)))).collect()
+    }
+}
+
+impl Explorer {
+    pub async fn info(&self, path: &str, options: &Options) -> Result<Info> {
+        let way = self.tree.walk(path).await?;
+        let listed = &way[way.len() - 1];
+        if listed.entry.is_folder() {
+            let entries = Some(walk::count_files(&listed.entry).await?);
+            let warnings = listed.entry.list().await?.warnings.clone();
+            return Ok(Info { format: "folder", entries, warnings, ..Info::default() });
+        }
+        let asset = self.load(path, options).await?;
+        // Loading leaves pictures undecoded, but a summary should not pass over a bad one.
+        if matches!(asset.content, Content::Pictures(_))
+            && let Some(fault) = listed.entry.open().await?.layers()[0].dissect().fault()
+        {
+            return Err(listed.entry.blame(fault.clone()));
+        }
+        Ok(Info {
+            hides: listed.hides.iter().map(|copy| copy.full_path()).collect(),
+            warnings: asset.notices.into_iter().map(|notice| notice.text).collect(),
+            ..asset.info
+        })
+    }
+}

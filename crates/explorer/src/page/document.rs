@@ -1,0 +1,147 @@
+//! Describes one file or folder. A file that fails to load still has facts and bytes to show.
+
+use hexcavate_core::{Error, Layer, Result};
+use hexcavate_scene::{Options, viewer};
+use hexcavate_vfs::{File, Listed, join};
+
+use super::outline;
+use super::protocol::{Document, Fact, LayerInfo, Strip, Swatch, View};
+use crate::{Asset, Content, Explorer, Level, Notice, scene_error};
+
+/// Hashing more than this would delay the view.
+const HASHED: u64 = 64 << 20;
+
+pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> Result<Document> {
+    let way = explorer.tree.walk(path).await?;
+    let listed = &way[way.len() - 1];
+    let entry = &listed.entry;
+    let mut document = Document {
+        path: way.iter().fold(String::new(), |path, step| join(&path, step.entry.name())),
+        hash: None,
+        facts: Vec::new(),
+        notices: Vec::new(),
+        layers: Vec::new(),
+        controls: Vec::new(),
+        sections: Vec::new(),
+        view: View::Bytes,
+    };
+    if entry.is_folder() {
+        let listing = entry.list().await?;
+        document.view = View::Listing;
+        document.fact("Entries", grouped(listing.entries.len() as u64));
+        document
+            .notices
+            .extend(listing.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
+        return Ok(document);
+    }
+    let outcome = async {
+        let file = entry.open().await?;
+        document.describe(&file);
+        document.show(explorer.load(path, options).await?)
+    };
+    if let Err(error) = outcome.await {
+        let error = entry.blame(error);
+        let is_here = error.file() == Some(&entry.full_path());
+        document
+            .notices
+            .push(Notice { offset: error.offset().filter(|_| is_here), ..failure(&error) });
+        if document.layers.is_empty() {
+            document.layers.extend(entry.packed_layer().iter().map(layer_info));
+        }
+    }
+    document.tell_origin(listed, way[0].entry.mount());
+    Ok(document)
+}
+
+pub(super) fn failure(error: &Error) -> Notice {
+    Notice { offset: error.offset(), ..Notice::new(Level::Error, error.to_string()) }
+}
+
+fn layer_info(layer: &Layer) -> LayerInfo {
+    LayerInfo { name: layer.name.into(), about: layer.about.into(), size: layer.bytes.size() }
+}
+
+/// With a comma between thousands.
+fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+fn short_hash(file: &File) -> Option<String> {
+    if file.format.is_archive() || file.contents.size() > HASHED {
+        return None;
+    }
+    let mut hasher = crc32fast::Hasher::new();
+    for block in file.contents.blocks() {
+        hasher.update(&block.ok()?);
+    }
+    Some(format!("{:08x}", hasher.finalize()))
+}
+
+impl Document {
+    fn fact(&mut self, label: &str, value: impl Into<String>) {
+        self.facts.push(Fact { label: label.to_owned(), value: value.into(), path: None });
+    }
+
+    fn describe(&mut self, file: &File) {
+        self.fact("Format", file.format.title());
+        self.fact("Size", format!("{} bytes", grouped(file.contents.size())));
+        self.hash = short_hash(file);
+        self.layers = file.layers().iter().map(layer_info).collect();
+    }
+
+    fn tell_origin(&mut self, listed: &Listed, top_mount: &str) {
+        let entry = &listed.entry;
+        if let Some(archive) = entry.archive() {
+            let (value, path) = (archive.to_owned(), Some(archive.to_owned()));
+            self.facts.push(Fact { label: "Stored in".into(), value, path });
+        } else if entry.mount() != top_mount || !listed.hides.is_empty() {
+            self.fact("Stored in", format!("{}, as a loose file", entry.mount()));
+        }
+        for copy in &listed.hides {
+            // A loose copy has the very path that the winner has taken.
+            let path = copy.archive().map(|_| copy.stored_path().to_owned());
+            let value = copy.archive().map_or_else(|| copy.full_path(), str::to_owned);
+            self.facts.push(Fact { label: "Hides copy in".into(), value, path });
+        }
+    }
+
+    fn show(&mut self, asset: Asset) -> Result<()> {
+        for (label, count) in asset.info.counts() {
+            self.fact(label, grouped(count));
+        }
+        self.notices = asset.notices;
+        self.view = match asset.content {
+            Content::Model(model) => {
+                self.sections = outline::sections(&model);
+                self.controls = viewer::controls().into_iter().chain(model.controls).collect();
+                View::Model { scene: model.scene.to_bytes().map_err(|error| scene_error(&error))? }
+            }
+            Content::Pictures(gallery) => {
+                let strips = gallery.sequences.into_iter();
+                let strips = strips.map(|it| Strip {
+                    name: it.name,
+                    frames: it.frames,
+                    span: it.span.into(),
+                });
+                View::Pictures { sequences: strips.collect() }
+            }
+            Content::Colours(colours) => {
+                let swatches =
+                    colours.into_iter().map(|(rgb, span)| Swatch { rgb, span: span.into() });
+                View::Colours { colours: swatches.collect() }
+            }
+            Content::Text { text, is_cut } => {
+                let note =
+                    "Only the start of this long text is shown here. The hex pane has it all.";
+                self.notices.extend(is_cut.then(|| Notice::new(Level::Note, note)));
+                View::Text { text }
+            }
+            Content::Listing => View::Listing,
+            Content::Bytes => View::Bytes,
+        };
+        Ok(())
+    }
+}

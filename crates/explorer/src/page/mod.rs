@@ -1,0 +1,107 @@
+//! Answers the page's requests, with data that it can show without knowing any format.
+
+mod bytes;
+mod document;
+mod listing;
+mod outline;
+pub mod protocol;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use futures_util::future::join_all;
+use hexcavate_core::{Error, ErrorKind, Result};
+use hexcavate_scene::Options;
+
+use crate::asset::Gallery;
+use crate::{Content, Explorer};
+use protocol::{Bitmap, Frame, Order, Reply, Request, Target};
+
+/// The one value that was asked for last. The page looks at one thing at a time.
+struct Latest<K, V>(RefCell<Option<(K, Rc<V>)>>);
+
+impl<K: PartialEq, V> Latest<K, V> {
+    fn new() -> Self {
+        Self(RefCell::new(None))
+    }
+
+    async fn get(&self, key: K, make: impl Future<Output = Result<V>>) -> Result<Rc<V>> {
+        if let Some((_, value)) = self.0.borrow().as_ref().filter(|(kept, _)| *kept == key) {
+            return Ok(value.clone());
+        }
+        let value = Rc::new(make.await?);
+        self.0.replace(Some((key, value.clone())));
+        Ok(value)
+    }
+}
+
+pub struct Session {
+    explorer: Explorer,
+    sorted: Latest<(String, Order), listing::Sorted>,
+    gallery: Latest<String, Gallery>,
+    dissected: Latest<Target, bytes::Dissected>,
+}
+
+impl Session {
+    pub fn new(explorer: Explorer) -> Self {
+        Self { explorer, sorted: Latest::new(), gallery: Latest::new(), dissected: Latest::new() }
+    }
+
+    pub async fn answer(&self, request: Request) -> Result<Reply> {
+        let explorer = &self.explorer;
+        Ok(match request {
+            Request::Identify => Reply::Identify(listing::source_id(explorer.tree.root()).await?),
+            Request::List { path, order, start, count } => {
+                let sort =
+                    async { listing::Sorted::new(explorer.find(&path).await?, &path, order).await };
+                Reply::List(self.sorted.get((path.clone(), order), sort).await?.page(start, count))
+            }
+            Request::Sizes { paths } => {
+                let size = async |path| explorer.find(path).await.ok()?.size().await.ok();
+                Reply::Sizes(join_all(paths.iter().map(String::as_str).map(size)).await)
+            }
+            Request::Open { path, options } => {
+                Reply::Open(Box::new(document::open(explorer, &path, &options).await?))
+            }
+            Request::Frames { path, sequence } => Reply::Frames(self.frames(path, sequence).await?),
+            Request::Dissect { file } => Reply::Dissect(self.dissected(file).await?.overview()),
+            Request::Bytes { file, span } => {
+                Reply::Bytes(self.dissected(file).await?.window(span.into())?)
+            }
+            Request::Fields { file, parent, start, count } => {
+                let range = start..start.saturating_add(count);
+                Reply::Fields(self.dissected(file).await?.rows(&parent, range))
+            }
+            Request::Locate { file, span } => {
+                Reply::Locate(self.dissected(file).await?.locate(span.into()))
+            }
+            Request::Find { file, pattern, fold, from, backwards } => {
+                Reply::Find(self.dissected(file).await?.find(pattern, fold, from, backwards)?)
+            }
+        })
+    }
+
+    async fn dissected(&self, file: Target) -> Result<Rc<bytes::Dissected>> {
+        let layer = self.explorer.layer(&file.path, &file.layer);
+        self.dissected.get(file.clone(), async { Ok(bytes::Dissected::new(layer.await?)) }).await
+    }
+
+    async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Frame>> {
+        let load = async {
+            match self.explorer.load(&path, &Options::new()).await?.content {
+                Content::Pictures(gallery) => Ok(gallery),
+                _ => {
+                    Err(Error::new(ErrorKind::Unsupported, "this holds no pictures").in_file(&path))
+                }
+            }
+        };
+        let pictures = (self.gallery.get(path.clone(), load).await?.decode)(sequence)?;
+        let frames = pictures.into_iter().map(|picture| Frame {
+            bitmap: Bitmap { width: picture.width, height: picture.height, rgba: picture.rgba },
+            anchor: picture.anchor,
+            seconds: picture.seconds,
+            span: picture.span.into(),
+        });
+        Ok(frames.collect())
+    }
+}

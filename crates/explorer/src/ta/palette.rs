@@ -1,0 +1,68 @@
+//! Finding the game's palette, which mods never include.
+
+use hexcavate_core::ta::{Palette, Pcx};
+use hexcavate_core::{Format, Result};
+use hexcavate_vfs::Entry;
+
+use super::files_around;
+use crate::{Level, Notice};
+
+/// The index that the game draws a missing texture in, and its colour in the game's palette.
+const MISSING: (usize, [u8; 3]) = (0xd1, [255, 191, 0]);
+const PICTURES_POLLED: usize = 15;
+
+pub(super) async fn find(around: &[Entry], notices: &mut Vec<Notice>) -> Palette {
+    for format in [Format::Pal, Format::Pcx] {
+        let files = files_around(around, "palettes", format).await;
+        for file in files.iter().filter(|file| file.name().to_lowercase().starts_with("palette.")) {
+            match read(file).await {
+                Ok(Some(palette)) => return palette,
+                Ok(None) => {}
+                Err(error) => notices.push(Notice::new(Level::Warning, format!("skipped {error}"))),
+            }
+        }
+    }
+    let mut embedded = Vec::new();
+    for picture in files_around(around, "unitpics", Format::Pcx).await.iter().take(PICTURES_POLLED)
+    {
+        embedded.extend(read(picture).await.ok().flatten());
+    }
+    if embedded.is_empty() {
+        let text = "No palette was found, so colours are shown in neutral greys. \
+                    Add the game's folder as a source to see them.";
+        notices.push(Notice::new(Level::Warning, text));
+        return neutral();
+    }
+    let text = "There is no palettes/palette.pal, so the palette is taken from the unit pictures.";
+    notices.push(Notice::new(Level::Note, text));
+    vote(&embedded)
+}
+
+async fn read(entry: &Entry) -> Result<Option<Palette>> {
+    let file = entry.open().await?;
+    match file.format {
+        Format::Pcx => Ok(file.parse(Pcx::parse)?.palette),
+        Format::Empty => Ok(None),
+        _ => file.parse(Palette::parse).map(Some),
+    }
+}
+
+/// Paint programs altered a few entries in many portraits, so each entry goes by the majority.
+fn vote(palettes: &[Palette]) -> Palette {
+    Palette::new(std::array::from_fn(|index| {
+        let colours = || palettes.iter().map(|palette| palette.colours[index]);
+        let support = |colour: &[u8; 3]| colours().filter(|other| other == colour).count();
+        colours().rev().max_by_key(support).unwrap_or_default()
+    }))
+}
+
+/// The game's palette is made of ramps of 16 from light to dark, so greys laid out the same way
+/// keep a texture's detail.
+pub(super) fn neutral() -> Palette {
+    Palette::new(std::array::from_fn(|index| match index {
+        0 => [0; 3],
+        255 => [255; 3],
+        _ if index == MISSING.0 => MISSING.1,
+        _ => [225 - 13 * (index % 16) as u8; 3],
+    }))
+}

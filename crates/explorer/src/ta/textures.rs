@@ -1,0 +1,121 @@
+//! Finding the GAF sequences that a model's texture names mean.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use hexcavate_core::ta::{Gaf, Sequence, TextureName};
+use hexcavate_core::{Format, Result};
+use hexcavate_scene::ta::Texture;
+use hexcavate_vfs::Entry;
+
+use super::{PixelCount, files_around};
+use crate::{Level, Notice};
+
+const PLAYERS: usize = 10;
+
+/// The sequences of each texture file that has been looked into, by the file's full path.
+#[derive(Default)]
+pub(super) struct Indexes(RefCell<HashMap<String, Rc<Gaf>>>);
+
+fn is_logos(file: &Entry) -> bool {
+    file.name().eq_ignore_ascii_case("logos.gaf")
+}
+
+impl Indexes {
+    /// One answer for each name. The first definition of a name wins, so the search reads no
+    /// further than it must.
+    pub(super) async fn find(
+        &self,
+        names: &[TextureName],
+        around: &[Entry],
+        notices: &mut Vec<Notice>,
+    ) -> Vec<Option<Texture>> {
+        let mut wanted: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, texture) in names.iter().enumerate() {
+            wanted.entry(texture.name.to_ascii_lowercase()).or_default().push(index);
+        }
+        let mut found = vec![None; names.len()];
+        let mut pixels = PixelCount::default();
+        let mut files = files_around(around, "textures", Format::Gaf).await;
+        files.sort_by_key(is_logos);
+        for file in &files {
+            if wanted.is_empty() {
+                break;
+            }
+            if let Err(error) = self.search(file, &mut wanted, &mut found, &mut pixels).await {
+                notices.push(Notice::new(Level::Warning, format!("skipped {}", file.blame(error))));
+            }
+        }
+        let missing = names.iter().zip(&found).filter(|(_, texture)| texture.is_none());
+        notices.extend(missing_notice(missing.map(|(texture, _)| &*texture.name).collect()));
+        found
+    }
+
+    async fn search(
+        &self,
+        file: &Entry,
+        wanted: &mut HashMap<String, Vec<usize>>,
+        found: &mut [Option<Texture>],
+        pixels: &mut PixelCount,
+    ) -> Result<()> {
+        let Some(gaf) = self.index(file).await? else { return Ok(()) };
+        let is_wanted = |it: &&Sequence| wanted.contains_key(&it.name.to_ascii_lowercase());
+        let sequences: Vec<_> = gaf.sequences.iter().filter(is_wanted).collect();
+        if sequences.is_empty() {
+            return Ok(());
+        }
+        let source = file.contents().await?;
+        let mut outcome = Ok(());
+        for sequence in sequences {
+            let Some(users) = wanted.remove(&sequence.name.to_ascii_lowercase()) else { continue };
+            let frames = sequence.slots.iter().map(|slot| {
+                let image = gaf.frame(&*source, slot)?.image;
+                users.iter().try_for_each(|_| pixels.add(&image, slot.frame))?;
+                Ok((image, slot.duration.into()))
+            });
+            match frames.collect::<Result<Vec<_>>>() {
+                Ok(frames) if frames.is_empty() => {}
+                Ok(frames) => {
+                    let team = is_logos(file) && frames.len() == PLAYERS;
+                    let origin = file.stored_path().to_owned();
+                    let texture = Texture { frames, team, origin, span: sequence.span };
+                    users.iter().for_each(|&user| found[user] = Some(texture.clone()));
+                }
+                Err(error) => outcome = outcome.and(Err(error)),
+            }
+        }
+        outcome
+    }
+
+    /// `None` for an empty file, which is how a mod takes one of the game's away.
+    async fn index(&self, file: &Entry) -> Result<Option<Rc<Gaf>>> {
+        let path = file.full_path();
+        if let Some(gaf) = self.0.borrow().get(&path) {
+            return Ok(Some(gaf.clone()));
+        }
+        let source = file.contents().await?;
+        if source.size() == 0 {
+            return Ok(None);
+        }
+        let gaf = Rc::new(Gaf::parse(&*source)?);
+        self.0.borrow_mut().insert(path, gaf.clone());
+        Ok(Some(gaf))
+    }
+}
+
+fn missing_notice(names: Vec<&str>) -> Option<Notice> {
+    const NAMED: usize = 200;
+    let subject = match names.len() {
+        0 => return None,
+        1 => "1 texture is".to_owned(),
+        count => format!("{count} textures are"),
+    };
+    let more = if names.len() > NAMED { ", …" } else { "" };
+    let list = names[..names.len().min(NAMED)].join(", ");
+    let text = format!(
+        "{subject} missing, and drawn in colour 0xD1 as the game would. Adding the game's folder \
+         as a source may supply them: {list}{more}"
+    );
+    Some(Notice::new(Level::Warning, text))
+}
