@@ -2,7 +2,7 @@
 
 /** @import { FromWorker, Request, Start, Status, ToWorker } from "./messages.js" */
 
-import init, { Screen, ViewportEngine } from "../../hexcavate_wasm.js";
+import init, { Screen, ViewportEngine } from "../../hexcavate-wasm.js";
 import { Retries } from "./retries.js";
 
 /** A hidden tab gets no animation frames, and replies must not wait for it to show again. */

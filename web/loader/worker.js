@@ -1,0 +1,105 @@
+// Runs the engine's reading half, where blocking reads are allowed.
+
+import init, { Loader } from "../../hexcavate-wasm.js";
+
+/**
+ * @typedef {{ type: "mount", engine: WebAssembly.Module, names: string[] }
+ *   | { type: "request", id: number, request: import("../protocol.js").Request }
+ *   | { type: "supply", id: number, value: unknown }
+ *   | { type: "refusal", id: number, cause: string }} ToWorker
+ * @typedef {{ type: "reply", id: number, value: unknown }
+ *   | { type: "failure", id: number, name: string, cause: string }
+ *   | { type: "list" | "open", id: number, mount: number, path: string }
+ *   | { type: "progress", bytes: number }
+ *   | { type: "crash", cause: string }} FromWorker
+ */
+
+/**
+ * @param {FromWorker} message
+ * @param {Transferable[]} [transfer]
+ */
+const post = (message, transfer = []) => self.postMessage(message, { transfer });
+
+/** @type {Map<number, { resolve: (value: any) => void, reject: (error: Error) => void }>} */
+const wanted = new Map();
+let asked = 0;
+
+/**
+ * @param {"list" | "open"} type
+ * @returns {(mount: number, path: string) => Promise<any>}
+ */
+const fromPage = (type) => (mount, path) =>
+  new Promise((resolve, reject) => {
+    wanted.set(++asked, { resolve, reject });
+    post({ type, id: asked, mount, path });
+  });
+
+const reader = new FileReaderSync();
+const progress = { bytes: 0, toldAt: 0 };
+
+/** @type {import("../../hexcavate-wasm.js").Host} */
+const host = {
+  list: fromPage("list"),
+  open: fromPage("open"),
+  read(file, start, length) {
+    progress.bytes += length;
+    if (performance.now() - progress.toldAt > 100) {
+      progress.toldAt = performance.now();
+      post({ type: "progress", bytes: progress.bytes });
+    }
+    try {
+      return new Uint8Array(reader.readAsArrayBuffer(file.slice(start, start + length)));
+    } catch {
+      // The browser's own message blames permissions, which is rarely the cause.
+      throw new Error("the file was changed or removed after it was opened; open its folder again");
+    }
+  },
+};
+
+/**
+ * The buffers in a reply, which are moved to the page instead of copied.
+ * @param {unknown} value
+ * @returns {ArrayBuffer[]}
+ */
+function buffersIn(value) {
+  if (value instanceof Uint8Array) return [value.buffer];
+  return value && typeof value === "object" ? Object.values(value).flatMap(buffersIn) : [];
+}
+
+/** @type {Promise<Loader>} */
+let loader;
+
+/** @param {unknown} error */
+const crash = (error) => post({ type: "crash", cause: String(error) });
+
+/**
+ * @param {number} id
+ * @param {import("../protocol.js").Request} request
+ */
+async function answer(id, request) {
+  try {
+    const { value } = await (await loader).answer(request);
+    post({ type: "reply", id, value }, buffersIn(value));
+  } catch (error) {
+    if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) crash(error);
+    else post({ type: "failure", id, name: error.name, cause: error.message });
+  }
+}
+
+// A trap inside an asynchronous call surfaces only in these.
+self.addEventListener("error", (event) => crash(event.error));
+self.addEventListener("unhandledrejection", (event) => crash(event.reason));
+
+self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
+  if (data.type === "mount") {
+    loader = init({ module_or_path: data.engine }).then(() => Loader.mount(host, data.names));
+    // Each request reports a failed mount for itself.
+    loader.catch(() => {});
+  } else if (data.type === "request") {
+    answer(data.id, data.request);
+  } else {
+    if (data.type === "supply") wanted.get(data.id)?.resolve(data.value);
+    else wanted.get(data.id)?.reject(new Error(data.cause));
+    wanted.delete(data.id);
+  }
+};
