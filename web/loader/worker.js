@@ -59,10 +59,10 @@ const host = {
 /**
  * The buffers in a reply, which are moved to the page instead of copied.
  * @param {unknown} value
- * @returns {ArrayBuffer[]}
+ * @returns {Transferable[]}
  */
 function buffersIn(value) {
-  if (value instanceof Uint8Array) return [value.buffer];
+  if (value instanceof Uint8Array) return [/** @type {ArrayBuffer} */ (value.buffer)];
   return value && typeof value === "object" ? Object.values(value).flatMap(buffersIn) : [];
 }
 

@@ -28,6 +28,7 @@ const SPARE_ROWS = 6;
  * @property {(item: T) => Promise<T[]>} children
  * @property {(item: T) => import("./dom.js").Child[]} render
  * @property {(items: T[]) => void} [inSight] Told which rows have just been drawn.
+ * @property {boolean} [staysOpen] Whether a click on a selected branch leaves it open.
  * @property {boolean} [followsFocus] Whether moving by key selects, rather than Enter.
  */
 
@@ -222,7 +223,11 @@ export class TreeView extends EventTarget {
     row.ariaPosInSet = String(node.place + 1);
     row.ariaSetSize = String((node.parent?.children ?? this.#roots).length);
     row.style.setProperty("--depth", String(node.depth));
-    const twisty = h("span", { class: "twisty" }, this.#model.isBranch(node.item) && icon("chevron"));
+    const twisty = h(
+      "span",
+      { class: "twisty" },
+      this.#model.isBranch(node.item) && icon("chevron"),
+    );
     fill(row, twisty, ...this.#model.render(node.item));
     return row;
   }
@@ -277,7 +282,7 @@ export class TreeView extends EventTarget {
     } else if (event.detail === 2) {
       emit(this, "activate", node.item);
     } else {
-      this.#setOpen(node, node === this.#selected ? !node.open : true);
+      this.#setOpen(node, this.#model.staysOpen || node !== this.#selected || !node.open);
       this.#moveTo(node, true);
     }
   }

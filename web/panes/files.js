@@ -1,0 +1,61 @@
+import { nameOf } from "../link.js";
+import { emit, fill, h, on } from "../ui/dom.js";
+import { TreeView } from "../ui/tree-view.js";
+import { entryCells, ORDERS, sizeCell } from "./listings.js";
+
+/** @import { Entry, Listings } from "./listings.js" */
+
+/** The file tree. Sends `navigate` with a path. */
+export class FilesPane extends EventTarget {
+  #listings;
+  /** @type {TreeView<Entry>} */
+  #tree;
+  #path = "";
+
+  /**
+   * @param {HTMLElement} host
+   * @param {Listings} listings
+   */
+  constructor(host, listings) {
+    super();
+    this.#listings = listings;
+    this.#tree = new TreeView({
+      label: "Files",
+      name: (entry) => entry.name,
+      isBranch: (entry) => entry.kind === "folder" || entry.kind === "archive",
+      children: (entry) => listings.list(entry.path),
+      render: (entry) => [
+        ...entryCells(entry),
+        h("span", { class: "origin muted clipped" }, nameOf(entry.archive ?? "")),
+        sizeCell(entry),
+      ],
+      inSight: (entries) => listings.wantSizes(entries),
+    });
+    on(this.#tree, "select", (entry) => emit(this, "navigate", entry.path));
+    on(listings, "sizes", () => this.#tree.refresh());
+
+    const options = ORDERS.map((order) => h("option", { value: order }, `By ${order}`));
+    const sorter = h("select", { "aria-label": "Sort files" }, ...options);
+    sorter.value = listings.order;
+    sorter.onchange = () => listings.sortBy(ORDERS[sorter.selectedIndex]);
+    on(listings, "order", () => {
+      sorter.value = listings.order;
+      this.reload().then(() => this.reveal(this.#path), reportError);
+    });
+    fill(host, h("div", { class: "bar" }, h("h2", {}, "Files"), sorter), this.#tree.element);
+  }
+
+  async reload() {
+    this.#tree.setRoots([]);
+    this.#tree.setRoots(await this.#listings.list(""));
+  }
+
+  /** @param {string} path Spelt as the listings spell it. */
+  reveal(path) {
+    this.#path = path;
+    const names = path.split("/");
+    return this.#tree.reveal((entries, depth) =>
+      depth < names.length ? entries.findIndex((entry) => entry.name === names[depth]) : -1,
+    );
+  }
+}

@@ -1,0 +1,210 @@
+// Facts about the file, and lists of its parts. What the lists are is the engine's business.
+
+import { toCanvas } from "../ui/bitmap.js";
+import { emit, fill, h, on } from "../ui/dom.js";
+import { icon, iconButton } from "../ui/icons.js";
+import { pathLink } from "../ui/path-link.js";
+import { TreeView } from "../ui/tree-view.js";
+
+/** @import { Document, Item, Section, Span } from "../protocol.js" */
+/** @typedef {Item & { index: number, children: Part[] }} Part */
+
+/** Sends `select` and `hover` with a span, `frame`, and `option` with a key and its value. */
+export class Inspector extends EventTarget {
+  #host;
+  /** @type {PartList[]} */
+  #lists = [];
+  /** The title of the list that was looked at last, which the next file opens on too. */
+  #wanted = "";
+
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    super();
+    this.#host = host;
+  }
+
+  /**
+   * @param {Document} shown
+   * @param {Record<string, string>} options
+   */
+  show({ facts, sections }, options) {
+    const terms = facts.flatMap(({ label, value, path }) => [
+      h("dt", {}, label),
+      h(
+        "dd",
+        { class: "clipped", title: value },
+        path ? pathLink({ path, keys: {} }, value) : value,
+      ),
+    ]);
+    this.#lists = sections.map((section) => new PartList(section, options, this));
+    const tabs = h("div", { class: "bar tabs", role: "tablist", "aria-label": "Parts" });
+    tabs.append(...this.#lists.map((list) => list.tab));
+    for (const [place, list] of this.#lists.entries()) {
+      list.tab.onclick = () => this.#turnTo(list);
+      list.tab.onkeydown = ({ key }) => {
+        const next = this.#lists[place + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? Number.NaN)];
+        if (next) this.#turnTo(next).tab.focus();
+      };
+    }
+    fill(
+      this.#host,
+      h("div", { class: "bar" }, h("h2", {}, "Inspector")),
+      h("dl", { class: "facts" }, ...terms),
+      sections.length > 0 && tabs,
+      ...this.#lists.map((list) => list.panel),
+    );
+    const first = this.#lists.find((list) => list.section.title === this.#wanted) ?? this.#lists[0];
+    if (first) this.#turnTo(first);
+  }
+
+  /**
+   * Marks the node that owns the selection, and any other part whose bytes it lies in.
+   * @param {Span | null} span
+   * @param {number | null} node
+   */
+  mark(span, node) {
+    for (const list of this.#lists) {
+      /** @param {Item} item */
+      const owns = ({ span: own }) =>
+        own && span && own.start <= span.start && span.start < own.start + own.len;
+      list.reveal(
+        list.section.isNodes && node !== null ? node : list.section.items.findIndex(owns),
+      );
+    }
+  }
+
+  /** @param {PartList} chosen */
+  #turnTo(chosen) {
+    this.#wanted = chosen.section.title;
+    for (const list of this.#lists) {
+      list.tab.ariaSelected = String(list === chosen);
+      list.tab.tabIndex = list === chosen ? 0 : -1;
+      list.panel.hidden = list !== chosen;
+    }
+    return chosen;
+  }
+}
+
+class PartList {
+  /** @type {Part[]} */ #parts;
+  /** @type {TreeView<Part>} */ #tree;
+  /** @type {Set<number>} */ #hidden;
+  #events;
+  #showAll = h(
+    "button",
+    { type: "button", class: "show-all", onclick: () => this.#hide([]) },
+    "Show all",
+  );
+
+  /**
+   * @param {Section} section
+   * @param {Record<string, string>} options
+   * @param {EventTarget} events
+   */
+  constructor(section, options, events) {
+    this.section = section;
+    this.#events = events;
+    this.#parts = section.items.map((item, index) => ({ ...item, index, children: [] }));
+    const roots = this.#parts.filter((part) => part.parent === null);
+    for (const part of this.#parts) {
+      if (part.parent !== null) this.#parts[part.parent].children.push(part);
+    }
+    const listed = (options[section.hideKey ?? ""] ?? "").split(",").filter(Boolean).map(Number);
+    this.#hidden = new Set(listed.filter((index) => this.#parts[index]));
+    this.#showAll.hidden = this.#hidden.size === 0;
+
+    this.#tree = new TreeView({
+      label: section.title,
+      name: (part) => part.label,
+      isBranch: (part) => part.children.length > 0,
+      children: async (part) => part.children,
+      render: (part) => this.#render(part),
+      followsFocus: true,
+      staysOpen: true,
+    });
+    this.#tree.setRoots(roots);
+    this.#tree.openWhere(() => true);
+    on(this.#tree, "select", (part) => emit(events, "select", part.span));
+    on(this.#tree, "hover", (part) => emit(events, "hover", part?.span ?? null));
+    on(this.#tree, "activate", () => emit(events, "frame"));
+    this.#tree.element.addEventListener("keydown", (event) => {
+      const part = this.#tree.current;
+      if (!part || event.key !== " " || !section.hideKey) return;
+      event.preventDefault();
+      if (event.shiftKey) this.#isolate(part);
+      else this.#toggle(part);
+    });
+
+    const count = h("span", { class: "muted" }, String(section.items.length));
+    this.tab = h("button", { type: "button", role: "tab" }, section.title, count);
+    const properties = { class: "parts", role: "tabpanel", "aria-label": section.title };
+    this.panel = h("div", properties, this.#tree.element, this.#showAll);
+  }
+
+  /** @param {number} index -1 for none */
+  reveal(index) {
+    /** @type {Part[]} */
+    const way = [];
+    for (let part = this.#parts[index]; part; part = this.#parts[part.parent ?? -1])
+      way.unshift(part);
+    this.#tree.reveal((parts, depth) => parts.indexOf(way[depth]));
+  }
+
+  /** @param {Part} part */
+  #render(part) {
+    const { label, detail, thumbnail, elsewhere } = part;
+    const isHidden = this.#hidden.has(part.index);
+    const canHide = this.section.hideKey !== null;
+    const keys = { at: String(elsewhere?.span.start), len: String(elsewhere?.span.len) };
+    const leave = elsewhere && pathLink({ path: elsewhere.path, keys }, icon("follow"));
+    leave?.setAttribute("title", `Go to ${elsewhere?.path}`);
+    const tools = [
+      leave,
+      canHide && iconButton("isolate", `Isolate ${label} (Shift+Space)`, () => this.#isolate(part)),
+      canHide &&
+        iconButton(
+          isHidden ? "eyeOff" : "eye",
+          `${isHidden ? "Show" : "Hide"} ${label} (Space)`,
+          () => this.#toggle(part),
+        ),
+    ];
+    for (const tool of tools) if (tool) tool.tabIndex = -1;
+    return [
+      thumbnail && toCanvas(thumbnail),
+      h(
+        "span",
+        { class: `name clipped ${isHidden ? "off" : ""}`, title: label },
+        label || "(no name)",
+      ),
+      h("span", { class: "detail muted clipped" }, detail),
+      ...tools,
+    ];
+  }
+
+  /** @param {Part} part */
+  #toggle({ index }) {
+    const others = [...this.#hidden].filter((hidden) => hidden !== index);
+    this.#hide(this.#hidden.has(index) ? others : [...others, index]);
+  }
+
+  /**
+   * Shows only a part and what hangs from it; a second time, shows everything again.
+   * @param {Part} part
+   */
+  #isolate(part) {
+    const kept = new Set([part]);
+    for (const inside of kept) for (const child of inside.children) kept.add(child);
+    const others = this.#parts.filter((other) => !kept.has(other)).map(({ index }) => index);
+    const isIsolated =
+      others.length === this.#hidden.size && others.every((it) => this.#hidden.has(it));
+    this.#hide(isIsolated ? [] : others);
+  }
+
+  /** @param {number[]} indices */
+  #hide(indices) {
+    this.#hidden = new Set(indices);
+    this.#showAll.hidden = indices.length === 0;
+    this.#tree.refresh();
+    emit(this.#events, "option", [this.section.hideKey, indices.sort((a, b) => a - b).join(",")]);
+  }
+}

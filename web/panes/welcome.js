@@ -1,0 +1,116 @@
+// The empty page, which is also where a link waits for its source.
+
+import { forget, rememberedSources } from "../sources/remembered.js";
+import { fill, h } from "../ui/dom.js";
+import { icon, iconButton } from "../ui/icons.js";
+
+/** @import { Link } from "../link.js" */
+/** @import { Opener } from "../sources/opener.js" */
+/** @import { Sample } from "../sources/source.js" */
+
+/** @type {Record<string, string | undefined>} */
+const KNOWN_SOURCES = {
+  ta: "a Total Annihilation folder",
+  tak: "a Total Annihilation: Kingdoms folder",
+};
+
+/**
+ * @param {Link} link
+ * @param {string} lacking The name of an open source that does not have the path.
+ */
+function whatLinkNeeds({ path, keys }, lacking) {
+  const known = Object.hasOwn(KNOWN_SOURCES, keys.src) && KNOWN_SOURCES[keys.src];
+  const source = known || (keys.src ? `“${keys.src}”` : "the folder or file that it was made from");
+  return h(
+    "div",
+    { class: "needs", role: lacking ? "alert" : null },
+    h("h2", {}, "This link shows ", h("code", {}, path || "a folder")),
+    h(
+      "p",
+      {},
+      lacking && `There is no such file in ${lacking}. `,
+      `Links hold no game data, so open your own copy of ${source} and the view will follow.`,
+    ),
+  );
+}
+
+/**
+ * @param {HTMLElement} host
+ * @param {Opener} opener
+ * @param {Promise<Sample[]>} samples
+ * @param {Link | null} waiting
+ * @param {string} [lacking]
+ */
+export function showWelcome(host, opener, samples, waiting, lacking = "") {
+  /** @type {(label: string, kind: string, onclick: () => unknown) => HTMLElement} */
+  const action = (label, kind, onclick) =>
+    h("button", { type: "button", class: kind, onclick }, label);
+  const [recent, sampleList] = [h("section", { hidden: true }), h("section", { hidden: true })];
+  const pitch = h(
+    "div",
+    { class: "pitch" },
+    h("img", { src: "web/logo.svg", alt: "", width: 72, height: 72 }),
+    h("h2", {}, "See a game’s models beside the bytes that make them."),
+    h("p", { class: "muted" }, "Nothing is installed, and no file leaves this machine."),
+  );
+  const dropZone = h(
+    "div",
+    { class: "drop-zone" },
+    h("p", {}, "Drop a game folder, an archive or a model anywhere"),
+    h(
+      "div",
+      { class: "actions" },
+      action("Open folder…", "primary", () => opener.pick("folder", "open")),
+      action("Open files…", "", () => opener.pick("files", "open")),
+    ),
+    opener.hasPickers &&
+      h(
+        "p",
+        { class: "muted hint" },
+        "Game in Program Files? Drop its folder, or ",
+        action("use the plain chooser", "inline", () => opener.pickPlainly("folder", "open")),
+        ".",
+      ),
+  );
+  const heading = waiting ? whatLinkNeeds(waiting, lacking) : pitch;
+  fill(host, h("div", { class: "sheet" }, heading, dropZone, recent, sampleList));
+
+  rememberedSources().then((sources) => {
+    /** @param {{ id: string }} source */
+    const fits = ({ id }) => Number(id === waiting?.keys.src);
+    const rows = sources
+      .sort((a, b) => fits(b) - fits(a))
+      .map((source) => {
+        /** @type {HTMLElement} */
+        const row = h(
+          "li",
+          { class: fits(source) ? "fits" : null },
+          h(
+            "button",
+            { type: "button", class: "reopen", onclick: () => opener.reopen(source, "open") },
+            icon(source.handles[0].kind === "directory" ? "folder" : "other"),
+            h("span", { class: "clipped" }, `Reopen ${source.name}`),
+          ),
+          iconButton("close", `Forget ${source.name}`, () =>
+            forget(source).then(() => row.remove()),
+          ),
+        );
+        return row;
+      });
+    fill(recent, h("h3", {}, "Opened before"), h("ul", {}, ...rows));
+    recent.hidden = rows.length === 0;
+  });
+  samples.then((all) => {
+    const cards = all.map((sample) =>
+      h(
+        "button",
+        { type: "button", class: "sample", onclick: () => opener.openSample(sample) },
+        icon("model"),
+        h("strong", {}, sample.title),
+        h("span", { class: "muted" }, sample.summary),
+      ),
+    );
+    fill(sampleList, h("h3", {}, "No game at hand?"), h("div", { class: "samples" }, ...cards));
+    sampleList.hidden = cards.length === 0;
+  });
+}

@@ -1,0 +1,301 @@
+// One document on show, and the one selection that all its panes share.
+
+import { BytesPane } from "./bytes/bytes-pane.js";
+import { wholeNumber } from "./link.js";
+import { controlElement } from "./panes/controls.js";
+import { Inspector } from "./panes/inspector.js";
+import { showNotices } from "./panes/notices.js";
+import { byId, emit, fill, h, on } from "./ui/dom.js";
+import { messageOf } from "./ui/format.js";
+import { iconButton } from "./ui/icons.js";
+import { Viewport } from "./viewport/viewport.js";
+import { makeView } from "./views/view.js";
+
+/** @import { Control, Document, Hit, Notice, Span } from "./protocol.js" */
+/** @import { StageView } from "./views/view.js" */
+
+const DECODED = "decoded";
+
+/**
+ * Sends `change` when the view's link would differ, `reload` when an option needs the file
+ * loaded again, and `navigate` with a path.
+ */
+export class Stage extends EventTarget {
+  #loader;
+  #listings;
+  #viewport;
+  #bytes;
+  #inspector = new Inspector(byId("inspector"));
+  #pointedAt = h("div", { class: "pointed-at" });
+  #noGpu = h("div", { class: "no-gpu", role: "status", hidden: true });
+
+  /** @type {Document | null} */ #shown = null;
+  /** @type {StageView | null} */ #view = null;
+  #viewLife = new AbortController();
+  /** @type {Record<string, string>} Only those that differ from their defaults. */
+  #options = {};
+  /** @type {Span | null} */ #selection = null;
+  /** @type {number | null} */ #node = null;
+  /** @type {string | undefined} Undefined while the camera is where it starts. */
+  #camera;
+
+  /**
+   * @param {Promise<WebAssembly.Module>} engine
+   * @param {import("./loader/loader.js").Loader} loader
+   * @param {import("./panes/listings.js").Listings} listings
+   */
+  constructor(engine, loader, listings) {
+    super();
+    this.#loader = loader;
+    this.#listings = listings;
+    this.#bytes = new BytesPane(byId("bytes"), loader);
+    this.#viewport = new Viewport(byId("model"), engine);
+    byId("model").append(this.#pointedAt, this.#noGpu);
+
+    on(this.#viewport, "pick", (/** @type {Hit | null} */ hit) =>
+      this.#select(hit?.span ?? null, this.#viewport, hit),
+    );
+    on(this.#viewport, "hover", (/** @type {Hit | null} */ hit) => {
+      fill(this.#pointedAt, hit?.label);
+      if (this.#isDecoded) this.#bytes.hover(hit?.span ?? null);
+    });
+    on(this.#viewport, "camera", (camera) => {
+      this.#camera = camera;
+      emit(this, "change");
+    });
+    on(this.#viewport, "status", ({ gpu, message }) => {
+      this.#noGpu.hidden = gpu === "ready";
+      fill(this.#noGpu, h("p", {}, message));
+    });
+    on(this.#bytes, "select", (span) => this.#select(span, this.#bytes));
+    on(this.#bytes, "hover", (span) => this.#viewport.hover(this.#isDecoded ? span : null));
+    on(this.#bytes, "layer", () => this.#select(null, this.#bytes));
+    on(this.#inspector, "select", (span) => span && this.#select(span, this.#inspector));
+    on(this.#inspector, "hover", (span) => {
+      this.#viewport.hover(span);
+      if (this.#isDecoded) this.#bytes.hover(span);
+    });
+    on(this.#inspector, "frame", () => this.#viewport.frameSelection());
+    on(this.#inspector, "option", ([key, value]) => this.#setOption(key, value));
+  }
+
+  /** Whether offsets in the hex pane are the ones that the rest of the page counts in. */
+  get #isDecoded() {
+    return this.#bytes.layer === DECODED;
+  }
+
+  get #isModel() {
+    return this.#shown?.view.type === "model";
+  }
+
+  /** @param {"dark" | "light"} theme */
+  setTheme(theme) {
+    this.#viewport.setTheme(theme);
+  }
+
+  /**
+   * Takes the document down, leaving only these notices.
+   * @param {Notice[]} [notices]
+   */
+  clear(notices = []) {
+    this.#takeDown();
+    this.#shown = null;
+    this.#viewport.clear();
+    this.#bytes.clear();
+    for (const id of ["controls", "model", "view", "inspector", "bytes"]) byId(id).hidden = true;
+    byId("centre").dataset.view = "none";
+    showNotices(byId("notices"), notices, () => {});
+  }
+
+  #takeDown() {
+    this.#viewLife.abort();
+    this.#viewLife = new AbortController();
+    this.#view = this.#selection = this.#node = null;
+    fill(this.#pointedAt);
+    fill(byId("view"));
+  }
+
+  /**
+   * Resolves once everything is drawn, with whether that went well.
+   * @param {Document} shown
+   * @param {Record<string, string>} keys A link's.
+   */
+  async show(shown, keys) {
+    const focused = byId("controls").contains(document.activeElement) && document.activeElement;
+    const keepsControls = focused && this.#shown?.path === shown.path;
+    this.#takeDown();
+    const { signal } = this.#viewLife;
+    this.#shown = shown;
+    this.#camera = keys.cam;
+    this.#options = optionsOf(shown, keys);
+    const select = (/** @type {Span} */ span) => this.#select(span, this);
+    const navigate = (/** @type {string} */ path) => emit(this, "navigate", path);
+    const [loader, listings] = [this.#loader, this.#listings];
+    this.#view = makeView(shown, { loader, listings, navigate, select, signal });
+
+    fill(byId("view"), this.#view?.element);
+    byId("view").hidden = !this.#view;
+    byId("model").hidden = byId("controls").hidden = !this.#isModel;
+    byId("inspector").hidden = false;
+    byId("bytes").hidden = shown.layers.length === 0;
+    byId("centre").dataset.view = shown.view.type;
+    if (!keepsControls) this.#showControls(shown.controls);
+    this.#inspector.show(shown, this.#options);
+    const notices = [...shown.notices, ...differsNotice(shown, keys)];
+    this.#showNotices(notices);
+
+    try {
+      await Promise.all([
+        this.#drawModel(shown),
+        this.#view?.draw?.(),
+        this.#drawBytes(shown, keys.layer),
+      ]);
+      if (!signal.aborted) await this.#restoreSelection(shown, keys);
+    } catch (error) {
+      notices.push({ level: "error", text: messageOf(error), offset: null });
+      if (!signal.aborted) this.#showNotices(notices);
+    }
+    return notices.every((notice) => notice.level !== "error");
+  }
+
+  /** @param {Document} shown */
+  async #drawModel({ view }) {
+    if (view.type !== "model") return this.#viewport.clear();
+    await this.#viewport.show(view.scene.buffer, { camera: this.#camera, options: this.#options });
+  }
+
+  /**
+   * @param {Document} shown
+   * @param {string} [layer]
+   */
+  async #drawBytes({ path, layers }, layer = DECODED) {
+    if (layers.length === 0) return this.#bytes.clear();
+    await this.#bytes.show({ path, layers, layer });
+  }
+
+  /**
+   * @param {Document} shown
+   * @param {Record<string, string>} keys
+   */
+  async #restoreSelection({ sections, notices, layers }, keys) {
+    const node = sections.find((section) => section.isNodes)?.items[wholeNumber(keys.node) ?? -1];
+    const fault = notices.find((notice) => notice.level === "error")?.offset;
+    const start = wholeNumber(keys.at) ?? (node ? null : fault);
+    const span = start == null ? node?.span : { start, len: wholeNumber(keys.len) ?? 0 };
+    if (!span || layers.length === 0) return;
+    const selected = await this.#bytes.select(span);
+    await this.#select(selected ?? null, this.#bytes);
+  }
+
+  /** @param {Notice[]} notices */
+  #showNotices(notices) {
+    showNotices(byId("notices"), notices, (start) => this.#select({ start, len: 0 }, this));
+  }
+
+  /** @param {Control[]} controls */
+  #showControls(controls) {
+    const elements = controls.map((control) =>
+      controlElement(control, this.#options[control.key] ?? control.default, (value) =>
+        this.#setOption(control.key, value, control),
+      ),
+    );
+    fill(
+      byId("controls"),
+      ...elements,
+      iconButton("fit", "Fit (F)", () => this.#viewport.fit()),
+    );
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} value
+   * @param {Control} [control]
+   */
+  #setOption(key, value, control) {
+    if (value === (control?.default ?? "")) delete this.#options[key];
+    else this.#options[key] = value;
+    if (!control?.reload) this.#viewport.setOptions(this.#options);
+    emit(this, control?.reload ? "reload" : "change");
+  }
+
+  /**
+   * Shows one pane's selection in the others.
+   * @param {Span | null} wanted In the decoded layer, unless it comes from the hex pane.
+   * @param {EventTarget} origin
+   * @param {Hit | null} [hit]
+   */
+  async #select(wanted, origin, hit) {
+    const shown = this.#shown;
+    if (!shown) return;
+    this.#selection = wanted;
+    let span = wanted;
+    if (origin !== this.#bytes) {
+      if (!this.#isDecoded) await this.#drawBytes(shown);
+      span = (await this.#bytes.select(wanted, hit?.related)) ?? null;
+    }
+    const inFile = this.#isDecoded ? span : null;
+    const asks = this.#isModel && origin !== this.#viewport;
+    const node = asks ? (await this.#viewport.select(inFile)).node : (hit?.node ?? null);
+    if (shown !== this.#shown || wanted !== this.#selection) return;
+    [this.#selection, this.#node] = [span, node];
+    if (origin !== this.#inspector) this.#inspector.mark(inFile, node);
+    this.#view?.mark?.(inFile);
+    emit(this, "change");
+  }
+
+  get hasControls() {
+    return Boolean(this.#shown?.controls.length);
+  }
+
+  /** The options that suit the next file too, unlike the camera or which pieces are hidden. */
+  get lastingKeys() {
+    const lasts = (/** @type {string} */ key) => this.#shown?.controls.some((it) => it.key === key);
+    return Object.fromEntries(Object.entries(this.#options).filter(([key]) => lasts(key)));
+  }
+
+  /** The keys of a link to this view. */
+  get keys() {
+    const span = this.#selection;
+    const hasBytes = Boolean(this.#shown?.layers.length);
+    const keys = {
+      h: this.#shown?.hash,
+      layer: hasBytes && !this.#isDecoded ? this.#bytes.layer : null,
+      node: this.#node,
+      at: span?.start,
+      len: span?.len,
+      cam: this.#isModel ? this.#camera : null,
+      ...this.#options,
+    };
+    const given = Object.entries(keys).filter(([, value]) => value != null);
+    return Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
+  }
+
+  /** Makes the link name the camera even if it has not moved, since the default fits the window. */
+  async pinCamera() {
+    if (this.#isModel) this.#camera = (await this.#viewport.camera()) || undefined;
+  }
+}
+
+/**
+ * The keys that mean something to this document.
+ * @param {Document} shown
+ * @param {Record<string, string>} keys
+ */
+function optionsOf({ controls, sections }, keys) {
+  const defaults = new Map(controls.map((control) => [control.key, control.default]));
+  for (const { hideKey } of sections) if (hideKey) defaults.set(hideKey, "");
+  const isSet = (/** @type {[string, string]} */ [key, value]) =>
+    defaults.has(key) && defaults.get(key) !== value;
+  return Object.fromEntries(Object.entries(keys).filter(isSet));
+}
+
+/**
+ * @param {Document} shown
+ * @param {Record<string, string>} keys
+ * @returns {Notice[]}
+ */
+function differsNotice({ hash }, keys) {
+  if (!hash || !keys.h || keys.h === hash) return [];
+  const text = "Your copy of this file differs from the one that the link was made from.";
+  return [{ level: "warning", text, offset: null }];
+}

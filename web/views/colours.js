@@ -1,0 +1,40 @@
+import { h } from "../ui/dom.js";
+
+/**
+ * A palette, each colour tied to its bytes.
+ * @param {import("../protocol.js").Swatch[]} colours
+ * @param {import("./view.js").Context} context
+ * @returns {import("./view.js").StageView}
+ */
+export function coloursView(colours, { select }) {
+  const buttons = colours.map(({ rgb, span }, index) => {
+    const code = `#${rgb.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+    const title = `${index} (0x${index.toString(16)}): ${code}`;
+    const button = h("button", {
+      type: "button",
+      title,
+      "aria-label": title,
+      tabindex: index ? -1 : 0,
+    });
+    button.style.setProperty("--colour", code);
+    button.onclick = () => select(span);
+    button.onkeydown = (event) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -16, ArrowDown: 16 }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      buttons[index + step]?.focus();
+      buttons[index + step]?.click();
+    };
+    return button;
+  });
+  const grid = h("div", { role: "group", "aria-label": "Colours" }, ...buttons);
+  return {
+    element: h("div", { class: "colours" }, grid),
+    mark(span) {
+      for (const [index, { span: own }] of colours.entries()) {
+        const isIn = span && span.start < own.start + own.len && own.start < span.start + span.len;
+        buttons[index].ariaPressed = String(Boolean(isIn));
+      }
+    },
+  };
+}

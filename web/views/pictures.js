@@ -1,0 +1,190 @@
+// Every sequence of a file, playing. Each is decoded when it first comes into sight.
+
+import { toImageData } from "../ui/bitmap.js";
+import { breathe, fill, h } from "../ui/dom.js";
+import { counted, messageOf } from "../ui/format.js";
+
+/** @import { Frame, Span, Strip } from "../protocol.js" */
+/** @import { Context, StageView } from "./view.js" */
+
+/** Anchors can lie far apart, and a canvas this large is already beyond any screen. */
+const LARGEST_SIDE = 8192;
+
+/**
+ * @param {string} path
+ * @param {Strip[]} sequences
+ * @param {Context} context
+ * @returns {StageView}
+ */
+export function picturesView(path, sequences, { loader, select, signal }) {
+  const grid = h("div", { class: `cards ${sequences.length === 1 ? "single" : ""}` });
+  /** @type {Map<Element, Card>} */
+  const cards = new Map();
+  /** @type {Set<Card>} */
+  const inSight = new Set();
+  /** @param {Card} card */
+  const load = (card) =>
+    card.load(() => loader.ask({ verb: "frames", path, sequence: card.index }));
+  const observer = new IntersectionObserver((changes) => {
+    for (const { target, isIntersecting } of changes) {
+      const card = /** @type {Card} */ (cards.get(target));
+      if (isIntersecting && inSight.add(card)) load(card);
+      else inSight.delete(card);
+    }
+  });
+
+  const isStill = sequences.every((sequence) => sequence.frames < 2);
+  let isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  /** @param {number} step */
+  const stepAll = (step) => {
+    setPlaying(false);
+    for (const card of inSight) card.step(step);
+  };
+  /** @param {boolean} playing */
+  const setPlaying = (playing) => {
+    isPlaying = playing;
+    fill(play, playing ? "Pause" : "Play");
+  };
+  const play = h("button", { type: "button", onclick: () => setPlaying(!isPlaying) });
+  setPlaying(isPlaying);
+  const bar = h(
+    "div",
+    { class: "bar", hidden: isStill },
+    play,
+    h("button", { type: "button", onclick: () => stepAll(-1) }, "Previous frame"),
+    h("button", { type: "button", onclick: () => stepAll(1) }, "Next frame"),
+  );
+  const TICK_MS = 1000 / 60;
+  const tick = () => {
+    if (isPlaying) for (const card of inSight) card.playAt(performance.now() / 1000);
+  };
+  const timer = isStill ? 0 : setInterval(tick, TICK_MS);
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    observer.disconnect();
+  });
+
+  return {
+    element: h("div", { class: "pictures" }, bar, grid),
+    async draw() {
+      for (const [index, sequence] of sequences.entries()) {
+        const card = new Card(sequence, index, select);
+        cards.set(card.element, card);
+        grid.append(card.element);
+        observer.observe(card.element);
+        if (index % 100 === 99) await breathe();
+        if (signal.aborted) return;
+      }
+      await Promise.all([...cards.values()].slice(0, 24).map(load));
+    },
+    mark(span) {
+      for (const card of cards.values()) card.mark(span);
+    },
+  };
+}
+
+class Card {
+  #canvas = h("canvas", { width: 1, height: 1 });
+  #caption = h("span", { class: "muted" });
+  /** @type {Frame[]} */ #frames = [];
+  /** @type {Promise<void> | null} */ #loaded = null;
+  /** Where the anchors meet on the canvas. */
+  #origin = [0, 0];
+  #shown = -1;
+  #sequence;
+
+  /**
+   * @param {Strip} sequence
+   * @param {number} index
+   * @param {(span: Span) => void} select
+   */
+  constructor(sequence, index, select) {
+    this.index = index;
+    this.#sequence = sequence;
+    this.element = h(
+      "button",
+      { type: "button", class: "card", onclick: () => select(sequence.span) },
+      h("span", { class: "picture" }, this.#canvas),
+      h("span", { class: "clipped", title: sequence.name }, sequence.name || "(no name)"),
+      this.#caption,
+    );
+  }
+
+  /** @param {() => Promise<Frame[]>} fetch */
+  load(fetch) {
+    this.#loaded ??= fetch().then(
+      (frames) => this.#setFrames(frames),
+      (error) => {
+        this.#caption.className = "failed";
+        fill(this.#caption, messageOf(error));
+      },
+    );
+    return this.#loaded;
+  }
+
+  /** @param {Frame[]} frames */
+  #setFrames(frames) {
+    this.#frames = frames;
+    const [width, height] = /** @type {const} */ (["width", "height"]).map((side, axis) => {
+      const before = frames.reduce((most, { anchor }) => Math.max(most, anchor[axis]), -Infinity);
+      const after = frames.reduce(
+        (most, it) => Math.max(most, it.bitmap[side] - it.anchor[axis]),
+        -Infinity,
+      );
+      this.#origin[axis] = before;
+      return Math.max(1, Math.min(before + after, LARGEST_SIDE));
+    });
+    Object.assign(this.#canvas, { width, height });
+    if (frames.length === 0) fill(this.#caption, counted(0, "frame"));
+    else this.#show(0);
+  }
+
+  /** @param {number} index */
+  #show(index) {
+    if (index === this.#shown) return;
+    this.#shown = index;
+    const { bitmap, anchor } = this.#frames[index];
+    const context = this.#canvas.getContext("2d", { willReadFrequently: true });
+    context?.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+    if (bitmap.rgba.length > 0) {
+      context?.putImageData(
+        toImageData(bitmap),
+        this.#origin[0] - anchor[0],
+        this.#origin[1] - anchor[1],
+      );
+    }
+    const count = this.#frames.length;
+    fill(
+      this.#caption,
+      `${bitmap.width}×${bitmap.height}`,
+      count > 1 && `, frame ${index + 1} of ${count}`,
+    );
+  }
+
+  /** @param {number} seconds */
+  playAt(seconds) {
+    if (this.#frames.length < 2) return;
+    let left = seconds % this.#frames.reduce((sum, frame) => sum + frame.seconds, 0);
+    const index = this.#frames.findIndex((frame) => {
+      left -= frame.seconds;
+      return left < 0;
+    });
+    this.#show(Math.max(0, index));
+  }
+
+  /** @param {number} step */
+  step(step) {
+    const count = this.#frames.length;
+    if (count > 1) this.#show((this.#shown + step + count) % count);
+  }
+
+  /** @param {Span | null} span */
+  mark(span) {
+    /** @param {{ span: Span }} part */
+    const holds = ({ span: own }) =>
+      span && own.start <= span.start && span.start < own.start + own.len;
+    const isChosen = Boolean(holds(this.#sequence) || this.#frames.some(holds));
+    this.element.ariaPressed = String(isChosen);
+    if (isChosen) this.element.scrollIntoView({ block: "nearest" });
+  }
+}

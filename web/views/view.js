@@ -1,0 +1,52 @@
+// What fills the stage for anything but a model.
+
+import { h } from "../ui/dom.js";
+import { coloursView } from "./colours.js";
+import { listingView } from "./listing.js";
+import { picturesView } from "./pictures.js";
+
+/** @import { Document, Span } from "../protocol.js" */
+
+/**
+ * @typedef {object} StageView
+ * @property {HTMLElement} element
+ * @property {() => Promise<unknown>} [draw] Called once it is in the page.
+ * @property {(span: Span | null) => void} [mark] Shows what the selected bytes belong to.
+ *
+ * @typedef {object} Context
+ * @property {import("../loader/loader.js").Loader} loader
+ * @property {import("../panes/listings.js").Listings} listings
+ * @property {(path: string) => void} navigate
+ * @property {(span: Span) => void} select
+ * @property {AbortSignal} signal Aborted when the view is taken down.
+ */
+
+/**
+ * @param {Document} shown
+ * @param {Context} context
+ * @returns {StageView | null}
+ */
+export function makeView({ path, view }, context) {
+  switch (view.type) {
+    case "listing":
+      return listingView(path, context);
+    case "pictures":
+      return picturesView(path, view.sequences, context);
+    case "colours":
+      return coloursView(view.colours, context);
+    case "text":
+      return { element: textView(view.text) };
+    default:
+      return null;
+  }
+}
+
+/**
+ * In pieces, of which the browser lays out only those in sight.
+ * @param {string} text
+ */
+function textView(text) {
+  const pieces = text.replace(/\r\n?/g, "\n").match(/(?:[^\n]*\n){1,100}|[^\n]+/g) ?? [];
+  const properties = { class: "text-view", tabindex: 0, role: "document", "aria-label": "Text" };
+  return h("div", properties, ...pieces.map((piece) => h("pre", {}, piece)));
+}
