@@ -1,0 +1,380 @@
+// The dissection pane: the bytes, their fields and their values, around one selection.
+
+import { emit, fill, h } from "../ui/dom.js";
+import { counted, messageOf } from "../ui/format.js";
+import { splitter } from "../ui/splitter.js";
+import { copyAsHex } from "./copy.js";
+import { Dissection } from "./dissection.js";
+import { FieldTree } from "./field-tree.js";
+import { Finder } from "./finder.js";
+import { HexInput } from "./hex-input.js";
+import { HexView } from "./hex-view.js";
+import { Hover } from "./hover.js";
+import { parseOffset } from "./notation.js";
+import { byteAt, clamp, clip, isSame } from "./spans.js";
+import { StatusLine } from "./status-line.js";
+import { Toolbar } from "./toolbar.js";
+import { INSPECTED_BYTES, ValueInspector } from "./value-inspector.js";
+
+/** @import { Loader } from "../loader/loader.js" */
+/** @import { LayerInfo, Span } from "../protocol.js" */
+/** @import { Trail } from "./dissection.js" */
+
+/**
+ * A selection. Its `trail` is looked up if it is left out.
+ * @typedef {{ span: Span | null, cursor?: number, trail?: Trail, related?: Span[] }} Place
+ */
+
+/**
+ * Events: `select` (a span or null, when the user changes the selection), `hover` (a field's span
+ * or null) and `layer` (its name, once the user has switched to it).
+ */
+export class BytesPane extends EventTarget {
+  /** @type {{ path: string, layers: LayerInfo[] }} */ #file = { path: "", layers: [] };
+  /** @type {Dissection | null} The one asked for, which the views get once it is surveyed. */
+  #dissection = null;
+  /** @type {Trail | null} */ #trail = null;
+  /** @type {Place[]} Where jumps were made from. */ #origins = [];
+  /** Counts changes of selection, so that a slow one gives way to a later one. */
+  #turn = 0;
+  #shown = Promise.resolve();
+  #loader;
+  #hex = new HexView();
+  #values = new ValueInspector();
+  #status = new StatusLine(() => this.#goToGap());
+  #hover = new Hover(
+    this.#hex,
+    (span) => emit(this, "hover", span),
+    () => this.#describe(),
+  );
+  #fields = new FieldTree({
+    select: (trail) => this.#chooseField(trail),
+    hover: (trail) => this.#hover.overField(trail),
+    follow: (trail) => this.#follow(trail),
+    fail: (error) => this.#toolbar.say(messageOf(error), true),
+  });
+  #toolbar = new Toolbar(
+    {
+      back: () => this.#goBack(),
+      switchLayer: (name) => this.#switchLayer(name),
+      goTo: (text) => this.#goTo(text),
+      goToFault: () => this.#goToFault(),
+      copy: () => this.#copy(),
+    },
+    this.#values.element,
+  );
+  #finder = new Finder({
+    place: () => this.#hex,
+    found: (span) => this.#go({ span }),
+    say: (text, isError) => this.#toolbar.say(text, isError),
+  });
+
+  /**
+   * @param {HTMLElement} host
+   * @param {Loader} loader
+   */
+  constructor(host, loader) {
+    super();
+    this.#loader = loader;
+    new HexInput(this.#hex, {
+      pick: (offset) => this.#pick(offset),
+      range: (span, cursor) => this.#choose({ span, cursor }),
+      follow: (offset) => this.#followAt(offset),
+      hover: (offset) => this.#hover.overByte(offset),
+    });
+    const pane = this.#fields.element;
+    const label = "Width of the fields";
+    const divider = splitter({ label, axis: "x", name: "--fields-width", pane, sign: -1 });
+    const body = [this.#hex.element, this.#values.element, divider, pane];
+    this.#toolbar.copy.before(this.#finder.element);
+    const element = h(
+      "div",
+      { class: "bytes", onkeydown: (event) => this.#onKey(event) },
+      this.#toolbar.element,
+      this.#toolbar.fault,
+      h("div", { class: "bytes-body" }, ...body),
+      this.#status.element,
+    );
+    fill(host, element);
+    this.clear();
+  }
+
+  /** The name of the layer that is shown, or "" if there is none. */
+  get layer() {
+    return this.#dissection?.file.layer ?? "";
+  }
+
+  /**
+   * Resolves when the first rows are drawn. What goes wrong is shown in the pane, not thrown.
+   * @param {{ path: string, layers: LayerInfo[], layer: string }} file
+   */
+  async show({ path, layers, layer }) {
+    this.#file = { path, layers };
+    const info = layers.find(({ name }) => name === layer) ?? layers[0];
+    const dissection = info && new Dissection(this.#loader, { path, layer: info.name }, info.size);
+    this.#dissection = dissection ?? null;
+    this.#toolbar.showLayers(layers, this.layer);
+    this.#present(null);
+    if (!dissection) return;
+    this.#shown = dissection.survey().then(async () => {
+      if (dissection === this.#dissection) await this.#present(dissection);
+    });
+    await this.#shown;
+  }
+
+  clear() {
+    this.show({ path: "", layers: [], layer: "" });
+  }
+
+  /**
+   * Selects bytes and their field without sending an event, and returns what it selected.
+   * @param {Span | null} span With no length, the field at that byte.
+   * @param {Span[]} [related] Other bytes to outline.
+   * @returns {Promise<Span | null>}
+   */
+  async select(span, related = []) {
+    const dissection = this.#dissection;
+    const turn = ++this.#turn;
+    await this.#shown;
+    if (!dissection) return null;
+    const asked = span && clip({ start: span.start, len: span.len || 1 }, 0, dissection.size);
+    const trail = asked && span?.len === 0 ? await dissection.locate(asked) : undefined;
+    const resolved = trail?.at(-1)?.[1].span ?? asked;
+    if (turn !== this.#turn || dissection !== this.#dissection) return resolved;
+    // The fault of a cut file has no byte to select, but can still be shown.
+    if (span && (asked || span.start === dissection.faultOffset)) {
+      this.#hex.scrollTo(asked ?? byteAt(span.start));
+    }
+    await this.#apply({ span: resolved, cursor: asked?.start, trail, related });
+    return resolved;
+  }
+
+  /**
+   * Tints bytes that are hovered elsewhere.
+   * @param {Span | null} span
+   */
+  hover(span) {
+    this.#hex.hover(span ?? this.#hover.span);
+  }
+
+  /** @param {Dissection | null} dissection */
+  async #present(dissection) {
+    this.#origins = [];
+    this.#trail = null;
+    this.#finder.stop();
+    this.#hover.overField(null);
+    this.#toolbar.say("");
+    this.#toolbar.showFault(dissection);
+    this.#toolbar.back.disabled = this.#toolbar.copy.disabled = true;
+    this.#status.show(dissection);
+    this.#values.show(new Uint8Array());
+    this.#hex.show(dissection);
+    this.#fields.element.style.setProperty("--hex-room", `${this.#hex.layout.usualWidth}px`);
+    await Promise.all([this.#hex.settle(), this.#fields.show(dissection)]);
+  }
+
+  /** The dissection in the views, and a way to ask whether the selection has since moved on. */
+  #begin() {
+    const { dissection } = this.#hex;
+    const turn = ++this.#turn;
+    return { dissection, isStale: () => turn !== this.#turn || dissection !== this.#dissection };
+  }
+
+  /**
+   * Shows a selection in every part of the pane; in the grid, at once.
+   * @param {Place} place
+   * @param {boolean} [isFromTree]
+   */
+  async #apply({ span, cursor, trail, related = [] }, isFromTree) {
+    const { dissection, isStale } = this.#begin();
+    if (!dissection) return;
+    this.#hex.select(span, cursor ?? span?.start ?? this.#hex.cursor, related);
+    this.#status.showSelection(span);
+    this.#toolbar.copy.disabled = !span;
+    const [bytes, found] = await Promise.all([
+      span ? dissection.glance(span.start, INSPECTED_BYTES) : new Uint8Array(),
+      trail ?? (span && dissection.locate(span)),
+    ]);
+    if (isStale()) return;
+    this.#values.show(bytes);
+    this.#trail = found;
+    this.#describe();
+    await Promise.all([isFromTree || this.#fields.reveal(found ?? []), this.#hex.settle()]);
+  }
+
+  #describe() {
+    const hasFields = this.#hex.dissection?.overview.fields;
+    this.#status.showField(hasFields ? (this.#hover.trail ?? this.#trail) : null);
+  }
+
+  /**
+   * A selection that the user made.
+   * @param {Place} place
+   * @param {boolean} [isFromTree]
+   */
+  #choose(place, isFromTree) {
+    const isNew = !isSame(place.span, this.#hex.selection);
+    this.#toolbar.say("");
+    this.#apply(place, isFromTree);
+    if (isNew) emit(this, "select", place.span);
+  }
+
+  /**
+   * A selection that the user made, which may be out of sight.
+   * @param {Place} place
+   * @param {boolean} [isFromTree]
+   */
+  #go(place, isFromTree) {
+    const sight = place.cursor === undefined ? place.span : byteAt(place.cursor);
+    if (sight) this.#hex.scrollTo(sight);
+    this.#hover.overField(null);
+    this.#choose(place, isFromTree);
+  }
+
+  /**
+   * Goes to a place, and remembers the way back.
+   * @param {Place} place
+   * @param {Place} [origin]
+   */
+  #jump(place, origin) {
+    const { selection: span, cursor } = this.#hex;
+    this.#origins.push(origin ?? { span, cursor });
+    this.#toolbar.back.disabled = false;
+    this.#go(place);
+  }
+
+  #goBack() {
+    const origin = this.#origins.pop();
+    const { back } = this.#toolbar;
+    if (this.#origins.length === 0 && document.activeElement === back) this.#hex.grid.focus();
+    back.disabled = this.#origins.length === 0;
+    if (origin) this.#go(origin);
+  }
+
+  /** @param {number} offset */
+  async #pick(offset) {
+    const { dissection, isStale } = this.#begin();
+    if (!dissection) return;
+    if (!dissection.peek(offset)) await dissection.load(offset);
+    if (isStale()) return;
+    const mark = dissection.markAt(offset);
+    const span = mark && mark.role !== "bulk" ? mark.span : byteAt(offset);
+    this.#choose({ span, cursor: offset });
+  }
+
+  /** @param {Trail} trail */
+  #chooseField(trail) {
+    const { span } = trail[trail.length - 1][1];
+    const size = this.#hex.dissection?.size ?? 0;
+    const place = { span: clip(span, 0, size), cursor: clamp(span.start, 0, size - 1), trail };
+    // A field with no bytes, such as a fault, still has a place.
+    this.#hex.scrollTo(place.span ?? byteAt(span.start));
+    this.#choose(place, true);
+  }
+
+  /** @param {number} offset */
+  async #followAt(offset) {
+    const { dissection } = this.#hex;
+    if (dissection?.markAt(offset)?.role !== "pointer") return this.#pick(offset);
+    const trail = await dissection.locate(byteAt(offset));
+    if (dissection === this.#dissection) this.#follow(trail);
+  }
+
+  /** @param {Trail} trail */
+  async #follow(trail) {
+    const row = trail.at(-1)?.[1];
+    if (row?.target == null) {
+      if (row?.role === "pointer") this.#toolbar.say("This pointer leads to nothing in the file.");
+      return;
+    }
+    const { dissection, isStale } = this.#begin();
+    const place = await dissection?.startingAt(row.target);
+    if (place && !isStale()) this.#jump(place, { span: row.span, trail });
+  }
+
+  /** @param {string} text */
+  #goTo(text) {
+    const { dissection, selection, cursor, grid } = this.#hex;
+    if (!dissection) return;
+    this.#jump({ span: byteAt(parseOffset(text, selection?.start ?? cursor, dissection.size)) });
+    grid.focus();
+  }
+
+  #goToGap() {
+    const { dissection, selection } = this.#hex;
+    const { gaps = [], bytes = 0 } = dissection?.overview.unclaimed ?? {};
+    const index = gaps.findIndex((gap) => gap.start > (selection?.start ?? -1));
+    if (gaps.length === 0) return;
+    this.#go({ span: gaps[Math.max(0, index)] });
+    const isAll = gaps.reduce((sum, gap) => sum + gap.len, 0) === bytes;
+    this.#toolbar.say(
+      `Gap ${Math.max(0, index) + 1} of ${isAll ? "" : "the first "}${gaps.length}.`,
+    );
+  }
+
+  async #goToFault() {
+    const { dissection, isStale } = this.#begin();
+    const offset = dissection?.faultOffset ?? null;
+    if (!dissection || offset === null) return;
+    // The fault is the last field of all.
+    const last = dissection.overview.fields - 1;
+    const [row] = last < 0 ? [] : await dissection.fields([], last, 1).catch(() => []);
+    if (isStale()) return;
+    const span = clip(byteAt(offset), 0, dissection.size);
+    const cursor = clamp(offset, 0, dissection.size - 1);
+    this.#jump({ span, cursor, trail: row?.role === "fault" ? [[last, row]] : undefined });
+    this.#hex.scrollTo(byteAt(offset));
+  }
+
+  /** @param {string} layer */
+  async #switchLayer(layer) {
+    const { dissection: before, selection, cursor, scroller } = this.#hex;
+    const { position } = scroller;
+    const showing = this.show({ ...this.#file, layer });
+    const dissection = this.#dissection;
+    await showing;
+    if (dissection !== this.#dissection) return;
+    emit(this, "layer", layer);
+    // Layers of one size are scrambled in place, so the same offsets are worth comparing.
+    if (dissection?.size === before?.size) {
+      scroller.moveTo(position);
+      this.#choose({ span: selection, cursor });
+    } else if (selection) {
+      emit(this, "select", null);
+    }
+  }
+
+  async #copy() {
+    const { dissection, selection } = this.#hex;
+    if (!dissection || !selection) return;
+    try {
+      await copyAsHex(dissection, selection);
+      this.#toolbar.say(`Copied ${counted(selection.len, "byte")} as hex.`);
+    } catch (error) {
+      this.#toolbar.say(messageOf(error), true);
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.defaultPrevented || event.altKey) return;
+    const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.key.toLowerCase()}` : event.key;
+    const isTyping = event.target instanceof HTMLInputElement;
+    if (key === "Ctrl+g" || (key === "g" && !isTyping)) this.#toolbar.askForOffset();
+    else if (key === "Ctrl+f" || (key === "/" && !isTyping)) this.#finder.focus();
+    else if (key === "F3") this.#finder.find(event.shiftKey);
+    else if (key === "Escape") this.#escape(isTyping);
+    else if (key === "Backspace" && !isTyping) this.#goBack();
+    else if (key === "Ctrl+c" && !isTyping && getSelection()?.isCollapsed) this.#copy();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** @param {boolean} isTyping */
+  #escape(isTyping) {
+    if (this.#finder.stop()) return;
+    if (isTyping) this.#hex.grid.focus();
+    else this.#choose({ span: null });
+  }
+}

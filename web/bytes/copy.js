@@ -1,0 +1,29 @@
+// Putting bytes on the clipboard.
+
+import { shortSize } from "../ui/format.js";
+import { HEX } from "./notation.js";
+
+/** @import { Span } from "../protocol.js" */
+/** @import { Dissection } from "./dissection.js" */
+
+const MOST_COPIED = 1 << 20;
+
+/**
+ * Copies a span as pairs of hex digits. Throws an error that says why it could not.
+ * @param {Dissection} dissection
+ * @param {Span} span
+ */
+export async function copyAsHex(dissection, span) {
+  if (span.len > MOST_COPIED) {
+    throw new Error(`Too much to copy. The most is ${shortSize(MOST_COPIED)}.`);
+  }
+  const parts = [];
+  for await (const bytes of dissection.read(span)) {
+    parts.push(Array.from(bytes, (byte) => HEX[byte]).join(" "));
+  }
+  try {
+    await navigator.clipboard.writeText(parts.join(" "));
+  } catch {
+    throw new Error("The browser would not let this page use the clipboard.");
+  }
+}
