@@ -153,6 +153,7 @@ export class HexView {
   #layOut(isNewFile) {
     const before = this.layout.columns;
     const position = this.scroller.position;
+    const wasInSight = this.selection && holds(this.#sight, this.cursor);
     const layout = new HexLayout(this.dissection?.size ?? 0, this.#room.width);
     if (isNewFile || layout.columns !== before) {
       this.layout = layout;
@@ -167,6 +168,8 @@ export class HexView {
     this.scroller.resize(this.#rowCount * ROW_HEIGHT + FOOT, this.#room.height);
     this.scroller.moveTo((position * before) / layout.columns);
     if (this.#awaited) this.scrollTo(this.#awaited);
+    else if (wasInSight && !isNewFile && layout.columns !== before)
+      this.scrollTo(byteAt(this.cursor));
     this.#draw();
   }
 
