@@ -11,9 +11,7 @@ pub const NESTING: usize = 8;
 pub const ENTRIES: usize = 1_000_000;
 /// Levels in a hierarchy.
 pub const DEPTH: usize = 256;
-/// Vertices in a scene, instances counted.
-pub const VERTICES: usize = 25_000_000;
-/// Pixels in one image.
+/// Pixels in one image with its parts, or in one animation.
 pub const PIXELS: u64 = 1 << 26;
 
 /// Bounds the work on a file whose offsets may all lead to the same large array.

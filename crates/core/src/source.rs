@@ -62,6 +62,7 @@ impl Source for Vec<u8> {
 }
 
 pub(crate) fn check_range(source: &dyn Source, span: Span) -> Result<()> {
+    check_start(source, span.start)?;
     if span.end() > source.size() {
         let remain = source.size().saturating_sub(span.start);
         let cause =
@@ -69,6 +70,31 @@ pub(crate) fn check_range(source: &dyn Source, span: Span) -> Result<()> {
         return Err(Error::malformed(span.start, cause));
     }
     Ok(())
+}
+
+/// What would start past the end is a fault at the end, which is a place that can be shown.
+pub(crate) fn check_start(source: &dyn Source, start: u64) -> Result<()> {
+    if start > source.size() {
+        let cause = format!("the file is cut short: it ends before the data at {start:#x}");
+        return Err(Error::malformed(source.size(), cause));
+    }
+    Ok(())
+}
+
+/// The first `len` bytes of a source, which has at least that many.
+pub(crate) struct Prefix<'a> {
+    pub(crate) whole: &'a dyn Source,
+    pub(crate) len: u64,
+}
+
+impl Source for Prefix<'_> {
+    fn size(&self) -> u64 {
+        self.len
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.whole.read_at(offset, buffer)
+    }
 }
 
 /// A stretch of another source.

@@ -28,11 +28,11 @@ pub(crate) fn windows_1252(bytes: &[u8]) -> String {
 
 pub(crate) fn looks_like_text(head: &[u8]) -> bool {
     // Editors of the time left a NUL or two at the end of a file.
-    let text = decode_text(head);
-    let text = text.trim_end_matches('\0');
+    let whole = decode_text(head);
+    let text = whole.trim_end_matches('\0');
     let is_binary =
         |c: char| c < ' ' && !matches!(c, '\t' | '\n' | '\x0c' | '\r' | '\x1a' | '\x1b');
-    !text.is_empty() && !text.contains(is_binary)
+    !text.is_empty() && whole.len() - text.len() <= 4 && !text.contains(is_binary)
 }
 
 pub(crate) fn read_lines(r: &mut Reader<'_>) -> Result<()> {

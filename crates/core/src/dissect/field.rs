@@ -129,6 +129,7 @@ impl Field {
         let start = fields.iter().map(|field| field.span.start).min()?;
         let end = fields.iter().map(|field| field.span.end()).max()?;
         let is_tuple = (2..=4).contains(&fields.len())
+            && name != "header"
             && fields.iter().all(|field| field.role == Role::Number);
         let meaning = is_tuple.then(|| {
             fields.iter().map(|field| field.value.to_string()).collect::<Vec<_>>().join(", ")
@@ -149,7 +150,7 @@ impl Field {
         Self { meaning, ..Self::parent(name, span, "array", Children::List(Rc::new(list))) }
     }
 
-    /// `span` must hold whatever `read` will find.
+    /// For `read`, which starts inside `span`, the file ends where `span` does.
     pub(crate) fn deferred(
         name: &'static str,
         span: Span,
@@ -159,19 +160,15 @@ impl Field {
         Self::parent(name, span, "struct", Children::Deferred(Rc::new(deferred)))
     }
 
-    pub(super) fn fault(error: &Error, size: u64) -> Self {
+    /// The mark is kept `within` the part that was being read.
+    pub(super) fn fault(error: &Error, within: Span) -> Self {
         // An offset in an enclosing archive means nothing here.
         let (offset, cause) = match error.file() {
             None => (error.offset().unwrap_or(0), error.cause().to_owned()),
             Some(_) => (0, error.to_string()),
         };
-        Self::leaf(
-            "fault",
-            Span::new(offset.min(size), 0),
-            "error",
-            Role::Fault,
-            Value::Text(cause),
-        )
+        let span = Span::new(offset.clamp(within.start, within.end()), 0);
+        Self::leaf("fault", span, "error", Role::Fault, Value::Text(cause))
     }
 
     /// The name with its index, as in `vertices[3]`.

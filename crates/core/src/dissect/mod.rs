@@ -38,7 +38,7 @@ pub struct Dissection {
 
 impl Dissection {
     fn new(source: Rc<dyn Source>, parser: &dyn Fn(Input<'_>) -> Result<()>) -> Self {
-        let (fields, fault) = replay::record_part(&*source, parser);
+        let (fields, fault) = replay::record_part(&*source, Span::new(0, source.size()), parser);
         Self { source, fields, fault }
     }
 
@@ -80,15 +80,15 @@ impl Dissection {
         match &field.children {
             Children::None | Children::List(_) => &[],
             Children::Recorded(fields) => fields,
-            Children::Deferred(part) => {
-                part.fields.get_or_init(|| replay::record_part(&*self.source, &*part.read).0)
-            }
+            Children::Deferred(part) => part
+                .fields
+                .get_or_init(|| replay::record_part(&*self.source, field.span, &*part.read).0),
         }
     }
 
     /// Calls `visit` for every innermost field that has a byte in `span`, and every fault in it,
     /// with the way down to it: each step is a place among its siblings and the field there.
-    pub fn visit(&self, span: Span, visit: &mut dyn FnMut(&[(u64, Field)])) {
+    pub fn visit(&self, span: Span, visit: &mut impl FnMut(&[(u64, Field)])) {
         self.visit_among(0, &self.fields, span, &mut Vec::new(), visit);
     }
 
@@ -98,7 +98,7 @@ impl Dissection {
         fields: &[Field],
         span: Span,
         path: &mut Vec<(u64, Field)>,
-        visit: &mut dyn FnMut(&[(u64, Field)]),
+        visit: &mut impl FnMut(&[(u64, Field)]),
     ) {
         for (place, field) in (first_place..).zip(fields) {
             let is_fault_here = field.role == Role::Fault && span.contains(field.span.start);

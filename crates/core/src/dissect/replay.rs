@@ -5,16 +5,20 @@ use std::ops::Range;
 use super::field::{Layout, List};
 use super::{Field, trace};
 use crate::read::{Input, Reader};
+use crate::source::Prefix;
 use crate::{Error, Result, Source, Span};
 
 /// The fields that `read` finds, followed by its fault if it meets one.
 pub(super) fn record_part(
-    source: &dyn Source,
+    whole: &dyn Source,
+    span: Span,
     read: &dyn Fn(Input<'_>) -> Result<()>,
 ) -> (Vec<Field>, Option<Error>) {
+    let prefix = Prefix { whole, len: span.end() };
+    let source = if span.end() < whole.size() { &prefix } else { whole };
     let (mut fields, outcome) = trace::record(|trace| read(Input { source, trace }));
     let fault = outcome.err();
-    fields.extend(fault.as_ref().map(|error| Field::fault(error, source.size())));
+    fields.extend(fault.as_ref().map(|error| Field::fault(error, span)));
     (fields, fault)
 }
 
@@ -58,7 +62,7 @@ pub(super) fn items(
     };
     let bytes = match source.read(window) {
         Ok(bytes) => bytes,
-        Err(error) => return vec![Field::fault(&error.at(window.start), source.size())],
+        Err(error) => return vec![Field::fault(&error, window)],
     };
     let mut items = Vec::new();
     let mut offset = window.start;
@@ -71,7 +75,7 @@ pub(super) fn items(
             end = reader.offset();
             outcome
         });
-        parts.extend(outcome.err().map(|error| Field::fault(&error, source.size())));
+        parts.extend(outcome.err().map(|error| Field::fault(&error, window)));
         offset = match list.layout {
             Layout::Stride(stride) => offset + stride,
             Layout::Marks(_) => end,

@@ -7,6 +7,7 @@ mod reader;
 pub(crate) use reader::{Pointer, Reader};
 
 pub(crate) use crate::dissect::Trace;
+use crate::source::check_start;
 use crate::{Result, Source, Span};
 
 /// A file too large, or too costly, to read whole. Its parser asks for one stretch at a time.
@@ -27,6 +28,7 @@ impl<'a> Input<'a> {
         span: Span,
         parse: impl FnOnce(&mut Reader<'_>) -> Result<T>,
     ) -> Result<T> {
+        check_start(self.source, span.start)?;
         let bytes = self.source.read(span)?;
         parse(&mut Reader::new(&bytes, span.start, self.trace))
     }
@@ -48,7 +50,8 @@ impl<'a> Input<'a> {
 
     /// Accounts for bulk data without reading it.
     pub(crate) fn claim(self, name: &'static str, span: Span) -> Result<()> {
-        let remain = self.source.size().saturating_sub(span.start);
+        check_start(self.source, span.start)?;
+        let remain = self.source.size() - span.start;
         self.trace.bulk(name, Span::new(span.start, span.len.min(remain)));
         if span.len > remain {
             return Err(reader::cut_short(name, span.start, span.len, remain));

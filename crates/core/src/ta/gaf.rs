@@ -1,6 +1,6 @@
 //! GAF: named sequences of frames, used for textures and sprites.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::gaf_pixels::{self, Encoding};
 use crate::limits::{self, Budget};
@@ -14,8 +14,6 @@ const HEADER_SIZE: u64 = 12;
 const SEQUENCE_SIZE: u64 = 40;
 const SLOT_SIZE: usize = 8;
 const FRAME_SIZE: u64 = 24;
-/// Frames in one composite, at all levels together.
-const MOST_PARTS: usize = 4096;
 
 /// The index of a GAF file. Frames stay in the file until [`Gaf::frame`] asks for one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,13 +70,23 @@ impl Gaf {
 
     /// Decodes the frame in `slot`. `source` is the one that was parsed.
     pub fn frame(&self, source: &dyn Source, slot: &Slot) -> Result<Frame> {
-        Frames::new(self.is_true_colour).read(Input::untraced(source), slot.pointer(), 0)
+        Frames::new(self.is_true_colour, source).read_slot(Input::untraced(source), slot)
     }
-}
 
-impl Slot {
-    fn pointer(&self) -> Pointer {
-        Pointer { name: "frame_offset", at: self.at, target: self.frame.start }
+    /// Decodes a frame for each slot of `sequence`, up to [`limits::PIXELS`] in all.
+    pub fn frames(&self, source: &dyn Source, sequence: &Sequence) -> Result<Vec<Frame>> {
+        let mut decoder = Frames::new(self.is_true_colour, source);
+        let (mut frames, mut first_use, mut pixels) = (Vec::<Frame>::new(), HashMap::new(), 0);
+        for (index, slot) in sequence.slots.iter().enumerate() {
+            let frame = match frames.get(*first_use.entry(slot.frame.start).or_insert(index)) {
+                Some(earlier) => earlier.clone(),
+                None => decoder.read_slot(Input::untraced(source), slot)?,
+            };
+            pixels += u64::from(frame.image.width) * u64::from(frame.image.height);
+            check_pixels(pixels, limits::PIXELS, slot.at)?;
+            frames.push(frame);
+        }
+        Ok(frames)
     }
 }
 
@@ -98,11 +106,10 @@ pub(crate) fn read_all(input: Input<'_>) -> Result<()> {
     let mut seen = HashSet::new();
     let mut frames = None;
     read_index(input, |sequence, is_true_colour| {
-        let frames = frames.get_or_insert_with(|| Frames::new(is_true_colour));
+        let frames = frames.get_or_insert_with(|| Frames::new(is_true_colour, input.source));
         for (index, slot) in sequence.slots.iter().enumerate() {
             if seen.insert(slot.frame.start) {
-                frames.parts = 0;
-                let Frame { image, .. } = frames.read(input, slot.pointer(), 0)?;
+                let Frame { image, .. } = frames.read_slot(input, slot)?;
                 input.trace.title(Some(index), &format!("{}×{}", image.width, image.height));
             }
         }
@@ -181,14 +188,17 @@ pub(super) struct FrameHeader {
     pub(super) data: Pointer,
 }
 
-fn read_frame_header(r: &mut Reader<'_>) -> Result<FrameHeader> {
+fn read_frame_header(r: &mut Reader<'_>, is_true_colour: bool) -> Result<FrameHeader> {
     let at = r.offset();
     let (width, height) = (r.u16("width")?.into(), r.u16("height")?.into());
     let anchor = [r.i16("anchor_x")?, r.i16("anchor_y")?];
     let key = r.u8("key")?;
-    r.means(|| "the transparent index of a raw frame");
+    r.means(|| match is_true_colour {
+        true => "whether the pixels have alpha",
+        false => "the transparent index of a raw frame",
+    });
     let encoding = r.u8("encoding")?;
-    r.means(|| Encoding::from_byte(encoding).map_or("unknown", Encoding::name));
+    r.means(|| Encoding::of(encoding, is_true_colour).map_or("unknown", Encoding::name));
     let subframes = r.u8("subframe_count")?;
     r.u8("blend")?;
     r.u32("reserved")?;
@@ -197,34 +207,53 @@ fn read_frame_header(r: &mut Reader<'_>) -> Result<FrameHeader> {
     Ok(FrameHeader { at, width, height, anchor, key, encoding, subframes, data })
 }
 
+fn check_pixels(count: u64, limit: u64, offset: u64) -> Result<()> {
+    if count > limit {
+        return Err(Error::limit(
+            offset,
+            format!("the frames are over the limit of {limit} pixels"),
+        ));
+    }
+    Ok(())
+}
+
 /// Decodes frames, within bounds on how often sub-frames and pixels can be used again.
 struct Frames {
     is_true_colour: bool,
-    parts: usize,
-    pixels: u64,
+    budget: Budget,
+    pixels_in_slot: u64,
+    pixels_in_all: u64,
 }
 
 impl Frames {
-    fn new(is_true_colour: bool) -> Self {
-        Self { is_true_colour, parts: 0, pixels: 0 }
+    fn new(is_true_colour: bool, source: &dyn Source) -> Self {
+        let budget = Budget::for_input(source.size());
+        Self { is_true_colour, budget, pixels_in_slot: 0, pixels_in_all: 0 }
+    }
+
+    fn read_slot(&mut self, input: Input<'_>, slot: &Slot) -> Result<Frame> {
+        self.pixels_in_slot = 0;
+        self.read(input, Pointer { name: "frame_offset", at: slot.at, target: slot.frame.start }, 0)
     }
 
     fn read(&mut self, input: Input<'_>, pointer: Pointer, depth: usize) -> Result<Frame> {
         // A loop among sub-frames ends here too.
         const DEEPEST: usize = 8;
-        self.parts += 1;
-        if depth > DEEPEST || self.parts > MOST_PARTS {
-            let cause =
-                format!("sub-frames pass the limit of {DEEPEST} levels or {MOST_PARTS} parts");
+        if depth > DEEPEST {
+            let cause = format!("sub-frames loop, or nest deeper than the limit of {DEEPEST}");
             return Err(Error::limit(pointer.at, cause));
         }
+        // A dissection keeps a dozen fields for each record, so records weigh more than bytes.
+        self.budget.spend(4 * FRAME_SIZE, pointer.at)?;
         input.trace.group("frame", || {
-            let header =
-                input.follow(pointer, FRAME_SIZE, |r| r.record("header", read_frame_header))?;
-            self.pixels += limits::check_image(header.width, header.height, header.at)? as u64;
-            if self.pixels > limits::FILE_BYTES {
-                return Err(Error::limit(header.at, "the frames are over the limit of 1 GiB"));
-            }
+            let header = input.follow(pointer, FRAME_SIZE, |r| {
+                r.record("header", |r| read_frame_header(r, self.is_true_colour))
+            })?;
+            let pixels = limits::check_image(header.width, header.height, header.at)? as u64;
+            self.pixels_in_slot += pixels;
+            self.pixels_in_all += pixels;
+            check_pixels(self.pixels_in_slot, limits::PIXELS, header.at)?;
+            check_pixels(self.pixels_in_all, limits::FILE_BYTES, header.at)?;
             let image = self.read_image(input, &header, depth)?;
             let FrameHeader { anchor, encoding, subframes, .. } = header;
             Ok(Frame { image, anchor, encoding, subframes })
@@ -252,14 +281,10 @@ impl Frames {
         if header.width == 0 || header.height == 0 {
             return Ok(gaf_pixels::blank(header));
         }
-        let encoding = match Encoding::from_byte(header.encoding) {
-            _ if self.is_true_colour => Encoding::Ta3d,
-            Some(encoding) => encoding,
-            None => {
-                let cause = format!("encoding is {}, not 0, 1, 4 or 5", header.encoding);
-                return Err(Error::unsupported(header.at + 9, cause));
-            }
+        let Some(encoding) = Encoding::of(header.encoding, self.is_true_colour) else {
+            let cause = format!("encoding is {}, not 0, 1, 4 or 5", header.encoding);
+            return Err(Error::unsupported(header.at + 9, cause));
         };
-        gaf_pixels::read(input, header, encoding)
+        gaf_pixels::read(input, header, encoding, &mut self.budget)
     }
 }

@@ -1,8 +1,12 @@
 //! The ways in which a GAF frame stores its pixels.
 
 use super::gaf::{Frame, FrameHeader};
+use crate::limits::Budget;
 use crate::read::Input;
 use crate::{Error, Image, Pixels, Result, Span, limits, zlib};
+
+/// Many composites may fairly share one large part, so pixels weigh less on the budget.
+const SHARED_PIXELS_DISCOUNT: u64 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) enum Encoding {
@@ -14,8 +18,9 @@ pub(super) enum Encoding {
 }
 
 impl Encoding {
-    pub(super) fn from_byte(byte: u8) -> Option<Self> {
+    pub(super) fn of(byte: u8, is_true_colour: bool) -> Option<Self> {
         match byte {
+            _ if is_true_colour => Some(Self::Ta3d),
             0 => Some(Self::Raw),
             1 => Some(Self::RunLength),
             4 => Some(Self::Argb4444),
@@ -51,7 +56,12 @@ pub(super) fn blank(header: &FrameHeader) -> Image {
     header.image(Pixels::Indexed { indices: vec![header.key; count], opaque: vec![false; count] })
 }
 
-pub(super) fn read(input: Input<'_>, header: &FrameHeader, encoding: Encoding) -> Result<Image> {
+pub(super) fn read(
+    input: Input<'_>,
+    header: &FrameHeader,
+    encoding: Encoding,
+    budget: &mut Budget,
+) -> Result<Image> {
     let count = header.pixel_count();
     let true_colour = |widen: fn(u16) -> [u8; 4]| {
         input.follow(header.data, 2 * count as u64, |r| {
@@ -67,7 +77,7 @@ pub(super) fn read(input: Input<'_>, header: &FrameHeader, encoding: Encoding) -
             let opaque = indices.iter().map(|&index| index != header.key).collect();
             Ok(Pixels::Indexed { indices, opaque })
         }),
-        Encoding::RunLength => read_run_length(input, header),
+        Encoding::RunLength => read_run_length(input, header, budget),
         Encoding::Argb4444 => {
             true_colour(|word| [8, 4, 0, 12].map(|at| (word >> at & 15) as u8 * 17))
         }
@@ -76,12 +86,12 @@ pub(super) fn read(input: Input<'_>, header: &FrameHeader, encoding: Encoding) -
                 [10, 5, 0].map(|at| (word >> at & 31) as u8).map(|v| v << 3 | v >> 2);
             [red, green, blue, if word >> 15 == 1 { 255 } else { 0 }]
         }),
-        Encoding::Ta3d => read_ta3d(input, header),
+        Encoding::Ta3d => read_ta3d(input, header, budget),
     };
     pixels.map(|pixels| header.image(pixels))
 }
 
-fn read_run_length(input: Input<'_>, header: &FrameHeader) -> Result<Pixels> {
+fn read_run_length(input: Input<'_>, header: &FrameHeader, budget: &mut Budget) -> Result<Pixels> {
     // Nothing gives the total length, so find it from the rows' own.
     let mut len = 0;
     for _ in 0..header.height {
@@ -92,6 +102,7 @@ fn read_run_length(input: Input<'_>, header: &FrameHeader) -> Result<Pixels> {
         };
         len += 2 + u64::from(u16::from_le_bytes(word));
     }
+    budget.spend(len / SHARED_PIXELS_DISCOUNT, header.data.at)?;
     let (width, count) = (header.width as usize, header.pixel_count());
     let (mut indices, mut opaque) = (vec![header.key; count], vec![false; count]);
     let mut rows = indices.chunks_exact_mut(width).zip(opaque.chunks_exact_mut(width));
@@ -143,10 +154,11 @@ fn expand_row(mut commands: &[u8], indices: &mut [u8], opaque: &mut [bool]) {
     }
 }
 
-fn read_ta3d(input: Input<'_>, header: &FrameHeader) -> Result<Pixels> {
+fn read_ta3d(input: Input<'_>, header: &FrameHeader, budget: &mut Budget) -> Result<Pixels> {
     let packed = input.follow(header.data, 4, |r| r.u32("packed_length"))?;
     let stream = Span::new(header.data.target + 4, packed.into());
     input.claim("zlib_stream", stream)?;
+    budget.spend(stream.len / SHARED_PIXELS_DISCOUNT, header.data.at)?;
     let channels = if header.key == 0 { 3 } else { 4 };
     let size = (header.pixel_count() * channels) as u64;
     let mut plain = vec![0; limits::check_unpacked(size, stream.len, zlib::BEST_RATIO, header.at)?];

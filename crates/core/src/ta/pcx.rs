@@ -140,11 +140,11 @@ fn read_palette(after_pixels: &Reader<'_>, warnings: &mut Vec<Warning>) -> Resul
     if let Some(skip) = rest.len().checked_sub(PALETTE_SIZE as usize)
         && (rest[skip] == PALETTE_MARK || rest[0] != PALETTE_MARK)
     {
-        r = r.follow(Pointer {
-            name: "palette",
-            at: r.offset(),
-            target: r.offset() + skip as u64,
-        })?;
+        let target = r.offset() + skip as u64;
+        if rest[..skip].iter().all(|&byte| byte == 0) {
+            r.bytes("padding", skip)?;
+        }
+        r = r.follow(Pointer { name: "palette", at: r.offset(), target })?;
     }
     r.record("palette", |r| {
         let at = r.offset();

@@ -47,7 +47,7 @@ pub fn big_archive() -> Vec<u8> {
     });
     let rest = BIG_FILE_COUNT - hpi.file_count();
     hpi = filler(hpi, "units/unit#.fbi", rest, Method::Lz77, || {
-        let lines = (0..60).map(|key| format!("\tKey{key}={};\r\n", rng.u16(..)));
+        let lines = (0..70).map(|key| format!("\tKey{key}={};\r\n", rng.u16(..)));
         format!("[UNITINFO]\r\n{{\r\n{}}}\r\n", lines.collect::<String>()).into_bytes()
     });
     hpi.to_bytes()

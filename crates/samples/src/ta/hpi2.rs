@@ -57,6 +57,7 @@ impl Hpi2 {
     /// Adds a file. Only `/` separates names, and a path that ends in one makes an empty folder.
     pub fn file(mut self, path: &str, data: impl AsRef<[u8]>, method: Method) -> Self {
         let data = data.as_ref();
+        let method = if data.is_empty() { Method::Stored } else { method };
         let bytes = match method {
             Method::Stored => data.to_vec(),
             _ => sqsh(data, method, self.scrambled),

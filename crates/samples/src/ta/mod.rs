@@ -9,6 +9,7 @@ mod hpi2;
 mod lz77;
 mod model;
 mod picture;
+mod small;
 mod sqsh;
 
 pub use big::{BIG_FILE_COUNT, BIG_MODEL, BIG_TEXTURES, big_archive};
@@ -19,4 +20,5 @@ pub use hpi2::Hpi2;
 pub use lz77::lz77;
 pub use model::{Piece, Primitive, model};
 pub use picture::{Palette, pal, pcx, pcx_rgb};
+pub use small::{damaged, small_files};
 pub use sqsh::{Method, sqsh};

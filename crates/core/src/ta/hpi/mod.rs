@@ -73,7 +73,7 @@ fn read_member(input: Input<'_>, storage: Storage, size: u64) -> Result<u64> {
 }
 
 /// Adds a field for each member's stored bytes, which are not read until somebody looks. Each
-/// is taken to reach as far as the next, or as far as `end`.
+/// is taken to reach as far as the next, or as far as `end`. Fails if the archive is cut.
 fn defer_contents(input: Input<'_>, members: &[Member], end: u64) -> Result<()> {
     let mut files: Vec<_> =
         members.iter().filter_map(|member| Some((member.data_offset()?, member))).collect();
@@ -97,7 +97,9 @@ fn defer_contents(input: Input<'_>, members: &[Member], end: u64) -> Result<()> 
                 field
             });
         }
-        Ok(())
+        files.last().map_or(Ok(()), |(_, last)| {
+            read_member(Input::untraced(input.source), last.storage, last.size).map(drop)
+        })
     })
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::sqsh::Chunk;
 use crate::blocks::{BlockSource, Blocks};
 use crate::read::Input;
-use crate::source::Slice;
+use crate::source::{Slice, check_start};
 use crate::{Error, Layer, Result, Source, Span, limits, zlib};
 
 const CHUNK_SIZE: u64 = 65536;
@@ -104,6 +104,7 @@ fn read_table(input: Input<'_>, offset: u64, size: u64) -> Result<Vec<u64>> {
 
 /// Chunks that together unpack to exactly `size` bytes.
 fn read_series(input: Input<'_>, stored: Span, size: u64) -> Result<Vec<Chunk>> {
+    check_start(input.source, stored.start)?;
     limits::check_unpacked(size, stored.len, zlib::BEST_RATIO, stored.start)?;
     let (mut chunks, mut at, mut total) = (Vec::new(), stored.start, 0);
     while total < size && at < stored.end() {

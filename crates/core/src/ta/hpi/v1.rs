@@ -74,6 +74,9 @@ pub(super) fn open(stored: Rc<dyn Source>) -> Result<Archive> {
     let members = read_directory(Input::untraced(&*data), &header)?;
     let mut warnings = Vec::new();
     if trailer_start(&*stored).is_none() {
+        if let Err(cut) = defer_contents(Input::untraced(&*data), &members, data.size()) {
+            warn(&mut warnings, cut.offset().unwrap_or(0), || cut.cause().to_owned());
+        }
         warn(&mut warnings, stored.size(), || {
             "the closing copyright line is missing, so the game would skip this archive".to_owned()
         });

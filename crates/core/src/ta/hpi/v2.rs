@@ -76,7 +76,14 @@ impl Blocks {
         Ok(Self { directory, names: Block::read(input, "names", header.names)? })
     }
 
-    /// The traces are for the archive's layer, the directory's and the names'.
+    fn members_in_archive(&self, trace: Trace<'_>) -> Result<Vec<Member>> {
+        let Block { is_packed, at, .. } = self.directory;
+        self.members([trace, Trace::OFF, Trace::OFF])
+            .map_err(|error| if is_packed { from_outside(&error, at) } else { error })
+    }
+
+    /// The traces are for the archive's layer, the directory's and the names'. An error's offset
+    /// counts as the directory's offsets do.
     fn members(&self, [archive, directory, names]: [Trace<'_>; 3]) -> Result<Vec<Member>> {
         let (directory, names) =
             (self.directory.reader(archive, directory), self.names.reader(archive, names));
@@ -90,10 +97,15 @@ impl Blocks {
     }
 }
 
+/// Restates a fault in the directory for a layer that does not hold the directory.
+fn from_outside(error: &Error, offset: u64) -> Error {
+    Error::new(error.kind(), format!("in the directory, {error}")).at(offset)
+}
+
 pub(super) fn open(source: Rc<dyn Source>) -> Result<Archive> {
     let input = Input::untraced(&*source);
     let blocks = Blocks::read(input, &read_header(input)?)?;
-    let members = blocks.members([Trace::OFF; 3])?;
+    let members = blocks.members_in_archive(Trace::OFF)?;
     Ok(Archive { members, version: 2, warnings: Vec::new(), data: source, scrambled: None })
 }
 
@@ -112,7 +124,8 @@ pub(super) fn layers(source: Rc<dyn Source>) -> Vec<Layer> {
             layers.push(Layer::new(name, about, block.bytes.clone(), move |input| {
                 let mut traces = [Trace::OFF; 3];
                 traces[place] = input.trace;
-                blocks.members(traces).map(drop)
+                let members = blocks.members(traces).map(drop);
+                members.map_err(|error| if place == 1 { error } else { from_outside(&error, 0) })
             }));
         }
     }
@@ -122,8 +135,7 @@ pub(super) fn layers(source: Rc<dyn Source>) -> Vec<Layer> {
 fn dissect(input: Input<'_>) -> Result<()> {
     let header = read_header(input)?;
     let blocks = Blocks::read(input, &header)?;
-    let members =
-        input.trace.group("directory", || blocks.members([input.trace, Trace::OFF, Trace::OFF]))?;
+    let members = input.trace.group("directory", || blocks.members_in_archive(input.trace))?;
     let size = input.source.size();
     defer_contents(input, &members, contents_end(input.source, &members).unwrap_or(size))?;
     match header.tail.unless_null() {
@@ -201,7 +213,8 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn name(&mut self, pointer: Pointer) -> Result<String> {
-        let name = self.names.follow(pointer)?.cstr("name")?;
+        let name =
+            self.names.follow(pointer)?.cstr("name").map_err(|error| error.at(pointer.at))?;
         self.budget.spend(name.len() as u64, pointer.at)?;
         Ok(name)
     }

@@ -1,0 +1,27 @@
+//! The parsers, against the corpus, hand-laid bytes and seeded damage.
+
+mod bad_input;
+mod corpus;
+mod pictures;
+mod properties;
+
+use std::rc::Rc;
+
+use hexcavate_core::{Dissection, Field, Format};
+
+fn dissect(format: Format, bytes: &[u8]) -> Dissection {
+    format.layers(Rc::new(bytes.to_vec()))[0].dissect()
+}
+
+fn children(dissection: &Dissection, field: &Field) -> Vec<Field> {
+    dissection.children(field, 0..u64::MAX)
+}
+
+fn child(dissection: &Dissection, field: &Field, name: &str) -> Option<Field> {
+    children(dissection, field).into_iter().find(|child| child.name == name)
+}
+
+fn patched(mut bytes: Vec<u8>, at: usize, value: u32) -> Vec<u8> {
+    bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+    bytes
+}
