@@ -1,6 +1,6 @@
 //! A file once loaded, in terms that say nothing of its format.
 
-use hexcavate_core::{Format, Result, Span, Warning, decode_text};
+use hexcavate_core::{Error, Format, Result, Span, Warning, decode_text};
 use hexcavate_scene::{Control, Options, Scene};
 use hexcavate_vfs::File;
 use serde::Serialize;
@@ -85,6 +85,12 @@ impl Notice {
     pub(crate) fn new(level: Level, text: impl Into<String>) -> Self {
         Self { level, text: text.into(), offset: None }
     }
+
+    /// `is_here` says whether the error's offset counts in the bytes that are shown.
+    pub(crate) fn failure(error: &Error, is_here: bool) -> Self {
+        let offset = error.offset().filter(|_| is_here);
+        Self { offset, ..Self::new(Level::Error, error.to_string()) }
+    }
 }
 
 impl From<&Warning> for Notice {
@@ -106,7 +112,7 @@ impl Explorer {
         let around = self.surroundings(path).await?;
         let loaded = match file.format {
             Format::ThreeDo => self.ta.load_model(&file, &around, options).await,
-            Format::Gaf => self.ta.load_gaf(&file, &around).await,
+            Format::Gaf => ta::load_gaf(&file, &around).await,
             Format::Pcx => ta::load_pcx(&file),
             Format::Pal => ta::load_palette(&file),
             Format::Text => load_text(&file),

@@ -7,11 +7,16 @@ use std::rc::Rc;
 
 use hexcavate_core::{Result, Source, Span};
 
-const BLOCK_SIZE: u64 = 64 << 10;
+/// Small, so that a look into one member of an archive drags in little of its neighbours.
+const BLOCK_SIZE: u64 = 16 << 10;
+/// Longer reads go straight to the file.
+const LONGEST_KEPT: u64 = 128 << 10;
 /// Two generations of this many blocks are kept: 32 MiB in all.
-const GENERATION: usize = 256;
+const GENERATION: usize = 1024;
 
-type Blocks = HashMap<(u64, u64), Rc<[u8]>>;
+/// A file's id and a block's index.
+type Key = (u64, u64);
+type Blocks = HashMap<Key, Rc<[u8]>>;
 
 /// When the young generation fills, the old one is dropped. A block that is used moves up.
 #[derive(Default)]
@@ -30,21 +35,20 @@ impl BlockCache {
         Rc::new(Cached { cache: self.clone(), id, source })
     }
 
-    fn block(&self, file: &Cached, index: u64) -> Result<Rc<[u8]>> {
-        let key = (file.id, index);
+    fn get(&self, key: Key) -> Option<Rc<[u8]>> {
         if let Some(block) = self.young.borrow().get(&key) {
-            return Ok(block.clone());
+            return Some(block.clone());
         }
-        let kept = self.old.borrow_mut().remove(&key);
-        let block = match kept {
-            Some(block) => block,
-            None => file.source.read(Span::new(index * BLOCK_SIZE, BLOCK_SIZE))?.into(),
-        };
+        let block = self.old.borrow_mut().remove(&key)?;
+        self.keep(key, block.clone());
+        Some(block)
+    }
+
+    fn keep(&self, key: Key, block: Rc<[u8]>) {
         if self.young.borrow().len() >= GENERATION {
             self.old.replace(self.young.take());
         }
-        self.young.borrow_mut().insert(key, block.clone());
-        Ok(block)
+        self.young.borrow_mut().insert(key, block);
     }
 }
 
@@ -54,6 +58,22 @@ struct Cached {
     source: Rc<dyn Source>,
 }
 
+impl Cached {
+    /// If the block must be fetched, all up to offset `end` come with it in one read.
+    fn block(&self, index: u64, end: u64) -> Result<Rc<[u8]>> {
+        if let Some(block) = self.cache.get((self.id, index)) {
+            return Ok(block);
+        }
+        let span = Span::between(index * BLOCK_SIZE, end.next_multiple_of(BLOCK_SIZE));
+        let bytes = self.source.read(span)?;
+        let blocks: Vec<Rc<[u8]>> = bytes.chunks(BLOCK_SIZE as usize).map(Rc::from).collect();
+        for (index, block) in (index..).zip(&blocks) {
+            self.cache.keep((self.id, index), block.clone());
+        }
+        Ok(blocks[0].clone())
+    }
+}
+
 impl Source for Cached {
     fn size(&self) -> u64 {
         self.source.size()
@@ -61,11 +81,11 @@ impl Source for Cached {
 
     fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
         let wanted = Span::new(offset, buffer.len() as u64);
-        if wanted.len > 2 * BLOCK_SIZE || wanted.end() > self.size() {
+        if wanted.len > LONGEST_KEPT || wanted.end() > self.size() {
             return self.source.read_at(offset, buffer);
         }
         while !buffer.is_empty() {
-            let block = self.cache.block(self, offset / BLOCK_SIZE)?;
+            let block = self.block(offset / BLOCK_SIZE, wanted.end())?;
             let ahead = &block[(offset % BLOCK_SIZE) as usize..];
             let (part, rest) = buffer.split_at_mut(buffer.len().min(ahead.len()));
             part.copy_from_slice(&ahead[..part.len()]);

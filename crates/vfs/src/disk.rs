@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 
-use crate::{HostEntry, HostFolder, HostKind, Mount, Pending, is_game_archive};
+use crate::game::is_game_archive;
+use crate::{HostEntry, HostFolder, HostKind, Mount, Pending};
 
 /// Folders that mark the top of a game or mod.
 const LANDMARKS: [&str; 6] = ["objects3d", "textures", "palettes", "unitpics", "units", "anims"];

@@ -1,6 +1,7 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+use futures_util::future::try_join_all;
 use hexcavate_core::{Error, ErrorKind, Format, Layer, Result, Source, limits};
 
 use crate::cache::BlockCache;
@@ -57,7 +58,7 @@ impl Entry {
 
     /// One folder that shows all of `folders`, which must not be empty.
     pub(crate) fn merged(folders: Vec<Entry>) -> Self {
-        let Node { name, stored_path, place, .. } = &*folders[0].0.clone();
+        let Node { name, stored_path, place, .. } = &*folders[0].0;
         match folders.len() {
             1 => folders[0].clone(),
             _ => Self::new(name.clone(), stored_path.clone(), place.clone(), Kind::Merged(folders)),
@@ -95,6 +96,17 @@ impl Entry {
             Kind::HostFile(_) => false,
             Kind::Member(mounted, index) => mounted.member(*index).is_folder(),
         }
+    }
+
+    /// Whether this wins over a copy in an earlier archive of its mount, as it does in Kingdoms,
+    /// whose archives alone record dates.
+    pub(crate) fn is_newer_than(&self, other: &Self) -> bool {
+        let date = |entry: &Self| match &entry.0.kind {
+            Kind::Member(mounted, index) => mounted.member(*index).modified,
+            _ => None,
+        };
+        Rc::ptr_eq(&self.0.place.mount, &other.0.place.mount)
+            && date(self).zip(date(other)).is_some_and(|(own, other)| own > other)
     }
 
     /// The size, if it is known without opening the file.
@@ -146,10 +158,12 @@ impl Entry {
             if let Some(listing) = self.0.listing.get() {
                 return Ok(listing.clone());
             }
-            let own = self.list_own().await?;
-            let listing = match self.0.kind {
-                Kind::HostFolder(_) => game::merge_archives(own).await,
-                _ => own,
+            let listing = match &self.0.kind {
+                Kind::HostFolder(_) => game::merge_archives(self.list_own().await?).await,
+                Kind::Merged(folders) => {
+                    Rc::new(Listing::merge(&try_join_all(folders.iter().map(Self::list)).await?))
+                }
+                _ => self.list_own().await?,
             };
             Ok(self.0.listing.get_or_init(|| listing).clone())
         })
@@ -166,7 +180,7 @@ impl Entry {
             Kind::Merged(folders) => {
                 let mut layers = Vec::new();
                 for folder in folders {
-                    layers.push(folder.list().await?);
+                    layers.push(Box::pin(folder.list_own()).await?);
                 }
                 Listing::merge(&layers)
             }

@@ -1,5 +1,6 @@
 //! A Total Annihilation folder as the game sees it: loose files, with its archives merged in.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
@@ -41,7 +42,7 @@ fn rank(name: &str) -> Option<usize> {
 }
 
 /// Whether a file of this name is merged into the folder that holds it.
-pub fn is_game_archive(name: &str) -> bool {
+pub(crate) fn is_game_archive(name: &str) -> bool {
     rank(name).is_some()
 }
 
@@ -61,7 +62,12 @@ pub(crate) async fn merge_archives(loose: Rc<Listing>) -> Rc<Listing> {
     let mut layers = vec![loose.clone()];
     let mut warnings = Vec::new();
     let mounted = join_all(archives.iter().map(|archive| archive.list())).await;
-    for (archive, listing) in archives.iter().zip(mounted) {
+    let mut mounted: Vec<_> = archives.iter().zip(mounted).collect();
+    if mounted.iter().flat_map(|(_, listing)| listing).all(|it| it.game == Some(Game::Kingdoms)) {
+        // Kingdoms mounts its own `.hpi` files first, which decides between equal dates.
+        mounted.sort_by_key(|(archive, _)| Reverse(rank(archive.name())));
+    }
+    for (archive, listing) in mounted {
         match listing {
             Ok(listing) => layers.push(listing),
             Err(error) => warnings.push(format!("skipped {error}")),

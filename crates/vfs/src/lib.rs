@@ -16,7 +16,7 @@ mod tree;
 
 pub use entry::Entry;
 pub use file::File;
-pub use game::{Game, is_game_archive};
+pub use game::Game;
 pub use host::{HostEntry, HostFile, HostFolder, HostKind, Pending};
 pub use listing::{Listed, Listing};
 pub use tree::{Mount, Tree, join};

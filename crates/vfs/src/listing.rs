@@ -66,7 +66,11 @@ impl Listing {
                             continue;
                         }
                         if group.layer != layer {
-                            group.hides.extend([entry].into_iter().chain(hides).cloned());
+                            let mut loser = entry.clone();
+                            if entry.is_newer_than(&group.winners[0]) {
+                                std::mem::swap(&mut loser, &mut group.winners[0]);
+                            }
+                            group.hides.extend([loser].into_iter().chain(hides.iter().cloned()));
                             continue;
                         }
                         // Neighbours that differ only in case both stay.

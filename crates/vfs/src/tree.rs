@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use hexcavate_core::{Error, ErrorKind, Result, limits};
+use hexcavate_core::{Error, ErrorKind, Result};
 
 use crate::entry::{Kind, Place};
 use crate::{Entry, HostFolder, Listed, game};
@@ -45,13 +45,17 @@ impl Tree {
     pub async fn walk(&self, path: &str) -> Result<Vec<Listed>> {
         let mut current = Listed { entry: self.root.clone(), hides: Vec::new() };
         let mut way = Vec::new();
+        let missing = || {
+            Error::new(ErrorKind::NotFound, "no such file or folder")
+                .in_file(&join(self.root.mount(), path))
+        };
         for name in path.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")) {
+            if name == ".." {
+                current = way.pop().ok_or_else(missing)?;
+                continue;
+            }
             let listing = current.entry.list().await?;
-            let found = listing.find(name).filter(|_| way.len() < limits::DEPTH);
-            let Some(found) = found else {
-                let missing = Error::new(ErrorKind::NotFound, "no such file or folder");
-                return Err(missing.in_file(&join(self.root.mount(), path)));
-            };
+            let found = listing.find(name).ok_or_else(missing)?;
             way.push(std::mem::replace(&mut current, found.clone()));
         }
         way.push(current);

@@ -5,8 +5,8 @@ use std::ops::Range;
 use hexcavate_core::{self as core, Dissection, Field, Layer, Result, Span};
 use memchr::memmem;
 
-use super::document::failure;
 use super::protocol::{Mark, Overview, Role, Row, Search, Unclaimed, Window};
+use crate::Notice;
 
 /// Counting unclaimed bytes reads a little of every member, which is all of a large archive.
 const COUNTED: u64 = 32 << 20;
@@ -50,7 +50,9 @@ impl Dissected {
             let bytes = gaps.iter().map(|gap| gap.len).sum();
             Unclaimed { bytes, gaps: gaps.into_iter().take(GAPS_LISTED).map(Into::into).collect() }
         });
-        Overview { fields, fault: self.dissection.fault().map(failure), unclaimed }
+        // A fault that names a file lies in an enclosing archive, where its offset counts.
+        let fault = self.dissection.fault().map(|it| Notice::failure(it, it.file().is_none()));
+        Overview { fields, fault, unclaimed }
     }
 
     pub(super) fn window(&self, span: Span) -> Result<Window> {

@@ -1,6 +1,6 @@
 //! Describes one file or folder. A file that fails to load still has facts and bytes to show.
 
-use hexcavate_core::{Error, Layer, Result};
+use hexcavate_core::{Layer, Result};
 use hexcavate_scene::{Options, viewer};
 use hexcavate_vfs::{File, Listed, join};
 
@@ -42,19 +42,13 @@ pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> 
     if let Err(error) = outcome.await {
         let error = entry.blame(error);
         let is_here = error.file() == Some(&entry.full_path());
-        document
-            .notices
-            .push(Notice { offset: error.offset().filter(|_| is_here), ..failure(&error) });
+        document.notices.push(Notice::failure(&error, is_here));
         if document.layers.is_empty() {
             document.layers.extend(entry.packed_layer().iter().map(layer_info));
         }
     }
     document.tell_origin(listed, way[0].entry.mount());
     Ok(document)
-}
-
-pub(super) fn failure(error: &Error) -> Notice {
-    Notice { offset: error.offset(), ..Notice::new(Level::Error, error.to_string()) }
 }
 
 fn layer_info(layer: &Layer) -> LayerInfo {

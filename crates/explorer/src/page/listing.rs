@@ -89,6 +89,6 @@ impl Sorted {
 
     /// Whether the path that was asked for already names `archive`.
     fn is_inside(&self, archive: &str) -> bool {
-        self.path.to_lowercase().starts_with(&archive.to_lowercase())
+        format!("{}/", self.path).to_lowercase().starts_with(&format!("{archive}/").to_lowercase())
     }
 }

@@ -6,7 +6,7 @@ mod textures;
 use std::rc::Rc;
 
 use hexcavate_core::ta::{Gaf, Model, Palette, Pcx};
-use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, Source, Span, limits};
+use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, Source, Span};
 use hexcavate_scene::{Options, TICKS_PER_SECOND};
 use hexcavate_vfs::{Entry, File};
 
@@ -45,44 +45,31 @@ impl Cache {
         asset.info.model = Some(info);
         Ok(asset)
     }
-
-    pub(crate) async fn load_gaf(&self, file: &File, around: &[Entry]) -> Result<Asset> {
-        let gaf = Gaf::parse(&*file.contents)?;
-        let first_slot = gaf.sequences.iter().find_map(|sequence| sequence.slots.first());
-        let first = first_slot.and_then(|slot| gaf.frame(&*file.contents, slot).ok());
-        let mut notices = Vec::new();
-        let palette = palette::find(around, &mut notices).await;
-        if first.as_ref().is_some_and(|frame| matches!(frame.image.pixels, Pixels::Rgba(_))) {
-            notices.clear();
-        }
-        let sequences: Vec<_> = (gaf.sequences.iter())
-            .map(|it| Sequence { name: it.name.clone(), frames: it.slots.len(), span: it.span })
-            .collect();
-        let counts = (sequences.len(), sequences.iter().map(|sequence| sequence.frames).sum());
-        let source = file.contents.clone();
-        let decode = Box::new(move |index| decode_sequence(&gaf, &*source, index, &palette));
-        let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
-        asset.notices = notices;
-        (asset.info.sequences, asset.info.frames) = (Some(counts.0), Some(counts.1));
-        (asset.info.width, asset.info.height) =
-            first.map(|frame| (frame.image.width, frame.image.height)).unzip();
-        Ok(asset)
-    }
 }
 
-/// Counts decoded pixels, since slots can share one frame any number of times.
-#[derive(Default)]
-struct PixelCount(u64);
-
-impl PixelCount {
-    fn add(&mut self, image: &hexcavate_core::Image, frame: Span) -> Result<()> {
-        self.0 += u64::from(image.width) * u64::from(image.height);
-        if self.0 > limits::PIXELS {
-            let cause = format!("the frames are over the limit of {} pixels", limits::PIXELS);
-            return Err(Error::new(ErrorKind::Limit, cause).at(frame.start));
-        }
-        Ok(())
+pub(crate) async fn load_gaf(file: &File, around: &[Entry]) -> Result<Asset> {
+    let gaf = Gaf::parse(&*file.contents)?;
+    let first_slot = gaf.sequences.iter().find_map(|sequence| sequence.slots.first());
+    let first = first_slot.and_then(|slot| gaf.frame(&*file.contents, slot).ok());
+    let mut notices = Vec::new();
+    let palette = palette::find(around, &mut notices).await;
+    if first.as_ref().is_some_and(|frame| matches!(frame.image.pixels, Pixels::Rgba(_))) {
+        notices.clear();
     }
+    let sequences: Vec<_> = (gaf.sequences.iter())
+        .map(|it| Sequence { name: it.name.clone(), frames: it.slots.len(), span: it.span })
+        .collect();
+    let counts = (sequences.len(), sequences.iter().map(|sequence| sequence.frames).sum());
+    let File { entry, contents, .. } = file.clone();
+    let decode = Box::new(move |index| {
+        decode_sequence(&gaf, &*contents, index, &palette).map_err(|error| entry.blame(error))
+    });
+    let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
+    asset.notices = notices;
+    (asset.info.sequences, asset.info.frames) = (Some(counts.0), Some(counts.1));
+    (asset.info.width, asset.info.height) =
+        first.map(|frame| (frame.image.width, frame.image.height)).unzip();
+    Ok(asset)
 }
 
 fn decode_sequence(
@@ -91,22 +78,19 @@ fn decode_sequence(
     index: usize,
     palette: &Palette,
 ) -> Result<Vec<Picture>> {
-    let mut pixels = PixelCount::default();
-    let slots = gaf.sequences.get(index).into_iter().flat_map(|sequence| &sequence.slots);
-    slots
-        .map(|slot| {
-            let frame = gaf.frame(source, slot)?;
-            pixels.add(&frame.image, slot.frame)?;
-            Ok(Picture {
-                width: frame.image.width,
-                height: frame.image.height,
-                rgba: frame.image.to_rgba(palette),
-                anchor: frame.anchor.map(i32::from),
-                seconds: f64::from(slot.duration.max(1)) / TICKS_PER_SECOND,
-                span: slot.frame,
-            })
-        })
-        .collect()
+    let Some(sequence) = gaf.sequences.get(index) else {
+        return Err(Error::new(ErrorKind::NotFound, format!("there is no sequence {index}")));
+    };
+    let frames = gaf.frames(source, sequence)?.into_iter().zip(&sequence.slots);
+    let pictures = frames.map(|(frame, slot)| Picture {
+        width: frame.image.width,
+        height: frame.image.height,
+        rgba: frame.image.to_rgba(palette),
+        anchor: frame.anchor.map(i32::from),
+        seconds: f64::from(slot.duration.max(1)) / TICKS_PER_SECOND,
+        span: slot.frame,
+    });
+    Ok(pictures.collect())
 }
 
 pub(crate) fn load_pcx(file: &File) -> Result<Asset> {
@@ -144,15 +128,15 @@ async fn files_in(folder: &Entry, sub_folder: Option<&str>, format: Format) -> V
     entries.filter(is_wanted).cloned().collect()
 }
 
-/// Those of every game folder around a file, and lastly those right beside it, which is where
-/// they are when a few files are dropped together. Each comes once.
+/// Those of every game folder around a file, and lastly those right beside it or at the top of
+/// the tree, which is where they are when dropped with it or laid over it. Each comes once.
 async fn files_around(around: &[Entry], sub_folder: &str, format: Format) -> Vec<Entry> {
     let mut files = Vec::new();
     for folder in around {
         files.extend(files_in(folder, Some(sub_folder), format).await);
     }
-    if let Some(beside) = around.first() {
-        files.extend(files_in(beside, None, format).await);
+    for folder in around.first().into_iter().chain(around.last()) {
+        files.extend(files_in(folder, None, format).await);
     }
     let mut seen = std::collections::HashSet::new();
     files.retain(|file| seen.insert(file.full_path()));

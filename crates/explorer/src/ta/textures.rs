@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use hexcavate_core::ta::{Gaf, Sequence, TextureName};
-use hexcavate_core::{Format, Result};
+use hexcavate_core::{Error, ErrorKind, Format, Result, limits};
 use hexcavate_scene::ta::Texture;
 use hexcavate_vfs::Entry;
 
-use super::{PixelCount, files_around};
+use super::files_around;
 use crate::{Level, Notice};
 
 const PLAYERS: usize = 10;
@@ -36,7 +36,7 @@ impl Indexes {
             wanted.entry(texture.name.to_ascii_lowercase()).or_default().push(index);
         }
         let mut found = vec![None; names.len()];
-        let mut pixels = PixelCount::default();
+        let mut pixels = 0;
         let mut files = files_around(around, "textures", Format::Gaf).await;
         files.sort_by_key(is_logos);
         for file in &files {
@@ -57,7 +57,7 @@ impl Indexes {
         file: &Entry,
         wanted: &mut HashMap<String, Vec<usize>>,
         found: &mut [Option<Texture>],
-        pixels: &mut PixelCount,
+        pixels: &mut u64,
     ) -> Result<()> {
         let Some(gaf) = self.index(file).await? else { return Ok(()) };
         let is_wanted = |it: &&Sequence| wanted.contains_key(&it.name.to_ascii_lowercase());
@@ -69,12 +69,22 @@ impl Indexes {
         let mut outcome = Ok(());
         for sequence in sequences {
             let Some(users) = wanted.remove(&sequence.name.to_ascii_lowercase()) else { continue };
-            let frames = sequence.slots.iter().map(|slot| {
-                let image = gaf.frame(&*source, slot)?.image;
-                users.iter().try_for_each(|_| pixels.add(&image, slot.frame))?;
-                Ok((image, slot.duration.into()))
+            let frames = gaf.frames(&*source, sequence).and_then(|frames| {
+                let timed = frames.into_iter().zip(&sequence.slots);
+                let timed: Vec<_> =
+                    timed.map(|(it, slot)| (it.image, slot.duration.into())).collect();
+                let sizes = timed.iter().map(|(it, _)| u64::from(it.width * it.height).max(1));
+                *pixels += sizes.sum::<u64>() * users.len() as u64;
+                if *pixels > limits::PIXELS {
+                    let cause = format!(
+                        "one model's textures are over the limit of {} pixels",
+                        limits::PIXELS
+                    );
+                    return Err(Error::new(ErrorKind::Limit, cause).at(sequence.span.start));
+                }
+                Ok(timed)
             });
-            match frames.collect::<Result<Vec<_>>>() {
+            match frames {
                 Ok(frames) if frames.is_empty() => {}
                 Ok(frames) => {
                     let team = is_logos(file) && frames.len() == PLAYERS;
@@ -82,6 +92,7 @@ impl Indexes {
                     let texture = Texture { frames, team, origin, span: sequence.span };
                     users.iter().for_each(|&user| found[user] = Some(texture.clone()));
                 }
+                Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
                 Err(error) => outcome = outcome.and(Err(error)),
             }
         }

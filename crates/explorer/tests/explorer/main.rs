@@ -1,0 +1,68 @@
+//! The tree and the verbs, over sources held in memory.
+
+mod mounting;
+mod reading;
+mod session;
+mod textures;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use hexcavate_explorer::Explorer;
+use hexcavate_explorer::page::Session;
+use hexcavate_explorer::page::protocol::{Document, Reply, Request, Target};
+use hexcavate_explorer::vfs::{HostEntry, Mount};
+use hexcavate_samples::ta::{Hpi, Method};
+use pollster::block_on;
+
+type Files<'a> = Vec<(&'a str, Vec<u8>)>;
+
+/// Asks the session, and unwraps the reply of the same verb.
+macro_rules! ask {
+    ($session:expr, $verb:ident $($fields:tt)?) => {{
+        use hexcavate_explorer::page::protocol::{Reply, Request};
+        match pollster::block_on($session.answer(Request::$verb $($fields)?)).unwrap() {
+            Reply::$verb(value) => value,
+            other => panic!("{other:?}"),
+        }
+    }};
+}
+use ask;
+
+fn entries(files: Files<'_>) -> Vec<HostEntry> {
+    let (mut found, mut folders) = (Vec::new(), BTreeMap::<_, Files<'_>>::new());
+    for (path, bytes) in files {
+        match path.split_once('/') {
+            Some((folder, rest)) => folders.entry(folder).or_default().push((rest, bytes)),
+            None => found.push(HostEntry::file(path, Rc::new(bytes))),
+        }
+    }
+    found.extend(folders.into_iter().map(|(name, files)| HostEntry::folder(name, entries(files))));
+    found
+}
+
+/// The sources are named `m0`, `m1` and so on.
+fn mount_all(sources: Vec<Vec<HostEntry>>) -> Explorer {
+    let mount = |(index, entries)| Mount { name: format!("m{index}"), folder: Rc::new(entries) };
+    block_on(Explorer::mount(sources.into_iter().enumerate().map(mount).collect())).unwrap()
+}
+
+fn mount(files: Files<'_>) -> Explorer {
+    mount_all(vec![entries(files)])
+}
+
+fn archive(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let add = |hpi: Hpi, (path, data): &(&str, _)| hpi.file(path, data, Method::Lz77);
+    files.iter().fold(Hpi::new().key(0x7d), add).to_bytes()
+}
+
+fn open(session: &Session, path: &str) -> Document {
+    match block_on(session.answer(Request::Open { path: path.into(), options: BTreeMap::new() })) {
+        Ok(Reply::Open(document)) => *document,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn target(path: &str, layer: &str) -> Target {
+    Target { path: path.into(), layer: layer.into() }
+}
