@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use clap::{Parser, Subcommand};
 
+const LONGEST_SIDE: u32 = 16384;
+
 const EXAMPLES: &str = "\
 A PATH may lead into archives, and a game folder shows its archives merged in:
   hexcavate ls totala/objects3d
@@ -43,6 +45,9 @@ pub enum Command {
         /// Write this layer instead: stored is the bytes before unpacking, decoded after unscrambling
         #[arg(long, value_name = "NAME")]
         layer: Option<String>,
+        /// Undo any compression that wraps the whole file; other files are written unchanged
+        #[arg(long, conflicts_with = "layer")]
+        decompress: bool,
     },
     /// Summarise a file
     Info {
@@ -134,8 +139,9 @@ fn split<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
-    let size = split(text, &['x', 'X']).filter(|size| !size.contains(&0));
-    size.ok_or_else(|| "expected a size such as 640x480".to_owned())
+    let size = split(text, &['x', 'X'])
+        .filter(|size| size.iter().all(|side| (1..=LONGEST_SIDE).contains(side)));
+    size.ok_or_else(|| format!("expected a size such as 640x480, up to {LONGEST_SIDE} a side"))
 }
 
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {

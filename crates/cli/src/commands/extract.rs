@@ -77,14 +77,14 @@ fn portable(name: &str) -> String {
     }
 }
 
-/// Two names can be one on a file system that ignores case. The later gains `~2`.
+/// Two names can be one once made portable, or where case is ignored. The later gains `~2`.
 fn free_name(folder: &Path, name: &str, taken: &mut HashSet<String>) -> PathBuf {
     let (stem, suffix) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     let mut path = folder.join(name);
     for copy in 2.. {
-        let is_new = taken.insert(path.to_string_lossy().to_lowercase());
-        let is_distinct = || !path.exists() && cfg!(not(any(windows, target_os = "macos")));
-        if is_new || is_distinct() {
+        let exact = path.to_string_lossy();
+        let ignores_case = cfg!(any(windows, target_os = "macos"));
+        if taken.insert(if ignores_case { exact.to_lowercase() } else { exact.into_owned() }) {
             break;
         }
         path = folder.join(format!("{stem}~{copy}{suffix}"));

@@ -9,11 +9,13 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
+use hexcavate_core::ErrorKind;
 use hexcavate_explorer::Explorer;
 use hexcavate_explorer::vfs::disk;
 
 use crate::args::{Args, Command};
 use crate::failure::{Failure, Result};
+use crate::terminal;
 
 pub async fn run(args: Args, out: &mut dyn Write) -> Result<()> {
     let (source, path) = disk::locate(args.command.path())?;
@@ -22,7 +24,12 @@ pub async fn run(args: Args, out: &mut dyn Write) -> Result<()> {
         mounts.push(disk::mount(overlay)?);
     }
     let explorer = Explorer::mount(mounts).await?;
-    let entry = explorer.find(&path).await?;
+    let found = explorer.find(&path).await;
+    if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+        // The file may be in an archive that was skipped.
+        terminal::warn_all(&explorer.find("").await?.list().await?.warnings);
+    }
+    let entry = found?;
     match args.command {
         Command::Ls { recursive, .. } => ls::run(&entry, recursive, args.json, out).await,
         Command::Cat { layer, .. } => {

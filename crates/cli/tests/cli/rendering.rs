@@ -1,0 +1,61 @@
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use hexcavate_samples::corpus;
+
+use crate::{command, desk, run};
+
+fn read_png(path: &Path) -> ([u32; 2], Vec<[u8; 4]>) {
+    let mut reader =
+        png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
+    let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut rgba).unwrap();
+    ([frame.width, frame.height], rgba.as_chunks().0.to_vec())
+}
+
+#[test]
+fn the_letter_f_reads_the_right_way_on_the_box() {
+    let Some(root) = corpus("ta") else { return };
+    let desk = desk();
+    let path = desk.path().join("f.png");
+    // From 16 away, 90 degrees take in a side of 32 exactly.
+    for eye in ["0,15.75,32", "32,15.75,0"] {
+        let line = format!(
+            "render game/objects3d/box.3do --mount generated/standin-textures.ufo \
+             --eye={eye} --target=0,15.75,0 --fov 90 --size 160x160 -o"
+        );
+        assert!(command(&root, &line).arg(&path).output().unwrap().status.success());
+        let (_, pixels) = read_png(&path);
+        let ground = pixels[80 * 160 + 8][0];
+        let is_ink = |x: usize, y: usize| pixels[y * 160 + x][0].saturating_sub(ground) > 50;
+        // No mirror image or quarter turn of this pattern equals it.
+        let rows = [30, 55, 80, 105, 130].map(|y| {
+            [20, 50, 85, 120, 145]
+                .map(|x| if is_ink(x, y) { '#' } else { '.' })
+                .iter()
+                .collect::<String>()
+        });
+        assert_eq!(rows, [".###.", ".#...", ".##..", ".#...", ".#..."], "from {eye}");
+    }
+}
+
+#[test]
+fn hiding_by_name_leaves_only_the_background() {
+    let desk = desk();
+    let drawn = |hide: &str| {
+        run(
+            &desk,
+            &format!(
+                "render game/objects3d/m.3do -o m.png --size 40x30 --background ff00ff {hide}"
+            ),
+            0,
+        );
+        let (size, pixels) = read_png(&desk.path().join("m.png"));
+        assert_eq!(size, [40, 30]);
+        pixels.iter().filter(|&&pixel| pixel != [255, 0, 255, 255]).count()
+    };
+    assert!(drawn("") > 50);
+    assert_eq!(drawn("--hide BASE --hide fin"), 0);
+    assert_eq!(drawn("--hide raw --hide runs --hide fin"), 0);
+}
