@@ -73,7 +73,9 @@ export class Loader extends EventTarget {
       };
       worker.onmessage = (event) => receive(event.data);
       worker.onerror = (event) => receive({ type: "crash", cause: event.message ?? "no cause" });
-      post(worker, { type: "mount", engine, names: sources.map((source) => source.name) });
+      // These start the paths in messages, where a lone file need not be named twice.
+      const names = sources.map((source) => (source.loneFile ? "" : source.name));
+      post(worker, { type: "mount", engine, names });
       return worker;
     });
     return started;

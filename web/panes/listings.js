@@ -10,7 +10,7 @@ import { icon } from "../ui/icons.js";
 /** @typedef {Listed & { path: string, sizeAsked?: boolean }} Entry */
 
 /** Small enough to be received without holding up the page. */
-const PAGE = 1500;
+const PAGE = 800;
 
 /** @type {Order[]} */
 export const ORDERS = ["name", "kind", "size"];

@@ -110,6 +110,9 @@ export class Opener extends EventTarget {
     document.body.append(veil);
     /** @param {DragEvent} event */
     const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
+    document.addEventListener("dragenter", (event) => {
+      if (hasFiles(event)) event.preventDefault();
+    });
     document.addEventListener("dragover", (event) => {
       if (!hasFiles(event)) return;
       event.preventDefault();

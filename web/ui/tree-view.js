@@ -5,7 +5,7 @@ import { emit, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
 const ROW_HEIGHT = 22;
-const SPARE_ROWS = 6;
+const SPARE_ROWS = 3;
 
 /**
  * @template T

@@ -49,7 +49,7 @@ export async function drop(page, paths, point = { x: 600, y: 300 }) {
   await page.evaluate(() => document.documentElement.removeAttribute("data-state"));
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: paths, dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "dragOver", "drop"]) {
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", { type, ...point, data });
   }
   await settled(page);

@@ -92,7 +92,7 @@ impl Document {
             let (value, path) = (archive.to_owned(), Some(archive.to_owned()));
             self.facts.push(Fact { label: "Stored in".into(), value, path });
         } else if entry.mount() != top_mount || !listed.hides.is_empty() {
-            self.fact("Stored in", format!("{}, as a loose file", entry.mount()));
+            self.fact("Loose file", entry.full_path());
         }
         for copy in &listed.hides {
             // A loose copy has the very path that the winner has taken.
