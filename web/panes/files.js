@@ -1,7 +1,7 @@
 import { nameOf } from "../link.js";
 import { emit, fill, h, on } from "../ui/dom.js";
 import { TreeView } from "../ui/tree-view.js";
-import { entryCells, ORDERS, sizeCell } from "./listings.js";
+import { entryCells, ORDERS, sizeCell, updateSize } from "./listings.js";
 
 /** @import { Entry, Listings } from "./listings.js" */
 
@@ -32,7 +32,7 @@ export class FilesPane extends EventTarget {
       inSight: (entries) => listings.wantSizes(entries),
     });
     on(this.#tree, "select", (entry) => emit(this, "navigate", entry.path));
-    on(listings, "sizes", () => this.#tree.refresh());
+    on(listings, "sizes", () => this.#tree.refresh(updateSize));
 
     const options = ORDERS.map((order) => h("option", { value: order }, `By ${order}`));
     const sorter = h("select", { "aria-label": "Sort files" }, ...options);

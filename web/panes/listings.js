@@ -111,3 +111,9 @@ export function entryCells({ kind, name, archive, hides }) {
 /** @param {Entry} entry */
 export const sizeCell = ({ size }) =>
   h("span", { class: "size muted" }, size === null ? "" : shortSize(size));
+
+/**
+ * @param {Entry} entry
+ * @param {HTMLElement} row
+ */
+export const updateSize = (entry, row) => row.querySelector(".size")?.replaceWith(sizeCell(entry));

@@ -6,6 +6,8 @@ import { icon } from "./icons.js";
 
 const ROW_HEIGHT = 22;
 const SPARE_ROWS = 3;
+/** A long jump is filled in over a few frames, none of which then holds up the page. */
+const NEW_ROWS_WHILE_SCROLLING = 10;
 
 /**
  * @template T
@@ -51,6 +53,7 @@ export class TreeView extends EventTarget {
   #id = `tree${trees++}`;
   #typed = { text: "", at: 0 };
   #reveals = 0;
+  #frame = 0;
 
   /** @param {TreeModel<T>} model */
   constructor(model) {
@@ -59,7 +62,7 @@ export class TreeView extends EventTarget {
     const label = model.label;
     this.element = h("div", { class: "tree", role: "tree", tabindex: 0, "aria-label": label });
     this.element.append(this.#body);
-    this.element.addEventListener("scroll", () => this.#draw());
+    this.element.addEventListener("scroll", () => this.#drawSoon());
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.element.addEventListener("click", (event) => this.#onClick(event));
     this.element.addEventListener("pointermove", (event) => this.#hover(this.#nodeAt(event)));
@@ -81,9 +84,15 @@ export class TreeView extends EventTarget {
     return this.#cursor?.item;
   }
 
-  /** Draws the rows again, after their items changed. */
-  refresh() {
-    for (const [node, row] of this.#drawn) this.#paint(node, row);
+  /**
+   * Draws the rows again, after their items changed.
+   * @param {(item: T, row: HTMLElement) => void} [touchUp] Mends a row in place, which is quicker.
+   */
+  refresh(touchUp) {
+    for (const [node, row] of this.#drawn) {
+      if (touchUp) touchUp(node.item, row);
+      else this.#paint(node, row);
+    }
   }
 
   /**
@@ -183,7 +192,14 @@ export class TreeView extends EventTarget {
     this.#draw();
   }
 
-  #draw() {
+  #drawSoon() {
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      this.#draw(NEW_ROWS_WHILE_SCROLLING);
+    });
+  }
+
+  #draw(newRowsLeft = Infinity) {
     const { scrollTop, clientHeight } = this.element;
     const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
     const nodes = this.#rows.slice(first, first + clientHeight / ROW_HEIGHT + 2 * SPARE_ROWS);
@@ -197,6 +213,10 @@ export class TreeView extends EventTarget {
     let before = null;
     for (const [index, node] of nodes.entries()) {
       let row = this.#drawn.get(node);
+      if (!row && newRowsLeft-- <= 0) {
+        this.#drawSoon();
+        continue;
+      }
       if (!row) {
         row = this.#paint(node, h("div", { class: "row", role: "treeitem" }));
         this.#drawn.set(node, row);

@@ -1,4 +1,4 @@
-import { entryCells, ORDERS, sizeCell } from "../panes/listings.js";
+import { entryCells, ORDERS, sizeCell, updateSize } from "../panes/listings.js";
 import { h, on } from "../ui/dom.js";
 import { TreeView } from "../ui/tree-view.js";
 
@@ -39,7 +39,7 @@ export function listingView(path, { listings, navigate, signal }) {
     empty.hidden = entries.length > 0;
   };
   listings.addEventListener("order", draw, { signal });
-  listings.addEventListener("sizes", () => table.refresh(), { signal });
+  listings.addEventListener("sizes", () => table.refresh(updateSize), { signal });
   const bar = h("div", { class: "bar" }, ...headings);
   return { element: h("div", { class: "listing" }, bar, empty, table.element), draw };
 }
