@@ -5,6 +5,7 @@
 //! The writers panic on input that their format cannot hold.
 
 mod corpus;
+pub mod gc;
 mod many;
 mod put;
 mod site;
