@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::read::Input;
+use crate::{gx, j3d};
 use crate::ta::{gaf, hpi, palette, pcx, threedo};
 use crate::{Archive, Error, ErrorKind, Layer, Result, Source, Span, text};
 
@@ -20,6 +21,30 @@ pub enum Format {
     ThreeDo,
     /// A Total Annihilation palette.
     Pal,
+    /// A J3D model.
+    Bmd,
+    /// A J3D model with its materials repeated as display lists.
+    Bdl,
+    /// J3D materials and textures that replace a model's.
+    Bmt,
+    /// A GameCube texture.
+    Bti,
+    /// A J3D animation of joints by keys.
+    Bck,
+    /// A J3D animation of joints frame by frame.
+    Bca,
+    /// A J3D animation of texture matrices.
+    Btk,
+    /// A J3D animation of TEV colours.
+    Brk,
+    /// A J3D animation of material colours.
+    Bpk,
+    /// A J3D animation of texture swaps.
+    Btp,
+    /// A J3D animation of shape visibility.
+    Bva,
+    /// A J3D animation of a rarer kind, which is recognised but not read.
+    J3dAnimation,
     /// Plain text.
     Text,
     /// A file of no bytes, which is how a mod hides one of the game's.
@@ -61,6 +86,26 @@ const PLAIN: Row = Row {
     open: None,
 };
 
+macro_rules! j3d_animation {
+    ($format:ident, $id:literal, $title:literal) => {
+        Row {
+            format: Format::$format,
+            id: $id,
+            title: $title,
+            suffixes: &[$id],
+            sniff: |file| file.head.starts_with(concat!("J3D1", $id).as_bytes()),
+            // Backups and other programs' files have these suffixes too.
+            owns_suffix: false,
+            layers: j3d_animation_layers,
+            ..PLAIN
+        }
+    };
+}
+
+fn j3d_animation_layers(source: Shared) -> Vec<Layer> {
+    one_layer(source, |input| input.whole(j3d::animation::read).map(drop))
+}
+
 /// Surer signs come first.
 static ROWS: &[Row] = &[
     Row {
@@ -78,6 +123,59 @@ static ROWS: &[Row] = &[
         sniff: |file| hpi::sniff(file.head),
         layers: hpi::layers,
         open: Some(hpi::open),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Bmd,
+        id: "bmd",
+        title: "BMD model",
+        suffixes: &["bmd"],
+        sniff: |file| file.head.starts_with(b"J3D2bmd"),
+        layers: |source| one_layer(source, |input| input.whole(j3d::model::read_model).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Bdl,
+        id: "bdl",
+        title: "BDL model",
+        suffixes: &["bdl"],
+        sniff: |file| file.head.starts_with(b"J3D2bdl"),
+        layers: |source| one_layer(source, |input| input.whole(j3d::model::read_model).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Bmt,
+        id: "bmt",
+        title: "BMT materials",
+        suffixes: &["bmt"],
+        sniff: |file| file.head.starts_with(b"J3D2bmt"),
+        layers: |source| one_layer(source, |input| input.whole(j3d::model::read_set).map(drop)),
+        ..PLAIN
+    },
+    j3d_animation!(Bck, "bck", "BCK joint animation"),
+    j3d_animation!(Bca, "bca", "BCA joint animation"),
+    j3d_animation!(Btk, "btk", "BTK texture animation"),
+    j3d_animation!(Brk, "brk", "BRK colour animation"),
+    j3d_animation!(Bpk, "bpk", "BPK colour animation"),
+    j3d_animation!(Btp, "btp", "BTP texture swaps"),
+    j3d_animation!(Bva, "bva", "BVA visibility animation"),
+    Row {
+        format: Format::J3dAnimation,
+        id: "j3d-animation",
+        title: "J3D animation",
+        suffixes: &["blk", "bla", "bxk", "bxa", "bpa"],
+        sniff: |file| file.head.starts_with(b"J3D1"),
+        owns_suffix: false,
+        layers: j3d_animation_layers,
+        ..PLAIN
+    },
+    Row {
+        format: Format::Bti,
+        id: "bti",
+        title: "BTI texture",
+        suffixes: &["bti"],
+        sniff: |file| file.has_suffix && gx::texture::sniff(file.head),
+        layers: |source| one_layer(source, |input| input.whole(gx::texture::read_bti).map(drop)),
         ..PLAIN
     },
     Row {

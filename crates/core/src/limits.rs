@@ -13,8 +13,11 @@ pub const ENTRIES: usize = 1_000_000;
 pub const DEPTH: usize = 256;
 /// Pixels in one image with its parts, or in one animation.
 pub const PIXELS: u64 = 1 << 26;
+/// Vertices in one model.
+pub const VERTICES: u64 = 25_000_000;
 
 /// Bounds the work on a file whose offsets may all lead to the same large array.
+#[derive(Clone)]
 pub(crate) struct Budget {
     remaining: u64,
 }
@@ -46,6 +49,14 @@ pub(crate) fn check_depth(depth: usize, offset: u64, what: &str) -> Result<()> {
 pub(crate) fn check_entries(count: u64, offset: u64) -> Result<()> {
     if count > ENTRIES as u64 {
         let cause = format!("{count} entries are over the limit of {ENTRIES} in one container");
+        return Err(Error::limit(offset, cause));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_vertices(count: u64, offset: u64) -> Result<()> {
+    if count > VERTICES {
+        let cause = format!("{count} vertices are over the limit of {VERTICES}");
         return Err(Error::limit(offset, cause));
     }
     Ok(())

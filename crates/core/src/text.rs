@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::{Encoding, SHIFT_JIS, WINDOWS_1252};
 
 use crate::Result;
 use crate::read::Reader;
@@ -24,6 +24,12 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 
 pub(crate) fn windows_1252(bytes: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// Names on Western discs are sometimes Windows-1252, which is rarely valid Shift-JIS.
+pub(crate) fn shift_jis(bytes: &[u8]) -> String {
+    let decoded = SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes);
+    decoded.map_or_else(|| windows_1252(bytes), Cow::into_owned)
 }
 
 pub(crate) fn looks_like_text(head: &[u8]) -> bool {

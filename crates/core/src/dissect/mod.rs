@@ -148,17 +148,7 @@ impl Dissection {
     pub fn unclaimed(&self) -> Vec<Span> {
         let mut claimed = Vec::new();
         self.gather_claims(&self.fields, &mut claimed);
-        claimed.sort_unstable();
-        claimed.push(Span::new(self.size(), 0));
-        let mut gaps = Vec::new();
-        let mut covered = 0;
-        for span in claimed {
-            if span.start > covered {
-                gaps.push(Span::between(covered, span.start));
-            }
-            covered = covered.max(span.end());
-        }
-        gaps
+        gaps_between(claimed, Span::new(0, self.size()))
     }
 
     fn gather_claims(&self, fields: &[Field], claimed: &mut Vec<Span>) {
@@ -169,4 +159,20 @@ impl Dissection {
             }
         }
     }
+}
+
+/// The parts of `within` that none of `claimed` covers, in order.
+fn gaps_between(mut claimed: Vec<Span>, within: Span) -> Vec<Span> {
+    claimed.retain(|span| span.overlaps(within));
+    claimed.sort_unstable();
+    claimed.push(Span::new(within.end(), 0));
+    let mut gaps = Vec::new();
+    let mut covered = within.start;
+    for span in claimed {
+        if span.start > covered {
+            gaps.push(Span::between(covered, span.start));
+        }
+        covered = covered.max(span.end());
+    }
+    gaps
 }

@@ -16,7 +16,7 @@ pub(super) fn record_part(
 ) -> (Vec<Field>, Option<Error>) {
     let prefix = Prefix { whole, len: span.end() };
     let source = if span.end() < whole.size() { &prefix } else { whole };
-    let (mut fields, outcome) = trace::record(|trace| read(Input { source, trace }));
+    let (mut fields, outcome) = trace::record(|trace| read(Input::new(source, trace)));
     let fault = outcome.err();
     fields.extend(fault.as_ref().map(|error| Field::fault(error, span)));
     (fields, fault)

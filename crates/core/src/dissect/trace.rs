@@ -1,6 +1,7 @@
 use std::cell::RefCell;
 
-use super::{Field, Role, Value};
+use super::field::Children;
+use super::{Field, Role, Value, gaps_between};
 use crate::{Result, Span};
 
 /// Where a parser reports what it reads, if anyone is listening.
@@ -63,6 +64,30 @@ impl Trace<'_> {
     pub(crate) fn bulk(self, name: &'static str, span: Span) {
         if span.len > 0 {
             self.add(|| Field::leaf(name, span, "bytes", Role::Bulk, Value::None));
+        }
+    }
+
+    /// The parts of `within` that nothing in the open group has claimed: where to look for
+    /// padding. Empty when nobody is listening.
+    pub(crate) fn gaps(self, within: Span) -> Vec<Span> {
+        fn gather(fields: &[Field], claimed: &mut Vec<Span>) {
+            for field in fields {
+                match &field.children {
+                    Children::Recorded(fields) => gather(fields, claimed),
+                    _ => claimed.push(field.span),
+                }
+            }
+        }
+        let Some(recorder) = self.0 else { return Vec::new() };
+        let mut claimed = Vec::new();
+        gather(&recorder.borrow(), &mut claimed);
+        gaps_between(claimed, within)
+    }
+
+    /// Puts the fields of the open group in the order of their bytes.
+    pub(crate) fn sort(self) {
+        if let Some(recorder) = self.0 {
+            recorder.borrow_mut().sort_by_key(|field| field.span.start);
         }
     }
 

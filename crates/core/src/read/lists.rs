@@ -5,7 +5,7 @@ use super::Reader;
 use crate::dissect::{Field, Layout, Trace};
 use crate::{Error, Result, Span};
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// `count` items of `stride` bytes each. The count is checked before anything is allocated.
     #[inline(always)]
     pub(crate) fn array<T>(
@@ -15,14 +15,49 @@ impl Reader<'_> {
         stride: usize,
         item: impl Fn(&mut Reader<'_>) -> Result<T> + Clone + 'static,
     ) -> Result<Vec<T>> {
-        let start = self.offset();
-        let remain = self.rest().len() as u64;
+        let (mut offset, dialect, replayed) = (self.offset(), self.dialect, item.clone());
+        let stored = self.take_list(name, count, stride, move |r| replayed(r).map(drop))?;
+        let mut items = Vec::with_capacity(count as usize);
+        for bytes in stored.chunks_exact(stride) {
+            let mut reader = Reader::new(bytes, offset, Trace::OFF).speaking(dialect);
+            items.push(item(&mut reader)?);
+            debug_assert!(reader.rest().is_empty(), "{name} leaves part of an item unread");
+            offset += stride as u64;
+        }
+        Ok(items)
+    }
+
+    /// Steps over `count` items of `stride` bytes each, which only a dissection reads.
+    #[inline(always)]
+    pub(crate) fn list(
+        &mut self,
+        name: &'static str,
+        count: u64,
+        stride: usize,
+        item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
+    ) -> Result<()> {
+        if count > 0 {
+            self.take_list(name, count, stride, item)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn take_list(
+        &mut self,
+        name: &'static str,
+        count: u64,
+        stride: usize,
+        item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
+    ) -> Result<&'a [u8]> {
+        let (start, remain, dialect) = (self.offset(), self.rest().len() as u64, self.dialect);
         let needed = count.saturating_mul(stride as u64);
         self.trace.add(|| {
             let present = count.min(remain / stride as u64);
-            let (span, item) = (Span::new(start, present * stride as u64), item.clone());
+            let span = Span::new(start, present * stride as u64);
             Field::list(name, span, present, Layout::Stride(stride as u64), move |r| {
-                item(r).map(drop)
+                r.dialect = dialect;
+                item(r)
             })
         });
         if needed > remain {
@@ -30,15 +65,7 @@ impl Reader<'_> {
                 format!("{name} needs {needed} bytes ({count} × {stride}), {remain} remain");
             return Err(Error::malformed(start, cause));
         }
-        let mut items = Vec::with_capacity(count as usize);
-        let mut offset = start;
-        for bytes in self.take(name, needed as usize)?.chunks_exact(stride) {
-            let mut reader = Reader::new(bytes, offset, Trace::OFF);
-            items.push(item(&mut reader)?);
-            debug_assert!(reader.rest().is_empty(), "{name} leaves part of an item unread");
-            offset += stride as u64;
-        }
-        Ok(items)
+        self.take(name, needed as usize)
     }
 
     /// Items of varying length, up to the end of this reader.
@@ -81,8 +108,11 @@ impl Reader<'_> {
         self.take(name, span.len as usize)?;
         let item = std::rc::Rc::new(item);
         self.trace.add(|| {
-            let item = item.clone();
-            Field::list(name, span, count, Layout::Marks(marks), move |r| item(r).map(drop))
+            let (item, dialect) = (item.clone(), self.dialect);
+            Field::list(name, span, count, Layout::Marks(marks), move |r| {
+                r.dialect = dialect;
+                item(r).map(drop)
+            })
         });
         if outcome.is_err() && self.trace.is_on() {
             // Show the item that failed, as far as it goes.

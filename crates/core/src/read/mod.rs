@@ -4,22 +4,49 @@
 mod lists;
 mod reader;
 
-pub(crate) use reader::{Pointer, Reader};
+pub(crate) use reader::{Pointer, Reader, name_of};
 
 pub(crate) use crate::dissect::Trace;
 use crate::source::check_start;
 use crate::{Result, Source, Span};
+
+/// A family's byte order and text encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Little-endian, Windows-1252.
+    Pc,
+    /// Big-endian, Shift-JIS.
+    Nintendo,
+}
+
+impl Dialect {
+    pub(crate) fn decode(self, bytes: &[u8]) -> String {
+        match self {
+            Self::Pc => crate::text::windows_1252(bytes),
+            Self::Nintendo => crate::text::shift_jis(bytes),
+        }
+    }
+}
 
 /// A file too large, or too costly, to read whole. Its parser asks for one stretch at a time.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
     pub(crate) source: &'a dyn Source,
     pub(crate) trace: Trace<'a>,
+    dialect: Dialect,
 }
 
 impl<'a> Input<'a> {
+    pub(crate) fn new(source: &'a dyn Source, trace: Trace<'a>) -> Self {
+        Self { source, trace, dialect: Dialect::Pc }
+    }
+
     pub(crate) fn untraced(source: &'a dyn Source) -> Self {
-        Self { source, trace: Trace::OFF }
+        Self::new(source, Trace::OFF)
+    }
+
+    pub(crate) fn speaking(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
     }
 
     /// Runs `parse` on as much of `span` as exists, so that a cut file fails at the very field.
@@ -30,7 +57,7 @@ impl<'a> Input<'a> {
     ) -> Result<T> {
         check_start(self.source, span.start)?;
         let bytes = self.source.read(span)?;
-        parse(&mut Reader::new(&bytes, span.start, self.trace))
+        parse(&mut Reader::new(&bytes, span.start, self.trace).speaking(self.dialect))
     }
 
     pub(crate) fn whole<T>(self, parse: impl FnOnce(&mut Reader<'_>) -> Result<T>) -> Result<T> {

@@ -1,3 +1,4 @@
+use super::Dialect;
 use crate::dissect::{Field, Role, Trace, Value};
 use crate::text::windows_1252;
 use crate::{Error, Result, Span};
@@ -9,6 +10,7 @@ pub(crate) struct Reader<'a> {
     /// The offset of `bytes[0]`.
     base: u64,
     position: usize,
+    pub(super) dialect: Dialect,
     pub(crate) trace: Trace<'a>,
 }
 
@@ -44,12 +46,25 @@ pub(super) fn cut_short(name: &str, offset: u64, needed: u64, remain: u64) -> Er
     Error::malformed(offset, format!("{name} needs {needed} bytes, {remain} remain"))
 }
 
-macro_rules! integers {
+/// The name of an enumerated value. An empty name is a hole in the enumeration.
+pub(crate) fn name_of(names: &[&'static str], value: usize) -> &'static str {
+    match names.get(value) {
+        Some(name) if !name.is_empty() => name,
+        _ if value == 0xff || value == 0xffff => "none",
+        _ => "unknown",
+    }
+}
+
+macro_rules! numbers {
     ($($type:ident as $variant:ident),*) => {$(
         #[inline(always)]
         pub(crate) fn $type(&mut self, name: &'static str) -> Result<$type> {
             let start = self.offset();
-            let value = $type::from_le_bytes(*self.take_array(name)?);
+            let bytes = *self.take_array(name)?;
+            let value = match self.dialect {
+                Dialect::Pc => $type::from_le_bytes(bytes),
+                Dialect::Nintendo => $type::from_be_bytes(bytes),
+            };
             self.note(name, start, stringify!($type), Role::Number, move || {
                 Value::$variant(value.into())
             });
@@ -61,7 +76,21 @@ macro_rules! integers {
 impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn new(bytes: &'a [u8], base: u64, trace: Trace<'a>) -> Self {
-        Self { bytes, base, position: 0, trace }
+        Self { bytes, base, position: 0, dialect: Dialect::Pc, trace }
+    }
+
+    /// The same place, read with another byte order and text encoding.
+    #[inline(always)]
+    pub(crate) fn speaking(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
+    }
+
+    /// A cursor at the start of `span` that can reach only as much of it as this one can.
+    pub(crate) fn within(&self, span: Span) -> Self {
+        let place = |offset: u64| offset.saturating_sub(self.base).min(self.bytes.len() as u64);
+        let (start, end) = (place(span.start), place(span.end()));
+        let bytes = &self.bytes[start as usize..end as usize];
+        Self { bytes, base: self.base + start, position: 0, ..*self }
     }
 
     pub(crate) fn untraced(bytes: &'a [u8]) -> Self {
@@ -147,7 +176,22 @@ impl<'a> Reader<'a> {
             .add(move || Field::leaf(name, Span::between(start, end), type_name, role, value()));
     }
 
-    integers!(u8 as Unsigned, u16 as Unsigned, u32 as Unsigned, i16 as Signed, i32 as Signed);
+    numbers!(u8 as Unsigned, u16 as Unsigned, u32 as Unsigned, u64 as Unsigned);
+    numbers!(i8 as Signed, i16 as Signed, i32 as Signed, f32 as Float);
+
+    /// A byte that stands for one of `names`.
+    #[inline(always)]
+    pub(crate) fn choice(&mut self, name: &'static str, names: &[&'static str]) -> Result<u8> {
+        let value = self.u8(name)?;
+        self.means(|| name_of(names, value.into()));
+        Ok(value)
+    }
+
+    /// Bytes that the layout leaves unused, whatever they hold.
+    #[inline(always)]
+    pub(crate) fn unused(&mut self, len: usize) -> Result<()> {
+        self.bytes("unused", len).map(drop)
+    }
 
     /// Says what the field just read means.
     #[inline(always)]
@@ -177,13 +221,23 @@ impl<'a> Reader<'a> {
     /// A u32 offset from the start of the file, in which 0 leads nowhere.
     #[inline(always)]
     pub(crate) fn pointer(&mut self, name: &'static str) -> Result<Pointer> {
+        self.pointer_from(0, name)
+    }
+
+    /// A u32 offset from `base`, in which 0 leads nowhere.
+    #[inline(always)]
+    pub(crate) fn pointer_from(&mut self, base: u64, name: &'static str) -> Result<Pointer> {
         let at = self.offset();
-        let target = u64::from(self.u32(name)?);
-        self.trace.amend(move |field| {
-            field.role = Role::Pointer;
-            field.target = (target != 0).then_some(target);
-        });
+        let distance = u64::from(self.u32(name)?);
+        let target = if distance == 0 { 0 } else { base + distance };
+        self.leads_to((target != 0).then_some(target));
         Ok(Pointer { name, at, target })
+    }
+
+    /// Says that the field just read, an index or an offset, leads to `target`.
+    #[inline(always)]
+    pub(crate) fn leads_to(&self, target: Option<u64>) {
+        self.trace.amend(move |field| (field.role, field.target) = (Role::Pointer, target));
     }
 
     /// Bulk data that is not taken apart. What there is of it is claimed even if it is cut.
@@ -222,8 +276,10 @@ impl<'a> Reader<'a> {
 
     /// A name in a field of `len` bytes, cut at the first NUL.
     pub(crate) fn padded_str(&mut self, name: &'static str, len: usize) -> Result<String> {
-        let decode =
-            |bytes: &[u8]| windows_1252(&bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())]);
+        let dialect = self.dialect;
+        let decode = |bytes: &[u8]| {
+            dialect.decode(&bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())])
+        };
         self.text(name, len, decode).map(decode)
     }
 
@@ -232,7 +288,7 @@ impl<'a> Reader<'a> {
         let start = self.offset();
         let len = memchr::memchr(0, self.rest())
             .ok_or_else(|| Error::malformed(start, format!("{name} has no closing NUL")))?;
-        let text = windows_1252(&self.take(name, len + 1)?[..len]);
+        let text = self.dialect.decode(&self.take(name, len + 1)?[..len]);
         self.note(name, start, "cstr", Role::Text, || Value::Text(text.clone()));
         Ok(text)
     }

@@ -1,0 +1,15 @@
+//! GX, the graphics hardware of the GameCube and Wii: the state that draws a material, and the
+//! texture formats.
+
+pub(crate) mod commands;
+mod explain;
+mod material;
+pub(crate) mod names;
+pub(crate) mod texels;
+pub(crate) mod texture;
+
+pub use material::{
+    AlphaTest, Blend, Channel, Combiner, Depth, Fog, Indirect, IndirectMatrix, IndirectStage,
+    Material, NONE, Program, Stage, TexGen, TexMatrix,
+};
+pub use texture::Texture;

@@ -1,0 +1,191 @@
+//! The texture header that BTI files and J3D models share.
+
+use super::{names, texels};
+use crate::read::{Dialect, Reader, name_of};
+use crate::{Error, Image, Pixels, Result, Span, limits};
+
+pub(crate) const HEADER_SIZE: u64 = 0x20;
+
+/// A texture: its sampler, and where its pixels lie in the file that holds it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Texture {
+    /// Its name in a model; empty in a BTI file.
+    pub name: String,
+    /// The number of its format: see [`format_name`](Self::format_name).
+    pub format: u8,
+    /// Texels across the first level.
+    pub width: u32,
+    /// Texels down the first level.
+    pub height: u32,
+    /// For s and t: 0 clamp, 1 repeat, 2 mirror.
+    pub wrap: [u8; 2],
+    /// 0 nearest, 1 linear; 2 and 3 those with the nearest mip, 4 and 5 with mips blended.
+    pub min_filter: u8,
+    /// 0 nearest, 1 linear.
+    pub mag_filter: u8,
+    /// 0 to 2, for 1× to 4×.
+    pub anisotropy: u8,
+    /// The least and greatest level of detail. These may ask for levels that are not stored.
+    pub lod_range: [f32; 2],
+    /// What is added to the level of detail.
+    pub lod_bias: f32,
+    /// How many levels can be decoded. It is 0 in a damaged texture of a model.
+    pub levels: u8,
+    /// The header's bytes.
+    pub header: Span,
+    /// The bytes of those levels. Several textures may share them.
+    pub image: Span,
+    /// The palette's bytes; empty in a format that has none.
+    pub palette: Span,
+    /// 0 IA8, 1 RGB565, 2 RGB5A3.
+    pub palette_format: u8,
+}
+
+impl Texture {
+    /// Reads the header of a BTI file.
+    pub fn parse_bti(bytes: &[u8]) -> Result<Self> {
+        read_bti(&mut Reader::untraced(bytes))
+    }
+
+    /// The usual name of its format, such as `CMPR`.
+    pub fn format_name(&self) -> &'static str {
+        name_of(names::TEXTURE_FORMAT, self.format.into())
+    }
+
+    /// The bytes of one level, where 0 is the largest.
+    pub fn level_span(&self, level: u8) -> Span {
+        let before: u64 = (0..level).map(|level| self.level_bytes(level)).sum();
+        Span::new(self.image.start + before, self.level_bytes(level))
+    }
+
+    /// Decodes one level to RGBA. `file` is the file that the texture was read from.
+    pub fn decode(&self, file: &[u8], level: u8) -> Result<Image> {
+        let part = |span: Span| file.get(span.start.try_into().ok()?..span.end().try_into().ok()?);
+        let (true, Some(data), Some(palette)) =
+            (level < self.levels, part(self.level_span(level)), part(self.palette))
+        else {
+            let cause = format!("level {level} of the texture is not stored");
+            return Err(Error::malformed(self.header.start, cause));
+        };
+        let [width, height] = self.level_size(level);
+        let palette = texels::decode_palette(self.palette_format, palette);
+        let rgba = texels::decode(self.format, [width as usize, height as usize], data, &palette);
+        Ok(Image { width, height, pixels: Pixels::Rgba(rgba) })
+    }
+
+    fn level_size(&self, level: u8) -> [u32; 2] {
+        [self.width, self.height].map(|side| side.unbounded_shr(level.into()).max(1))
+    }
+
+    fn level_bytes(&self, level: u8) -> u64 {
+        let [width, height] = self.level_size(level);
+        texels::tile_of(self.format).map_or(0, |(across, down, bytes)| {
+            u64::from(width.div_ceil(across)) * u64::from(height.div_ceil(down)) * u64::from(bytes)
+        })
+    }
+}
+
+/// There is no magic, so the header must be plausible.
+pub(crate) fn sniff(head: &[u8]) -> bool {
+    let Ok(texture) = read_header(&mut Reader::untraced(head).speaking(Dialect::Nintendo)) else {
+        return false;
+    };
+    texels::tile_of(texture.format).is_some()
+        && [texture.width, texture.height].iter().all(|side| (1..=4096).contains(side))
+        && texture.wrap.iter().all(|&wrap| wrap <= 2)
+}
+
+pub(crate) fn read_bti(r: &mut Reader<'_>) -> Result<Texture> {
+    let r = &mut r.speaking(Dialect::Nintendo);
+    let mut texture = r.record("header", read_header)?;
+    let wanted = texture.levels;
+    read_data(r, &mut texture)?;
+    if texture.levels < wanted {
+        // Nothing else gives a BTI's length, so this is how a cut shows.
+        let level = texture.level_span(texture.levels);
+        if level.start < r.extent().end() && texture.palette.start < level.start {
+            r.within(level).bytes("level", level.len as usize)?;
+        }
+    }
+    crate::j3d::claim_padding(r, r.extent());
+    Ok(texture)
+}
+
+/// Leaves `levels` as the header claims, and `image` empty.
+pub(crate) fn read_header(r: &mut Reader<'_>) -> Result<Texture> {
+    let start = r.offset();
+    let format = r.choice("format", names::TEXTURE_FORMAT)?;
+    r.choice("alpha_hint", &["opaque", "cut-out", "translucent"])?;
+    let (width, height) = (r.u16("width")?.into(), r.u16("height")?.into());
+    let wrap = [r.choice("wrap_s", names::WRAP)?, r.choice("wrap_t", names::WRAP)?];
+    r.choice("has_palette", names::SWITCH)?;
+    let palette_format = r.choice("palette_format", names::PALETTE_FORMAT)?;
+    let palette_len = 2 * u64::from(r.u16("palette_entries")?);
+    let palette_start = r.pointer_from(start, "palette_offset")?.target;
+    r.choice("mipmaps", names::SWITCH)?;
+    r.choice("edge_lod", names::SWITCH)?;
+    r.choice("bias_clamp", names::SWITCH)?;
+    let anisotropy = r.choice("anisotropy", names::ANISOTROPY)?;
+    let min_filter = r.choice("min_filter", names::FILTER)?;
+    let mag_filter = r.choice("mag_filter", names::FILTER)?;
+    let mut lod = |name| {
+        let lod = f32::from(r.i8(name)?) / 8.0;
+        r.means(|| format!("level {lod}"));
+        Ok(lod)
+    };
+    let lod_range = [lod("min_lod")?, lod("max_lod")?];
+    let levels = r.u8("levels")?.max(1);
+    r.unused(1)?;
+    let lod_bias = f32::from(r.i16("lod_bias")?) / 100.0;
+    r.means(|| format!("{lod_bias} levels"));
+    let image_start = r.pointer_from(start, "image_offset")?.target.max(start + HEADER_SIZE);
+    // The flag that says so is sometimes wrong.
+    let has_palette = (texels::C4..=texels::C14X2).contains(&format);
+    Ok(Texture {
+        name: String::new(),
+        format,
+        width,
+        height,
+        wrap,
+        min_filter,
+        mag_filter,
+        anisotropy,
+        lod_range,
+        lod_bias,
+        levels,
+        header: r.since(start),
+        image: Span::new(image_start, 0),
+        palette: if has_palette { Span::new(palette_start, palette_len) } else { Span::default() },
+        palette_format,
+    })
+}
+
+/// Claims the palette and levels, and keeps those levels that are there. On failure, none are.
+pub(crate) fn read_data(r: &Reader<'_>, texture: &mut Texture) -> Result<()> {
+    let at = texture.header.start;
+    let wanted = std::mem::take(&mut texture.levels);
+    if texels::tile_of(texture.format).is_none() {
+        return Err(Error::malformed(at, format!("there is no texture format {}", texture.format)));
+    }
+    if limits::check_image(texture.width, texture.height, at + 2)? == 0 {
+        let cause = format!("the texture is {}×{}", texture.width, texture.height);
+        return Err(Error::malformed(at + 2, cause));
+    }
+    let most = texture.width.max(texture.height).ilog2() as u8 + 1;
+    let mut levels = 0;
+    for level in 0..wanted.min(most) {
+        let span = texture.level_span(level);
+        if level > 0 && span.end() > r.extent().end() {
+            break;
+        }
+        r.within(span).bytes("level", span.len as usize)?;
+        r.trace.amend(|field| field.index = Some(level.into()));
+        let [width, height] = texture.level_size(level);
+        r.means(|| format!("{width}×{height} {}", texture.format_name()));
+        (levels, texture.image) = (level + 1, Span::between(texture.image.start, span.end()));
+    }
+    r.within(texture.palette).bytes("palette", texture.palette.len as usize)?;
+    texture.levels = levels;
+    Ok(())
+}

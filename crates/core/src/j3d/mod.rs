@@ -1,0 +1,31 @@
+//! J3D, Nintendo's model system for the GameCube and Wii: BMD and BDL models, BMT material sets,
+//! and their animations. Space is right-handed with Y up, and in an angle 32768 is half a turn.
+
+pub(crate) mod animation;
+mod blocks;
+mod display_list;
+mod hierarchy;
+mod joints;
+mod material_commands;
+mod material_parts;
+mod materials;
+pub(crate) mod model;
+mod shapes;
+mod skin;
+mod textures;
+mod track;
+mod track_tables;
+mod vertices;
+
+pub use animation::{
+    Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
+    TextureTrack,
+};
+pub(crate) use blocks::claim_padding;
+pub use display_list::Primitive;
+pub use joints::{Joint, Transform};
+pub use materials::Material;
+pub use model::{MaterialSet, Model};
+pub use shapes::Shape;
+pub use skin::{DrawMatrix, Envelope};
+pub use track::Track;

@@ -1,0 +1,333 @@
+//! The one block of each kind of animation: entries whose tracks index pools of values.
+
+use super::blocks::{File, at, floats, table};
+use super::{
+    Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
+    TextureTrack, Track,
+};
+use crate::read::{Pointer, Reader};
+use crate::{Error, Result};
+
+#[rustfmt::skip]
+const JOINT_TRACKS: [&str; 9] = [
+    "scale_x", "rotation_x", "translation_x", "scale_y", "rotation_y", "translation_y", "scale_z",
+    "rotation_z", "translation_z",
+];
+#[rustfmt::skip]
+const MATRIX_TRACKS: [&str; 9] = [
+    "scale_s", "rotation_s", "translation_s", "scale_t", "rotation_t", "translation_t", "scale_q",
+    "rotation_q", "translation_q",
+];
+const COLOUR_TRACKS: [&str; 4] = ["red", "green", "blue", "alpha"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Number {
+    F32 = 4,
+    I16 = 2,
+    U8 = 1,
+}
+
+/// Where a pool is, and what its tracks give when they are empty.
+#[derive(Clone, Copy)]
+struct Pool {
+    pointer: Pointer,
+    length: u16,
+    number: Number,
+    default: f32,
+}
+
+/// A track as its entry stores it.
+#[derive(Clone, Copy)]
+struct Stored {
+    at: u64,
+    pool: Pool,
+    first: u16,
+    count: u16,
+    /// 0 where there is a value for each frame instead.
+    per_key: usize,
+}
+
+fn read_value(r: &mut Reader<'_>, number: Number) -> Result<f32> {
+    match number {
+        Number::F32 => r.f32("value"),
+        Number::I16 => r.i16("value").map(f32::from),
+        Number::U8 => r.u8("value").map(f32::from),
+    }
+}
+
+impl Pool {
+    fn explain(self, r: &Reader<'_>) -> Result<()> {
+        let Self { pointer, length, number, .. } = self;
+        if pointer.target == 0 || length == 0 {
+            return Ok(());
+        }
+        r.follow(pointer)?.list(pointer.name, length.into(), number as usize, move |r| {
+            read_value(r, number).map(drop)
+        })
+    }
+
+    fn read_track(self, r: &mut Reader<'_>, name: &'static str, is_keyed: bool) -> Result<Stored> {
+        r.record(name, |r| {
+            let (at, count, first) = (r.offset(), r.u16("count")?, r.u16("first")?);
+            let target = self.pointer.target + u64::from(first) * self.number as u64;
+            r.leads_to((count > 0).then_some(target));
+            let mut per_key = 0;
+            if is_keyed {
+                per_key = if r.u16("tangents")? == 0 { 3 } else { 4 };
+                r.means(|| if per_key == 3 { "one" } else { "in and out" });
+            }
+            Ok(Stored { at, pool: self, first, count, per_key })
+        })
+    }
+}
+
+fn read_tracks<const N: usize>(
+    r: &mut Reader<'_>,
+    names: [&'static str; N],
+    pools: &[Pool],
+    is_keyed: bool,
+) -> Result<Vec<Stored>> {
+    let tracks = names.into_iter().zip(pools.iter().cycle());
+    tracks.map(|(name, pool)| pool.read_track(r, name, is_keyed)).collect()
+}
+
+/// Pool lengths have only 16 bits, and the runtime ignores them, so the file bounds a track.
+fn resolve(file: &mut File<'_>, stored: Stored) -> Result<Track> {
+    let Stored { pool, first, count, per_key, .. } = stored;
+    let len = usize::from(count) * if count > 1 { per_key.max(1) } else { 1 };
+    let size = pool.number as usize;
+    file.budget.spend((len * size) as u64, stored.at)?;
+    let r = &mut at(&file.whole, pool.pointer.target + u64::from(first) * size as u64).quiet();
+    let values = r.array("a track", len as u64, size, move |r| read_value(r, pool.number));
+    let values = values.map_err(|error| error.at(stored.at)).and_then(|values| {
+        match values.iter().all(|value| value.is_finite()) {
+            true => Ok(values),
+            false => Err(Error::malformed(stored.at, "a track holds a value that is no number")),
+        }
+    });
+    let values = file.tolerate(values, "the track is left out")?.unwrap_or_default();
+    Ok(match per_key {
+        0 => Track::sampled(&values, pool.default),
+        _ => Track::keyed(&values, per_key, pool.default),
+    })
+}
+
+fn resolve_all<const N: usize>(file: &mut File<'_>, stored: &[Stored]) -> Result<[Track; N]> {
+    let mut tracks = std::array::from_fn(|_| Track::sampled(&[], 0.0));
+    for (track, &stored) in tracks.iter_mut().zip(stored) {
+        *track = resolve(file, stored)?;
+    }
+    Ok(tracks)
+}
+
+fn read_lengths<const N: usize>(r: &mut Reader<'_>, names: [&'static str; N]) -> Result<[u16; N]> {
+    r.record("pool_lengths", |r| {
+        let mut lengths = [0; N];
+        for (length, name) in lengths.iter_mut().zip(names) {
+            *length = r.u16(name)?;
+        }
+        Ok(lengths)
+    })
+}
+
+/// The pools' offsets. Their values are explained at once.
+fn read_pools(
+    r: &mut Reader<'_>,
+    base: u64,
+    names: &[&'static str],
+    lengths: &[u16],
+) -> Result<Vec<Pool>> {
+    let pools = names.iter().zip(lengths).map(|(&name, &length)| {
+        let (number, default) = match name {
+            "scales" => (Number::F32, 1.0),
+            "translations" => (Number::F32, 0.0),
+            "visibilities" => (Number::U8, 1.0),
+            _ => (Number::I16, 0.0),
+        };
+        Ok(Pool { pointer: r.pointer_from(base, name)?, length, number, default })
+    });
+    let pools: Vec<_> = pools.collect::<Result<_>>()?;
+    pools.iter().try_for_each(|pool| pool.explain(r))?;
+    Ok(pools)
+}
+
+/// The names that bind `count` entries. The indices beside them are stale.
+fn read_materials(
+    file: &mut File<'_>,
+    [indices, names]: [Pointer; 2],
+    count: u16,
+) -> Result<Vec<String>> {
+    if count == 0 {
+        // The table may be there all the same.
+        return file.names(names).or(Ok(Vec::new()));
+    }
+    if indices.target != 0 {
+        table(&file.whole, indices, count.into(), 2, |r| r.u16("material"))?;
+    }
+    let mut names = file.names(names)?;
+    names.resize(count.into(), String::new());
+    Ok(names)
+}
+
+pub(super) fn read(
+    file: &mut File<'_>,
+    r: &mut Reader<'_>,
+    base: u64,
+    out: &mut Animation,
+) -> Result<()> {
+    use AnimationKind::{Bca, Bck, Bpk, Brk, Btk, Btp, Bva};
+    let modes = ["once", "once, then reset", "repeat", "there and back", "there and back for ever"];
+    out.loop_mode = r.choice("loop_mode", &modes)?;
+    let mut shift = 0;
+    match out.kind {
+        Bck | Btk => shift = r.u8("rotation_shift")?,
+        Bpk => r.unused(3)?,
+        _ => r.unused(1)?,
+    }
+    out.duration = r.i16("duration")?.max(0).cast_unsigned();
+    match out.kind {
+        Bck | Bca => out.joints = read_joints(file, r, base, shift, out.kind == Bck)?,
+        Btk => out.tex_matrices = read_tex_matrices(file, r, base, shift)?,
+        Brk => out.colours = read_registers(file, r, base)?,
+        Bpk => out.colours = read_material_colours(file, r, base)?,
+        Btp => out.textures = read_textures(file, r, base)?,
+        Bva => out.visibility = read_visibility(file, r, base)?,
+    }
+    Ok(())
+}
+
+const TRANSFORM_POOLS: [&str; 3] = ["scales", "rotations", "translations"];
+
+fn read_joints(
+    file: &mut File<'_>,
+    r: &mut Reader<'_>,
+    base: u64,
+    rotation_shift: u8,
+    is_keyed: bool,
+) -> Result<Vec<JointTracks>> {
+    let (count, lengths) = (r.u16("joint_count")?, read_lengths(r, TRANSFORM_POOLS)?);
+    let entries = r.pointer_from(base, "joints")?;
+    let pools = read_pools(r, base, &TRANSFORM_POOLS, &lengths)?;
+    let stride = if is_keyed { 0x36 } else { 0x24 };
+    let entries = table(r, entries, count.into(), stride, move |r| {
+        read_tracks(r, JOINT_TRACKS, &pools, is_keyed)
+    })?;
+    let joints = entries
+        .iter()
+        .map(|stored| Ok(JointTracks { tracks: resolve_all(file, stored)?, rotation_shift }));
+    joints.collect()
+}
+
+fn read_tex_matrices(
+    file: &mut File<'_>,
+    r: &mut Reader<'_>,
+    base: u64,
+    rotation_shift: u8,
+) -> Result<Vec<TexMatrixTracks>> {
+    let count = r.u16("track_triples")? / 3;
+    r.means(|| format!("{count} entries"));
+    let lengths = read_lengths(r, TRANSFORM_POOLS)?;
+    let mut pointer = |name| r.pointer_from(base, name);
+    let (entries, bindings) = (pointer("entries")?, [pointer("materials")?, pointer("names")?]);
+    let (slots, centres) = (pointer("slots")?, pointer("centres")?);
+    let pools = read_pools(r, base, &TRANSFORM_POOLS, &lengths)?;
+    r.bytes("post_matrix_tables", 0x28)?;
+    // Anything else here, junk included, is the basic formula.
+    let maya = r.u32("formula")? == 1;
+    r.means(|| if maya { "Maya" } else { "basic" });
+    let entries = table(r, entries, count.into(), 0x36, move |r| {
+        read_tracks(r, MATRIX_TRACKS, &pools, true)
+    })?;
+    let names = read_materials(file, bindings, count)?;
+    let slots = table(r, slots, count.into(), 1, |r| r.u8("slot"))?;
+    let centres = table(r, centres, count.into(), 12, |r| floats::<3>(r, "centre"))?;
+    let entries = entries.iter().zip(names).zip(slots).zip(centres);
+    let matrices = entries.map(|(((stored, material), slot), [s, t, _])| {
+        let parts = JointTracks { tracks: resolve_all(file, stored)?, rotation_shift };
+        Ok(TexMatrixTracks { material, slot, centre: [s, t], maya, parts })
+    });
+    matrices.collect()
+}
+
+fn read_registers(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<Vec<ColourTracks>> {
+    #[rustfmt::skip]
+    const POOLS: [&str; 8] = [
+        "register_reds", "register_greens", "register_blues", "register_alphas", "konst_reds",
+        "konst_greens", "konst_blues", "konst_alphas",
+    ];
+    let counts = [r.u16("register_count")?, r.u16("konst_count")?];
+    let lengths = read_lengths(r, POOLS)?;
+    let mut pair =
+        |first, second| Ok([r.pointer_from(base, first)?, r.pointer_from(base, second)?]);
+    let entries = pair("registers", "konsts")?;
+    let indices = pair("register_materials", "konst_materials")?;
+    let names = pair("register_names", "konst_names")?;
+    let pools = read_pools(r, base, &POOLS, &lengths)?;
+    let mut colours = Vec::new();
+    for (n, target) in [ColourTarget::Register, ColourTarget::Konst].into_iter().enumerate() {
+        let pools = pools[4 * n..][..4].to_vec();
+        let targets = [&["C0", "C1", "C2", "no register"], &["K0", "K1", "K2", "K3"]][n];
+        let entries = table(r, entries[n], counts[n].into(), 0x1c, move |r| {
+            let entry =
+                (read_tracks(r, COLOUR_TRACKS, &pools, true)?, r.choice("target", targets)?);
+            r.unused(3).and(Ok(entry))
+        })?;
+        let names = read_materials(file, [indices[n], names[n]], counts[n])?;
+        for ((stored, index), material) in entries.into_iter().zip(names) {
+            colours.push(ColourTracks {
+                material,
+                target: target(index),
+                tracks: resolve_all(file, &stored)?,
+            });
+        }
+    }
+    Ok(colours)
+}
+
+fn read_material_colours(
+    file: &mut File<'_>,
+    r: &mut Reader<'_>,
+    base: u64,
+) -> Result<Vec<ColourTracks>> {
+    const POOLS: [&str; 4] = ["reds", "greens", "blues", "alphas"];
+    let (count, lengths) = (r.u16("count")?, read_lengths(r, POOLS)?);
+    let mut pointer = |name| r.pointer_from(base, name);
+    let (entries, bindings) = (pointer("entries")?, [pointer("materials")?, pointer("names")?]);
+    let pools = read_pools(r, base, &POOLS, &lengths)?;
+    let entries = table(r, entries, count.into(), 0x18, move |r| {
+        read_tracks(r, COLOUR_TRACKS, &pools, true)
+    })?;
+    let names = read_materials(file, bindings, count)?;
+    let colours = entries.iter().zip(names).map(|(stored, material)| {
+        Ok(ColourTracks {
+            material,
+            target: ColourTarget::Material,
+            tracks: resolve_all(file, stored)?,
+        })
+    });
+    colours.collect()
+}
+
+fn read_textures(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<Vec<TextureTrack>> {
+    let (count, length) = (r.u16("count")?, r.u16("pool_length")?);
+    let entries = r.pointer_from(base, "entries")?;
+    let pool = read_pools(r, base, &["textures"], &[length])?[0];
+    let bindings = [r.pointer_from(base, "materials")?, r.pointer_from(base, "names")?];
+    let entries = table(r, entries, count.into(), 8, move |r| {
+        let entry = (pool.read_track(r, "track", false)?, r.u8("map")?);
+        r.unused(3).and(Ok(entry))
+    })?;
+    let names = read_materials(file, bindings, count)?;
+    let textures = entries.into_iter().zip(names).map(|((stored, map), material)| {
+        Ok(TextureTrack { material, map, track: resolve(file, stored)? })
+    });
+    textures.collect()
+}
+
+fn read_visibility(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<Vec<Track>> {
+    let (count, length) = (r.u16("count")?, r.u16("pool_length")?);
+    let entries = r.pointer_from(base, "shapes")?;
+    let pool = read_pools(r, base, &["visibilities"], &[length])?[0];
+    let entries = table(r, entries, count.into(), 4, move |r| pool.read_track(r, "track", false))?;
+    entries.into_iter().map(|stored| resolve(file, stored)).collect()
+}
