@@ -48,7 +48,7 @@ hash: string | null, facts: Array<Fact>, notices: Array<Notice>,
  */
 layers: Array<LayerInfo>, controls: Array<Control>, sections: Array<Section>, view: View, };
 
-export type Event = { "type": "camera", camera: string, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, };
+export type Event = { "type": "camera", camera: string, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
 export type Fact = { label: string, value: string, 
 /**
@@ -67,7 +67,7 @@ export type Hit = {
  */
 span: ByteRange, 
 /**
- * Its corner list, then its vertices in file order.
+ * Its corner list or primitive's header, then its vertices in file order.
  */
 related: Array<ByteRange>, node: number, label: string, };
 

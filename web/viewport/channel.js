@@ -1,5 +1,5 @@
 /** @import { Event as Answer } from "../protocol.js" */
-/** @import { FromWorker, Request, Status } from "./messages.js" */
+/** @import { FromWorker, Playhead, Request, Status } from "./messages.js" */
 
 /**
  * @typedef {object} Pending
@@ -11,6 +11,7 @@
 /**
  * @typedef {object} Listener
  * @property {(status: Status) => void} status
+ * @property {(playhead: Playhead) => void} playhead
  * @property {(cause: string, unanswered: Pending[]) => void} crash
  */
 
@@ -64,6 +65,10 @@ export class Channel {
     if (this.#crashed) return;
     if ("status" in message) {
       this.#listener.status(message.status);
+      return;
+    }
+    if ("playhead" in message) {
+      this.#listener.playhead(message.playhead);
       return;
     }
     const pending = this.#pending.get(message.id);

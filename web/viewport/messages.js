@@ -5,6 +5,11 @@
 /** @typedef {{ gpu: "ready" | "unavailable", message: string }} Status */
 
 /**
+ * Where the longest of a scene's clips stands, in frames.
+ * @typedef {Extract<Answer, { type: "frame" }>} Playhead
+ */
+
+/**
  * The first message, which has no reply.
  * @typedef {{ module: WebAssembly.Module, canvas: OffscreenCanvas }} Start
  */
@@ -25,6 +30,7 @@
 
 /**
  * @typedef {{ status: Status }
+ *   | { playhead: Playhead }
  *   | { id: number, answer: Answer | null }
  *   | { id: number, error: string }} FromWorker
  */

@@ -20,6 +20,7 @@ const MAX_OFFSET = 2 ** 32 - 1;
  * Its events are `CustomEvent`s:
  * - `pick`, `hover`: the `Hit` under the pointer, or null. The view has already lit it up.
  * - `camera`: the link's `cam`, once the user has stopped moving it.
+ * - `frame`: a `Playhead`, when a scene with clips is first drawn and whenever that changes.
  * - `status`: a `Status`, whenever drawing becomes possible or impossible.
  */
 export class Viewport extends EventTarget {
@@ -159,6 +160,7 @@ export class Viewport extends EventTarget {
     }
     this.#channel = new Channel(this.#engine, canvas, {
       status: (status) => this.#emit("status", status),
+      playhead: (playhead) => this.#emit("frame", playhead),
       crash: (cause, unanswered) => this.#recover(cause, unanswered),
     });
     this.#resize();
@@ -267,7 +269,7 @@ export class Viewport extends EventTarget {
   }
 
   /**
-   * @param {"pick" | "hover" | "camera" | "status"} type
+   * @param {"pick" | "hover" | "camera" | "frame" | "status"} type
    * @param {unknown} detail
    */
   #emit(type, detail) {

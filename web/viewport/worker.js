@@ -1,6 +1,6 @@
 // Draws the viewport, off the page's thread. Any uncaught error makes the page replace this worker.
 
-/** @import { FromWorker, Request, Start, Status, ToWorker } from "./messages.js" */
+/** @import { FromWorker, Playhead, Request, Start, Status, ToWorker } from "./messages.js" */
 
 import init, { Screen, ViewportEngine } from "../../hexcavate-wasm.js";
 import { Retries } from "./retries.js";
@@ -19,6 +19,9 @@ let connecting = Promise.resolve();
 const reconnections = new Retries();
 /** @type {Status | undefined} */
 let reported;
+
+/** @type {Playhead | null} The one last sent for this scene. */
+let announced = null;
 
 let shownAt = 0;
 let drawing = false;
@@ -95,6 +98,7 @@ function serve(id, request) {
     if ("show" in request) {
       const { scene, options, camera } = request.show;
       shownAt = performance.now();
+      announced = null;
       engine.show(scene && new Uint8Array(scene), options, camera);
     } else {
       answer = engine.apply(request.command);
@@ -113,13 +117,16 @@ async function redraw() {
   if (drawing) return;
   drawing = true;
   clearTimeout(animationTimer);
+  let inStep = false;
   while (stale) {
     await connecting;
     stale = false;
     const replies = awaitingFrame.splice(0);
     const finished = drawFrame();
+    announcePlayhead();
+    inStep = false;
     if (finished) {
-      await Promise.all([finished, nextFrame()]);
+      [, inStep] = await Promise.all([finished, nextFrame()]);
       if (replies.length > 0) await nextFrame();
     }
     replies.forEach(post);
@@ -129,7 +136,9 @@ async function redraw() {
   const change = engine.nextChange();
   if (change !== undefined) {
     const delay = shownAt + change * 1000 - performance.now();
-    animationTimer = setTimeout(() => requestAnimationFrame(redraw), delay);
+    // A frame that was just drawn has already waited for the screen.
+    if (delay <= 0 && inStep) redraw();
+    else animationTimer = setTimeout(() => requestAnimationFrame(redraw), delay);
   }
 }
 
@@ -145,10 +154,19 @@ function drawFrame() {
   }
 }
 
-/** @returns {Promise<unknown>} */
+function announcePlayhead() {
+  /** @type {Playhead | null} */
+  const playhead = engine.playhead();
+  if (!playhead) return;
+  if (playhead.frame === announced?.frame && playhead.playing === announced.playing) return;
+  announced = playhead;
+  post({ playhead });
+}
+
+/** @returns {Promise<boolean>} false if none came in time */
 function nextFrame() {
   return new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, FRAME_TIMEOUT_MS);
+    requestAnimationFrame(() => resolve(true));
+    setTimeout(() => resolve(false), FRAME_TIMEOUT_MS);
   });
 }

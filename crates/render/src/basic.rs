@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use hexcavate_scene::{Frame, Mesh, QuadWarp, Sampler, Texture, Wrap};
+use hexcavate_scene::{Frame, Mesh, QuadWarp, Sampler, Texture};
 
 use crate::{
     Gpu, Result,
@@ -41,7 +41,10 @@ impl Basic {
         );
         let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Float32x2, 4 => Float32x4];
         let pipeline = pipelines.build(&Recipe {
-            module: &pipelines.module("basic", include_str!("shaders/basic.wgsl")),
+            module: &pipelines.module(
+                "basic",
+                concat!(include_str!("shaders/lamp.wgsl"), include_str!("shaders/basic.wgsl")),
+            ),
             vertex: "surface_vertex",
             fragment: "surface_fragment",
             buffers: &[
@@ -51,15 +54,16 @@ impl Basic {
                     &wgpu::vertex_attr_array![5 => Uint32],
                 ),
             ],
-            material_layout: Some(&layout),
+            groups: &[&layout],
             primitive: wgpu::PrimitiveState {
                 cull_mode: Some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_compare: wgpu::CompareFunction::GreaterEqual,
+            depth_write: true,
             blend: None,
         });
-        let white = Frame { width: 1, height: 1, rgba: vec![255; 4], ticks: 1 };
+        let white = Frame::still(1, 1, vec![255; 4]);
         Ok(Self { pipeline, layout, white: [texture::upload(gpu, "white", &white)?] })
     }
 
@@ -70,7 +74,7 @@ impl Basic {
         color: [u8; 3],
         texture: Option<(&Texture, &[wgpu::TextureView])>,
     ) -> Result<Vec<wgpu::BindGroup>> {
-        let plain = Sampler { wrap: [Wrap::Clamp; 2], crisp: false };
+        let plain = Sampler::default();
         let (sampler, frames) =
             texture.map_or((plain, &self.white[..]), |(texture, frames)| (texture.sampler, frames));
         let [red, green, blue] = color.map(|channel| f32::from(channel) / 255.0);
@@ -98,7 +102,7 @@ impl Basic {
                 position: mesh.positions[index],
                 binding: mesh.bindings[index],
                 normal: mesh.normals[index],
-                uv: mesh.uvs.get(index).copied().unwrap_or_default(),
+                uv: mesh.uvs[0].get(index).copied().unwrap_or_default(),
                 warp: mesh.warps.get(index).copied().unwrap_or_default(),
             })
             .collect();

@@ -11,9 +11,10 @@ impl Grid {
             vertex: "grid_vertex",
             fragment: "grid_fragment",
             buffers: &[],
-            material_layout: None,
+            groups: &[],
             primitive: strip(),
             depth_compare: wgpu::CompareFunction::Greater,
+            depth_write: false,
             blend: Some(wgpu::BlendState::ALPHA_BLENDING),
         }))
     }

@@ -7,17 +7,20 @@ mod basic;
 mod error;
 mod gpu;
 mod grid;
+pub mod gx;
 mod overlay;
 mod pipeline;
 mod pose;
 mod renderer;
 #[cfg(not(target_arch = "wasm32"))]
 mod snapshot;
+mod surfaces;
 mod texture;
 mod view;
 
 pub use error::{Error, Result};
 pub use gpu::Gpu;
+pub use pipeline::Target;
 pub use renderer::Renderer;
 #[cfg(not(target_arch = "wasm32"))]
 pub use snapshot::{Snapshot, snapshot};

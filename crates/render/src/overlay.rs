@@ -42,9 +42,10 @@ impl OverlayPipelines {
                     vertex,
                     fragment,
                     buffers: &buffers,
-                    material_layout: None,
+                    groups: &[],
                     primitive,
                     depth_compare,
+                    depth_write: false,
                     blend: Some(wgpu::BlendState::ALPHA_BLENDING),
                 })
             })

@@ -8,10 +8,22 @@ use crate::{
 /// Depth is reversed: nearer is greater.
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
+pub const COMMON: &str = include_str!("shaders/common.wgsl");
+
+/// The kind of picture that a renderer draws.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    /// Not an sRGB one.
+    pub format: wgpu::TextureFormat,
+    /// 1 or 4.
+    pub samples: u32,
+    /// Whether materials write and blend alpha too. Otherwise it stays 1.
+    pub keeps_alpha: bool,
+}
+
 pub struct Pipelines {
     pub gpu: Gpu,
-    pub format: wgpu::TextureFormat,
-    pub samples: u32,
+    pub target: Target,
     /// Group 0: the view's uniforms and the pose.
     pub view_layout: wgpu::BindGroupLayout,
 }
@@ -22,26 +34,29 @@ pub struct Recipe<'a> {
     pub vertex: &'a str,
     pub fragment: &'a str,
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    /// Group 1.
-    pub material_layout: Option<&'a wgpu::BindGroupLayout>,
+    /// Those after group 0.
+    pub groups: &'a [&'a wgpu::BindGroupLayout],
     pub primitive: wgpu::PrimitiveState,
     pub depth_compare: wgpu::CompareFunction,
-    /// A pipeline that blends does not write depth.
+    pub depth_write: bool,
     pub blend: Option<wgpu::BlendState>,
 }
 
 impl Pipelines {
-    pub fn new(gpu: Gpu, format: wgpu::TextureFormat, samples: u32) -> Self {
+    pub fn new(gpu: Gpu, target: Target) -> Self {
         let view_layout = gpu.layout(&[
             (wgpu::ShaderStages::VERTEX_FRAGMENT, UNIFORM),
             (wgpu::ShaderStages::VERTEX, texture_binding(false)),
         ]);
-        Self { gpu, format, samples, view_layout }
+        Self { gpu, target, view_layout }
     }
 
     /// Compiles `source`, which may use everything in `common.wgsl`.
     pub fn module(&self, label: &str, source: &str) -> wgpu::ShaderModule {
-        let source = [include_str!("shaders/common.wgsl"), source].concat();
+        self.compile(label, [COMMON, source].concat())
+    }
+
+    pub fn compile(&self, label: &str, source: String) -> wgpu::ShaderModule {
         self.gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(label),
             source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -50,10 +65,10 @@ impl Pipelines {
 
     pub fn build(&self, recipe: &Recipe<'_>) -> wgpu::RenderPipeline {
         let device = &self.gpu.device;
-        let groups = [Some(&self.view_layout), recipe.material_layout];
+        let groups = [&self.view_layout].into_iter().chain(recipe.groups.iter().copied());
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &groups[..groups.iter().flatten().count()],
+            bind_group_layouts: &groups.map(Some).collect::<Vec<_>>(),
             immediate_size: 0,
         });
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -68,20 +83,26 @@ impl Pipelines {
             primitive: recipe.primitive,
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(recipe.blend.is_none()),
+                depth_write_enabled: Some(recipe.depth_write),
                 depth_compare: Some(recipe.depth_compare),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multisample: wgpu::MultisampleState {
+                count: self.target.samples,
+                ..Default::default()
+            },
             fragment: Some(wgpu::FragmentState {
                 module: recipe.module,
                 entry_point: Some(recipe.fragment),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
-                    format: self.format,
+                    format: self.target.format,
                     blend: recipe.blend,
-                    write_mask: wgpu::ColorWrites::ALL,
+                    write_mask: match self.target.keeps_alpha {
+                        true => wgpu::ColorWrites::ALL,
+                        false => wgpu::ColorWrites::COLOR,
+                    },
                 })],
             }),
             multiview_mask: None,

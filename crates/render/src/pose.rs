@@ -9,8 +9,8 @@ use crate::{Gpu, Result};
 /// As in `common.wgsl`.
 const SLOTS_PER_ROW: usize = 256;
 
-/// Three rows of `world_from_binding`, then 1 or 0 for shown or hidden.
-type Slot = [Vec4; 4];
+/// The rows of `world_from_binding`.
+type Slot = [Vec4; 3];
 
 pub struct Pose {
     texture: wgpu::Texture,
@@ -23,7 +23,7 @@ impl Pose {
         let rows = slot_count.div_ceil(SLOTS_PER_ROW).max(1);
         let texture = gpu.texture(
             "the scene's table of matrices",
-            [SLOTS_PER_ROW as u32 * 4, rows as u32],
+            [SLOTS_PER_ROW as u32 * 3, rows as u32],
             wgpu::TextureFormat::Rgba32Float,
             wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             |_| {},
@@ -37,8 +37,8 @@ impl Pose {
 
     pub fn update(&mut self, gpu: &Gpu, viewer: &Viewer) {
         let mut changed = false;
-        for (slot, (matrix, shown)) in self.slots.iter_mut().zip(viewer.slots()) {
-            let fresh = [matrix.row(0), matrix.row(1), matrix.row(2), Vec4::splat(shown.into())];
+        for (slot, matrix) in self.slots.iter_mut().zip(viewer.pose()) {
+            let fresh = [matrix.row(0), matrix.row(1), matrix.row(2)];
             changed |= *slot != fresh;
             *slot = fresh;
         }

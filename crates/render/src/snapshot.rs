@@ -8,7 +8,7 @@ use hexcavate_scene::{
     viewer::{Camera, Command, FIELD_OF_VIEW, Theme, Viewer},
 };
 
-use crate::{Error, Gpu, Renderer, Result, View};
+use crate::{Error, Gpu, Renderer, Result, Target, View};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -26,7 +26,9 @@ pub struct Snapshot {
     pub background: Option<[u8; 3]>,
     /// 1, or by default 4.
     pub samples: Option<u32>,
-    /// The clock for animated textures, in seconds.
+    /// Whether the picture holds the alpha that materials write, rather than being opaque.
+    pub keeps_alpha: bool,
+    /// The clock, in seconds. A `frame` option holds the clips still.
     pub time: f64,
     pub options: Options,
 }
@@ -40,6 +42,8 @@ pub fn snapshot(scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
     viewer.show(scene, &request.options, None);
     viewer.set_time(request.time);
     let view = request.view(&viewer)?;
+    // Billboards turn to the viewer's camera.
+    viewer.place_camera(view.camera);
     let samples = request.samples.unwrap_or(4);
     require(matches!(samples, 1 | 4), "the number of samples must be 1 or 4")?;
 
@@ -56,7 +60,8 @@ pub fn snapshot(scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
     gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
         report.send(error.to_string()).ok();
     }));
-    let pixels = draw(&gpu, &viewer, &view, samples);
+    let target = Target { format: FORMAT, samples, keeps_alpha: request.keeps_alpha };
+    let pixels = draw(&gpu, &viewer, &view, target);
     failures.try_recv().map_or(pixels, |cause| Err(Error::Device(cause)))
 }
 
@@ -95,10 +100,10 @@ fn require(holds: bool, otherwise: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::BadRequest(otherwise)) }
 }
 
-fn draw(gpu: &Gpu, viewer: &Viewer, view: &View, samples: u32) -> Result<Vec<u8>> {
+fn draw(gpu: &Gpu, viewer: &Viewer, view: &View, kind: Target) -> Result<Vec<u8>> {
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let target = gpu.texture("the picture", view.size, FORMAT, usage, |_| {})?;
-    let mut renderer = Renderer::new(gpu.clone(), FORMAT, samples)?;
+    let mut renderer = Renderer::new(gpu.clone(), kind)?;
     renderer.load(viewer.scene())?;
     renderer.draw(viewer, view, &target.create_view(&Default::default()))?;
     read_back(gpu, &target)

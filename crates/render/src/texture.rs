@@ -1,38 +1,67 @@
-//! Textures go up with premultiplied alpha, so that filtering leaves no fringe round a cut-out.
+//! Textures and samplers.
 
-use hexcavate_scene::{Frame, Sampler, Wrap};
+use hexcavate_scene::{Filter, Frame, Sampler, Wrap};
 
 use crate::{Gpu, Result};
 
+/// Premultiplies alpha, so that filtering leaves no fringe round a cut-out, and makes mip levels.
 pub fn upload(gpu: &Gpu, name: &str, frame: &Frame) -> Result<wgpu::TextureView> {
-    let levels = frame.width.max(frame.height).max(1).ilog2() + 1;
-    let texture = gpu.texture(
-        &format!("texture {name:?}"),
-        [frame.width, frame.height],
-        wgpu::TextureFormat::Rgba8Unorm,
-        wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-        |descriptor| descriptor.mip_level_count = levels,
-    )?;
+    let texture = create(gpu, name, frame, u32::MAX)?;
     let mut level = Level::premultiplied(frame);
-    for index in 0..levels {
+    for index in 0..texture.mip_level_count() {
         gpu.write_level(&texture, index, level.texels.as_flattened());
         level = level.halved();
     }
     Ok(texture.create_view(&Default::default()))
 }
 
-/// Always filters; the shader is what keeps magnified texels crisp.
+/// Leaves the pixels as they are, with only the mip levels that the frame has.
+pub fn upload_stored(gpu: &Gpu, name: &str, frame: &Frame) -> Result<wgpu::TextureView> {
+    let texture = create(gpu, name, frame, frame.levels().count() as u32)?;
+    for (index, level) in (0..texture.mip_level_count()).zip(frame.levels()) {
+        gpu.write_level(&texture, index, level);
+    }
+    Ok(texture.create_view(&Default::default()))
+}
+
+fn create(gpu: &Gpu, name: &str, frame: &Frame, most_levels: u32) -> Result<wgpu::Texture> {
+    let levels = frame.width.max(frame.height).max(1).ilog2() + 1;
+    gpu.texture(
+        &format!("texture {name:?}"),
+        [frame.width, frame.height],
+        wgpu::TextureFormat::Rgba8Unorm,
+        wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        |descriptor| descriptor.mip_level_count = levels.min(most_levels),
+    )
+}
+
+/// The bias and crispness are left to the shader.
 pub fn sampler(gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
     });
+    let [mag_filter, min_filter] = [sampler.magnify, sampler.minify].map(|filter| match filter {
+        Filter::Nearest => wgpu::FilterMode::Nearest,
+        Filter::Linear => wgpu::FilterMode::Linear,
+    });
+    let [lod_min_clamp, lod_max] = match sampler.between_levels {
+        Some(_) => sampler.lod_range.map(|lod| lod.clamp(0.0, 32.0)),
+        None => [0.0; 2],
+    };
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u,
         address_mode_v,
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        mag_filter,
+        min_filter,
+        mipmap_filter: match sampler.between_levels {
+            Some(Filter::Linear) => wgpu::MipmapFilterMode::Linear,
+            _ => wgpu::MipmapFilterMode::Nearest,
+        },
+        lod_min_clamp: lod_min_clamp.min(lod_max),
+        // A level held to exactly 0 would count as magnified, and take that filter.
+        lod_max_clamp: lod_max.max(1.0 / 128.0),
         ..Default::default()
     })
 }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use hexcavate_core::limits::PIXELS;
+
 use crate::MAX_VERTICES;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -9,6 +11,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// The scene would hold this many vertices, which is over [`MAX_VERTICES`].
     TooManyVertices(u64),
+    /// A model's textures would hold more than [`PIXELS`] pixels.
+    TooManyPixels,
     /// The scene's byte form could not be written or read.
     Transfer(postcard::Error),
 }
@@ -19,6 +23,7 @@ impl fmt::Display for Error {
             Self::TooManyVertices(count) => {
                 write!(f, "the scene needs {count} vertices; the limit is {MAX_VERTICES}")
             }
+            Self::TooManyPixels => write!(f, "the textures are over the limit of {PIXELS} pixels"),
             Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),
         }
     }

@@ -3,18 +3,27 @@
 //! Scene space is right-handed and Y-up, and a model's front faces +Z.
 
 mod bulk;
+mod clip;
 mod control;
 mod error;
+pub mod j3d;
+mod lighting;
 mod material;
 mod model;
+mod pose;
 mod range;
 mod scene;
 pub mod ta;
+mod texture;
 pub mod viewer;
 
+pub use clip::{Channel, Clip, ColorTarget, Looping};
 pub use control::{Choice, Control, ControlKind, Options};
 pub use error::{Error, Result};
-pub use material::{Frame, Material, Sampler, Shading, TICKS_PER_SECOND, Texture, Wrap};
-pub use model::{Binding, Face, Layer, Mesh, Model, Node, QuadWarp, StoredVertex, Topology};
+pub use lighting::{Fog, Light, Lighting};
+pub use material::{Material, Shading};
+pub use model::{Binding, Face, Layer, Mesh, Model, Node, QuadWarp, Shape, StoredVertex, Topology};
+pub use pose::{Inherit, Transform};
 pub use range::ByteRange;
 pub use scene::{Bounds, Instance, MAX_VERTICES, Placed, Scene};
+pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap};

@@ -1,14 +1,16 @@
+use hexcavate_core::gx;
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteRange, bulk};
-
-/// The rate of the clock that frame durations count in.
-pub const TICKS_PER_SECOND: f64 = 30.0;
+use crate::ByteRange;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Material {
     pub name: String,
     pub shading: Shading,
+    /// Whether it is drawn after everything that is not.
+    pub translucent: bool,
+    /// Whether the game uses it only to mask other materials, so that it is hidden by default.
+    pub mask: bool,
     /// The bytes that define or name the material.
     pub spans: Vec<ByteRange>,
 }
@@ -22,65 +24,36 @@ pub enum Shading {
         /// An index into the model's textures.
         texture: Option<u32>,
     },
+    /// The GameCube's pipeline. Its front faces are the scene's: counter-clockwise.
+    Gx(Box<gx::Material>),
 }
 
 impl Material {
-    pub fn texture(&self) -> Option<usize> {
-        let Shading::Basic { texture, .. } = self.shading;
-        texture.map(|index| index as usize)
+    /// An opaque material that has no bytes.
+    pub fn new(name: String, shading: Shading) -> Self {
+        Self { name, shading, translucent: false, mask: false, spans: Vec::new() }
     }
-}
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Texture {
-    pub name: String,
-    /// At least one. Several play in a loop, and may differ in size.
-    pub frames: Vec<Frame>,
-    pub sampler: Sampler,
-    /// The path of the file that holds the pixels.
-    pub origin: String,
-    /// Where the texture lies in that file.
-    pub span: ByteRange,
-}
+    /// The first of its textures.
+    pub fn texture(&self) -> Option<usize> {
+        self.textures().next()
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Frame {
-    /// At least 1, as is `height`.
-    pub width: u32,
-    pub height: u32,
-    /// Straight alpha, top row first.
-    #[serde(with = "bulk")]
-    pub rgba: Vec<u8>,
-    /// How long the frame shows; at least 1.
-    pub ticks: u32,
-}
+    /// Indices into the model's textures.
+    pub fn textures(&self) -> impl Iterator<Item = usize> {
+        let (basic, maps) = match &self.shading {
+            Shading::Basic { texture, .. } => (*texture, &[][..]),
+            Shading::Gx(state) => (None, &state.maps[..]),
+        };
+        let maps = maps.iter().flatten().map(|&index| u32::from(index));
+        basic.into_iter().chain(maps).map(|index| index as usize)
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sampler {
-    pub wrap: [Wrap; 2],
-    /// Magnified texels stay square, with smooth edges, rather than blurring.
-    pub crisp: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Wrap {
-    Clamp,
-    Repeat,
-}
-
-impl Texture {
-    /// The index of the frame that shows at `tick`, and the tick at which another replaces it.
-    pub fn frame_at(&self, tick: u64) -> (usize, Option<u64>) {
-        if self.frames.len() > 1 {
-            let period: u64 = self.frames.iter().map(|frame| u64::from(frame.ticks)).sum();
-            let mut end = tick - tick % period.max(1);
-            for (index, frame) in self.frames.iter().enumerate() {
-                end += u64::from(frame.ticks);
-                if tick < end {
-                    return (index, Some(end));
-                }
-            }
+    /// Whether the front of a face is drawn, or else its back.
+    pub fn draws_side(&self, front: bool) -> bool {
+        match &self.shading {
+            Shading::Basic { .. } => front,
+            Shading::Gx(state) => state.cull & if front { 1 } else { 2 } == 0,
         }
-        (0, None)
     }
 }

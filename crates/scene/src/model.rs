@@ -4,21 +4,25 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteRange, Material, Texture, bulk};
+use crate::{ByteRange, Frame, Inherit, Lighting, Material, Texture, Transform, bulk};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Model {
-    /// Parents come before their children.
     pub nodes: Vec<Node>,
     /// The spaces that vertices are given in. Each becomes one matrix on the GPU.
     pub bindings: Vec<Binding>,
+    /// In the order that they are drawn, except that translucent ones wait for the rest.
     pub meshes: Vec<Mesh>,
+    pub shapes: Vec<Shape>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
+    /// The pixels of the textures.
+    pub frames: Vec<Frame>,
+    pub lighting: Lighting,
     /// The file's faces, including any that gave no geometry.
     #[serde(with = "bulk")]
     pub faces: Vec<Face>,
-    /// The file's vertices, including any that no face uses.
+    /// The file's vertices, once for each binding that they have.
     #[serde(with = "bulk")]
     pub vertices: Vec<StoredVertex>,
 }
@@ -28,23 +32,41 @@ pub struct Model {
 pub struct Node {
     pub name: String,
     pub parent: Option<u32>,
-    pub parent_from_node: Mat4,
+    /// At rest, until a clip moves it.
+    pub transform: Transform,
+    pub inherit: Inherit,
+    /// The inverse bind matrix, for envelopes.
+    pub node_from_bind: Mat4,
     /// The bytes that stand for the node as a whole, such as its header and name.
     pub spans: Vec<ByteRange>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+impl Node {
+    /// A node that has no bytes, and that no envelope uses.
+    pub fn new(name: String, parent: Option<u32>, transform: Transform) -> Self {
+        let (inherit, node_from_bind) = (Inherit::Matrix, Mat4::IDENTITY);
+        Self { name, parent, transform, inherit, node_from_bind, spans: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Binding {
     /// Moves rigidly with this node.
     Node(u32),
+    /// Starts in the bind pose, and follows these nodes by these weights.
+    Envelope(Vec<(u32, f32)>),
+    /// The earlier binding `base`, turned to face the camera. If `upright`, it keeps its y axis.
+    Billboard { base: u32, upright: bool },
 }
 
-impl Binding {
-    /// The node that hides and selects whatever has this binding.
-    pub fn node(self) -> u32 {
-        let Self::Node(node) = self;
-        node
-    }
+/// Geometry that the file keeps as a unit, apart from its nodes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    pub name: String,
+    /// True until a clip hides it.
+    pub visible: bool,
+    /// The bytes that stand for the shape as a whole.
+    pub spans: Vec<ByteRange>,
 }
 
 /// A face as the file stores it.
@@ -52,10 +74,11 @@ impl Binding {
 #[repr(C)]
 pub struct Face {
     pub record: ByteRange,
-    /// Further bytes that belong to the face alone, such as its corner list.
+    /// Further bytes that it needs, such as its corner list or the header of its strip.
     pub detail: ByteRange,
+    /// The node that hides it.
     pub node: u32,
-    /// The face's index within its node, or [`Face::MARKER`].
+    /// The face's index within its shape or, if it has none, its node; or [`Face::MARKER`].
     pub number: u32,
 }
 
@@ -108,17 +131,27 @@ pub struct QuadWarp {
 pub struct Mesh {
     /// `None` only off the surface layer, whose meshes are marked rather than shaded.
     pub material: Option<u32>,
+    pub shape: Option<u32>,
     pub layer: Layer,
     pub topology: Topology,
     /// Per vertex, in its binding's space.
     #[serde(with = "bulk")]
     pub positions: Vec<Vec3>,
-    /// Per vertex, in its binding's space.
+    /// Per vertex, in its binding's space. Only GX materials can do without.
     #[serde(with = "bulk")]
     pub normals: Vec<Vec3>,
-    /// Per vertex, or empty. (0, 0) is the top left of the picture.
+    /// Per vertex, or empty.
     #[serde(with = "bulk")]
-    pub uvs: Vec<Vec2>,
+    pub binormals: Vec<Vec3>,
+    /// Per vertex, or empty.
+    #[serde(with = "bulk")]
+    pub tangents: Vec<Vec3>,
+    /// Each set is per vertex, or empty.
+    #[serde(with = "bulk::sets")]
+    pub colors: [Vec<[u8; 4]>; 2],
+    /// Each set is per vertex, or empty. (0, 0) is the top left of the picture.
+    #[serde(with = "bulk::sets")]
+    pub uvs: [Vec<Vec2>; 8],
     /// Per vertex, or empty.
     #[serde(with = "bulk")]
     pub warps: Vec<QuadWarp>,
@@ -147,11 +180,15 @@ impl Mesh {
     pub fn new(material: Option<u32>, layer: Layer, topology: Topology) -> Self {
         Self {
             material,
+            shape: None,
             layer,
             topology,
             positions: Vec::new(),
             normals: Vec::new(),
-            uvs: Vec::new(),
+            binormals: Vec::new(),
+            tangents: Vec::new(),
+            colors: Default::default(),
+            uvs: Default::default(),
             warps: Vec::new(),
             bindings: Vec::new(),
             sources: Vec::new(),
@@ -175,16 +212,14 @@ impl Mesh {
 }
 
 impl Model {
-    /// Appends `world_from_binding` for each binding, at rest.
-    pub(crate) fn pose(&self, world_from_model: Mat4, matrices: &mut Vec<Mat4>) {
-        let mut world_from_node: Vec<Mat4> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            let world_from_parent =
-                node.parent.map_or(world_from_model, |parent| world_from_node[parent as usize]);
-            world_from_node.push(world_from_parent * node.parent_from_node);
+    /// The node that does most to move whatever has this binding.
+    pub fn main_node(&self, binding: u32) -> u32 {
+        match &self.bindings[binding as usize] {
+            Binding::Node(node) => *node,
+            Binding::Envelope(weights) => {
+                weights.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |heaviest| heaviest.0)
+            }
+            Binding::Billboard { base, .. } => self.main_node(*base),
         }
-        matrices.extend(self.bindings.iter().map(|binding| match *binding {
-            Binding::Node(node) => world_from_node[node as usize],
-        }));
     }
 }

@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Layer, Model, Result, Topology};
+use crate::{Clip, Error, Layer, Model, Result, Topology, pose::Pose};
 
 /// The most vertices that a scene may hold, instances counted.
 pub const MAX_VERTICES: u64 = 25_000_000;
@@ -14,6 +14,8 @@ pub const MAX_VERTICES: u64 = 25_000_000;
 pub struct Scene {
     pub models: Vec<Model>,
     pub instances: Vec<Instance>,
+    /// All play at once. Of two that drive the same thing, the later wins.
+    pub clips: Vec<Clip>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,7 @@ impl Scene {
         Self {
             models: vec![model],
             instances: vec![Instance { model: 0, world_from_model: Mat4::IDENTITY }],
+            clips: Vec::new(),
         }
     }
 
@@ -64,13 +67,18 @@ impl Scene {
         })
     }
 
-    /// `world_from_binding` at rest, for each binding of each instance in turn.
+    /// `world_from_binding` for each binding of each instance in turn. Billboards are not turned.
     pub fn pose(&self) -> Vec<Mat4> {
-        let mut matrices = Vec::new();
-        for instance in &self.instances {
-            self.models[instance.model as usize].pose(instance.world_from_model, &mut matrices);
+        let mut pose = Pose::default();
+        pose.update(self, None);
+        pose.slots
+    }
+
+    /// Sets whatever the clips drive, taking a frame for each clip.
+    pub fn seek(&mut self, frames: &[f32]) {
+        for (clip, &frame) in self.clips.iter().zip(frames) {
+            clip.apply(frame, &mut self.models[clip.model as usize]);
         }
-        matrices
     }
 
     /// The triangles drawn by default, instances counted.
@@ -82,7 +90,7 @@ impl Scene {
             .sum()
     }
 
-    /// The box around what is drawn by default, if anything is.
+    /// The box around the surfaces as they are now posed, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
         self.bounds_of(|layer| layer == Layer::Surface)
     }
@@ -94,15 +102,19 @@ impl Scene {
             let matrices = &pose[placed.slots];
             let meshes = placed.model.meshes.iter().filter(move |mesh| wanted(mesh.layer));
             meshes.flat_map(move |mesh| {
-                (0..mesh.positions.len() as u32).map(move |vertex| mesh.position(vertex, matrices))
+                mesh.indices.iter().map(move |&it| mesh.position(it, matrices))
             })
         }))
     }
 }
 
 impl Bounds {
+    /// Points that are not finite are left out.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        let boxes = points.into_iter().map(|point| Self { min: point, max: point });
+        let boxes = points
+            .into_iter()
+            .filter(|point| point.is_finite())
+            .map(|point| Self { min: point, max: point });
         boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
     }
 

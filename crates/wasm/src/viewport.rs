@@ -1,6 +1,6 @@
 //! The drawing worker's half of the engine: a viewer, and a screen for it when there is a GPU.
 
-use hexcavate_render::{Gpu, Renderer, View};
+use hexcavate_render::{Gpu, Renderer, Target, View};
 use hexcavate_scene::{Options, Scene, viewer::Viewer};
 use js_sys::{Function, Promise};
 use serde::Serialize;
@@ -38,7 +38,8 @@ impl Screen {
             .get_default_config(&gpu.adapter, 0, 0)
             .ok_or_else(|| JsError::new("the graphics adapter cannot draw on a canvas"))?;
         config.format = config.format.remove_srgb_suffix();
-        let renderer = Renderer::new(gpu.clone(), config.format, SAMPLES)?;
+        let target = Target { format: config.format, samples: SAMPLES, keeps_alpha: false };
+        let renderer = Renderer::new(gpu.clone(), target)?;
         Ok(Self { gpu, surface, config, renderer, drawn: None })
     }
 }
@@ -125,6 +126,11 @@ impl ViewportEngine {
         Ok(Some(Promise::new(&mut |resolve, _| {
             screen.gpu.queue.on_submitted_work_done(move || call(&resolve));
         })))
+    }
+
+    /// Where the scene's clips stand: a `frame` event, or null if it has none.
+    pub fn playhead(&self) -> Result<JsValue, JsError> {
+        Ok(self.viewer.playhead().serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
     }
 
     /// The time at which a picture that can be seen next changes by itself.

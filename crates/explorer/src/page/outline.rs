@@ -45,13 +45,15 @@ fn material_item(model: &Model, material: &Material) -> Item {
     let span = material.spans.first().map(|&span| span.into());
     let item = Item { label: material.name.clone(), span, ..Item::default() };
     let Some(texture) = material.texture().map(|index| &model.textures[index]) else {
-        let Shading::Basic { color: [red, green, blue], .. } = material.shading;
+        let Shading::Basic { color: [red, green, blue], .. } = material.shading else {
+            return item;
+        };
         let thumbnail = Some(Bitmap { width: 1, height: 1, rgba: vec![red, green, blue, 255] });
         // Only a texture's name has bytes of its own.
         let detail = if span.is_some() { "missing" } else { "" };
         return Item { thumbnail, detail: detail.to_owned(), ..item };
     };
-    let first = &texture.frames[0];
+    let first = &model.frames_of(texture)[0];
     let detail = match texture.frames.len() {
         1 => format!("{}×{}", first.width, first.height),
         count => format!("{}×{}, {count} frames", first.width, first.height),

@@ -26,7 +26,7 @@ fn skin(mut files: Files<'_>, team: u8) -> (Vec<[u8; 2]>, Vec<Notice>) {
     let options = Options::from([("team".into(), team.to_string())]);
     let asset = block_on(mount(files).load("objects3d/m.3do", &options)).unwrap();
     let Content::Model(model) = asset.content else { panic!("not a model") };
-    let frames = model.scene.models[0].textures.iter().flat_map(|texture| &texture.frames);
+    let frames = model.scene.models[0].frames.iter();
     (frames.map(|frame| [frame.rgba[0], frame.rgba[1]]).collect(), asset.notices)
 }
 

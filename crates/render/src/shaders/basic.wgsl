@@ -24,8 +24,7 @@ fn surface_vertex(
     @location(5) first_slot: u32,
 ) -> Surface {
     let slot = first_slot + binding;
-    let clip = select(NOWHERE, to_clip(slot, position), is_shown(slot));
-    return Surface(clip, to_view(slot, vec4f(normal, 0.0)).xyz, uv, warp);
+    return Surface(to_clip(slot, position), to_view(slot, vec4f(normal, 0.0)).xyz, uv, warp);
 }
 
 // Solves p = uv + u * v * bend, by the root that stays exact as the bend goes to zero.
@@ -62,13 +61,6 @@ fn filtered(uv: vec2f) -> vec4f {
     return sum / TAPS;
 }
 
-// A lamp above the camera's left shoulder. A face turned to the camera keeps its exact colour.
-fn brightness(normal: vec3f) -> f32 {
-    const LAMP = vec3f(-0.36, 0.6, 0.7144);
-    let facing = dot(normal, LAMP) / max(length(normal), 1e-20);
-    return max(1.0 + 0.5 * (facing - LAMP.z), 0.42);
-}
-
 @fragment
 fn surface_fragment(in: Surface) -> @location(0) vec4f {
     let texel = filtered(unwarp(in.uv, in.warp.xy, in.warp.zw));
@@ -79,5 +71,5 @@ fn surface_fragment(in: Surface) -> @location(0) vec4f {
         }
         color = material.color * texel.rgb / texel.a;
     }
-    return vec4f(color * mix(1.0, brightness(in.normal), view.lighting), 1.0);
+    return vec4f(color * brightness(in.normal), 1.0);
 }

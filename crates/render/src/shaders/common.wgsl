@@ -1,4 +1,4 @@
-// Put before every shader. Depth is reversed: nearer is greater.
+// Part of every shader. Depth is reversed: nearer is greater.
 
 struct View {
     clip_from_view: mat4x4f,
@@ -24,18 +24,37 @@ const SLOTS_PER_ROW = 256u;
 // A triangle with every corner here is not drawn.
 const NOWHERE = vec4f(2.0, 2.0, 2.0, 1.0);
 
-fn slot_texel(slot: u32, index: u32) -> vec4f {
-    return textureLoad(pose, vec2u(slot % SLOTS_PER_ROW * 4u + index, slot / SLOTS_PER_ROW), 0);
+// The rows of a slot's matrix, so a vector multiplies it from the left.
+fn slot_matrix(slot: u32) -> mat3x4f {
+    let at = vec2u(slot % SLOTS_PER_ROW * 3u, slot / SLOTS_PER_ROW);
+    return mat3x4f(
+        textureLoad(pose, at, 0),
+        textureLoad(pose, at + vec2u(1u, 0u), 0),
+        textureLoad(pose, at + vec2u(2u, 0u), 0),
+    );
 }
 
-fn is_shown(slot: u32) -> bool {
-    return slot_texel(slot, 3u).x > 0.5;
+// Like `normalize`, but zero stays zero.
+fn unit(vector: vec3f) -> vec3f {
+    return vector / max(length(vector), 1e-20);
+}
+
+// Applies the inverse transpose, by cofactors so that a scale of zero does no harm.
+fn turn_normal(rows: mat3x4f, normal: vec3f) -> vec3f {
+    let x = rows[0].xyz;
+    let y = rows[1].xyz;
+    let z = rows[2].xyz;
+    let turned = normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    return unit(select(turned, -turned, dot(x, cross(y, z)) < 0.0));
+}
+
+fn turn_to_view(direction: vec3f) -> vec3f {
+    return (view.view_from_world * vec4f(direction, 0.0)).xyz;
 }
 
 // Takes a point (w = 1) or a direction (w = 0) from a slot's space to the camera's.
 fn to_view(slot: u32, local: vec4f) -> vec4f {
-    let world = local * mat3x4f(slot_texel(slot, 0u), slot_texel(slot, 1u), slot_texel(slot, 2u));
-    return view.view_from_world * vec4f(world, local.w);
+    return view.view_from_world * vec4f(local * slot_matrix(slot), local.w);
 }
 
 fn to_clip(slot: u32, position: vec3f) -> vec4f {

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 use hexcavate_core::{
     Image,
     ta::{self, Palette, Piece},
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Binding, ByteRange, Error, Face, Frame, Layer, MAX_VERTICES, Material, Mesh, Model, Node,
-    Options, Result, Sampler, Scene, Shading, StoredVertex, Topology, Wrap,
+    Options, Result, Sampler, Scene, Shading, StoredVertex, Topology, Transform,
 };
 
 /// The palette index that the game shows for a texture that it cannot find.
@@ -75,21 +75,15 @@ impl Builder<'_> {
                 Some(frame) if found.team => std::slice::from_ref(frame),
                 _ => &found.frames,
             };
-            shading =
-                Shading::Basic { color: [255; 3], texture: Some(self.model.textures.len() as u32) };
-            self.model.textures.push(crate::Texture {
-                name: name.name.clone(),
-                frames: frames
-                    .iter()
-                    .map(|(image, ticks)| to_frame(image, *ticks, self.palette))
-                    .collect(),
-                sampler: Sampler { wrap: [Wrap::Clamp; 2], crisp: true },
-                origin: found.origin.clone(),
-                span: found.span.into(),
-            });
+            let frames = frames.iter().map(|(image, ticks)| to_frame(image, *ticks, self.palette));
+            let sampler = Sampler { crisp: true, ..Sampler::default() };
+            let index = self.model.add_texture(&name.name, frames.collect(), sampler);
+            let texture = &mut self.model.textures[index as usize];
+            (texture.origin, texture.span) = (found.origin.clone(), found.span.into());
+            shading = Shading::Basic { color: [255; 3], texture: Some(index) };
         }
         let spans = name.spans.iter().map(|&span| span.into()).collect();
-        self.model.materials.push(Material { name: name.name.clone(), shading, spans });
+        self.model.materials.push(Material { spans, ..Material::new(name.name.clone(), shading) });
     }
 
     fn material(&mut self, paint: Paint) -> u32 {
@@ -103,7 +97,7 @@ impl Builder<'_> {
                 (format!("colour {index}"), self.palette.colours[usize::from(index)])
             });
             let shading = Shading::Basic { color, texture: None };
-            self.model.materials.push(Material { name, shading, spans: Vec::new() });
+            self.model.materials.push(Material::new(name, shading));
             self.model.materials.len() as u32 - 1
         })
     }
@@ -111,11 +105,10 @@ impl Builder<'_> {
     fn add_piece(&mut self, piece: &Piece) {
         let node = self.model.nodes.len() as u32;
         let origin = if piece.detached { Vec3::ZERO } else { to_scene(piece.origin) };
+        let parent = piece.parent.map(|parent| parent as u32);
         self.model.nodes.push(Node {
-            name: piece.name.clone(),
-            parent: piece.parent.map(|parent| parent as u32),
-            parent_from_node: Mat4::from_translation(origin),
             spans: vec![piece.span.into(), piece.name_span.into()],
+            ..Node::new(piece.name.clone(), parent, Transform::at(origin))
         });
         self.model.bindings.push(Binding::Node(node));
 
@@ -187,7 +180,7 @@ impl Builder<'_> {
         let normal = mapping::normal(&corners);
         if layer == Layer::Surface && named {
             let (uvs, warp) = mapping::implied(&corners, normal);
-            mesh.uvs.extend(uvs);
+            mesh.uvs[0].extend(uvs);
             mesh.warps.extend(std::iter::repeat_n(warp, count));
         }
         mesh.positions.extend(corners);
@@ -215,7 +208,7 @@ impl Builder<'_> {
 fn to_frame(image: &Image, ticks: u32, palette: &Palette) -> Frame {
     let ticks = ticks.max(1);
     if image.width == 0 || image.height == 0 {
-        return Frame { width: 1, height: 1, rgba: vec![0; 4], ticks };
+        return Frame { ticks, ..Frame::still(1, 1, vec![0; 4]) };
     }
-    Frame { width: image.width, height: image.height, rgba: image.to_rgba(palette), ticks }
+    Frame { ticks, ..Frame::still(image.width, image.height, image.to_rgba(palette)) }
 }

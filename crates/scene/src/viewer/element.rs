@@ -45,9 +45,7 @@ impl<'a> Element<'a> {
         wanted: impl Fn(&Mesh) -> bool + Copy,
     ) -> impl Iterator<Item = Self> {
         Self::all(scene, move |model, mesh| {
-            wanted(mesh)
-                && settings.shows_layer(mesh.layer)
-                && settings.shows_material(model, mesh.material)
+            wanted(mesh) && settings.shows_mesh(model, &scene.models[model], mesh)
         })
         .filter(|element| settings.shows_node(element.model_index, element.face().node))
     }

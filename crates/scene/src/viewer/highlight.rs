@@ -10,16 +10,44 @@ pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overl
     let Some(model) = scene.models.first() else {
         return;
     };
+    let elements = Element::all(scene, |model, _| model == 0);
+    // The triangles of a strip share bytes, so only an exact span can name one of them.
+    if model.faces.iter().any(|face| face.record == span && face.number != Face::MARKER) {
+        return elements
+            .filter(|it| it.face().record == span)
+            .for_each(|it| overlay.mark(&it, pen));
+    }
+
     let touches = |spans: &[ByteRange]| first_shared(span, spans).is_some();
     let nodes: Vec<bool> = model.nodes.iter().map(|node| touches(&node.spans)).collect();
-    let materials: Vec<bool> = model.materials.iter().map(|m| touches(&m.spans)).collect();
+    let shapes: Vec<bool> = model.shapes.iter().map(|shape| touches(&shape.spans)).collect();
+    let textures: Vec<bool> = model.textures.iter().map(|it| touches(&it.spans)).collect();
+    let materials = model.materials.iter().map(|material| {
+        touches(&material.spans) || material.textures().any(|it| textures.get(it) == Some(&true))
+    });
+    let materials: Vec<bool> = materials.collect();
+    let mut bindings = Vec::with_capacity(model.bindings.len());
+    for binding in &model.bindings {
+        bindings.push(match binding {
+            Binding::Node(node) => nodes[*node as usize],
+            Binding::Envelope(weights) => weights.iter().any(|it| nodes[it.0 as usize]),
+            Binding::Billboard { base, .. } => bindings[*base as usize],
+        });
+    }
 
-    for element in Element::all(scene, |model, _| model == 0) {
-        let face = element.face();
+    for element in elements {
+        let (face, mesh) = (element.face(), element.mesh);
+        let is_used = |&vertex: &u32| {
+            // A shape lists its vertices far from their positions, so its faces show the link.
+            let stored = mesh.shape.and(model.vertices.get(mesh.sources[vertex as usize] as usize));
+            bindings[mesh.bindings[vertex as usize] as usize]
+                || stored.is_some_and(|stored| touches(&[stored.span]))
+        };
         if touches(&[face.record, face.detail]) {
             overlay.mark(&element, pen);
-        } else if nodes[face.node as usize]
-            || element.mesh.material.is_some_and(|index| materials[index as usize])
+        } else if mesh.material.is_some_and(|index| materials[index as usize])
+            || mesh.shape.is_some_and(|index| shapes[index as usize])
+            || element.vertices.iter().any(is_used)
         {
             overlay.mark(&element, pen.light());
         }
@@ -39,17 +67,21 @@ pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overl
     }
 }
 
-/// The node that owns the earliest byte of `span` that any node owns.
+/// The node of the face that `span` names, or else the one that owns its earliest owned byte.
 pub(super) fn owner(model: &Model, span: ByteRange) -> Option<u32> {
+    if let Some(face) = model.faces.iter().find(|face| face.record == span && span.len > 0) {
+        return Some(face.node);
+    }
     let nodes =
         (0..).zip(&model.nodes).map(|(index, node)| (first_shared(span, &node.spans), index));
     let faces = model
         .faces
         .iter()
         .map(|&Face { record, detail, node, .. }| (first_shared(span, &[record, detail]), node));
-    let vertices = model.vertices.iter().map(|vertex| {
-        (span.first_shared(vertex.span), model.bindings[vertex.binding as usize].node())
-    });
+    let vertices = model
+        .vertices
+        .iter()
+        .map(|vertex| (span.first_shared(vertex.span), model.main_node(vertex.binding)));
     let owners = nodes.chain(faces).chain(vertices);
     owners.filter_map(|(byte, node)| Some((byte?, node))).min().map(|(_, node)| node)
 }

@@ -7,6 +7,7 @@ mod element;
 mod highlight;
 mod overlay;
 mod pick;
+mod player;
 mod protocol;
 mod settings;
 
@@ -15,15 +16,21 @@ use glam::{Mat4, Vec2, Vec3};
 pub use camera::{Camera, FIELD_OF_VIEW};
 use element::Element;
 pub use overlay::{FillCorner, Ink, Overlay, Pinned, Stroke};
+use player::Player;
 pub use protocol::{Command, Event, Hit, Theme};
 pub use settings::{Settings, Shade, controls};
 
-use crate::{Bounds, ByteRange, Layer, Mesh, Options, Scene, TICKS_PER_SECOND, Topology};
+use crate::{
+    Binding, Bounds, ByteRange, Layer, Mesh, Options, Scene, TICKS_PER_SECOND, Topology, pose::Pose,
+};
 
 #[derive(Default)]
 pub struct Viewer {
     scene: Scene,
-    pose: Vec<Mat4>,
+    pose: Pose,
+    /// Whether the pose depends on the camera.
+    has_billboards: bool,
+    player: Player,
     /// What the default view frames.
     subject: Option<Bounds>,
     settings: Settings,
@@ -36,6 +43,8 @@ pub struct Viewer {
     scale: f32,
     tick: u64,
     guides: Overlay,
+    /// Which shapes were visible when the guides were built.
+    guided_shapes: Vec<bool>,
     selection: Highlight,
     hover: Highlight,
     revision: u64,
@@ -49,15 +58,19 @@ struct Highlight {
 
 impl Viewer {
     /// Replaces the scene, dropping the selection. `camera` is a link's `cam`.
-    pub fn show(&mut self, scene: Scene, options: &Options, camera: Option<&str>) {
-        self.pose = scene.pose();
-        self.subject = scene.bounds().or_else(|| scene.bounds_of(|_| true));
-        self.scene = scene;
+    pub fn show(&mut self, mut scene: Scene, options: &Options, camera: Option<&str>) {
         self.settings = Settings::read(options);
+        self.player = Player::new(&scene.clips, &self.settings);
+        self.player.apply(&mut scene);
+        self.subject = scene.bounds().or_else(|| scene.bounds_of(|_| true));
+        let mut bindings = scene.models.iter().flat_map(|model| &model.bindings);
+        self.has_billboards = bindings.any(|it| matches!(it, Binding::Billboard { .. }));
+        self.scene = scene;
         self.tick = 0;
         self.selection.span = None;
         self.hover.span = None;
         self.set_camera(camera);
+        self.update_pose();
         self.build_overlays();
     }
 
@@ -74,6 +87,8 @@ impl Viewer {
             }
             Command::SetOptions { options } => {
                 self.settings = Settings::read(&options);
+                self.player.configure(&self.scene.clips, &self.settings);
+                self.play();
                 self.build_overlays();
             }
             Command::SetCamera { camera } => self.set_camera(camera.as_deref()),
@@ -132,25 +147,29 @@ impl Viewer {
             self.revision += 1;
         }
         self.tick = tick;
+        self.player.step(seconds);
+        self.play();
     }
 
-    /// The time at which the picture next changes by itself, if it ever does.
+    /// The time at which the picture next changes by itself, if it ever does. While clips play,
+    /// that is no later than now.
     pub fn next_change(&self) -> Option<f64> {
-        self.next_change_tick().map(|tick| tick as f64 / TICKS_PER_SECOND)
+        let playing = self.player.is_playing(&self.scene.clips).then_some(self.tick);
+        playing.or_else(|| self.next_change_tick()).map(|tick| tick as f64 / TICKS_PER_SECOND)
+    }
+
+    /// An [`Event::Frame`], if the scene has clips.
+    pub fn playhead(&self) -> Option<Event> {
+        self.player.playhead(&self.scene.clips)
     }
 
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    /// `world_from_binding` for each slot, and whether what it moves is shown.
-    pub fn slots(&self) -> impl Iterator<Item = (Mat4, bool)> {
-        let shown = self.scene.placed().flat_map(move |placed| {
-            let bindings = placed.model.bindings.iter();
-            bindings
-                .map(move |binding| self.settings.shows_node(placed.model_index, binding.node()))
-        });
-        self.pose.iter().copied().zip(shown)
+    /// `world_from_binding` for each slot.
+    pub fn pose(&self) -> &[Mat4] {
+        &self.pose.slots
     }
 
     pub fn settings(&self) -> &Settings {
@@ -163,6 +182,15 @@ impl Viewer {
 
     pub fn camera(&self) -> Camera {
         self.camera
+    }
+
+    pub fn place_camera(&mut self, camera: Camera) {
+        self.camera = camera;
+        self.camera_placed = true;
+        self.revision += 1;
+        if self.has_billboards {
+            self.update_pose();
+        }
     }
 
     /// The camera of the default view, for a given lens.
@@ -210,10 +238,19 @@ impl Viewer {
         self.camera_placed = linked.is_some();
     }
 
-    fn place_camera(&mut self, camera: Camera) {
-        self.camera = camera;
-        self.camera_placed = true;
-        self.revision += 1;
+    fn play(&mut self) {
+        if self.player.apply(&mut self.scene) {
+            self.update_pose();
+            self.revision += 1;
+            // The wireframe must lose the shapes that a clip hides.
+            if self.guided_shapes.iter().copied().ne(shape_visibility(&self.scene)) {
+                self.build_guides();
+            }
+        }
+    }
+
+    fn update_pose(&mut self) {
+        self.pose.update(&self.scene, Some(self.camera.view_from_world()));
     }
 
     fn fit(&mut self) {
@@ -222,7 +259,7 @@ impl Viewer {
         let points =
             surfaces.flat_map(|element| element.vertices.iter().map(move |&v| element.pinned(v)));
         if let Some(bounds) =
-            Bounds::around(points.map(|point| point.in_world(&self.pose))).or(self.subject)
+            Bounds::around(points.map(|point| point.in_world(self.pose()))).or(self.subject)
         {
             self.frame(bounds);
         }
@@ -230,7 +267,7 @@ impl Viewer {
 
     fn frame_selection(&mut self) {
         let points = self.selection.overlay.strokes.iter().flat_map(|stroke| stroke.ends);
-        let Some(bounds) = Bounds::around(points.map(|point| point.in_world(&self.pose))) else {
+        let Some(bounds) = Bounds::around(points.map(|point| point.in_world(self.pose()))) else {
             return self.fit();
         };
         // Leave enough around a lone vertex or a sliver to tell where it is.
@@ -248,16 +285,24 @@ impl Viewer {
         }
         let changes = self.scene.models.iter().enumerate().flat_map(|(index, model)| {
             let meshes = model.meshes.iter().filter(move |mesh| {
-                mesh.layer == Layer::Surface && self.settings.shows_material(index, mesh.material)
+                mesh.layer == Layer::Surface && self.settings.shows_mesh(index, model, mesh)
             });
             meshes
                 .filter_map(|mesh| model.materials[mesh.material? as usize].texture())
-                .filter_map(|texture| model.textures[texture].frame_at(self.tick).1)
+                .filter_map(|texture| model.frame_at(texture, self.tick).1)
         });
         changes.min()
     }
 
     fn build_overlays(&mut self) {
+        self.build_guides();
+        self.build_selection();
+        self.build_hover();
+    }
+
+    fn build_guides(&mut self) {
+        self.guided_shapes.clear();
+        self.guided_shapes.extend(shape_visibility(&self.scene));
         let pens = self.theme.pens();
         let wire = self.settings.shade == Shade::Wire;
         let marked = |mesh: &Mesh| {
@@ -272,8 +317,6 @@ impl Viewer {
             };
             self.guides.mark(&element, pen);
         }
-        self.build_selection();
-        self.build_hover();
     }
 
     fn build_selection(&mut self) {
@@ -297,4 +340,8 @@ impl Viewer {
         }
         self.revision += 1;
     }
+}
+
+fn shape_visibility(scene: &Scene) -> impl Iterator<Item = bool> {
+    scene.models.iter().flat_map(|model| &model.shapes).map(|shape| shape.visible)
 }

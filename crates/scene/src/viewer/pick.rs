@@ -24,7 +24,7 @@ impl Viewer {
         nearest(strokes, |element| {
             let on_screen = |&vertex: &u32| {
                 let clip =
-                    clip_from_world * element.pinned(vertex).in_world(&self.pose).extend(1.0);
+                    clip_from_world * element.pinned(vertex).in_world(self.pose()).extend(1.0);
                 (clip.w > 0.0)
                     .then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0)
             };
@@ -42,9 +42,11 @@ impl Viewer {
         });
         nearest(triangles, |element| {
             let corners =
-                [0, 1, 2].map(|n| element.pinned(element.vertices[n]).in_world(&self.pose));
+                [0, 1, 2].map(|n| element.pinned(element.vertices[n]).in_world(self.pose()));
             let (depth, front) = intersect(eye, direction, corners)?;
-            (front || element.mesh.layer == Layer::Undrawn).then_some(depth)
+            let material = element.mesh.material.map(|it| &element.model.materials[it as usize]);
+            let is_drawn = material.map_or(front, |material| material.draws_side(front));
+            (is_drawn || element.mesh.layer == Layer::Undrawn).then_some(depth)
         })
     }
 }
@@ -90,9 +92,10 @@ fn describe(element: Element<'_>) -> Hit {
         (Layer::Surface, Some(material)) => &model.materials[material as usize].name,
         _ => "not drawn",
     };
-    let label = match face.number {
-        Face::MARKER => format!("{node} · {kind}"),
-        number => format!("{node} · face {number} · {kind}"),
+    let label = match (face.number, mesh.shape.map(|it| &model.shapes[it as usize].name)) {
+        (Face::MARKER, _) => format!("{node} · {kind}"),
+        (number, Some(shape)) => format!("{node} · {shape} · face {number} · {kind}"),
+        (number, None) => format!("{node} · face {number} · {kind}"),
     };
     let detail = Some(face.detail).filter(|detail| detail.len > 0);
     Hit {

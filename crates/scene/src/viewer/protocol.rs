@@ -75,6 +75,12 @@ pub enum Event {
     Hit {
         hit: Option<Hit>,
     },
+    /// Where the longest clip stands. It answers no command, but is sent when it changes.
+    Frame {
+        frame: f32,
+        duration: f32,
+        playing: bool,
+    },
 }
 
 /// The face or anchor under a point.
@@ -82,7 +88,7 @@ pub enum Event {
 pub struct Hit {
     /// Its record in the file.
     pub span: ByteRange,
-    /// Its corner list, then its vertices in file order.
+    /// Its corner list or primitive's header, then its vertices in file order.
     pub related: Vec<ByteRange>,
     pub node: u32,
     pub label: String,

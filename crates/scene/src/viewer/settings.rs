@@ -1,8 +1,10 @@
 //! The view options that apply to every scene.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, str::FromStr};
 
-use crate::{Choice, Control, Layer, Options, control::read_toggle};
+use crate::{Choice, Control, Layer, Mesh, Model, Options, control::read_toggle};
+
+const MAX_SPEED: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shade {
@@ -17,14 +19,32 @@ pub enum Shade {
 pub struct Settings {
     pub shade: Shade,
     pub grid: bool,
+    /// Whether lit materials are drawn as if in full light.
+    pub bright: bool,
+    /// Whether materials use the fog that they store, where the scene supplies none.
+    pub fog: bool,
+    /// Where the clips are paused: one frame for each, the last serving for any others. Empty
+    /// while they play.
+    pub(super) frames: Vec<f32>,
+    pub(super) speed: f64,
+    /// Overrides each clip's own way of looping.
+    pub(super) repeat: Option<bool>,
+    /// A material, and how many of its stages to draw.
+    stages: Option<(u32, u32)>,
+    masks: bool,
     anchors: bool,
     undrawn: bool,
     hidden_nodes: BTreeSet<u32>,
     hidden_materials: BTreeSet<u32>,
+    hidden_shapes: BTreeSet<u32>,
 }
 
-/// The options that every scene offers. The viewer also reads `hide` and `hidemat`, which are
-/// comma-separated indices of nodes and materials.
+/// The options that every scene offers. The viewer also reads these:
+///
+/// - `hide`, `hidemat`, `hideshape`: comma-separated indices of nodes, materials and shapes.
+/// - `frame`, `speed`, `loop`: how the clips play.
+/// - `tev`: a material's index and the number of its stages to draw.
+/// - Those of [`j3d::controls`](crate::j3d::controls).
 pub fn controls() -> Vec<Control> {
     let defaults = Settings::default();
     let shades = [("textured", "Textured"), ("flat", "Flat"), ("wire", "Wireframe")];
@@ -59,10 +79,9 @@ impl Default for Settings {
 
 impl Settings {
     pub fn read(options: &Options) -> Self {
-        let indices = |key| {
-            let items = options.get(key).into_iter().flat_map(|list| list.split(','));
-            items.filter_map(|item| item.trim().parse().ok()).collect()
-        };
+        let indices = |key| list(options, key).collect();
+        let speed = list(options, "speed").next().filter(|&speed: &f64| speed > 0.0);
+        let mut stages = list(options, "tev");
         Self {
             shade: match options.get("shade").map(String::as_str) {
                 Some("flat") => Shade::Flat,
@@ -70,26 +89,61 @@ impl Settings {
                 _ => Shade::Textured,
             },
             grid: read_toggle(options, "grid", true),
+            bright: read_toggle(options, "bright", false),
+            fog: read_toggle(options, "fog", false),
+            frames: list(options, "frame")
+                .filter(|frame: &f32| frame.is_finite())
+                .map(|frame| frame.max(0.0))
+                .collect(),
+            speed: speed.map_or(1.0, |speed| speed.min(MAX_SPEED)),
+            repeat: list(options, "loop").next().filter(|&it: &u8| it <= 1).map(|it| it == 1),
+            stages: stages.next().zip(stages.next()),
+            masks: read_toggle(options, "masks", false),
             anchors: read_toggle(options, "anchors", false),
             undrawn: read_toggle(options, "undrawn", false),
             hidden_nodes: indices("hide"),
             hidden_materials: indices("hidemat"),
+            hidden_shapes: indices("hideshape"),
         }
     }
 
-    pub fn shows_layer(&self, layer: Layer) -> bool {
-        match layer {
-            Layer::Surface => true,
-            Layer::Undrawn => self.undrawn,
-            Layer::Anchor => self.anchors,
-        }
+    pub fn hidden_nodes(&self) -> &BTreeSet<u32> {
+        &self.hidden_nodes
     }
 
     pub fn shows_node(&self, model: usize, node: u32) -> bool {
         model != 0 || !self.hidden_nodes.contains(&node)
     }
 
-    pub fn shows_material(&self, model: usize, material: Option<u32>) -> bool {
-        model != 0 || material.is_none_or(|index| !self.hidden_materials.contains(&index))
+    /// Whether a mesh is shown, leaving aside the nodes of its faces.
+    pub fn shows_mesh(&self, model_index: usize, model: &Model, mesh: &Mesh) -> bool {
+        let listed = |hidden: &BTreeSet<u32>, index| model_index == 0 && hidden.contains(&index);
+        let shows_layer = match mesh.layer {
+            Layer::Surface => true,
+            Layer::Undrawn => self.undrawn,
+            Layer::Anchor => self.anchors,
+        };
+        let shows_material = |index: u32| {
+            (self.masks || !model.materials[index as usize].mask)
+                && !listed(&self.hidden_materials, index)
+        };
+        let shows_shape = |index: u32| {
+            model.shapes[index as usize].visible && !listed(&self.hidden_shapes, index)
+        };
+        shows_layer
+            && mesh.material.is_none_or(shows_material)
+            && mesh.shape.is_none_or(shows_shape)
     }
+
+    /// How many of a material's stages to draw, if not all.
+    pub fn stage_count(&self, model: usize, material: u32) -> Option<usize> {
+        let (chosen, count) = self.stages?;
+        (model == 0 && chosen == material).then_some(count as usize)
+    }
+}
+
+/// The readable items of a comma-separated option.
+fn list<T: FromStr>(options: &Options, key: &str) -> impl Iterator<Item = T> {
+    let items = options.get(key).into_iter().flat_map(|list| list.split(','));
+    items.filter_map(|item| item.trim().parse().ok())
 }

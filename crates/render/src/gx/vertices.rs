@@ -1,0 +1,64 @@
+//! Interleaves the attributes that a mesh's shader reads.
+
+use bytemuck::{Pod, bytes_of};
+use glam::{Vec2, Vec3};
+use hexcavate_scene::Mesh;
+use wgpu::VertexFormat;
+
+use super::wgsl::Attribute;
+use crate::{Gpu, Result};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub stride: u64,
+    pub attributes: Vec<wgpu::VertexAttribute>,
+}
+
+/// An attribute that the mesh lacks is zero, or white.
+pub fn upload(gpu: &Gpu, mesh: &Mesh, extras: &[Attribute]) -> Result<(Layout, wgpu::Buffer)> {
+    let mut layout = Layout { stride: 0, attributes: Vec::new() };
+    let always = [VertexFormat::Float32x3, VertexFormat::Uint32, VertexFormat::Float32x3];
+    let further = extras.iter().map(|extra| match extra {
+        Attribute::Binormal | Attribute::Tangent => (extra.location(), VertexFormat::Float32x3),
+        Attribute::Colour(_) => (extra.location(), VertexFormat::Unorm8x4),
+        Attribute::Uv(_) => (extra.location(), VertexFormat::Float32x2),
+    });
+    for (shader_location, format) in (0..).zip(always).chain(further) {
+        let offset = layout.stride;
+        layout.attributes.push(wgpu::VertexAttribute { format, offset, shader_location });
+        layout.stride += format.size();
+    }
+
+    let size = mesh.positions.len() as u64 * layout.stride;
+    gpu.check_buffer("a mesh", size)?;
+    let mut columns =
+        Columns { bytes: vec![0; size as usize], stride: layout.stride as usize, at: 0 };
+    columns.add(&mesh.positions, Vec3::ZERO);
+    columns.add(&mesh.bindings, 0);
+    columns.add(&mesh.normals, Vec3::ZERO);
+    for &extra in extras {
+        match extra {
+            Attribute::Binormal => columns.add(&mesh.binormals, Vec3::ZERO),
+            Attribute::Tangent => columns.add(&mesh.tangents, Vec3::ZERO),
+            Attribute::Colour(set) => columns.add(&mesh.colors[set], [255; 4]),
+            Attribute::Uv(set) => columns.add(&mesh.uvs[set], Vec2::ZERO),
+        }
+    }
+    Ok((layout, gpu.buffer("a mesh", &columns.bytes, wgpu::BufferUsages::VERTEX)?))
+}
+
+struct Columns {
+    bytes: Vec<u8>,
+    stride: usize,
+    at: usize,
+}
+
+impl Columns {
+    fn add<T: Pod>(&mut self, values: &[T], otherwise: T) {
+        let values = values.iter().chain(std::iter::repeat(&otherwise));
+        for (vertex, value) in self.bytes.chunks_exact_mut(self.stride).zip(values) {
+            vertex[self.at..][..size_of::<T>()].copy_from_slice(bytes_of(value));
+        }
+        self.at += size_of::<T>();
+    }
+}

@@ -1,0 +1,108 @@
+//! Binds animations to a model: joints and shapes by index, and materials by name.
+
+use std::collections::{BTreeSet, HashMap};
+
+use hexcavate_core::j3d::{self, Animation, ColourTarget};
+
+use crate::{Channel, Clip, ColorTarget, Looping, Model, Shading};
+
+/// How well an animation suits a model. Better is greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    No,
+    /// The model has only some of the materials that it names.
+    Partly,
+    /// The model has all of those, or exactly as many joints or shapes.
+    Fully,
+}
+
+pub fn fit(animation: &Animation, model: &j3d::Model) -> Fit {
+    let is_known = |name: &&str| model.materials.iter().any(|material| material.name == *name);
+    let same = |count: usize, other: usize| if count == other { Fit::Fully } else { Fit::No };
+    match (animation.joints.len(), animation.visibility.len()) {
+        (0, 0) => match animation.material_names().filter(is_known).count() {
+            0 => Fit::No,
+            known if known < animation.material_names().count() => Fit::Partly,
+            _ => Fit::Fully,
+        },
+        (0, shapes) => same(shapes, model.shapes.len()),
+        (joints, _) => same(joints, model.joints.len()),
+    }
+}
+
+/// Binds whatever can be, however poor the fit.
+pub(super) fn bind(
+    model: &mut Model,
+    name: &str,
+    animation: &Animation,
+    warnings: &mut Vec<String>,
+) -> Clip {
+    let counts = [
+        ("joints", animation.joints.len(), model.nodes.len()),
+        ("shapes", animation.visibility.len(), model.shapes.len()),
+    ];
+    for (what, count, own) in counts.into_iter().filter(|it| it.1 != 0 && it.1 != it.2) {
+        warnings.push(format!("{name} is for {count} {what}, but the model has {own}"));
+    }
+    let joints = (0..model.nodes.len() as u32).zip(&animation.joints);
+    let joints = joints.map(|(node, it)| Channel::Node { node, tracks: Box::new(it.clone()) });
+    let shapes = (0..model.shapes.len() as u32).zip(&animation.visibility);
+    let shapes = shapes.map(|(shape, it)| Channel::Visibility { shape, track: it.clone() });
+    let mut channels: Vec<_> = joints.chain(shapes).collect();
+
+    // Of two with one name the first counts, so it is entered last.
+    let materials = model.materials.iter().enumerate().rev();
+    let materials: HashMap<_, _> = materials.map(|(n, it)| (it.name.as_str(), n as u32)).collect();
+    let missing: BTreeSet<_> =
+        animation.material_names().filter(|name| !materials.contains_key(name)).collect();
+    if let Some(first) = missing.first() {
+        let others = match missing.len() - 1 {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        warnings.push(format!("{name} drives what the model lacks: material \"{first}\"{others}"));
+    }
+    channels.extend(material_channels(animation, &|name| materials.get(name).copied()));
+
+    // A texgen that had no matrix gains the one that is animated.
+    for channel in &channels {
+        if let Channel::TexMatrix { material, slot, .. } = *channel
+            && let Shading::Gx(state) = &mut model.materials[material as usize].shading
+            && let Some(tex_gen) = state.program.tex_gens.get_mut(usize::from(slot))
+        {
+            tex_gen.matrix = 30 + 3 * slot;
+        }
+    }
+
+    let looping = match animation.loop_mode {
+        1 => Looping::Rewind,
+        2 => Looping::Repeat,
+        3 => Looping::Return,
+        4 => Looping::Bounce,
+        _ => Looping::Once,
+    };
+    Clip { name: name.into(), model: 0, duration: animation.duration.into(), looping, channels }
+}
+
+fn material_channels<'a>(
+    animation: &'a Animation,
+    find: &'a dyn Fn(&str) -> Option<u32>,
+) -> impl Iterator<Item = Channel> + 'a {
+    let matrices = animation.tex_matrices.iter().filter(|it| it.slot < 8).filter_map(|it| {
+        let material = find(&it.material)?;
+        Some(Channel::TexMatrix { material, slot: it.slot, tracks: Box::new(it.clone()) })
+    });
+    let colours = animation.colours.iter().filter_map(|it| {
+        let target = match it.target {
+            ColourTarget::Register(index @ 0..3) => ColorTarget::Register(index + 1),
+            ColourTarget::Konst(index @ 0..4) => ColorTarget::Konst(index),
+            ColourTarget::Material => ColorTarget::Channel(0),
+            _ => return None,
+        };
+        Some(Channel::Color { material: find(&it.material)?, target, tracks: Box::new(it.clone()) })
+    });
+    let maps = animation.textures.iter().filter(|it| it.map < 8).filter_map(|it| {
+        Some(Channel::Map { material: find(&it.material)?, map: it.map, track: it.track.clone() })
+    });
+    matrices.chain(colours).chain(maps)
+}

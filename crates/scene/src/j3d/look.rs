@@ -1,0 +1,162 @@
+//! Materials, textures and lights. A model holds no lights, and some of its textures are only
+//! placeholders, so this supplies what a game would.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use hexcavate_core::{Pixels, gx, j3d, limits};
+
+use super::Source;
+use crate::{
+    Error, Filter, Frame, Light, Material, Model, Result, Sampler, Shading, Texture, Wrap,
+};
+
+const BARE_COLOUR: [u8; 4] = [150, 150, 150, 255];
+
+pub(super) fn add(
+    model: &mut Model,
+    source: &Source<'_>,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    add_materials(model, source, warnings);
+    match source.replacement.filter(|it| !it.set.textures.is_empty()) {
+        Some(other) => add_textures(model, &other.set.textures, other.bytes, other.path)?,
+        None => add_textures(model, &source.model.textures, source.bytes, "")?,
+    }
+    add_toon_ramps(model);
+    model.lighting.lights = vec![
+        Light::headlamp([255; 4], Vec3::new(-4e7, 6e7, 7e7)),
+        Light::headlamp([0; 4], Vec3::ZERO),
+        // Super Mario Galaxy's characters make a rim glow of the alpha that this one leaves unlit.
+        Light::headlamp([0, 0, 0, 255], Vec3::ZERO),
+    ];
+    Ok(())
+}
+
+fn add_materials(model: &mut Model, source: &Source<'_>, warnings: &mut Vec<String>) {
+    // Of two with one name the first counts, so it is entered last.
+    let others = source.replacement.iter().flat_map(|it| it.set.materials.iter().rev());
+    let others: HashMap<&str, &j3d::Material> = others.map(|it| (it.name.as_str(), it)).collect();
+    for own in &source.model.materials {
+        let (used, spans) = match others.get(own.name.as_str()) {
+            Some(&other) => (other, vec![own.span.into()]),
+            None => (own, [own.span].iter().chain(&own.stage_spans).map(|&it| it.into()).collect()),
+        };
+        let gx::Blend { mode, logic_op, .. } = used.state.blend;
+        if mode == 2 && matches!(logic_op, 11 | 14) {
+            let name = &own.name;
+            warnings.push(format!(
+                "Material \"{name}\" is unblended: WebGPU lacks logic op {logic_op}"
+            ));
+        }
+        model.materials.push(Material {
+            name: own.name.clone(),
+            shading: Shading::Gx(Box::new(used.state.clone())),
+            translucent: used.is_translucent,
+            // The Wind Waker draws these into alpha alone, so that eyes show through hair.
+            mask: own.name.ends_with("damA") || own.name.ends_with("damB"),
+            spans,
+        });
+    }
+    if source.model.shapes.iter().any(|shape| shape.material.is_none()) {
+        model.materials.push(Material::new("no material".into(), Shading::Gx(Box::new(bare()))));
+    }
+}
+
+/// With no stages, a pixel is whatever PREV starts as.
+fn bare() -> gx::Material {
+    let mut state = gx::Material::default();
+    state.registers[0] = BARE_COLOUR.map(i16::from);
+    state
+}
+
+fn add_textures(
+    model: &mut Model,
+    textures: &[gx::Texture],
+    bytes: &[u8],
+    path: &str,
+) -> Result<()> {
+    // Headers that differ only in their samplers share an image.
+    let (mut frames, mut pixels) = (HashMap::new(), 0);
+    for texture in textures {
+        let gx::Texture { format, width, height, image, palette, palette_format, .. } = *texture;
+        let key = (format, width, height, image, palette, palette_format);
+        if texture.levels > 0 && !frames.contains_key(&key) {
+            pixels += u64::from(width) * u64::from(height);
+            if pixels > limits::PIXELS {
+                return Err(Error::TooManyPixels);
+            }
+        }
+        let frame = *frames.entry(key).or_insert_with(|| {
+            model.frames.push(decode(texture, bytes));
+            model.frames.len() as u32 - 1
+        });
+        let spans = [texture.header, image, palette].into_iter().filter(|_| path.is_empty());
+        model.textures.push(Texture {
+            name: texture.name.clone(),
+            frames: frame..frame + 1,
+            sampler: sampler(texture),
+            stand_in: None,
+            origin: path.into(),
+            span: texture.header.into(),
+            spans: spans.map(Into::into).collect(),
+        });
+    }
+    Ok(())
+}
+
+/// A damaged texture, which the parser has warned of, is white.
+fn decode(texture: &gx::Texture, bytes: &[u8]) -> Frame {
+    let mut levels =
+        (0..texture.levels).map_while(|level| match texture.decode(bytes, level).ok()?.pixels {
+            Pixels::Rgba(rgba) => Some(rgba),
+            _ => None,
+        });
+    let Some(rgba) = levels.next() else {
+        return Frame::still(1, 1, vec![255; 4]);
+    };
+    let mips = levels.collect::<Vec<_>>().concat();
+    Frame { mips, ..Frame::still(texture.width, texture.height, rgba) }
+}
+
+fn sampler(texture: &gx::Texture) -> Sampler {
+    let filter = |number: u8| if number & 1 == 0 { Filter::Nearest } else { Filter::Linear };
+    Sampler {
+        wrap: texture.wrap.map(|wrap| match wrap & 3 {
+            1 => Wrap::Repeat,
+            2 => Wrap::Mirror,
+            _ => Wrap::Clamp,
+        }),
+        magnify: filter(texture.mag_filter),
+        minify: filter(texture.min_filter),
+        between_levels: (texture.min_filter >= 2).then(|| filter(texture.min_filter / 4)),
+        lod_range: texture
+            .lod_range
+            .map(|lod| lod.clamp(0.0, texture.levels.saturating_sub(1).into())),
+        lod_bias: texture.lod_bias,
+        crisp: false,
+    }
+}
+
+/// The Wind Waker swaps these textures for its own steps from shade to light.
+fn add_toon_ramps(model: &mut Model) {
+    const WIDTH: usize = 256;
+    let mut made = [None; 2];
+    for index in 0..model.textures.len() {
+        let name = &model.textures[index].name;
+        let (kind, shade, light) = if name.starts_with("ZA") {
+            (0, [0; 4], [255; 4])
+        } else if name.starts_with("ZB") || name == "toonEX" {
+            // Green would bring in a second light's colour.
+            (1, [0, 0, 0, 255], [255, 0, 0, 255])
+        } else {
+            continue;
+        };
+        let ramp = *made[kind].get_or_insert_with(|| {
+            let rgba = [shade.repeat(WIDTH / 2), light.repeat(WIDTH / 2)].concat();
+            let frames = vec![Frame::still(WIDTH as u32, 1, rgba)];
+            model.add_texture("toon ramp", frames, Sampler::default())
+        });
+        model.textures[index].stand_in = Some(ramp);
+    }
+}

@@ -1,0 +1,69 @@
+//! J3D models, as the GameCube draws them.
+
+mod clips;
+mod geometry;
+mod look;
+mod skeleton;
+
+use hexcavate_core::j3d::{self, Animation, MaterialSet};
+
+pub use clips::{Fit, fit};
+
+use crate::{Control, Model, Result, Scene};
+
+/// A model, and what is laid over it.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub model: &'a j3d::Model,
+    /// The file that `model` was read from.
+    pub bytes: &'a [u8],
+    pub replacement: Option<Replacement<'a>>,
+    /// Each becomes the clip of its index, with this name.
+    pub animations: &'a [(String, Animation)],
+}
+
+/// A BMT file.
+#[derive(Clone, Copy)]
+pub struct Replacement<'a> {
+    pub set: &'a MaterialSet,
+    pub bytes: &'a [u8],
+    pub path: &'a str,
+}
+
+pub struct Imported {
+    /// At rest: the viewer applies the clips.
+    pub scene: Scene,
+    /// What could not be bound or drawn. The parsers' own warnings are not repeated.
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(model: &'a j3d::Model, bytes: &'a [u8]) -> Self {
+        Self { model, bytes, replacement: None, animations: &[] }
+    }
+}
+
+/// Builds the scene of one model, under lights and with stand-ins that suit a model on its own.
+///
+/// Nodes, shapes, materials and textures have the file's indices. Stand-in textures follow the
+/// file's, as does a plain material if some shape has none.
+pub fn import(source: Source<'_>) -> Result<Imported> {
+    let (mut model, mut warnings) = (Model::default(), Vec::new());
+    skeleton::add(&mut model, source.model);
+    look::add(&mut model, &source, &mut warnings)?;
+    geometry::add(&mut model, source.model)?;
+    let animations = source.animations.iter();
+    let clips = animations.map(|(name, it)| clips::bind(&mut model, name, it, &mut warnings));
+    Ok(Imported { scene: Scene { clips: clips.collect(), ..Scene::of(model) }, warnings })
+}
+
+/// The viewer's options that only these models have a use for.
+pub fn controls() -> Vec<Control> {
+    let masks = "Show materials that the game draws only as masks, such as those round the eyes";
+    let fog = "Use the fog that each material stores, which games usually replace";
+    vec![
+        Control::toggle("bright", "Full bright", "Draw lit materials as if in full light", false),
+        Control::toggle("fog", "Fog", fog, false),
+        Control::toggle("masks", "Masks", masks, false),
+    ]
+}

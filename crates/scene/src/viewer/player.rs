@@ -1,0 +1,99 @@
+//! The clocks of a scene's clips.
+
+use super::{Event, Settings};
+use crate::{Clip, Looping, Scene, TICKS_PER_SECOND};
+
+#[derive(Default)]
+pub(super) struct Player {
+    /// For each clip, how many frames it has run.
+    clocks: Vec<f64>,
+    /// The frames that the scene was last set to.
+    shown: Vec<f32>,
+    /// The time of the last step, unless playing has only just begun.
+    stepped_at: Option<f64>,
+    paused: bool,
+    speed: f64,
+    repeat: Option<bool>,
+}
+
+impl Player {
+    pub fn new(clips: &[Clip], settings: &Settings) -> Self {
+        let mut player = Self {
+            clocks: vec![0.0; clips.len()],
+            shown: vec![f32::NAN; clips.len()],
+            ..Self::default()
+        };
+        player.configure(clips, settings);
+        Self { stepped_at: Some(0.0), ..player }
+    }
+
+    pub fn configure(&mut self, clips: &[Clip], settings: &Settings) {
+        // Nothing steps a player at rest, so the time of its last step is stale.
+        if !self.is_playing(clips) {
+            self.stepped_at = None;
+        }
+        if self.repeat != settings.repeat {
+            self.clocks = self.frames(clips).map(f64::from).collect();
+        }
+        let was_paused = self.paused;
+        (self.speed, self.repeat) = (settings.speed, settings.repeat);
+        self.paused = !settings.frames.is_empty();
+        if let Some(&last) = settings.frames.last() {
+            let frames = settings.frames.iter().copied().chain(std::iter::repeat(last));
+            self.clocks.iter_mut().zip(frames).for_each(|(clock, frame)| *clock = frame.into());
+        } else if was_paused && !self.is_playing(clips) {
+            self.clocks.fill(0.0);
+        }
+    }
+
+    pub fn step(&mut self, seconds: f64) {
+        let elapsed = self.stepped_at.replace(seconds).map_or(0.0, |last| seconds - last);
+        if !self.paused {
+            let frames = elapsed.max(0.0) * TICKS_PER_SECOND * self.speed;
+            self.clocks.iter_mut().for_each(|clock| *clock += frames);
+        }
+    }
+
+    /// Brings the scene to the clocks, and says whether that changed it.
+    pub fn apply(&mut self, scene: &mut Scene) -> bool {
+        if self.frames(&scene.clips).eq(self.shown.iter().copied()) {
+            return false;
+        }
+        let mut shown = std::mem::take(&mut self.shown);
+        shown.clear();
+        shown.extend(self.frames(&scene.clips));
+        scene.seek(&shown);
+        self.shown = shown;
+        true
+    }
+
+    pub fn is_playing(&self, clips: &[Clip]) -> bool {
+        let runs = |(clip, &clock): (&Clip, &f64)| self.looping(clip).runs(clock, clip.duration);
+        !self.paused && clips.iter().zip(&self.clocks).any(runs)
+    }
+
+    /// The timeline is that of the longest clip.
+    pub fn playhead(&self, clips: &[Clip]) -> Option<Event> {
+        let all = clips.iter().zip(self.frames(clips));
+        let (clip, frame) = all.reduce(|a, b| if b.0.duration > a.0.duration { b } else { a })?;
+        Some(Event::Frame { frame, duration: clip.duration, playing: self.is_playing(clips) })
+    }
+
+    fn looping(&self, clip: &Clip) -> Looping {
+        match (self.repeat, clip.looping) {
+            (None, own) | (Some(true), own @ Looping::Bounce) => own,
+            (Some(true), _) => Looping::Repeat,
+            (Some(false), _) => Looping::Once,
+        }
+    }
+
+    fn frames(&self, clips: &[Clip]) -> impl Iterator<Item = f32> {
+        clips.iter().zip(&self.clocks).map(|(clip, &clock)| {
+            // A frame that is asked for by number is shown, even the one at which a loop restarts.
+            match self.paused && clock <= clip.duration.into() {
+                true => clock as f32,
+                false => self.looping(clip).frame(clock, clip.duration),
+            }
+        })
+    }
+}
