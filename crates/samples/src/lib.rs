@@ -6,6 +6,7 @@
 
 mod corpus;
 pub mod gc;
+pub mod j3d;
 mod many;
 mod put;
 mod site;
