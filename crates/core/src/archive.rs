@@ -4,7 +4,7 @@ use crate::source::Slice;
 use crate::ta::hpi;
 use crate::{Layer, Result, Source, Span, Warning};
 
-/// The directory of an archive. Members' contents are read only when they are asked for.
+/// The directory of an archive or a disc. Members' contents are read only when they are asked for.
 ///
 /// [`Format::open_archive`](crate::Format::open_archive) makes one.
 #[non_exhaustive]

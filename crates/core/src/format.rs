@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use crate::gc::{self, Compression, boot, ciso, disc, foreign, gcz, rarc, u8_archive, wia, wii};
 use crate::read::Input;
-use crate::{gx, j3d};
 use crate::ta::{gaf, hpi, palette, pcx, threedo};
 use crate::{Archive, Error, ErrorKind, Layer, Result, Source, Span, text};
+use crate::{gx, j3d};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +46,40 @@ pub enum Format {
     Bva,
     /// A J3D animation of a rarer kind, which is recognised but not read.
     J3dAnimation,
+    /// A flat GameCube or Wii disc image: ISO or GCM, also as NKit leaves it.
+    Gcm,
+    /// A disc image without its empty blocks.
+    Ciso,
+    /// A disc image in blocks of zlib.
+    Gcz,
+    /// Dolphin's compressed disc image.
+    Rvz,
+    /// The disc image that RVZ grew out of.
+    Wia,
+    /// A Wii disc image that is encrypted, and so is only recognised.
+    Wbfs,
+    /// A small disc inside a demo disc, which is only recognised.
+    Tgc,
+    /// A disc's `sys/boot.bin`.
+    DiscHeader,
+    /// A disc's `sys/bi2.bin`.
+    Bi2,
+    /// A disc's `sys/apploader.img`.
+    Apploader,
+    /// A disc's `sys/fst.bin`.
+    Fst,
+    /// A GameCube or Wii executable.
+    Dol,
+    /// A Nintendo RARC archive.
+    Rarc,
+    /// A Nintendo U8 archive.
+    U8,
+    /// Another program's `.arc`, which is only named.
+    OtherArchive,
+    /// A Yaz0 stream. [`gc::Compression`] gives the file inside.
+    Yaz0,
+    /// A Yay0 stream. [`gc::Compression`] gives the file inside.
+    Yay0,
     /// Plain text.
     Text,
     /// A file of no bytes, which is how a mod hides one of the game's.
@@ -55,6 +90,7 @@ pub enum Format {
 
 /// What a format is recognised by.
 struct Clues<'a> {
+    name: &'a str,
     head: &'a [u8],
     size: u64,
     has_suffix: bool,
@@ -179,6 +215,169 @@ static ROWS: &[Row] = &[
         ..PLAIN
     },
     Row {
+        format: Format::Rarc,
+        id: "rarc",
+        title: "RARC archive",
+        suffixes: &["arc", "rarc", "szs", "szp", "carc"],
+        sniff: |file| rarc::sniff(file.head),
+        owns_suffix: false,
+        layers: |source| one_layer(source, rarc::read),
+        open: Some(rarc::open),
+        ..PLAIN
+    },
+    Row {
+        format: Format::U8,
+        id: "u8",
+        title: "U8 archive",
+        suffixes: &["u8"],
+        sniff: |file| file.head.starts_with(u8_archive::MAGIC),
+        owns_suffix: false,
+        layers: |source| one_layer(source, u8_archive::read),
+        open: Some(u8_archive::open),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Yaz0,
+        id: "yaz0",
+        title: "Yaz0 stream",
+        suffixes: &["szs", "yaz0"],
+        sniff: |file| Compression::Yaz0.sniff(file.head),
+        layers: |source| one_layer(source, |input| Compression::Yaz0.read(input)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Yay0,
+        id: "yay0",
+        title: "Yay0 stream",
+        suffixes: &["szp", "yay0"],
+        sniff: |file| Compression::Yay0.sniff(file.head),
+        layers: |source| one_layer(source, |input| Compression::Yay0.read(input)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::OtherArchive,
+        id: "other-archive",
+        title: "Another program's archive",
+        suffixes: &["arc"],
+        sniff: |file| foreign::sniff(file.head),
+        layers: |source| one_layer(source, foreign::read),
+        open: Some(|source| foreign::refuse(&*source)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Rvz,
+        id: "rvz",
+        title: "RVZ disc image",
+        suffixes: &["rvz"],
+        sniff: |file| file.head.starts_with(wia::RVZ_MAGIC),
+        layers: wia::layers,
+        open: Some(|source| wia::image(source)?.open()),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Wia,
+        id: "wia",
+        title: "WIA disc image",
+        suffixes: &["wia"],
+        sniff: |file| file.head.starts_with(wia::WIA_MAGIC),
+        layers: wia::layers,
+        open: Some(|source| wia::image(source)?.open()),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Gcz,
+        id: "gcz",
+        title: "GCZ disc image",
+        suffixes: &["gcz"],
+        sniff: |file| file.head.starts_with(gcz::MAGIC),
+        layers: gcz::layers,
+        open: Some(|source| gcz::image(source)?.open()),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Ciso,
+        id: "ciso",
+        title: "CISO disc image",
+        suffixes: &["ciso"],
+        sniff: |file| file.head.starts_with(ciso::MAGIC) && !text::looks_like_text(file.head),
+        layers: ciso::layers,
+        open: Some(|source| ciso::image(source)?.open()),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Wbfs,
+        id: "wbfs",
+        title: "WBFS disc image",
+        suffixes: &["wbfs"],
+        sniff: |file| file.head.starts_with(wii::WBFS_MAGIC) && !text::looks_like_text(file.head),
+        owns_suffix: false,
+        layers: |source| one_layer(source, wii::read_wbfs),
+        open: Some(|_| wii::refuse_wbfs()),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Tgc,
+        id: "tgc",
+        title: "TGC disc image",
+        suffixes: &["tgc"],
+        sniff: |file| file.head.starts_with(disc::TGC_MAGIC),
+        owns_suffix: false,
+        layers: |source| one_layer(source, |_| disc::refuse_tgc()),
+        open: Some(|_| disc::refuse_tgc()),
+        ..PLAIN
+    },
+    Row {
+        format: Format::DiscHeader,
+        id: "boot",
+        title: "Disc header",
+        sniff: |file| boot::sniff(file.head) && file.size == boot::HEADER.len,
+        layers: |source| one_layer(source, boot::read_header_alone),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Gcm,
+        id: "gcm",
+        title: "Disc image",
+        suffixes: &["iso", "gcm"],
+        sniff: |file| boot::sniff(file.head),
+        layers: |source| vec![disc::Image::flat(source).layer()],
+        open: Some(|source| disc::Image::flat(source).open()),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Bi2,
+        id: "bi2",
+        title: "Disc settings",
+        sniff: |file| boot::sniff_bi2(file.name, file.size),
+        layers: |source| one_layer(source, |input| boot::read_bi2(input, 0)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Apploader,
+        id: "apploader",
+        title: "Apploader",
+        sniff: |file| boot::sniff_apploader(file.name),
+        layers: |source| one_layer(source, boot::read_apploader_alone),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Fst,
+        id: "fst",
+        title: "Disc file table",
+        sniff: |file| gc::fst::sniff(file.name, file.head),
+        layers: |source| one_layer(source, gc::fst::read_alone),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Dol,
+        id: "dol",
+        title: "DOL executable",
+        suffixes: &["dol"],
+        sniff: |file| gc::dol::sniff(file.head),
+        layers: |source| one_layer(source, gc::dol::read),
+        ..PLAIN
+    },
+    Row {
         format: Format::Gaf,
         id: "gaf",
         title: "GAF images",
@@ -244,7 +443,7 @@ impl Format {
     pub fn detect(name: &str, source: &dyn Source) -> Result<Self> {
         let (head, size) = (source.read(Span::new(0, 2048))?, source.size());
         let by_content = ROWS.iter().find(|row| {
-            (row.sniff)(&Clues { head: &head, size, has_suffix: row.has_suffix_of(name) })
+            (row.sniff)(&Clues { name, head: &head, size, has_suffix: row.has_suffix_of(name) })
         });
         let by_suffix = || ROWS.iter().find(|row| row.owns_suffix && row.has_suffix_of(name));
         Ok(match by_content.or_else(by_suffix) {
@@ -276,6 +475,11 @@ impl Format {
     /// Whether files of this format hold other files.
     pub fn is_archive(self) -> bool {
         self.row().open.is_some()
+    }
+
+    /// Whether files of this format are a GameCube or Wii disc, in any of its encodings.
+    pub fn is_disc(self) -> bool {
+        matches!(self, Self::Gcm | Self::Ciso | Self::Gcz | Self::Rvz | Self::Wia | Self::Wbfs)
     }
 
     /// Reads the directory of a file of this format.

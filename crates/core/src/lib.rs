@@ -15,6 +15,7 @@ mod blocks;
 mod dissect;
 mod error;
 mod format;
+pub mod gc;
 pub mod gx;
 mod image;
 pub mod j3d;

@@ -5,6 +5,8 @@ use crate::{Error, Result};
 
 /// Bytes in one file that is held whole, after decompression.
 pub const FILE_BYTES: u64 = 1 << 30;
+/// Bytes in one block of a disc image, which is decoded whole.
+pub const BLOCK_BYTES: u64 = 1 << 28;
 /// Containers inside containers.
 pub const NESTING: usize = 8;
 /// Entries in one container.
@@ -57,6 +59,17 @@ pub(crate) fn check_entries(count: u64, offset: u64) -> Result<()> {
 pub(crate) fn check_vertices(count: u64, offset: u64) -> Result<()> {
     if count > VERTICES {
         let cause = format!("{count} vertices are over the limit of {VERTICES}");
+        return Err(Error::limit(offset, cause));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_block(size: u64, offset: u64) -> Result<()> {
+    if size == 0 {
+        return Err(Error::malformed(offset, "the size of a block is 0"));
+    }
+    if size > BLOCK_BYTES {
+        let cause = format!("{size} bytes are over the limit of 256 MiB for one block");
         return Err(Error::limit(offset, cause));
     }
     Ok(())

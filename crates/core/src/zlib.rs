@@ -4,6 +4,10 @@ use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 /// The most bytes that one byte of deflate data can stand for.
 pub(crate) const BEST_RATIO: u64 = 1032;
 
+pub(crate) fn adler32(bytes: &[u8]) -> u32 {
+    miniz_oxide::mz_adler32_oxide(1, bytes)
+}
+
 /// Inflates a zlib stream that must fill `output` exactly. The closing Adler-32 is ignored,
 /// because some packers leave it out.
 pub(crate) fn inflate(stream: &[u8], output: &mut [u8]) -> Result<(), String> {

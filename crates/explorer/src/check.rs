@@ -28,13 +28,22 @@ pub async fn check(top: &Entry, mut report: impl FnMut(Checked) -> bool) -> Resu
         }
     }
     let mut walk = Walk::inside(top, Descend::StoredFolders);
+    let mut allowance = (!top.is_folder()).then(|| Allowance::new(String::new(), top));
     while let Some(found) = walk.next().await {
         let checked = match found {
             Ok(found) if found.entry.is_folder() => continue,
             Ok(found) => {
-                let (checked, holds_files) = check_file(found.path.clone(), &found.entry).await;
-                if holds_files {
+                let (mut checked, holds_files) = check_file(found.path.clone(), &found.entry).await;
+                allowance.take_if(|it| !found.path.starts_with(&it.prefix));
+                let is_allowed = allowance.as_mut().is_none_or(Allowance::spend);
+                if holds_files && is_allowed {
+                    allowance.get_or_insert_with(|| {
+                        Allowance::new(format!("{}/", found.path), &found.entry)
+                    });
                     walk.enter(found);
+                } else if holds_files {
+                    let path = found.entry.full_path();
+                    (checked.ok, checked.error) = (false, Some(format!("{path}: {TOO_MANY}")));
                 }
                 checked
             }
@@ -51,6 +60,27 @@ pub async fn check(top: &Entry, mut report: impl FnMut(Checked) -> bool) -> Resu
     Ok(())
 }
 
+const TOO_MANY: &str = "not entered: nested archives lead to more files than the outermost has \
+    bytes, the limit";
+
+/// Entries may share their bytes, so a few small archives inside each other can hold billions of
+/// files. This counts down those beneath an outermost archive.
+struct Allowance {
+    prefix: String,
+    files: u64,
+}
+
+impl Allowance {
+    fn new(prefix: String, archive: &Entry) -> Self {
+        Self { prefix, files: archive.known_size().unwrap_or(0).max(10_000) }
+    }
+
+    fn spend(&mut self) -> bool {
+        self.files = self.files.saturating_sub(1);
+        self.files > 0
+    }
+}
+
 /// Also says whether the file is an archive that can be entered.
 async fn check_file(path: String, entry: &Entry) -> (Checked, bool) {
     let size = entry.known_size().unwrap_or(0);
@@ -59,17 +89,22 @@ async fn check_file(path: String, entry: &Entry) -> (Checked, bool) {
     let mut holds_files = false;
     let outcome = async {
         let file = entry.open().await?;
-        let dissection = file.layers()[0].dissect();
+        let layers = file.layers();
+        let dissection = layers[0].dissect();
         checked.format = file.format.id();
-        checked.size = file.contents.size();
+        checked.size = dissection.size();
         checked.unclaimed = dissection.unclaimed().iter().map(|gap| gap.len).sum();
         if file.format.is_archive() {
             entry.list().await?;
             holds_files = true;
-        } else if entry.archive().is_some() {
+        }
+        if file.compression.is_some() || (!holds_files && entry.archive().is_some()) {
             read_through(&*file.contents)?;
         }
-        dissection.fault().cloned().map_or(Ok(()), Err)
+        // A disc's container may be cut where none of its files lie.
+        let container = layers.get(1).filter(|_| file.format.is_disc());
+        let fault = container.and_then(|layer| layer.dissect().fault().cloned());
+        fault.or_else(|| dissection.fault().cloned()).map_or(Ok(()), Err)
     };
     if let Err(error) = outcome.await {
         (checked.ok, checked.error) = (false, Some(entry.blame(error).to_string()));

@@ -31,6 +31,10 @@ impl HostFolder for DiskFolder {
             Ok(entries.filter_map(|entry| host_entry(entry.ok()?.path())).collect())
         })
     }
+
+    fn has_literal_paths(&self) -> bool {
+        true
+    }
 }
 
 /// `None` for what cannot be read safely: pipes, devices, and links that dangle or loop.
@@ -101,8 +105,14 @@ fn looks_like_game(folder: &Path) -> bool {
     })
 }
 
+/// The extracted disc that `folder` lies in, however deep.
+fn disc_above(folder: &Path) -> Option<&Path> {
+    let tops = folder.ancestors().filter(|top| top.ends_with("files") || top.ends_with("sys"));
+    tops.filter_map(Path::parent).find(|root| root.join("sys/boot.bin").is_file())
+}
+
 /// Splits `path`, which may lead on into an archive, into a mount and a path inside it. The mount
-/// is the game folder above the file if there is one, so that a loose model finds its textures.
+/// is the game folder or disc above the file if there is one, so that a loose model finds its textures.
 pub fn locate(path: &Path) -> Result<(Mount, String)> {
     let is_real = |above: &&Path| above.as_os_str().is_empty() || above.exists();
     let real = path.ancestors().find(is_real).ok_or_else(|| unreadable(path))?;
@@ -117,6 +127,9 @@ pub fn locate(path: &Path) -> Result<(Mount, String)> {
         names.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
     };
 
+    if let Some(top) = disc_above(nearest).filter(|top| !inner(top, nearest).contains("..")) {
+        return Ok((folder_mount(top), inner(top, path)));
+    }
     let named = nearest.ancestors().take(LEVELS_SEARCHED);
     let named = named.take_while(|top| !inner(top, nearest).contains(".."));
     if let Some(top) = named.into_iter().find(|top| looks_like_game(top)) {
@@ -124,8 +137,8 @@ pub fn locate(path: &Path) -> Result<(Mount, String)> {
     }
     // The game may lie above the working directory.
     if let Ok(absolute) = Path::new(".").join(nearest).canonicalize()
-        && let Some(top) =
-            absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top))
+        && let Some(top) = disc_above(&absolute)
+            .or_else(|| absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top)))
     {
         return Ok((folder_mount(top), crate::join(&inner(top, &absolute), &inner(nearest, path))));
     }

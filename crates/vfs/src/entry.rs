@@ -1,15 +1,17 @@
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::try_join_all;
+use hexcavate_core::gc::Compression;
 use hexcavate_core::{Error, ErrorKind, Format, Layer, Result, Source, limits};
 
 use crate::cache::BlockCache;
+use crate::decompressed::{Decompressed, Recent, inner_name};
 use crate::file::{Blamed, File};
 use crate::host::{HostFile, HostFolder, HostKind, Pending};
 use crate::listing::{Listing, safe_names};
 use crate::mounted::Mounted;
-use crate::{game, join};
+use crate::{disc, game, join};
 
 /// A file or folder. A file that is an archive can be listed like a folder.
 #[derive(Clone)]
@@ -22,6 +24,8 @@ struct Node {
     place: Place,
     kind: Kind,
     size: Cell<Option<u64>>,
+    /// Its Yaz0 or Yay0 stream, once opening it has found one.
+    stream: RefCell<Option<Layer>>,
     own_listing: OnceCell<Rc<Listing>>,
     listing: OnceCell<Rc<Listing>>,
 }
@@ -32,11 +36,13 @@ pub(crate) struct Place {
     /// The mount's name, which starts the paths in messages.
     pub(crate) mount: Rc<str>,
     pub(crate) cache: Rc<BlockCache>,
+    pub(crate) decompressed: Rc<Recent>,
     /// The stored path of the archive that this lies in.
     pub(crate) archive: Option<Rc<str>>,
     pub(crate) nesting: usize,
 }
 
+#[derive(Clone)]
 pub(crate) enum Kind {
     HostFolder(Rc<dyn HostFolder>),
     HostFile(Rc<dyn HostFile>),
@@ -52,8 +58,14 @@ impl Entry {
             Kind::Member(mounted, index) => Some(mounted.member(*index).size),
             Kind::HostFolder(_) | Kind::Merged(_) => Some(0),
         });
-        let (own_listing, listing) = Default::default();
-        Self(Rc::new(Node { name, stored_path, place, kind, size, own_listing, listing }))
+        let (stream, own_listing, listing) = Default::default();
+        Self(Rc::new(Node { name, stored_path, place, kind, size, stream, own_listing, listing }))
+    }
+
+    /// The same file at the top of a mount, where it has no name in paths.
+    pub(crate) fn as_root(&self) -> Self {
+        let place = Place { mount: self.full_path().into(), ..self.0.place.clone() };
+        Self::new(String::new(), String::new(), place, self.0.kind.clone())
     }
 
     /// One folder that shows all of `folders`, which must not be empty.
@@ -109,7 +121,7 @@ impl Entry {
             && date(self).zip(date(other)).is_some_and(|(own, other)| own > other)
     }
 
-    /// The size, if it is known without opening the file.
+    /// The size as stored, if it is known without opening the file.
     pub fn known_size(&self) -> Option<u64> {
         self.0.size.get()
     }
@@ -121,7 +133,7 @@ impl Entry {
         }
     }
 
-    /// The file's bytes, as they would be extracted.
+    /// The file's bytes, as they would be extracted: a Yaz0 or Yay0 stream stays one.
     pub async fn contents(&self) -> Result<Rc<dyn Source>> {
         let source = match &self.0.kind {
             Kind::Member(mounted, index) if !self.is_folder() => return mounted.contents(*index),
@@ -132,19 +144,37 @@ impl Entry {
         Ok(Blamed::on(self.full_path(), None, self.0.place.cache.wrap(source)))
     }
 
-    /// Opens the file and recognises its format.
+    /// Opens the file and recognises its format, looking through any Yaz0 or Yay0 around it.
     pub async fn open(&self) -> Result<File> {
-        let contents = self.contents().await?;
-        let format = Format::detect(self.name(), &*contents)?;
-        Ok(File { entry: self.clone(), format, contents })
+        let (mut name, mut contents) = (self.name(), self.contents().await?);
+        let mut outermost = None;
+        self.0.stream.take();
+        for _ in 0..=limits::NESTING {
+            let format = Format::detect(name, &*contents)?;
+            let Some(compression) = Compression::of(format) else {
+                return Ok(File { entry: self.clone(), format, compression: outermost, contents });
+            };
+            if outermost.is_none() {
+                outermost = Some(compression);
+                self.0.stream.replace(Some(compression.stored_layer(contents.clone())));
+            }
+            // Offsets in the stream's faults must not pass for offsets in the decoded bytes.
+            let stream = format!("{} ({} stream)", self.full_path(), compression.name());
+            let decoded = Decompressed::open(compression, contents, &self.0.place.decompressed);
+            let decoded = decoded.map_err(|error| error.in_file(&stream))?;
+            (name, contents) = (inner_name(name), Blamed::on(stream, None, decoded));
+        }
+        let cause = format!("compression nests deeper than the limit of {}", limits::NESTING);
+        Err(self.blame(Error::new(ErrorKind::Limit, cause)))
     }
 
-    /// The bytes as the archive around them stores them, if those differ from the contents.
+    /// The bytes as stored, if those differ from what [`open`](Self::open) gives. It knows of Yaz0
+    /// or Yay0 only after that was called, whether or not it failed.
     pub fn packed_layer(&self) -> Option<Layer> {
-        match &self.0.kind {
+        self.0.stream.borrow().clone().or_else(|| match &self.0.kind {
             Kind::Member(mounted, index) => mounted.stored_layer(*index),
             _ => None,
-        }
+        })
     }
 
     /// Makes `error` name this file, unless it names one already.
@@ -191,6 +221,7 @@ impl Entry {
 
     async fn list_host(&self, folder: &dyn HostFolder) -> Result<Listing> {
         let mut found = folder.list().await.map_err(|error| self.blame(error))?;
+        disc::lift_partition(&mut found).await;
         // Hosts list in any order, and the game goes by upper-cased names.
         found.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
         let names = safe_names(found.iter().map(|entry| entry.name.as_str()));
@@ -219,8 +250,9 @@ impl Entry {
         let path = self.full_path();
         let warnings = archive.warnings.iter().map(|warning| format!("{path} {warning}")).collect();
         let game = game::Game::of_archive(file.format, archive.version);
-        let place =
-            Place { archive: Some(self.stored_path().into()), nesting, ..self.0.place.clone() };
+        // A disc at the top of its mount has no path, and its files pass for loose ones.
+        let own_path = Some(self.stored_path()).filter(|path| !path.is_empty());
+        let place = Place { archive: own_path.map(Rc::from), nesting, ..self.0.place.clone() };
         let listing = Mounted::new(archive, path, place).list(self, None);
         Ok(listing.about(game, warnings))
     }

@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use hexcavate_core::gc::Compression;
 use hexcavate_core::{Error, Format, Layer, Result, Source};
 
 use crate::Entry;
@@ -9,7 +10,8 @@ use crate::Entry;
 pub struct File {
     pub entry: Entry,
     pub format: Format,
-    /// The bytes as they would be extracted.
+    /// What the file is stored under. `format` and `contents` are of what that holds.
+    pub compression: Option<Compression>,
     pub contents: Rc<dyn Source>,
 }
 
@@ -17,6 +19,7 @@ impl File {
     /// The ways to look at the file, the decoded one first.
     pub fn layers(&self) -> Vec<Layer> {
         let mut layers = self.format.layers(self.contents.clone());
+        layers.retain(|layer| self.compression.is_none() || layer.name != Layer::STORED);
         if !layers.iter().any(|layer| layer.name == Layer::STORED) {
             layers.extend(self.entry.packed_layer());
         }

@@ -9,6 +9,12 @@ pub type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
 
 pub trait HostFolder {
     fn list(&self) -> Pending<'_, Vec<HostEntry>>;
+
+    /// Whether paths into it come from the host's own names, as on a command line. Otherwise they
+    /// come from links, and a disc image that is alone in the folder stands in for it.
+    fn has_literal_paths(&self) -> bool {
+        false
+    }
 }
 
 pub trait HostFile {

@@ -1,9 +1,11 @@
-//! Internal to Hexcavate: one lazy tree over folders and archives.
+//! Internal to Hexcavate: one lazy tree over folders, discs and archives.
 //!
 //! Listing a folder and opening a file are `async`, because a browser's handles are. Reading an
 //! open file blocks. Nothing is read until it is needed, and mounting reads directories only.
 
 mod cache;
+mod decompressed;
+mod disc;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod disk;
 mod entry;

@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
-use hexcavate_core::{Error, ErrorKind, Result};
+use hexcavate_core::{Error, ErrorKind, Format, Result};
 
 use crate::entry::{Kind, Place};
-use crate::{Entry, HostFolder, Listed, game};
+use crate::{Entry, HostFolder, Listed, disc, game};
 
 /// A folder that the user opened.
 #[derive(Clone)]
@@ -16,25 +16,34 @@ pub struct Mount {
 /// One or more mounts, laid over each other.
 pub struct Tree {
     root: Entry,
+    /// See [`HostFolder::has_literal_paths`].
+    has_literal_paths: bool,
 }
 
 impl Tree {
     /// A later mount lies over an earlier one, except that a folder with the game's own `.hpi`
     /// files stays beneath those without: a mod wins whichever of the two was opened first.
     pub async fn new(mounts: Vec<Mount>) -> Result<Self> {
-        let cache = Rc::default();
+        let has_literal_paths = mounts.iter().any(|mount| mount.folder.has_literal_paths());
+        let (cache, decompressed) = Default::default();
+        let shared = Place { mount: "".into(), cache, decompressed, archive: None, nesting: 0 };
         let mut roots = Vec::new();
         for Mount { name, folder } in mounts.into_iter().rev() {
-            let place =
-                Place { mount: name.into(), cache: Rc::clone(&cache), archive: None, nesting: 0 };
-            let root = Entry::new(String::new(), String::new(), place, Kind::HostFolder(folder));
+            let is_literal = folder.has_literal_paths();
+            let place = Place { mount: name.into(), ..shared.clone() };
+            let mut root =
+                Entry::new(String::new(), String::new(), place, Kind::HostFolder(folder));
+            if !is_literal && let Some(disc) = root.lone_disc().await {
+                root = disc;
+            }
             roots.push((game::is_base_game(&*root.list_own().await?), root));
         }
         if roots.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, "nothing is open"));
         }
         roots.sort_by_key(|&(is_base_game, _)| is_base_game);
-        Ok(Self { root: Entry::merged(roots.into_iter().map(|(_, root)| root).collect()) })
+        let root = Entry::merged(roots.into_iter().map(|(_, root)| root).collect());
+        Ok(Self { root, has_literal_paths })
     }
 
     pub fn root(&self) -> &Entry {
@@ -49,17 +58,41 @@ impl Tree {
             Error::new(ErrorKind::NotFound, "no such file or folder")
                 .in_file(&join(self.root.mount(), path))
         };
-        for name in path.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")) {
+        let names: Vec<_> = path.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")).collect();
+        for &name in self.without_way_to_disc(&names).await? {
             if name == ".." {
                 current = way.pop().ok_or_else(missing)?;
                 continue;
             }
             let listing = current.entry.list().await?;
-            let found = listing.find(name).ok_or_else(missing)?;
-            way.push(std::mem::replace(&mut current, found.clone()));
+            match listing.find(name) {
+                Some(found) => way.push(std::mem::replace(&mut current, found.clone())),
+                None if disc::is_partition_folder(name) && current.entry.disc().await.is_some() => {
+                }
+                None => return Err(missing()),
+            }
         }
         way.push(current);
         Ok(way)
+    }
+
+    /// A link that was made in a folder of games begins with the way to its disc. Where the root
+    /// is a disc, that way has been gone already.
+    async fn without_way_to_disc<'a>(&self, names: &'a [&'a str]) -> Result<&'a [&'a str]> {
+        let Some(first) = names.first().filter(|_| !self.has_literal_paths) else {
+            return Ok(names);
+        };
+        if self.root.list().await?.find(first).is_some() || self.root.disc().await.is_none() {
+            return Ok(names);
+        }
+        let last = names[names.len() - 1];
+        let is_image = Format::from_name(last).is_disc()
+            || (!self.root.is_folder() && self.root.mount().rsplit('/').next() == Some(last));
+        Ok(match names.iter().position(|name| disc::is_top_folder(name)) {
+            Some(top) => &names[top..],
+            None if is_image => &[],
+            None => names,
+        })
     }
 
     pub async fn find(&self, path: &str) -> Result<Entry> {

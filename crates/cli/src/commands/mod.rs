@@ -32,9 +32,10 @@ pub async fn run(args: Args, out: &mut dyn Write) -> Result<()> {
     let entry = found?;
     match args.command {
         Command::Ls { recursive, .. } => ls::run(&entry, recursive, args.json, out).await,
-        Command::Cat { layer, .. } => {
+        Command::Cat { layer, decompress, .. } => {
             let bytes = match layer {
                 Some(layer) => explorer.layer(&path, &layer).await?.bytes,
+                None if decompress => entry.open().await?.contents,
                 None => entry.contents().await?,
             };
             bytes.blocks().try_for_each(|block| Ok(out.write_all(&block?)?))

@@ -1,6 +1,7 @@
 //! The program, run as a script would run it.
 
 mod contract;
+mod discs;
 mod paths;
 mod rendering;
 

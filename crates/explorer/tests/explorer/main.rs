@@ -1,5 +1,6 @@
 //! The tree and the verbs, over sources held in memory.
 
+mod discs;
 mod mounting;
 mod reading;
 mod session;

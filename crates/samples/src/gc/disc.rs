@@ -55,6 +55,14 @@ impl Disc {
         self.lay_out(1).0
     }
 
+    /// NKit leaves a disc with no junk, as this has none, and marks its header.
+    pub fn nkit_iso(&self) -> Vec<u8> {
+        let mut out = self.iso();
+        out[0x200..0x208].copy_from_slice(b"NKIT v01");
+        set_word(&mut out, 0x210, 1_459_978_240);
+        out
+    }
+
     pub fn ciso(&self) -> Vec<u8> {
         let mut out = [*b"CISO", (BLOCK as u32).to_le_bytes()].concat();
         out.resize(0x8000, 0);

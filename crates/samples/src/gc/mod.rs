@@ -3,6 +3,7 @@
 mod disc;
 mod lz;
 mod rarc;
+mod rvz;
 mod tree;
 
 pub use disc::{Disc, dol};

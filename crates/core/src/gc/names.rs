@@ -1,0 +1,42 @@
+//! Tables of NUL-terminated Shift-JIS names.
+
+use crate::limits::Budget;
+use crate::read::{Dialect, Reader};
+use crate::{Error, Result, Span};
+
+/// The names of a directory, which entries point into and may share.
+pub(super) struct Names<'a> {
+    bytes: &'a [u8],
+    budget: Budget,
+}
+
+impl<'a> Names<'a> {
+    /// `directory_size` bounds how much text the entries may lead to in all.
+    pub(super) fn new(bytes: &'a [u8], directory_size: u64) -> Self {
+        Self { bytes, budget: Budget::for_input(directory_size) }
+    }
+
+    /// The name at `offset` among the names, for the entry that lies at `entry`.
+    pub(super) fn get(&mut self, offset: u32, entry: u64) -> Result<String> {
+        let Some(rest) = self.bytes.get(offset as usize..).filter(|rest| !rest.is_empty()) else {
+            let len = self.bytes.len();
+            let cause = format!("name_offset is {offset:#x}, but the names have {len} bytes");
+            return Err(Error::malformed(entry, cause));
+        };
+        let name = &rest[..memchr::memchr(0, rest).unwrap_or(rest.len())];
+        self.budget.spend(name.len() as u64 + 12, entry)?;
+        Ok(crate::text::shift_jis(name))
+    }
+}
+
+/// Shows the names at the reader, up to the last that is not empty.
+pub(super) fn read_names(r: &mut Reader<'_>) -> Result<()> {
+    if !r.trace.is_on() {
+        return Ok(());
+    }
+    let rest = r.rest();
+    let closed = &rest[..memchr::memrchr(0, rest).unwrap_or(0)];
+    let len = closed.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 2);
+    let names = r.within(Span::new(r.offset(), len as u64));
+    names.speaking(Dialect::Nintendo).run("names", |r| r.cstr("name"), drop)
+}

@@ -1,0 +1,204 @@
+//! RARC archives, and their little-endian form in re-releases, CRAR.
+
+use std::rc::Rc;
+
+use super::members::{archive, claim_contents};
+use super::names::{Names, read_names};
+use super::padding::claim_padding;
+use crate::read::{Dialect, Input, Pointer, Reader};
+use crate::{Archive, Error, Member, Result, Source, Span, limits};
+
+const NODE_SIZE: u64 = 16;
+const ENTRY_SIZE: u64 = 20;
+const FOLDER: u32 = 0x02;
+
+pub(crate) fn sniff(head: &[u8]) -> bool {
+    (head.starts_with(b"RARC") || head.starts_with(b"CRAR")) && !crate::text::looks_like_text(head)
+}
+
+/// Where a table is, and how many items or bytes it has.
+#[derive(Clone, Copy)]
+struct Table {
+    start: Pointer,
+    count: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    nodes: Table,
+    entries: Table,
+    names: Table,
+    data: u64,
+}
+
+/// A folder, as a range of entries.
+struct Node {
+    first: u64,
+    count: u64,
+}
+
+struct Entry {
+    is_folder: bool,
+    name: u32,
+    /// A folder's node, or a file's offset in the data.
+    target: u32,
+    size: u32,
+}
+
+fn read_layout(input: Input<'_>, magic: &[u8]) -> Result<Layout> {
+    let (info, data) = input.window(Span::new(0, 32), |r| {
+        r.record("header", |r| {
+            r.magic(magic)?;
+            r.u32("size")?;
+            let info = r.pointer("info_offset")?;
+            let data = r.pointer_from(info.target, "data_offset")?;
+            r.u32("data_size")?;
+            r.u32("main_memory_size")?;
+            r.u32("audio_memory_size")?;
+            r.u32("disc_size")?;
+            Ok((info, data.target))
+        })
+    })?;
+    input.follow(info, 32, |r| {
+        r.record("info", |r| {
+            let mut table = |count, offset| -> Result<Table> {
+                let count = r.u32(count)?.into();
+                Ok(Table { count, start: r.pointer_from(info.target, offset)? })
+            };
+            let nodes = table("node_count", "nodes_offset")?;
+            let entries = table("entry_count", "entries_offset")?;
+            let names = table("names_size", "names_offset")?;
+            r.u16("next_id")?;
+            r.u8("ids_are_indices")?;
+            r.unused(5)?;
+            limits::check_entries(nodes.count, info.target)?;
+            limits::check_entries(entries.count, info.target + 8)?;
+            Ok(Layout { nodes, entries, names, data })
+        })
+    })
+}
+
+fn read_node(r: &mut Reader<'_>, layout: Layout) -> Result<Node> {
+    r.padded_str("kind", 4)?;
+    let name = r.u32("name_offset")?;
+    r.leads_to(Some(layout.names.start.target + u64::from(name)));
+    r.u16("name_hash")?;
+    let count = r.u16("entry_count")?.into();
+    let first = r.u32("first_entry")?.into();
+    r.leads_to(Some(layout.entries.start.target + first * ENTRY_SIZE));
+    Ok(Node { first, count })
+}
+
+fn describe(flags: u32) -> String {
+    let compression = if flags & 0x80 == 0 { "Yay0" } else { "Yaz0" };
+    let words = [
+        (0x01, "file"),
+        (FOLDER, "folder"),
+        (0x04, compression),
+        (0x10, "in main memory"),
+        (0x20, "in audio memory"),
+        (0x40, "read from the disc"),
+    ];
+    let set = words.into_iter().filter(|(bit, _)| flags & bit != 0);
+    set.map(|(_, word)| word).collect::<Vec<_>>().join(", ")
+}
+
+fn read_entry(r: &mut Reader<'_>, layout: Layout) -> Result<Entry> {
+    r.u16("id")?;
+    r.u16("name_hash")?;
+    let word = r.u32("flags_and_name_offset")?;
+    let (flags, name) = (word >> 24, word & 0xff_ffff);
+    r.means(|| describe(flags));
+    r.leads_to(Some(layout.names.start.target + u64::from(name)));
+    let is_folder = flags & FOLDER != 0;
+    let target = r.u32(if is_folder { "node" } else { "offset" })?;
+    r.leads_to(match is_folder {
+        true if target == u32::MAX => None,
+        true => Some(layout.nodes.start.target + u64::from(target) * NODE_SIZE),
+        false => Some(layout.data + u64::from(target)),
+    });
+    let size = r.u32("size")?;
+    r.unused(4)?;
+    Ok(Entry { is_folder, name, target, size })
+}
+
+fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
+    let (magic, dialect) = match *input.source.read(Span::new(0, 4))? == *b"CRAR" {
+        true => (b"CRAR", Dialect::Pc),
+        false => (b"RARC", Dialect::Nintendo),
+    };
+    let input = input.speaking(dialect);
+    let layout = read_layout(input, magic)?;
+    let Table { start, count } = layout.nodes;
+    let nodes = input.follow(start, count * NODE_SIZE, |r| {
+        r.array("nodes", count, NODE_SIZE as usize, move |r| read_node(r, layout))
+    })?;
+    let Table { start, count } = layout.entries;
+    let entries = input.follow(start, count * ENTRY_SIZE, |r| {
+        r.array("entries", count, ENTRY_SIZE as usize, move |r| read_entry(r, layout))
+    })?;
+    let Table { start, count: size } = layout.names;
+    // Name offsets have 24 bits.
+    let size = size.min(1 << 25);
+    input.follow(start, size, |r| {
+        read_names(r)?;
+        if r.extent().len < size {
+            return Err(Error::malformed(r.extent().end(), "the names are cut short"));
+        }
+        gather(layout, &nodes, &entries, Names::new(r.rest(), size + count * ENTRY_SIZE))
+    })
+}
+
+/// Walks down from the root. Hashes and ids are not checked, because real archives get them wrong.
+fn gather(
+    layout: Layout,
+    nodes: &[Node],
+    entries: &[Entry],
+    mut names: Names<'_>,
+) -> Result<Vec<Member>> {
+    let mut members = Vec::new();
+    let mut is_seen = vec![false; nodes.len()];
+    // Each node to enter, with the field that leads to it, its member and its depth.
+    let mut ahead = vec![(0, layout.nodes.start.at, None, 0)];
+    while let Some((index, from, parent, depth)) = ahead.pop() {
+        let Some(&Node { first, count }) = nodes.get(index) else {
+            let cause = format!("there is no node {index}, only {}", nodes.len());
+            return Err(Error::malformed(from, cause));
+        };
+        if std::mem::replace(&mut is_seen[index], true) {
+            let cause = format!("the folders form a loop: node {index} is reached twice");
+            return Err(Error::malformed(from, cause));
+        }
+        limits::check_depth(depth, from, "folders")?;
+        limits::check_entries(members.len() as u64 + count, from)?;
+        if count > 0 && first + count > entries.len() as u64 {
+            let all = entries.len();
+            let cause = format!("node {index} has {count} entries from {first} on, of {all}");
+            let at = layout.nodes.start.target + index as u64 * NODE_SIZE;
+            return Err(Error::malformed(at + 10, cause));
+        }
+        for place in first..first + count {
+            let entry = &entries[place as usize];
+            let at = layout.entries.start.target + place * ENTRY_SIZE;
+            let name = names.get(entry.name, at + 4)?;
+            if !entry.is_folder {
+                let span = Span::new(layout.data + u64::from(entry.target), entry.size.into());
+                members.push(Member::plain(name, parent, span));
+            } else if name != "." && name != ".." {
+                ahead.push((entry.target as usize, at + 8, Some(members.len()), depth + 1));
+                members.push(Member::folder(name, parent));
+            }
+        }
+    }
+    Ok(members)
+}
+
+pub(crate) fn open(source: Rc<dyn Source>) -> Result<Archive> {
+    let members = read_directory(Input::untraced(&*source))?;
+    Ok(archive(source, members))
+}
+
+pub(crate) fn read(input: Input<'_>) -> Result<()> {
+    claim_contents(input, &read_directory(input)?)?;
+    claim_padding(input)
+}
