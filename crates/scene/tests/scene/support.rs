@@ -1,8 +1,12 @@
-//! Builds scenes from small 3DO and GAF files. The renderer's tests use it too.
+//! Builds scenes from files. The renderer's tests use it too.
 
-use hexcavate_core::ta::{Gaf, Model, Palette};
+use hexcavate_core::{
+    gx,
+    j3d::{self, Animation},
+    ta::{Gaf, Model, Palette},
+};
 use hexcavate_samples::ta::{Piece, Sequence, gaf};
-use hexcavate_scene::{Options, Scene, ta};
+use hexcavate_scene::{Options, Scene, Shading, j3d::Source, ta};
 
 /// Clockwise from the top left, so it faces the front.
 pub const QUAD: [u16; 4] = [0, 1, 2, 3];
@@ -44,4 +48,17 @@ pub fn import(file: &[u8], sequences: &[Sequence], query: &str) -> Scene {
     let textures: Vec<_> = model.textures.iter().map(|texture| find(&texture.name)).collect();
     let palette = Palette::new(std::array::from_fn(|index| colour(index as u8)));
     ta::import(&model, &palette, &textures, &options(query)).unwrap()
+}
+
+pub fn import_j3d(file: &[u8], animations: &[Vec<u8>]) -> Scene {
+    let model = j3d::Model::parse(file).unwrap();
+    let animations = animations.iter().map(|it| ("clip".into(), Animation::parse(it).unwrap()));
+    let source =
+        Source { animations: &animations.collect::<Vec<_>>(), ..Source::new(&model, file) };
+    hexcavate_scene::j3d::import(source).unwrap().scene
+}
+
+pub fn gx_state(scene: &Scene, material: usize) -> &gx::Material {
+    let Shading::Gx(state) = &scene.models[0].materials[material].shading else { panic!() };
+    state
 }

@@ -1,14 +1,13 @@
 //! From a point to bytes, and from bytes to geometry.
 
-mod support;
-
 use glam::{Vec2, Vec3};
 use hexcavate_samples::ta::{Frame, Piece, Primitive, Sequence};
 use hexcavate_scene::{
     ByteRange,
     viewer::{Command, Event, Overlay, Viewer},
 };
-use support::{QUAD, import, options, square};
+
+use crate::support::{QUAD, import, options, square};
 
 // The file that `viewer` writes. A piece takes 52 bytes, a corner 2, a vertex 12, a primitive 32.
 const BASE: ByteRange = ByteRange::new(0, 52);

@@ -1,11 +1,10 @@
 //! What the game draws of a 3DO, rule by rule.
 
-mod support;
-
 use glam::Vec3;
 use hexcavate_samples::ta::{Frame, Piece, Primitive, Sequence, model};
 use hexcavate_scene::{Bounds, Layer, Scene, Shading};
-use support::{QUAD, colour, import, square};
+
+use crate::support::{QUAD, colour, import, square};
 
 #[derive(Debug, PartialEq)]
 enum Look {
@@ -114,9 +113,9 @@ fn faces_that_enclose_nothing_get_finite_attributes() {
         .iter()
         .fold(square("p"), |piece, &list| piece.primitive(Primitive::textured("plate", list)));
     let mesh = scene(&root, "lenient=1").models.remove(0).meshes.remove(0);
-    assert_eq!(mesh.uvs.len(), 18);
+    assert_eq!(mesh.uvs[0].len(), 18);
     assert!(mesh.normals.iter().all(|normal| normal.is_finite()));
-    assert!(mesh.uvs.iter().all(|uv| uv.is_finite()));
+    assert!(mesh.uvs[0].iter().all(|uv| uv.is_finite()));
     assert!(mesh.warps.iter().all(|warp| warp.bend.is_finite()));
 }
 

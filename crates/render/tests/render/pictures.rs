@@ -1,13 +1,11 @@
-//! Pictures whose pixels can be worked out. They need an adapter; a software one will do.
-
-#[path = "../../scene/tests/support/mod.rs"]
-mod support;
+//! Pictures of 3DO models whose pixels can be worked out.
 
 use glam::{Mat4, Vec3};
 use hexcavate_render::{Error, Snapshot, snapshot};
 use hexcavate_samples::ta::{Frame, KEY, Piece, Primitive, Sequence};
 use hexcavate_scene::{Instance, Scene};
-use support::{QUAD, colour, import, options, square};
+
+use crate::support::{QUAD, colour, import, options, square};
 
 const BACKGROUND: [u8; 3] = [0, 0, 90];
 

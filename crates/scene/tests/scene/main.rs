@@ -1,0 +1,9 @@
+//! Importing and viewing, with no GPU.
+
+mod j3d_import;
+mod j3d_picking;
+mod playing;
+mod posing;
+mod support;
+mod ta_import;
+mod viewer;
