@@ -223,7 +223,6 @@ static ROWS: &[Row] = &[
         owns_suffix: false,
         layers: |source| one_layer(source, rarc::read),
         open: Some(rarc::open),
-        ..PLAIN
     },
     Row {
         format: Format::U8,
@@ -234,7 +233,6 @@ static ROWS: &[Row] = &[
         owns_suffix: false,
         layers: |source| one_layer(source, u8_archive::read),
         open: Some(u8_archive::open),
-        ..PLAIN
     },
     Row {
         format: Format::Yaz0,
@@ -313,7 +311,6 @@ static ROWS: &[Row] = &[
         owns_suffix: false,
         layers: |source| one_layer(source, wii::read_wbfs),
         open: Some(|_| wii::refuse_wbfs()),
-        ..PLAIN
     },
     Row {
         format: Format::Tgc,
@@ -324,13 +321,12 @@ static ROWS: &[Row] = &[
         owns_suffix: false,
         layers: |source| one_layer(source, |_| disc::refuse_tgc()),
         open: Some(|_| disc::refuse_tgc()),
-        ..PLAIN
     },
     Row {
         format: Format::DiscHeader,
         id: "boot",
         title: "Disc header",
-        sniff: |file| boot::sniff(file.head) && file.size == boot::HEADER.len,
+        sniff: |file| boot::sniff_alone(file.name, file.head, file.size),
         layers: |source| one_layer(source, boot::read_header_alone),
         ..PLAIN
     },

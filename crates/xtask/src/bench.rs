@@ -1,4 +1,5 @@
-//! Runs the benchmarks in `tests/bench/` against the release site.
+//! Runs the benchmarks: the programs in `benches/src/bin/`, and the scripts in `tests/bench/`,
+//! which drive the release site. A benchmark's name is its file's.
 
 use std::fs;
 
@@ -8,18 +9,31 @@ use crate::shell::{command, root, run};
 use crate::{site, tools};
 
 pub fn bench(filter: &str) -> Result<()> {
-    let mut scripts = Vec::new();
-    for entry in fs::read_dir(root().join("tests/bench")).context("cannot list tests/bench")? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        if name.strip_suffix(".js").is_some_and(|stem| stem.contains(filter)) {
-            scripts.push(format!("tests/bench/{name}"));
-        }
-    }
-    ensure!(!scripts.is_empty(), "no benchmark in tests/bench has \"{filter}\" in its name");
-    scripts.sort();
+    let programs = names_in("benches/src/bin", ".rs", filter)?;
+    let scripts = names_in("tests/bench", ".js", filter)?;
+    ensure!(programs.len() + scripts.len() > 0, "no benchmark has \"{filter}\" in its name");
 
-    tools::npm_packages()?;
-    tools::chromium()?;
-    site::build()?;
-    scripts.iter().try_for_each(|script| run(command("node").arg(script)))
+    let cargo =
+        "cargo run --release --manifest-path benches/Cargo.toml --target-dir target/benches";
+    programs.iter().try_for_each(|name| run(command(cargo).args(["--bin", name])))?;
+    if !scripts.is_empty() {
+        tools::npm_packages()?;
+        tools::chromium()?;
+        site::build()?;
+    }
+    scripts.iter().try_for_each(|name| run(command("node").arg(format!("tests/bench/{name}.js"))))
+}
+
+fn names_in(folder: &str, suffix: &str, filter: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in
+        fs::read_dir(root().join(folder)).with_context(|| format!("cannot list {folder}"))?
+    {
+        let file = entry?.file_name().to_string_lossy().into_owned();
+        names.extend(
+            file.strip_suffix(suffix).filter(|name| name.contains(filter)).map(String::from),
+        );
+    }
+    names.sort();
+    Ok(names)
 }

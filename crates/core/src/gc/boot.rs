@@ -5,9 +5,11 @@ use super::{hex, word_at};
 use crate::read::{Dialect, Input, Pointer, Reader, name_of};
 use crate::{Error, Result, Source, Span};
 
-pub(crate) const HEADER: Span = Span::new(0, 0x440);
+pub(super) const HEADER: Span = Span::new(0, 0x440);
 pub(super) const BI2: Span = Span::new(0x440, 0x2000);
 pub(super) const APPLOADER: u64 = 0x2440;
+/// Of a Wii disc's unencrypted header, which is extracted as `disc/header.bin`.
+const OUTER_SIZE: u64 = 0x100;
 const GAMECUBE_MAGIC: u32 = 0xc233_9f3d;
 const WII_MAGIC: u32 = 0x5d1c_9ea3;
 
@@ -118,7 +120,16 @@ pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
     })
 }
 
+pub(crate) fn sniff_alone(name: &str, head: &[u8], size: u64) -> bool {
+    let is_outer = size == OUTER_SIZE && name.eq_ignore_ascii_case("header.bin");
+    sniff(head) && (size == HEADER.len || is_outer)
+}
+
 pub(crate) fn read_header_alone(input: Input<'_>) -> Result<()> {
+    if input.source.size() == OUTER_SIZE && is_wii(&input.source.read_all()?) {
+        let read = |r: &mut Reader<'_>| read_identity(r).and_then(|_| r.unused(0x80));
+        return input.speaking(Dialect::Nintendo).whole(|r| r.record("header", read));
+    }
     read_header(input).map(drop)
 }
 

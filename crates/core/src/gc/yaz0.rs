@@ -57,26 +57,35 @@ fn decode_group(
     }
     let mut at = 1;
     for _ in 0..8 {
-        // The mask changes nothing, but spares a bounds check.
-        let item = &group[at & 31..][..3];
+        // The masks change nothing, but spare bounds checks.
         if control & 0x80 != 0 {
-            out[*written] = item[0];
+            out[*written] = group[at & 31];
             (at, *written) = (at + 1, *written + 1);
-        } else {
-            let (distance, short) = lz::split_link(u16::from_be_bytes([item[0], item[1]]));
-            let (count, size) = short.map_or((lz::long_length(item[2]), 3), |count| (count, 2));
-            if distance > *written {
-                return (at + size, Some((at, distance)));
-            }
-            lz::copy_back(out, *written, distance, count);
-            (at, *written) = (at + size, *written + count);
-        }
-        if *written >= len {
+        } else if *written >= len {
             break;
+        } else {
+            let item = &group[at & 31..][..3];
+            let (distance, short) = lz::split_link(u16::from_be_bytes([item[0], item[1]]));
+            if distance > *written {
+                return (at + 2, Some((at, distance)));
+            }
+            // Two calls, so that each is compiled for its own range of lengths.
+            if let Some(count) = short {
+                lz::copy_back(out, *written, distance, count);
+                (at, *written) = (at + 2, *written + count);
+            } else {
+                let count = lz::long_length(item[2]);
+                lz::copy_back(out, *written, distance, count);
+                (at, *written) = (at + 3, *written + count);
+            }
+            if *written >= len {
+                return (at, None);
+            }
         }
         control <<= 1;
     }
-    (at, None)
+    // Literals past the end were no part of the stream.
+    (at - written.saturating_sub(len), None)
 }
 
 pub(super) fn read(input: Input<'_>) -> Result<()> {

@@ -83,6 +83,10 @@ fn a_wii_rvz_shows_its_game_at_the_top_and_its_update_beside_it() {
     assert_eq!(files["sys/main.dol"], disc(vec![]).dol);
     assert!(DiscHeader::parse(&files["sys/boot.bin"]).unwrap().is_wii);
     assert_eq!(files.len(), 5 + 5 + 5 + 1);
+
+    let outer = files["sys/boot.bin"][..0x100].to_vec();
+    assert_eq!(Format::detect("header.bin", &outer), Ok(Format::DiscHeader));
+    assert_eq!(dissect(Format::DiscHeader, &outer).fault(), None);
 }
 
 #[test]
