@@ -24,6 +24,7 @@ export class Channel {
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #nextId = 0;
+  #showId = -1;
   #crashed = false;
   #listener;
   #started;
@@ -54,6 +55,7 @@ export class Channel {
    */
   ask(request) {
     const id = this.#nextId++;
+    if ("show" in request) this.#showId = id;
     return new Promise((resolve, reject) => {
       this.#pending.set(id, { request, resolve, reject });
       this.#started.then(() => this.#worker.postMessage({ id, request })).catch(reject);
@@ -68,7 +70,8 @@ export class Channel {
       return;
     }
     if ("playhead" in message) {
-      this.#listener.playhead(message.playhead);
+      // A scene goes on playing until the worker hears of the next.
+      if (message.showId === this.#showId) this.#listener.playhead(message.playhead);
       return;
     }
     const pending = this.#pending.get(message.id);

@@ -30,7 +30,7 @@
 
 /**
  * @typedef {{ status: Status }
- *   | { playhead: Playhead }
+ *   | { playhead: Playhead, showId: number }
  *   | { id: number, answer: Answer | null }
  *   | { id: number, error: string }} FromWorker
  */

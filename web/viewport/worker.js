@@ -22,6 +22,8 @@ let reported;
 
 /** @type {Playhead | null} The one last sent for this scene. */
 let announced = null;
+/** The request that brought the scene. */
+let showId = -1;
 
 let shownAt = 0;
 let drawing = false;
@@ -99,6 +101,7 @@ function serve(id, request) {
       const { scene, options, camera } = request.show;
       shownAt = performance.now();
       announced = null;
+      showId = id;
       engine.show(scene && new Uint8Array(scene), options, camera);
     } else {
       answer = engine.apply(request.command);
@@ -160,7 +163,7 @@ function announcePlayhead() {
   if (!playhead) return;
   if (playhead.frame === announced?.frame && playhead.playing === announced.playing) return;
   announced = playhead;
-  post({ playhead });
+  post({ playhead, showId });
 }
 
 /** @returns {Promise<boolean>} false if none came in time */
