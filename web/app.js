@@ -60,7 +60,7 @@ export class App {
     on(this.#header, "theme", (theme) => this.#stage.setTheme(theme));
     on(this.#header, "copy", () => this.#copyLink());
     on(this.#files, "navigate", (path) => this.#navigate({ path, keys: {} }));
-    on(this.#stage, "navigate", (path) => this.#navigate({ path, keys: {} }));
+    on(this.#stage, "navigate", (link) => this.#navigate(link));
     on(this.#stage, "reload", () => this.#reload());
     on(this.#stage, "change", () => {
       this.#addressTimer ||= setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);
@@ -127,8 +127,10 @@ export class App {
 
   /** @param {import("./sources/opener.js").Opened} opened */
   #open({ source, mode, start }) {
-    const isAdded = mode === "add" && this.#sources.length > 0;
-    const kept = isAdded ? this.#link : start === undefined && this.#waiting;
+    const using = this.#stage.keysToUse(source.looseFiles);
+    const isAdded = (mode === "add" || using !== null) && this.#sources.length > 0;
+    const here = { ...this.#link, keys: { ...this.#link.keys, ...using } };
+    const kept = isAdded ? here : start === undefined && this.#waiting;
     this.#writeAddress();
     this.#path = null;
     this.#mount(isAdded ? [...this.#sources, source] : [source]);

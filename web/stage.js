@@ -3,22 +3,24 @@
 import { BytesPane } from "./bytes/bytes-pane.js";
 import { wholeNumber } from "./link.js";
 import { controlElement } from "./panes/controls.js";
+import { Details } from "./panes/details.js";
 import { Inspector } from "./panes/inspector.js";
 import { showNotices } from "./panes/notices.js";
+import { Timeline } from "./panes/timeline.js";
 import { byId, emit, fill, h, on } from "./ui/dom.js";
 import { messageOf } from "./ui/format.js";
 import { iconButton } from "./ui/icons.js";
 import { Viewport } from "./viewport/viewport.js";
 import { makeView } from "./views/view.js";
 
-/** @import { Control, Document, Hit, Notice, Span } from "./protocol.js" */
+/** @import { Control, Document, Hit, Notice, Section, Span } from "./protocol.js" */
 /** @import { StageView } from "./views/view.js" */
 
 const DECODED = "decoded";
 
 /**
  * Sends `change` when the view's link would differ, `reload` when an option needs the file
- * loaded again, and `navigate` with a path.
+ * loaded again, and `navigate` with a link.
  */
 export class Stage extends EventTarget {
   #loader;
@@ -26,6 +28,8 @@ export class Stage extends EventTarget {
   #viewport;
   #bytes;
   #inspector = new Inspector(byId("inspector"));
+  #details = new Details();
+  #timeline = new Timeline();
   #pointedAt = h("div", { class: "pointed-at" });
   #noGpu = h("div", { class: "no-gpu", role: "status", hidden: true });
 
@@ -51,6 +55,8 @@ export class Stage extends EventTarget {
     this.#bytes = new BytesPane(byId("bytes"), loader);
     this.#viewport = new Viewport(byId("model"), engine);
     byId("model").append(this.#pointedAt, this.#noGpu);
+    byId("scene").append(this.#details.element);
+    byId("scene").after(this.#timeline.element);
 
     on(this.#viewport, "pick", (/** @type {Hit | null} */ hit) =>
       this.#select(hit?.span ?? null, this.#viewport, hit),
@@ -76,7 +82,20 @@ export class Stage extends EventTarget {
       if (this.#isDecoded) this.#bytes.hover(span);
     });
     on(this.#inspector, "frame", () => this.#viewport.frameSelection());
-    on(this.#inspector, "option", ([key, value]) => this.#setOption(key, value));
+    on(this.#inspector, "follow", (link) => emit(this, "navigate", link));
+    on(this.#inspector, "details", ([section, index]) => this.#showDetails(section, index));
+    on(this.#inspector, "switch", ({ key, value, reload }) => {
+      // Another animation starts from its beginning.
+      delete this.#options.frame;
+      this.#setOption(key, value, reload);
+    });
+    on(this.#details, "select", (span) => this.#select(span, this.#details));
+    // A tint would hide what the switch is there to show.
+    on(this.#details, "option", ([, value]) => value && this.#select(null, this.#details));
+    on(this.#viewport, "frame", (playhead) => this.#isModel && this.#timeline.show(playhead));
+    for (const pane of [this.#inspector, this.#details, this.#timeline]) {
+      on(pane, "option", ([key, value]) => this.#setOption(key, value));
+    }
   }
 
   /** Whether offsets in the hex pane are the ones that the rest of the page counts in. */
@@ -111,6 +130,8 @@ export class Stage extends EventTarget {
     this.#viewLife.abort();
     this.#viewLife = new AbortController();
     this.#view = this.#selection = this.#node = null;
+    this.#details.clear();
+    this.#timeline.reset({});
     fill(this.#pointedAt);
     fill(byId("view"));
   }
@@ -128,8 +149,9 @@ export class Stage extends EventTarget {
     this.#shown = shown;
     this.#camera = keys.cam;
     this.#options = optionsOf(shown, keys);
+    this.#timeline.reset(this.#options);
     const select = (/** @type {Span} */ span) => this.#select(span, this);
-    const navigate = (/** @type {string} */ path) => emit(this, "navigate", path);
+    const navigate = (/** @type {string} */ path) => emit(this, "navigate", { path, keys: {} });
     const [loader, listings] = [this.#loader, this.#listings];
     this.#view = makeView(shown, { loader, listings, navigate, select, signal });
 
@@ -196,7 +218,7 @@ export class Stage extends EventTarget {
   #showControls(controls) {
     const elements = controls.map((control) =>
       controlElement(control, this.#options[control.key] ?? control.default, (value) =>
-        this.#setOption(control.key, value, control),
+        this.#setOption(control.key, value, control.reload),
       ),
     );
     fill(
@@ -209,13 +231,39 @@ export class Stage extends EventTarget {
   /**
    * @param {string} key
    * @param {string} value
-   * @param {Control} [control]
+   * @param {boolean} [reload]
    */
-  #setOption(key, value, control) {
-    if (value === (control?.default ?? "")) delete this.#options[key];
-    else this.#options[key] = value;
-    if (!control?.reload) this.#viewport.setOptions(this.#options);
-    emit(this, control?.reload ? "reload" : "change");
+  #setOption(key, value, reload) {
+    if (!this.#shown) return;
+    this.#options = optionsOf(this.#shown, { ...this.#options, [key]: value });
+    if (!reload) this.#viewport.setOptions(this.#options);
+    emit(this, reload ? "reload" : "change");
+  }
+
+  /**
+   * @param {Section} section
+   * @param {number} item
+   */
+  async #showDetails({ title, items }, item) {
+    const shown = this.#shown;
+    if (!shown) return;
+    const about = { path: shown.path, options: this.#options, section: title, item };
+    const blocks = await this.#loader.ask({ verb: "details", ...about }).catch(() => []);
+    if (shown === this.#shown) this.#details.show(items[item].label, blocks);
+  }
+
+  /**
+   * The link keys that would use these dropped files with the document, if it takes them all.
+   * @param {string[]} names
+   */
+  keysToUse(names) {
+    if (!this.#shown?.accepts || names.length === 0) return null;
+    const { suffixes, key, separator } = this.#shown.accepts;
+    const suffix = (/** @type {string} */ name) => name.split(".").at(-1)?.toLowerCase() ?? "";
+    if (!names.every((name) => suffixes.includes(suffix(name)))) return null;
+    const inUse = (this.#options[key] ?? this.#shown.defaults[key]).split(separator);
+    const kept = inUse.filter((path) => path && !names.map(suffix).includes(suffix(path)));
+    return { [key]: [...kept, ...names.map((name) => `/${name}`)].join(separator), frame: "" };
   }
 
   /**
@@ -281,8 +329,9 @@ export class Stage extends EventTarget {
  * @param {Document} shown
  * @param {Record<string, string>} keys
  */
-function optionsOf({ controls, sections }, keys) {
-  const defaults = new Map(controls.map((control) => [control.key, control.default]));
+function optionsOf({ controls, sections, defaults: others }, keys) {
+  const defaults = new Map(Object.entries(others));
+  for (const control of controls) defaults.set(control.key, control.default);
   for (const { hideKey } of sections) if (hideKey) defaults.set(hideKey, "");
   const isSet = (/** @type {[string, string]} */ [key, value]) =>
     defaults.has(key) && defaults.get(key) !== value;

@@ -3,14 +3,17 @@
 import { expect, test } from "@playwright/test";
 import {
   addFiles,
+  chosen,
   copyLink,
   corpus,
   difference,
   drop,
   goTo,
+  isPink,
   linkKeys,
   openFiles,
   openFolder,
+  row,
   settled,
   share,
   start,
@@ -18,14 +21,9 @@ import {
   viewportPixels,
 } from "./support/page.js";
 
-const isPink = (red, green, blue) => red > 150 && blue > green + 20 && red > green + 50;
 const isCyan = (red, green, blue) => blue > red + 50 && green > red + 40;
 const isAmber = (red, green, blue) =>
   red > 90 && green > 0.6 * red && green < 0.85 * red && blue < 25;
-const row = (page, tree, name) =>
-  page.getByRole("tree", { name: tree }).getByRole("treeitem", { name });
-const chosen = (page, tree) =>
-  page.getByRole("tree", { name: tree }).locator('[aria-selected="true"]');
 
 async function openByHandle(page, folder) {
   await start(page);

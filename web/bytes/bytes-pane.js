@@ -109,6 +109,7 @@ export class BytesPane extends EventTarget {
    * @param {{ path: string, layers: LayerInfo[], layer: string }} file
    */
   async show({ path, layers, layer }) {
+    if (path !== this.#file?.path) this.#values.setOrder(Boolean(layers[0]?.isBigEndian));
     this.#file = { path, layers };
     const info = layers.find(({ name }) => name === layer) ?? layers[0];
     const dissection = info && new Dissection(this.#loader, { path, layer: info.name }, info.size);

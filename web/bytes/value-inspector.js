@@ -83,6 +83,12 @@ export class ValueInspector {
     this.#draw();
   }
 
+  /** @param {boolean} isBigEndian */
+  setOrder(isBigEndian) {
+    this.#little = !isBigEndian;
+    this.#draw();
+  }
+
   #draw() {
     const view = new DataView(this.#bytes.buffer);
     for (const [index, [, size, read]] of READINGS.entries()) {

@@ -9,13 +9,17 @@ import { TreeView } from "../ui/tree-view.js";
 /** @import { Document, Item, Section, Span } from "../protocol.js" */
 /** @typedef {Item & { index: number, children: Part[] }} Part */
 
-/** Sends `select` and `hover` with a span, `frame`, and `option` with a key and its value. */
+/**
+ * Sends `select` and `hover` with a span, `frame`, `option` with a key and its value, `switch`
+ * with a `Switch`, `follow` with a `Place`, and `details` with a section and an index.
+ */
 export class Inspector extends EventTarget {
   #host;
   /** @type {PartList[]} */
   #lists = [];
   /** The title of the list that was looked at last, which the next file opens on too. */
   #wanted = "";
+  #path = "";
 
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -27,7 +31,11 @@ export class Inspector extends EventTarget {
    * @param {Document} shown
    * @param {Record<string, string>} options
    */
-  show({ facts, sections }, options) {
+  show({ path, facts, sections }, options) {
+    // A switch loads the file again, which should not lose the user's place.
+    const before = path === this.#path && this.#lists.find((list) => !list.panel.hidden);
+    const place = before ? before.place : null;
+    this.#path = path;
     const terms = facts.flatMap(({ label, value, path }) => [
       h("dt", {}, label),
       h(
@@ -55,6 +63,7 @@ export class Inspector extends EventTarget {
     );
     const first = this.#lists.find((list) => list.section.title === this.#wanted) ?? this.#lists[0];
     if (first) this.#turnTo(first);
+    if (first && place) first.place = place;
   }
 
   /**
@@ -63,7 +72,7 @@ export class Inspector extends EventTarget {
    * @param {number | null} node
    */
   mark(span, node) {
-    for (const list of this.#lists) {
+    for (const list of this.#lists.filter((list) => list.hasBytes)) {
       /** @param {Item} item */
       const owns = ({ span: own }) =>
         own && span && own.start <= span.start && span.start < own.start + own.len;
@@ -104,6 +113,7 @@ class PartList {
   constructor(section, options, events) {
     this.section = section;
     this.#events = events;
+    this.hasBytes = section.hasDetails || section.items.some((item) => item.span);
     this.#parts = section.items.map((item, index) => ({ ...item, index, children: [] }));
     const roots = this.#parts.filter((part) => part.parent === null);
     for (const part of this.#parts) {
@@ -119,12 +129,12 @@ class PartList {
       isBranch: (part) => part.children.length > 0,
       children: async (part) => part.children,
       render: (part) => this.#render(part),
-      followsFocus: true,
+      followsFocus: this.hasBytes,
       staysOpen: true,
     });
     this.#tree.setRoots(roots);
     this.#tree.openWhere(() => true);
-    on(this.#tree, "select", (part) => emit(events, "select", part.span));
+    on(this.#tree, "select", (part) => this.#choose(part));
     on(this.#tree, "hover", (part) => emit(events, "hover", part?.span ?? null));
     on(this.#tree, "activate", () => emit(events, "frame"));
     this.#tree.element.addEventListener("keydown", (event) => {
@@ -138,7 +148,28 @@ class PartList {
     const count = h("span", { class: "muted" }, String(section.items.length));
     this.tab = h("button", { type: "button", role: "tab" }, section.title, count);
     const properties = { class: "parts", role: "tabpanel", "aria-label": section.title };
-    this.panel = h("div", properties, this.#tree.element, this.#showAll);
+    const empty = section.items.length === 0 && h("p", { class: "empty muted" }, section.ifEmpty);
+    this.panel = h("div", properties, empty || this.#tree.element, this.#showAll);
+  }
+
+  get place() {
+    const { element, current } = this.#tree;
+    const hasFocus = element === document.activeElement;
+    return { index: current?.index ?? -1, scroll: element.scrollTop, hasFocus };
+  }
+
+  set place({ index, scroll, hasFocus }) {
+    this.reveal(index);
+    this.#tree.element.scrollTop = scroll;
+    if (hasFocus) this.#tree.element.focus({ preventScroll: true });
+  }
+
+  /** @param {Part} part */
+  #choose(part) {
+    if (part.switch) emit(this.#events, "switch", part.switch);
+    else if (!this.hasBytes && part.elsewhere) emit(this.#events, "follow", part.elsewhere);
+    else emit(this.#events, "select", part.span);
+    if (this.section.hasDetails) emit(this.#events, "details", [this.section, part.index]);
   }
 
   /** @param {number} index -1 for none */
@@ -155,8 +186,9 @@ class PartList {
     const { label, detail, thumbnail, elsewhere } = part;
     const isHidden = this.#hidden.has(part.index);
     const canHide = this.section.hideKey !== null;
-    const keys = { at: String(elsewhere?.span.start), len: String(elsewhere?.span.len) };
-    const leave = elsewhere && pathLink({ path: elsewhere.path, keys }, icon("follow"));
+    const leave = elsewhere && pathLink(elsewhere, icon("follow"));
+    const isOn = part.switch?.isOn;
+    const box = part.switch && h("input", { type: "checkbox", checked: isOn, inert: true });
     leave?.setAttribute("title", `Go to ${elsewhere?.path}`);
     const tools = [
       leave,
@@ -170,10 +202,11 @@ class PartList {
     ];
     for (const tool of tools) if (tool) tool.tabIndex = -1;
     return [
+      box,
       thumbnail && toCanvas(thumbnail),
       h(
         "span",
-        { class: `name clipped ${isHidden ? "off" : ""}`, title: label },
+        { class: `name clipped ${isHidden ? "off" : ""} ${isOn ? "on" : ""}`, title: label },
         label || "(no name)",
       ),
       h("span", { class: "detail muted clipped" }, detail),

@@ -20,6 +20,8 @@ export class Source {
     this.#root = root;
     /** The name of the only file, if a single file was opened. */
     this.loneFile = "";
+    /** @type {string[]} The names of the files, if nothing but files was opened. */
+    this.looseFiles = [];
     /** The id that links give a sample. */
     this.sample = "";
     /**
@@ -89,6 +91,7 @@ function sourceOf(items) {
   const title = items.length === 1 ? name : `${name} and ${items.length - 1} more`;
   const source = new Source(title, { children: async () => new Map(items) });
   if (items.length === 1) source.loneFile = name;
+  if (items.every(([, item]) => !("children" in item))) source.looseFiles = items.map(([it]) => it);
   return source;
 }
 

@@ -249,6 +249,7 @@ export class TreeView extends EventTarget {
       this.#model.isBranch(node.item) && icon("chevron"),
     );
     fill(row, twisty, ...this.#model.render(node.item));
+    row.ariaChecked = row.querySelector("input")?.checked.toString() ?? null;
     return row;
   }
 

@@ -112,6 +112,9 @@ pub struct RenderArgs {
     /// Samples a pixel: 1, or 4 for smooth edges [default: 4]
     #[arg(long, value_name = "N")]
     pub samples: Option<u32>,
+    /// Pose a J3D model by an animation at a frame, or give it a BMT's materials
+    #[arg(long, value_name = "FILE@FRAME", value_parser = file_and_frame)]
+    pub anim: Vec<(PathBuf, f32)>,
     /// Leave out the pieces or materials of this name
     #[arg(long, value_name = "NAME")]
     pub hide: Vec<String>,
@@ -155,6 +158,15 @@ fn colour(text: &str) -> Result<[u8; 3], String> {
     match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
         Ok([_, red, green, blue]) if is_hex => Ok([red, green, blue]),
         _ => Err("expected six hexadecimal digits, such as 202830".to_owned()),
+    }
+}
+
+/// Without a frame, the first. Some games' file names hold an @ of their own.
+fn file_and_frame(text: &str) -> Result<(PathBuf, f32), String> {
+    match text.rsplit_once('@').and_then(|(file, frame)| Some((file, frame.parse::<f32>().ok()?))) {
+        Some((file, frame)) if frame.is_finite() && frame >= 0.0 => Ok((file.into(), frame)),
+        Some(_) => Err("expected a frame of 0 or more, such as walk.bck@12".to_owned()),
+        None => Ok((text.into(), 0.0)),
     }
 }
 

@@ -468,6 +468,13 @@ impl Format {
         self.row().title
     }
 
+    /// Whether its numbers have their high byte first.
+    pub fn is_big_endian(self) -> bool {
+        use Format::{Ciso, Empty, Gaf, Gcz, Hpi, OtherArchive, Pal, Pcx, Text, ThreeDo, Unknown};
+        let is_pc = matches!(self, Hpi | Gaf | Pcx | ThreeDo | Pal | Ciso | Gcz);
+        !is_pc && !matches!(self, OtherArchive | Text | Empty | Unknown)
+    }
+
     /// Whether files of this format hold other files.
     pub fn is_archive(self) -> bool {
         self.row().open.is_some()

@@ -6,7 +6,7 @@ use hexcavate_vfs::File;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Explorer, Info, ta};
+use crate::{Explorer, Info, j3d, ta};
 
 /// More text than this is for the hex pane.
 const TEXT_SHOWN: u64 = 512 << 10;
@@ -35,8 +35,13 @@ pub struct ModelContent {
     pub scene: Scene,
     /// The options that this format offers, beside the viewer's own.
     pub controls: Vec<Control>,
-    /// What the format calls its nodes, such as "Pieces".
-    pub nodes_title: &'static str,
+    pub(crate) family: Family,
+}
+
+/// What the inspector needs of a model beyond its scene.
+pub(crate) enum Family {
+    Ta,
+    J3d(Box<hexcavate_core::j3d::Model>),
 }
 
 type DecodeSequence = dyn Fn(usize) -> Result<Vec<Picture>>;
@@ -108,6 +113,16 @@ impl Asset {
 impl Explorer {
     /// Loads the file at `path`, with whatever it needs from the files around it.
     pub async fn load(&self, path: &str, options: &Options) -> Result<Asset> {
+        self.load_with(path, options, &[]).await
+    }
+
+    /// Also lays `animations` over it, if it is a model that takes them.
+    pub async fn load_with(
+        &self,
+        path: &str,
+        options: &Options,
+        animations: &[File],
+    ) -> Result<Asset> {
         let file = self.open(path).await?;
         let around = self.surroundings(path).await?;
         let loaded = match file.format {
@@ -115,6 +130,12 @@ impl Explorer {
             Format::Gaf => ta::load_gaf(&file, &around).await,
             Format::Pcx => ta::load_pcx(&file),
             Format::Pal => ta::load_palette(&file),
+            Format::Bmd | Format::Bdl => self.load_j3d(path, &file, options, animations).await,
+            Format::Bmt => j3d::load_material_set(&file),
+            Format::Bti => j3d::load_texture(&file),
+            format if j3d::is_animation(format) || format == Format::J3dAnimation => {
+                j3d::load_animation(&file)
+            }
             Format::Text => load_text(&file),
             format if format.is_archive() => load_archive(&file).await,
             _ => Ok(Asset::new(&file, Content::Bytes)),

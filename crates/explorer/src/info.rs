@@ -14,6 +14,13 @@ pub struct Info {
     /// The archive that supplies the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub archive: Option<String>,
+    /// What the file is stored under. `format` and `size` are of what that holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compression: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_code: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// Other copies of the same path, which lose to this one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hides: Vec<String>,
@@ -29,6 +36,11 @@ pub struct Info {
     pub sequences: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub texture_format: Option<&'static str>,
+    /// In frames.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration: Option<u16>,
     pub warnings: Vec<String>,
 }
 
@@ -38,6 +50,8 @@ pub struct ModelInfo {
     pub vertices: usize,
     pub faces: usize,
     pub triangles: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shapes: Option<usize>,
     pub materials: usize,
     pub textures: usize,
     pub node_names: Vec<String>,
@@ -55,6 +69,7 @@ impl ModelInfo {
             vertices,
             faces,
             triangles: scene.triangle_count(),
+            shapes: None,
             materials: model.materials.len(),
             textures: textures.len(),
             node_names: model.nodes.iter().map(|node| node.name.clone()).collect(),
@@ -72,6 +87,7 @@ impl Info {
             format: file.format.id(),
             size: Some(file.contents.size()),
             archive,
+            compression: file.compression.map(|compression| compression.name()),
             ..Self::default()
         }
     }
@@ -91,7 +107,7 @@ impl Info {
             ("Width", self.width.filter(|_| is_still).map(u64::from)),
             ("Height", self.height.filter(|_| is_still).map(u64::from)),
             ("Sequences", self.sequences.map(|count| count as u64)),
-            ("Frames", self.frames.map(|count| count as u64)),
+            ("Frames", self.frames.map(|count| count as u64).or(self.duration.map(u64::from))),
         ];
         model.chain(others.into_iter().filter_map(|(label, count)| Some((label, count?)))).collect()
     }
@@ -101,10 +117,19 @@ impl Explorer {
     pub async fn info(&self, path: &str, options: &Options) -> Result<Info> {
         let way = self.tree.walk(path).await?;
         let listed = &way[way.len() - 1];
+        let (game_code, title) =
+            listed.entry.disc().await.map(|it| (it.game_code, it.title)).unzip();
         if listed.entry.is_folder() {
             let entries = Some(walk::count_files(&listed.entry).await?);
             let warnings = listed.entry.list().await?.warnings.clone();
-            return Ok(Info { format: "folder", entries, warnings, ..Info::default() });
+            return Ok(Info {
+                format: "folder",
+                game_code,
+                title,
+                entries,
+                warnings,
+                ..Info::default()
+            });
         }
         let asset = self.load(path, options).await?;
         // Loading leaves pictures undecoded, but a summary should not pass over a bad one.
@@ -114,6 +139,8 @@ impl Explorer {
             return Err(listed.entry.blame(fault.clone()));
         }
         Ok(Info {
+            game_code,
+            title,
             hides: listed.hides.iter().map(|copy| copy.full_path()).collect(),
             warnings: asset.notices.into_iter().map(|notice| notice.text).collect(),
             ..asset.info

@@ -3,6 +3,7 @@
 mod asset;
 mod check;
 mod info;
+mod j3d;
 pub mod page;
 mod ta;
 mod walk;
@@ -23,11 +24,16 @@ pub use walk::{Descend, Found, Walk};
 pub struct Explorer {
     tree: Tree,
     ta: ta::Cache,
+    j3d: j3d::Cache,
 }
 
 impl Explorer {
     pub async fn mount(mounts: Vec<Mount>) -> Result<Self> {
-        Ok(Self { tree: Tree::new(mounts).await?, ta: ta::Cache::default() })
+        Ok(Self {
+            tree: Tree::new(mounts).await?,
+            ta: ta::Cache::default(),
+            j3d: j3d::Cache::default(),
+        })
     }
 
     pub async fn find(&self, path: &str) -> Result<Entry> {

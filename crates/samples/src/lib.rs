@@ -5,6 +5,7 @@
 //! The writers panic on input that their format cannot hold.
 
 mod corpus;
+pub mod disc;
 pub mod gc;
 pub mod j3d;
 mod many;

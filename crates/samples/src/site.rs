@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use serde_json::json;
 
-use crate::ta;
+use crate::{disc, ta};
 
 /// A folder of files that the page mounts as a source.
 struct Sample {
@@ -20,13 +20,22 @@ struct Sample {
 
 /// Writes `index.json`, and a folder for each sample, into `folder`.
 pub fn write_site(folder: &Path) -> io::Result<()> {
-    let samples = [Sample {
-        id: "sample-game",
-        title: "Sample game",
-        summary: "Four units of our own, in Total Annihilation's formats",
-        files: vec![("sample.hpi", ta::sample_archive())],
-        start: ta::SAMPLE_START,
-    }];
+    let samples = [
+        Sample {
+            id: "sample-game",
+            title: "Sample game",
+            summary: "Four units of our own, in Total Annihilation's formats",
+            files: vec![("sample.hpi", ta::sample_archive())],
+            start: ta::SAMPLE_START,
+        },
+        Sample {
+            id: "sample-disc",
+            title: "Sample disc",
+            summary: "An animated model of our own, on a GameCube disc",
+            files: vec![("sample.gcz", disc::sample_disc().gcz())],
+            start: disc::START,
+        },
+    ];
     let mut index = Vec::new();
     for Sample { id, title, summary, files, start } in samples {
         fs::create_dir_all(folder.join(id))?;

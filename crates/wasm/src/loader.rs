@@ -140,7 +140,8 @@ impl Loader {
         future_to_promise(async move {
             let request = serde_wasm_bindgen::from_value(request)?;
             let reply = session.answer(request).await.map_err(|error| thrown(&error))?;
-            Ok(reply.serialize(&Serializer::new().serialize_missing_as_null(true))?)
+            let plain = Serializer::new().serialize_missing_as_null(true);
+            Ok(reply.serialize(&plain.serialize_maps_as_objects(true))?)
         })
     }
 }

@@ -108,3 +108,12 @@ export function difference(a, b) {
   }
   return count / (a.data.length / 4);
 }
+
+/** The colour of a selection in the 3D view. */
+export const isPink = (red, green, blue) => red > 150 && blue > green + 20 && red > green + 50;
+
+export const row = (page, tree, name) =>
+  page.getByRole("tree", { name: tree }).getByRole("treeitem", { name });
+
+export const chosen = (page, tree) =>
+  page.getByRole("tree", { name: tree }).locator('[aria-selected="true"]');

@@ -1,3 +1,7 @@
+use std::path::Path;
+
+use hexcavate_core::Format;
+use hexcavate_explorer::vfs::{File, disk};
 use hexcavate_explorer::{Content, Explorer, Options, RenderError, Scene, Snapshot, snapshot};
 
 use crate::args::RenderArgs;
@@ -7,11 +11,26 @@ use crate::terminal;
 pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
     let RenderArgs { size, eye, target, fov, clip, background, samples, .. } = args;
     let mut options: Options = args.view.options.into_iter().collect();
-    let asset = explorer.load(path, &options).await?;
+    let (mut animations, mut frames) = (Vec::new(), Vec::new());
+    for (name, frame) in &args.anim {
+        let file = open_animation(explorer, path, name).await?;
+        frames.extend((file.format != Format::Bmt).then(|| frame.to_string()));
+        animations.push(file);
+    }
+    if !frames.is_empty() {
+        options.insert("frame".into(), frames.join(","));
+    }
+    let asset = explorer.load_with(path, &options, &animations).await?;
     let Content::Model(model) = asset.content else {
         let (path, format) = (args.path.display(), asset.info.format);
         return Err(Failure::File(format!("{path}: this is not a model; its format is {format}")));
     };
+    if model.scene.clips.len() < frames.len() {
+        return Err(Failure::Usage(format!(
+            "--anim: a {} model takes no animations",
+            asset.info.format
+        )));
+    }
     terminal::warn_all(asset.notices.iter().map(|notice| &notice.text));
     args.hide.iter().for_each(|name| hide(&model.scene, name, &mut options));
 
@@ -39,6 +58,20 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         });
         written.map_err(|error| Failure::writing(&args.output, &error))
     })
+}
+
+/// `name` is a path like any other, or else one near the model.
+async fn open_animation(explorer: &Explorer, model: &str, name: &Path) -> Result<File> {
+    let own = async {
+        let (source, path) = disk::locate(name)?;
+        Explorer::mount(vec![source]).await?.open(&path).await
+    };
+    match own.await {
+        Ok(file) => Ok(file),
+        Err(error) => {
+            Ok(explorer.find_near(model, &name.to_string_lossy()).await.map_err(|_| error)?.1)
+        }
+    }
 }
 
 /// Adds every node and material of this name to the lists that a link would carry.

@@ -2,6 +2,7 @@
 
 mod contract;
 mod discs;
+mod j3d;
 mod paths;
 mod rendering;
 

@@ -6,7 +6,7 @@ use hexcavate_samples::corpus;
 
 use crate::{command, desk, run};
 
-fn read_png(path: &Path) -> ([u32; 2], Vec<[u8; 4]>) {
+pub fn read_png(path: &Path) -> ([u32; 2], Vec<[u8; 4]>) {
     let mut reader =
         png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
     let mut rgba = vec![0; reader.output_buffer_size().unwrap()];

@@ -1,12 +1,12 @@
 //! The one block of each kind of animation: entries whose tracks index pools of values.
 
-use super::blocks::{File, at, floats, table};
+use super::blocks::{File, at, floats, items_before_filler, table};
 use super::{
     Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
     TextureTrack, Track,
 };
 use crate::read::{Pointer, Reader};
-use crate::{Error, Result};
+use crate::{Error, Result, Span};
 
 #[rustfmt::skip]
 const JOINT_TRACKS: [&str; 9] = [
@@ -98,6 +98,11 @@ fn resolve(file: &mut File<'_>, stored: Stored) -> Result<Track> {
     let size = pool.number as usize;
     file.budget.spend((len * size) as u64, stored.at)?;
     let r = &mut at(&file.whole, pool.pointer.target + u64::from(first) * size as u64).quiet();
+    if usize::from(first) + len > pool.length.into() {
+        let length = (len as u64).min(r.rest().len() as u64 / size as u64);
+        let explain = move |r: &mut Reader<'_>| read_value(r, pool.number).map(drop);
+        at(&file.whole, r.offset()).list("past_the_pool", length, size, explain)?;
+    }
     let values = r.array("a track", len as u64, size, move |r| read_value(r, pool.number));
     let values = values.map_err(|error| error.at(stored.at)).and_then(|values| {
         match values.iter().all(|value| value.is_finite()) {
@@ -162,7 +167,10 @@ fn read_materials(
         return file.names(names).or(Ok(Vec::new()));
     }
     if indices.target != 0 {
-        table(&file.whole, indices, count.into(), 2, |r| r.u16("material"))?;
+        // One converter writes more of them than there are entries.
+        let room = file.whole.within(Span::between(indices.target, names.target)).rest();
+        let stored = items_before_filler(room, 2).clamp(count.into(), 2 * usize::from(count));
+        table(&file.whole, indices, stored, 2, |r| r.u16("material"))?;
     }
     let mut names = file.names(names)?;
     names.resize(count.into(), String::new());

@@ -1,7 +1,11 @@
 //! The parsers, against the corpus, hand-laid bytes and seeded damage.
 
 mod bad_input;
+mod containers;
 mod corpus;
+mod j3d_corpus;
+mod j3d_damage;
+mod j3d_quirks;
 mod pictures;
 mod properties;
 

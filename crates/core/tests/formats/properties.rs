@@ -22,7 +22,7 @@ fn load(format: Format, bytes: &Vec<u8>) -> Result<()> {
 }
 
 /// Returns the number of faults.
-fn walk(dissection: &Dissection, fields: &[Field], parent: Span, case: &str) -> usize {
+pub fn walk(dissection: &Dissection, fields: &[Field], parent: Span, case: &str) -> usize {
     let faults = fields.iter().map(|field| {
         let is_inside = field.span.start >= parent.start && field.span.end() <= parent.end();
         assert!(is_inside, "{case}: {field:?} is not in {parent:?}");

@@ -1,12 +1,14 @@
 //! Describes one file or folder. A file that fails to load still has facts and bytes to show.
 
-use hexcavate_core::{Layer, Result};
+use hexcavate_core::j3d::Model;
+use hexcavate_core::{Format, Layer, Result};
 use hexcavate_scene::{Options, viewer};
 use hexcavate_vfs::{File, Listed, join};
 
 use super::outline;
 use super::protocol::{Document, Fact, LayerInfo, Strip, Swatch, View};
-use crate::{Asset, Content, Explorer, Level, Notice, scene_error};
+use crate::asset::Family;
+use crate::{Asset, Content, Explorer, Level, Notice, j3d, scene_error};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
@@ -22,9 +24,15 @@ pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> 
         notices: Vec::new(),
         layers: Vec::new(),
         controls: Vec::new(),
+        defaults: Options::new(),
+        accepts: None,
         sections: Vec::new(),
         view: View::Bytes,
     };
+    if let Some(disc) = entry.disc().await {
+        document.fact("Game", disc.title);
+        document.fact("Game code", disc.game_code);
+    }
     if entry.is_folder() {
         let listing = entry.list().await?;
         document.view = View::Listing;
@@ -37,7 +45,24 @@ pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> 
     let outcome = async {
         let file = entry.open().await?;
         document.describe(&file);
-        document.show(explorer.load(path, options).await?)
+        if j3d::is_animation(file.format) {
+            document.show(explorer.load(path, options).await?)?;
+            document
+                .sections
+                .push(outline::j3d::models_section(explorer, &document.path, &file).await?);
+            return Ok(());
+        }
+        if !matches!(file.format, Format::Bmd | Format::Bdl) {
+            return document.show(explorer.load(path, options).await?);
+        }
+        let offers = explorer.offers_for(&document.path, &file.parse(Model::parse)?).await?;
+        let mut options = options.clone();
+        options
+            .entry(j3d::LAID_OVER.into())
+            .or_insert_with(|| outline::j3d::namesakes(path, &offers));
+        document.show(explorer.load(path, &options).await?)?;
+        outline::j3d::offer(&mut document, &offers, &options);
+        Ok(())
     };
     if let Err(error) = outcome.await {
         let error = entry.blame(error);
@@ -52,7 +77,8 @@ pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> 
 }
 
 fn layer_info(layer: &Layer) -> LayerInfo {
-    LayerInfo { name: layer.name.into(), about: layer.about.into(), size: layer.bytes.size() }
+    let (name, about) = (layer.name.into(), layer.about.into());
+    LayerInfo { name, about, size: layer.bytes.size(), is_big_endian: false }
 }
 
 /// With a comma between thousands.
@@ -82,8 +108,14 @@ impl Document {
     fn describe(&mut self, file: &File) {
         self.fact("Format", file.format.title());
         self.fact("Size", format!("{} bytes", grouped(file.contents.size())));
+        if let Some(compression) = file.compression {
+            self.fact("Stored as", compression.name());
+        }
         self.hash = short_hash(file);
         self.layers = file.layers().iter().map(layer_info).collect();
+        for layer in &mut self.layers {
+            layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
+        }
     }
 
     fn tell_origin(&mut self, listed: &Listed, top_mount: &str) {
@@ -106,11 +138,19 @@ impl Document {
         for (label, count) in asset.info.counts() {
             self.fact(label, grouped(count));
         }
+        if let Some(format) = asset.info.texture_format {
+            self.fact("Texels", format);
+        }
         self.notices = asset.notices;
         self.view = match asset.content {
             Content::Model(model) => {
                 self.sections = outline::sections(&model);
-                self.controls = viewer::controls().into_iter().chain(model.controls).collect();
+                // Only a 3DO has anchors and undrawn faces.
+                let is_ta = matches!(model.family, Family::Ta);
+                let common = viewer::controls().into_iter();
+                let common =
+                    common.filter(|it| is_ta || !["anchors", "undrawn"].contains(&&*it.key));
+                self.controls = common.chain(model.controls).collect();
                 View::Model { scene: model.scene.to_bytes().map_err(|error| scene_error(&error))? }
             }
             Content::Pictures(gallery) => {

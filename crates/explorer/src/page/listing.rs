@@ -10,6 +10,9 @@ use hexcavate_vfs::{Entry, Game, Listing};
 use super::protocol::{Kind, Listed, Order, Page};
 
 pub(super) async fn source_id(root: &Entry) -> Result<Option<String>> {
+    if let Some(disc) = root.disc().await.filter(|disc| !disc.game_code.is_empty()) {
+        return Ok(Some(disc.game_code));
+    }
     let listing = root.list().await?;
     let unpacked = || listing.find("objects3d").map(|_| Game::TotalAnnihilation);
     Ok(listing.game.or_else(unpacked).map(|game| game.id().to_owned()))
@@ -19,8 +22,9 @@ fn kind(entry: &Entry) -> Kind {
     match Format::from_name(entry.name()) {
         _ if entry.is_folder() => Kind::Folder,
         format if format.is_archive() => Kind::Archive,
-        Format::ThreeDo => Kind::Model,
-        Format::Gaf | Format::Pcx | Format::Pal => Kind::Image,
+        Format::ThreeDo | Format::Bmd | Format::Bdl => Kind::Model,
+        Format::Gaf | Format::Pcx | Format::Pal | Format::Bti | Format::Bmt => Kind::Image,
+        format if crate::j3d::is_animation(format) => Kind::Animation,
         Format::Text => Kind::Text,
         _ => Kind::Other,
     }

@@ -1,6 +1,7 @@
 //! Answers the page's requests, with data that it can show without knowing any format.
 
 mod bytes;
+mod details;
 mod document;
 mod listing;
 mod outline;
@@ -62,6 +63,12 @@ impl Session {
             }
             Request::Open { path, options } => {
                 Reply::Open(Box::new(document::open(explorer, &path, &options).await?))
+            }
+            Request::Details { path, options, section, item } => {
+                Reply::Details(match explorer.load(&path, &options).await?.content {
+                    Content::Model(model) => details::of(&model, &section, item, &options),
+                    _ => Vec::new(),
+                })
             }
             Request::Frames { path, sequence } => Reply::Frames(self.frames(path, sequence).await?),
             Request::Dissect { file } => Reply::Dissect(self.dissected(file).await?.overview()),

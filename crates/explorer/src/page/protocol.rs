@@ -29,6 +29,13 @@ pub enum Request {
         path: String,
         options: BTreeMap<String, String>,
     },
+    /// More about one item of a section that has details.
+    Details {
+        path: String,
+        options: BTreeMap<String, String>,
+        section: String,
+        item: usize,
+    },
     /// The pictures of one sequence of the file that was opened.
     Frames {
         path: String,
@@ -71,6 +78,7 @@ pub enum Reply {
     List(Page),
     Sizes(Vec<Option<u64>>),
     Open(Box<Document>),
+    Details(Vec<Block>),
     Frames(Vec<Frame>),
     Dissect(Overview),
     Bytes(Window),
@@ -144,6 +152,7 @@ pub enum Kind {
     Folder,
     Archive,
     Model,
+    Animation,
     Image,
     Text,
     Other,
@@ -161,8 +170,20 @@ pub struct Document {
     /// None for a folder. The first is shown by default.
     pub layers: Vec<LayerInfo>,
     pub controls: Vec<Control>,
+    /// The link keys that it reads beside its controls', and what each is if a link lacks it.
+    pub defaults: BTreeMap<String, String>,
+    pub accepts: Option<Accepts>,
     pub sections: Vec<Section>,
     pub view: View,
+}
+
+/// Files that are dropped on a document to be used with it, rather than opened.
+#[derive(Debug, Serialize, TS)]
+pub struct Accepts {
+    pub suffixes: Vec<String>,
+    /// The link key that lists such files, with `separator` between their paths.
+    pub key: String,
+    pub separator: String,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -174,7 +195,9 @@ pub struct Fact {
 }
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct LayerInfo {
+    pub is_big_endian: bool,
     pub name: String,
     pub about: String,
     pub size: u64,
@@ -232,7 +255,7 @@ pub struct Frame {
 }
 
 /// A list in the inspector, such as the pieces or the textures.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Section {
     pub title: String,
@@ -240,6 +263,10 @@ pub struct Section {
     pub hide_key: Option<String>,
     /// Whether its items are the nodes that a link's `node` counts.
     pub is_nodes: bool,
+    /// Whether there is more to ask about each item.
+    pub has_details: bool,
+    /// What to say when there are no items.
+    pub if_empty: String,
     pub items: Vec<Item>,
 }
 
@@ -247,19 +274,62 @@ pub struct Section {
 pub struct Item {
     pub label: String,
     pub detail: String,
-    /// An earlier item that this one hangs from.
+    /// The item that this one hangs from.
     pub parent: Option<u32>,
     /// Its bytes in this file.
     pub span: Option<Span>,
-    /// Its bytes in another file.
+    /// The file that it is, or that it lies in.
     pub elsewhere: Option<Place>,
     pub thumbnail: Option<Bitmap>,
+    pub switch: Option<Switch>,
 }
 
+/// A link inside the source.
 #[derive(Debug, Serialize, TS)]
 pub struct Place {
     pub path: String,
-    pub span: Span,
+    pub keys: BTreeMap<String, String>,
+}
+
+/// Something that is turned on or off by giving a link key a value.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Switch {
+    pub is_on: bool,
+    pub key: String,
+    pub value: String,
+    /// Whether the file must then be loaded again.
+    pub reload: bool,
+}
+
+/// One part of an item's details. Whatever is empty is left out.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Block {
+    pub title: String,
+    pub span: Option<Span>,
+    /// Shows the model as of this block.
+    pub switch: Option<Switch>,
+    pub equations: Vec<String>,
+    /// Labels and values.
+    pub rows: Vec<(String, String)>,
+    pub pictures: Vec<Picture>,
+    pub tints: Vec<Tint>,
+    /// Long text, folded until it is wanted.
+    pub code: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Picture {
+    pub label: String,
+    pub bitmap: Bitmap,
+    pub span: Option<Span>,
+}
+
+/// A named colour, whose parts may lie outside 0 to 255.
+#[derive(Debug, Serialize, TS)]
+pub struct Tint {
+    pub label: String,
+    pub rgba: [i16; 4],
 }
 
 #[derive(Debug, Serialize, TS)]

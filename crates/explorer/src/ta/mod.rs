@@ -10,7 +10,7 @@ use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, Source, Span};
 use hexcavate_scene::{Options, TICKS_PER_SECOND};
 use hexcavate_vfs::{Entry, File};
 
-use crate::asset::{Gallery, ModelContent, Picture, Sequence};
+use crate::asset::{Family, Gallery, ModelContent, Picture, Sequence};
 use crate::info::ModelInfo;
 use crate::{Asset, Content, Notice, scene_error};
 
@@ -40,7 +40,7 @@ impl Cache {
         names.sort();
         let info = ModelInfo::new(&scene, vertices, faces, names);
         let controls = hexcavate_scene::ta::controls();
-        let content = Content::Model(ModelContent { scene, controls, nodes_title: "Pieces" });
+        let content = Content::Model(ModelContent { scene, controls, family: Family::Ta });
         let mut asset = Asset { notices, ..Asset::new(file, content) };
         asset.info.model = Some(info);
         Ok(asset)

@@ -1,6 +1,7 @@
 //! The tree and the verbs, over sources held in memory.
 
 mod discs;
+mod j3d;
 mod mounting;
 mod reading;
 mod session;

@@ -5,6 +5,9 @@ use glam::Vec3;
 use super::{Element, Overlay, Pinned, overlay::Pen};
 use crate::{Binding, ByteRange, Face, Model, Scene};
 
+/// The outlines of more faces than this would hide what they mark.
+const MOST_OUTLINED: usize = 300;
+
 /// Marks whatever owns any of the bytes in `span`, hidden or not.
 pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overlay) {
     let Some(model) = scene.models.first() else {
@@ -35,6 +38,7 @@ pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overl
         });
     }
 
+    let mut related = Vec::new();
     for element in elements {
         let (face, mesh) = (element.face(), element.mesh);
         let is_used = |&vertex: &u32| {
@@ -49,9 +53,11 @@ pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overl
             || mesh.shape.is_some_and(|index| shapes[index as usize])
             || element.vertices.iter().any(is_used)
         {
-            overlay.mark(&element, pen.light());
+            related.push(element);
         }
     }
+    let light = if related.len() > MOST_OUTLINED { pen.wash() } else { pen.light() };
+    related.iter().for_each(|element| overlay.mark(element, light));
     for placed in scene.placed().filter(|placed| placed.model_index == 0) {
         let first_slot = placed.slots.start as u32;
         for (slot, binding) in (first_slot..).zip(&model.bindings) {

@@ -109,6 +109,11 @@ impl Pen {
     pub fn light(self) -> Self {
         Self { width: self.width * 0.6, fill: self.fill * 0.7, through: self.through * 0.6, ..self }
     }
+
+    /// A tint with no outline.
+    pub fn wash(self) -> Self {
+        Self { width: 0.0, through: self.through * 0.3, ..self.light() }
+    }
 }
 
 impl Overlay {
@@ -142,7 +147,7 @@ impl Overlay {
                 self.dot(element.pinned(a), pen);
             }
             [a, b, c] => {
-                let edges = element.mesh.edges[element.index];
+                let edges = if pen.width > 0.0 { element.mesh.edges[element.index] } else { 0 };
                 let sides = [(1, a, b), (2, b, c), (4, c, a)].into_iter();
                 self.strokes
                     .extend(sides.filter(|side| edges & side.0 != 0).map(|(_, a, b)| line(a, b)));

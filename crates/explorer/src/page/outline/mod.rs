@@ -1,39 +1,64 @@
 //! The inspector's lists for a model, each item tied to its bytes.
 
+pub(super) mod j3d;
+
 use hexcavate_scene::{Face, Frame, Material, Model, Shading};
 
-use super::protocol::{Bitmap, Item, Place, Section};
-use crate::asset::ModelContent;
+use super::protocol::{Bitmap, Item, Place, Section, Span};
+use crate::asset::{Family, ModelContent};
 
 const THUMBNAIL_SIDE: u32 = 40;
 
 pub(super) fn sections(content: &ModelContent) -> Vec<Section> {
     let model = &content.scene.models[0];
-    let section = |title: &str, hide_key: &str, items| Section {
-        title: title.to_owned(),
-        hide_key: Some(hide_key.to_owned()),
-        is_nodes: hide_key == "hide",
-        items,
-    };
-    let materials = model.materials.iter().map(|material| material_item(model, material));
-    vec![
-        section(content.nodes_title, "hide", node_items(model)),
-        section("Textures and colours", "hidemat", materials.collect()),
-    ]
+    match &content.family {
+        Family::Ta => {
+            let materials = model.materials.iter().map(|material| material_item(model, material));
+            vec![
+                Section::hiding("Pieces", "hide", node_items(model)),
+                Section::hiding("Textures and colours", "hidemat", materials.collect()),
+            ]
+        }
+        Family::J3d(stored) => j3d::sections(model, stored),
+    }
+}
+
+impl Section {
+    fn plain(title: &str, items: Vec<Item>) -> Self {
+        Self { title: title.to_owned(), items, ..Self::default() }
+    }
+
+    fn hiding(title: &str, key: &str, items: Vec<Item>) -> Self {
+        Self {
+            hide_key: Some(key.to_owned()),
+            is_nodes: key == "hide",
+            ..Self::plain(title, items)
+        }
+    }
+}
+
+impl Place {
+    fn of_bytes(path: &str, span: Span) -> Self {
+        let keys = [("at", span.start), ("len", span.len)];
+        Self {
+            path: path.to_owned(),
+            keys: keys.map(|(key, value)| (key.into(), value.to_string())).into(),
+        }
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn node_items(model: &Model) -> Vec<Item> {
-    let mut faces = vec![0_u32; model.nodes.len()];
+    let mut faces = vec![0; model.nodes.len()];
     for face in model.faces.iter().filter(|face| face.number != Face::MARKER) {
         faces[face.node as usize] += 1;
     }
     let items = model.nodes.iter().zip(faces).map(|(node, faces)| Item {
         label: node.name.clone(),
-        detail: match faces {
-            0 => String::new(),
-            1 => "1 face".to_owned(),
-            _ => format!("{faces} faces"),
-        },
+        detail: if faces == 0 { String::new() } else { counted(faces, "face") },
         parent: node.parent,
         span: node.spans.first().map(|&span| span.into()),
         ..Item::default()
@@ -58,12 +83,17 @@ fn material_item(model: &Model, material: &Material) -> Item {
         1 => format!("{}×{}", first.width, first.height),
         count => format!("{}×{}, {count} frames", first.width, first.height),
     };
-    let elsewhere = Some(Place { path: texture.origin.clone(), span: texture.span.into() });
+    let elsewhere = Some(Place::of_bytes(&texture.origin, texture.span.into()));
     Item { detail, elsewhere, thumbnail: Some(thumbnail(first)), ..item }
 }
 
 fn thumbnail(frame: &Frame) -> Bitmap {
-    let step = frame.width.max(frame.height).div_ceil(THUMBNAIL_SIDE);
+    shrunk(frame, THUMBNAIL_SIDE)
+}
+
+/// With neither side longer than `side`.
+pub(super) fn shrunk(frame: &Frame, side: u32) -> Bitmap {
+    let step = frame.width.max(frame.height).div_ceil(side);
     let (width, height) = (frame.width.div_ceil(step), frame.height.div_ceil(step));
     let places = (0..height).flat_map(|y| (0..width).map(move |x| (y * frame.width + x) * step));
     let rgba = places.flat_map(|place| &frame.rgba[4 * place as usize..][..4]).copied().collect();

@@ -1,0 +1,54 @@
+use hexcavate_samples::corpus;
+use hexcavate_samples::j3d::small_files;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::rendering::read_png;
+use crate::{json, run, text, write};
+
+#[test]
+fn info_agrees_with_the_corpus() {
+    let Some(root) = corpus("j3d") else { return };
+    let expected: Value =
+        serde_json::from_slice(&std::fs::read(root.join("expected.json")).unwrap()).unwrap();
+    let same = ["triangles", "materials", "textures", "shapes", "width", "height", "duration"]
+        .map(|key| (key, key));
+    let renamed = [
+        ("format", "kind"),
+        ("nodes", "joints"),
+        ("node_names", "joint_names"),
+        ("texture_format", "format"),
+    ];
+    for (path, expected) in expected["files"].as_object().unwrap() {
+        let info = json(&root, &format!("info {path}"));
+        for (ours, theirs) in same.iter().chain(&renamed) {
+            assert_eq!(info[ours], expected[theirs], "{path}: {ours}");
+        }
+    }
+}
+
+#[test]
+fn anim_poses_the_model_at_its_frame() {
+    let desk = TempDir::new().unwrap();
+    for (name, bytes) in small_files() {
+        write(&desk, &format!("art/{}", name.replace("bend", "@bend")), bytes);
+    }
+    // From 40 away at 90 degrees, each of 80 pixels is one unit, and the origin is in the middle.
+    let view = "--eye=0,0,40 --target=0,0,0 --fov 90 --size 80x80 --background 0000ff --hide skin -o m.png";
+    let is_fin = |anim: &str, x: i32, y: i32| {
+        run(&desk, &format!("render art/model.bmd {view} {anim}"), 0);
+        read_png(&desk.path().join("m.png")).1[((40 - y) * 80 + 40 + x) as usize]
+            == [255, 0, 0, 255]
+    };
+    // The fin's middle is (12.5, 2.5) from the elbow at (0, 10). The BCA lifts the elbow to 20.
+    assert!(is_fin("", 12, 12) && is_fin("--anim art/@bend.bck", 12, 12));
+    assert!(is_fin("--anim art/hop.bca@1", 12, 22) && !is_fin("--anim hop.bca@1", 12, 12));
+    // At frame 5 the BCK has turned it by 8000 ÷ 32768 × 180 = 44 degrees, to (7.3, 20.5).
+    assert!(is_fin("--anim art/blink.bva@0 --anim art/@bend.bck@5", 7, 20));
+    assert!(!is_fin("--anim art/blink.bva@1 --anim art/@bend.bck@5", 7, 20));
+
+    let refused = run(&desk, "render art/model.bmd -o n.png --anim art/ramp.bti@1", 1);
+    assert!(text(&refused.stderr).contains("ramp.bti"));
+    run(&desk, "render art/model.bmd -o n.png --anim gone.bck@1", 1);
+    run(&desk, "render art/model.bmd -o n.png --anim art/hop.bca@-1", 2);
+}

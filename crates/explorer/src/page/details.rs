@@ -1,0 +1,166 @@
+//! A material or texture, spelt out.
+
+use hexcavate_core::gx::{self, Stage};
+use hexcavate_scene::{Filter, Model, Options, Sampler, Shading, Wrap};
+
+use super::outline::j3d::{MATERIALS, TEXTURES};
+use super::outline::shrunk;
+use super::protocol::{Block, Picture, Switch, Tint};
+use crate::asset::{Family, ModelContent};
+
+pub(super) fn of(
+    content: &ModelContent,
+    section: &str,
+    index: usize,
+    options: &Options,
+) -> Vec<Block> {
+    let model = &content.scene.models[0];
+    match (section, &content.family) {
+        (MATERIALS, Family::J3d(_)) => material(model, index, options),
+        (TEXTURES, Family::J3d(stored)) => texture(model, index, stored.textures.get(index)),
+        _ => None,
+    }
+    .unwrap_or_default()
+}
+
+fn block(title: impl Into<String>, rows: Vec<(String, String)>) -> Block {
+    Block { title: title.into(), rows, ..Block::default() }
+}
+
+fn row(label: impl Into<String>, value: impl ToString) -> (String, String) {
+    (label.into(), value.to_string())
+}
+
+fn material(model: &Model, index: usize, options: &Options) -> Option<Vec<Block>> {
+    let material = model.materials.get(index)?;
+    let Shading::Gx(state) = &material.shading else { return None };
+    let program = &state.program;
+    let mut blocks = Vec::new();
+    for (number, stage) in program.stages.iter().enumerate() {
+        let value = format!("{index},{}", number + 1);
+        let is_on = options.get("tev") == Some(&value);
+        let switch = Some(Switch { is_on, key: "tev".into(), value, reload: false });
+        // The entry's span comes first, and then each stage's.
+        let span = material.spans.get(number + 1).map(|&span| span.into());
+        blocks.push(Block { span, switch, ..stage_block(model, state, number, stage) });
+    }
+
+    let mut inputs = block("Inputs", Vec::new());
+    for (n, [colour, alpha]) in program.channels.iter().enumerate() {
+        inputs.rows.extend([row(format!("channel {n}"), colour), row("its alpha", alpha)]);
+        let colours =
+            [("material", state.material_colours[n]), ("ambient", state.ambient_colours[n])];
+        inputs.tints.extend(
+            colours.map(|(name, rgba)| Tint {
+                label: format!("{name} {n}"),
+                rgba: rgba.map(i16::from),
+            }),
+        );
+    }
+    for (n, tex_gen) in program.tex_gens.iter().enumerate() {
+        let slot = usize::from(tex_gen.matrix).checked_sub(30).map(|row| row / 3);
+        let matrix = slot.and_then(|slot| *state.tex_matrices.get(slot)?);
+        let matrix = matrix.map_or(String::new(), |matrix| format!(" ({matrix})"));
+        inputs.rows.push(row(format!("coordinate {n}"), format!("{tex_gen}{matrix}")));
+    }
+    let output = vec![
+        row("alpha test", program.alpha_test),
+        row("blend", state.blend),
+        row("depth", state.depth),
+        row(
+            "culls",
+            ["nothing", "front faces", "back faces", "everything"][usize::from(state.cull & 3)],
+        ),
+        row("drawn", if material.translucent { "with the translucent" } else { "with the opaque" }),
+    ];
+    let wgsl = Block { code: hexcavate_render::gx::wgsl(state), ..block("WGSL", Vec::new()) };
+    blocks.extend([inputs, block("Output", output), wgsl]);
+    Some(blocks)
+}
+
+fn stage_block(model: &Model, state: &gx::Material, number: usize, stage: &Stage) -> Block {
+    let mut block = block(format!("Stage {number}"), Vec::new());
+    block.equations = stage.equations().into();
+    let read = block.equations.iter().filter_map(|it| it.split_once(" = ")).map(|(_, read)| read);
+    let read = read.collect::<String>();
+    let mut sample = |label: &str, map: u8, coordinate: u8| {
+        let texture = state.maps.get(usize::from(map)).copied().flatten();
+        let Some(texture) = texture.and_then(|index| model.textures.get(usize::from(index))) else {
+            return block.rows.push(row(label, "no texture"));
+        };
+        block.rows.push(row(label, format!("{} at coordinate {coordinate}", texture.name)));
+        let bitmap = shrunk(&model.frames_of(texture)[0], 64);
+        let span = texture.spans.first().map(|&span| span.into());
+        block.pictures.push(Picture { label: texture.name.clone(), bitmap, span });
+    };
+    if read.contains("TEX") {
+        sample("TEX", stage.map, stage.coordinate);
+    }
+    let lookup = state.program.indirect_stages.get(usize::from(stage.indirect.stage));
+    if let Some(lookup) = lookup.filter(|_| stage.indirect.matrix != 0) {
+        sample("displaced by", lookup.map, lookup.coordinate);
+    }
+    if read.contains("RAS") {
+        block.rows.push(row("RAS", stage.raster_name()));
+    }
+    for (input, table) in [("TEX", stage.texture_swap), ("RAS", stage.raster_swap)] {
+        let table = state.program.swap_tables[usize::from(table & 3)];
+        if read.contains(input) && table != [0, 1, 2, 3] {
+            let swizzle =
+                String::from_iter(table.map(|part| ['r', 'g', 'b', 'a'][usize::from(part & 3)]));
+            block.rows.push(row("swapped", format!("{input}.{swizzle}")));
+        }
+    }
+    // A register that an earlier stage wrote no longer holds its loaded colour.
+    let earlier = &state.program.stages[..number];
+    let is_written =
+        |n: u8| earlier.iter().any(|it| it.colour.destination == n && it.alpha.destination == n);
+    let registers = (1..4)
+        .filter(|&n| !is_written(n))
+        .map(|n| (format!("C{}", n - 1), state.registers[usize::from(n)]));
+    let konsts =
+        state.konsts.iter().enumerate().map(|(n, it)| (format!("K{n}"), it.map(i16::from)));
+    let tints = registers.chain(konsts).filter(|(label, _)| read.contains(label));
+    block.tints = tints.map(|(label, rgba)| Tint { label, rgba }).collect();
+    block
+}
+
+fn texture(model: &Model, index: usize, stored: Option<&gx::Texture>) -> Option<Vec<Block>> {
+    let texture = model.textures.get(index)?;
+    let (frame, stored) =
+        (&model.frames_of(texture)[0], stored.filter(|_| texture.origin.is_empty()));
+    let Sampler { wrap, magnify, minify, between_levels, lod_bias, .. } = texture.sampler;
+    let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
+        Wrap::Clamp => "clamp",
+        Wrap::Repeat => "repeat",
+        Wrap::Mirror => "mirror",
+    });
+    let filter = |filter| if filter == Filter::Linear { "linear" } else { "nearest" };
+    let mut rows = vec![row("size", format!("{}×{}", frame.width, frame.height))];
+    rows.extend(
+        stored
+            .into_iter()
+            .flat_map(|it| [row("format", it.format_name()), row("levels", it.levels)]),
+    );
+    rows.extend([
+        row("wrap", format!("{wrap_s}, {wrap_t}")),
+        row("magnify", filter(magnify)),
+        row("minify", filter(minify)),
+        row(
+            "mipmaps",
+            between_levels.map_or("off".into(), |it| format!("{}, bias {lod_bias}", filter(it))),
+        ),
+    ]);
+    rows.extend(
+        texture.stand_in.map(|_| row("drawn as", "a stand-in, since the game replaces it")),
+    );
+    let users = model.materials.iter().filter(|material| material.textures().any(|it| it == index));
+    let users: Vec<_> = users.map(|material| material.name.as_str()).collect();
+    rows.push(row(
+        "used by",
+        if users.is_empty() { "no material".into() } else { users.join(", ") },
+    ));
+    let span = stored.map(|stored| stored.level_span(0).into());
+    let pictures = vec![Picture { label: texture.name.clone(), bitmap: shrunk(frame, 1024), span }];
+    Some(vec![Block { pictures, ..Block::default() }, block("Sampler and format", rows)])
+}

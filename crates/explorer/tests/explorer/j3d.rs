@@ -1,0 +1,92 @@
+//! J3D models as the page is shown them.
+
+use hexcavate_explorer::page::Session;
+use hexcavate_explorer::page::protocol::{Document, Section};
+use hexcavate_explorer::{Level, Options};
+use hexcavate_samples::gc::{rarc, yaz0};
+use hexcavate_samples::j3d::{Keys, Timing, small_files};
+
+use crate::{ask, mount, open};
+
+fn small(name: &str) -> Vec<u8> {
+    small_files().into_iter().find(|file| file.0 == name).unwrap().1
+}
+
+fn files() -> Vec<(&'static str, Vec<u8>)> {
+    let timing = Timing::repeating(5);
+    vec![
+        ("bmdr/arm.bmd", small("model.bmd")),
+        ("bck/arm.bck", small("bend.bck")),
+        ("bck/hop.bca", yaz0(&small("hop.bca"))),
+        ("bck/one_joint.bck", timing.bck(&[Keys::still([0.; 3])])),
+        ("bck/cut.bck", small("bend.bck")[..60].to_vec()),
+        ("btk/slide.btk", small("slide.btk")),
+        ("btk/elsewhere.btk", timing.btk(&[("lava", 0, Keys::still([0.; 3]))])),
+        ("bmt/water.bmt", small("water.bmt")),
+    ]
+}
+
+fn section<'a>(document: &'a Document, title: &str) -> &'a Section {
+    document.sections.iter().find(|section| section.title == title).unwrap()
+}
+
+/// Each offer's label, whether it is on, and what choosing it would make `anim`.
+fn offers(document: &Document) -> Vec<(&str, bool, &str)> {
+    let items = section(document, "Animations").items.iter();
+    items
+        .map(|it| {
+            (
+                &it.label[..],
+                it.switch.as_ref().unwrap().is_on,
+                &it.switch.as_ref().unwrap().value[..],
+            )
+        })
+        .collect()
+}
+
+fn anim(value: &str) -> Options {
+    [("anim".into(), value.into())].into()
+}
+
+#[test]
+fn what_fits_is_offered_from_an_archive_and_from_its_unpacked_folder_alike() {
+    let members: Vec<_> =
+        files().into_iter().map(|(path, bytes)| (path.to_owned(), bytes)).collect();
+    let packed = Session::new(mount(vec![("a/Arm.arc", yaz0(&rarc("arm", &members)))]));
+    let wanted = [
+        ("arm.bck", true, ""),
+        ("hop.bca", false, "bck/hop.bca"),
+        ("water.bmt", false, "bck/arm.bck|bmt/water.bmt"),
+        ("slide.btk", false, "bck/arm.bck|btk/slide.btk"),
+    ];
+    assert_eq!(offers(&open(&packed, "a/Arm.arc/bmdr/arm.bmd")), wanted);
+    assert_eq!(offers(&open(&Session::new(mount(files())), "bmdr/arm.bmd")), wanted);
+
+    let played = open(&packed, "a/Arm.arc/btk/slide.btk");
+    let link = section(&played, "Play it on").items[0].elsewhere.as_ref().unwrap();
+    assert_eq!((&link.path[..], &link.keys), ("a/Arm.arc/bmdr/arm.bmd", &anim("btk/slide.btk")));
+}
+
+#[test]
+fn an_animation_that_is_lacking_or_bad_leaves_the_model_on_show() {
+    let session = Session::new(mount(files()));
+    let options = anim("gone.bck|bck/cut.bck|bck/one_joint.bck");
+    let document = ask!(session, Open { path: "bmdr/arm.bmd".into(), options });
+    assert!(document.notices.iter().all(|notice| notice.level == Level::Warning));
+    let texts: Vec<_> = document.notices.iter().map(|notice| &notice.text).collect();
+    assert!(texts[0].contains("gone.bck") && texts[1].contains("cut.bck at 0x"), "{texts:?}");
+    assert!(texts[2].contains("is for 1 joints, but the model has 2"), "{texts:?}");
+    assert_eq!(section(&document, "Joints").items.len(), 2);
+}
+
+#[test]
+fn a_material_is_spelt_out_with_the_bytes_of_each_stage() {
+    let (session, bytes) = (Session::new(mount(files())), small("model.bmd"));
+    let (path, section) = ("bmdr/arm.bmd".into(), "Materials".into());
+    let blocks = ask!(session, Details { path, options: Options::new(), section, item: 0 });
+    assert_eq!(blocks[0].equations[0], "PREV = TEX × RAS");
+    assert_eq!(blocks[0].rows[0].1, "ramp at coordinate 0");
+    // After an unused byte: zero, the texture, the rasterised colour, zero.
+    assert_eq!(bytes[blocks[0].span.unwrap().start as usize..][..5], [0xff, 15, 8, 10, 15]);
+    assert!(blocks.last().unwrap().code.contains("@fragment"));
+}
