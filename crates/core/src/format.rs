@@ -80,6 +80,24 @@ pub enum Format {
     Yaz0,
     /// A Yay0 stream. [`gc::Compression`] gives the file inside.
     Yay0,
+    /// A Geomview MESH.
+    Mesh,
+    /// A Geomview OFF.
+    Off,
+    /// A Geomview QUAD.
+    Quad,
+    /// A Geomview VECT.
+    Vect,
+    /// A Geomview SKEL.
+    Skel,
+    /// Geomview Bézier patches.
+    Bez,
+    /// Any other Geomview object, such as a LIST or an INST.
+    Oogl,
+    /// A Geomview script.
+    Gcl,
+    /// Another program's `.mesh`, which is only named.
+    OtherMesh,
     /// Plain text.
     Text,
     /// A file of no bytes, which is how a mod hides one of the game's.
@@ -473,6 +491,17 @@ impl Format {
         use Format::{Ciso, Empty, Gaf, Gcz, Hpi, OtherArchive, Pal, Pcx, Text, ThreeDo, Unknown};
         let is_pc = matches!(self, Hpi | Gaf | Pcx | ThreeDo | Pal | Ciso | Gcz);
         !is_pc && !matches!(self, OtherArchive | Text | Empty | Unknown)
+    }
+
+    /// Whether files of this format are read by [`oogl::Document`](crate::oogl::Document).
+    pub fn is_oogl(self) -> bool {
+        use Format::{Bez, Gcl, Mesh, Off, Oogl, Quad, Skel, Vect};
+        matches!(self, Mesh | Off | Quad | Vect | Skel | Bez | Oogl | Gcl)
+    }
+
+    /// Whether files of this format are lines of text. OOGL may have BINARY data among them.
+    pub fn is_text(self) -> bool {
+        self == Self::Text || self.is_oogl()
     }
 
     /// Whether files of this format hold other files.

@@ -20,6 +20,7 @@ pub mod gx;
 mod image;
 pub mod j3d;
 pub mod limits;
+pub mod oogl;
 mod read;
 mod source;
 mod span;
