@@ -459,7 +459,9 @@ impl Format {
         let by_content = ROWS.iter().find(|row| {
             (row.sniff)(&Clues { name, head: &head, size, has_suffix: row.has_suffix_of(name) })
         });
-        let by_suffix = || ROWS.iter().find(|row| row.owns_suffix && row.has_suffix_of(name));
+        // Mario Kart's courses have a .kmp of their own.
+        let is_owned = |row: &&Row| row.owns_suffix && !head.starts_with(b"RKMD");
+        let by_suffix = || ROWS.iter().filter(is_owned).find(|row| row.has_suffix_of(name));
         Ok(match by_content.or_else(by_suffix) {
             Some(row) => row.format,
             None if text::looks_like_text(&head) => Self::Text,

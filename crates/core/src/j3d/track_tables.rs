@@ -239,6 +239,7 @@ fn read_tex_matrices(
     let (entries, bindings) = (pointer("entries")?, [pointer("materials")?, pointer("names")?]);
     let (slots, centres) = (pointer("slots")?, pointer("centres")?);
     let pools = read_pools(r, base, &TRANSFORM_POOLS, &lengths)?;
+    explain_tail(r, pools[2]);
     r.bytes("post_matrix_tables", 0x28)?;
     // Anything else here, junk included, is the basic formula.
     let maya = r.u32("formula")? == 1;
@@ -255,6 +256,16 @@ fn read_tex_matrices(
         Ok(TexMatrixTracks { material, slot, centre: [s, t], maya, parts })
     });
     matrices.collect()
+}
+
+/// Nintendo's converter ends a BTK with an empty table of names for the post matrices, which no
+/// offset leads to, and then whatever was in its memory up to a multiple of 32 bytes.
+fn explain_tail(r: &Reader<'_>, last: Pool) {
+    let tail = at(r, last.pointer.target + 4 * u64::from(last.length));
+    if tail.rest().starts_with(&[0, 0, 0xff, 0xff]) && tail.rest().len() < 36 {
+        r.trace.bulk("post_matrix_names", Span::new(tail.offset(), 4));
+        r.trace.bulk("uninitialised", Span::between(tail.offset() + 4, r.extent().end()));
+    }
 }
 
 fn read_registers(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<Vec<ColourTracks>> {

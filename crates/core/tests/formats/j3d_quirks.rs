@@ -347,6 +347,15 @@ fn a_btk_may_misstate_its_size_and_has_junk_for_its_maya_flag() {
 }
 
 #[test]
+fn a_btk_may_end_in_an_empty_name_table_and_junk() {
+    let mut bytes = small("slide.btk");
+    let translations = usize::from(u16::from_be_bytes([bytes[0x32], bytes[0x33]]));
+    bytes.truncate(table(&bytes, "TTK1", 0x30) + 4 * translations);
+    bytes.extend([0, 0, 0xff, 0xff, 0xb8, 0xff, 0xda, 0x40]);
+    assert_eq!(dissect(Format::Btk, &bytes).unclaimed(), []);
+}
+
+#[test]
 fn a_bca_may_count_padding_that_is_not_there() {
     let mut bytes = small("hop.bca");
     let filler = bytes.windows(2).rposition(|pair| pair == b"Th").unwrap();
