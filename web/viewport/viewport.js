@@ -44,7 +44,7 @@ export class Viewport extends EventTarget {
   /** @type {Point | null | undefined} Where to look next; null for nowhere. */
   #hoverWanted;
   #hoverBusy = false;
-  /** @type {number | undefined} The offset of the hit last announced. */
+  /** @type {string | undefined} The offset and label of the hit last announced. */
   #hovered;
 
   /**
@@ -247,8 +247,10 @@ export class Viewport extends EventTarget {
       const hit = hitOf(
         await this.#send(at ? { type: "hoverAt", ...at } : { type: "hover", span: null }),
       );
-      if (scene === this.#shown.scene && hit?.span.start !== this.#hovered) {
-        this.#hovered = hit?.span.start;
+      // Copies of an object share their bytes, and so do all the faces of another file.
+      const hovered = hit ? `${hit.span.start} ${hit.label}` : undefined;
+      if (scene === this.#shown.scene && hovered !== this.#hovered) {
+        this.#hovered = hovered;
         this.#emit("hover", hit);
       }
     }

@@ -1,8 +1,8 @@
 use std::fmt;
 
-use hexcavate_core::limits::PIXELS;
+use hexcavate_core::limits::{DEPTH, PIXELS};
 
-use crate::MAX_VERTICES;
+use crate::{MAX_VERTICES, oogl::MAX_COPIES};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -11,6 +11,14 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// The scene would hold this many vertices, which is over [`MAX_VERTICES`].
     TooManyVertices(u64),
+    /// The scene would hold this many triangles and lines, which is over twice [`MAX_VERTICES`].
+    TooManyParts(u64),
+    /// A file multiplies out to this many objects, which is over [`MAX_COPIES`].
+    TooManyCopies(u64),
+    /// Objects, or the references between them, nest deeper than [`DEPTH`].
+    TooDeep,
+    /// The file or handle of this name is part of itself.
+    Cycle(String),
     /// A model's textures would hold more than [`PIXELS`] pixels.
     TooManyPixels,
     /// The scene's byte form could not be written or read.
@@ -22,6 +30,19 @@ impl fmt::Display for Error {
         match self {
             Self::TooManyVertices(count) => {
                 write!(f, "the scene needs {count} vertices; the limit is {MAX_VERTICES}")
+            }
+            Self::TooManyParts(count) => {
+                let limit = 2 * MAX_VERTICES;
+                write!(f, "the scene needs {count} triangles and lines; the limit is {limit}")
+            }
+            Self::TooManyCopies(count) => {
+                write!(f, "instances multiply to {count} objects; the limit is {MAX_COPIES}")
+            }
+            Self::TooDeep => {
+                write!(f, "objects and includes nest deeper than the limit of {DEPTH}")
+            }
+            Self::Cycle(name) => {
+                write!(f, "\"{name}\" includes itself: a cycle passes the depth limit of {DEPTH}")
             }
             Self::TooManyPixels => write!(f, "the textures are over the limit of {PIXELS} pixels"),
             Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),

@@ -10,6 +10,8 @@ pub mod j3d;
 mod lighting;
 mod material;
 mod model;
+pub mod oogl;
+pub mod plot;
 mod pose;
 mod range;
 mod scene;

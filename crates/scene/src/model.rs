@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteRange, Frame, Inherit, Lighting, Material, Texture, Transform, bulk};
+use crate::{ByteRange, Frame, Inherit, Lighting, Material, Texture, Transform, bulk, plot::Plot};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Model {
@@ -25,6 +25,8 @@ pub struct Model {
     /// The file's vertices, once for each binding that they have.
     #[serde(with = "bulk")]
     pub vertices: Vec<StoredVertex>,
+    /// In place of meshes. Only the first model's is shown, once and at the origin.
+    pub plot: Plot,
 }
 
 /// A piece or joint.

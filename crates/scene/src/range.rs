@@ -23,6 +23,13 @@ impl ByteRange {
         (first < self.end().min(other.end())).then_some(first)
     }
 
+    /// Which of some ranges, in ascending order and apart, share bytes with this one.
+    pub fn run_of(self, sorted: &[Self]) -> std::ops::Range<usize> {
+        let first = sorted.partition_point(|other| other.end() <= self.start);
+        let count = sorted[first..].partition_point(|other| other.start < self.end());
+        first..first + if self.len == 0 { 0 } else { count }
+    }
+
     fn end(self) -> u32 {
         self.start.saturating_add(self.len)
     }

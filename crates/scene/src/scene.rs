@@ -3,7 +3,11 @@ use std::ops::Range;
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Clip, Error, Layer, Model, Result, Topology, pose::Pose};
+use crate::{
+    Clip, Error, Layer, Model, Result, Topology,
+    plot::{Lens, Projected},
+    pose::Pose,
+};
 
 /// The most vertices that a scene may hold, instances counted.
 pub const MAX_VERTICES: u64 = 25_000_000;
@@ -87,12 +91,14 @@ impl Scene {
             .flat_map(|placed| &placed.model.meshes)
             .filter(|mesh| mesh.layer == Layer::Surface && mesh.topology == Topology::Triangles)
             .map(|mesh| mesh.faces.len() as u64)
+            .chain(self.models.first().map(|model| model.plot.triangle_count()))
             .sum()
     }
 
     /// The box around the surfaces as they are now posed, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
         self.bounds_of(|layer| layer == Layer::Surface)
+            .or_else(|| Projected::new(&self.models.first()?.plot, &Lens::default()).bounds())
     }
 
     pub(crate) fn bounds_of(&self, wanted: impl Fn(Layer) -> bool) -> Option<Bounds> {

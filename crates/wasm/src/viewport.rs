@@ -98,6 +98,7 @@ impl ViewportEngine {
         let options: Options = serde_wasm_bindgen::from_value(options)?;
         let scene = bytes.map(|bytes| Scene::from_bytes(&bytes)).transpose()?;
         self.viewer.show(scene.unwrap_or_default(), &options, camera.as_deref());
+        self.viewer.prepare_picking();
         if let Some(screen) = &mut self.screen {
             screen.renderer.load(self.viewer.scene())?;
         }

@@ -9,7 +9,7 @@ use crate::Bounds;
 /// The vertical field of view, in degrees.
 pub const FIELD_OF_VIEW: f32 = 35.0;
 
-const DEGREES_PER_PIXEL: f32 = 0.4;
+pub(super) const DEGREES_PER_PIXEL: f32 = 0.4;
 const FIT_MARGIN: f32 = 1.08;
 const MIN_DISTANCE: f32 = 1e-6;
 const MAX_LENGTH: f32 = 1e9;
@@ -32,6 +32,9 @@ impl Default for Camera {
 }
 
 impl Camera {
+    /// How many items of a link's `cam` are the camera's.
+    pub(super) const ITEMS: usize = 6;
+
     /// Reads `x,y,z,yaw,pitch,distance`, ignoring any further items.
     pub fn parse(text: &str) -> Option<Self> {
         let mut items = text.split(',');

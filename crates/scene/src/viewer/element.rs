@@ -1,5 +1,5 @@
 use super::{Pinned, Settings};
-use crate::{Face, Mesh, Model, Scene};
+use crate::{Face, Mesh, Model, Placed, Scene};
 
 /// One point, line or triangle of one instance.
 #[derive(Clone, Copy)]
@@ -21,21 +21,24 @@ impl<'a> Element<'a> {
         wanted: impl Fn(usize, &Mesh) -> bool + Copy,
     ) -> impl Iterator<Item = Self> {
         scene.placed().flat_map(move |placed| {
-            let (model_index, model) = (placed.model_index, placed.model);
-            let first_slot = placed.slots.start as u32;
-            let meshes = model.meshes.iter().filter(move |mesh| wanted(model_index, mesh));
-            meshes.flat_map(move |mesh| {
-                mesh.elements().enumerate().map(move |(index, (face_index, vertices))| Self {
-                    model_index,
-                    model,
-                    mesh,
-                    index,
-                    face_index,
-                    vertices,
-                    first_slot,
-                })
-            })
+            let model_index = placed.model_index;
+            let meshes = placed.model.meshes.iter().filter(move |mesh| wanted(model_index, mesh));
+            let elements = meshes.flat_map(|mesh| (0..mesh.faces.len()).map(move |it| (mesh, it)));
+            elements.map(move |(mesh, index)| Self::at(&placed, mesh, index))
         })
+    }
+
+    pub fn at(placed: &Placed<'a>, mesh: &'a Mesh, index: usize) -> Self {
+        let corners = mesh.topology as usize;
+        Self {
+            model_index: placed.model_index,
+            model: placed.model,
+            mesh,
+            index,
+            face_index: mesh.faces[index] as usize,
+            vertices: &mesh.indices[index * corners..][..corners],
+            first_slot: placed.slots.start as u32,
+        }
     }
 
     /// The elements that the settings show, of every mesh that is `wanted`.

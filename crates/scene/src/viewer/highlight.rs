@@ -6,7 +6,7 @@ use super::{Element, Overlay, Pinned, overlay::Pen};
 use crate::{Binding, ByteRange, Face, Model, Scene};
 
 /// The outlines of more faces than this would hide what they mark.
-const MOST_OUTLINED: usize = 300;
+pub(super) const MOST_OUTLINED: usize = 300;
 
 /// Marks whatever owns any of the bytes in `span`, hidden or not.
 pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overlay) {

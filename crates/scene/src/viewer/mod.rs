@@ -2,26 +2,35 @@
 //!
 //! Selection has one currency, a span of the file's bytes.
 
+mod bvh;
 mod camera;
 mod element;
 mod highlight;
+mod mesh_index;
 mod overlay;
 mod pick;
 mod player;
+mod plot;
 mod protocol;
 mod settings;
+
+use std::cell::OnceCell;
 
 use glam::{Mat4, Vec2, Vec3};
 
 pub use camera::{Camera, FIELD_OF_VIEW};
 use element::Element;
+use mesh_index::MeshIndex;
+use overlay::Pen;
 pub use overlay::{FillCorner, Ink, Overlay, Pinned, Stroke};
 use player::Player;
+pub use plot::{Look, PlotView, controls as plot_controls};
 pub use protocol::{Command, Event, Hit, Theme};
 pub use settings::{Settings, Shade, controls};
 
 use crate::{
-    Binding, Bounds, ByteRange, Layer, Mesh, Options, Scene, TICKS_PER_SECOND, Topology, pose::Pose,
+    Binding, Bounds, ByteRange, Layer, Mesh, Model, Options, Scene, TICKS_PER_SECOND, Topology,
+    control::read_toggle, pose::Pose,
 };
 
 #[derive(Default)]
@@ -31,6 +40,8 @@ pub struct Viewer {
     /// Whether the pose depends on the camera.
     has_billboards: bool,
     player: Player,
+    plot: PlotView,
+    mesh_index: OnceCell<MeshIndex>,
     /// What the default view frames.
     subject: Option<Bounds>,
     settings: Settings,
@@ -59,10 +70,16 @@ struct Highlight {
 impl Viewer {
     /// Replaces the scene, dropping the selection. `camera` is a link's `cam`.
     pub fn show(&mut self, mut scene: Scene, options: &Options, camera: Option<&str>) {
-        self.settings = Settings::read(options);
+        self.settings = settings_for(&scene, options);
         self.player = Player::new(&scene.clips, &self.settings);
         self.player.apply(&mut scene);
-        self.subject = scene.bounds().or_else(|| scene.bounds_of(|_| true));
+        let surfaces = scene.bounds_of(|layer| layer == Layer::Surface);
+        self.subject = surfaces.or_else(|| scene.bounds_of(|_| true));
+        self.mesh_index.take();
+        let nothing = Model::default();
+        let model = plotted(&scene).unwrap_or(&nothing);
+        self.plot.show(model, options, self.settings.hidden_nodes());
+        self.subject = self.subject.or_else(|| self.plot.subject(&model.plot, false));
         let mut bindings = scene.models.iter().flat_map(|model| &model.bindings);
         self.has_billboards = bindings.any(|it| matches!(it, Binding::Billboard { .. }));
         self.scene = scene;
@@ -76,6 +93,9 @@ impl Viewer {
 
     /// Carries out a message from the page, and gives the answer if it has one.
     pub fn apply(&mut self, command: Command) -> Option<Event> {
+        if !matches!(command, Command::Orbit { .. }) {
+            self.refresh_plot();
+        }
         let (camera, size) = (self.camera, self.size.max(Vec2::ONE));
         match command {
             Command::Resize { width, height, scale } => {
@@ -86,7 +106,14 @@ impl Viewer {
                 self.build_overlays();
             }
             Command::SetOptions { options } => {
-                self.settings = Settings::read(&options);
+                self.settings = settings_for(&self.scene, &options);
+                if let Some(model) = plotted(&self.scene) {
+                    self.plot.configure(model, &options, self.settings.hidden_nodes());
+                    self.refresh_plot();
+                }
+                if !self.camera_placed {
+                    self.reset_camera(None);
+                }
                 self.player.configure(&self.scene.clips, &self.settings);
                 self.play();
                 self.build_overlays();
@@ -96,9 +123,24 @@ impl Viewer {
                 if camera.rounded() != camera {
                     self.place_camera(camera.rounded());
                 }
-                return Some(Event::Camera { camera: self.camera.to_string() });
+                let turn = plotted(&self.scene).and_then(|it| self.plot.settle_turn(&it.plot));
+                let camera = match turn {
+                    Some(turn) => format!("{},{turn}", self.camera),
+                    None => self.camera.to_string(),
+                };
+                self.refresh_plot();
+                return Some(Event::Camera { camera });
             }
-            Command::Orbit { dx, dy } => self.place_camera(camera.orbited(Vec2::new(dx, dy))),
+            Command::Orbit { dx, dy } => {
+                let degrees = (dx - dy) * camera::DEGREES_PER_PIXEL;
+                let is_taken =
+                    plotted(&self.scene).is_some_and(|it| self.plot.drag(&it.plot, degrees));
+                self.place_camera(if is_taken {
+                    camera
+                } else {
+                    camera.orbited(Vec2::new(dx, dy))
+                });
+            }
             Command::Pan { dx, dy } => self.place_camera(camera.panned(Vec2::new(dx, dy), size)),
             Command::Zoom { factor, x, y } => {
                 self.place_camera(camera.zoomed(factor, Vec2::new(x, y), size))
@@ -130,7 +172,10 @@ impl Viewer {
             self.build_selection();
             self.build_hover();
         }
-        highlight::owner(self.scene.models.first()?, span?)
+        match plotted(&self.scene) {
+            Some(model) => plot::owner(model, span?),
+            None => highlight::owner(self.scene.models.first()?, span?),
+        }
     }
 
     pub fn hover(&mut self, span: Option<ByteRange>) {
@@ -142,6 +187,7 @@ impl Viewer {
 
     /// Sets the clock, in seconds since the scene was shown.
     pub fn set_time(&mut self, seconds: f64) {
+        self.refresh_plot();
         let tick = (seconds * TICKS_PER_SECOND) as u64;
         if self.next_change_tick().is_some_and(|next| tick >= next || tick < self.tick) {
             self.revision += 1;
@@ -170,6 +216,11 @@ impl Viewer {
     /// `world_from_binding` for each slot.
     pub fn pose(&self) -> &[Mat4] {
         &self.pose.slots
+    }
+
+    /// The model that has a plot, and how that stands as of the last [`Viewer::set_time`].
+    pub fn plot(&self) -> Option<(&Model, &PlotView)> {
+        Some((plotted(&self.scene)?, &self.plot))
     }
 
     pub fn settings(&self) -> &Settings {
@@ -226,12 +277,29 @@ impl Viewer {
         (self.size, self.scale) = (size, scale);
         self.revision += 1;
         if !self.camera_placed {
-            self.set_camera(None);
+            self.reset_camera(None);
         }
     }
 
     fn set_camera(&mut self, link: Option<&str>) {
-        let linked = link.and_then(Camera::parse);
+        if let Some(model) = plotted(&self.scene) {
+            self.plot.set_turn(&model.plot, link.unwrap_or("").split(',').skip(Camera::ITEMS));
+            self.refresh_plot();
+        }
+        self.reset_camera(link.and_then(Camera::parse));
+    }
+
+    fn refresh_plot(&mut self) {
+        if let Some(model) = plotted(&self.scene)
+            && self.plot.refresh(&model.plot)
+        {
+            self.subject = self.plot.subject(&model.plot, false);
+            self.build_selection();
+            self.build_hover();
+        }
+    }
+
+    fn reset_camera(&mut self, linked: Option<Camera>) {
         self.place_camera(
             linked.unwrap_or_else(|| self.default_camera(FIELD_OF_VIEW, self.aspect())),
         );
@@ -258,9 +326,9 @@ impl Viewer {
             Element::shown(&self.scene, &self.settings, |mesh| mesh.layer == Layer::Surface);
         let points =
             surfaces.flat_map(|element| element.vertices.iter().map(move |&v| element.pinned(v)));
-        if let Some(bounds) =
-            Bounds::around(points.map(|point| point.in_world(self.pose()))).or(self.subject)
-        {
+        let shown = Bounds::around(points.map(|point| point.in_world(self.pose())))
+            .or_else(|| self.plot.subject(&plotted(&self.scene)?.plot, true));
+        if let Some(bounds) = shown.or(self.subject) {
             self.frame(bounds);
         }
     }
@@ -322,12 +390,8 @@ impl Viewer {
     fn build_selection(&mut self) {
         self.selection.overlay.restart();
         if let Some(span) = self.selection.span {
-            highlight::mark(
-                &self.scene,
-                span,
-                self.theme.pens().selection,
-                &mut self.selection.overlay,
-            );
+            let pen = self.theme.pens().selection;
+            mark((&self.scene, &self.plot), span, pen, &mut self.selection.overlay);
         }
         self.revision += 1;
     }
@@ -336,9 +400,28 @@ impl Viewer {
         self.hover.overlay.restart();
         // After a click the pointer is still on the face, which must look selected.
         if let Some(span) = self.hover.span.filter(|&span| Some(span) != self.selection.span) {
-            highlight::mark(&self.scene, span, self.theme.pens().hover, &mut self.hover.overlay);
+            mark((&self.scene, &self.plot), span, self.theme.pens().hover, &mut self.hover.overlay);
         }
         self.revision += 1;
+    }
+}
+
+/// The first model, if it has a plot.
+fn plotted(scene: &Scene) -> Option<&Model> {
+    scene.models.first().filter(|model| !model.plot.placements.is_empty())
+}
+
+/// A plot stands on no ground, so its grid is off unless asked for.
+fn settings_for(scene: &Scene, options: &Options) -> Settings {
+    let mut settings = Settings::read(options);
+    settings.grid = read_toggle(options, "grid", plotted(scene).is_none());
+    settings
+}
+
+fn mark((scene, plot): (&Scene, &PlotView), span: ByteRange, pen: Pen, overlay: &mut Overlay) {
+    match plotted(scene) {
+        Some(model) => plot.mark(model, span, pen, overlay),
+        None => highlight::mark(scene, span, pen, overlay),
     }
 }
 

@@ -134,28 +134,32 @@ impl Overlay {
         ]);
     }
 
+    /// A pen with no width draws it thin.
+    pub(super) fn line(&mut self, ends: [Pinned; 2], pen: Pen) {
+        self.strokes.push(Stroke { ends, ink: pen.ink(1.0), width: pen.width.max(1.0) });
+    }
+
+    /// Bit `n` of `sides` outlines the side from corner `n` to the next.
+    pub(super) fn triangle(&mut self, corners: [Pinned; 3], sides: u8, pen: Pen) {
+        for n in (0..3).filter(|n| pen.width > 0.0 && sides >> n & 1 != 0) {
+            self.line([corners[n], corners[(n + 1) % 3]], pen);
+        }
+        if pen.fill > 0.0 {
+            let ink = pen.ink(pen.fill);
+            self.fills.extend(corners.map(|point| FillCorner { point, ink }));
+        }
+    }
+
     pub(super) fn mark(&mut self, element: &Element<'_>, pen: Pen) {
-        let line = |a, b| Stroke {
-            ends: [element.pinned(a), element.pinned(b)],
-            ink: pen.ink(1.0),
-            width: pen.width,
-        };
+        let pinned = |vertex| element.pinned(vertex);
         match *element.vertices {
-            [a] => self.dot(element.pinned(a), pen),
+            [a] => self.dot(pinned(a), pen),
             [a, b] => {
-                self.strokes.push(line(a, b));
-                self.dot(element.pinned(a), pen);
+                self.line([a, b].map(pinned), pen);
+                self.dot(pinned(a), pen);
             }
             [a, b, c] => {
-                let edges = if pen.width > 0.0 { element.mesh.edges[element.index] } else { 0 };
-                let sides = [(1, a, b), (2, b, c), (4, c, a)].into_iter();
-                self.strokes
-                    .extend(sides.filter(|side| edges & side.0 != 0).map(|(_, a, b)| line(a, b)));
-                if pen.fill > 0.0 {
-                    let ink = pen.ink(pen.fill);
-                    self.fills
-                        .extend([a, b, c].map(|v| FillCorner { point: element.pinned(v), ink }));
-                }
+                self.triangle([a, b, c].map(pinned), element.mesh.edges[element.index], pen);
             }
             _ => {}
         }

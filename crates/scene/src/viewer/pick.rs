@@ -1,8 +1,8 @@
 //! From a point of the view to bytes.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
-use super::{Element, FIELD_OF_VIEW, Hit, Viewer};
+use super::{Element, FIELD_OF_VIEW, Hit, MeshIndex, Viewer, bvh::Ray, plotted};
 use crate::{ByteRange, Face, Layer, Topology};
 
 /// How near to a line or dot the pointer must be, in CSS pixels.
@@ -11,7 +11,21 @@ const REACH: f32 = 8.0;
 impl Viewer {
     /// What is shown under a point. Anchors show through surfaces, so they come first.
     pub fn pick(&self, point: Vec2) -> Option<Hit> {
-        self.nearest_stroke(point).or_else(|| self.nearest_triangle(point)).map(describe)
+        let direction = self.camera.direction(point, self.size);
+        let ray = Ray { origin: self.camera.eye(), direction };
+        if let Some(model) = plotted(&self.scene) {
+            let per_pixel = 2.0 * (FIELD_OF_VIEW.to_radians() / 2.0).tan() / self.size.y.max(1.0);
+            return self.plot.pick(model, ray, REACH * per_pixel);
+        }
+        self.nearest_stroke(point).or_else(|| self.nearest_triangle(ray)).map(describe)
+    }
+
+    /// Builds what picking needs now, rather than at the first pick.
+    pub fn prepare_picking(&self) {
+        self.mesh_index.get_or_init(|| MeshIndex::new(&self.scene));
+        if let Some(model) = plotted(&self.scene) {
+            self.plot.prepare(&model.plot);
+        }
     }
 
     fn nearest_stroke(&self, point: Vec2) -> Option<Element<'_>> {
@@ -35,15 +49,17 @@ impl Viewer {
         })
     }
 
-    fn nearest_triangle(&self, point: Vec2) -> Option<Element<'_>> {
-        let (eye, direction) = (self.camera.eye(), self.camera.direction(point, self.size));
-        let triangles = Element::shown(&self.scene, &self.settings, |mesh| {
-            mesh.topology == Topology::Triangles
+    fn nearest_triangle(&self, ray: Ray) -> Option<Element<'_>> {
+        let index = self.mesh_index.get_or_init(|| MeshIndex::new(&self.scene));
+        let mut triangles = index.near(&self.scene, self.pose(), ray);
+        triangles.retain(|it| {
+            self.settings.shows_mesh(it.model_index, it.model, it.mesh)
+                && self.settings.shows_node(it.model_index, it.face().node)
         });
-        nearest(triangles, |element| {
+        nearest(triangles.into_iter(), |element| {
             let corners =
                 [0, 1, 2].map(|n| element.pinned(element.vertices[n]).in_world(self.pose()));
-            let (depth, front) = intersect(eye, direction, corners)?;
+            let (depth, front) = ray.meets(corners)?;
             let material = element.mesh.material.map(|it| &element.model.materials[it as usize]);
             let is_drawn = material.map_or(front, |material| material.draws_side(front));
             (is_drawn || element.mesh.layer == Layer::Undrawn).then_some(depth)
@@ -58,19 +74,6 @@ fn nearest<'a>(
 ) -> Option<Element<'a>> {
     let measured = elements.filter_map(|element| Some((measure(&element)?, element)));
     measured.max_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, element)| element)
-}
-
-/// How far along the ray it meets the triangle, and whether on the front.
-fn intersect(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<(f32, bool)> {
-    // Keeps a ray from slipping between two triangles that share a side.
-    const SLACK: f32 = 1e-5;
-    let normal = (b - a).cross(c - a);
-    let facing = -direction.dot(normal);
-    let moment = (origin - a).cross(direction);
-    let (u, v) = ((c - a).dot(moment) / facing, -(b - a).dot(moment) / facing);
-    let depth = (origin - a).dot(normal) / facing;
-    (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && depth > 0.0)
-        .then_some((depth, facing > 0.0))
 }
 
 fn describe(element: Element<'_>) -> Hit {

@@ -26,6 +26,7 @@ pub enum Command {
     },
     /// Answered by `camera`.
     GetCamera,
+    /// Turns the camera, or a plot in the plane that the `drag` option names.
     Orbit {
         dx: f32,
         dy: f32,

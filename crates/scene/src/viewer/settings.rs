@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, str::FromStr};
 
+use super::Look;
 use crate::{Choice, Control, Layer, Mesh, Model, Options, control::read_toggle};
 
 const MAX_SPEED: f64 = 100.0;
@@ -23,6 +24,7 @@ pub struct Settings {
     pub bright: bool,
     /// Whether materials use the fog that they store, where the scene supplies none.
     pub fog: bool,
+    pub look: Look,
     /// Where the clips are paused: one frame for each, the last serving for any others. Empty
     /// while they play.
     pub(super) frames: Vec<f32>,
@@ -44,7 +46,7 @@ pub struct Settings {
 /// - `hide`, `hidemat`, `hideshape`: comma-separated indices of nodes, materials and shapes.
 /// - `frame`, `speed`, `loop`: how the clips play.
 /// - `tev`: a material's index and the number of its stages to draw.
-/// - Those of [`j3d::controls`](crate::j3d::controls).
+/// - Those of [`j3d::controls`](crate::j3d::controls) and [`plot_controls`](super::plot_controls).
 pub fn controls() -> Vec<Control> {
     let defaults = Settings::default();
     let shades = [("textured", "Textured"), ("flat", "Flat"), ("wire", "Wireframe")];
@@ -91,6 +93,7 @@ impl Settings {
             grid: read_toggle(options, "grid", true),
             bright: read_toggle(options, "bright", false),
             fog: read_toggle(options, "fog", false),
+            look: Look::read(options),
             frames: list(options, "frame")
                 .filter(|frame: &f32| frame.is_finite())
                 .map(|frame| frame.max(0.0))
@@ -143,7 +146,7 @@ impl Settings {
 }
 
 /// The readable items of a comma-separated option.
-fn list<T: FromStr>(options: &Options, key: &str) -> impl Iterator<Item = T> {
+pub(super) fn list<T: FromStr>(options: &Options, key: &str) -> impl Iterator<Item = T> {
     let items = options.get(key).into_iter().flat_map(|list| list.split(','));
     items.filter_map(|item| item.trim().parse().ok())
 }

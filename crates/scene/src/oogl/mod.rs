@@ -1,0 +1,126 @@
+//! Geomview's OOGL files, as a [`Plot`].
+
+mod appearance;
+mod census;
+mod curved;
+mod figures;
+mod names;
+mod polygon;
+mod survey;
+mod texture;
+mod weight;
+
+use std::collections::{BTreeMap, HashMap};
+
+use hexcavate_core::oogl::Document;
+
+pub use census::Census;
+use names::Names;
+use survey::Survey;
+pub use weight::MAX_COPIES;
+
+use crate::{
+    Binding, Control, Model, Result, Scene,
+    plot::{MAX_DIMENSION, Placement, Plot},
+    viewer::plot_controls,
+};
+
+/// The opened file, and those that it leads to.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub path: &'a str,
+    pub document: &'a Document,
+    pub library: &'a Library,
+}
+
+/// Files that are named, directly or not. Whatever is absent gets a warning and is left out.
+#[derive(Default)]
+pub struct Library {
+    /// From the path of a file, and a name written in it, to the path that the name means.
+    pub paths: BTreeMap<(String, String), String>,
+    /// By path. The opened file need not be among them.
+    pub documents: BTreeMap<String, Document>,
+    /// By path.
+    pub pictures: BTreeMap<String, Picture>,
+    /// Reads a picture file that stands inside an `image { }` block.
+    pub decode: Option<Decode>,
+}
+
+pub type Decode = fn(&[u8]) -> Option<Picture>;
+
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// At least 1, as is `height`.
+    pub width: u32,
+    pub height: u32,
+    /// How many the file has: grey, grey and alpha, colour, or colour and alpha.
+    pub channels: u8,
+    /// Top row first.
+    pub rgba: Vec<u8>,
+}
+
+pub struct Imported {
+    /// One model. Its nodes are the objects in pre-order, and a hidden one hides those below it.
+    /// A node's first span selects it.
+    pub scene: Scene,
+    pub census: Census,
+    /// All that suit this file, in place of [`viewer::controls`](crate::viewer::controls). None
+    /// needs another import.
+    pub controls: Vec<Control>,
+    /// What could not be found or drawn. The parser's own warnings are not repeated.
+    pub warnings: Vec<String>,
+}
+
+/// Counts and measures without building any geometry. It refuses what [`import`] refuses for its
+/// cycles, depth or copies, and gives the same warnings but for those about pictures' contents.
+pub fn census(source: Source<'_>) -> Result<(Census, Vec<String>)> {
+    let survey = Survey::new(&Names::new(source)?)?;
+    Ok((Census::new(&survey), survey.warnings))
+}
+
+pub fn import(source: Source<'_>) -> Result<Imported> {
+    let names = Names::new(source)?;
+    let survey = Survey::new(&names)?;
+    let census = Census::new(&survey);
+    let Survey { nodes, leaves, mut styles, textures, wide_matrices, mut warnings, .. } = survey;
+    let mut model = Model { nodes, bindings: vec![Binding::Node(0)], ..Model::default() };
+
+    let added = texture::add_all(&mut model, &names, &textures, &mut warnings)?;
+    for style in &mut styles {
+        style.texture = style.texture.and_then(|mut mapping| {
+            mapping.texture = added[mapping.texture as usize]?;
+            Some(mapping)
+        });
+    }
+
+    let mut plot = Plot { styles, wide_matrices, ..Plot::default() };
+    let mut built = HashMap::new();
+    for leaf in leaves.iter().filter(|leaf| leaf.is_drawn && leaf.size.vertices > 0) {
+        let figure = *built.entry((leaf.object.key(), leaf.dice)).or_insert_with(|| {
+            plot.figures.push(figures::build(&names, leaf, &mut warnings));
+            plot.figures.len() as u32 - 1
+        });
+        plot.placements.extend(leaf.copies.iter().map(|&(world_from_figure, style)| Placement {
+            figure,
+            style,
+            node: leaf.node,
+            world_from_figure,
+            wide_matrix: leaf.wide_matrix,
+            reference: leaf.reference,
+        }));
+    }
+    if plot.figures.iter().any(|figure| figure.dimension > MAX_DIMENSION) {
+        warnings.push(format!("only the first {MAX_DIMENSION} coordinates are shown"));
+    }
+    plot.measure();
+    let controls = plot_controls(&plot);
+    model.plot = plot;
+    Ok(Imported { scene: Scene::of(model), census, controls, warnings })
+}
+
+/// Adds a warning, unless it is there already or there are too many to read.
+fn warn(warnings: &mut Vec<String>, text: String) {
+    if warnings.len() < 100 && !warnings.contains(&text) {
+        warnings.push(text);
+    }
+}
