@@ -120,9 +120,25 @@ elsewhere: Place | null, thumbnail: Bitmap | null, switch: Switch | null, };
  */
 export type Kind = "folder" | "archive" | "model" | "animation" | "image" | "text" | "other";
 
-export type LayerInfo = { isBigEndian: boolean, name: string, about: string, size: number, };
+export type LayerInfo = { isBigEndian: boolean, 
+/**
+ * Whether it reads better as lines than as hex.
+ */
+isText: boolean, name: string, about: string, size: number, };
 
 export type Level = "note" | "warning" | "error";
+
+export type Line = { span: Span, 
+/**
+ * From 1.
+ */
+number: number, 
+/**
+ * Whether the row before holds the start of the same line.
+ */
+continues: boolean, };
+
+export type Lines = { total: number, rows: Array<Line>, };
 
 export type Listed = { name: string, kind: Kind, 
 /**
@@ -174,9 +190,9 @@ export type Picture = { label: string, bitmap: Bitmap, span: Span | null, };
  */
 export type Place = { path: string, keys: { [key in string]: string }, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, };
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, };
 
 export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault";
 

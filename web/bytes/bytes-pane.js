@@ -3,12 +3,11 @@
 import { emit, fill, h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
 import { splitter } from "../ui/splitter.js";
+import { BytesView } from "./bytes-view.js";
 import { copyAsHex } from "./copy.js";
 import { Dissection } from "./dissection.js";
 import { FieldTree } from "./field-tree.js";
 import { Finder } from "./finder.js";
-import { HexInput } from "./hex-input.js";
-import { HexView } from "./hex-view.js";
 import { Hover } from "./hover.js";
 import { parseOffset } from "./notation.js";
 import { byteAt, clamp, clip, isSame } from "./spans.js";
@@ -39,7 +38,12 @@ export class BytesPane extends EventTarget {
   #turn = 0;
   #shown = Promise.resolve();
   #loader;
-  #hex = new HexView();
+  #hex = new BytesView({
+    pick: (offset) => this.#pick(offset),
+    range: (span, cursor) => this.#choose({ span, cursor }),
+    follow: (offset) => this.#followAt(offset),
+    hover: (offset) => this.#hover.overByte(offset),
+  });
   #values = new ValueInspector();
   #status = new StatusLine(() => this.#goToGap());
   #hover = new Hover(
@@ -76,16 +80,11 @@ export class BytesPane extends EventTarget {
   constructor(host, loader) {
     super();
     this.#loader = loader;
-    new HexInput(this.#hex, {
-      pick: (offset) => this.#pick(offset),
-      range: (span, cursor) => this.#choose({ span, cursor }),
-      follow: (offset) => this.#followAt(offset),
-      hover: (offset) => this.#hover.overByte(offset),
-    });
     const pane = this.#fields.element;
     const label = "Width of the fields";
     const divider = splitter({ label, axis: "x", name: "--fields-width", pane, sign: -1 });
-    const body = [this.#hex.element, this.#values.element, divider, pane];
+    const body = [this.#hex.element, this.#hex.lines.element, this.#values.element, divider, pane];
+    this.#toolbar.back.before(this.#hex.modes);
     this.#toolbar.copy.before(this.#finder.element);
     const element = h(
       "div",
@@ -115,6 +114,7 @@ export class BytesPane extends EventTarget {
     const dissection = info && new Dissection(this.#loader, { path, layer: info.name }, info.size);
     this.#dissection = dissection ?? null;
     this.#toolbar.showLayers(layers, this.layer);
+    this.#hex.suit(info);
     this.#present(null);
     if (!dissection) return;
     this.#shown = dissection.survey().then(async () => {
@@ -247,7 +247,7 @@ export class BytesPane extends EventTarget {
   #goBack() {
     const origin = this.#origins.pop();
     const { back } = this.#toolbar;
-    if (this.#origins.length === 0 && document.activeElement === back) this.#hex.grid.focus();
+    if (this.#origins.length === 0 && document.activeElement === back) this.#hex.focus();
     back.disabled = this.#origins.length === 0;
     if (origin) this.#go(origin);
   }
@@ -295,10 +295,10 @@ export class BytesPane extends EventTarget {
 
   /** @param {string} text */
   #goTo(text) {
-    const { dissection, selection, cursor, grid } = this.#hex;
+    const { dissection, selection, cursor } = this.#hex;
     if (!dissection) return;
     this.#jump({ span: byteAt(parseOffset(text, selection?.start ?? cursor, dissection.size)) });
-    grid.focus();
+    this.#hex.focus();
   }
 
   #goToGap() {
@@ -375,7 +375,7 @@ export class BytesPane extends EventTarget {
   /** @param {boolean} isTyping */
   #escape(isTyping) {
     if (this.#finder.stop()) return;
-    if (isTyping) this.#hex.grid.focus();
+    if (isTyping) this.#hex.focus();
     else this.#choose({ span: null });
   }
 }

@@ -167,6 +167,24 @@ export class Dissection {
   }
 
   /**
+   * Rows of text, where a line longer than `width` takes several.
+   * @param {number} width
+   * @param {number} first
+   * @param {number} count
+   */
+  lines(width, first, count) {
+    return this.#loader.ask({ verb: "lines", file: this.file, width, first, count });
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} offset
+   */
+  lineOf(width, offset) {
+    return this.#loader.ask({ verb: "lineOf", file: this.file, width, offset });
+  }
+
+  /**
    * The field that best explains a span. Empty if none does or the loader cannot say.
    * @param {Span} span
    * @returns {Promise<Trail>}

@@ -56,7 +56,7 @@ export function showWelcome(host, opener, samples, waiting, lacking = "") {
   const dropZone = h(
     "div",
     { class: "drop-zone" },
-    h("p", {}, "Drop a game folder, an archive or a model anywhere"),
+    h("p", {}, "Drop a game folder, a disc image, an archive or a model anywhere"),
     h(
       "div",
       { class: "actions" },

@@ -33,7 +33,7 @@ pub enum Content {
 
 pub struct ModelContent {
     pub scene: Scene,
-    /// The options that this format offers, beside the viewer's own.
+    /// The options that suit it.
     pub controls: Vec<Control>,
     pub(crate) family: Family,
 }
@@ -41,6 +41,7 @@ pub struct ModelContent {
 /// What the inspector needs of a model beyond its scene.
 pub(crate) enum Family {
     Ta,
+    Oogl,
     J3d(Box<hexcavate_core::j3d::Model>),
 }
 
@@ -135,6 +136,11 @@ impl Explorer {
             Format::Bti => j3d::load_texture(&file),
             format if j3d::is_animation(format) || format == Format::J3dAnimation => {
                 j3d::load_animation(&file)
+            }
+            format if format.is_oogl() => self.load_oogl(path, &file, true).await,
+            // The dissection's fault says whose it is.
+            Format::OtherMesh => {
+                file.layers()[0].dissect().fault().cloned().map_or_else(|| load_text(&file), Err)
             }
             Format::Text => load_text(&file),
             format if format.is_archive() => load_archive(&file).await,

@@ -1,5 +1,5 @@
 use hexcavate_core::Result;
-use hexcavate_scene::{Options, Scene};
+use hexcavate_scene::{Bounds, Options, Scene};
 use hexcavate_vfs::File;
 use serde::Serialize;
 
@@ -47,8 +47,8 @@ pub struct Info {
 #[derive(Debug, Serialize)]
 pub struct ModelInfo {
     pub nodes: usize,
-    pub vertices: usize,
-    pub faces: usize,
+    pub vertices: u64,
+    pub faces: u64,
     pub triangles: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shapes: Option<usize>,
@@ -57,26 +57,43 @@ pub struct ModelInfo {
     pub node_names: Vec<String>,
     pub texture_names: Vec<String>,
     pub bounds: [[f32; 3]; 2],
+    #[serde(flatten)]
+    pub oogl: Option<OoglInfo>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct OoglInfo {
+    pub dimension: usize,
+    pub polylines: u64,
+    pub patches: u64,
+    pub spheres: u64,
+    pub boxes: u64,
 }
 
 impl ModelInfo {
     /// The counts are of what the file stores, which only its importer knows.
     pub(crate) fn new(scene: &Scene, vertices: usize, faces: usize, textures: Vec<String>) -> Self {
         let model = &scene.models[0];
-        let bounds = scene.bounds().map(|bounds| [bounds.min, bounds.max].map(|v| v.to_array()));
         Self {
             nodes: model.nodes.len(),
-            vertices,
-            faces,
+            vertices: vertices as u64,
+            faces: faces as u64,
             triangles: scene.triangle_count(),
             shapes: None,
             materials: model.materials.len(),
             textures: textures.len(),
             node_names: model.nodes.iter().map(|node| node.name.clone()).collect(),
             texture_names: textures,
-            // Adding zero turns -0 into 0.
-            bounds: bounds.unwrap_or_default().map(|corner| corner.map(|value| value + 0.0)),
+            bounds: Self::corners(scene.bounds()),
+            oogl: None,
         }
+    }
+
+    pub(crate) fn corners(bounds: Option<Bounds>) -> [[f32; 3]; 2] {
+        // Adding zero turns -0 into 0.
+        bounds
+            .map(|it| [it.min, it.max].map(|corner| (corner + 0.0).to_array()))
+            .unwrap_or_default()
     }
 }
 
@@ -95,11 +112,21 @@ impl Info {
     /// The counts, labelled for people.
     pub(crate) fn counts(&self) -> Vec<(&'static str, u64)> {
         let model = self.model.iter().flat_map(|model| {
-            let stored = [("Vertices", model.vertices), ("Faces", model.faces)];
-            stored
-                .map(|(label, count)| (label, count as u64))
-                .into_iter()
-                .chain([("Triangles", model.triangles)])
+            let oogl = model.oogl.iter().flat_map(|it| {
+                let dimensions = ("Dimensions", it.dimension as u64);
+                [
+                    dimensions,
+                    ("Polylines", it.polylines),
+                    ("Patches", it.patches),
+                    ("Spheres", it.spheres),
+                ]
+            });
+            let always = [
+                ("Vertices", model.vertices),
+                ("Faces", model.faces),
+                ("Triangles", model.triangles),
+            ];
+            always.into_iter().chain(oogl.filter(|&(_, count)| count > 0))
         });
         let is_still = self.sequences.is_none();
         let others = [
@@ -131,10 +158,14 @@ impl Explorer {
                 ..Info::default()
             });
         }
-        let asset = self.load(path, options).await?;
+        let file = listed.entry.open().await?;
+        let asset = match file.format.is_oogl() {
+            true => self.load_oogl(path, &file, false).await.map_err(|it| file.entry.blame(it))?,
+            false => self.load(path, options).await?,
+        };
         // Loading leaves pictures undecoded, but a summary should not pass over a bad one.
         if matches!(asset.content, Content::Pictures(_))
-            && let Some(fault) = listed.entry.open().await?.layers()[0].dissect().fault()
+            && let Some(fault) = file.layers()[0].dissect().fault()
         {
             return Err(listed.entry.blame(fault.clone()));
         }

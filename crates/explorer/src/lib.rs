@@ -4,6 +4,7 @@ mod asset;
 mod check;
 mod info;
 mod j3d;
+mod oogl;
 pub mod page;
 mod ta;
 mod walk;
@@ -62,6 +63,12 @@ impl Explorer {
                 Err(entry.blame(Error::new(ErrorKind::NotFound, cause)))
             }
         }
+    }
+
+    /// `path` as the listings spell it.
+    async fn spelling(&self, path: &str) -> Result<String> {
+        let way = self.tree.walk(path).await?;
+        Ok(way.iter().fold(String::new(), |path, step| vfs::join(&path, step.entry.name())))
     }
 
     /// The folders and archives that `path` lies in, the nearest first. Whatever a file refers

@@ -9,8 +9,10 @@ pub mod disc;
 pub mod gc;
 pub mod j3d;
 mod many;
+pub mod oogl;
 mod put;
 mod site;
+mod surfaces;
 pub mod ta;
 
 pub use corpus::corpus;

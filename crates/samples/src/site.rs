@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use serde_json::json;
 
-use crate::{disc, ta};
+use crate::{disc, surfaces, ta};
 
 /// A folder of files that the page mounts as a source.
 struct Sample {
@@ -34,6 +34,13 @@ pub fn write_site(folder: &Path) -> io::Result<()> {
             summary: "An animated model of our own, on a GameCube disc",
             files: vec![("sample.gcz", disc::sample_disc().gcz())],
             start: disc::START,
+        },
+        Sample {
+            id: "sample-surfaces",
+            title: "Sample surfaces",
+            summary: "A torus, a height field and a 4-D Klein bottle, as Geomview MESH",
+            files: surfaces::files(),
+            start: surfaces::START,
         },
     ];
     let mut index = Vec::new();

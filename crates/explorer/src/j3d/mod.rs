@@ -5,8 +5,8 @@ mod neighbours;
 use hexcavate_core::gx::Texture;
 use hexcavate_core::j3d::{Animation, MaterialSet, Model};
 use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result};
-use hexcavate_scene::Options;
 use hexcavate_scene::j3d::{Replacement, Source};
+use hexcavate_scene::{Options, viewer};
 use hexcavate_vfs::File;
 
 pub(crate) use neighbours::{Cache, Offer};
@@ -90,9 +90,12 @@ impl Explorer {
         let mut info = ModelInfo::new(&imported.scene, positions.len(), faces, names);
         (info.materials, info.shapes) = (model.materials.len(), Some(model.shapes.len()));
 
+        // These models have no anchors, and no faces that the game skips.
+        let common =
+            viewer::controls().into_iter().filter(|it| !["anchors", "undrawn"].contains(&&*it.key));
         let content = Content::Model(ModelContent {
             scene: imported.scene,
-            controls: hexcavate_scene::j3d::controls(),
+            controls: common.chain(hexcavate_scene::j3d::controls()).collect(),
             family: Family::J3d(Box::new(model)),
         });
         let mut asset = Asset { notices, ..Asset::new(file, content) };

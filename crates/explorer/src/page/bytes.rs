@@ -16,7 +16,7 @@ const SEARCH_STEP: u64 = 8 << 20;
 const TINTS: usize = 8;
 
 pub(super) struct Dissected {
-    layer: Layer,
+    pub(super) layer: Layer,
     dissection: Dissection,
 }
 

@@ -1,13 +1,12 @@
 //! Describes one file or folder. A file that fails to load still has facts and bytes to show.
 
 use hexcavate_core::j3d::Model;
-use hexcavate_core::{Format, Layer, Result};
-use hexcavate_scene::{Options, viewer};
+use hexcavate_core::{Format, Layer, Result, Span};
+use hexcavate_scene::Options;
 use hexcavate_vfs::{File, Listed, join};
 
 use super::outline;
 use super::protocol::{Document, Fact, LayerInfo, Strip, Swatch, View};
-use crate::asset::Family;
 use crate::{Asset, Content, Explorer, Level, Notice, j3d, scene_error};
 
 /// Hashing more than this would delay the view.
@@ -78,7 +77,7 @@ pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> 
 
 fn layer_info(layer: &Layer) -> LayerInfo {
     let (name, about) = (layer.name.into(), layer.about.into());
-    LayerInfo { name, about, size: layer.bytes.size(), is_big_endian: false }
+    LayerInfo { name, about, size: layer.bytes.size(), is_big_endian: false, is_text: false }
 }
 
 /// With a comma between thousands.
@@ -116,6 +115,9 @@ impl Document {
         for layer in &mut self.layers {
             layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
         }
+        let is_binary = |head: &[u8]| head.iter().any(|&byte| byte < b'\t');
+        self.layers[0].is_text = file.format.is_text()
+            && file.contents.read(Span::new(0, 1024)).is_ok_and(|head| !is_binary(&head));
     }
 
     fn tell_origin(&mut self, listed: &Listed, top_mount: &str) {
@@ -145,12 +147,7 @@ impl Document {
         self.view = match asset.content {
             Content::Model(model) => {
                 self.sections = outline::sections(&model);
-                // Only a 3DO has anchors and undrawn faces.
-                let is_ta = matches!(model.family, Family::Ta);
-                let common = viewer::controls().into_iter();
-                let common =
-                    common.filter(|it| is_ta || !["anchors", "undrawn"].contains(&&*it.key));
-                self.controls = common.chain(model.controls).collect();
+                self.controls = model.controls;
                 View::Model { scene: model.scene.to_bytes().map_err(|error| scene_error(&error))? }
             }
             Content::Pictures(gallery) => {

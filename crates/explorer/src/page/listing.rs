@@ -25,6 +25,7 @@ fn kind(entry: &Entry) -> Kind {
         Format::ThreeDo | Format::Bmd | Format::Bdl => Kind::Model,
         Format::Gaf | Format::Pcx | Format::Pal | Format::Bti | Format::Bmt => Kind::Image,
         format if crate::j3d::is_animation(format) => Kind::Animation,
+        format if format.is_oogl() => Kind::Model,
         Format::Text => Kind::Text,
         _ => Kind::Other,
     }

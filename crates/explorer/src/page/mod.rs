@@ -3,6 +3,7 @@
 mod bytes;
 mod details;
 mod document;
+mod lines;
 mod listing;
 mod outline;
 pub mod protocol;
@@ -11,7 +12,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::{Error, ErrorKind, Result};
+use hexcavate_core::{Error, ErrorKind, Result, Source};
 use hexcavate_scene::Options;
 
 use crate::asset::Gallery;
@@ -41,11 +42,18 @@ pub struct Session {
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
     dissected: Latest<Target, bytes::Dissected>,
+    lines: Latest<(Target, usize), lines::Index>,
 }
 
 impl Session {
     pub fn new(explorer: Explorer) -> Self {
-        Self { explorer, sorted: Latest::new(), gallery: Latest::new(), dissected: Latest::new() }
+        Self {
+            explorer,
+            sorted: Latest::new(),
+            gallery: Latest::new(),
+            dissected: Latest::new(),
+            lines: Latest::new(),
+        }
     }
 
     pub async fn answer(&self, request: Request) -> Result<Reply> {
@@ -75,6 +83,14 @@ impl Session {
             Request::Bytes { file, span } => {
                 Reply::Bytes(self.dissected(file).await?.window(span.into())?)
             }
+            Request::Lines { file, width, first, count } => {
+                let (text, index) = self.lines(file, width).await?;
+                Reply::Lines(index.rows(&*text, first, count)?)
+            }
+            Request::LineOf { file, width, offset } => {
+                let (text, index) = self.lines(file, width).await?;
+                Reply::LineOf(index.row_of(&*text, offset)?)
+            }
             Request::Fields { file, parent, start, count } => {
                 let range = start..start.saturating_add(count);
                 Reply::Fields(self.dissected(file).await?.rows(&parent, range))
@@ -91,6 +107,17 @@ impl Session {
     async fn dissected(&self, file: Target) -> Result<Rc<bytes::Dissected>> {
         let layer = self.explorer.layer(&file.path, &file.layer);
         self.dissected.get(file.clone(), async { Ok(bytes::Dissected::new(layer.await?)) }).await
+    }
+
+    async fn lines(
+        &self,
+        file: Target,
+        width: usize,
+    ) -> Result<(Rc<dyn Source>, Rc<lines::Index>)> {
+        let text = self.dissected(file.clone()).await?.layer.bytes.clone();
+        let index =
+            self.lines.get((file, width), async { lines::Index::new(&*text, width) }).await?;
+        Ok((text, index))
     }
 
     async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Frame>> {

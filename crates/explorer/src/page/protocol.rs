@@ -49,6 +49,18 @@ pub enum Request {
         file: Target,
         span: Span,
     },
+    /// Rows of text, where a line of more than `width` bytes takes several.
+    Lines {
+        file: Target,
+        width: usize,
+        first: u64,
+        count: u64,
+    },
+    LineOf {
+        file: Target,
+        width: usize,
+        offset: u64,
+    },
     /// Some of the fields inside the one that `parent` leads to from the top.
     Fields {
         file: Target,
@@ -82,6 +94,8 @@ pub enum Reply {
     Frames(Vec<Frame>),
     Dissect(Overview),
     Bytes(Window),
+    Lines(Lines),
+    LineOf(u64),
     Fields(Vec<Row>),
     /// The way down to the field: each step's place among its siblings, and the field there.
     Locate(Vec<(u64, Row)>),
@@ -198,6 +212,8 @@ pub struct Fact {
 #[serde(rename_all = "camelCase")]
 pub struct LayerInfo {
     pub is_big_endian: bool,
+    /// Whether it reads better as lines than as hex.
+    pub is_text: bool,
     pub name: String,
     pub about: String,
     pub size: u64,
@@ -355,6 +371,21 @@ pub struct Window {
     pub bytes: Vec<u8>,
     /// The innermost fields. A byte in none of them is unclaimed.
     pub marks: Vec<Mark>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Lines {
+    pub total: u64,
+    pub rows: Vec<Line>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct Line {
+    pub span: Span,
+    /// From 1.
+    pub number: u64,
+    /// Whether the row before holds the start of the same line.
+    pub continues: bool,
 }
 
 #[derive(Debug, Serialize, TS)]

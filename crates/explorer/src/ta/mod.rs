@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use hexcavate_core::ta::{Gaf, Model, Palette, Pcx};
 use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, Source, Span};
-use hexcavate_scene::{Options, TICKS_PER_SECOND};
+use hexcavate_scene::{Options, TICKS_PER_SECOND, viewer};
 use hexcavate_vfs::{Entry, File};
 
 use crate::asset::{Family, Gallery, ModelContent, Picture, Sequence};
@@ -39,7 +39,7 @@ impl Cache {
         let mut names: Vec<_> = model.textures.into_iter().map(|texture| texture.name).collect();
         names.sort();
         let info = ModelInfo::new(&scene, vertices, faces, names);
-        let controls = hexcavate_scene::ta::controls();
+        let controls = [viewer::controls(), hexcavate_scene::ta::controls()].concat();
         let content = Content::Model(ModelContent { scene, controls, family: Family::Ta });
         let mut asset = Asset { notices, ..Asset::new(file, content) };
         asset.info.model = Some(info);

@@ -3,6 +3,7 @@
 mod discs;
 mod j3d;
 mod mounting;
+mod oogl;
 mod reading;
 mod session;
 mod textures;

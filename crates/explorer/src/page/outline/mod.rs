@@ -19,6 +19,7 @@ pub(super) fn sections(content: &ModelContent) -> Vec<Section> {
                 Section::hiding("Textures and colours", "hidemat", materials.collect()),
             ]
         }
+        Family::Oogl => vec![Section::hiding("Objects", "hide", node_items(model))],
         Family::J3d(stored) => j3d::sections(model, stored),
     }
 }

@@ -1,0 +1,69 @@
+// The bytes as a grid of hex or as lines of text. The grid keeps the selection for both.
+
+import { h } from "../ui/dom.js";
+import { HexInput } from "./hex-input.js";
+import { HexView } from "./hex-view.js";
+import { LineView } from "./line-view.js";
+
+/** @import { Span } from "../protocol.js" */
+
+export class BytesView extends HexView {
+  /** @type {LineView} */ lines;
+  #modes = ["Lines", "Hex"].map((name) =>
+    h("button", { type: "button", onclick: () => this.#choose(name === "Lines") }, name),
+  );
+  /** The choice between the two, offered for text. */
+  modes = h("div", { class: "segments", role: "group", "aria-label": "Show as" }, ...this.#modes);
+
+  /** @param {import("./hex-input.js").HexActions} actions */
+  constructor(actions) {
+    super();
+    new HexInput(this, actions);
+    this.lines = new LineView(actions);
+  }
+
+  /** @param {import("../protocol.js").LayerInfo | undefined} layer */
+  suit(layer) {
+    this.modes.hidden = !layer?.isText;
+    this.#choose(Boolean(layer?.isText));
+  }
+
+  /** @param {boolean} asLines */
+  #choose(asLines) {
+    [this.element.hidden, this.lines.element.hidden] = [asLines, !asLines];
+    this.#modes[0].ariaPressed = String(asLines);
+    this.#modes[1].ariaPressed = String(!asLines);
+  }
+
+  focus() {
+    (this.element.hidden ? this.lines.surface : this.grid).focus();
+  }
+
+  /** @type {HexView["show"]} */
+  show(dissection) {
+    this.lines.show(dissection);
+    super.show(dissection);
+  }
+
+  /** @type {HexView["select"]} */
+  select(span, cursor, related) {
+    super.select(span, cursor, related);
+    this.lines.select(span, cursor, related);
+  }
+
+  /** @param {Span | null} span */
+  hover(span) {
+    super.hover(span);
+    this.lines.hover(span);
+  }
+
+  /** @type {HexView["scrollTo"]} */
+  scrollTo(span, barely) {
+    super.scrollTo(span, barely);
+    this.lines.scrollTo(span.start);
+  }
+
+  async settle() {
+    await Promise.all([super.settle(), this.lines.update()]);
+  }
+}

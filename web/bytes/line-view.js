@@ -1,0 +1,205 @@
+// A text file as numbered lines, each token coloured by its field. Only the rows in sight exist.
+
+import { fill, h } from "../ui/dom.js";
+import { ROW_HEIGHT } from "./hex-layout.js";
+import { Scroller } from "./scroller.js";
+import { byteAt, clamp, endOf, holds } from "./spans.js";
+
+/** @import { Line, Span } from "../protocol.js" */
+/** @import { Dissection } from "./dissection.js" */
+/** @import { HexActions } from "./hex-input.js" */
+
+/** In pixels, no less than the real ones. */
+const LETTER = 7.3;
+const GUTTER = 76;
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export class LineView {
+  /** @type {Dissection | null} */ #dissection = null;
+  /** @type {{ selected: Span[], related: Span[], hovered: Span[] }} */
+  #lit = { selected: [], related: [], hovered: [] };
+  #cursor = 0;
+  /** @type {number | null} A byte to bring into sight. */ #sought = null;
+  /** @type {{ first: number, total: number, rows: Line[] }} */
+  #sight = { first: 0, total: 0, rows: [] };
+  #room = { width: 0, height: 0 };
+  /** The height that the scrollbar was last told of. */
+  #fitted = 0;
+  #sheet = h("div", { class: "line-sheet" });
+  #isStale = false;
+  /** @type {Promise<void> | null} */ #updating = null;
+  #scroller;
+  #actions;
+
+  /** @param {HexActions} actions */
+  constructor(actions) {
+    this.#actions = actions;
+    const properties = { id: "lines", role: "group", tabindex: 0, "aria-label": "Lines" };
+    this.surface = h("div", properties, this.#sheet);
+    this.#scroller = new Scroller(this.surface, ROW_HEIGHT, () => this.update());
+    this.element = h("div", { class: "line-view", hidden: true }, this.surface);
+    this.element.append(this.#scroller.element);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#room = contentRect;
+      if (this.#lit.selected.length > 0) this.#sought ??= this.#cursor;
+      this.update();
+    }).observe(this.surface);
+
+    /** @param {Event} event */
+    const offsetAt = ({ target }) => {
+      const { offset } = /** @type {HTMLElement} */ (target).dataset;
+      return offset === undefined ? null : Number(offset);
+    };
+    // A press, not a click: the rows are drawn again in between.
+    this.surface.addEventListener("pointerdown", (event) => {
+      const offset = offsetAt(event);
+      if (offset !== null && event.button === 0) actions.pick(offset);
+    });
+    this.surface.addEventListener("pointermove", (event) => actions.hover(offsetAt(event)));
+    this.surface.addEventListener("pointerleave", () => actions.hover(null));
+    this.surface.addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  /** @param {Dissection | null} dissection */
+  show(dissection) {
+    this.#dissection = dissection;
+    this.#sought = null;
+    this.#sight = { first: 0, total: 0, rows: [] };
+    this.#draw();
+    this.#scroller.moveTo(0);
+  }
+
+  /**
+   * @param {Span | null} span
+   * @param {number} cursor
+   * @param {Span[]} related
+   */
+  select(span, cursor, related) {
+    this.#cursor = cursor;
+    Object.assign(this.#lit, { selected: span ? [span] : [], related });
+    this.#scroller.setTicks({ selected: span && span.start / (this.#dissection?.size ?? 1) });
+    this.#draw();
+  }
+
+  /** @param {Span | null} span */
+  hover(span) {
+    if (span === (this.#lit.hovered[0] ?? null)) return;
+    this.#lit.hovered = span ? [span] : [];
+    this.#draw();
+  }
+
+  /** @param {number} offset */
+  scrollTo(offset) {
+    this.#sought = offset;
+    this.update();
+  }
+
+  /** Resolves once the rows in sight are drawn. One fetch runs at a time, and leaves no queue. */
+  update() {
+    this.#isStale = true;
+    this.#updating ??= Promise.resolve().then(async () => {
+      // The hex view reports bytes that cannot be read.
+      while (this.#isStale) await this.#fetch().catch(() => {});
+      this.#updating = null;
+    });
+    return this.#updating;
+  }
+
+  get #pageRows() {
+    return Math.max(1, Math.floor(this.#room.height / ROW_HEIGHT));
+  }
+
+  /** In letters. It goes in steps, because each new width costs a pass over the file. */
+  get #width() {
+    return Math.max(16, Math.floor((this.#room.width - GUTTER) / LETTER / 8) * 8);
+  }
+
+  async #fetch() {
+    this.#isStale = false;
+    const dissection = this.#dissection;
+    if (!dissection || this.#room.height === 0) return;
+    const [width, sought] = [this.#width, this.#sought];
+    let first = Math.floor(this.#scroller.position / ROW_HEIGHT);
+    const row = sought === null ? first : await dissection.lineOf(width, sought);
+    const jumps = row < first || row >= first + this.#pageRows;
+    if (jumps) first = Math.max(0, row - Math.floor(this.#pageRows / 3));
+    const { total, rows } = await dissection.lines(width, first, this.#pageRows + 2);
+    await Promise.all(
+      rows.flatMap(({ span }) => [span.start, endOf(span) - 1].map((it) => dissection.load(it))),
+    );
+    if (dissection !== this.#dissection) return;
+    if (sought === this.#sought) this.#sought = null;
+    const isResized = total !== this.#sight.total || this.#fitted !== this.#room.height;
+    this.#sight = { first, total, rows };
+    this.#fitted = this.#room.height;
+    if (isResized) this.#scroller.resize(total * ROW_HEIGHT + 4, this.#room.height);
+    if (jumps) this.#scroller.moveTo(first * ROW_HEIGHT);
+    this.#draw();
+  }
+
+  #draw() {
+    if (this.element.hidden) return;
+    const { first, rows } = this.#sight;
+    const elements = rows.map(({ span, number, continues }) =>
+      h(
+        "div",
+        { class: "line" },
+        h("span", { class: "line-number" }, continues ? "" : String(number)),
+        ...this.#tokens(span),
+      ),
+    );
+    fill(this.#sheet, ...elements);
+    this.#sheet.style.translate = `0 ${Math.round(first * ROW_HEIGHT - this.#scroller.position)}px`;
+  }
+
+  /** @param {Span} row */
+  #tokens(row) {
+    const dissection = /** @type {Dissection} */ (this.#dissection);
+    const { faultOffset, size } = dissection;
+    /** @type {{ offset: number, look: string, mark: unknown, bytes: number[] }[]} */
+    const runs = [];
+    for (let offset = row.start; offset < endOf(row); offset++) {
+      const [block, mark] = [dissection.peek(offset), dissection.markAt(offset)];
+      const byte = block?.bytes[offset - block.start] ?? 0;
+      const lit = Object.entries(this.#lit).filter(([, all]) =>
+        all.some((it) => holds(it, offset)),
+      );
+      const isFault = faultOffset !== null && offset === Math.min(faultOffset, size - 1);
+      const looks = [mark ? `${mark.role} tint-${mark.tint}` : "unclaimed", isFault && "fault"];
+      const look = [...looks, ...lit.map(([name]) => name)].filter(Boolean).join(" ");
+      const last = runs.at(-1);
+      const shown = byte >= 32 ? byte : [9, 10, 13].includes(byte) ? 32 : 46;
+      if (last?.look === look && last.mark === mark) last.bytes.push(shown);
+      else runs.push({ offset, look, mark, bytes: [shown] });
+    }
+    return runs.map(({ offset, look, bytes }) =>
+      h("span", { class: look, "data-offset": offset }, decoder.decode(Uint8Array.from(bytes))),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  async #onKey(event) {
+    const dissection = this.#dissection;
+    const { first, total, rows } = this.#sight;
+    if (!dissection || rows.length === 0 || event.altKey) return;
+    const place = Math.max(
+      0,
+      rows.findIndex(({ span }) => holds(span, this.#cursor)),
+    );
+    const field = dissection.markAt(this.#cursor)?.span ?? byteAt(this.#cursor);
+    const page = this.#pageRows;
+    const down = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page }[event.key];
+    const ends = { Home: 0, End: Infinity };
+    let target = { ArrowLeft: field.start - 1, ArrowRight: endOf(field), ...ends }[event.key];
+    if (down === undefined && target === undefined) return;
+    event.preventDefault();
+    if (target === undefined) {
+      const row = clamp(first + place + (down ?? 0), 0, total - 1);
+      const [{ span }] = (await dissection.lines(this.#width, row, 1)).rows;
+      target = span.start + clamp(this.#cursor - rows[place].span.start, 0, span.len - 1);
+    }
+    target = clamp(target, 0, dissection.size - 1);
+    this.scrollTo(target);
+    this.#actions.pick(target);
+  }
+}
