@@ -30,6 +30,7 @@ struct Details {
     kind: ErrorKind,
     file: Option<String>,
     offset: Option<u64>,
+    line_and_column: Option<(u32, u32)>,
     cause: String,
 }
 
@@ -37,7 +38,8 @@ impl Error {
     /// An error that belongs to no file or offset yet.
     #[cold]
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, file: None, offset: None, cause: cause.into() }))
+        let (file, offset, line_and_column) = (None, None, None);
+        Self(Box::new(Details { kind, file, offset, line_and_column, cause: cause.into() }))
     }
 
     pub(crate) fn malformed(offset: u64, cause: impl Into<String>) -> Self {
@@ -56,8 +58,13 @@ impl Error {
     #[must_use]
     pub fn at(mut self, offset: u64) -> Self {
         if self.0.file.is_none() {
-            self.0.offset = Some(offset);
+            (self.0.offset, self.0.line_and_column) = (Some(offset), None);
         }
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line_and_column: (u32, u32)) -> Self {
+        self.0.line_and_column = Some(line_and_column);
         self
     }
 
@@ -83,6 +90,11 @@ impl Error {
         self.0.offset
     }
 
+    /// Where the fault lies in a text file, counting from 1.
+    pub fn line_and_column(&self) -> Option<(u32, u32)> {
+        self.0.line_and_column
+    }
+
     /// What is wrong, without the file and offset.
     pub fn cause(&self) -> &str {
         &self.0.cause
@@ -91,10 +103,10 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file(), self.offset()) {
-            (Some(file), Some(offset)) => write!(f, "{file} at {offset:#x}: ")?,
+        match (self.file(), self.offset().map(|offset| Place(offset, self.line_and_column()))) {
+            (Some(file), Some(place)) => write!(f, "{file} at {place}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
-            (None, Some(offset)) => write!(f, "at {offset:#x}: ")?,
+            (None, Some(place)) => write!(f, "at {place}: ")?,
             (None, None) => {}
         }
         f.write_str(self.cause())
@@ -103,19 +115,35 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// An offset, with its line and column if it is in text.
+struct Place(u64, Option<(u32, u32)>);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(offset, None) => write!(f, "{offset:#x}"),
+            Self(offset, Some((line, column))) => {
+                write!(f, "line {line}, column {column} ({offset:#x})")
+            }
+        }
+    }
+}
+
 /// Something odd in a file that was read all the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
     /// Where it is.
     pub offset: u64,
+    /// Where it is in a text file, counting from 1.
+    pub line_and_column: Option<(u32, u32)>,
     /// What is odd, and what was done about it.
     pub message: String,
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at {:#x}: {}", self.offset, self.message)
+        write!(f, "at {}: {}", Place(self.offset, self.line_and_column), self.message)
     }
 }
 
@@ -127,5 +155,5 @@ pub(crate) fn warn(warnings: &mut Vec<Warning>, offset: u64, message: impl FnOnc
         MOST => "further warnings are left out".to_owned(),
         _ => return,
     };
-    warnings.push(Warning { offset, message });
+    warnings.push(Warning { offset, line_and_column: None, message });
 }

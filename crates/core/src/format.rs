@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::gc::{self, Compression, boot, ciso, disc, foreign, gcz, rarc, u8_archive, wia, wii};
+use crate::oogl::{self, Expected};
 use crate::read::Input;
 use crate::ta::{gaf, hpi, palette, pcx, threedo};
 use crate::{Archive, Error, ErrorKind, Layer, Result, Source, Span, text};
@@ -151,6 +152,22 @@ macro_rules! j3d_animation {
             // Backups and other programs' files have these suffixes too.
             owns_suffix: false,
             layers: j3d_animation_layers,
+            ..PLAIN
+        }
+    };
+}
+
+/// These have no `sniff`: [`oogl::parse::sniff::detect`] tells them apart in one look.
+macro_rules! oogl {
+    ($format:ident, $id:literal, $title:literal, $suffixes:expr, $expected:ident) => {
+        Row {
+            format: Format::$format,
+            id: $id,
+            title: $title,
+            suffixes: $suffixes,
+            layers: |source| {
+                one_layer(source, |input| oogl::parse::read(input, Expected::$expected).map(drop))
+            },
             ..PLAIN
         }
     };
@@ -431,6 +448,24 @@ static ROWS: &[Row] = &[
         layers: |source| one_layer(source, |input| input.whole(palette::read).map(drop)),
         ..PLAIN
     },
+    oogl!(Mesh, "mesh", "Geomview MESH", &["mesh", "3mesh", "4mesh", "meshc"], Object),
+    oogl!(Off, "off", "Geomview OFF", &["off", "4off"], Off),
+    oogl!(Quad, "quad", "Geomview QUAD", &["quad"], Object),
+    oogl!(Vect, "vect", "Geomview VECT", &["vect"], Object),
+    oogl!(Skel, "skel", "Geomview SKEL", &["skel"], Object),
+    oogl!(Bez, "bez", "Geomview patches", &["bez", "bbp"], Object),
+    Row {
+        owns_suffix: false,
+        ..oogl!(Oogl, "oogl", "Geomview object", oogl::parse::sniff::SUFFIXES, TList)
+    },
+    Row { owns_suffix: false, ..oogl!(Gcl, "gcl", "Geomview script", &["gcl"], Object) },
+    Row {
+        format: Format::OtherMesh,
+        id: "other-mesh",
+        title: "Another program's mesh",
+        layers: |source| one_layer(source, oogl::parse::sniff::refuse_foreign),
+        ..PLAIN
+    },
     Row {
         format: Format::Text,
         id: "text",
@@ -461,6 +496,11 @@ impl Format {
         });
         // Mario Kart's courses have a .kmp of their own.
         let is_owned = |row: &&Row| row.owns_suffix && !head.starts_with(b"RKMD");
+        if by_content.is_none()
+            && let Some(format) = oogl::parse::sniff::detect(name, source, &head)?
+        {
+            return Ok(format);
+        }
         let by_suffix = || ROWS.iter().filter(is_owned).find(|row| row.has_suffix_of(name));
         Ok(match by_content.or_else(by_suffix) {
             Some(row) => row.format,
@@ -495,7 +535,7 @@ impl Format {
         !is_pc && !matches!(self, OtherArchive | Text | Empty | Unknown)
     }
 
-    /// Whether files of this format are read by [`oogl::Document`](crate::oogl::Document).
+    /// Whether files of this format are read by [`oogl::Document`].
     pub fn is_oogl(self) -> bool {
         use Format::{Bez, Gcl, Mesh, Off, Oogl, Quad, Skel, Vect};
         matches!(self, Mesh | Off | Quad | Vect | Skel | Bez | Oogl | Gcl)

@@ -82,7 +82,7 @@ pub(super) enum Children {
     Deferred(Rc<Deferred>),
 }
 
-type ReadItem = dyn Fn(&mut Reader<'_>) -> Result<()>;
+type ReadItem = dyn Fn(&mut Reader<'_>, u64) -> Result<()>;
 type ReadPart = dyn Fn(Input<'_>) -> Result<()>;
 
 /// Items that follow each other with no gaps, and are read again on demand.
@@ -144,6 +144,17 @@ impl Field {
         count: u64,
         layout: Layout,
         read_item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
+    ) -> Self {
+        Self::indexed_list(name, span, count, layout, move |r, _| read_item(r))
+    }
+
+    /// A list whose items are told their places in it.
+    pub(crate) fn indexed_list(
+        name: &'static str,
+        span: Span,
+        count: u64,
+        layout: Layout,
+        read_item: impl Fn(&mut Reader<'_>, u64) -> Result<()> + 'static,
     ) -> Self {
         let list = List { count, layout, read_item: Box::new(read_item) };
         let meaning = Some(format!("{count} item{}", if count == 1 { "" } else { "s" }));

@@ -71,7 +71,7 @@ pub(super) fn items(
         let mut end = offset;
         let (mut parts, outcome) = trace::record(|trace| {
             let mut reader = Reader::new(rest, offset, trace);
-            let outcome = (list.read_item)(&mut reader);
+            let outcome = (list.read_item)(&mut reader, place);
             end = reader.offset();
             outcome
         });

@@ -1,7 +1,8 @@
 //! One file, and the ways in which it leads to others.
 
-use super::{Appearance, Image, Lighting, Material, Object, Texture, Transform};
-use crate::{Error, Result, Source, Span, Warning};
+use super::{Appearance, Image, Lighting, Material, Object, Texture, Transform, parse};
+use crate::read::{Input, Trace};
+use crate::{Result, Source, Span, Warning};
 
 /// What one OOGL file or gcl script holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,13 +29,12 @@ impl Document {
 
     /// Reads a file whose name, or the reference to it, says what it holds.
     pub fn parse_as(bytes: &[u8], expected: Expected) -> Result<Self> {
-        let _ = (bytes, expected);
-        Err(Error::unsupported(0, "OOGL files are not read yet"))
+        parse::parse(bytes, expected, Trace::OFF)
     }
 
     /// As [`parse_as`](Self::parse_as), but a large MESH is read without holding its file whole.
     pub fn read(source: &dyn Source, expected: Expected) -> Result<Self> {
-        Self::parse_as(&source.read_all()?, expected)
+        parse::read(Input::untraced(source), expected)
     }
 
     /// Every file that this one names, in order. A name may come more than once.

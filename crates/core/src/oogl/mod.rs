@@ -17,6 +17,7 @@
 mod appearance;
 mod document;
 mod object;
+pub(crate) mod parse;
 mod shapes;
 mod vertices;
 

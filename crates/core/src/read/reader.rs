@@ -193,6 +193,11 @@ impl<'a> Reader<'a> {
         self.bytes("unused", len).map(drop)
     }
 
+    /// Steps over bytes that another cursor has accounted for.
+    pub(crate) fn skip(&mut self, len: usize) -> Result<()> {
+        self.take("item", len).map(drop)
+    }
+
     /// Says what the field just read means.
     #[inline(always)]
     pub(crate) fn means<S: Into<String>>(&self, meaning: impl FnOnce() -> S) {

@@ -6,6 +6,9 @@ mod corpus;
 mod j3d_corpus;
 mod j3d_damage;
 mod j3d_quirks;
+mod oogl_corpus;
+mod oogl_input;
+mod oogl_properties;
 mod pictures;
 mod properties;
 

@@ -1,0 +1,5 @@
+//! Geomview's OOGL formats.
+
+mod mesh;
+
+pub use mesh::{Keyword, Mesh, benchmark_mesh};
