@@ -8,8 +8,10 @@ mod error;
 mod gpu;
 mod grid;
 pub mod gx;
+mod list;
 mod overlay;
 mod pipeline;
+mod plot;
 mod pose;
 mod renderer;
 #[cfg(not(target_arch = "wasm32"))]

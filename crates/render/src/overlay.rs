@@ -1,10 +1,10 @@
 //! Draws the viewer's lines, dots and tints: faintly where a surface hides them, then in full.
 
-use bytemuck::Pod;
 use hexcavate_scene::viewer::{FillCorner, Overlay, Stroke};
 
 use crate::{
     Gpu, Result,
+    list::List,
     pipeline::{Pipelines, Recipe, strip, vertex_layout},
 };
 
@@ -18,13 +18,6 @@ pub struct GpuOverlay {
     revision: Option<u64>,
     fills: List,
     strokes: List,
-}
-
-/// A vertex buffer that is replaced only to grow.
-#[derive(Default)]
-struct List {
-    buffer: Option<wgpu::Buffer>,
-    count: u32,
 }
 
 impl OverlayPipelines {
@@ -82,29 +75,10 @@ impl OverlayPipelines {
 impl GpuOverlay {
     pub fn update(&mut self, gpu: &Gpu, overlay: &Overlay) -> Result<()> {
         if self.revision != Some(overlay.revision) {
-            self.fills.set(gpu, &overlay.fills)?;
-            self.strokes.set(gpu, &overlay.strokes)?;
+            self.fills.set(gpu, "an outline", &overlay.fills, wgpu::BufferUsages::VERTEX)?;
+            self.strokes.set(gpu, "an outline", &overlay.strokes, wgpu::BufferUsages::VERTEX)?;
             self.revision = Some(overlay.revision);
         }
         Ok(())
-    }
-}
-
-impl List {
-    fn set<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> Result<()> {
-        match &self.buffer {
-            _ if items.is_empty() => {}
-            Some(buffer) if buffer.size() >= size_of_val(items) as u64 => {
-                gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(items));
-            }
-            _ => self.buffer = Some(gpu.buffer("an outline", items, wgpu::BufferUsages::VERTEX)?),
-        }
-        self.count = items.len() as u32;
-        Ok(())
-    }
-
-    fn bind(&self, pass: &mut wgpu::RenderPass<'_>) -> Option<u32> {
-        pass.set_vertex_buffer(0, self.buffer.as_ref().filter(|_| self.count > 0)?.slice(..));
-        Some(self.count)
     }
 }

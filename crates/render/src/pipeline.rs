@@ -64,6 +64,11 @@ impl Pipelines {
     }
 
     pub fn build(&self, recipe: &Recipe<'_>) -> wgpu::RenderPipeline {
+        self.build_biased(recipe, 0.0)
+    }
+
+    /// Each triangle is brought nearer by `slope_scale` times its change in depth across a pixel.
+    pub fn build_biased(&self, recipe: &Recipe<'_>, slope_scale: f32) -> wgpu::RenderPipeline {
         let device = &self.gpu.device;
         let groups = [&self.view_layout].into_iter().chain(recipe.groups.iter().copied());
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -86,7 +91,7 @@ impl Pipelines {
                 depth_write_enabled: Some(recipe.depth_write),
                 depth_compare: Some(recipe.depth_compare),
                 stencil: Default::default(),
-                bias: Default::default(),
+                bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
             }),
             multisample: wgpu::MultisampleState {
                 count: self.target.samples,

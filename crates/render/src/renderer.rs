@@ -7,6 +7,7 @@ use crate::{
     gx::Gx,
     overlay::{GpuOverlay, OverlayPipelines},
     pipeline::{DEPTH_FORMAT, Pipelines},
+    plot::{GpuPlot, PlotPipelines},
     pose::Pose,
     surfaces::{Families, Surfaces},
     view::Uniforms,
@@ -18,6 +19,8 @@ pub struct Renderer {
     families: Families,
     grid: Grid,
     overlay: OverlayPipelines,
+    /// Made when a scene first needs them.
+    plot: Option<PlotPipelines>,
     uniforms: wgpu::Buffer,
     targets: Option<Targets>,
     scene: Option<GpuScene>,
@@ -33,6 +36,7 @@ struct GpuScene {
     pose: Pose,
     view_group: wgpu::BindGroup,
     surfaces: Surfaces,
+    plot: Option<GpuPlot>,
     overlays: [GpuOverlay; 3],
 }
 
@@ -48,6 +52,7 @@ impl Renderer {
             families: Families { basic: Basic::new(&pipelines)?, gx: Gx::new(&pipelines.gpu)? },
             grid: Grid::new(&pipelines),
             overlay: OverlayPipelines::new(&pipelines),
+            plot: None,
             pipelines,
             uniforms,
             targets: None,
@@ -68,7 +73,13 @@ impl Renderer {
             [self.uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&pose.view())],
         );
         let surfaces = Surfaces::new(gpu, &mut self.families, scene)?;
-        self.scene = Some(GpuScene { pose, view_group, surfaces, overlays: Default::default() });
+        let plotted = scene.models.first().filter(|model| !model.plot.placements.is_empty());
+        let plot = plotted.map(|model| GpuPlot::new(gpu, model)).transpose()?;
+        if plot.is_some() {
+            self.plot.get_or_insert_with(|| PlotPipelines::new(&self.pipelines));
+        }
+        let overlays = Default::default();
+        self.scene = Some(GpuScene { pose, view_group, surfaces, plot, overlays });
         Ok(())
     }
 
@@ -89,6 +100,9 @@ impl Renderer {
         if let Some(scene) = &mut self.scene {
             scene.pose.update(gpu, viewer);
             scene.surfaces.update(gpu, viewer, view);
+            if let Some((plot, pipelines)) = scene.plot.as_mut().zip(self.plot.as_ref()) {
+                plot.update((gpu, pipelines), viewer, view)?;
+            }
             for (uploaded, overlay) in scene.overlays.iter_mut().zip(viewer.overlays()) {
                 uploaded.update(gpu, overlay)?;
             }
@@ -99,10 +113,13 @@ impl Renderer {
         if let Some(scene) = &mut self.scene {
             pass.set_bind_group(0, &scene.view_group, &[]);
             scene.surfaces.draw(&mut pass, (&self.pipelines, &mut self.families), viewer, false);
+            let plot = scene.plot.as_ref().zip(self.plot.as_ref());
+            plot.inspect(|(plot, pipelines)| plot.draw_opaque(&mut pass, pipelines));
             if view.grid && !viewer.scene().instances.is_empty() {
                 self.grid.draw(&mut pass);
             }
             scene.surfaces.draw(&mut pass, (&self.pipelines, &mut self.families), viewer, true);
+            plot.inspect(|(plot, pipelines)| plot.draw_blended(&mut pass, pipelines));
             for overlay in &scene.overlays {
                 self.overlay.draw(&mut pass, overlay);
             }

@@ -1,6 +1,6 @@
 // A stroke is a quad with a round-ended line painted on it. Lengths are in device pixels.
 struct Mark {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) color: vec4f,
     @location(1) through: f32,
     // Along and across the line, from its start.
@@ -44,6 +44,12 @@ fn stroke_vertex(
 ) -> Mark {
     let a = to_clip(start_slot, start_position);
     let b = to_clip(end_slot, end_position);
+    return stroke(index, a, b, color, through, width, 2.0);
+}
+
+// One corner of the quad round a line between two points of clip space. It stays clear of
+// faces that rise beside it with a slope of up to `clearance`.
+fn stroke(index: u32, a: vec4f, b: vec4f, color: vec4f, through: f32, width: f32, clearance: f32) -> Mark {
     if a.w <= a.z && b.w <= b.z {
         return Mark(NOWHERE, color, through, vec2f(0.0), 0.0, 0.0);
     }
@@ -63,7 +69,7 @@ fn stroke_vertex(
     let pixel = point.xy + along * offset.x + vec2f(-along.y, along.x) * offset.y;
 
     // Lifted by about its own width, so that the faces beside a line do not cut into it.
-    let lift = 2.0 * (radius + 1.0) / (view.clip_from_view[1].y * to_pixels.y);
+    let lift = clearance * (radius + 1.0) / (view.clip_from_view[1].y * to_pixels.y);
     let clip = vec4f(pixel / to_pixels.xy, min(point.z * (1.0 + lift), 1.0), 1.0);
     return Mark(clip, color, through, offset + vec2f(select(0.0, span, at_end), 0.0), span, radius);
 }

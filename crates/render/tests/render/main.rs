@@ -4,6 +4,7 @@ mod animated;
 mod gx_state;
 mod patches;
 mod pictures;
+mod plots;
 mod reference;
 #[path = "../../../scene/tests/scene/support.rs"]
 mod support;

@@ -7,11 +7,11 @@ use hexcavate_scene::{Instance, Scene};
 
 use crate::support::{QUAD, colour, import, options, square};
 
-const BACKGROUND: [u8; 3] = [0, 0, 90];
+pub const BACKGROUND: [u8; 3] = [0, 0, 90];
 
 /// From 8 away with a 90 degree lens, the plane z = 0 spans -8 to 8, so a unit is 4 pixels and
 /// the square covers pixels 16 to 47. A face turned to the camera keeps its exact colour.
-fn front() -> Snapshot {
+pub fn front() -> Snapshot {
     Snapshot {
         size: [64, 64],
         eye: Some([0., 0., 8.]),
@@ -23,19 +23,19 @@ fn front() -> Snapshot {
     }
 }
 
-struct Picture(Vec<u8>);
+pub struct Picture(Vec<u8>);
 
 impl Picture {
-    fn of(scene: &Scene, request: Snapshot) -> Self {
+    pub fn of(scene: &Scene, request: Snapshot) -> Self {
         Self(snapshot(scene.clone(), &request).unwrap())
     }
 
-    fn at(&self, x: usize, y: usize) -> [u8; 3] {
+    pub fn at(&self, x: usize, y: usize) -> [u8; 3] {
         std::array::from_fn(|channel| self.0[(y * 64 + x) * 4 + channel])
     }
 
     #[track_caller]
-    fn assert_near(&self, x: usize, y: usize, expected: [u8; 3]) {
+    pub fn assert_near(&self, x: usize, y: usize, expected: [u8; 3]) {
         let found = self.at(x, y);
         assert!(
             (0..3).all(|n| found[n].abs_diff(expected[n]) <= 2),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Figure, Grid};
+use super::{Figure, Grid, Triangle};
 
 pub(super) fn computed(figure: &Figure, positions: &[Vec3]) -> Vec<Vec3> {
     match figure.grid {
@@ -39,12 +39,22 @@ fn of_grid(grid: Grid, positions: &[Vec3]) -> Vec<Vec3> {
 }
 
 fn by_area(figure: &Figure, positions: &[Vec3]) -> Vec<Vec3> {
+    // Round a vertex whose faces all turn one way, each neighbour is left as often as it is reached.
+    let mut imbalances = vec![0_u32; positions.len()];
+    for &Triangle { corners: [a, b, c], .. } in &figure.triangles {
+        for (vertex, next, previous) in [(a, b, c), (b, c, a), (c, a, b)] {
+            let imbalance = &mut imbalances[vertex as usize];
+            *imbalance = imbalance.wrapping_add(next).wrapping_sub(previous);
+        }
+    }
     let mut sums = vec![Vec3::ZERO; positions.len()];
     for triangle in &figure.triangles {
         let [a, b, c] = triangle.corners.map(|corner| positions[corner as usize]);
         let area = (b - a).cross(c - a);
-        if area.is_finite() {
-            triangle.corners.iter().for_each(|&corner| sums[corner as usize] += area);
+        for corner in triangle.corners.iter().filter(|_| area.is_finite()).map(|&it| it as usize) {
+            // A one-sided surface has a seam where they do not, and would cancel out.
+            let is_reversed = imbalances[corner] != 0 && sums[corner].dot(area) < 0.0;
+            sums[corner] += if is_reversed { -area } else { area };
         }
     }
     sums.iter_mut().for_each(|sum| *sum = sum.normalize_or_zero());

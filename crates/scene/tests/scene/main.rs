@@ -2,6 +2,9 @@
 
 mod j3d_import;
 mod j3d_picking;
+mod oogl_import;
+mod oogl_keywords;
+mod oogl_viewing;
 mod playing;
 mod posing;
 mod support;

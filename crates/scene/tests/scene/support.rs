@@ -3,10 +3,11 @@
 use hexcavate_core::{
     gx,
     j3d::{self, Animation},
+    oogl::Document,
     ta::{Gaf, Model, Palette},
 };
 use hexcavate_samples::ta::{Piece, Sequence, gaf};
-use hexcavate_scene::{Options, Scene, Shading, j3d::Source, ta};
+use hexcavate_scene::{Options, Scene, Shading, j3d::Source, oogl, ta};
 
 /// Clockwise from the top left, so it faces the front.
 pub const QUAD: [u16; 4] = [0, 1, 2, 3];
@@ -61,4 +62,25 @@ pub fn import_j3d(file: &[u8], animations: &[Vec<u8>]) -> Scene {
 pub fn gx_state(scene: &Scene, material: usize) -> &gx::Material {
     let Shading::Gx(state) = &scene.models[0].materials[material].shading else { panic!() };
     state
+}
+
+/// The first file is the opened one. Each is named by its path.
+pub fn import_oogl(files: &[(&str, &str)]) -> hexcavate_scene::Result<oogl::Imported> {
+    import_oogl_with(files, oogl::Library::default())
+}
+
+pub fn import_oogl_with(
+    files: &[(&str, &str)],
+    mut library: oogl::Library,
+) -> hexcavate_scene::Result<oogl::Imported> {
+    for &(path, text) in files {
+        let document = Document::parse(text.as_bytes()).unwrap();
+        for name in document.references().iter().map(|it| &it.name) {
+            library.paths.insert((path.into(), name.clone()), name.clone());
+        }
+        library.documents.insert(path.into(), document);
+    }
+    let path = files[0].0;
+    let document = library.documents.remove(path).unwrap();
+    oogl::import(oogl::Source { path, document: &document, library: &library })
 }

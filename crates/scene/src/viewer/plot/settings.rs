@@ -95,7 +95,9 @@ pub fn controls(plot: &Plot) -> Vec<Control> {
     if surfaces().next().is_some() {
         let shadings = [("file", "Auto"), ("smooth", "Smooth"), ("flat", "Flat")];
         let shadings = shadings.map(|(value, label)| choice(value, label)).into();
+        let shades = vec![choice("textured", "Faces"), choice("wire", "Wireframe")];
         controls.extend([
+            Control::choice("shade", "Draw", "Draw faces, or only their edges", shades),
             Control::choice("shading", "Shading", "Auto follows the file", shadings),
             toggle("edges", "Edges", "Draw the edges of faces", |it| it.edges),
             toggle("normals", "Normals", "Draw the normal at each vertex", |it| it.normals),
@@ -136,7 +138,9 @@ fn projecting_controls(plot: &Plot) -> Vec<Control> {
 
 fn has_alpha(plot: &Plot) -> bool {
     let lists = plot.figures.iter().flat_map(|it| it.colors.iter().chain(&it.face_colors));
-    plot.styles.iter().any(|style| style.alpha < 1.0 || style.transparent)
+    plot.styles
+        .iter()
+        .any(|style| style.alpha < 1.0 || style.transparent || style.texture.is_some())
         || lists.flatten().any(|&color| color[3] < 255 && color != UNSET)
 }
 
