@@ -18,6 +18,9 @@ const SMALLEST_POINT: f32 = 3.0;
 /// Normals are drawn at this share of the plot's radius, unless a style says.
 const NORMAL_LENGTH: f32 = 0.06;
 
+/// The spacing of a normal that is reversed when it points away from the camera.
+const EVERTED: f32 = -1.0;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
@@ -33,7 +36,7 @@ pub struct Line {
     ends: [Vec3; 2],
     colors: [Color; 2],
     width: f32,
-    /// How far it is from its neighbours, or 0 if it never fades.
+    /// How far it is from its neighbours, or 0 if it never fades, or [`EVERTED`].
     spacing: f32,
 }
 
@@ -131,10 +134,11 @@ impl Baked {
             if shows_normals {
                 let length = style.normal_length.unwrap_or(NORMAL_LENGTH * plot.extent.radius);
                 let colors = [painter.normal(); 2];
+                let spacing = if style.everts { EVERTED } else { 0.0 };
                 let pairs = projected.positions(index).iter().zip(&normals);
                 let ends = pairs.map(|(&from, &normal)| [from, from + normal * length]);
                 let ends = ends.filter(|ends| ends[1].is_finite());
-                baked.lines.extend(ends.map(|ends| Line { ends, colors, width, spacing: 0.0 }));
+                baked.lines.extend(ends.map(|ends| Line { ends, colors, width, spacing }));
             }
             if style.faces && !is_wire {
                 baked.add_faces(&painter, (projected, index), &normals, settings.shade);

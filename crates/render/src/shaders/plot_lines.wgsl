@@ -15,7 +15,9 @@ fn line_vertex(
 ) -> Mark {
     let clip_from_world = view.clip_from_view * view.view_from_world;
     let a = clip_from_world * vec4f(start, 1.0);
-    let b = clip_from_world * vec4f(end, 1.0);
+    let seen = (view.view_from_world * vec4f(start, 1.0)).xyz;
+    let is_everted = spacing < 0.0 && dot(turn_to_view(end - start), seen) > 0.0;
+    let b = clip_from_world * vec4f(select(end, 2.0 * start - end, is_everted), 1.0);
     var color = select(start_color, end_color, strip_corner(index).x > 0.0);
     if spacing > 0.0 {
         let pixels = spacing * view.clip_from_view[1].y * view.size.y / max(a.w + b.w, 1e-20);

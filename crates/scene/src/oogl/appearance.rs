@@ -9,11 +9,12 @@ use crate::{
     plot::{Apply, Mapping, Style},
 };
 
-const FLAGS: [Flag; 7] = [
+const FLAGS: [Flag; 8] = [
     Flag::Face,
     Flag::Edge,
     Flag::Vect,
     Flag::Normal,
+    Flag::Evert,
     Flag::Transparent,
     Flag::BackCull,
     Flag::Texturing,
@@ -135,6 +136,7 @@ impl<'a> Inherited<'a> {
             edges: self.flag(Flag::Edge, plain.edges),
             lines: self.flag(Flag::Vect, plain.lines),
             normals: self.flag(Flag::Normal, plain.normals),
+            everts: self.flag(Flag::Evert, plain.everts),
             transparent: self.flag(Flag::Transparent, plain.transparent),
             culls_backs: self.flag(Flag::BackCull, plain.culls_backs),
             lit: !matches!(shading, Some(Shading::Constant | Shading::CSmooth)),

@@ -10,6 +10,8 @@ pub struct Style {
     /// Whether lines and points that are no edge of a face are drawn.
     pub lines: bool,
     pub normals: bool,
+    /// Whether normals are drawn on the side that faces the camera.
+    pub everts: bool,
     /// Whether alpha counts.
     pub transparent: bool,
     pub culls_backs: bool,
@@ -64,6 +66,7 @@ impl Default for Style {
             edges: false,
             lines: true,
             normals: false,
+            everts: true,
             transparent: false,
             culls_backs: false,
             lit: true,

@@ -132,6 +132,9 @@ fn a_mesh_gives_its_nearest_vertex_and_a_vertex_its_faces() {
         assert_eq!(viewer.select(Some(span_of(text, digit))), Some(0));
         assert_eq!(marks(&viewer), (vec![dot], 2 * faces));
     }
+    // A new projection keeps the marks.
+    viewer.apply(Command::SetOptions { options: options("zup=1") });
+    assert_eq!(marks(&viewer), (vec![vec3(2., 0.05, -1.)], 4));
     viewer.select(Some(span_of(text, "ZMESH")));
     assert_eq!(marks(&viewer), (vec![], 8));
 }

@@ -90,7 +90,15 @@ impl PlotView {
     /// The faces that use any of the chosen vertices.
     fn faces_round(&self, plot: &Plot, chosen: &Chosen) -> Vec<u32> {
         let mut faces = Vec::new();
-        for vertex in chosen.vertices.clone() {
+        // During a turn, one scan costs far less than indexing the new positions.
+        let is_indexed = self.index.get().is_some();
+        if !is_indexed {
+            let figure = plot.figure(&plot.placements[chosen.placement]);
+            let uses = |all: &[u32]| all.iter().any(|&it| chosen.vertices.contains(&(it as usize)));
+            faces.extend(figure.all_triangles().filter(|it| uses(&it.corners)).map(|it| it.face));
+            faces.extend(figure.segments.iter().filter(|it| uses(&it.ends)).map(|it| it.face));
+        }
+        for vertex in chosen.vertices.clone().filter(|_| is_indexed) {
             let point = self.projected.positions(chosen.placement)[vertex];
             let near =
                 self.search(plot, |it| it.min.cmple(point).all() && it.max.cmpge(point).all());
