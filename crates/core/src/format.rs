@@ -183,7 +183,11 @@ static ROWS: &[Row] = &[
         format: Format::Empty,
         id: "empty",
         title: "Empty file",
-        sniff: |file| file.size == 0,
+        // An empty MESH is a failed export, which deserves its error.
+        sniff: |file| {
+            let named = Format::from_name(file.name);
+            file.size == 0 && !(named.is_oogl() && named.row().owns_suffix)
+        },
         ..PLAIN
     },
     Row {

@@ -176,7 +176,7 @@ fn every_file_gets_its_verdict_and_numbers() {
                 assert!(!outcome.unwrap().references().is_empty())
             }
             "refuse" => {
-                assert!(outcome.is_err() && (format.is_oogl() || bytes.is_empty()), "{name}")
+                assert!(outcome.is_err() && format.is_oogl(), "{name}")
             }
             "foreign" => {
                 let error = outcome.unwrap_err();

@@ -29,13 +29,9 @@ fn errors_give_the_line_the_column_and_the_remedy() {
         ("MESH2 2", (1, 1), "needs a space"),
         ("\u{feff}MESH 2.0 2", (1, 6), "whole number"),
         ("MESH\r0 2", (2, 1), "Nu is 0, and must be at least 1"),
-        (
-            "MESH\r\n2 2\r\n0 0 0\r\n1 0\r\n",
-            (4, 4),
-            "promises 4 vertices (2 × 2), but 1 were found",
-        ),
+        ("MESH\r\n2 2\r\n0 0 0\r\n1 0\r\n", (4, 4), "promises 4 vertices (2 × 2), but 1 was found"),
         ("CMESH 2 1\n0 0 0\n1 0 0\n", (3, 6), "asks for 7 numbers each, and the first line has 3"),
-        ("{ MESH 2 1 0 0 0 }", (1, 18), "but 1 were found"),
+        ("{ MESH 2 1 0 0 0 }", (1, 18), "but 1 was found"),
         ("MESH 4000 4000 0", (1, 17), "promises 16000000 vertices"),
         ("MESH 9999999 9999999", (1, 6), "over the limit"),
         ("ZMESH 2 1\n0,5 1,5", (2, 1), "decimal comma"),
@@ -47,7 +43,7 @@ fn errors_give_the_line_the_column_and_the_remedy() {
         ("ZMESH 1 1 0x1", (1, 11), "hexadecimal"),
         ("ZMESH 1 1 −1", (1, 11), "typographic minus"),
         ("OFF 1 1 0 0 0 0\n1 1", (2, 3), "index 1 is not one of the 1 vertices"),
-        ("OFF 1 2 0 0 0 0\n1 0", (2, 4), "promises 2 faces, but 1 were found"),
+        ("OFF 1 2 0 0 0 0\n1 0", (2, 4), "promises 2 faces, but 1 was found"),
         ("OFF 1 2 0 0 0 0\n1 0 4 0 0 0 0", (2, 5), "a line of its own"),
         ("QUAD 0 0 0", (1, 11), "each quadrilateral needs four"),
         ("VECT 1 4 0 3 0", (1, 12), "add up to 3, but the header promises 4"),
@@ -71,7 +67,7 @@ fn errors_give_the_line_the_column_and_the_remedy() {
     let error = Document::parse(b"MESH BINARY\n\0\0\0\x02\0\0\0\x01............").unwrap_err();
     assert_eq!(
         error.to_string(),
-        "at 0x20: the header promises 2 vertices (2 × 1), but 1 were found"
+        "at 0x20: the header promises 2 vertices (2 × 1), but 1 was found"
     );
 }
 

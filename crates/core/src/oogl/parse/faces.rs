@@ -46,7 +46,7 @@ pub(super) fn read(t: &mut Text<'_>, style: Style, count: u32, targets: u32) -> 
 
 fn face(t: &mut Text<'_>, style: Style, targets: u32, faces: &mut Faces) -> Result<()> {
     faces.places.starts.push(t.offset() as u32);
-    for _ in 0..t.within("the number of corners", 1..=i32::MAX as u32)? {
+    for _ in 0..t.within("corner count", 1..=i32::MAX as u32)? {
         let (start, index) = (t.offset(), t.integer("index")?);
         if !(0..targets.into()).contains(&index) {
             let what = if style == Style::Cell { "faces" } else { "vertices" };
@@ -80,7 +80,7 @@ fn face(t: &mut Text<'_>, style: Style, targets: u32, faces: &mut Faces) -> Resu
 
 fn colour_numbers(t: &mut Text<'_>, values: &mut [f32]) -> Result<usize> {
     let len = match t.is_binary() {
-        true => t.within("the number of colour values", 0..=values.len() as u32)? as usize,
+        true => t.within("colour count", 0..=values.len() as u32)? as usize,
         false => t.quiet().skip_line(values.len() + 1).max(1),
     };
     let Some(values) = values.get_mut(..len) else {

@@ -53,6 +53,11 @@ impl Text<'_> {
     }
 }
 
+/// How many of the items that a header promised are there.
+pub(super) fn were_found(count: u64) -> String {
+    format!("{count} {} found", if count == 1 { "was" } else { "were" })
+}
+
 /// Turns offsets, taken in order, into lines and columns.
 struct Lines<'a> {
     bytes: &'a [u8],

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Context;
+use super::faults::were_found;
 use super::text::{Encoding, Text};
 use crate::dissect::Layout;
 use crate::{Error, Field, Result, Span};
@@ -76,8 +77,8 @@ impl Text<'_> {
             if !stop.has_run_out {
                 return stop.error;
             }
-            let found = stop.found;
-            let cause = format!("the header promises {count} {name}, but {found} were found");
+            let found = were_found(stop.found);
+            let cause = format!("the header promises {count} {name}, but {found}");
             Error::malformed(offset, cause)
         })
     }

@@ -18,7 +18,7 @@ pub(super) fn quad(t: &mut Text<'_>, keyword: &Keyword<'_>) -> Result<Geometry> 
     match vertices.len() {
         0 => Err(t.not_a_number("the first vertex")),
         count if count % 4 > 0 && t.has_run_out() => {
-            Err(t.fault(format!("{count} vertices were found, and each quadrilateral needs four")))
+            Err(t.fault(format!("the vertices come to {count}, and each quadrilateral needs four")))
         }
         count if count % 4 > 0 => Err(t.not_a_number("x")),
         _ => Ok(Geometry::Quad(Box::new(Quad { vertices }))),

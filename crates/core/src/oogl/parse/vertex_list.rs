@@ -1,5 +1,6 @@
 //! Vertices, in text or BINARY, for every kind of object.
 
+use super::faults::were_found;
 use super::number;
 use super::runs::lazy_list;
 use super::text::{Encoding, RGBA, STR, Text, XYZW};
@@ -302,8 +303,9 @@ fn shortfall(start: &Text<'_>, builder: &Builder, count: u64, stop: u64) -> Stri
     }
     let grid = builder.columns.nu.map(|nu| format!(" ({nu} × {})", count / u64::from(nu)));
     let mut cause = format!(
-        "the header promises {count} vertices{}, but {found} were found",
-        grid.unwrap_or_default()
+        "the header promises {count} vertices{}, but {}",
+        grid.unwrap_or_default(),
+        were_found(found)
     );
     if stop > builder.end() {
         cause += ", and part of another";
