@@ -70,7 +70,9 @@ fn height_field() -> Vec<u8> {
         [1., 0.85, 0.45],
         [1., 0.45, 0.3],
     ];
-    mesh(about, "CZMESH", [80, 80], |at| {
+    let keyword = "# This matrix stands the heights up along y.\n\
+        INST transform { 1 0 0 0  0 0 -1 0  0 1 0 0  0 0 0 1 }\ngeom CZMESH";
+    mesh(about, keyword, [80, 80], |at| {
         let ripple = |centre: Vec2, size: f32| {
             let distance = at.distance(centre);
             size * (distance * 11. * PI).cos() / (1. + (distance * 8.).powi(2))

@@ -7,6 +7,7 @@ use hexcavate_vfs::{File, Listed, join};
 
 use super::outline;
 use super::protocol::{Document, Fact, LayerInfo, Strip, Swatch, View};
+use crate::asset::Family;
 use crate::{Asset, Content, Explorer, Level, Notice, j3d, scene_error};
 
 /// Hashing more than this would delay the view.
@@ -147,6 +148,9 @@ impl Document {
         self.view = match asset.content {
             Content::Model(model) => {
                 self.sections = outline::sections(&model);
+                if matches!(model.family, Family::Oogl) {
+                    self.defaults.insert("turn".into(), String::new());
+                }
                 self.controls = model.controls;
                 View::Model { scene: model.scene.to_bytes().map_err(|error| scene_error(&error))? }
             }

@@ -65,7 +65,7 @@ fn every_corpus_file_gets_geomviews_verdict_and_numbers() {
             }
             ("script", Ok(info)) if info.format == "gcl" => Ok(()),
             ("refuse", Ok(info)) if !info.warnings.is_empty() => {
-                lenient.push(&path["refused/".len()..]);
+                lenient.extend(path.rsplit('/').next());
                 Ok(())
             }
             ("refuse", Err(_)) => Ok(()),
@@ -83,7 +83,8 @@ fn every_corpus_file_gets_geomviews_verdict_and_numbers() {
 }
 
 /// Geomview refuses these. We show what can be shown, with a warning.
-const LENIENT: [&str; 0] = [];
+const LENIENT: [&str; 3] =
+    ["wholecube.geom", "appearance_unknown_word.oogl", "mesh_binary_little_endian.mesh"];
 
 #[test]
 fn names_lead_beside_the_file_then_above_it_and_never_outside() {
