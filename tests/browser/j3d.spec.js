@@ -81,7 +81,7 @@ test("a material shows its stages and WGSL, and the model as of any stage", asyn
   await tab(page, /Materials/).click();
   await row(page, "Materials", /scales/).click();
   const details = page.getByRole("region", { name: "Details" });
-  await expect(details).toContainText("PREV = mix(C0, K0, TEX)");
+  await expect(details).toContainText("PREV = mix(C1, K3, TEX)");
   await details.getByText("WGSL").click();
   await expect(details.locator("pre")).toContainText("@fragment");
 

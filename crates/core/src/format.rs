@@ -6,6 +6,7 @@ use crate::gc::{self, Compression, boot, ciso, disc, foreign, gcz, rarc, u8_arch
 use crate::oogl::{self, Expected};
 use crate::read::Input;
 use crate::ta::{gaf, hpi, palette, pcx, threedo};
+use crate::tp;
 use crate::{Archive, Error, ErrorKind, Layer, Result, Source, Span, text};
 use crate::{gx, j3d};
 
@@ -81,6 +82,10 @@ pub enum Format {
     Yaz0,
     /// A Yay0 stream. [`gc::Compression`] gives the file inside.
     Yay0,
+    /// A Twilight Princess stage's chunks.
+    Dzs,
+    /// A Twilight Princess room's chunks.
+    Dzr,
     /// A Geomview MESH.
     Mesh,
     /// A Geomview OFF.
@@ -410,6 +415,24 @@ static ROWS: &[Row] = &[
         suffixes: &["dol"],
         sniff: |file| gc::dol::sniff(file.head),
         layers: |source| one_layer(source, gc::dol::read),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Dzs,
+        id: "dzs",
+        title: "DZS stage",
+        suffixes: &["dzs"],
+        sniff: |file| file.has_suffix && tp::chunks::sniff(file.head, file.size),
+        layers: |source| one_layer(source, |input| input.whole(tp::chunks::read).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Dzr,
+        id: "dzr",
+        title: "DZR room",
+        suffixes: &["dzr"],
+        sniff: |file| file.has_suffix && tp::chunks::sniff(file.head, file.size),
+        layers: |source| one_layer(source, |input| input.whole(tp::chunks::read).map(drop)),
         ..PLAIN
     },
     Row {

@@ -26,6 +26,7 @@ mod source;
 mod span;
 pub mod ta;
 mod text;
+pub mod tp;
 mod zlib;
 
 pub use archive::{Archive, Member};

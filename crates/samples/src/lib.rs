@@ -14,6 +14,7 @@ mod put;
 mod site;
 mod surfaces;
 pub mod ta;
+pub mod tp;
 
 pub use corpus::corpus;
 pub use many::many_files;

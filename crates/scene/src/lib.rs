@@ -17,7 +17,9 @@ mod range;
 mod scene;
 pub mod ta;
 mod texture;
+pub mod tp;
 pub mod viewer;
+mod world;
 
 pub use clip::{Channel, Clip, ColorTarget, Looping};
 pub use control::{Choice, Control, ControlKind, Options};
@@ -29,3 +31,4 @@ pub use pose::{Inherit, Transform};
 pub use range::ByteRange;
 pub use scene::{Bounds, Instance, MAX_VERTICES, Placed, Scene};
 pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap};
+pub use world::{Bloom, Cue, DrawList, Effects, Marker, Origin, World};

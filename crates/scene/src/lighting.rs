@@ -9,6 +9,8 @@ pub struct Lighting {
     pub lights: Vec<Light>,
     /// Replaces the range and colour of each material's fog. The material keeps its curve.
     pub fog: Option<Fog>,
+    /// Whether, without that, materials use their own fog whatever the options say.
+    pub has_own_fog: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteRange, Frame, Inherit, Lighting, Material, Texture, Transform, bulk, plot::Plot};
+use crate::{
+    ByteRange, DrawList, Frame, Inherit, Lighting, Material, Origin, Texture, Transform, bulk,
+    plot::Plot,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Model {
@@ -27,6 +30,9 @@ pub struct Model {
     pub vertices: Vec<StoredVertex>,
     /// In place of meshes. Only the first model's is shown, once and at the origin.
     pub plot: Plot,
+    pub list: DrawList,
+    /// In a world, the file that its spans count in.
+    pub origin: Origin,
 }
 
 /// A piece or joint.

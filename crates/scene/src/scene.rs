@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clip, Error, Layer, Model, Result, Topology,
+    Clip, Error, Layer, Model, Origin, Result, Topology, World,
     plot::{Lens, Projected},
     pose::Pose,
 };
@@ -20,12 +20,23 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     /// All play at once. Of two that drive the same thing, the later wins.
     pub clips: Vec<Clip>,
+    /// In a world, no model is the opened file.
+    pub world: Option<World>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Instance {
     pub model: u32,
     pub world_from_model: Mat4,
+    pub visible: bool,
+    /// The record that puts it in a world.
+    pub origin: Option<Origin>,
+}
+
+impl Instance {
+    pub fn new(model: u32, world_from_model: Mat4) -> Self {
+        Self { model, world_from_model, visible: true, origin: None }
+    }
 }
 
 /// An instance, with the run of [`Scene::pose`] that holds its matrices.
@@ -47,8 +58,8 @@ impl Scene {
     pub fn of(model: Model) -> Self {
         Self {
             models: vec![model],
-            instances: vec![Instance { model: 0, world_from_model: Mat4::IDENTITY }],
-            clips: Vec::new(),
+            instances: vec![Instance::new(0, Mat4::IDENTITY)],
+            ..Self::default()
         }
     }
 

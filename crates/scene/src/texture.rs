@@ -16,6 +16,9 @@ pub struct Texture {
     pub sampler: Sampler,
     /// The texture that is drawn instead, when this one is a placeholder that a game replaces.
     pub stand_in: Option<u32>,
+    /// Whether a copy of the frame so far is drawn instead. An indirect offset counts in texels of
+    /// the console's copy, which has 304 by 224.
+    pub is_frame_copy: bool,
     /// The path of the file that holds the pixels, or empty for the model's own.
     pub origin: String,
     /// Where the texture lies in that file.
@@ -105,6 +108,7 @@ impl Model {
             frames: first..self.frames.len() as u32,
             sampler,
             stand_in: None,
+            is_frame_copy: false,
             origin: String::new(),
             span: ByteRange::default(),
             spans: Vec::new(),

@@ -30,8 +30,10 @@ pub struct Texture {
     pub lod_range: [f32; 2],
     /// What is added to the level of detail.
     pub lod_bias: f32,
-    /// How many levels can be decoded. It is 0 in a damaged texture of a model.
+    /// How many levels can be decoded. It is 0 in a model's placeholder or damaged texture.
     pub levels: u8,
+    /// Whether its image offset is 0. In a model, that leaves the game to supply the texture.
+    pub is_placeholder: bool,
     /// The header's bytes.
     pub header: Span,
     /// The bytes of those levels. Several textures may share them.
@@ -99,6 +101,8 @@ pub(crate) fn sniff(head: &[u8]) -> bool {
 pub(crate) fn read_bti(r: &mut Reader<'_>) -> Result<Texture> {
     let r = &mut r.speaking(Dialect::Nintendo);
     let mut texture = r.record("header", read_header)?;
+    // Here an offset of 0 means that the image follows.
+    texture.is_placeholder = false;
     let wanted = texture.levels;
     read_data(r, &mut texture)?;
     if texture.levels < wanted {
@@ -139,7 +143,7 @@ pub(crate) fn read_header(r: &mut Reader<'_>) -> Result<Texture> {
     r.unused(1)?;
     let lod_bias = f32::from(r.i16("lod_bias")?) / 100.0;
     r.means(|| format!("{lod_bias} levels"));
-    let image_start = r.pointer_from(start, "image_offset")?.target.max(start + HEADER_SIZE);
+    let image_start = r.pointer_from(start, "image_offset")?.target;
     // The flag that says so is sometimes wrong.
     let has_palette = (texels::C4..=texels::C14X2).contains(&format);
     Ok(Texture {
@@ -155,7 +159,8 @@ pub(crate) fn read_header(r: &mut Reader<'_>) -> Result<Texture> {
         lod_bias,
         levels,
         header: r.since(start),
-        image: Span::new(image_start, 0),
+        is_placeholder: image_start == 0,
+        image: Span::new(image_start.max(start + HEADER_SIZE), 0),
         palette: if has_palette { Span::new(palette_start, palette_len) } else { Span::default() },
         palette_format,
     })

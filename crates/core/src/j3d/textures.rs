@@ -20,6 +20,9 @@ pub(super) fn read(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Resu
         let name = name.cloned().unwrap_or_else(|| format!("texture {index}"));
         let texture = r.record("textures", |r| {
             let mut texture = r.record("header", texture::read_header)?;
+            if texture.is_placeholder {
+                return Ok(Texture { name, levels: 0, ..texture });
+            }
             let outcome = texture::read_data(r, &mut texture);
             file.tolerate(outcome, "the texture is left out")?;
             Ok(Texture { name, ..texture })

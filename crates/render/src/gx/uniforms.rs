@@ -135,7 +135,11 @@ fn material(model: &Model, state: &gx::Material, camera: [Mat4; 2], stored_fog: 
     let own_fog = || {
         let gx::Fog { start, end, near, far, colour: [red, green, blue, _], .. } = state.fog;
         let end = if near == far { start } else { end };
-        stored_fog.then_some(Fog { start, end, color: [red, green, blue] })
+        (stored_fog || model.lighting.has_own_fog).then_some(Fog {
+            start,
+            end,
+            color: [red, green, blue],
+        })
     };
     let (fog_colour, fog) =
         model.lighting.fog.or_else(own_fog).map_or_else(Default::default, |fog| {

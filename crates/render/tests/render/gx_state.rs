@@ -337,11 +337,12 @@ fn translucent_meshes_wait_and_their_models_go_from_far_to_near() {
         model.materials[0].translucent = translucent;
         model
     };
-    let at = |model, z| Instance { model, world_from_model: Mat4::from_translation(Vec3::Z * z) };
+    let at = |model, z| Instance::new(model, Mat4::from_translation(Vec3::Z * z));
     let mut both_sides = Scene {
         models: vec![model(RED, true), model(GREEN, true), model([9; 4], false)],
         instances: vec![at(0, 1.), at(1, -1.), at(2, 2.)],
         clips: Vec::new(),
+        world: None,
     };
     for model in &mut both_sides.models {
         model.meshes[0].indices.extend([2, 1, 0, 3, 2, 0]);

@@ -105,7 +105,7 @@ pub fn draw(patches: Vec<Patch>, query: &str, keeps_alpha: bool) -> Vec<[u8; 4]>
         let world_from_model = Mat4::from_scale(Vec3::splat(patch.distance))
             * Mat4::from_translation(centre)
             * Mat4::from_scale(Vec3::splat(1. / side as f32));
-        scene.instances.push(Instance { model, world_from_model });
+        scene.instances.push(Instance::new(model, world_from_model));
         scene.models.push(patch.model);
     }
     let request = Snapshot {

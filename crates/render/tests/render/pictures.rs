@@ -187,7 +187,7 @@ fn nearer_faces_win_unless_hidden_or_clipped() {
 
 #[test]
 fn instances_past_one_row_of_matrices_are_placed() {
-    let place = |x| Instance { model: 0, world_from_model: Mat4::from_translation(Vec3::X * x) };
+    let place = |x| Instance::new(0, Mat4::from_translation(Vec3::X * x));
     let instances = (0..300).map(|n| place(if n == 299 { 8. } else { -8. })).collect();
     let picture = Picture::of(&Scene { instances, ..coloured() }, front());
     assert_eq!([8, 32, 56].map(|x| picture.at(x, 32)), [colour(200), BACKGROUND, colour(200)]);

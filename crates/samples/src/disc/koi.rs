@@ -236,9 +236,10 @@ fn textures(coat: Texture, fin_root: Vec3) -> Vec<Texture> {
     ]
 }
 
-/// Light through a ramp tints the coat, and caustics and a gleam are added to it.
+/// Light through a ramp tints the coat, and caustics and a gleam are added to it. No material
+/// here uses C0 or K0, which a stage overwrites in its actors.
 fn scales() -> Material {
-    use colour::{C0, KONST, PREV, TEX, ZERO};
+    use colour::{C1, KONST, PREV, TEX, ZERO};
     let opaque = [alpha::ZERO, alpha::ZERO, alpha::ZERO, alpha::KONST];
     Material {
         tex_gens: vec![
@@ -250,10 +251,10 @@ fn scales() -> Material {
         maps: [Picture::Coat, Picture::Caustics, Picture::Gleam, Picture::Ramp]
             .map(|it| it as usize)
             .into(),
-        konsts: [[255, 250, 240, 255], [20, 44, 50, 255], [56, 72, 84, 255], [255; 4]],
-        registers: [[112, 128, 176, 255], [0; 4], [0; 4]],
+        konsts: [[0; 4], [20, 44, 50, 255], [56, 72, 84, 255], [255, 250, 240, 255]],
+        registers: [[0; 4], [112, 128, 176, 255], [0; 4]],
         stages: vec![
-            Stage::new([C0, KONST, TEX, ZERO], opaque).sampling(3, 3),
+            Stage::new([C1, KONST, TEX, ZERO], opaque).sampling(3, 3).konst(3),
             Stage::new([ZERO, TEX, PREV, ZERO], opaque).sampling(0, 0),
             Stage::new([ZERO, TEX, KONST, PREV], opaque).sampling(1, 1).konst(1),
             Stage::new([ZERO, TEX, KONST, PREV], opaque).sampling(2, 2).konst(2),
@@ -297,7 +298,8 @@ fn model() -> Model {
         Stage::new([ZERO, TEX, KONST, ZERO], [7, 7, 7, alpha::KONST]).sampling(0, 0).doubled();
     model.add(LANTERN, halo, card(LANTERN_AT, 30.)).billboard = Some(1);
     for material in &mut model.materials[4..] {
-        material.konsts[0] = [255, 170, 60, 255];
+        material.stages[0] = material.stages[0].konst(1);
+        material.konsts[1] = [255, 170, 60, 255];
     }
     model
 }
@@ -348,7 +350,7 @@ pub fn files() -> Vec<(String, Vec<u8>)> {
         ("btk/koi.btk", Timing::repeating(120).btk(&[("scales", 1, drift)])),
         (
             "brk/koi.brk",
-            Timing::repeating(60).brk(&[], &[("bulb", 0, flicker()), ("halo", 0, flicker())]),
+            Timing::repeating(60).brk(&[], &[("bulb", 1, flicker()), ("halo", 1, flicker())]),
         ),
         ("btp/koi.btp", Timing::repeating(120).btp(&[("eyes", 0, blink.collect())])),
         ("bmt/golden.bmt", bmt(&[], &golden)),

@@ -1,18 +1,25 @@
 //! The sample disc: art of our own, in the GameCube's formats.
 
 mod koi;
+mod lake;
+mod land;
 mod noise;
+mod palettes;
+mod props;
+mod sky;
+mod solids;
 mod surface;
 
-use crate::gc::{Disc, dol, rarc, yaz0};
+use crate::gc::Disc;
+use crate::tp::{executable, object};
 
 /// What the page shows first.
 pub const START: &str = "files/res/Object/Koi.arc/bmdr/koi.bmd";
 
 pub fn sample_disc() -> Disc {
-    let files = vec![
-        ("res/Object/Koi.arc".into(), yaz0(&rarc("koi", &koi::files()))),
-        ("readme.txt".into(), include_bytes!("readme.txt").into()),
-    ];
-    Disc { game_code: "HXCE00".into(), title: "Hexcavate sample disc".into(), dol: dol(&[]), files }
+    let mut files = lake::archives();
+    files.push(object("Koi", &koi::files()));
+    files.push(("readme.txt".into(), include_bytes!("readme.txt").into()));
+    let (game_code, title) = ("HXCE00".into(), "Hexcavate sample disc".into());
+    Disc { game_code, title, dol: executable(&palettes::BLOOM), files }
 }

@@ -23,6 +23,8 @@ pub struct Texture {
     pub wrap: [u8; 2],
     pub levels: usize,
     pub is_smooth: bool,
+    /// Whether a model holds only its header, with an image offset of 0, as a room does.
+    pub is_shared: bool,
 }
 
 impl Texture {
@@ -47,11 +49,16 @@ impl Texture {
             wrap: [1; 2],
             levels: 1,
             is_smooth: true,
+            is_shared: false,
         }
     }
 
     pub fn clamped(self) -> Self {
         Self { wrap: [0; 2], ..self }
+    }
+
+    pub fn shared(self) -> Self {
+        Self { is_shared: true, ..self }
     }
 
     /// With levels down to a side of four texels.
@@ -138,8 +145,12 @@ pub(super) fn block(textures: &[Texture]) -> Vec<u8> {
     out.table(offsets, 32);
     let mut images = Vec::new();
     for (index, texture) in textures.iter().enumerate() {
-        texture.put_header(&mut out, 0x20 * (textures.len() - index) + images.len());
-        images.extend(texture.image());
+        if texture.is_shared {
+            texture.put_header(&mut out, 0);
+        } else {
+            texture.put_header(&mut out, 0x20 * (textures.len() - index) + images.len());
+            images.extend(texture.image());
+        }
     }
     out.bytes(&images).table(offsets + 4, 4).names(textures.iter().map(|it| it.name.as_str()));
     out.finish()

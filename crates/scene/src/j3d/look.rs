@@ -97,12 +97,47 @@ fn add_textures(
             frames: frame..frame + 1,
             sampler: sampler(texture),
             stand_in: None,
+            is_frame_copy: false,
             origin: path.into(),
             span: texture.header.into(),
             spans: spans.map(Into::into).collect(),
         });
     }
     Ok(())
+}
+
+/// Replaces each placeholder with the BTI of its name, for which `find` gives a path and bytes.
+/// Says which could not be, if any.
+pub fn borrow_textures<'a>(
+    model: &mut Model,
+    stored: &j3d::Model,
+    find: impl Fn(&str) -> Option<(&'a str, &'a [u8])>,
+) -> Option<String> {
+    let (mut frames, mut missing) = (HashMap::new(), Vec::new());
+    let pairs = model.textures.iter_mut().zip(&stored.textures);
+    for (texture, _) in pairs.filter(|(own, stored)| stored.is_placeholder && own.origin.is_empty())
+    {
+        let found = find(&format!("{}.bti", texture.name));
+        let Some((path, bytes, shared)) = found
+            .and_then(|(path, bytes)| Some((path, bytes, gx::Texture::parse_bti(bytes).ok()?)))
+        else {
+            let is_supplied_by_code = ["fbtex_dummy", "dummy", "Zbuffer"].contains(&&*texture.name);
+            missing.extend((!is_supplied_by_code).then(|| texture.name.clone()));
+            continue;
+        };
+        let frame = *frames.entry(path).or_insert_with(|| {
+            model.frames.push(decode(&shared, bytes));
+            model.frames.len() as u32 - 1
+        });
+        (texture.frames, texture.sampler) = (frame..frame + 1, sampler(&shared));
+        (texture.origin, texture.span) = (path.into(), shared.header.into());
+    }
+    (!missing.is_empty()).then(|| {
+        format!(
+            "these textures belong to the stage's archive, and were not found: {}",
+            missing.join(", ")
+        )
+    })
 }
 
 /// A damaged texture, which the parser has warned of, is white.

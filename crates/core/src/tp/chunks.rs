@@ -1,0 +1,204 @@
+//! The directory of tagged chunks that DZS and DZR files share.
+
+use super::lighting::{self, LightingSet};
+use super::records::{
+    self, Actor, ActorKind, Exit, Placement, RoomList, RoomSettings, StageSettings,
+};
+use super::{LAYERS, others};
+use crate::error::warn;
+use crate::limits::Budget;
+use crate::read::{Dialect, Pointer, Reader};
+use crate::{Error, Result, Span, Warning};
+
+const ENTRY_SIZE: usize = 12;
+/// Far more than there are tags, layers counted.
+const MOST_CHUNKS: u32 = 1024;
+
+/// What a `stage.dzs` or a `room.dzr` holds. Of two chunks with one tag, the first counts.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Chunks {
+    /// `STAG`.
+    pub stage: Option<StageSettings>,
+    /// `FILI`.
+    pub room: Option<RoomSettings>,
+    /// `MULT`, to be searched by room number.
+    pub placements: Vec<Placement>,
+    /// `RTBL`, by room number.
+    pub room_lists: Vec<RoomList>,
+    /// `EVLY`, by room number: the lighting set for each layer.
+    pub sets_by_layer: Vec<[u8; LAYERS]>,
+    /// `Env`, `Col`, `PAL`, `VRB` and `LGT`, by lighting set.
+    pub lighting: [LightingSet; LAYERS],
+    /// `LBNK`, by layer: a wind direction and strength that replace the room's.
+    pub winds: Vec<[Option<u8>; 2]>,
+    /// Actors, chests, doors and starts, of every layer.
+    pub actors: Vec<Actor>,
+    /// `SCLS`.
+    pub exits: Vec<Exit>,
+    /// What is odd about the file. A chunk that does not fit is left out, with one of these.
+    pub warnings: Vec<Warning>,
+}
+
+impl Chunks {
+    /// Reads a whole DZS or DZR file.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        read(&mut Reader::untraced(bytes))
+    }
+}
+
+/// There is no magic, so the first tag and its offset must be plausible.
+pub(crate) fn sniff(head: &[u8], size: u64) -> bool {
+    let [count, tag, _, offset, ..] = head.as_chunks::<4>().0 else { return false };
+    let (count, offset) = (u32::from_be_bytes(*count), u64::from(u32::from_be_bytes(*offset)));
+    (1..=MOST_CHUNKS).contains(&count)
+        && tag.iter().all(u8::is_ascii_alphanumeric)
+        && offset <= size
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    tag: [u8; 4],
+    count: u32,
+    records: Pointer,
+}
+
+/// One chunk, and the bytes up to the next.
+pub(super) struct Chunk<'a, 'w> {
+    pub(super) whole: Reader<'a>,
+    pub(super) count: u64,
+    pub(super) room: Span,
+    pub(super) budget: &'w mut Budget,
+}
+
+impl Chunk<'_, '_> {
+    pub(super) fn records<T>(
+        &mut self,
+        name: &'static str,
+        stride: usize,
+        item: impl Fn(&mut Reader<'_>) -> Result<T> + Clone + 'static,
+    ) -> Result<Vec<T>> {
+        let records = self.whole.within(self.room).array(name, self.count, stride, item)?;
+        self.budget.spend(self.count * stride as u64, self.room.start)?;
+        Ok(records)
+    }
+}
+
+pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
+    let r = &mut r.speaking(Dialect::Nintendo);
+    let whole = *r;
+    let count = r.u32("chunk_count")?;
+    if count > MOST_CHUNKS {
+        return Err(Error::malformed(
+            0,
+            format!("{count} chunks are too many for a stage or room"),
+        ));
+    }
+    let entries = r.array("directory", count.into(), ENTRY_SIZE, |r| {
+        let tag = r.text("tag", 4, |tag| tag.escape_ascii().to_string())?;
+        let tag = [tag[0], tag[1], tag[2], tag[3]];
+        Ok(Entry { tag, count: r.u32("count")?, records: r.pointer("offset")? })
+    })?;
+    let has = |tags: &[&[u8; 4]]| entries.iter().any(|entry| tags.contains(&&entry.tag));
+    let mut chunks = Chunks::default();
+    let is_wind_waker = has(&[b"EnvR", b"Colo", b"Pale", b"LGTV", b"DOOR"]);
+    if is_wind_waker {
+        warn(&mut chunks.warnings, 0, || {
+            "this is The Wind Waker's: only its actors are read".into()
+        });
+    }
+    // A room's summary, `room<n>.dzs`, gives two tags other meanings.
+    let is_summary =
+        entries.iter().any(|entry| entry.tag.starts_with(b"MPA")) && !has(&[b"STAG", b"PLYR"]);
+
+    let (size, mut budget) = (whole.extent().end(), Budget::for_input(whole.extent().len));
+    for (index, &Entry { tag, count, records }) in
+        entries.iter().enumerate().filter(|it| it.1.count > 0)
+    {
+        let starts =
+            entries.iter().filter(|other| other.count > 0).map(|other| other.records.target);
+        let room = Span::between(
+            records.target,
+            starts.filter(|&next| next > records.target).fold(size, u64::min),
+        );
+        let chunk = &mut Chunk { whole, count: count.into(), room, budget: &mut budget };
+        let is_repeat = entries[..index].iter().any(|earlier| earlier.tag == tag);
+        let into = if is_repeat { &mut Chunks::default() } else { &mut chunks };
+        let outcome = whole.trace.group("chunks", || {
+            records.check(whole.extent())?;
+            let is_known = match (records::actor_chunk(tag), &tag) {
+                (_, b"FILI" | b"TRES") if is_summary => false,
+                (Some(kind), _) => read_actors(chunk, kind, into).map(|()| true)?,
+                _ if is_wind_waker => false,
+                _ => read_chunk(chunk, tag, into)?,
+            };
+            if !is_known {
+                whole.trace.bulk("unknown", room);
+            }
+            Ok::<_, Error>(())
+        });
+        if outcome.is_ok() {
+            whole.trace.title(Some(index), &tag.escape_ascii().to_string());
+        }
+        match outcome {
+            Err(error) if error.kind() == crate::ErrorKind::Limit => return Err(error),
+            Err(error) => warn(&mut chunks.warnings, error.offset().unwrap_or(records.at), || {
+                format!("the {} chunk is left out: {}", tag.escape_ascii(), error.cause())
+            }),
+            Ok(()) => {}
+        }
+    }
+    crate::j3d::claim_padding(&whole, whole.extent());
+    Ok(chunks)
+}
+
+fn read_actors(
+    chunk: &mut Chunk<'_, '_>,
+    (kind, layer, is_scaled): (ActorKind, Option<u8>, bool),
+    into: &mut Chunks,
+) -> Result<()> {
+    let stride = if is_scaled { 0x24 } else { 0x20 };
+    into.actors.extend(
+        chunk.records("actors", stride, move |r| records::read_actor(r, kind, layer, is_scaled))?,
+    );
+    Ok(())
+}
+
+/// Says whether the tag is known.
+fn read_chunk(chunk: &mut Chunk<'_, '_>, tag: [u8; 4], into: &mut Chunks) -> Result<bool> {
+    let set = records::layer_of(tag[3]).map(|set| &mut into.lighting[usize::from(set)]);
+    match (&tag, set) {
+        (b"STAG", _) => into.stage = chunk.records("settings", 0x3c, records::read_stage)?.pop(),
+        (b"FILI", _) => {
+            into.room = chunk.records("settings", 0x20, records::read_room)?.first().copied()
+        }
+        (b"MULT", _) => {
+            into.placements = chunk.records("placements", 0xc, records::read_placement)?
+        }
+        (b"RTBL", _) => into.room_lists = records::read_room_lists(chunk)?,
+        (b"EVLY", _) => {
+            into.sets_by_layer = chunk.records("rooms", LAYERS, |r| lighting::indices(r, "sets"))?
+        }
+        (b"LBNK", _) => into.winds = chunk.records("layers", 3, records::read_bank)?,
+        (b"SCLS", _) => into.exits = chunk.records("exits", 0xd, records::read_exit)?,
+        ([b'E', b'n', b'v', _], Some(set)) => {
+            set.weathers = chunk.records("rooms", 0x41, |r| {
+                lighting::indices::<0x41>(r, "by_weather").map(Vec::from)
+            })?;
+        }
+        ([b'C', b'o', b'l', _], Some(set)) => {
+            set.times = chunk.records("days", 0xc, lighting::read_times)?
+        }
+        ([b'P', b'A', b'L', _], Some(set)) => {
+            set.palettes = chunk.records("palettes", 0x34, lighting::read_palette)?
+        }
+        ([b'V', b'R', b'B', _], Some(set)) => {
+            set.skies = chunk.records("skies", 0x15, lighting::read_sky)?
+        }
+        ([b'L', b'G', b'T', _], Some(set)) => {
+            set.lights = chunk.records("lights", 0x20, lighting::read_light)?
+        }
+        _ => return others::explain(chunk, tag),
+    }
+    Ok(true)
+}

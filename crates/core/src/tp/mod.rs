@@ -1,0 +1,16 @@
+//! The Legend of Zelda: Twilight Princess: the DZS and DZR files that lay out a stage.
+//!
+//! The layouts follow the game's decompilation, and were not checked against a retail disc. No
+//! index that a record holds is checked here.
+
+pub(crate) mod chunks;
+mod lighting;
+mod others;
+mod records;
+
+pub use chunks::Chunks;
+pub use lighting::{LightingSet, Palette, RoomLight, Sky};
+pub use records::{Actor, ActorKind, Exit, Placement, RoomList, RoomSettings, StageSettings};
+
+/// The number of story states, and of lighting sets.
+pub const LAYERS: usize = 15;
