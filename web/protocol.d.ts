@@ -40,7 +40,15 @@ export type Choice = { value: string, label: string,
  */
 swatch: string | null, };
 
-export type Command = { "type": "resize", width: number, height: number, scale: number, } | { "type": "setTheme", theme: Theme, } | { "type": "setOptions", options: { [key in string]: string }, } | { "type": "setCamera", camera: string | null, } | { "type": "getCamera" } | { "type": "orbit", dx: number, dy: number, } | { "type": "pan", dx: number, dy: number, } | { "type": "zoom", factor: number, x: number, y: number, } | { "type": "fit" } | { "type": "frameSelection" } | { "type": "select", span: ByteRange | null, } | { "type": "hover", span: ByteRange | null, } | { "type": "selectAt", x: number, y: number, } | { "type": "hoverAt", x: number, y: number, };
+export type Command = { "type": "resize", width: number, height: number, scale: number, } | { "type": "setTheme", theme: Theme, } | { "type": "setOptions", options: { [key in string]: string }, } | { "type": "setCamera", camera: string | null, } | { "type": "getCamera" } | { "type": "orbit", dx: number, dy: number, } | { "type": "pan", dx: number, dy: number, } | { "type": "zoom", factor: number, x: number, y: number, } | { "type": "fly", 
+/**
+ * Right, up and forward.
+ */
+course: [number, number, number], 
+/**
+ * Right and down.
+ */
+turn: [number, number], fast: boolean, } | { "type": "throttle", factor: number, } | { "type": "fit" } | { "type": "frameSelection" } | { "type": "select", span: ByteRange | null, } | { "type": "hover", span: ByteRange | null, } | { "type": "selectAt", x: number, y: number, } | { "type": "hoverAt", x: number, y: number, };
 
 /**
  * One option that the page offers.
@@ -78,7 +86,7 @@ layers: Array<LayerInfo>, controls: Array<Control>,
  */
 defaults: { [key in string]: string }, accepts: Accepts | null, sections: Array<Section>, view: View, };
 
-export type Event = { "type": "camera", camera: string, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
+export type Event = { "type": "camera", camera: string, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
 export type Fact = { label: string, value: string, 
 /**

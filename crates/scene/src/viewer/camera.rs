@@ -1,4 +1,4 @@
-//! The orbit camera, and its form in links.
+//! The camera, and its form in links.
 
 use std::fmt;
 
@@ -11,6 +11,8 @@ pub const FIELD_OF_VIEW: f32 = 35.0;
 
 pub(super) const DEGREES_PER_PIXEL: f32 = 0.4;
 const FIT_MARGIN: f32 = 1.08;
+/// A flying camera keeps its target this near, so that rounding its angles barely moves its eye.
+const FLYING_DISTANCE: f32 = 500.0;
 const MIN_DISTANCE: f32 = 1e-6;
 const MAX_LENGTH: f32 = 1e9;
 
@@ -111,27 +113,42 @@ impl Camera {
         Self { yaw: self.yaw - turn.x, pitch: self.pitch + turn.y, ..self }.limited()
     }
 
+    /// Turns about the eye, by degrees to the right and down.
+    pub(super) fn turned(self, turn: Vec2) -> Self {
+        let (yaw, pitch) = (self.yaw - turn.x, self.pitch + turn.y);
+        let turned = Self { yaw, pitch, distance: self.distance.min(FLYING_DISTANCE), ..self };
+        let turned = turned.limited();
+        let ahead = turned.world_from_view() * Vec3::NEG_Z * turned.distance;
+        Self { target: self.eye() + ahead, ..turned }.limited()
+    }
+
+    /// Moves to its right, straight up, and the way that it looks.
+    pub(super) fn flown(self, step: Vec3) -> Self {
+        let step = self.world_from_view() * Vec3::new(step.x, 0.0, -step.z) + Vec3::Y * step.y;
+        Self { target: self.target + step, ..self }.limited()
+    }
+
     /// Moves so that the target follows a drag across a view of this size.
-    pub(super) fn panned(self, drag: Vec2, size: Vec2) -> Self {
-        Self { target: self.target - self.across(drag, size), ..self }.limited()
+    pub(super) fn panned(self, drag: Vec2, size: Vec2, fov: f32) -> Self {
+        Self { target: self.target - self.across(drag, size, fov), ..self }.limited()
     }
 
     /// Magnifies, keeping in place whatever is under `point` at the target's depth.
-    pub(super) fn zoomed(self, factor: f32, point: Vec2, size: Vec2) -> Self {
+    pub(super) fn zoomed(self, factor: f32, point: Vec2, size: Vec2, fov: f32) -> Self {
         let distance = (self.distance / factor).clamp(MIN_DISTANCE, MAX_LENGTH);
-        let shift = self.across(point - size / 2.0, size) * (1.0 - distance / self.distance);
+        let shift = self.across(point - size / 2.0, size, fov) * (1.0 - distance / self.distance);
         Self { target: self.target + shift, distance, ..self }.limited()
     }
 
     /// The direction from the eye through a point of the view.
-    pub(super) fn direction(self, point: Vec2, size: Vec2) -> Vec3 {
+    pub(super) fn direction(self, point: Vec2, size: Vec2, fov: f32) -> Vec3 {
         let ahead = self.world_from_view() * Vec3::NEG_Z * self.distance;
-        (ahead + self.across(point - size / 2.0, size)) / self.distance
+        (ahead + self.across(point - size / 2.0, size, fov)) / self.distance
     }
 
     /// The step in the scene, at the target's depth, that a step on the screen covers.
-    fn across(self, pixels: Vec2, size: Vec2) -> Vec3 {
-        let per_pixel = 2.0 * self.distance * (FIELD_OF_VIEW.to_radians() / 2.0).tan() / size.y;
+    fn across(self, pixels: Vec2, size: Vec2, fov: f32) -> Vec3 {
+        let per_pixel = 2.0 * self.distance * (fov.to_radians() / 2.0).tan() / size.y;
         self.world_from_view() * Vec3::new(pixels.x, -pixels.y, 0.0) * per_pixel
     }
 }
@@ -208,8 +225,9 @@ mod tests {
     #[test]
     fn zooming_keeps_the_point_under_the_pointer() {
         let (size, point) = (Vec2::new(800.0, 600.0), Vec2::new(700.0, 100.0));
-        let under = |camera: Camera| camera.eye() + camera.direction(point, size) * camera.distance;
-        let zoomed = Camera::default().zoomed(2.0, point, size);
+        let under =
+            |camera: Camera| camera.eye() + camera.direction(point, size, 35.0) * camera.distance;
+        let zoomed = Camera::default().zoomed(2.0, point, size, 35.0);
         assert_eq!(zoomed.distance, 50.0);
         assert!(under(zoomed).abs_diff_eq(under(Camera::default()), 1e-3));
     }

@@ -5,6 +5,7 @@
 mod bvh;
 mod camera;
 mod element;
+mod flight;
 mod highlight;
 mod mesh_index;
 mod overlay;
@@ -12,6 +13,7 @@ mod pick;
 mod player;
 mod plot;
 mod protocol;
+mod roam;
 mod settings;
 
 use std::cell::OnceCell;
@@ -20,6 +22,7 @@ use glam::{Mat4, Vec2, Vec3};
 
 pub use camera::{Camera, FIELD_OF_VIEW};
 use element::Element;
+use flight::Flight;
 use mesh_index::MeshIndex;
 use overlay::Pen;
 pub use overlay::{FillCorner, Ink, Overlay, Pinned, Stroke};
@@ -47,6 +50,7 @@ pub struct Viewer {
     settings: Settings,
     theme: Theme,
     camera: Camera,
+    flight: Flight,
     /// Until the camera is placed or moved, it keeps to the default view as the size changes.
     camera_placed: bool,
     /// In CSS pixels; zero while the view is not laid out.
@@ -71,10 +75,16 @@ impl Viewer {
     /// Replaces the scene, dropping the selection. `camera` is a link's `cam`.
     pub fn show(&mut self, mut scene: Scene, options: &Options, camera: Option<&str>) {
         self.settings = settings_for(&scene, options);
-        self.player = Player::new(&scene.clips, &self.settings);
+        self.player = Player::new(&scene, &self.settings);
         self.player.apply(&mut scene);
-        let surfaces = scene.bounds_of(|layer| layer == Layer::Surface);
-        self.subject = surfaces.or_else(|| scene.bounds_of(|_| true));
+        self.flight = Flight::default();
+        scene.configure(options);
+        self.subject = match scene.world {
+            Some(_) => roam::ground(&scene),
+            None => {
+                scene.bounds_of(|it| it == Layer::Surface).or_else(|| scene.bounds_of(|_| true))
+            }
+        };
         self.mesh_index.take();
         let nothing = Model::default();
         let model = plotted(&scene).unwrap_or(&nothing);
@@ -87,7 +97,7 @@ impl Viewer {
         self.selection.span = None;
         self.hover.span = None;
         self.set_camera(camera);
-        self.update_pose();
+        self.restage();
         self.build_overlays();
     }
 
@@ -97,6 +107,7 @@ impl Viewer {
             self.refresh_plot();
         }
         let (camera, size) = (self.camera, self.size.max(Vec2::ONE));
+        let (fov, hand, is_flying) = (self.fov(), self.hand(), self.is_flying());
         match command {
             Command::Resize { width, height, scale } => {
                 self.resize(Vec2::new(width, height), scale)
@@ -107,6 +118,7 @@ impl Viewer {
             }
             Command::SetOptions { options } => {
                 self.settings = settings_for(&self.scene, &options);
+                self.scene.configure(&options);
                 if let Some(model) = plotted(&self.scene) {
                     self.plot.configure(model, &options, self.settings.hidden_nodes());
                     self.refresh_plot();
@@ -115,7 +127,7 @@ impl Viewer {
                     self.reset_camera(None);
                 }
                 self.player.configure(&self.scene.clips, &self.settings);
-                self.play();
+                self.play(self.scene.world.is_some());
                 self.build_overlays();
             }
             Command::SetCamera { camera } => self.set_camera(camera.as_deref()),
@@ -131,6 +143,21 @@ impl Viewer {
                 self.refresh_plot();
                 return Some(Event::Camera { camera });
             }
+            Command::Fly { course, turn, fast } => {
+                self.flight.steer(course.into(), turn.into(), fast);
+            }
+            Command::Throttle { factor } => {
+                return Some(Event::Speed { speed: self.flight.throttle(factor) });
+            }
+            Command::Orbit { dx, dy } if is_flying => {
+                self.place_camera(Flight::looked(camera, Vec2::new(dx * hand, dy)));
+            }
+            Command::Pan { dx, dy } if is_flying => {
+                self.place_camera(self.flight.slid(camera, Vec2::new(dx * hand, dy)));
+            }
+            Command::Zoom { factor, .. } if is_flying => {
+                self.place_camera(self.flight.pinched(camera, factor));
+            }
             Command::Orbit { dx, dy } => {
                 let degrees = (dx - dy) * camera::DEGREES_PER_PIXEL;
                 let is_taken =
@@ -138,13 +165,18 @@ impl Viewer {
                 self.place_camera(if is_taken {
                     camera
                 } else {
-                    camera.orbited(Vec2::new(dx, dy))
+                    camera.orbited(Vec2::new(dx * hand, dy))
                 });
             }
-            Command::Pan { dx, dy } => self.place_camera(camera.panned(Vec2::new(dx, dy), size)),
-            Command::Zoom { factor, x, y } => {
-                self.place_camera(camera.zoomed(factor, Vec2::new(x, y), size))
+            Command::Pan { dx, dy } => {
+                self.place_camera(camera.panned(Vec2::new(dx * hand, dy), size, fov))
             }
+            Command::Zoom { factor, x, y } => self.place_camera(camera.zoomed(
+                factor,
+                self.unmirrored(Vec2::new(x, y)),
+                size,
+                fov,
+            )),
             Command::Fit => self.fit(),
             Command::FrameSelection => self.frame_selection(),
             Command::Select { span } => {
@@ -193,18 +225,25 @@ impl Viewer {
             self.revision += 1;
         }
         self.tick = tick;
+        let clock = self.player.world_clock();
         self.player.step(seconds);
-        self.play();
+        let flown =
+            self.flight.step(seconds, self.camera, self.hand()).filter(|_| self.is_flying());
+        if let Some(camera) = flown {
+            (self.camera, self.camera_placed) = (camera, true);
+        }
+        self.play(flown.is_some() || clock != self.player.world_clock());
     }
 
-    /// The time at which the picture next changes by itself, if it ever does. While clips play,
-    /// that is no later than now.
+    /// The time at which the picture next changes by itself, if it ever does. While clips play
+    /// or the camera flies, that is no later than now.
     pub fn next_change(&self) -> Option<f64> {
-        let playing = self.player.is_playing(&self.scene.clips).then_some(self.tick);
+        let is_moving = self.is_flying() && self.flight.is_moving();
+        let playing = (is_moving || self.player.is_playing(&self.scene.clips)).then_some(self.tick);
         playing.or_else(|| self.next_change_tick()).map(|tick| tick as f64 / TICKS_PER_SECOND)
     }
 
-    /// An [`Event::Frame`], if the scene has clips.
+    /// An [`Event::Frame`], if the scene has clips or is a world.
     pub fn playhead(&self) -> Option<Event> {
         self.player.playhead(&self.scene.clips)
     }
@@ -239,15 +278,16 @@ impl Viewer {
         self.camera = camera;
         self.camera_placed = true;
         self.revision += 1;
-        if self.has_billboards {
-            self.update_pose();
+        if self.has_billboards || self.scene.world.is_some() {
+            self.restage();
         }
     }
 
     /// The camera of the default view, for a given lens.
     pub fn default_camera(&self, fov: f32, aspect: f32) -> Camera {
         let camera = Camera::default();
-        self.subject.map_or(camera, |subject| camera.fitted(subject, fov, aspect)).rounded()
+        let fitted = || Some(camera.fitted(self.subject?, fov, aspect));
+        self.start().or_else(fitted).unwrap_or(camera).rounded()
     }
 
     /// The view's size in CSS pixels, and the number of device pixels in each.
@@ -278,6 +318,8 @@ impl Viewer {
         self.revision += 1;
         if !self.camera_placed {
             self.reset_camera(None);
+        } else if self.scene.world.is_some() {
+            self.restage();
         }
     }
 
@@ -300,16 +342,14 @@ impl Viewer {
     }
 
     fn reset_camera(&mut self, linked: Option<Camera>) {
-        self.place_camera(
-            linked.unwrap_or_else(|| self.default_camera(FIELD_OF_VIEW, self.aspect())),
-        );
+        self.place_camera(linked.unwrap_or_else(|| self.default_camera(self.fov(), self.aspect())));
         self.camera_placed = linked.is_some();
     }
 
-    fn play(&mut self) {
-        if self.player.apply(&mut self.scene) {
-            self.update_pose();
-            self.revision += 1;
+    /// `is_stale` says that a world has changed, whatever its clips do.
+    fn play(&mut self, is_stale: bool) {
+        if self.player.apply(&mut self.scene) || is_stale {
+            self.restage();
             // The wireframe must lose the shapes that a clip hides.
             if self.guided_shapes.iter().copied().ne(shape_visibility(&self.scene)) {
                 self.build_guides();
@@ -317,11 +357,12 @@ impl Viewer {
         }
     }
 
-    fn update_pose(&mut self) {
-        self.pose.update(&self.scene, Some(self.camera.view_from_world()));
-    }
-
     fn fit(&mut self) {
+        if let (Some(_), Some(ground)) = (&self.scene.world, self.subject) {
+            // From above, since from the player's height a stage is a sliver.
+            self.camera.pitch = self.camera.pitch.max(Camera::default().pitch);
+            return self.frame(ground);
+        }
         let surfaces =
             Element::shown(&self.scene, &self.settings, |mesh| mesh.layer == Layer::Surface);
         let points =
@@ -344,11 +385,12 @@ impl Viewer {
     }
 
     fn frame(&mut self, bounds: Bounds) {
-        self.place_camera(self.camera.fitted(bounds, FIELD_OF_VIEW, self.aspect()).rounded());
+        self.place_camera(self.camera.fitted(bounds, self.fov(), self.aspect()).rounded());
     }
 
     fn next_change_tick(&self) -> Option<u64> {
-        if self.settings.shade != Shade::Textured {
+        // A world has one clock, which its textures do not outrun.
+        if self.settings.shade != Shade::Textured || self.scene.world.is_some() {
             return None;
         }
         let changes = self.scene.models.iter().enumerate().flat_map(|(index, model)| {
@@ -415,7 +457,7 @@ fn plotted(scene: &Scene) -> Option<&Model> {
 fn settings_for(scene: &Scene, options: &Options) -> Settings {
     let mut settings = Settings::read(options);
     settings.grid = read_toggle(options, "grid", plotted(scene).is_none());
-    settings
+    if scene.world.is_some() { settings.for_world() } else { settings }
 }
 
 fn mark((scene, plot): (&Scene, &PlotView), span: ByteRange, pen: Pen, overlay: &mut Overlay) {

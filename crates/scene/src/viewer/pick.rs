@@ -11,7 +11,7 @@ const REACH: f32 = 8.0;
 impl Viewer {
     /// What is shown under a point. Anchors show through surfaces, so they come first.
     pub fn pick(&self, point: Vec2) -> Option<Hit> {
-        let direction = self.camera.direction(point, self.size);
+        let direction = self.camera.direction(self.unmirrored(point), self.size, self.fov());
         let ray = Ray { origin: self.camera.eye(), direction };
         if let Some(model) = plotted(&self.scene) {
             let per_pixel = 2.0 * (FIELD_OF_VIEW.to_radians() / 2.0).tan() / self.size.y.max(1.0);

@@ -7,6 +7,8 @@ use crate::{Clip, Looping, Scene, TICKS_PER_SECOND};
 pub(super) struct Player {
     /// For each clip, how many frames it has run.
     clocks: Vec<f64>,
+    /// How many frames a world has run, and each of its clips with it.
+    world_clock: Option<f64>,
     /// The frames that the scene was last set to.
     shown: Vec<f32>,
     /// The time of the last step, unless playing has only just begun.
@@ -17,14 +19,25 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub fn new(clips: &[Clip], settings: &Settings) -> Self {
+    pub fn new(scene: &Scene, settings: &Settings) -> Self {
+        let clips = &scene.clips;
         let mut player = Self {
+            world_clock: scene.world.as_ref().map(|_| 0.0),
             clocks: vec![0.0; clips.len()],
             shown: vec![f32::NAN; clips.len()],
             ..Self::default()
         };
         player.configure(clips, settings);
         Self { stepped_at: Some(0.0), ..player }
+    }
+
+    /// Takes on clips that were added, as if they had run from the start.
+    pub fn extend(&mut self, clips: &[Clip]) {
+        self.clocks.resize(clips.len(), self.world_clock.unwrap_or(0.0));
+    }
+
+    pub fn world_clock(&self) -> Option<f64> {
+        self.world_clock
     }
 
     pub fn configure(&mut self, clips: &[Clip], settings: &Settings) {
@@ -41,6 +54,7 @@ impl Player {
         if let Some(&last) = settings.frames.last() {
             let frames = settings.frames.iter().copied().chain(std::iter::repeat(last));
             self.clocks.iter_mut().zip(frames).for_each(|(clock, frame)| *clock = frame.into());
+            self.world_clock = self.world_clock.map(|_| last.into());
         } else if was_paused && !self.is_playing(clips) {
             self.clocks.fill(0.0);
         }
@@ -50,7 +64,7 @@ impl Player {
         let elapsed = self.stepped_at.replace(seconds).map_or(0.0, |last| seconds - last);
         if !self.paused {
             let frames = elapsed.max(0.0) * TICKS_PER_SECOND * self.speed;
-            self.clocks.iter_mut().for_each(|clock| *clock += frames);
+            self.clocks.iter_mut().chain(&mut self.world_clock).for_each(|clock| *clock += frames);
         }
     }
 
@@ -69,11 +83,18 @@ impl Player {
 
     pub fn is_playing(&self, clips: &[Clip]) -> bool {
         let runs = |(clip, &clock): (&Clip, &f64)| self.looping(clip).runs(clock, clip.duration);
-        !self.paused && clips.iter().zip(&self.clocks).any(runs)
+        !self.paused && (self.world_clock.is_some() || clips.iter().zip(&self.clocks).any(runs))
     }
 
-    /// The timeline is that of the longest clip.
+    /// The timeline is that of the longest clip. A world's has no end.
     pub fn playhead(&self, clips: &[Clip]) -> Option<Event> {
+        if let Some(clock) = self.world_clock {
+            return Some(Event::Frame {
+                frame: clock as f32,
+                duration: 0.0,
+                playing: !self.paused,
+            });
+        }
         let all = clips.iter().zip(self.frames(clips));
         let (clip, frame) = all.reduce(|a, b| if b.0.duration > a.0.duration { b } else { a })?;
         Some(Event::Frame { frame, duration: clip.duration, playing: self.is_playing(clips) })

@@ -26,7 +26,8 @@ pub enum Command {
     },
     /// Answered by `camera`.
     GetCamera,
-    /// Turns the camera, or a plot in the plane that the `drag` option names.
+    /// Turns the camera, or a plot in the plane that the `drag` option names. A flying camera looks
+    /// about.
     Orbit {
         dx: f32,
         dy: f32,
@@ -35,11 +36,24 @@ pub enum Command {
         dx: f32,
         dy: f32,
     },
-    /// Magnifies the picture by `factor` about a point.
+    /// Magnifies the picture by `factor` about a point. A flying camera goes forward or back.
     Zoom {
         factor: f32,
         x: f32,
         y: f32,
+    },
+    /// The keys that are held, each axis from -1 to 1. A flying camera moves so from the time
+    /// last set until the next `fly`.
+    Fly {
+        /// Right, up and forward.
+        course: [f32; 3],
+        /// Right and down.
+        turn: [f32; 2],
+        fast: bool,
+    },
+    /// Multiplies the speed of flight. Answered by `speed`.
+    Throttle {
+        factor: f32,
     },
     /// Fills the view with what is shown, from the same direction.
     Fit,
@@ -76,7 +90,12 @@ pub enum Event {
     Hit {
         hit: Option<Hit>,
     },
-    /// Where the longest clip stands. It answers no command, but is sent when it changes.
+    /// The speed of flight, as a multiple of the usual one.
+    Speed {
+        speed: f32,
+    },
+    /// Where the longest clip stands. It answers no command, but is sent when it changes. A world
+    /// gives its own clock and a `duration` of 0, about once a second.
     Frame {
         frame: f32,
         duration: f32,

@@ -25,6 +25,8 @@ pub struct Settings {
     /// Whether materials use the fog that they store, where the scene supplies none.
     pub fog: bool,
     pub look: Look,
+    /// Whether a world's camera flies, rather than orbits.
+    pub(super) flies: bool,
     /// Where the clips are paused: one frame for each, the last serving for any others. Empty
     /// while they play.
     pub(super) frames: Vec<f32>,
@@ -45,6 +47,7 @@ pub struct Settings {
 ///
 /// - `hide`, `hidemat`, `hideshape`: comma-separated indices of nodes, materials and shapes.
 /// - `frame`, `speed`, `loop`: how the clips play.
+/// - `camera`: `fly` or `orbit`, in a world.
 /// - `tev`: a material's index and the number of its stages to draw.
 /// - Those of [`j3d::controls`](crate::j3d::controls) and [`plot_controls`](super::plot_controls).
 pub fn controls() -> Vec<Control> {
@@ -94,6 +97,7 @@ impl Settings {
             bright: read_toggle(options, "bright", false),
             fog: read_toggle(options, "fog", false),
             look: Look::read(options),
+            flies: options.get("camera").is_none_or(|camera| camera != "orbit"),
             frames: list(options, "frame")
                 .filter(|frame: &f32| frame.is_finite())
                 .map(|frame| frame.max(0.0))
@@ -108,6 +112,15 @@ impl Settings {
             hidden_materials: indices("hidemat"),
             hidden_shapes: indices("hideshape"),
         }
+    }
+
+    /// Drops what refers to one opened file, and what would part the clips from the one clock.
+    pub(super) fn for_world(mut self) -> Self {
+        self.frames.truncate(1);
+        self.hidden_nodes.clear();
+        self.hidden_materials.clear();
+        self.hidden_shapes.clear();
+        Self { grid: false, repeat: None, stages: None, ..self }
     }
 
     pub fn hidden_nodes(&self) -> &BTreeSet<u32> {

@@ -1,0 +1,84 @@
+//! What the viewer does for a world: its rules, its lens and its parts.
+
+use glam::{Mat4, Vec2, camera::rh::proj::directx};
+
+use super::{Camera, FIELD_OF_VIEW, Viewer};
+use crate::{Bounds, Cue, DrawList, Layer, Scene};
+
+impl Viewer {
+    /// Adds a later part of the world that is shown. The clocks run on, and the camera stays,
+    /// unless it has yet to be placed and the world has no start.
+    pub fn append(&mut self, part: Scene) {
+        let more = ground(&part).into_iter().chain(self.subject);
+        self.subject = Bounds::around(more.flat_map(|bounds| [bounds.min, bounds.max]));
+        self.scene.append(part);
+        self.mesh_index.take();
+        self.player.extend(&self.scene.clips);
+        self.player.apply(&mut self.scene);
+        if !self.camera_placed {
+            self.reset_camera(None);
+        }
+        self.restage();
+        self.build_overlays();
+    }
+
+    /// The vertical field of view, in degrees.
+    pub fn fov(&self) -> f32 {
+        self.scene.world.as_ref().map_or(FIELD_OF_VIEW, |world| world.fov)
+    }
+
+    /// With depth reversed, and never mirrored.
+    pub fn clip_from_view(&self, aspect: f32) -> Mat4 {
+        match &self.scene.world {
+            Some(world) => {
+                directx::perspective_infinite_reverse(world.fov.to_radians(), aspect, world.near)
+            }
+            None => self.camera.clip_from_view(FIELD_OF_VIEW, aspect),
+        }
+    }
+
+    /// Whether the camera flies, rather than orbits.
+    pub fn is_flying(&self) -> bool {
+        self.scene.world.is_some() && self.settings.flies
+    }
+
+    pub(super) fn start(&self) -> Option<Camera> {
+        let [eye, target] = self.scene.world.as_ref()?.start?;
+        Camera::looking(eye, target)
+    }
+
+    /// -1 if the picture is mirrored, or else 1.
+    pub(super) fn hand(&self) -> f32 {
+        if self.scene.world.as_ref().is_some_and(|world| world.effects.mirror) { -1.0 } else { 1.0 }
+    }
+
+    /// Takes a point between the screen and the picture before any mirror, either way.
+    pub(super) fn unmirrored(&self, point: Vec2) -> Vec2 {
+        if self.hand() < 0.0 { Vec2::new(self.size.x - point.x, point.y) } else { point }
+    }
+
+    /// Applies a world's rules, and poses the scene.
+    pub(super) fn restage(&mut self) {
+        self.scene.direct(Cue {
+            eye: self.camera.eye(),
+            fov: self.fov(),
+            aspect: self.aspect(),
+            frame: self.player.world_clock().unwrap_or(0.0),
+        });
+        self.pose.update(&self.scene, Some(self.camera.view_from_world()));
+        self.revision += 1;
+    }
+}
+
+/// The box round a world's surfaces, without its backdrop.
+pub(super) fn ground(scene: &Scene) -> Option<Bounds> {
+    let pose = scene.pose();
+    let solid = scene.placed().filter(|placed| placed.model.list != DrawList::Backdrop);
+    Bounds::around(solid.flat_map(|placed| {
+        let matrices = &pose[placed.slots];
+        let meshes = placed.model.meshes.iter().filter(|mesh| mesh.layer == Layer::Surface);
+        meshes.flat_map(move |mesh| {
+            (0..mesh.positions.len() as u32).map(move |vertex| mesh.position(vertex, matrices))
+        })
+    }))
+}
