@@ -42,6 +42,7 @@ pub struct ModelContent {
 pub(crate) enum Family {
     Ta,
     Oogl,
+    Stage,
     J3d(Box<hexcavate_core::j3d::Model>),
 }
 
@@ -117,13 +118,31 @@ impl Explorer {
         self.load_with(path, options, &[]).await
     }
 
-    /// Also lays `animations` over it, if it is a model that takes them.
-    pub async fn load_with(
+    /// As [`load`](Self::load), with `animations` laid over a model. A stage's folder or a room's
+    /// archive is a model too.
+    pub async fn load_to_draw(
         &self,
         path: &str,
         options: &Options,
         animations: &[File],
     ) -> Result<Asset> {
+        let Some(stage) = self.open_stage(path, options).await? else {
+            return self.load_with(path, options, animations).await;
+        };
+        let (scene, warnings) = stage.whole(self).await;
+        Ok(Asset {
+            info: Info { format: "stage", ..Info::default() },
+            notices: warnings.into_iter().map(|text| Notice::new(Level::Warning, text)).collect(),
+            content: Content::Model(ModelContent {
+                scene,
+                controls: Vec::new(),
+                family: Family::Stage,
+            }),
+        })
+    }
+
+    /// Also lays `animations` over it, if it is a model that takes them.
+    async fn load_with(&self, path: &str, options: &Options, animations: &[File]) -> Result<Asset> {
         let file = self.open(path).await?;
         let around = self.surroundings(path).await?;
         let loaded = match file.format {

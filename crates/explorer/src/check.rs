@@ -2,7 +2,7 @@ use hexcavate_core::{Format, Result, Source};
 use hexcavate_vfs::Entry;
 use serde::Serialize;
 
-use crate::{Descend, Walk};
+use crate::{Descend, StageReport, Walk};
 
 /// The verdict on one file. Its fields are the keys of `check --json`, which scripts rely on.
 #[derive(Debug, Serialize)]
@@ -13,6 +13,8 @@ pub struct Checked {
     pub error: Option<String>,
     pub size: u64,
     pub unclaimed: u64,
+    #[serde(flatten)]
+    pub stage: Option<StageReport>,
 }
 
 /// Parses `top` and everything beneath it, nested archives too, and reports each file once.
@@ -50,7 +52,15 @@ pub async fn check(top: &Entry, mut report: impl FnMut(Checked) -> bool) -> Resu
             Err(error) => {
                 let (path, error) =
                     (error.file().unwrap_or("").to_owned(), Some(error.to_string()));
-                Checked { path, format: "folder", ok: false, error, size: 0, unclaimed: 0 }
+                Checked {
+                    path,
+                    format: "folder",
+                    ok: false,
+                    error,
+                    size: 0,
+                    unclaimed: 0,
+                    stage: None,
+                }
             }
         };
         if !report(checked) {
@@ -85,7 +95,8 @@ impl Allowance {
 async fn check_file(path: String, entry: &Entry) -> (Checked, bool) {
     let size = entry.known_size().unwrap_or(0);
     let format = Format::from_name(entry.name()).id();
-    let mut checked = Checked { path, format, ok: true, error: None, size, unclaimed: size };
+    let mut checked =
+        Checked { path, format, ok: true, error: None, size, unclaimed: size, stage: None };
     let mut holds_files = false;
     let outcome = async {
         let file = entry.open().await?;

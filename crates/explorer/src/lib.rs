@@ -7,6 +7,7 @@ mod j3d;
 mod oogl;
 pub mod page;
 mod ta;
+mod tp;
 mod walk;
 
 use hexcavate_core::{Error, ErrorKind, Layer, Result};
@@ -19,6 +20,7 @@ use hexcavate_vfs::{Entry, File, Mount, Tree};
 pub use asset::{Asset, Content, Level, Notice};
 pub use check::{Checked, check};
 pub use info::Info;
+pub use tp::StageReport;
 pub use walk::{Descend, Found, Walk};
 
 /// The sources that are open, and what has been learnt about them.

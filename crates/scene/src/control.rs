@@ -19,6 +19,8 @@ pub struct Control {
     pub default: String,
     /// Whether the file must be imported again for a change to show.
     pub reload: bool,
+    /// Whether it is wanted seldom enough to be kept in a menu.
+    pub minor: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -53,6 +55,7 @@ impl Control {
             kind: ControlKind::Toggle,
             default: u8::from(default).to_string(),
             reload: false,
+            minor: false,
         }
     }
 

@@ -1,8 +1,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use hexcavate_explorer::Checked;
-use hexcavate_explorer::vfs::Entry;
+use hexcavate_explorer::{Checked, Explorer, StageReport};
 
 use crate::failure::{Failure, Result};
 use crate::terminal::{self, printable};
@@ -15,11 +14,12 @@ struct Tally {
     unclaimed: u64,
 }
 
-pub async fn run(top: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
+pub async fn run(explorer: &Explorer, path: &str, json: bool, out: &mut dyn Write) -> Result<()> {
     let progress = terminal::progress(None);
     let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
     let mut written = Ok(());
-    hexcavate_explorer::check(top, |checked| {
+    let mut stages = Vec::new();
+    let mut note = |checked: Checked| {
         let tally = tallies.entry(checked.format).or_default();
         tally.files += 1;
         tally.failed += u64::from(!checked.ok);
@@ -27,18 +27,21 @@ pub async fn run(top: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
         tally.unclaimed += checked.unclaimed;
         progress.set_message(printable(&checked.path));
         progress.inc(checked.size);
-        if json || !checked.ok {
+        if written.is_ok() && (json || !checked.ok) {
             written = progress.suspend(|| report(&checked, json, out));
         }
+        stages.extend(checked.stage.map(|stage| (checked.path, stage)));
         written.is_ok()
-    })
-    .await?;
+    };
+    hexcavate_explorer::check(&explorer.find(path).await?, &mut note).await?;
+    explorer.check_stages(path, note).await;
     progress.finish_and_clear();
     written?;
 
     let (files, failed) =
         tallies.values().fold((0, 0), |(all, bad), it| (all + it.files, bad + it.failed));
     if !json {
+        report_stages(&stages, out)?;
         writeln!(
             out,
             "{:<8} {:>8} {:>8} {:>14} {:>14}",
@@ -50,6 +53,27 @@ pub async fn run(top: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "{files} checked, {failed} failed")?;
     }
     if failed > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn report_stages(stages: &[(String, StageReport)], out: &mut dyn Write) -> Result<()> {
+    if stages.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "Stages, as Hexcavate {} assembles them", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "stage     rooms  models  materials  triangles  actors  markers  place")?;
+    for (path, stage) in stages {
+        let StageReport { rooms, models, materials, triangles, actors, markers, .. } = stage;
+        let (name, place) =
+            (printable(path.rsplit('/').next().unwrap_or(path)), stage.place.unwrap_or(""));
+        writeln!(
+            out,
+            "{name:<8} {rooms:>6} {models:>7} {materials:>10} {triangles:>10} {actors:>7} {markers:>8}  {place}"
+        )?;
+        for warning in &stage.warnings {
+            writeln!(out, "  warning: {}", printable(warning))?;
+        }
+    }
+    Ok(writeln!(out)?)
 }
 
 fn report(checked: &Checked, json: bool, out: &mut dyn Write) -> Result<()> {

@@ -48,7 +48,7 @@ pub async fn run(args: Args, out: &mut dyn Write) -> Result<()> {
         Command::Dissect { layer, .. } => {
             dissect::run(&entry, &explorer.layer(&path, &layer).await?, args.json, out)
         }
-        Command::Check { .. } => check::run(&entry, args.json, out).await,
+        Command::Check { .. } => check::run(&explorer, &path, args.json, out).await,
         Command::Extract { output, force, .. } => extract::run(&entry, &output, force).await,
         Command::Render(args) => render::run(&explorer, &path, *args).await,
     }

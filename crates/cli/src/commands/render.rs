@@ -20,7 +20,7 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
     if !frames.is_empty() {
         options.insert("frame".into(), frames.join(","));
     }
-    let asset = explorer.load_with(path, &options, &animations).await?;
+    let asset = explorer.load_to_draw(path, &options, &animations).await?;
     let Content::Model(model) = asset.content else {
         let (path, format) = (args.path.display(), asset.info.format);
         return Err(Failure::File(format!("{path}: this is not a model; its format is {format}")));
@@ -76,7 +76,7 @@ async fn open_animation(explorer: &Explorer, model: &str, name: &Path) -> Result
 
 /// Adds every node and material of this name to the lists that a link would carry.
 fn hide(scene: &Scene, name: &str, options: &mut Options) {
-    let model = &scene.models[0];
+    let Some(model) = scene.models.first() else { return };
     let nodes = model.nodes.iter().enumerate().map(|(index, it)| ("hide", index, &it.name));
     let materials =
         model.materials.iter().enumerate().map(|(index, it)| ("hidemat", index, &it.name));

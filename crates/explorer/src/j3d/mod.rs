@@ -5,7 +5,7 @@ mod neighbours;
 use hexcavate_core::gx::Texture;
 use hexcavate_core::j3d::{Animation, MaterialSet, Model};
 use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result};
-use hexcavate_scene::j3d::{Replacement, Source};
+use hexcavate_scene::j3d::{Replacement, Source, borrow_textures};
 use hexcavate_scene::{Options, viewer};
 use hexcavate_vfs::File;
 
@@ -78,7 +78,13 @@ impl Explorer {
             overlays.set.as_ref().map(|(path, set, bytes)| Replacement { set, bytes, path });
         let source =
             Source { replacement, animations: &overlays.animations, ..Source::new(&model, &bytes) };
-        let imported = hexcavate_scene::j3d::import(source).map_err(|error| scene_error(&error))?;
+        let mut imported =
+            hexcavate_scene::j3d::import(source).map_err(|error| scene_error(&error))?;
+        if model.textures.iter().any(|texture| texture.is_placeholder) {
+            let shared = self.shared_textures(path).await;
+            let own = &mut imported.scene.models[0];
+            imported.warnings.extend(borrow_textures(own, &model, |name| shared.find(name)));
+        }
         notices.extend(imported.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
 
         let mut positions: Vec<_> =

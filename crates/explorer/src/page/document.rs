@@ -2,18 +2,24 @@
 
 use hexcavate_core::j3d::Model;
 use hexcavate_core::{Format, Layer, Result, Span};
-use hexcavate_scene::Options;
+use hexcavate_scene::{Options, tp};
 use hexcavate_vfs::{File, Listed, join};
 
 use super::outline;
-use super::protocol::{Document, Fact, LayerInfo, Strip, Swatch, View};
+use super::protocol::{Document, Fact, LayerInfo, Part, Strip, Swatch, View};
 use crate::asset::Family;
+use crate::tp::Stage;
 use crate::{Asset, Content, Explorer, Level, Notice, j3d, scene_error};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
 
-pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> Result<Document> {
+/// Also gives the stage that the document shows the first part of, if it does.
+pub(super) async fn open(
+    explorer: &Explorer,
+    path: &str,
+    options: &Options,
+) -> Result<(Document, Option<Stage>)> {
     let way = explorer.tree.walk(path).await?;
     let listed = &way[way.len() - 1];
     let entry = &listed.entry;
@@ -33,38 +39,30 @@ pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> 
         document.fact("Game", disc.title);
         document.fact("Game code", disc.game_code);
     }
-    if entry.is_folder() {
-        let listing = entry.list().await?;
-        document.view = View::Listing;
-        document.fact("Entries", grouped(listing.entries.len() as u64));
-        document
-            .notices
-            .extend(listing.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
-        return Ok(document);
+    if let Ok(Some(stage)) = explorer.open_stage(path, options).await {
+        document.show_stage(&stage, entry.is_folder())?;
+        return Ok((document, Some(stage)));
     }
+    let is_top = path.is_empty() || entry.disc().await.is_some();
+    let stages = if is_top { explorer.stages_below(&document.path).await } else { Vec::new() };
     let outcome = async {
-        let file = entry.open().await?;
-        document.describe(&file);
-        if j3d::is_animation(file.format) {
-            document.show(explorer.load(path, options).await?)?;
+        if entry.is_folder() {
+            let listing = entry.list().await?;
+            document.view = View::Listing;
+            document.fact("Entries", grouped(listing.entries.len() as u64));
             document
-                .sections
-                .push(outline::j3d::models_section(explorer, &document.path, &file).await?);
+                .notices
+                .extend(listing.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
             return Ok(());
         }
-        if !matches!(file.format, Format::Bmd | Format::Bdl) {
-            return document.show(explorer.load(path, options).await?);
-        }
-        let offers = explorer.offers_for(&document.path, &file.parse(Model::parse)?).await?;
-        let mut options = options.clone();
-        options
-            .entry(j3d::LAID_OVER.into())
-            .or_insert_with(|| outline::j3d::namesakes(path, &offers));
-        document.show(explorer.load(path, &options).await?)?;
-        outline::j3d::offer(&mut document, &offers, &options);
-        Ok(())
+        let file = entry.open().await?;
+        document.describe(&file);
+        document.show_file(explorer, &file, options).await
     };
     if let Err(error) = outcome.await {
+        if entry.is_folder() {
+            return Err(error);
+        }
         let error = entry.blame(error);
         let is_here = error.file() == Some(&entry.full_path());
         document.notices.push(Notice::failure(&error, is_here));
@@ -72,8 +70,30 @@ pub(super) async fn open(explorer: &Explorer, path: &str, options: &Options) -> 
             document.layers.extend(entry.packed_layer().iter().map(layer_info));
         }
     }
-    document.tell_origin(listed, way[0].entry.mount());
-    Ok(document)
+    if !entry.is_folder() {
+        document.tell_origin(listed, way[0].entry.mount());
+    }
+    if !stages.is_empty() {
+        document.fact("Stages", grouped(stages.len() as u64));
+        document.view = View::Catalogue { shelves: outline::tp::shelves(stages) };
+    }
+    Ok((document, None))
+}
+
+pub(super) fn encode(part: tp::Part) -> Result<Part> {
+    let notices = part.warnings.into_iter().map(|text| Notice::new(Level::Warning, text)).collect();
+    Ok(Part { scene: part.scene.to_bytes().map_err(|error| scene_error(&error))?, notices })
+}
+
+pub(super) fn layers(file: &File) -> Vec<LayerInfo> {
+    let mut layers: Vec<_> = file.layers().iter().map(layer_info).collect();
+    for layer in &mut layers {
+        layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
+    }
+    let is_binary = |head: &[u8]| head.iter().any(|&byte| byte < b'\t');
+    layers[0].is_text = file.format.is_text()
+        && file.contents.read(Span::new(0, 1024)).is_ok_and(|it| !is_binary(&it));
+    layers
 }
 
 fn layer_info(layer: &Layer) -> LayerInfo {
@@ -112,13 +132,53 @@ impl Document {
             self.fact("Stored as", compression.name());
         }
         self.hash = short_hash(file);
-        self.layers = file.layers().iter().map(layer_info).collect();
-        for layer in &mut self.layers {
-            layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
+        self.layers = layers(file);
+    }
+
+    async fn show_file(
+        &mut self,
+        explorer: &Explorer,
+        file: &File,
+        options: &Options,
+    ) -> Result<()> {
+        let path = &self.path.clone();
+        if matches!(file.format, Format::Bmd | Format::Bdl) {
+            let offers = explorer.offers_for(path, &file.parse(Model::parse)?).await?;
+            let mut options = options.clone();
+            options
+                .entry(j3d::LAID_OVER.into())
+                .or_insert_with(|| outline::j3d::namesakes(path, &offers));
+            self.show(explorer.load(path, &options).await?)?;
+            outline::j3d::offer(self, &offers, &options);
+            return Ok(());
         }
-        let is_binary = |head: &[u8]| head.iter().any(|&byte| byte < b'\t');
-        self.layers[0].is_text = file.format.is_text()
-            && file.contents.read(Span::new(0, 1024)).is_ok_and(|head| !is_binary(&head));
+        self.show(explorer.load(path, options).await?)?;
+        if j3d::is_animation(file.format) {
+            self.sections.push(outline::j3d::models_section(explorer, path, file).await?);
+        }
+        Ok(())
+    }
+
+    /// The path is that of the stage's folder, or else of one room's archive in it.
+    fn show_stage(&mut self, stage: &Stage, is_folder: bool) -> Result<()> {
+        let plan = &stage.plan;
+        if let Some(place) = tp::Place::of(&plan.name) {
+            self.fact("Place", place.name);
+        }
+        self.fact("Stage", &plan.name);
+        let names: Vec<_> = self.path.split('/').collect();
+        let above = names[..names.len().saturating_sub(if is_folder { 1 } else { 2 })].join("/");
+        self.sections = outline::tp::sections(plan, &above);
+        self.controls = plan.controls();
+        // No list of rooms is the default, since that depends on the other keys.
+        let keys = [("rooms", "*"), ("start", ""), ("frame", "")];
+        self.defaults.extend(keys.map(|(key, default)| (key.into(), default.into())));
+        let Part { scene, notices } = encode(stage.backdrop())?;
+        self.notices.extend(
+            stage.warnings.iter().map(|text| Notice::new(Level::Warning, text)).chain(notices),
+        );
+        self.view = View::Model { scene, parts: stage.later_parts() };
+        Ok(())
     }
 
     fn tell_origin(&mut self, listed: &Listed, top_mount: &str) {
@@ -152,7 +212,8 @@ impl Document {
                     self.defaults.insert("turn".into(), String::new());
                 }
                 self.controls = model.controls;
-                View::Model { scene: model.scene.to_bytes().map_err(|error| scene_error(&error))? }
+                let scene = model.scene.to_bytes().map_err(|error| scene_error(&error))?;
+                View::Model { scene, parts: Vec::new() }
             }
             Content::Pictures(gallery) => {
                 let strips = gallery.sequences.into_iter();

@@ -16,6 +16,7 @@ use hexcavate_core::{Error, ErrorKind, Result, Source};
 use hexcavate_scene::Options;
 
 use crate::asset::Gallery;
+use crate::tp::Stage;
 use crate::{Content, Explorer};
 use protocol::{Bitmap, Frame, Order, Reply, Request, Target};
 
@@ -42,6 +43,7 @@ pub struct Session {
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
     dissected: Latest<Target, bytes::Dissected>,
+    stage: Latest<(String, Options), Stage>,
     lines: Latest<(Target, usize), lines::Index>,
 }
 
@@ -52,6 +54,7 @@ impl Session {
             sorted: Latest::new(),
             gallery: Latest::new(),
             dissected: Latest::new(),
+            stage: Latest::new(),
             lines: Latest::new(),
         }
     }
@@ -70,7 +73,22 @@ impl Session {
                 Reply::Sizes(join_all(paths.iter().map(String::as_str).map(size)).await)
             }
             Request::Open { path, options } => {
-                Reply::Open(Box::new(document::open(explorer, &path, &options).await?))
+                self.stage.0.take();
+                let (document, stage) = document::open(explorer, &path, &options).await?;
+                self.stage
+                    .0
+                    .replace(stage.map(|it| ((document.path.clone(), options), Rc::new(it))));
+                Reply::Open(Box::new(document))
+            }
+            Request::Part { path, options, index } => {
+                let none =
+                    || Error::new(ErrorKind::Unsupported, "this has no parts").in_file(&path);
+                let open = async { explorer.open_stage(&path, &options).await?.ok_or_else(none) };
+                let stage = self.stage.get((path.clone(), options.clone()), open).await?;
+                Reply::Part(document::encode(stage.part(explorer, index).await)?)
+            }
+            Request::Layers { path } => {
+                Reply::Layers(document::layers(&explorer.open(&path).await?))
             }
             Request::Details { path, options, section, item } => {
                 Reply::Details(match explorer.load(&path, &options).await?.content {

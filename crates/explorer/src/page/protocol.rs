@@ -29,6 +29,16 @@ pub enum Request {
         path: String,
         options: BTreeMap<String, String>,
     },
+    /// One of the later parts of a scene.
+    Part {
+        path: String,
+        options: BTreeMap<String, String>,
+        index: usize,
+    },
+    /// The ways to look at a file that is not the one opened.
+    Layers {
+        path: String,
+    },
     /// More about one item of a section that has details.
     Details {
         path: String,
@@ -90,6 +100,8 @@ pub enum Reply {
     List(Page),
     Sizes(Vec<Option<u64>>),
     Open(Box<Document>),
+    Part(Part),
+    Layers(Vec<LayerInfo>),
     Details(Vec<Block>),
     Frames(Vec<Frame>),
     Dissect(Overview),
@@ -227,6 +239,11 @@ pub enum View {
         #[serde(with = "serde_bytes")]
         #[ts(type = "Uint8Array<ArrayBuffer>")]
         scene: Vec<u8>,
+        /// What each of its later parts holds.
+        parts: Vec<String>,
+    },
+    Catalogue {
+        shelves: Vec<Shelf>,
     },
     Pictures {
         sequences: Vec<Strip>,
@@ -238,6 +255,42 @@ pub enum View {
         text: String,
     },
     Bytes,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Part {
+    #[serde(with = "serde_bytes")]
+    #[ts(type = "Uint8Array<ArrayBuffer>")]
+    pub scene: Vec<u8>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Shelf {
+    pub title: String,
+    pub cards: Vec<Card>,
+}
+
+/// Something in a game, which may be made of many files.
+#[derive(Debug, Serialize, TS)]
+pub struct Card {
+    pub title: String,
+    pub detail: String,
+    pub place: Place,
+    pub links: Vec<Link>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Link {
+    pub label: String,
+    pub place: Place,
+}
+
+/// Bytes that are not the opened file's, but that are shown with it.
+#[derive(Debug, Serialize, TS)]
+pub struct FileSpan {
+    pub path: String,
+    pub span: Span,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -296,6 +349,7 @@ pub struct Item {
     pub span: Option<Span>,
     /// The file that it is, or that it lies in.
     pub elsewhere: Option<Place>,
+    pub record: Option<FileSpan>,
     pub thumbnail: Option<Bitmap>,
     pub switch: Option<Switch>,
 }

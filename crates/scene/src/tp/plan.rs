@@ -65,7 +65,7 @@ impl Plan {
     }
 
     /// The rooms of an interior are separate houses, which may overlap.
-    pub fn default_rooms(&self) -> Vec<u8> {
+    fn default_rooms(&self) -> Vec<u8> {
         let is_interior =
             self.kind() == Some(INTERIOR) || self.name.to_uppercase().starts_with("R_");
         if is_interior {
@@ -188,7 +188,6 @@ impl Plan {
         }
     }
 
-    /// The first three are those that most people want. The rest are the effects' switches.
     pub fn controls(&self) -> Vec<Control> {
         let choice =
             |value: u8, label: String| Choice { value: value.to_string(), label, swatch: None };
@@ -246,9 +245,23 @@ impl Plan {
             )
             .reloading(),
         ];
-        controls.extend(Switches::controls());
-        controls.push(Control::toggle("codes", "Material codes", codes, true).reloading());
-        controls.push(Control::toggle("twilight", "Twilight", twilight, true).reloading());
+        let cameras = [("fly", "Fly"), ("orbit", "Orbit")].map(|(value, label)| Choice {
+            value: value.into(),
+            label: label.into(),
+            swatch: None,
+        });
+        controls.push(Control::choice(
+            "camera",
+            "Camera",
+            "Fly with W, A, S and D, or orbit a point",
+            cameras.into(),
+        ));
+        let reloading = [
+            Control::toggle("codes", "Material codes", codes, true),
+            Control::toggle("twilight", "Twilight", twilight, true),
+        ];
+        let effects = Switches::controls().into_iter().chain(reloading.map(Control::reloading));
+        controls.extend(effects.map(|control| Control { minor: true, ..control }));
         controls
     }
 }

@@ -1,6 +1,7 @@
 //! The inspector's lists for a model, each item tied to its bytes.
 
 pub(super) mod j3d;
+pub(super) mod tp;
 
 use hexcavate_scene::{Face, Frame, Material, Model, Shading};
 
@@ -20,6 +21,7 @@ pub(super) fn sections(content: &ModelContent) -> Vec<Section> {
             ]
         }
         Family::Oogl => vec![Section::hiding("Objects", "hide", node_items(model))],
+        Family::Stage => Vec::new(),
         Family::J3d(stored) => j3d::sections(model, stored),
     }
 }
