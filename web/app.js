@@ -61,6 +61,7 @@ export class App {
     on(this.#header, "copy", () => this.#copyLink());
     on(this.#files, "navigate", (path) => this.#navigate({ path, keys: {} }));
     on(this.#stage, "navigate", (link) => this.#navigate(link));
+    on(this.#stage, "progress", (text) => this.#progress.say(text));
     on(this.#stage, "reload", () => this.#reload());
     on(this.#stage, "change", () => {
       this.#addressTimer ||= setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);

@@ -34,6 +34,11 @@ code: string, };
  */
 export type ByteRange = { start: number, len: number, };
 
+/**
+ * Something in a game, which may be made of many files.
+ */
+export type Card = { title: string, detail: string, place: Place, links: Array<Link>, };
+
 export type Choice = { value: string, label: string, 
 /**
  * A CSS colour, `#rrggbb`, to show for this choice.
@@ -48,7 +53,7 @@ course: [number, number, number],
 /**
  * Right and down.
  */
-turn: [number, number], fast: boolean, } | { "type": "throttle", factor: number, } | { "type": "fit" } | { "type": "frameSelection" } | { "type": "select", span: ByteRange | null, } | { "type": "hover", span: ByteRange | null, } | { "type": "selectAt", x: number, y: number, } | { "type": "hoverAt", x: number, y: number, };
+turn: [number, number], fast: boolean, } | { "type": "throttle", factor: number, } | { "type": "fit" } | { "type": "frameSelection" } | { "type": "select", span: ByteRange | null, } | { "type": "hover", span: ByteRange | null, } | { "type": "selectIn", path: string, span: ByteRange, } | { "type": "selectAt", x: number, y: number, } | { "type": "hoverAt", x: number, y: number, };
 
 /**
  * One option that the page offers.
@@ -61,7 +66,11 @@ key: string, label: string, help: string, kind: ControlKind, default: string,
 /**
  * Whether the file must be imported again for a change to show.
  */
-reload: boolean, };
+reload: boolean, 
+/**
+ * Whether it is wanted seldom enough to be kept in a menu.
+ */
+minor: boolean, };
 
 export type ControlKind = { "type": "toggle" } | { "type": "choice", options: Array<Choice>, } | { "type": "range", min: number, max: number, step: number, };
 
@@ -86,7 +95,7 @@ layers: Array<LayerInfo>, controls: Array<Control>,
  */
 defaults: { [key in string]: string }, accepts: Accepts | null, sections: Array<Section>, view: View, };
 
-export type Event = { "type": "camera", camera: string, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
+export type Event = { "type": "camera", camera: string, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
 export type Fact = { label: string, value: string, 
 /**
@@ -94,10 +103,15 @@ export type Fact = { label: string, value: string,
  */
 path: string | null, };
 
+/**
+ * Bytes that are not the opened file's, but that are shown with it.
+ */
+export type FileSpan = { path: string, span: Span, };
+
 export type Frame = { bitmap: Bitmap, anchor: [number, number], seconds: number, span: Span, };
 
 /**
- * The face or anchor under a point.
+ * The face, anchor or marker under a point.
  */
 export type Hit = { 
 /**
@@ -107,7 +121,20 @@ span: ByteRange,
 /**
  * Its corner list or primitive's header, then its vertices in file order.
  */
-related: Array<ByteRange>, node: number, label: string, };
+related: Array<ByteRange>, node: number, label: string, 
+/**
+ * In a world, the file that `span` and `related` count in.
+ */
+path: string | null, 
+/**
+ * For an actor or a marker, what puts it in the world.
+ */
+record: HitRecord | null, };
+
+/**
+ * The record that puts something in a world.
+ */
+export type HitRecord = { path: string, span: ByteRange, label: string, };
 
 export type Item = { label: string, detail: string, 
 /**
@@ -121,7 +148,7 @@ span: Span | null,
 /**
  * The file that it is, or that it lies in.
  */
-elsewhere: Place | null, thumbnail: Bitmap | null, switch: Switch | null, };
+elsewhere: Place | null, record: FileSpan | null, thumbnail: Bitmap | null, switch: Switch | null, };
 
 /**
  * Judged by name alone.
@@ -148,6 +175,8 @@ continues: boolean, };
 
 export type Lines = { total: number, rows: Array<Line>, };
 
+export type Link = { label: string, place: Place, };
+
 export type Listed = { name: string, kind: Kind, 
 /**
  * Not known until the file is opened, where a browser supplies it.
@@ -167,6 +196,11 @@ export type Mark = { span: Span, role: Role,
  * The same for every field of one name, so that a record's layout shows as a pattern.
  */
 tint: number, };
+
+/**
+ * A marker's name, and where its dot is.
+ */
+export type MarkerLabel = { name: string, x: number, y: number, };
 
 /**
  * Something that the user should know about what is shown.
@@ -191,6 +225,8 @@ unclaimed: Unclaimed | null, };
 
 export type Page = { total: number, entries: Array<Listed>, };
 
+export type Part = { scene: Uint8Array<ArrayBuffer>, notices: Array<Notice>, };
+
 export type Picture = { label: string, bitmap: Bitmap, span: Span | null, };
 
 /**
@@ -198,9 +234,9 @@ export type Picture = { label: string, bitmap: Bitmap, span: Span | null, };
  */
 export type Place = { path: string, keys: { [key in string]: string }, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, };
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, };
 
 export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault";
 
@@ -232,6 +268,8 @@ hasDetails: boolean,
  * What to say when there are no items.
  */
 ifEmpty: string, items: Array<Item>, };
+
+export type Shelf = { title: string, cards: Array<Card>, };
 
 export type Span = { start: number, len: number, };
 
@@ -266,7 +304,11 @@ export type Unclaimed = { bytes: number,
  */
 gaps: Array<Span>, };
 
-export type View = { "type": "listing" } | { "type": "model", scene: Uint8Array<ArrayBuffer>, } | { "type": "pictures", sequences: Array<Strip>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "bytes" };
+export type View = { "type": "listing" } | { "type": "model", scene: Uint8Array<ArrayBuffer>, 
+/**
+ * What each of its later parts holds.
+ */
+parts: Array<string>, } | { "type": "catalogue", shelves: Array<Shelf>, } | { "type": "pictures", sequences: Array<Strip>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "bytes" };
 
 export type Window = { bytes: Uint8Array<ArrayBuffer>, 
 /**

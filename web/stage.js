@@ -2,10 +2,11 @@
 
 import { BytesPane } from "./bytes/bytes-pane.js";
 import { wholeNumber } from "./link.js";
-import { controlElement } from "./panes/controls.js";
+import { controlElements } from "./panes/controls.js";
 import { Details } from "./panes/details.js";
 import { Inspector } from "./panes/inspector.js";
 import { showNotices } from "./panes/notices.js";
+import { Picked } from "./panes/picked.js";
 import { Timeline } from "./panes/timeline.js";
 import { byId, emit, fill, h, on } from "./ui/dom.js";
 import { messageOf } from "./ui/format.js";
@@ -13,14 +14,14 @@ import { iconButton } from "./ui/icons.js";
 import { Viewport } from "./viewport/viewport.js";
 import { makeView } from "./views/view.js";
 
-/** @import { Control, Document, Hit, Notice, Section, Span } from "./protocol.js" */
+/** @import { Control, Document, FileSpan, Hit, Notice, Section, Span } from "./protocol.js" */
 /** @import { StageView } from "./views/view.js" */
 
 const DECODED = "decoded";
 
 /**
  * Sends `change` when the view's link would differ, `reload` when an option needs the file
- * loaded again, and `navigate` with a link.
+ * loaded again, `navigate` with a link, and `progress` with what is being loaded.
  */
 export class Stage extends EventTarget {
   #loader;
@@ -30,6 +31,7 @@ export class Stage extends EventTarget {
   #inspector = new Inspector(byId("inspector"));
   #details = new Details();
   #timeline = new Timeline();
+  #picked = new Picked();
   #pointedAt = h("div", { class: "pointed-at" });
   #noGpu = h("div", { class: "no-gpu", role: "status", hidden: true });
 
@@ -40,6 +42,7 @@ export class Stage extends EventTarget {
   #options = {};
   /** @type {Span | null} */ #selection = null;
   /** @type {number | null} */ #node = null;
+  /** @type {string | null} In a world, the file that the selection is in. */ #file = null;
   /** @type {string | undefined} Undefined while the camera is where it starts. */
   #camera;
 
@@ -54,16 +57,24 @@ export class Stage extends EventTarget {
     this.#listings = listings;
     this.#bytes = new BytesPane(byId("bytes"), loader);
     this.#viewport = new Viewport(byId("model"), engine);
-    byId("model").append(this.#pointedAt, this.#noGpu);
+    byId("model").append(this.#pointedAt, this.#picked.element, this.#noGpu);
     byId("scene").append(this.#details.element);
     byId("scene").after(this.#timeline.element);
 
-    on(this.#viewport, "pick", (/** @type {Hit | null} */ hit) =>
-      this.#select(hit?.span ?? null, this.#viewport, hit),
-    );
+    on(this.#viewport, "pick", (/** @type {Hit | null} */ hit) => {
+      if (!this.#isWorld) return this.#select(hit?.span ?? null, this.#viewport, hit);
+      this.#picked.show(hit);
+      const triangle = hit?.path ? { path: hit.path, span: hit.span } : null;
+      return this.#selectInFile(hit?.record ?? triangle, this.#viewport);
+    });
     on(this.#viewport, "hover", (/** @type {Hit | null} */ hit) => {
       fill(this.#pointedAt, hit?.label);
-      if (this.#isDecoded) this.#bytes.hover(hit?.span ?? null);
+      if (this.#isDecoded && !this.#isWorld) this.#bytes.hover(hit?.span ?? null);
+    });
+    on(this.#picked, "bytes", (place) => this.#selectInFile(place, this.#viewport));
+    on(this.#inspector, "record", async (place) => {
+      await this.#selectInFile(place, this.#inspector);
+      this.#viewport.frameSelection();
     });
     on(this.#viewport, "camera", (camera) => {
       this.#camera = camera;
@@ -107,6 +118,10 @@ export class Stage extends EventTarget {
     return this.#shown?.view.type === "model";
   }
 
+  get #isWorld() {
+    return this.#shown?.view.type === "model" && this.#shown.view.parts.length > 0;
+  }
+
   /** @param {"dark" | "light"} theme */
   setTheme(theme) {
     this.#viewport.setTheme(theme);
@@ -129,7 +144,8 @@ export class Stage extends EventTarget {
   #takeDown() {
     this.#viewLife.abort();
     this.#viewLife = new AbortController();
-    this.#view = this.#selection = this.#node = null;
+    this.#view = this.#selection = this.#node = this.#file = null;
+    this.#picked.show(null);
     this.#details.clear();
     this.#timeline.reset({});
     fill(this.#pointedAt);
@@ -172,6 +188,9 @@ export class Stage extends EventTarget {
         this.#view?.draw?.(),
         this.#drawBytes(shown, keys.layer),
       ]);
+      for await (const more of this.#laterParts(shown, keys, signal)) {
+        if (notices.length < notices.push(...more)) this.#showNotices(notices);
+      }
       if (!signal.aborted) await this.#restoreSelection(shown, keys);
     } catch (error) {
       notices.push({ level: "error", text: messageOf(error), offset: null });
@@ -184,6 +203,30 @@ export class Stage extends EventTarget {
   async #drawModel({ view }) {
     if (view.type !== "model") return this.#viewport.clear();
     await this.#viewport.show(view.scene.buffer, { camera: this.#camera, options: this.#options });
+  }
+
+  /**
+   * Adds each to the view as it is loaded, and yields its notices.
+   * @param {Document} shown
+   * @param {Record<string, string>} options
+   * @param {AbortSignal} signal
+   */
+  async *#laterParts({ path, view }, options, signal) {
+    const parts = view.type === "model" ? view.parts : [];
+    // The next is loaded while the last is being drawn.
+    let drawn = Promise.resolve();
+    for (const [index, name] of parts.entries()) {
+      if (signal.aborted) return;
+      emit(this, "progress", `Loading ${name} (${index + 1} of ${parts.length})`);
+      const [part] = await Promise.all([
+        this.#loader.ask({ verb: "part", path, options, index }),
+        drawn,
+      ]);
+      if (signal.aborted) return;
+      drawn = this.#viewport.append(part.scene.buffer);
+      yield part.notices;
+    }
+    await drawn;
   }
 
   /**
@@ -200,6 +243,11 @@ export class Stage extends EventTarget {
    * @param {Record<string, string>} keys
    */
   async #restoreSelection({ sections, notices, layers }, keys) {
+    if (this.#isWorld) {
+      const [start, len] = [wholeNumber(keys.at), wholeNumber(keys.len) ?? 1];
+      if (!keys.in || start === null) return;
+      return this.#selectInFile({ path: keys.in, span: { start, len } }, this);
+    }
     const node = sections.find((section) => section.isNodes)?.items[wholeNumber(keys.node) ?? -1];
     const fault = notices.find((notice) => notice.level === "error")?.offset;
     const start = wholeNumber(keys.at) ?? (node ? null : fault);
@@ -216,10 +264,8 @@ export class Stage extends EventTarget {
 
   /** @param {Control[]} controls */
   #showControls(controls) {
-    const elements = controls.map((control) =>
-      controlElement(control, this.#options[control.key] ?? control.default, (value) =>
-        this.#setOption(control.key, value, control.reload),
-      ),
+    const elements = controlElements(controls, this.#options, ({ key, reload }, value) =>
+      this.#setOption(key, value, reload),
     );
     fill(
       byId("controls"),
@@ -283,12 +329,34 @@ export class Stage extends EventTarget {
     }
     const inFile = this.#isDecoded ? span : null;
     const asks = this.#isModel && origin !== this.#viewport;
-    const node = asks ? (await this.#viewport.select(inFile)).node : (hit?.node ?? null);
+    if (asks && this.#file) await this.#viewport.selectIn(this.#file, inFile);
+    const asked = asks && !this.#isWorld && (await this.#viewport.select(inFile));
+    const node = asked ? asked.node : (hit?.node ?? null);
     if (shown !== this.#shown || wanted !== this.#selection) return;
     [this.#selection, this.#node] = [span, node];
     if (origin !== this.#inspector) this.#inspector.mark(inFile, node);
     this.#view?.mark?.(inFile);
     emit(this, "change");
+  }
+
+  /**
+   * In a world, brings up the bytes of the file that something comes from.
+   * @param {FileSpan | null} place
+   * @param {EventTarget} origin
+   */
+  async #selectInFile(place, origin) {
+    const shown = this.#shown;
+    if (origin !== this.#viewport) this.#picked.show(null);
+    if (place && (place.path !== this.#file || !this.#isDecoded)) {
+      const { path } = place;
+      this.#file = path;
+      const layers = await this.#loader.ask({ verb: "layers", path }).catch(() => []);
+      if (shown !== this.#shown || path !== this.#file) return;
+      byId("bytes").hidden = layers.length === 0;
+      await this.#bytes.show({ path, layers, layer: DECODED });
+      if (shown !== this.#shown || path !== this.#file) return;
+    }
+    await this.#select(place?.span ?? null, origin);
   }
 
   get hasControls() {
@@ -309,6 +377,7 @@ export class Stage extends EventTarget {
       h: this.#shown?.hash,
       layer: hasBytes && !this.#isDecoded ? this.#bytes.layer : null,
       node: this.#node,
+      in: span && this.#file,
       at: span?.start,
       len: span?.len,
       cam: this.#isModel ? this.#camera : null,

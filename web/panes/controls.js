@@ -1,18 +1,45 @@
 // The view's options, built from what the engine declares.
 
 import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @import { Control } from "../protocol.js" */
 
 /** More choices than this go in a list. */
 const MOST_SEGMENTS = 3;
+const MENU_WIDTH = 224;
+
+/**
+ * The controls that are seldom wanted go in a menu, after the others.
+ * @param {Control[]} controls
+ * @param {Record<string, string>} options
+ * @param {(control: Control, value: string) => void} change
+ */
+export function controlElements(controls, options, change) {
+  /** @param {Control} control */
+  const element = (control) =>
+    controlElement(control, options[control.key] ?? control.default, (it) => change(control, it));
+  const shown = controls.filter((control) => !control.minor).map(element);
+  const minor = controls.filter((control) => control.minor).map(element);
+  if (minor.length === 0) return shown;
+  const properties = { class: "menu", popover: true, role: "group", "aria-label": "Effects" };
+  const menu = h("div", properties, ...minor);
+  const button = h("button", { type: "button" }, "Effects", icon("down"));
+  button.popoverTargetElement = menu;
+  menu.addEventListener("beforetoggle", () => {
+    const { left, bottom } = button.getBoundingClientRect();
+    const x = Math.max(0, Math.min(left, innerWidth - MENU_WIDTH));
+    Object.assign(menu.style, { left: `${x}px`, top: `${bottom + 4}px` });
+  });
+  return [...shown, button, menu];
+}
 
 /**
  * @param {Control} control
  * @param {string} value
  * @param {(value: string) => void} change
  */
-export function controlElement({ label, help, kind }, value, change) {
+function controlElement({ label, help, kind }, value, change) {
   if (kind.type === "toggle") {
     const button = h(
       "button",
@@ -33,12 +60,17 @@ export function controlElement({ label, help, kind }, value, change) {
       step: kind.step,
       value,
     });
-    input.oninput = () => change(input.value);
-    return h("label", { title: help }, label, input);
+    const shown = h("output", { "aria-hidden": "true" }, input.value);
+    input.oninput = () => {
+      shown.value = input.value;
+      change(input.value);
+    };
+    return h("label", { title: help }, h("span", { class: "muted" }, label), input, shown);
   }
   const { options } = kind;
   const chosen = options.find((option) => option.value === value) ?? options[0];
-  if (options.length <= MOST_SEGMENTS) {
+  // Bare numbers say nothing without their label.
+  if (options.length <= MOST_SEGMENTS && options.every(({ label }) => !/^\d/.test(label))) {
     const buttons = options.map((option) => {
       const button = h(
         "button",

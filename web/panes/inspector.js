@@ -11,7 +11,7 @@ import { TreeView } from "../ui/tree-view.js";
 
 /**
  * Sends `select` and `hover` with a span, `frame`, `option` with a key and its value, `switch`
- * with a `Switch`, `follow` with a `Place`, and `details` with a section and an index.
+ * with a `Switch`, `follow` with a `Place`, `record` with a `FileSpan`, and `details` with a section and an index.
  */
 export class Inspector extends EventTarget {
   #host;
@@ -167,6 +167,7 @@ class PartList {
   /** @param {Part} part */
   #choose(part) {
     if (part.switch) emit(this.#events, "switch", part.switch);
+    else if (part.record) emit(this.#events, "record", part.record);
     else if (!this.hasBytes && part.elsewhere) emit(this.#events, "follow", part.elsewhere);
     else emit(this.#events, "select", part.span);
     if (this.section.hasDetails) emit(this.#events, "details", [this.section, part.index]);

@@ -34,6 +34,11 @@ export class Progress {
     }, DELAY_MS);
   }
 
+  /** @param {string} text */
+  say(text) {
+    fill(this.#label, text);
+  }
+
   stop() {
     clearTimeout(this.#timer);
     this.#element.hidden = true;

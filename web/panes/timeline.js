@@ -55,6 +55,10 @@ export class Timeline extends EventTarget {
     }
     this.#playhead = playhead;
     this.element.hidden = false;
+    // A world's clock has no end.
+    for (const part of [this.#scrubber, this.#count, this.#speed, this.#loop]) {
+      part.hidden = duration === 0;
+    }
     this.#scrubber.max = String(duration);
     // The last frame is held just short of the duration.
     const whole = Math.floor(frame + 0.002);
@@ -67,7 +71,7 @@ export class Timeline extends EventTarget {
     const { frame, duration, playing } = this.#playhead;
     if (playing) return this.#set("frame", String(Math.round(frame * 100) / 100));
     // What has played to its end starts again.
-    if (frame === 0 || frame > duration - 0.01) this.#set("frame", "0");
+    if (duration > 0 && (frame === 0 || frame > duration - 0.01)) this.#set("frame", "0");
     this.#set("frame", "");
   }
 

@@ -1,6 +1,7 @@
 // What fills the stage for anything but a model.
 
 import { h } from "../ui/dom.js";
+import { catalogueView } from "./catalogue.js";
 import { coloursView } from "./colours.js";
 import { listingView } from "./listing.js";
 import { picturesView } from "./pictures.js";
@@ -30,6 +31,8 @@ export function makeView({ path, view }, context) {
   switch (view.type) {
     case "listing":
       return listingView(path, context);
+    case "catalogue":
+      return catalogueView(view.shelves);
     case "pictures":
       return picturesView(path, view.sequences, context);
     case "colours":

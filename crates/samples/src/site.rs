@@ -31,7 +31,7 @@ pub fn write_site(folder: &Path) -> io::Result<()> {
         Sample {
             id: "sample-disc",
             title: "Sample disc",
-            summary: "An animated model of our own, on a GameCube disc",
+            summary: "A lake to fly over and a koi to inspect, on a GameCube disc",
             files: vec![("sample.gcz", disc::sample_disc().gcz())],
             start: disc::START,
         },

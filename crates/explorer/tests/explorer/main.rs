@@ -6,6 +6,7 @@ mod mounting;
 mod oogl;
 mod reading;
 mod session;
+mod stages;
 mod textures;
 
 use std::collections::BTreeMap;

@@ -44,7 +44,7 @@ fn showing_a_model_from_a_200_mb_archive_reads_under_5_mib() {
     let mounting = file.read.get();
     let document = open(&session, BIG_MODEL);
     assert_eq!(document.notices, []);
-    let View::Model { scene } = document.view else { panic!("not a model") };
+    let View::Model { scene, .. } = document.view else { panic!("not a model") };
     let scene = Scene::from_bytes(&scene).unwrap();
     assert!(scene.models[0].textures.iter().map(|texture| &texture.name).eq(BIG_TEXTURES));
     ask!(session, Dissect { file: target(BIG_MODEL, "decoded") });

@@ -273,11 +273,10 @@ fn model() -> Model {
         ..Model::default()
     };
     model.add(CHEST, scales(), body());
-    model.add(
-        CHEST,
-        Material::textured("fins", Picture::Fin as usize).translucent().two_sided(),
-        fins(),
-    );
+    // Blended, but drawn with the opaque, or they would show on top of the water.
+    let fin_material = Material::textured("fins", Picture::Fin as usize).translucent().two_sided();
+    let fin_material = Material { is_translucent: false, ..fin_material };
+    model.add(CHEST, fin_material, fins());
     model.add(HEAD, Material::textured("eyes", Picture::Eye as usize), eyes());
     let feeler = Material {
         colour: [255, 170, 110, 255],

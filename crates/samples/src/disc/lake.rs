@@ -93,9 +93,9 @@ fn furnish_lake(room: &mut Room) {
         .add("ACTR", Actor { parameters: 2, ..Actor::new("mvbg_a", vec3(-1300., 0., 950.), 20.) });
     chunks.add("ACTR", Actor::new("TagEv", on_ground(START + vec2(500., 500.)), 0.));
     for (at, degrees) in [
-        (vec3(-850., -150., 1750.), 60.),
-        (vec3(-350., -170., 1300.), -100.),
-        (vec3(-1250., -135., 2150.), 130.),
+        (vec3(-850., -88., 1750.), 60.),
+        (vec3(-350., -100., 1300.), -100.),
+        (vec3(-1250., -84., 2150.), 130.),
     ] {
         chunks.add("ACTR", Actor::new("Koi", at, degrees));
     }

@@ -171,7 +171,7 @@ fn sheet() -> Vec<Primitive> {
         let at = vertex.position.xz();
         vertex
             .colour(rgba(Vec3::ONE.extend(0.25 + 0.75 * smoothstep(0., 300., -height(at)))))
-            .uv(at / 700.)
+            .uv(at / 520.)
     })
 }
 
@@ -188,7 +188,7 @@ pub fn water() -> (Model, Vec<u8>) {
     let mut model = Model::rigid("water");
     let web = |at: Vec2| {
         Vec4::splat(
-            (1. - smoothstep(0., 0.5, cell_walls(at + 0.08 * clouds(at, 4., 2), 5., 21))).powi(2),
+            (1. - smoothstep(0., 0.32, cell_walls(at + 0.08 * clouds(at, 4., 2), 5., 21))).powi(2),
         )
     };
     model.textures.push(Texture::painted("glints", Texels::I8, [128, 128], web).mipmapped());

@@ -14,7 +14,7 @@ use crate::gc::Disc;
 use crate::tp::{executable, object};
 
 /// What the page shows first.
-pub const START: &str = "files/res/Object/Koi.arc/bmdr/koi.bmd";
+pub const START: &str = "files/res/Stage/F_HX100";
 
 pub fn sample_disc() -> Disc {
     let mut files = lake::archives();
