@@ -7,6 +7,7 @@ use hexcavate_scene::{Frame, Mesh, QuadWarp, Sampler, Texture};
 use crate::{
     Gpu, Result,
     gpu::{UNIFORM, texture_binding},
+    owned::Owned,
     pipeline::{Pipelines, Recipe, vertex_layout},
     texture,
 };
@@ -25,7 +26,7 @@ pub struct Basic {
     pub pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
     /// Stands in for the texture of a material that has none.
-    white: [wgpu::TextureView; 1],
+    white: [Owned<wgpu::TextureView>; 1],
 }
 
 impl Basic {
@@ -64,16 +65,16 @@ impl Basic {
             blend: None,
         });
         let white = Frame::still(1, 1, vec![255; 4]);
-        Ok(Self { pipeline, layout, white: [texture::upload(gpu, "white", &white)?] })
+        Ok(Self { pipeline, layout, white: [Owned(texture::upload(gpu, "white", &white)?)] })
     }
 
-    /// A bind group for each frame of the material's texture.
+    /// A bind group for each frame of the material's texture, and the buffer that they share.
     pub fn material(
         &self,
         gpu: &Gpu,
         color: [u8; 3],
-        texture: Option<(&Texture, &[wgpu::TextureView])>,
-    ) -> Result<Vec<wgpu::BindGroup>> {
+        texture: Option<(&Texture, &[Owned<wgpu::TextureView>])>,
+    ) -> Result<(Vec<wgpu::BindGroup>, Owned<wgpu::Buffer>)> {
         let plain = Sampler::default();
         let (sampler, frames) =
             texture.map_or((plain, &self.white[..]), |(texture, frames)| (texture.sampler, frames));
@@ -92,7 +93,7 @@ impl Basic {
             ];
             gpu.bind(&self.layout, resources)
         });
-        Ok(groups.collect())
+        Ok((groups.collect(), Owned(uniforms)))
     }
 
     pub fn vertices(gpu: &Gpu, mesh: &Mesh) -> Result<wgpu::Buffer> {

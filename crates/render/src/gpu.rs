@@ -1,3 +1,8 @@
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
+};
+
 use bytemuck::Pod;
 
 use crate::{Error, Result};
@@ -8,6 +13,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    objects_made: Arc<AtomicUsize>,
 }
 
 impl Gpu {
@@ -28,7 +34,17 @@ impl Gpu {
             .request_device(&descriptor)
             .await
             .map_err(|cause| Error::Device(cause.to_string()))?;
-        Ok(Self { adapter, device, queue })
+        Ok(Self { adapter, device, queue, objects_made: Arc::default() })
+    }
+
+    /// The device, for making one object that is counted.
+    pub(crate) fn maker(&self) -> &wgpu::Device {
+        self.objects_made.fetch_add(1, Ordering::Relaxed);
+        &self.device
+    }
+
+    pub(crate) fn objects_made(&self) -> usize {
+        self.objects_made.load(Ordering::Relaxed)
     }
 
     pub(crate) fn check_buffer(&self, what: &str, needed: u64) -> Result<()> {
@@ -49,7 +65,7 @@ impl Gpu {
         usage: wgpu::BufferUsages,
     ) -> Result<wgpu::Buffer> {
         self.check_buffer(what, size)?;
-        Ok(self.device.create_buffer(&wgpu::BufferDescriptor {
+        Ok(self.maker().create_buffer(&wgpu::BufferDescriptor {
             label: Some(what),
             size,
             usage: usage | wgpu::BufferUsages::COPY_DST,
@@ -90,7 +106,7 @@ impl Gpu {
             texture_binding_view_dimension: None,
         };
         adjust(&mut descriptor);
-        Ok(self.device.create_texture(&descriptor))
+        Ok(self.maker().create_texture(&descriptor))
     }
 
     /// Fills one mip level with tightly packed rows.
@@ -123,7 +139,7 @@ impl Gpu {
                 count: None,
             })
             .collect();
-        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        self.maker().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: None,
             entries: &entries,
         })
@@ -138,7 +154,7 @@ impl Gpu {
             .zip(resources)
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
             .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        self.maker().create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout,
             entries: &entries,

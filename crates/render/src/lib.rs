@@ -4,12 +4,14 @@
 //! picture everywhere. It knows materials, not file formats.
 
 mod basic;
+mod effects;
 mod error;
 mod gpu;
 mod grid;
 pub mod gx;
 mod list;
 mod overlay;
+mod owned;
 mod pipeline;
 mod plot;
 mod pose;
@@ -17,13 +19,14 @@ mod renderer;
 #[cfg(not(target_arch = "wasm32"))]
 mod snapshot;
 mod surfaces;
+mod targets;
 mod texture;
 mod view;
 
 pub use error::{Error, Result};
 pub use gpu::Gpu;
 pub use pipeline::Target;
-pub use renderer::Renderer;
+pub use renderer::{Counters, Renderer};
 #[cfg(not(target_arch = "wasm32"))]
 pub use snapshot::{Snapshot, snapshot};
 pub use view::View;

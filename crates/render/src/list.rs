@@ -1,11 +1,11 @@
 use bytemuck::Pod;
 
-use crate::{Gpu, Result};
+use crate::{Gpu, Result, owned::Owned};
 
 /// A buffer that is replaced only to grow.
 #[derive(Default)]
 pub struct List {
-    buffer: Option<wgpu::Buffer>,
+    buffer: Option<Owned<wgpu::Buffer>>,
     count: u32,
 }
 
@@ -22,7 +22,7 @@ impl List {
             Some(buffer) if buffer.size() >= size_of_val(items) as u64 => {
                 gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(items));
             }
-            _ => self.buffer = Some(gpu.buffer(what, items, usage)?),
+            _ => self.buffer = Some(Owned(gpu.buffer(what, items, usage)?)),
         }
         self.count = items.len() as u32;
         Ok(())

@@ -69,11 +69,32 @@ impl Pipelines {
 
     /// Each triangle is brought nearer by `slope_scale` times its change in depth across a pixel.
     pub fn build_biased(&self, recipe: &Recipe<'_>, slope_scale: f32) -> wgpu::RenderPipeline {
-        let device = &self.gpu.device;
-        let groups = [&self.view_layout].into_iter().chain(recipe.groups.iter().copied());
+        let depth = wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(recipe.depth_write),
+            depth_compare: Some(recipe.depth_compare),
+            stencil: Default::default(),
+            bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
+        };
+        self.create(recipe, Some(depth))
+    }
+
+    /// For a pass that has one sample, no depth and no group 0.
+    pub fn build_flat(&self, recipe: &Recipe<'_>) -> wgpu::RenderPipeline {
+        self.create(recipe, None)
+    }
+
+    fn create(
+        &self,
+        recipe: &Recipe<'_>,
+        depth_stencil: Option<wgpu::DepthStencilState>,
+    ) -> wgpu::RenderPipeline {
+        let (device, is_flat) = (self.gpu.maker(), depth_stencil.is_none());
+        let view = (!is_flat).then_some(&self.view_layout);
+        let groups = [view].into_iter().chain(recipe.groups.iter().copied().map(Some));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &groups.map(Some).collect::<Vec<_>>(),
+            bind_group_layouts: &groups.collect::<Vec<_>>(),
             immediate_size: 0,
         });
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -86,15 +107,9 @@ impl Pipelines {
                 buffers: recipe.buffers,
             },
             primitive: recipe.primitive,
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(recipe.depth_write),
-                depth_compare: Some(recipe.depth_compare),
-                stencil: Default::default(),
-                bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
-            }),
+            depth_stencil,
             multisample: wgpu::MultisampleState {
-                count: self.target.samples,
+                count: if is_flat { 1 } else { self.target.samples },
                 ..Default::default()
             },
             fragment: Some(wgpu::FragmentState {

@@ -1,10 +1,11 @@
 //! The scene's matrices, in a float texture: WebGL2 has no storage buffers, and its uniforms hold
 //! only 256 of them.
 
-use glam::Vec4;
-use hexcavate_scene::viewer::Viewer;
+use std::ops::Range;
 
-use crate::{Gpu, Result};
+use glam::{Mat4, Vec4};
+
+use crate::{Gpu, Result, owned::Owned};
 
 /// As in `common.wgsl`.
 const SLOTS_PER_ROW: usize = 256;
@@ -13,9 +14,13 @@ const SLOTS_PER_ROW: usize = 256;
 type Slot = [Vec4; 3];
 
 pub struct Pose {
-    texture: wgpu::Texture,
-    /// What the texture holds.
+    pub texture: Owned<wgpu::TextureView>,
+    /// Not numbers at first, so that every matrix differs from them.
     slots: Vec<Slot>,
+    /// Which slots the last update changed.
+    moved: Vec<bool>,
+    /// The rows that the texture lacks.
+    stale: Option<Range<usize>>,
 }
 
 impl Pose {
@@ -28,22 +33,45 @@ impl Pose {
             wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             |_| {},
         )?;
-        Ok(Self { texture, slots: vec![Slot::default(); rows * SLOTS_PER_ROW] })
+        Ok(Self {
+            texture: Owned(texture.create_view(&Default::default())),
+            slots: vec![[Vec4::NAN; 3]; rows * SLOTS_PER_ROW],
+            moved: vec![false; slot_count],
+            stale: None,
+        })
     }
 
-    pub fn view(&self) -> wgpu::TextureView {
-        self.texture.create_view(&Default::default())
+    pub fn update(&mut self, matrices: &[Mat4]) {
+        let slots = self.slots.iter_mut().zip(&mut self.moved);
+        for (index, ((slot, moved), matrix)) in slots.zip(matrices).enumerate() {
+            let rows = matrix.transpose();
+            let fresh = [rows.x_axis, rows.y_axis, rows.z_axis];
+            *moved = *slot != fresh;
+            if *moved {
+                *slot = fresh;
+                let row = index / SLOTS_PER_ROW;
+                let stale = self.stale.get_or_insert(row..row);
+                *stale = stale.start.min(row)..stale.end.max(row + 1);
+            }
+        }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, viewer: &Viewer) {
-        let mut changed = false;
-        for (slot, matrix) in self.slots.iter_mut().zip(viewer.pose()) {
-            let fresh = [matrix.row(0), matrix.row(1), matrix.row(2)];
-            changed |= *slot != fresh;
-            *slot = fresh;
-        }
-        if changed {
-            gpu.write_level(&self.texture, 0, bytemuck::cast_slice(&self.slots));
-        }
+    pub fn has_moved(&self, slots: Range<usize>) -> bool {
+        self.moved[slots].contains(&true)
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu) {
+        let Some(rows) = self.stale.take() else { return };
+        let texture = self.texture.texture();
+        let origin = wgpu::Origin3d { y: rows.start as u32, ..wgpu::Origin3d::ZERO };
+        gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+            bytemuck::cast_slice(&self.slots[rows.start * SLOTS_PER_ROW..rows.end * SLOTS_PER_ROW]),
+            wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some((SLOTS_PER_ROW * size_of::<Slot>()) as u32),
+                ..Default::default()
+            },
+            wgpu::Extent3d { height: rows.len() as u32, ..texture.size() },
+        );
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use glam::{Vec3, camera::rh::proj::directx};
 use hexcavate_scene::{
     Options, Scene,
-    viewer::{Camera, Command, FIELD_OF_VIEW, Theme, Viewer},
+    viewer::{Camera, Command, Theme, Viewer},
 };
 
 use crate::{Error, Gpu, Renderer, Result, Target, View};
@@ -13,6 +13,7 @@ use crate::{Error, Gpu, Renderer, Result, Target, View};
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// The picture to draw. Whatever is left out is as in the explorer's default view, less the grid.
+/// In a world, that is from its start and through its lens.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     /// Width and height.
@@ -34,15 +35,25 @@ pub struct Snapshot {
 }
 
 /// Draws `scene` and gives its RGBA pixels, top row first.
-pub fn snapshot(scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
+pub fn snapshot(mut scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
+    let [width, height] = request.size.map(|side| side as f32);
+    require(width > 0.0 && height > 0.0, "the picture must be at least 1x1")?;
+    if let Some(fov) = request.fov {
+        require(fov > 0.0 && fov < 180.0, "the field of view must be between 0 and 180 degrees")?;
+    }
     let mut viewer = Viewer::default();
+    // A world's rules go by the lens.
+    if let Some(world) = &mut scene.world {
+        world.fov = request.fov.unwrap_or(world.fov);
+        viewer.apply(Command::Resize { width, height, scale: 1.0 });
+    }
     if request.background.is_some_and(|color| color.map(u32::from).iter().sum::<u32>() > 3 * 127) {
         viewer.apply(Command::SetTheme { theme: Theme::Light });
     }
     viewer.show(scene, &request.options, None);
     viewer.set_time(request.time);
     let view = request.view(&viewer)?;
-    // Billboards turn to the viewer's camera.
+    // Billboards and backdrops follow the viewer's camera.
     viewer.place_camera(view.camera);
     let samples = request.samples.unwrap_or(4);
     require(matches!(samples, 1 | 4), "the number of samples must be 1 or 4")?;
@@ -68,10 +79,8 @@ pub fn snapshot(scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
 impl Snapshot {
     fn view(&self, viewer: &Viewer) -> Result<View> {
         let [width, height] = self.size;
-        require(width > 0 && height > 0, "the picture must be at least 1x1")?;
         let aspect = width as f32 / height as f32;
-        let fov = self.fov.unwrap_or(FIELD_OF_VIEW);
-        require(fov > 0.0 && fov < 180.0, "the field of view must be between 0 and 180 degrees")?;
+        let fov = self.fov.unwrap_or(viewer.fov());
 
         let mut camera = viewer.default_camera(fov, aspect);
         camera.target = self.target.map_or(camera.target, Vec3::from);
@@ -89,7 +98,12 @@ impl Snapshot {
                 // Swapping the planes reverses depth.
                 directx::perspective(fov.to_radians(), aspect, far, near)
             }
-            None => camera.clip_from_view(fov, aspect),
+            None => match &viewer.scene().world {
+                Some(world) => {
+                    directx::perspective_infinite_reverse(fov.to_radians(), aspect, world.near)
+                }
+                None => camera.clip_from_view(fov, aspect),
+            },
         };
         let background = self.background.unwrap_or(viewer.theme().background());
         Ok(View { size: self.size, scale: 1.0, camera, clip_from_view, background, grid: false })
@@ -104,6 +118,7 @@ fn draw(gpu: &Gpu, viewer: &Viewer, view: &View, kind: Target) -> Result<Vec<u8>
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let target = gpu.texture("the picture", view.size, FORMAT, usage, |_| {})?;
     let mut renderer = Renderer::new(gpu.clone(), kind)?;
+    renderer.set_pipeline_budget(None);
     renderer.load(viewer.scene())?;
     renderer.draw(viewer, view, &target.create_view(&Default::default()))?;
     read_back(gpu, &target)

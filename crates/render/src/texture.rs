@@ -50,7 +50,7 @@ pub fn sampler(gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
         Some(_) => sampler.lod_range.map(|lod| lod.clamp(0.0, 32.0)),
         None => [0.0; 2],
     };
-    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+    gpu.maker().create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u,
         address_mode_v,
         mag_filter,

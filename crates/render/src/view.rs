@@ -1,6 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use hexcavate_scene::viewer::{Camera, FIELD_OF_VIEW, Shade, Theme, Viewer};
+use hexcavate_scene::viewer::{Camera, Shade, Theme, Viewer};
 
 /// From where, and onto what, one picture is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl View {
             size: pixels.into(),
             scale,
             camera,
-            clip_from_view: camera.clip_from_view(FIELD_OF_VIEW, size.x / size.y),
+            clip_from_view: viewer.clip_from_view(size.x / size.y),
             background: viewer.theme().background(),
             grid: viewer.settings().grid,
         })

@@ -31,12 +31,29 @@ impl Transform {
     }
 }
 
-/// The matrices of a scene. Working them out again allocates nothing.
+/// The matrices of a scene. An update works out only those whose inputs have changed, and
+/// allocates nothing unless the scene has changed shape.
 #[derive(Default)]
 pub(crate) struct Pose {
     /// `world_from_binding`, for each binding of each instance in turn.
     pub slots: Vec<Mat4>,
+    rigs: Vec<Rig>,
+    /// Each instance's model, first slot and matrix, as they were last posed.
+    placed: Vec<Option<(u32, usize, Mat4)>>,
+    view_from_world: Option<Mat4>,
     nodes: Nodes,
+}
+
+/// What the instances of a model share, and what that was worked out from.
+#[derive(Default)]
+struct Rig {
+    joints: Vec<(Transform, Option<u32>, Inherit, Mat4)>,
+    bindings: Vec<Binding>,
+    /// `model_from_binding`, with billboards unturned.
+    matrices: Vec<Mat4>,
+    has_billboards: bool,
+    /// In the last update.
+    has_moved: bool,
 }
 
 /// One model's nodes, posed.
@@ -66,34 +83,70 @@ const ABOVE_ROOT: Posed = Posed {
 impl Pose {
     /// Billboards turn to the camera if there is one.
     pub fn update(&mut self, scene: &Scene, view_from_world: Option<Mat4>) {
-        self.slots.clear();
-        let mut posed_model = None;
-        for instance in &scene.instances {
-            let model = &scene.models[instance.model as usize];
-            if posed_model.replace(instance.model) != Some(instance.model) {
-                self.nodes.update(model);
+        let has_turned =
+            std::mem::replace(&mut self.view_from_world, view_from_world) != view_from_world;
+        self.rigs.resize_with(scene.models.len(), Rig::default);
+        for (rig, model) in self.rigs.iter_mut().zip(&scene.models) {
+            rig.update(model, &mut self.nodes);
+        }
+        self.placed.resize(scene.instances.len(), None);
+        self.slots.resize(scene.placed().last().map_or(0, |last| last.slots.end), Mat4::IDENTITY);
+        for ((instance, placed), known) in
+            scene.instances.iter().zip(scene.placed()).zip(&mut self.placed)
+        {
+            let rig = &self.rigs[placed.model_index];
+            let now = Some((instance.model, placed.slots.start, instance.world_from_model));
+            if *known == now && !(rig.has_moved || has_turned && rig.has_billboards) {
+                continue;
             }
-            let first = self.slots.len();
-            for binding in &model.bindings {
-                let matrix = match binding {
-                    Binding::Node(node) => instance.world_from_model * self.nodes.matrix(*node),
-                    Binding::Envelope(weights) => {
-                        let parts = weights.iter().map(|&(node, weight)| {
-                            let node_from_bind = model.nodes[node as usize].node_from_bind;
-                            self.nodes.matrix(node) * node_from_bind * weight
-                        });
-                        // Weights that do not sum to 1 must still give an affine matrix.
-                        let mut blend: Mat4 = parts.sum();
-                        blend.w_axis.w = 1.0;
-                        instance.world_from_model * blend
-                    }
-                    &Binding::Billboard { base, upright } => {
-                        let base = self.slots[first + base as usize];
+            *known = now;
+            let slots = &mut self.slots[placed.slots];
+            for (index, (binding, matrix)) in rig.bindings.iter().zip(&rig.matrices).enumerate() {
+                slots[index] = match *binding {
+                    Binding::Billboard { base, upright } => {
+                        let base = slots[base as usize];
                         view_from_world.map_or(base, |view| billboard(base, view, upright))
                     }
+                    _ => instance.world_from_model * *matrix,
                 };
-                self.slots.push(matrix);
             }
+        }
+    }
+}
+
+impl Rig {
+    fn update(&mut self, model: &Model, nodes: &mut Nodes) {
+        let joints =
+            model.nodes.iter().map(|it| (it.transform, it.parent, it.inherit, it.node_from_bind));
+        let is_rebound = self.bindings != model.bindings;
+        self.has_moved = is_rebound || joints.clone().ne(self.joints.iter().copied());
+        if is_rebound {
+            self.bindings.clone_from(&model.bindings);
+            self.has_billboards =
+                self.bindings.iter().any(|it| matches!(it, Binding::Billboard { .. }));
+        }
+        if !self.has_moved {
+            return;
+        }
+        self.joints.clear();
+        self.joints.extend(joints);
+        nodes.update(model);
+        self.matrices.clear();
+        for binding in &model.bindings {
+            let matrix = match binding {
+                Binding::Node(node) => nodes.matrix(*node),
+                Binding::Envelope(weights) => {
+                    let parts = weights.iter().map(|&(node, weight)| {
+                        nodes.matrix(node) * model.nodes[node as usize].node_from_bind * weight
+                    });
+                    // Weights that do not sum to 1 must still give an affine matrix.
+                    let mut blend: Mat4 = parts.sum();
+                    blend.w_axis.w = 1.0;
+                    blend
+                }
+                Binding::Billboard { base, .. } => self.matrices[*base as usize],
+            };
+            self.matrices.push(matrix);
         }
     }
 }

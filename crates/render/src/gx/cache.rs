@@ -1,6 +1,6 @@
 //! Shaders and pipelines, each made once for all the materials whose state calls for it.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use hexcavate_core::gx::Material;
 
@@ -27,68 +27,96 @@ struct Key {
     blend: Option<wgpu::BlendState>,
 }
 
-#[derive(Default)]
 pub struct Cache {
+    keeps_alpha: bool,
     modules: HashMap<Option<Shader>, wgpu::ShaderModule>,
-    pipelines: HashMap<Key, wgpu::RenderPipeline>,
+    numbers: HashMap<Arc<Key>, usize>,
+    /// A state is numbered when it is first met, and gets its pipeline later.
+    pipelines: Vec<(Arc<Key>, Option<wgpu::RenderPipeline>)>,
 }
 
 impl Cache {
+    pub fn new(keeps_alpha: bool) -> Self {
+        Self {
+            keeps_alpha,
+            modules: HashMap::new(),
+            numbers: HashMap::new(),
+            pipelines: Vec::new(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new(self.keeps_alpha);
+    }
+
     pub fn len(&self) -> usize {
         self.pipelines.len()
     }
 
-    pub fn pipeline(
-        &mut self,
-        pipelines: &Pipelines,
-        groups: [&wgpu::BindGroupLayout; 2],
-        (material, look): (&Material, Look),
-        vertices: &Layout,
-    ) -> wgpu::RenderPipeline {
+    pub fn made(&self) -> usize {
+        self.pipelines.iter().filter(|it| it.1.is_some()).count()
+    }
+
+    pub fn number(&mut self, material: &Material, look: Look, vertices: &Layout) -> usize {
         let (shader, depth, blend) = match look {
             Look::Whole => {
-                let blend = fixed::blend(material.blend, pipelines.target.keeps_alpha).1;
+                let blend = fixed::blend(material.blend, self.keeps_alpha).1;
                 (Some(Shader::of(material, None)), material.depth, blend)
             }
             Look::Stages(count) => (Some(Shader::of(material, Some(count))), material.depth, None),
             Look::Plain => (None, Default::default(), None),
         };
         let (cull, depth) = (fixed::cull(material.cull), fixed::depth(depth));
-        let key = Key { shader, vertices: vertices.clone(), cull, depth, blend };
-        let pipeline = self.pipelines.entry(key).or_insert_with_key(|key| {
-            let module = self.modules.entry(key.shader.clone());
-            let module = module.or_insert_with(|| match &key.shader {
-                Some(shader) => pipelines.compile("a GX material", shader.source()),
-                None => pipelines.module(
-                    "plain",
-                    concat!(
-                        include_str!("../shaders/lamp.wgsl"),
-                        include_str!("../shaders/gx/plain.wgsl")
-                    ),
+        let key = Arc::new(Key { shader, vertices: vertices.clone(), cull, depth, blend });
+        *self.numbers.entry(key).or_insert_with_key(|key| {
+            self.pipelines.push((key.clone(), None));
+            self.pipelines.len() - 1
+        })
+    }
+
+    pub fn get(&self, number: usize) -> Option<&wgpu::RenderPipeline> {
+        self.pipelines[number].1.as_ref()
+    }
+
+    pub fn make(
+        &mut self,
+        pipelines: &Pipelines,
+        groups: [&wgpu::BindGroupLayout; 2],
+        number: usize,
+    ) {
+        let (key, pipeline) = &mut self.pipelines[number];
+        let Key { ref vertices, cull, depth, blend, .. } = **key;
+        let module = self.modules.entry(key.shader.clone());
+        let module = module.or_insert_with(|| match &key.shader {
+            Some(shader) => pipelines.compile("a GX material", shader.source()),
+            None => pipelines.module(
+                "plain",
+                concat!(
+                    include_str!("../shaders/lamp.wgsl"),
+                    include_str!("../shaders/gx/plain.wgsl")
                 ),
-            });
-            pipelines.build(&Recipe {
-                module,
-                vertex: "vertex_main",
-                fragment: "fragment_main",
-                buffers: &[
-                    Some(wgpu::VertexBufferLayout {
-                        array_stride: vertices.stride,
-                        step_mode: wgpu::VertexStepMode::Vertex,
-                        attributes: &vertices.attributes,
-                    }),
-                    vertex_layout::<u32>(
-                        wgpu::VertexStepMode::Instance,
-                        &wgpu::vertex_attr_array![3 => Uint32],
-                    ),
-                ],
-                groups: &groups,
-                primitive: wgpu::PrimitiveState { cull_mode: cull, ..Default::default() },
-                depth_compare: depth.0,
-                depth_write: depth.1,
-                blend,
-            })
+            ),
         });
-        pipeline.clone()
+        *pipeline = Some(pipelines.build(&Recipe {
+            module,
+            vertex: "vertex_main",
+            fragment: "fragment_main",
+            buffers: &[
+                Some(wgpu::VertexBufferLayout {
+                    array_stride: vertices.stride,
+                    step_mode: wgpu::VertexStepMode::Vertex,
+                    attributes: &vertices.attributes,
+                }),
+                vertex_layout::<u32>(
+                    wgpu::VertexStepMode::Instance,
+                    &wgpu::vertex_attr_array![3 => Uint32],
+                ),
+            ],
+            groups: &groups,
+            primitive: wgpu::PrimitiveState { cull_mode: cull, ..Default::default() },
+            depth_compare: depth.0,
+            depth_write: depth.1,
+            blend,
+        }));
     }
 }

@@ -1,6 +1,6 @@
 //! The state that WebGPU also has fixed functions for: culling, depth and blending.
 
-use hexcavate_core::gx::{Blend, Depth};
+use hexcavate_core::gx::{Blend, Depth, Material};
 use wgpu::{BlendFactor as Factor, CompareFunction as Compare};
 
 /// What the shader hands to the blender.
@@ -32,6 +32,12 @@ pub fn depth(depth: Depth) -> (Compare, bool) {
         true => (FUNCTIONS[usize::from(depth.function & 7)], depth.write),
         false => (Compare::Always, false),
     }
+}
+
+/// Whether the nearest face wins outright, so that the order of drawing does not matter.
+pub fn is_solid(material: &Material) -> bool {
+    matches!(depth(material.depth), (Compare::Greater | Compare::GreaterEqual, true))
+        && blend(material.blend, true).1.is_none_or(|it| it == wgpu::BlendState::REPLACE)
 }
 
 /// Unless the frame `keeps_alpha`, its alpha reads as 1.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use hexcavate_scene::{Frame, Model, Sampler};
 
-use crate::{Gpu, Result, gpu::texture_binding, texture};
+use crate::{Gpu, Result, gpu::texture_binding, owned::Owned, texture};
 
 /// The index of the texture in each map.
 pub type Choice = [Option<u16>; 8];
@@ -15,14 +15,26 @@ type Map = (wgpu::TextureView, wgpu::Sampler);
 pub struct MapLayout {
     /// Group 2.
     pub layout: wgpu::BindGroupLayout,
-    /// Stands in for a map that has no texture.
+    /// Stands in for a map that has no texture. Its sampler, bilinear and clamped, also serves
+    /// for the frame's copy.
     white: Map,
 }
 
+#[derive(Default)]
 pub struct Maps {
-    textures: Vec<Map>,
+    /// `None` for the frame's copy.
+    textures: Vec<Option<Map>>,
+    _frames: Vec<Option<Owned<wgpu::TextureView>>>,
     /// An animation that swaps textures adds to these the first time round.
-    groups: HashMap<Choice, wgpu::BindGroup>,
+    groups: HashMap<Choice, Chosen>,
+}
+
+#[derive(Clone)]
+pub struct Chosen {
+    pub choice: Choice,
+    pub group: wgpu::BindGroup,
+    /// A bit for each map that holds the frame's copy.
+    pub copies: u32,
 }
 
 impl MapLayout {
@@ -44,14 +56,18 @@ impl Maps {
         model: &Model,
         samplers: &mut Vec<(Sampler, wgpu::Sampler)>,
     ) -> Result<Self> {
-        let mut frames: Vec<Option<wgpu::TextureView>> = vec![None; model.frames.len()];
+        let mut frames: Vec<_> = model.frames.iter().map(|_| None).collect();
         let mut textures = Vec::new();
         for index in (0..model.textures.len()).filter_map(|index| model.drawn_texture(index)) {
             let source = &model.textures[index];
+            if source.is_frame_copy || model.textures[textures.len()].is_frame_copy {
+                textures.push(None);
+                continue;
+            }
             let frame = source.frames.start as usize;
             let view = match frames[frame].take() {
                 Some(view) => view,
-                None => texture::upload_stored(gpu, &source.name, &model.frames[frame])?,
+                None => Owned(texture::upload_stored(gpu, &source.name, &model.frames[frame])?),
             };
             // The shader applies the bias.
             let wanted = Sampler { lod_bias: 0.0, ..source.sampler };
@@ -59,22 +75,42 @@ impl Maps {
                 samplers.push((wanted, texture::sampler(gpu, wanted)));
                 samplers.len() - 1
             });
-            textures.push((frames[frame].insert(view).clone(), samplers[known].1.clone()));
+            textures.push(Some((frames[frame].insert(view).0.clone(), samplers[known].1.clone())));
         }
-        Ok(Self { textures, groups: HashMap::new() })
+        Ok(Self { textures, _frames: frames, groups: HashMap::new() })
     }
 
-    pub fn group(&mut self, gpu: &Gpu, shared: &MapLayout, choice: Choice) -> &wgpu::BindGroup {
-        self.groups.entry(choice).or_insert_with(|| {
+    pub fn choose(
+        &mut self,
+        gpu: &Gpu,
+        shared: &MapLayout,
+        copy: Option<&wgpu::TextureView>,
+        choice: Choice,
+    ) -> Chosen {
+        let chosen = self.groups.entry(choice).or_insert_with(|| {
+            let (white, bilinear) = &shared.white;
+            let mut copies = 0;
             let resources: [_; 16] = std::array::from_fn(|binding| {
                 let map = choice[binding / 2].and_then(|it| self.textures.get(usize::from(it)));
-                let (view, sampler) = map.unwrap_or(&shared.white);
+                let (view, sampler) = match map {
+                    Some(Some((view, sampler))) => (view, sampler),
+                    Some(None) => {
+                        copies |= 1 << (binding / 2);
+                        (copy.unwrap_or(white), bilinear)
+                    }
+                    None => (white, bilinear),
+                };
                 match binding % 2 {
                     0 => wgpu::BindingResource::TextureView(view),
                     _ => wgpu::BindingResource::Sampler(sampler),
                 }
             });
-            gpu.bind(&shared.layout, resources)
-        })
+            Chosen { choice, group: gpu.bind(&shared.layout, resources), copies }
+        });
+        chosen.clone()
+    }
+
+    pub fn forget_copy(&mut self) {
+        self.groups.retain(|_, chosen| chosen.copies == 0);
     }
 }

@@ -8,96 +8,122 @@ mod uniforms;
 mod vertices;
 mod wgsl;
 
+use glam::Mat4;
 use hexcavate_core::gx::Material;
 use hexcavate_scene::{
     Mesh, Model, Sampler,
-    viewer::{Settings, Shade, Viewer},
+    viewer::{Settings, Shade},
 };
 
+pub(crate) use uniforms::{Uniforms, Values};
 pub use wgsl::wgsl;
 
 use self::{
     cache::{Cache, Look},
-    maps::{MapLayout, Maps},
-    uniforms::{Blocks, Uniforms},
+    maps::{Chosen, MapLayout, Maps},
+    uniforms::Block,
 };
-use crate::{Gpu, Result, View, pipeline::Pipelines};
+use crate::{Gpu, Result, pipeline::Pipelines};
 
 /// What lasts from one scene to the next.
 pub(crate) struct Gx {
     uniform_layout: wgpu::BindGroupLayout,
     map_layout: MapLayout,
     cache: Cache,
-}
-
-/// Gathers a scene's GX data, mesh by mesh.
-#[derive(Default)]
-pub(crate) struct Loader {
-    blocks: Blocks,
+    /// Those of this scene. A device allows only a few thousand.
     samplers: Vec<(Sampler, wgpu::Sampler)>,
-    maps: Vec<Maps>,
-    /// The latest model's index, and the offset of its lights.
-    model: Option<(usize, u32)>,
 }
 
-/// What a scene's GX meshes share.
+/// What a model's GX meshes share.
+#[derive(Default)]
 pub(crate) struct Shared {
-    uniforms: Uniforms,
-    maps: Vec<Maps>,
+    maps: Maps,
+    lights: Block,
 }
 
-/// One mesh's part of the data.
+/// One draw's part of the data.
 pub(crate) struct Surface {
     layout: vertices::Layout,
-    /// Of its material and its lights.
-    offsets: [u32; 2],
-    maps: usize,
-    /// Made when it is first needed.
-    pipeline: Option<(Look, wgpu::RenderPipeline)>,
+    /// The cache's number for the pipeline that draws this look.
+    pipeline: (Look, usize),
+    sorting_state: Option<usize>,
+    maps: Option<Chosen>,
+    material: Block,
+}
+
+/// Makes what one frame's surfaces lack.
+pub(crate) struct Frame<'a> {
+    pub gx: &'a mut Gx,
+    pub pipelines: &'a Pipelines,
+    /// `view_from_world` and `clip_from_view`.
+    pub camera: [Mat4; 2],
+    /// The frame's copy, if the scene has a use for one.
+    pub copy: Option<&'a wgpu::TextureView>,
+    /// How many more pipelines may be made, if there is a limit.
+    pub budget: Option<usize>,
+    /// Whether a pipeline has been refused.
+    pub has_run_out: bool,
 }
 
 impl Gx {
     /// Past this many pipelines, a new scene starts with none.
     const KEPT_PIPELINES: usize = 512;
 
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(pipelines: &Pipelines) -> Result<Self> {
         Ok(Self {
-            uniform_layout: Uniforms::layout(gpu),
-            map_layout: MapLayout::new(gpu)?,
-            cache: Cache::default(),
+            uniform_layout: Uniforms::layout(&pipelines.gpu),
+            map_layout: MapLayout::new(&pipelines.gpu)?,
+            cache: Cache::new(pipelines.target.keeps_alpha),
+            samplers: Vec::new(),
         })
     }
 
-    pub fn finish(&mut self, gpu: &Gpu, loader: Loader) -> Result<Shared> {
+    /// To be called between scenes, when no surface is left.
+    pub fn trim(&mut self) {
+        self.samplers.clear();
         if self.cache.len() > Self::KEPT_PIPELINES {
-            self.cache = Cache::default();
+            self.cache.clear();
         }
-        let uniforms = Uniforms::new(gpu, &self.uniform_layout, loader.blocks)?;
-        Ok(Shared { uniforms, maps: loader.maps })
     }
 
     pub fn pipeline_count(&self) -> usize {
-        self.cache.len()
+        self.cache.made()
     }
 
-    /// Sets the pipeline and bind groups that draw `surface`.
-    pub fn bind(
+    /// Room for this many materials and models.
+    pub fn uniforms(&self, gpu: &Gpu, blocks: usize) -> Result<Uniforms> {
+        Uniforms::new(gpu, &self.uniform_layout, blocks)
+    }
+
+    pub fn share(&mut self, gpu: &Gpu, model: &Model) -> Result<Shared> {
+        Ok(Shared { maps: Maps::new(gpu, model, &mut self.samplers)?, lights: Block::default() })
+    }
+
+    /// Uploads meshes of one material, and gives their vertices too.
+    pub fn surface(
         &mut self,
-        pass: &mut wgpu::RenderPass<'_>,
-        pipelines: &Pipelines,
-        shared: &mut Shared,
-        surface: &mut Surface,
-        (state, look): (&Material, Look),
-    ) {
-        surface.pipeline.take_if(|it| it.0 != look);
-        let (_, pipeline) = surface.pipeline.get_or_insert_with(|| {
-            let groups = [&self.uniform_layout, &self.map_layout.layout];
-            (look, self.cache.pipeline(pipelines, groups, (state, look), &surface.layout))
-        });
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(1, &shared.uniforms.group, &surface.offsets);
-        let maps = shared.maps[surface.maps].group(&pipelines.gpu, &self.map_layout, state.maps);
-        pass.set_bind_group(2, maps, &[]);
+        gpu: &Gpu,
+        state: &Material,
+        meshes: &[&Mesh],
+    ) -> Result<(Surface, wgpu::Buffer)> {
+        let (layout, vertices) = vertices::upload(gpu, meshes, &wgsl::attributes(&state.program))?;
+        let number = self.cache.number(state, Look::Whole, &layout);
+        let surface = Surface {
+            layout,
+            pipeline: (Look::Whole, number),
+            sorting_state: fixed::is_solid(state).then_some(number),
+            maps: None,
+            material: Block::default(),
+        };
+        Ok((surface, vertices))
+    }
+
+    /// The pipeline and the maps of a surface that has been prepared.
+    pub fn state<'a>(
+        &'a self,
+        surface: &'a Surface,
+    ) -> Option<(&'a wgpu::RenderPipeline, &'a wgpu::BindGroup)> {
+        Some((self.cache.get(surface.pipeline.1)?, &surface.maps.as_ref()?.group))
     }
 }
 
@@ -116,30 +142,70 @@ pub(crate) fn look(
     (state.cull & 3 != 3).then_some(look)
 }
 
-impl Loader {
-    /// Uploads a mesh, and gives its vertices too. A model's meshes must come together.
-    pub fn surface(
+impl Frame<'_> {
+    /// Whether the surface can now be drawn.
+    pub fn prepare(
         &mut self,
-        gpu: &Gpu,
-        (model_index, model): (usize, &Model),
-        (material, state): (usize, &Material),
-        mesh: &Mesh,
-    ) -> Result<(Surface, wgpu::Buffer)> {
-        let lights = match self.model {
-            Some((latest, lights)) if latest == model_index => lights,
-            _ => {
-                self.maps.push(Maps::new(gpu, model, &mut self.samplers)?);
-                self.model.insert((model_index, self.blocks.lighting(model_index))).1
+        shared: &mut Shared,
+        surface: &mut Surface,
+        state: &Material,
+        look: Look,
+    ) -> bool {
+        let Gx { uniform_layout, map_layout, cache, .. } = &mut *self.gx;
+        if surface.pipeline.0 != look {
+            surface.pipeline = (look, cache.number(state, look, &surface.layout));
+        }
+        if cache.get(surface.pipeline.1).is_none() {
+            match &mut self.budget {
+                Some(0) => {
+                    self.has_run_out = true;
+                    return false;
+                }
+                Some(left) => *left -= 1,
+                None => {}
             }
-        };
-        let (layout, vertices) = vertices::upload(gpu, mesh, &wgsl::attributes(&state.program))?;
-        let offsets = [self.blocks.material(model_index, material), lights];
-        Ok((Surface { layout, offsets, maps: self.maps.len() - 1, pipeline: None }, vertices))
+            cache.make(self.pipelines, [uniform_layout, &map_layout.layout], surface.pipeline.1);
+        }
+        if surface.maps.as_ref().is_none_or(|maps| maps.choice != state.maps) {
+            let gpu = &self.pipelines.gpu;
+            surface.maps = Some(shared.maps.choose(gpu, map_layout, self.copy, state.maps));
+        }
+        true
     }
 }
 
 impl Shared {
-    pub fn update(&mut self, gpu: &Gpu, viewer: &Viewer, view: &View) {
-        self.uniforms.update(gpu, viewer, view);
+    pub fn forget_copy(&mut self) {
+        self.maps.forget_copy();
+    }
+}
+
+impl Surface {
+    /// A number for its pipeline, unless it has to keep its place among other draws.
+    pub fn sorting_state(&self) -> Option<usize> {
+        self.sorting_state
+    }
+
+    pub fn reads_copy(&self) -> bool {
+        self.maps.as_ref().is_some_and(|maps| maps.copies != 0)
+    }
+
+    pub fn forget_copy(&mut self) {
+        self.maps.take_if(|maps| maps.copies != 0);
+    }
+
+    /// Adds its values and its model's lights to the frame's, unless they are there.
+    pub fn write(&mut self, shared: &mut Shared, uniforms: &mut Uniforms, values: &Values<'_>) {
+        uniforms.add_lighting(&mut shared.lights, values);
+        uniforms.add_material(
+            &mut self.material,
+            values,
+            self.maps.as_ref().map_or(0, |it| it.copies),
+        );
+    }
+
+    /// For group 1.
+    pub fn offsets(&self, shared: &Shared) -> [u32; 2] {
+        [self.material.offset, shared.lights.offset]
     }
 }

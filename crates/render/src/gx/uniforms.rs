@@ -1,12 +1,12 @@
-//! The values that GX shaders read. One buffer holds them all, and each frame rewrites it.
+//! The values that GX shaders read. Each frame packs those of what it draws into one buffer.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec4, Mat4, Vec3, Vec4};
 use hexcavate_core::gx;
-use hexcavate_scene::{Fog, Model, Shading, viewer::Viewer};
+use hexcavate_scene::{Fog, Model, viewer::Settings};
 
 use super::tex_matrix;
-use crate::{Gpu, Result, View};
+use crate::{Gpu, Result, owned::Owned};
 
 /// The bytes for one material, or for one model's lights: a multiple of any device's alignment.
 const BLOCK: usize = 768;
@@ -24,7 +24,8 @@ struct Material {
     lod_biases: [f32; 8],
     fog_colour: IVec4,
     /// Start, rate and strength.
-    fog: Vec4,
+    fog: Vec3,
+    frame_copies: u32,
 }
 
 /// `Lighting` in `bindings.wgsl`.
@@ -37,38 +38,30 @@ struct Lighting {
 
 const _: () = assert!(size_of::<Material>() <= BLOCK && size_of::<Lighting>() <= BLOCK);
 
-/// Where a block's values come from.
-#[derive(Clone, Copy)]
-enum Source {
-    Lighting { model: usize },
-    Material { model: usize, material: usize },
+/// Where some values lie in the buffer, and in which frame they were put there.
+#[derive(Default)]
+pub struct Block {
+    pub offset: u32,
+    frame: u64,
 }
 
-/// Hands out blocks, as offsets into the buffer to be.
-#[derive(Default)]
-pub struct Blocks(Vec<Source>);
+/// What a material's values come from.
+pub struct Values<'a> {
+    pub model: &'a Model,
+    pub state: &'a gx::Material,
+    /// `view_from_world` and `clip_from_view`.
+    pub camera: &'a [Mat4; 2],
+    pub settings: &'a Settings,
+}
 
 pub struct Uniforms {
-    sources: Vec<Source>,
-    bytes: Vec<u8>,
-    buffer: wgpu::Buffer,
+    blocks: Vec<[u8; BLOCK]>,
+    /// How many of the blocks this frame has filled.
+    used: usize,
+    frame: u64,
+    buffer: Owned<wgpu::Buffer>,
     /// Group 1, which takes the offsets of a material and of its model's lights.
     pub group: wgpu::BindGroup,
-}
-
-impl Blocks {
-    pub fn lighting(&mut self, model: usize) -> u32 {
-        self.add(Source::Lighting { model })
-    }
-
-    pub fn material(&mut self, model: usize, material: usize) -> u32 {
-        self.add(Source::Material { model, material })
-    }
-
-    fn add(&mut self, source: Source) -> u32 {
-        self.0.push(source);
-        (self.0.len() - 1).saturating_mul(BLOCK) as u32
-    }
 }
 
 impl Uniforms {
@@ -81,37 +74,48 @@ impl Uniforms {
         gpu.layout(&[(wgpu::ShaderStages::VERTEX_FRAGMENT, block); 2])
     }
 
-    pub fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, Blocks(sources): Blocks) -> Result<Self> {
-        let size = sources.len().max(1) as u64 * BLOCK as u64;
-        let buffer = gpu.empty_buffer("the materials", size, wgpu::BufferUsages::UNIFORM)?;
+    pub fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, count: usize) -> Result<Self> {
+        let size = count.max(1) as u64 * BLOCK as u64;
+        let buffer = Owned(gpu.empty_buffer("the materials", size, wgpu::BufferUsages::UNIFORM)?);
         let block = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
             buffer: &buffer,
             offset: 0,
             size: wgpu::BufferSize::new(BLOCK as u64),
         });
         let group = gpu.bind(layout, [block.clone(), block]);
-        Ok(Self { bytes: vec![0; sources.len() * BLOCK], sources, buffer, group })
+        Ok(Self { blocks: vec![[0; BLOCK]; count], used: 0, frame: 0, buffer, group })
     }
 
-    pub fn update(&mut self, gpu: &Gpu, viewer: &Viewer, view: &View) {
-        let (models, settings) = (&viewer.scene().models, viewer.settings());
-        let camera = [view.camera.view_from_world(), view.clip_from_view];
-        for (&source, block) in self.sources.iter().zip(self.bytes.as_chunks_mut::<BLOCK>().0) {
-            let mut fill = |bytes: &[u8]| block[..bytes.len()].copy_from_slice(bytes);
-            match source {
-                Source::Lighting { model } => {
-                    fill(bytemuck::bytes_of(&lighting(&models[model], camera[0], settings.bright)));
-                }
-                Source::Material { model, material: index } => {
-                    let model = &models[model];
-                    if let Shading::Gx(state) = &model.materials[index].shading {
-                        fill(bytemuck::bytes_of(&material(model, state, camera, settings.fog)));
-                    }
-                }
-            }
+    /// Empties it for a frame, whose number must be new and above 0.
+    pub fn restart(&mut self, frame: u64) {
+        (self.used, self.frame) = (0, frame);
+    }
+
+    pub(super) fn add_lighting(&mut self, block: &mut Block, values: &Values<'_>) {
+        self.add(block, || lighting(values.model, values.camera[0], values.settings.bright));
+    }
+
+    /// `frame_copies` has a bit for each map that holds the frame's copy.
+    pub(super) fn add_material(
+        &mut self,
+        block: &mut Block,
+        values: &Values<'_>,
+        frame_copies: u32,
+    ) {
+        self.add(block, || material(values, frame_copies));
+    }
+
+    fn add<T: Pod>(&mut self, block: &mut Block, values: impl FnOnce() -> T) {
+        if block.frame != self.frame {
+            *block = Block { offset: (self.used * BLOCK) as u32, frame: self.frame };
+            self.blocks[self.used][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&values()));
+            self.used += 1;
         }
-        if !self.bytes.is_empty() {
-            gpu.queue.write_buffer(&self.buffer, 0, &self.bytes);
+    }
+
+    pub fn upload(&self, gpu: &Gpu) {
+        if self.used > 0 {
+            gpu.queue.write_buffer(&self.buffer, 0, self.blocks[..self.used].as_flattened());
         }
     }
 }
@@ -131,11 +135,14 @@ fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Lighting {
     Lighting { lights, least: Vec4::splat(if bright { 255.0 } else { 0.0 }) }
 }
 
-fn material(model: &Model, state: &gx::Material, camera: [Mat4; 2], stored_fog: bool) -> Material {
+fn material(
+    &Values { model, state, camera, settings }: &Values<'_>,
+    frame_copies: u32,
+) -> Material {
     let own_fog = || {
         let gx::Fog { start, end, near, far, colour: [red, green, blue, _], .. } = state.fog;
         let end = if near == far { start } else { end };
-        (stored_fog || model.lighting.has_own_fog).then_some(Fog {
+        (settings.fog || model.lighting.has_own_fog).then_some(Fog {
             start,
             end,
             color: [red, green, blue],
@@ -145,7 +152,7 @@ fn material(model: &Model, state: &gx::Material, camera: [Mat4; 2], stored_fog: 
         model.lighting.fog.or_else(own_fog).map_or_else(Default::default, |fog| {
             let [red, green, blue] = fog.color.map(i32::from);
             let rate = Some((fog.end - fog.start).recip()).filter(|rate| rate.is_finite());
-            (IVec4::new(red, green, blue, 0), Vec4::new(fog.start, rate.unwrap_or(0.0), 1.0, 0.0))
+            (IVec4::new(red, green, blue, 0), Vec3::new(fog.start, rate.unwrap_or(0.0), 1.0))
         });
     Material {
         registers: state.registers.map(|it| it.map(|value| eleven_bits(value.into())).into()),
@@ -168,6 +175,7 @@ fn material(model: &Model, state: &gx::Material, camera: [Mat4; 2], stored_fog: 
         }),
         fog_colour,
         fog,
+        frame_copies,
     }
 }
 

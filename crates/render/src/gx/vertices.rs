@@ -14,8 +14,8 @@ pub struct Layout {
     pub attributes: Vec<wgpu::VertexAttribute>,
 }
 
-/// An attribute that the mesh lacks is zero, or white.
-pub fn upload(gpu: &Gpu, mesh: &Mesh, extras: &[Attribute]) -> Result<(Layout, wgpu::Buffer)> {
+/// Lays the meshes end to end. An attribute that one lacks is zero, or white.
+pub fn upload(gpu: &Gpu, meshes: &[&Mesh], extras: &[Attribute]) -> Result<(Layout, wgpu::Buffer)> {
     let mut layout = Layout { stride: 0, attributes: Vec::new() };
     let always = [VertexFormat::Float32x3, VertexFormat::Uint32, VertexFormat::Float32x3];
     let further = extras.iter().map(|extra| match extra {
@@ -29,31 +29,36 @@ pub fn upload(gpu: &Gpu, mesh: &Mesh, extras: &[Attribute]) -> Result<(Layout, w
         layout.stride += format.size();
     }
 
-    let size = mesh.positions.len() as u64 * layout.stride;
+    let size = meshes.iter().map(|mesh| mesh.positions.len() as u64).sum::<u64>() * layout.stride;
     gpu.check_buffer("a mesh", size)?;
-    let mut columns =
-        Columns { bytes: vec![0; size as usize], stride: layout.stride as usize, at: 0 };
-    columns.add(&mesh.positions, Vec3::ZERO);
-    columns.add(&mesh.bindings, 0);
-    columns.add(&mesh.normals, Vec3::ZERO);
-    for &extra in extras {
-        match extra {
-            Attribute::Binormal => columns.add(&mesh.binormals, Vec3::ZERO),
-            Attribute::Tangent => columns.add(&mesh.tangents, Vec3::ZERO),
-            Attribute::Colour(set) => columns.add(&mesh.colors[set], [255; 4]),
-            Attribute::Uv(set) => columns.add(&mesh.uvs[set], Vec2::ZERO),
+    let (mut bytes, stride) = (vec![0; size as usize], layout.stride as usize);
+    let mut rest = &mut bytes[..];
+    for mesh in meshes {
+        let own;
+        (own, rest) = rest.split_at_mut(mesh.positions.len() * stride);
+        let mut columns = Columns { bytes: own, stride, at: 0 };
+        columns.add(&mesh.positions, Vec3::ZERO);
+        columns.add(&mesh.bindings, 0);
+        columns.add(&mesh.normals, Vec3::ZERO);
+        for &extra in extras {
+            match extra {
+                Attribute::Binormal => columns.add(&mesh.binormals, Vec3::ZERO),
+                Attribute::Tangent => columns.add(&mesh.tangents, Vec3::ZERO),
+                Attribute::Colour(set) => columns.add(&mesh.colors[set], [255; 4]),
+                Attribute::Uv(set) => columns.add(&mesh.uvs[set], Vec2::ZERO),
+            }
         }
     }
-    Ok((layout, gpu.buffer("a mesh", &columns.bytes, wgpu::BufferUsages::VERTEX)?))
+    Ok((layout, gpu.buffer("a mesh", &bytes, wgpu::BufferUsages::VERTEX)?))
 }
 
-struct Columns {
-    bytes: Vec<u8>,
+struct Columns<'a> {
+    bytes: &'a mut [u8],
     stride: usize,
     at: usize,
 }
 
-impl Columns {
+impl Columns<'_> {
     fn add<T: Pod>(&mut self, values: &[T], otherwise: T) {
         let values = values.iter().chain(std::iter::repeat(&otherwise));
         for (vertex, value) in self.bytes.chunks_exact_mut(self.stride).zip(values) {

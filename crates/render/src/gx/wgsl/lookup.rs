@@ -19,7 +19,9 @@ impl<'a> Lookups<'a> {
         for (index, stage) in program.indirect_stages.iter().enumerate() {
             let (uv, map) = (lookups.uv(stage.coordinate), stage.map & 7);
             let [s, t] = stage.scale.map(|shift| shift & 15);
-            let at = format!("to_unit(to_fixed({uv}, map{map}) >> vec2u({s}, {t}), map{map})");
+            let at = format!(
+                "to_unit(to_fixed({uv}, size(map{map}, {map})) >> vec2u({s}, {t}), size(map{map}, {map}))"
+            );
             line!(text, "    let indirect{index} = {}.abg;", sample(map, &at));
         }
         if (0..program.stages.len()).any(|index| lookups.is_fixed_point(index)) {
@@ -43,10 +45,10 @@ impl<'a> Lookups<'a> {
             sample(map, &uv)
         } else if stage.indirect.unmodified_lod {
             format!(
-                "texel_near(map{map}, sampler{map}, to_unit(st, map{map}), {uv}, lod_bias({map}))"
+                "texel_near(map{map}, sampler{map}, to_unit(st, size(map{map}, {map})), {uv}, lod_bias({map}))"
             )
         } else {
-            sample(map, &format!("to_unit(st, map{map})"))
+            sample(map, &format!("to_unit(st, size(map{map}, {map}))"))
         }
     }
 
@@ -88,7 +90,11 @@ impl<'a> Lookups<'a> {
         // A stage without a map prepares a coordinate for the next that has one.
         let maps = self.0.stages[index..].iter().map(|stage| stage.map);
         let map = maps.into_iter().find(|&map| map < 8).unwrap_or(0);
-        line!(text, "        let plain = to_fixed({}, map{map});", self.uv(stage.coordinate));
+        line!(
+            text,
+            "        let plain = to_fixed({}, size(map{map}, {map}));",
+            self.uv(stage.coordinate)
+        );
 
         let mut sum = match indirect.wrap.map(|wrap| wrap & 7) {
             [0, 0] => "plain".into(),

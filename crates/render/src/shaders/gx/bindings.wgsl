@@ -13,6 +13,8 @@ struct Material {
     fog_rate: f32,
     // 1, or 0 while fog is off.
     fog_strength: f32,
+    // A bit for each map that holds a copy of the frame.
+    frame_copies: u32,
 }
 
 struct Light {

@@ -1,11 +1,13 @@
-// Fixed-point coordinates count 128ths of a texel.
-fn to_fixed(uv: vec2f, map: texture_2d<f32>) -> vec2i {
-    return vec2i(uv * vec2f(textureDimensions(map)) * 128.0);
+// A copy of the frame counts as the console's, whatever its real size.
+fn size(map: texture_2d<f32>, index: u32) -> vec2f {
+    let is_copy = ((material.frame_copies >> index) & 1u) != 0u;
+    return select(vec2f(textureDimensions(map)), vec2f(304.0, 224.0), is_copy);
 }
 
-fn to_unit(st: vec2i, map: texture_2d<f32>) -> vec2f {
-    return vec2f(st) / (vec2f(textureDimensions(map)) * 128.0);
-}
+// Fixed-point coordinates count 128ths of a texel.
+fn to_fixed(uv: vec2f, texels: vec2f) -> vec2i { return vec2i(uv * texels * 128.0); }
+
+fn to_unit(st: vec2i, texels: vec2f) -> vec2f { return vec2f(st) / (texels * 128.0); }
 
 fn keep_24_bits(st: vec2i) -> vec2i { return (st << vec2u(8u)) >> vec2u(8u); }
 
