@@ -1,4 +1,4 @@
-/** @import { Event as Answer } from "../protocol.js" */
+/** @import { Event as Answer, MarkerLabel } from "../protocol.js" */
 /** @import { FromWorker, Playhead, Request, Status } from "./messages.js" */
 
 /**
@@ -12,6 +12,8 @@
  * @typedef {object} Listener
  * @property {(status: Status) => void} status
  * @property {(playhead: Playhead) => void} playhead
+ * @property {(labels: MarkerLabel[]) => void} labels
+ * @property {(flying: boolean) => void} flying
  * @property {(cause: string, unanswered: Pending[]) => void} crash
  */
 
@@ -72,6 +74,14 @@ export class Channel {
     if ("playhead" in message) {
       // A scene goes on playing until the worker hears of the next.
       if (message.showId === this.#showId) this.#listener.playhead(message.playhead);
+      return;
+    }
+    if ("labels" in message) {
+      this.#listener.labels(message.labels);
+      return;
+    }
+    if ("flying" in message) {
+      this.#listener.flying(message.flying);
       return;
     }
     const pending = this.#pending.get(message.id);

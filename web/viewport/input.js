@@ -2,11 +2,15 @@
 
 /** @import { Command } from "../protocol.js" */
 
+import { listenToFlightKeys } from "./flight-keys.js";
+
 /** @typedef {{ x: number, y: number }} Point */
 
 /**
  * @typedef {object} Actions
  * @property {(command: Command) => void} move changes the camera
+ * @property {() => boolean} isFlying
+ * @property {(factor: number) => void} throttle changes the speed of flight
  * @property {(point: Point) => void} pick
  * @property {(point: Point | null) => void} hover
  */
@@ -35,6 +39,7 @@ const ARROWS = {
  */
 export function listen(canvas, actions) {
   listenToPointers(canvas, actions);
+  listenToFlightKeys(canvas, actions);
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   // The clicks before it have selected what is under the pointer.
   canvas.addEventListener("dblclick", () => actions.move({ type: "frameSelection" }));
@@ -46,12 +51,13 @@ export function listen(canvas, actions) {
         event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PX);
       const exponent = -pixels * (event.ctrlKey ? ZOOM_PER_PINCH_PX : ZOOM_PER_WHEEL_PX);
       const factor = Math.exp(Math.max(-MAX_ZOOM_EXPONENT, Math.min(exponent, MAX_ZOOM_EXPONENT)));
-      actions.move({ type: "zoom", factor, ...pointOf(canvas, event) });
+      if (actions.isFlying() && !event.ctrlKey) actions.throttle(factor);
+      else actions.move({ type: "zoom", factor, ...pointOf(canvas, event) });
     },
     { passive: false },
   );
   canvas.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const middle = { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 };
     const command = commandForKey(event, middle);
     if (command) actions.move(command);

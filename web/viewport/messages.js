@@ -1,11 +1,11 @@
 // What the viewport and its worker say to each other. Types only.
 
-/** @import { Command, Event as Answer } from "../protocol.js" */
+/** @import { Command, Event as Answer, MarkerLabel } from "../protocol.js" */
 
 /** @typedef {{ gpu: "ready" | "unavailable", message: string }} Status */
 
 /**
- * Where the longest of a scene's clips stands, in frames.
+ * Where the longest of a scene's clips stands, in frames. For a world, its own clock.
  * @typedef {Extract<Answer, { type: "frame" }>} Playhead
  */
 
@@ -23,7 +23,7 @@
 
 /**
  * With `drawn`, the reply waits until the result is on the screen.
- * @typedef {({ show: Show } | { command: Command }) & { drawn?: boolean }} Request
+ * @typedef {({ show: Show } | { append: ArrayBuffer } | { command: Command }) & { drawn?: boolean }} Request
  */
 
 /** @typedef {{ start: Start } | { id: number, request: Request }} ToWorker */
@@ -31,6 +31,8 @@
 /**
  * @typedef {{ status: Status }
  *   | { playhead: Playhead, showId: number }
+ *   | { labels: MarkerLabel[] }
+ *   | { flying: boolean }
  *   | { id: number, answer: Answer | null }
  *   | { id: number, error: string }} FromWorker
  */

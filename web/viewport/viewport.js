@@ -5,11 +5,15 @@
 
 import { Channel } from "./channel.js";
 import { listen } from "./input.js";
+import { Lettering } from "./lettering.js";
 import { Retries } from "./retries.js";
 
 const LABEL =
   "3D view. Arrow keys orbit, Shift with arrows pans, plus and minus zoom, F fits, " +
   "Home resets, and Enter selects the face in the middle.";
+const FLYING_LABEL =
+  "3D view. W, A, S and D fly, Q and E go down and up, Shift is faster, arrow keys look about, " +
+  "F frames everything, Home returns to the start, and Enter selects what is in the middle.";
 /** The camera is at rest once it has not moved for this long. */
 const REST_MS = 200;
 const MAX_OFFSET = 2 ** 32 - 1;
@@ -21,6 +25,7 @@ const MAX_OFFSET = 2 ** 32 - 1;
  * - `pick`, `hover`: the `Hit` under the pointer, or null. The view has already lit it up.
  * - `camera`: the link's `cam`, once the user has stopped moving it.
  * - `frame`: a `Playhead`, when a scene with clips is first drawn and whenever that changes.
+ *   For a world, when it starts or stops and about once a second.
  * - `status`: a `Status`, whenever drawing becomes possible or impossible.
  */
 export class Viewport extends EventTarget {
@@ -33,14 +38,20 @@ export class Viewport extends EventTarget {
 
   /** @type {Show} */
   #shown = { scene: null, options: {}, camera: undefined };
-  /** @type {ByteRange | null} */
-  #selection = null;
+  /** @type {ArrayBuffer[]} The parts that were added to it. */
+  #parts = [];
+  /** @type {Command} What restores the selection. */
+  #selection = { type: "select", span: null };
+  #flying = false;
+  #lettering = new Lettering();
   /** @type {Theme} */
   #theme = "dark";
 
   /** Counts the times that the page has replaced the view, so that late answers can be dropped. */
   #epoch = 0;
   #restTimer = 0;
+  /** Whether held keys are moving the camera. */
+  #steering = false;
   /** @type {Point | null | undefined} Where to look next; null for nowhere. */
   #hoverWanted;
   #hoverBusy = false;
@@ -55,7 +66,7 @@ export class Viewport extends EventTarget {
     super();
     this.#engine = engine;
     if (getComputedStyle(host).position === "static") host.style.position = "relative";
-    host.prepend(this.#canvas);
+    host.prepend(this.#canvas, this.#lettering.element);
     this.#start();
   }
 
@@ -70,6 +81,16 @@ export class Viewport extends EventTarget {
     this.#restarts.reset();
     if (!this.#channel) this.#start();
     await this.#replace({ scene, options: { ...options }, camera });
+  }
+
+  /**
+   * Adds a later part of the world that is shown. Resolves and rejects as `show` does.
+   * @param {ArrayBuffer} part kept, not transferred
+   * @returns {Promise<void>}
+   */
+  async append(part) {
+    this.#parts.push(part);
+    await this.#ask({ append: part, drawn: true });
   }
 
   clear() {
@@ -114,17 +135,27 @@ export class Viewport extends EventTarget {
    * @returns {Promise<{ node: number | null }>} the piece that they belong to
    */
   async select(span) {
-    this.#selection = toRange(span);
-    const answer = await this.#ask({
-      command: { type: "select", span: this.#selection },
-      drawn: true,
-    });
+    this.#selection = { type: "select", span: span && toRange(span) };
+    const answer = await this.#ask({ command: this.#selection, drawn: true });
     return { node: answer?.type === "selected" ? answer.node : null };
+  }
+
+  /**
+   * In a world, lights up whatever owns these bytes of a file: triangles, actors or markers.
+   * @param {string} path
+   * @param {ByteRange | null} span
+   * @returns {Promise<void>}
+   */
+  async selectIn(path, span) {
+    this.#selection = span
+      ? { type: "selectIn", path, span: toRange(span) }
+      : { type: "select", span };
+    await this.#ask({ command: this.#selection, drawn: true });
   }
 
   /** @param {ByteRange | null} span */
   hover(span) {
-    this.#send({ type: "hover", span: toRange(span) });
+    this.#send({ type: "hover", span: span && toRange(span) });
   }
 
   /** @param {Theme} theme */
@@ -138,17 +169,21 @@ export class Viewport extends EventTarget {
     const canvas = document.createElement("canvas");
     Object.assign(canvas, { id: "viewport", tabIndex: 0 });
     canvas.setAttribute("role", "application");
-    canvas.setAttribute("aria-label", LABEL);
     canvas.style.cssText =
       "position: absolute; inset: 0; width: 100%; height: 100%; touch-action: none; outline-offset: -2px";
     listen(canvas, {
       move: (command) => this.#move(command),
+      isFlying: () => this.#flying,
+      throttle: (factor) => this.#throttle(factor),
       pick: (point) => this.#pick(point),
       hover: (point) => this.#hoverAt(point),
     });
     const focused = document.activeElement === this.#canvas;
     this.#canvas.replaceWith(canvas);
     this.#canvas = canvas;
+    this.#setFlying(false);
+    this.#steering = false;
+    this.#lettering.label([]);
     if (focused) canvas.focus();
 
     this.#observer.disconnect();
@@ -161,6 +196,8 @@ export class Viewport extends EventTarget {
     this.#channel = new Channel(this.#engine, canvas, {
       status: (status) => this.#emit("status", status),
       playhead: (playhead) => this.#emit("frame", playhead),
+      labels: (labels) => this.#lettering.label(labels),
+      flying: (flying) => this.#setFlying(flying),
       crash: (cause, unanswered) => this.#recover(cause, unanswered),
     });
     this.#resize();
@@ -173,14 +210,34 @@ export class Viewport extends EventTarget {
    */
   #recover(cause, unanswered) {
     this.#channel = null;
+    let restored = Promise.resolve(/** @type {Answer | null} */ (null));
     if (this.#restarts.take()) {
       this.#start();
-      this.#ask({ show: this.#shown }).catch((error) => this.#reportFailure(error.message));
-      this.#send({ type: "select", span: this.#selection });
+      const requests = [{ show: this.#shown }, ...this.#parts.map((append) => ({ append }))];
+      const answers = requests.map((request) => this.#ask({ ...request, drawn: true }));
+      restored = Promise.all(answers).then(() => null);
+      restored.catch((error) => this.#reportFailure(error.message));
+      this.#send(this.#selection);
     } else {
       this.#reportFailure(cause);
     }
-    for (const { request, resolve } of unanswered) resolve(this.#ask(request));
+    // The scene and its parts have been sent again already.
+    for (const { request, resolve } of unanswered) {
+      resolve("command" in request ? this.#ask(request) : restored);
+    }
+  }
+
+  /** @param {boolean} flying */
+  #setFlying(flying) {
+    this.#flying = flying;
+    this.#canvas.setAttribute("aria-label", flying ? FLYING_LABEL : LABEL);
+  }
+
+  /** @param {number} factor */
+  async #throttle(factor) {
+    const answer = await this.#send({ type: "throttle", factor });
+    if (answer?.type === "speed")
+      this.#lettering.flash(`Speed ×${Number(answer.speed.toPrecision(2))}`);
   }
 
   /** @param {string} cause */
@@ -191,7 +248,9 @@ export class Viewport extends EventTarget {
   /** @param {Show} shown */
   #replace(shown) {
     this.#supersede(shown);
-    this.#selection = null;
+    this.#parts = [];
+    this.#steering = false;
+    this.#selection = { type: "select", span: null };
     this.#hovered = undefined;
     return this.#ask({ show: shown, drawn: true });
   }
@@ -215,6 +274,8 @@ export class Viewport extends EventTarget {
     if (!this.#shown.scene) return;
     this.#send(command);
     clearTimeout(this.#restTimer);
+    if (command.type === "fly") this.#steering = [...command.course, ...command.turn].some(Boolean);
+    if (this.#steering) return;
     const epoch = this.#epoch;
     this.#restTimer = setTimeout(async () => {
       const camera = await this.camera();
@@ -229,7 +290,8 @@ export class Viewport extends EventTarget {
     const { scene } = this.#shown;
     const hit = hitOf(await this.#send({ type: "selectAt", ...point }));
     if (!scene || scene !== this.#shown.scene) return;
-    this.#selection = hit?.span ?? null;
+    const { path, span } = hit?.record ?? hit ?? { path: null, span: null };
+    this.#selection = path && span ? { type: "selectIn", path, span } : { type: "select", span };
     this.#emit("pick", hit);
   }
 
@@ -248,7 +310,7 @@ export class Viewport extends EventTarget {
         await this.#send(at ? { type: "hoverAt", ...at } : { type: "hover", span: null }),
       );
       // Copies of an object share their bytes, and so do all the faces of another file.
-      const hovered = hit ? `${hit.span.start} ${hit.label}` : undefined;
+      const hovered = hit ? `${hit.span.start} ${hit.record?.span.start} ${hit.label}` : undefined;
       if (scene === this.#shown.scene && hovered !== this.#hovered) {
         this.#hovered = hovered;
         this.#emit("hover", hit);
@@ -289,9 +351,9 @@ function hitOf(answer) {
 
 /**
  * The hex pane can select past 4 GiB, where no model reaches.
- * @param {ByteRange | null} span
- * @returns {ByteRange | null}
+ * @param {ByteRange} span
+ * @returns {ByteRange}
  */
 function toRange(span) {
-  return span && { start: Math.min(span.start, MAX_OFFSET), len: Math.min(span.len, MAX_OFFSET) };
+  return { start: Math.min(span.start, MAX_OFFSET), len: Math.min(span.len, MAX_OFFSET) };
 }

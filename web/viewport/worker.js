@@ -7,6 +7,7 @@ import { Retries } from "./retries.js";
 
 /** A hidden tab gets no animation frames, and replies must not wait for it to show again. */
 const FRAME_TIMEOUT_MS = 100;
+const WORLD_PLAYHEAD_MS = 1000;
 
 /** @type {ViewportEngine} */
 let engine;
@@ -22,6 +23,8 @@ let reported;
 
 /** @type {Playhead | null} The one last sent for this scene. */
 let announced = null;
+let announcedAt = 0;
+let flying = false;
 /** The request that brought the scene. */
 let showId = -1;
 
@@ -103,8 +106,15 @@ function serve(id, request) {
       announced = null;
       showId = id;
       engine.show(scene && new Uint8Array(scene), options, camera);
+    } else if ("append" in request) {
+      engine.append(new Uint8Array(request.append));
     } else {
+      if (request.command.type === "fly") engine.advance(seconds());
       answer = engine.apply(request.command);
+    }
+    if (flying !== engine.isFlying()) {
+      flying = !flying;
+      post({ flying });
     }
     if (request.drawn) awaitingFrame.push({ id, answer });
     else post({ id, answer });
@@ -127,6 +137,8 @@ async function redraw() {
     const replies = awaitingFrame.splice(0);
     const finished = drawFrame();
     announcePlayhead();
+    const labelled = engine.labels();
+    if (labelled) post({ labels: labelled.labels });
     inStep = false;
     if (finished) {
       [, inStep] = await Promise.all([finished, nextFrame()]);
@@ -148,7 +160,7 @@ async function redraw() {
 /** @returns {Promise<unknown> | undefined} nothing if no frame was drawn */
 function drawFrame() {
   try {
-    const finished = engine.draw((performance.now() - shownAt) / 1000);
+    const finished = engine.draw(seconds());
     if (finished) report();
     return finished;
   } catch (error) {
@@ -157,12 +169,20 @@ function drawFrame() {
   }
 }
 
+/** @returns {number} the time since the scene was shown */
+function seconds() {
+  return (performance.now() - shownAt) / 1000;
+}
+
 function announcePlayhead() {
+  const now = performance.now();
+  if (announced?.playing && engine.isRunning() && now - announcedAt < WORLD_PLAYHEAD_MS) return;
   /** @type {Playhead | null} */
   const playhead = engine.playhead();
   if (!playhead) return;
   if (playhead.frame === announced?.frame && playhead.playing === announced.playing) return;
   announced = playhead;
+  announcedAt = now;
   post({ playhead, showId });
 }
 

@@ -1,7 +1,10 @@
 //! The drawing worker's half of the engine: a viewer, and a screen for it when there is a GPU.
 
 use hexcavate_render::{Gpu, Renderer, Target, View};
-use hexcavate_scene::{Options, Scene, viewer::Viewer};
+use hexcavate_scene::{
+    Options, Scene,
+    viewer::{Camera, Event, Label, Viewer},
+};
 use js_sys::{Function, Promise};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -70,13 +73,16 @@ impl Screen {
 pub struct ViewportEngine {
     viewer: Viewer,
     screen: Option<Screen>,
+    /// The labels last given out, and the camera that they hold for unless they are stale.
+    labels: Vec<Label>,
+    labelled: Option<Camera>,
 }
 
 #[wasm_bindgen]
 impl ViewportEngine {
     pub fn create() -> Self {
         console_error_panic_hook::set_once();
-        Self { viewer: Viewer::default(), screen: None }
+        Self { viewer: Viewer::default(), screen: None, labels: Vec::new(), labelled: None }
     }
 
     /// Takes a screen, and uploads the scene to it.
@@ -99,16 +105,59 @@ impl ViewportEngine {
         let scene = bytes.map(|bytes| Scene::from_bytes(&bytes)).transpose()?;
         self.viewer.show(scene.unwrap_or_default(), &options, camera.as_deref());
         self.viewer.prepare_picking();
+        self.labelled = None;
         if let Some(screen) = &mut self.screen {
             screen.renderer.load(self.viewer.scene())?;
         }
         Ok(())
     }
 
+    /// Adds a later part of the world that is shown.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), JsError> {
+        self.viewer.append(Scene::from_bytes(bytes)?);
+        self.viewer.prepare_picking();
+        self.labelled = None;
+        if let Some(screen) = &mut self.screen {
+            screen.renderer.load(self.viewer.scene())?;
+        }
+        Ok(())
+    }
+
+    /// Sets the clock without drawing, so that a key counts from the moment that it changed.
+    pub fn advance(&mut self, seconds: f64) {
+        self.viewer.set_time(seconds);
+    }
+
+    #[wasm_bindgen(js_name = isFlying)]
+    pub fn is_flying(&self) -> bool {
+        self.viewer.is_flying()
+    }
+
+    /// A `labels` event, or null if they are as they were.
+    pub fn labels(&mut self) -> Result<JsValue, JsError> {
+        let camera = self.viewer.camera();
+        if self.screen.is_none() || self.labelled.replace(camera) == Some(camera) {
+            return Ok(JsValue::NULL);
+        }
+        let labels = self.viewer.labels();
+        if labels == self.labels {
+            return Ok(JsValue::NULL);
+        }
+        self.labels.clone_from(&labels);
+        to_page(Some(Event::Labels { labels }))
+    }
+
+    /// Whether a world is running, and so has a playhead that is never still.
+    #[wasm_bindgen(js_name = isRunning)]
+    pub fn is_running(&self) -> bool {
+        self.viewer.scene().world.is_some()
+            && matches!(self.viewer.playhead(), Some(Event::Frame { playing: true, .. }))
+    }
+
     /// Takes a `Command`, and gives an `Event` or null.
     pub fn apply(&mut self, command: JsValue) -> Result<JsValue, JsError> {
-        let event = self.viewer.apply(serde_wasm_bindgen::from_value(command)?);
-        Ok(event.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+        self.labelled = None;
+        to_page(self.viewer.apply(serde_wasm_bindgen::from_value(command)?))
     }
 
     /// Draws the scene as it is `seconds` after it was shown, unless nothing has changed or there
@@ -131,7 +180,7 @@ impl ViewportEngine {
 
     /// Where the scene's clips stand: a `frame` event, or null if it has none.
     pub fn playhead(&self) -> Result<JsValue, JsError> {
-        Ok(self.viewer.playhead().serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+        to_page(self.viewer.playhead())
     }
 
     /// The time at which a picture that can be seen next changes by itself.
@@ -140,6 +189,10 @@ impl ViewportEngine {
         self.screen.as_ref()?.view(&self.viewer)?;
         self.viewer.next_change()
     }
+}
+
+fn to_page(event: Option<Event>) -> Result<JsValue, JsError> {
+    Ok(event.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
 fn call(callback: &Function) {

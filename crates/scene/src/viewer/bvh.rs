@@ -7,7 +7,7 @@ use crate::Bounds;
 const ITEMS_PER_LEAF: usize = 8;
 
 /// Touches nothing, and adds nothing to a union.
-const EMPTY: Bounds = Bounds { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+pub(super) const EMPTY: Bounds = Bounds { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
 /// Items are sorted along a space-filling curve and then paired off, so the tree needs no links.
 #[derive(Default)]
@@ -87,7 +87,7 @@ impl Ray {
     }
 }
 
-fn union(a: Bounds, b: Bounds) -> Bounds {
+pub(super) fn union(a: Bounds, b: Bounds) -> Bounds {
     Bounds { min: a.min.min(b.min), max: a.max.max(b.max) }
 }
 

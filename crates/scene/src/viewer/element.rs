@@ -1,9 +1,10 @@
 use super::{Pinned, Settings};
-use crate::{Face, Mesh, Model, Placed, Scene};
+use crate::{DrawList, Face, Mesh, Model, Placed, Scene};
 
 /// One point, line or triangle of one instance.
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a> {
+    pub instance: usize,
     pub model_index: usize,
     pub model: &'a Model,
     pub mesh: &'a Mesh,
@@ -20,17 +21,37 @@ impl<'a> Element<'a> {
         scene: &'a Scene,
         wanted: impl Fn(usize, &Mesh) -> bool + Copy,
     ) -> impl Iterator<Item = Self> {
-        scene.placed().flat_map(move |placed| {
-            let model_index = placed.model_index;
-            let meshes = placed.model.meshes.iter().filter(move |mesh| wanted(model_index, mesh));
-            let elements = meshes.flat_map(|mesh| (0..mesh.faces.len()).map(move |it| (mesh, it)));
-            elements.map(move |(mesh, index)| Self::at(&placed, mesh, index))
-        })
+        Self::of_instances(scene, |_| true, wanted)
     }
 
-    pub fn at(placed: &Placed<'a>, mesh: &'a Mesh, index: usize) -> Self {
+    /// The same, of the instances whose indices are `chosen`.
+    pub fn of_instances(
+        scene: &'a Scene,
+        chosen: impl Fn(usize) -> bool,
+        wanted: impl Fn(usize, &Mesh) -> bool + Copy,
+    ) -> impl Iterator<Item = Self> {
+        scene.placed().enumerate().filter(move |it| chosen(it.0)).flat_map(
+            move |(instance, placed)| {
+                let model_index = placed.model_index;
+                let meshes =
+                    placed.model.meshes.iter().filter(move |mesh| wanted(model_index, mesh));
+                let elements =
+                    meshes.flat_map(|mesh| (0..mesh.faces.len()).map(move |it| (mesh, it)));
+                elements.map(move |(mesh, index)| Self::at(instance, &placed, mesh, index))
+            },
+        )
+    }
+
+    /// Whether an instance is visible, and no backdrop.
+    pub fn is_solid(scene: &Scene, instance: usize) -> bool {
+        let instance = &scene.instances[instance];
+        instance.visible && scene.models[instance.model as usize].list != DrawList::Backdrop
+    }
+
+    pub fn at(instance: usize, placed: &Placed<'a>, mesh: &'a Mesh, index: usize) -> Self {
         let corners = mesh.topology as usize;
         Self {
+            instance,
             model_index: placed.model_index,
             model: placed.model,
             mesh,
@@ -47,9 +68,13 @@ impl<'a> Element<'a> {
         settings: &Settings,
         wanted: impl Fn(&Mesh) -> bool + Copy,
     ) -> impl Iterator<Item = Self> {
-        Self::all(scene, move |model, mesh| {
-            wanted(mesh) && settings.shows_mesh(model, &scene.models[model], mesh)
-        })
+        Self::of_instances(
+            scene,
+            |it| Self::is_solid(scene, it),
+            move |model, mesh| {
+                wanted(mesh) && settings.shows_mesh(model, &scene.models[model], mesh)
+            },
+        )
         .filter(|element| settings.shows_node(element.model_index, element.face().node))
     }
 

@@ -8,12 +8,12 @@ use crate::{Binding, ByteRange, Face, Model, Scene};
 /// The outlines of more faces than this would hide what they mark.
 pub(super) const MOST_OUTLINED: usize = 300;
 
-/// Marks whatever owns any of the bytes in `span`, hidden or not.
-pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overlay) {
-    let Some(model) = scene.models.first() else {
+/// Marks whatever owns any of the bytes in `span` of a model's file, hidden or not.
+pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overlay: &mut Overlay) {
+    let Some(model) = scene.models.get(index) else {
         return;
     };
-    let elements = Element::all(scene, |model, _| model == 0);
+    let elements = Element::all(scene, |model, _| model == index);
     // The triangles of a strip share bytes, so only an exact span can name one of them.
     if model.faces.iter().any(|face| face.record == span && face.number != Face::MARKER) {
         return elements
@@ -58,7 +58,7 @@ pub(super) fn mark(scene: &Scene, span: ByteRange, pen: Pen, overlay: &mut Overl
     }
     let light = if related.len() > MOST_OUTLINED { pen.wash() } else { pen.light() };
     related.iter().for_each(|element| overlay.mark(element, light));
-    for placed in scene.placed().filter(|placed| placed.model_index == 0) {
+    for placed in scene.placed().filter(|placed| placed.model_index == index) {
         let first_slot = placed.slots.start as u32;
         for (slot, binding) in (first_slot..).zip(&model.bindings) {
             if matches!(*binding, Binding::Node(node) if nodes[node as usize]) {

@@ -1,50 +1,104 @@
 //! Finds the triangles of a scene's meshes that a ray may meet, however they are posed.
 
-use std::collections::BTreeMap;
+use std::{cell::OnceCell, collections::BTreeMap};
 
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 
 use super::{
     Element,
-    bvh::{Bvh, Ray},
+    bvh::{Bvh, EMPTY, Ray, union},
 };
-use crate::{Bounds, Mesh, Scene, Topology};
+use crate::{Bounds, Mesh, Model, Scene, Topology};
 
-/// Per model, per mesh. Instances share it, and posing does not change it.
-pub(super) struct MeshIndex(Vec<Vec<Vec<Group>>>);
+/// One for each model. Instances share it, and posing does not change it.
+#[derive(Default)]
+pub(super) struct MeshIndex(Vec<OnceCell<ModelIndex>>);
+
+struct ModelIndex {
+    /// Each binding that has vertices, and the box round them in its space.
+    reach: Vec<(usize, Bounds)>,
+    /// Per mesh.
+    groups: Vec<Vec<Group>>,
+}
 
 /// Triangles whose corners all follow one binding, or else those that bend.
 struct Group {
     triangles: Vec<u32>,
-    /// The binding, and a tree in its space over `triangles`.
-    rigid: Option<(u32, Bvh)>,
+    /// The binding, and the box round `triangles` in its space.
+    rigid: Option<(u32, Bounds)>,
+    /// Over `triangles`, once a ray has entered their box.
+    tree: OnceCell<Bvh>,
 }
 
 impl MeshIndex {
-    pub fn new(scene: &Scene) -> Self {
-        Self(scene.models.iter().map(|model| model.meshes.iter().map(groups).collect()).collect())
+    /// Makes room for models that were added.
+    pub fn extend(&mut self, scene: &Scene) {
+        self.0.resize_with(scene.models.len(), OnceCell::new);
     }
 
-    /// In the order that they are drawn.
+    /// A world's trees are left until they are needed, since most never are.
+    pub fn prepare(&self, scene: &Scene) {
+        for (model, index) in scene.models.iter().zip(&self.0) {
+            let index = index.get_or_init(|| ModelIndex::new(model));
+            for (mesh, groups) in model.meshes.iter().zip(&index.groups) {
+                for group in groups.iter().filter(|it| it.rigid.is_some() && scene.world.is_none())
+                {
+                    group.tree(mesh);
+                }
+            }
+        }
+    }
+
+    /// Of the instances that are [`Element::is_solid`], in their order.
     pub fn near<'a>(&self, scene: &'a Scene, pose: &[Mat4], ray: Ray) -> Vec<Element<'a>> {
         let mut elements = Vec::new();
-        for placed in scene.placed() {
-            for (mesh, groups) in placed.model.meshes.iter().zip(&self.0[placed.model_index]) {
-                let matrices = &pose[placed.slots.clone()];
+        for (instance, placed) in scene.placed().enumerate() {
+            if !Element::is_solid(scene, instance) {
+                continue;
+            }
+            let index = self.0[placed.model_index].get_or_init(|| ModelIndex::new(placed.model));
+            let matrices = &pose[placed.slots.clone()];
+            let boxes = index.reach.iter().map(|&(binding, it)| moved(it, &matrices[binding]));
+            let whole = boxes.fold(EMPTY, union);
+            if whole.radius().is_finite() && !ray.nears(whole, 0.0) {
+                continue;
+            }
+            for (mesh, groups) in placed.model.meshes.iter().zip(&index.groups) {
                 let mut found: Vec<_> =
-                    groups.iter().flat_map(|it| it.near(matrices, ray)).collect();
+                    groups.iter().flat_map(|it| it.near(mesh, matrices, ray)).collect();
                 found.sort_unstable();
-                elements.extend(found.iter().map(|&it| Element::at(&placed, mesh, it as usize)));
+                let at = |&it: &u32| Element::at(instance, &placed, mesh, it as usize);
+                elements.extend(found.iter().map(at));
             }
         }
         elements
     }
 }
 
+impl ModelIndex {
+    fn new(model: &Model) -> Self {
+        let mut reach = vec![EMPTY; model.bindings.len()];
+        let vertices = model.meshes.iter().flat_map(|it| it.positions.iter().zip(&it.bindings));
+        for (&point, &binding) in vertices.filter(|it| it.0.is_finite()) {
+            let bounds = &mut reach[binding as usize];
+            *bounds = union(*bounds, Bounds { min: point, max: point });
+        }
+        Self {
+            reach: reach.into_iter().enumerate().filter(|it| it.1 != EMPTY).collect(),
+            groups: model.meshes.iter().map(groups).collect(),
+        }
+    }
+}
+
 impl Group {
-    fn near(&self, matrices: &[Mat4], ray: Ray) -> Vec<u32> {
-        let Some((binding, bvh)) = &self.rigid else { return self.triangles.clone() };
-        let binding_from_world = matrices[*binding as usize].inverse();
+    fn tree(&self, mesh: &Mesh) -> &Bvh {
+        let bounds = |item: u32| Bounds::around(corners(mesh, self.triangles[item as usize]));
+        self.tree.get_or_init(|| Bvh::new(self.triangles.len() as u32, bounds))
+    }
+
+    fn near(&self, mesh: &Mesh, matrices: &[Mat4], ray: Ray) -> Vec<u32> {
+        let Some((binding, bounds)) = self.rigid else { return self.triangles.clone() };
+        let binding_from_world = matrices[binding as usize].inverse();
         if !binding_from_world.is_finite() {
             return self.triangles.clone();
         }
@@ -52,28 +106,37 @@ impl Group {
             origin: binding_from_world.transform_point3(ray.origin),
             direction: binding_from_world.transform_vector3(ray.direction),
         };
-        let found = bvh.search(|bounds| ray.nears(bounds, 0.0));
+        if !ray.nears(bounds, 0.0) {
+            return Vec::new();
+        }
+        let found = self.tree(mesh).search(|bounds| ray.nears(bounds, 0.0));
         found.into_iter().map(|item| self.triangles[item as usize]).collect()
     }
+}
+
+fn corners(mesh: &Mesh, triangle: u32) -> [Vec3; 3] {
+    mesh.indices.as_chunks().0[triangle as usize].map(|corner| mesh.positions[corner as usize])
 }
 
 fn groups(mesh: &Mesh) -> Vec<Group> {
     if mesh.topology != Topology::Triangles {
         return Vec::new();
     }
-    let corners = mesh.indices.as_chunks::<3>().0;
     let mut by_binding: BTreeMap<Option<u32>, Vec<u32>> = BTreeMap::new();
-    for (index, corners) in (0..).zip(corners) {
+    for (index, corners) in (0..).zip(mesh.indices.as_chunks::<3>().0) {
         let [a, b, c] = corners.map(|corner| mesh.bindings[corner as usize]);
         by_binding.entry((a == b && b == c).then_some(a)).or_default().push(index);
     }
     let groups = by_binding.into_iter().map(|(binding, triangles)| {
-        let bounds = |item: u32| {
-            let corners = corners[triangles[item as usize] as usize];
-            Bounds::around(corners.map(|corner| mesh.positions[corner as usize]))
-        };
-        let rigid = binding.map(|binding| (binding, Bvh::new(triangles.len() as u32, bounds)));
-        Group { triangles, rigid }
+        let bounds = Bounds::around(triangles.iter().flat_map(|&it| corners(mesh, it)));
+        Group { triangles, rigid: binding.zip(bounds), tree: OnceCell::new() }
     });
     groups.collect()
+}
+
+/// The box round a box that has been transformed.
+fn moved(bounds: Bounds, by: &Mat4) -> Bounds {
+    let center = by.transform_point3(bounds.center());
+    let half = by.abs().transform_vector3((bounds.max - bounds.min) / 2.0);
+    Bounds { min: center - half, max: center + half }
 }

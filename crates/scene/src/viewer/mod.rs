@@ -1,12 +1,13 @@
 //! Everything about looking at a scene that needs no GPU: options, camera, clock and selection.
 //!
-//! Selection has one currency, a span of the file's bytes.
+//! Selection has one currency, a span of the file's bytes. In a world the span needs a path.
 
 mod bvh;
 mod camera;
 mod element;
 mod flight;
 mod highlight;
+mod markers;
 mod mesh_index;
 mod overlay;
 mod pick;
@@ -15,8 +16,7 @@ mod plot;
 mod protocol;
 mod roam;
 mod settings;
-
-use std::cell::OnceCell;
+mod target;
 
 use glam::{Mat4, Vec2, Vec3};
 
@@ -24,12 +24,12 @@ pub use camera::{Camera, FIELD_OF_VIEW};
 use element::Element;
 use flight::Flight;
 use mesh_index::MeshIndex;
-use overlay::Pen;
 pub use overlay::{FillCorner, Ink, Overlay, Pinned, Stroke};
 use player::Player;
 pub use plot::{Look, PlotView, controls as plot_controls};
-pub use protocol::{Command, Event, Hit, Theme};
+pub use protocol::{Command, Event, Hit, HitRecord, Label, Theme};
 pub use settings::{Settings, Shade, controls};
+use target::Target;
 
 use crate::{
     Binding, Bounds, ByteRange, Layer, Mesh, Model, Options, Scene, TICKS_PER_SECOND, Topology,
@@ -44,7 +44,7 @@ pub struct Viewer {
     has_billboards: bool,
     player: Player,
     plot: PlotView,
-    mesh_index: OnceCell<MeshIndex>,
+    mesh_index: MeshIndex,
     /// What the default view frames.
     subject: Option<Bounds>,
     settings: Settings,
@@ -67,7 +67,7 @@ pub struct Viewer {
 
 #[derive(Default)]
 struct Highlight {
-    span: Option<ByteRange>,
+    target: Option<Target>,
     overlay: Overlay,
 }
 
@@ -85,7 +85,8 @@ impl Viewer {
                 scene.bounds_of(|it| it == Layer::Surface).or_else(|| scene.bounds_of(|_| true))
             }
         };
-        self.mesh_index.take();
+        self.mesh_index = MeshIndex::default();
+        self.mesh_index.extend(&scene);
         let nothing = Model::default();
         let model = plotted(&scene).unwrap_or(&nothing);
         self.plot.show(model, options, self.settings.hidden_nodes());
@@ -94,8 +95,8 @@ impl Viewer {
         self.has_billboards = bindings.any(|it| matches!(it, Binding::Billboard { .. }));
         self.scene = scene;
         self.tick = 0;
-        self.selection.span = None;
-        self.hover.span = None;
+        self.selection.target = None;
+        self.hover.target = None;
         self.set_camera(camera);
         self.restage();
         self.build_overlays();
@@ -183,14 +184,24 @@ impl Viewer {
                 return Some(Event::Selected { node: self.select(span) });
             }
             Command::Hover { span } => self.hover(span),
+            Command::SelectIn { path, span } => {
+                let bytes = Target::Bytes { path, span };
+                // Other instances share a picked face's bytes, but were not picked.
+                if !self.is_picked(&bytes) {
+                    self.set_selection(Some(bytes));
+                }
+            }
             Command::SelectAt { x, y } => {
-                let hit = self.pick(Vec2::new(x, y));
-                self.select(hit.as_ref().map(|hit| hit.span));
+                let (hit, target) = self.aim(Vec2::new(x, y)).unzip();
+                self.set_selection(target);
                 return Some(Event::Hit { hit });
             }
             Command::HoverAt { x, y } => {
-                let hit = self.pick(Vec2::new(x, y));
-                self.hover(hit.as_ref().map(|hit| hit.span));
+                let (hit, target) = self.aim(Vec2::new(x, y)).unzip();
+                let actor = hit.as_ref().and_then(|hit| hit.record.clone());
+                self.set_hover(
+                    actor.map(|it| Target::Bytes { path: it.path, span: it.span }).or(target),
+                );
                 return Some(Event::Hit { hit });
             }
         }
@@ -199,11 +210,8 @@ impl Viewer {
 
     /// Lights up whatever owns bytes in `span`, and gives the node that they belong to.
     pub fn select(&mut self, span: Option<ByteRange>) -> Option<u32> {
-        if self.selection.span != span {
-            self.selection.span = span;
-            self.build_selection();
-            self.build_hover();
-        }
+        let span = span.filter(|_| self.scene.world.is_none());
+        self.set_selection(span.map(Target::Span));
         match plotted(&self.scene) {
             Some(model) => plot::owner(model, span?),
             None => highlight::owner(self.scene.models.first()?, span?),
@@ -211,10 +219,7 @@ impl Viewer {
     }
 
     pub fn hover(&mut self, span: Option<ByteRange>) {
-        if self.hover.span != span {
-            self.hover.span = span;
-            self.build_hover();
-        }
+        self.set_hover(span.map(Target::Span));
     }
 
     /// Sets the clock, in seconds since the scene was shown.
@@ -252,7 +257,7 @@ impl Viewer {
         &self.scene
     }
 
-    /// `world_from_binding` for each slot.
+    /// `world_from_binding` for each slot. A world has one more, the identity.
     pub fn pose(&self) -> &[Mat4] {
         &self.pose.slots
     }
@@ -309,6 +314,21 @@ impl Viewer {
         self.revision
     }
 
+    fn set_selection(&mut self, target: Option<Target>) {
+        if self.selection.target != target {
+            self.selection.target = target;
+            self.build_selection();
+            self.build_hover();
+        }
+    }
+
+    fn set_hover(&mut self, target: Option<Target>) {
+        if self.hover.target != target {
+            self.hover.target = target;
+            self.build_hover();
+        }
+    }
+
     fn aspect(&self) -> f32 {
         if self.size.min_element() > 0.0 { self.size.x / self.size.y } else { 1.0 }
     }
@@ -351,7 +371,8 @@ impl Viewer {
         if self.player.apply(&mut self.scene) || is_stale {
             self.restage();
             // The wireframe must lose the shapes that a clip hides.
-            if self.guided_shapes.iter().copied().ne(shape_visibility(&self.scene)) {
+            let has_wires = self.scene.world.is_none() || self.settings.shade == Shade::Wire;
+            if has_wires && self.guided_shapes.iter().copied().ne(shape_visibility(&self.scene)) {
                 self.build_guides();
             }
         }
@@ -375,12 +396,16 @@ impl Viewer {
     }
 
     fn frame_selection(&mut self) {
-        let points = self.selection.overlay.strokes.iter().flat_map(|stroke| stroke.ends);
+        let Overlay { strokes, fills, .. } = &self.selection.overlay;
+        let points = strokes.iter().flat_map(|it| it.ends).chain(fills.iter().map(|it| it.point));
         let Some(bounds) = Bounds::around(points.map(|point| point.in_world(self.pose()))) else {
             return self.fit();
         };
         // Leave enough around a lone vertex or a sliver to tell where it is.
-        let margin = Vec3::splat(self.subject.map_or(1.0, |subject| subject.radius() * 0.08));
+        let margin = Vec3::splat(match self.scene.world {
+            Some(_) => roam::MARGIN,
+            None => self.subject.map_or(1.0, |subject| subject.radius() * 0.08),
+        });
         self.frame(Bounds { min: bounds.min - margin, max: bounds.max + margin });
     }
 
@@ -427,23 +452,30 @@ impl Viewer {
             };
             self.guides.mark(&element, pen);
         }
+        let dots: Vec<_> = self.shown_markers().map(|marker| self.pin(marker)).collect();
+        dots.into_iter().for_each(|dot| self.guides.speck(dot, pens.marker));
     }
 
     fn build_selection(&mut self) {
-        self.selection.overlay.restart();
-        if let Some(span) = self.selection.span {
-            let pen = self.theme.pens().selection;
-            mark((&self.scene, &self.plot), span, pen, &mut self.selection.overlay);
+        let mut overlay = std::mem::take(&mut self.selection.overlay);
+        overlay.restart();
+        if let Some(target) = &self.selection.target {
+            self.mark(target, self.theme.pens().selection, &mut overlay);
         }
+        self.selection.overlay = overlay;
         self.revision += 1;
     }
 
     fn build_hover(&mut self) {
-        self.hover.overlay.restart();
+        let mut overlay = std::mem::take(&mut self.hover.overlay);
+        overlay.restart();
         // After a click the pointer is still on the face, which must look selected.
-        if let Some(span) = self.hover.span.filter(|&span| Some(span) != self.selection.span) {
-            mark((&self.scene, &self.plot), span, self.theme.pens().hover, &mut self.hover.overlay);
+        let is_new =
+            |it: &&Target| self.selection.target.as_ref() != Some(it) && !self.is_picked(it);
+        if let Some(target) = self.hover.target.as_ref().filter(is_new) {
+            self.mark(target, self.theme.pens().hover, &mut overlay);
         }
+        self.hover.overlay = overlay;
         self.revision += 1;
     }
 }
@@ -458,13 +490,6 @@ fn settings_for(scene: &Scene, options: &Options) -> Settings {
     let mut settings = Settings::read(options);
     settings.grid = read_toggle(options, "grid", plotted(scene).is_none());
     if scene.world.is_some() { settings.for_world() } else { settings }
-}
-
-fn mark((scene, plot): (&Scene, &PlotView), span: ByteRange, pen: Pen, overlay: &mut Overlay) {
-    match plotted(scene) {
-        Some(model) => plot.mark(model, span, pen, overlay),
-        None => highlight::mark(scene, span, pen, overlay),
-    }
 }
 
 fn shape_visibility(scene: &Scene) -> impl Iterator<Item = bool> {

@@ -5,6 +5,8 @@ use glam::{Mat4, Vec3};
 
 use super::{Element, Theme};
 
+const RIM: [u8; 3] = [0x10, 0x12, 0x16];
+
 /// A point that moves with one of the scene's matrices.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -69,6 +71,7 @@ pub(super) struct Pens {
     pub wire: Pen,
     pub undrawn: Pen,
     pub anchor: Pen,
+    pub marker: Pen,
     pub selection: Pen,
     pub hover: Pen,
 }
@@ -93,6 +96,7 @@ impl Theme {
             wire: pen([0xc4, 0xd0, 0xe2], [0x2c, 0x36, 0x48], 1.2, 0.0, 0.13),
             undrawn: pen([0xa9, 0x93, 0xff], [0x6d, 0x4f, 0xe0], 1.4, 0.16, 0.3),
             anchor: pen([0x5b, 0xe5, 0x8c], [0x0c, 0xa6, 0x4e], 2.0, 0.0, 0.75),
+            marker: pen([0xf2, 0xf0, 0xe6], [0xf2, 0xf0, 0xe6], 4.0, 0.0, 0.0),
             selection: pen([0xff, 0x4f, 0xa3], [0xee, 0x1a, 0x80], 2.5, 0.42, 0.4),
             hover: pen([0x4d, 0xdc, 0xff], [0x00, 0xa2, 0xe0], 2.0, 0.26, 0.4),
         }
@@ -126,11 +130,20 @@ impl Overlay {
     /// A dot with a dark rim, which shows on any surface and well through one.
     pub(super) fn dot(&mut self, point: Pinned, pen: Pen) {
         let pen = Pen { through: pen.through.max(0.75), ..pen };
-        let rim = Pen { color: [0x10, 0x12, 0x16], ..pen };
+        let rim = Pen { color: RIM, ..pen };
         let width = 4.0 + 2.0 * pen.width;
         self.strokes.extend([
             Stroke { ends: [point; 2], ink: rim.ink(0.85), width: width + 3.0 },
             Stroke { ends: [point; 2], ink: pen.ink(1.0), width },
+        ]);
+    }
+
+    /// A small dot, which shows through a surface no more than its pen does.
+    pub(super) fn speck(&mut self, point: Pinned, pen: Pen) {
+        let rim = Pen { color: RIM, ..pen };
+        self.strokes.extend([
+            Stroke { ends: [point; 2], ink: rim.ink(0.5), width: pen.width + 2.5 },
+            Stroke { ends: [point; 2], ink: pen.ink(0.9), width: pen.width },
         ]);
     }
 

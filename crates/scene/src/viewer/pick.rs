@@ -2,27 +2,61 @@
 
 use glam::Vec2;
 
-use super::{Element, FIELD_OF_VIEW, Hit, MeshIndex, Viewer, bvh::Ray, plotted};
-use crate::{ByteRange, Face, Layer, Topology};
+use super::{Element, FIELD_OF_VIEW, Hit, Target, Viewer, bvh::Ray, plotted};
+use crate::{ByteRange, Face, Layer, Material, Origin, Texture, Topology};
 
 /// How near to a line or dot the pointer must be, in CSS pixels.
-const REACH: f32 = 8.0;
+pub(super) const REACH: f32 = 8.0;
 
 impl Viewer {
     /// What is shown under a point. Anchors show through surfaces, so they come first.
     pub fn pick(&self, point: Vec2) -> Option<Hit> {
+        self.aim(point).map(|(hit, _)| hit)
+    }
+
+    /// The hit, and what to light up for it.
+    pub(super) fn aim(&self, point: Vec2) -> Option<(Hit, Target)> {
+        let by_bytes = |hit: Hit| {
+            let target = Target::of(&hit);
+            (hit, target)
+        };
         let direction = self.camera.direction(self.unmirrored(point), self.size, self.fov());
         let ray = Ray { origin: self.camera.eye(), direction };
         if let Some(model) = plotted(&self.scene) {
             let per_pixel = 2.0 * (FIELD_OF_VIEW.to_radians() / 2.0).tan() / self.size.y.max(1.0);
-            return self.plot.pick(model, ray, REACH * per_pixel);
+            return self.plot.pick(model, ray, REACH * per_pixel).map(by_bytes);
         }
-        self.nearest_stroke(point).or_else(|| self.nearest_triangle(ray)).map(describe)
+        let triangle = || Some(self.nearest_triangle(ray, |_| true)?.1);
+        if self.scene.world.is_none() {
+            return self.nearest_stroke(point).or_else(triangle).map(describe).map(by_bytes);
+        }
+        if let Some(marker) = self.marker_at(point) {
+            let Origin { path, span, label } = marker.origin.clone();
+            let (path, record) = (Some(path), Some(marker.origin.clone().into()));
+            return Some(by_bytes(Hit { span, related: Vec::new(), node: 0, label, path, record }));
+        }
+        let element = triangle()?;
+        let target = Target::Face { instance: element.instance, face: element.face_index };
+        Some((self.describe_in_world(element), target))
+    }
+
+    fn describe_in_world(&self, element: Element<'_>) -> Hit {
+        let Element { model, mesh, .. } = element;
+        let record = self.scene.instances[element.instance].origin.clone();
+        let label = match (&record, mesh.material) {
+            (Some(record), _) => record.label.clone(),
+            (None, Some(it)) => {
+                format!("{} · {}", model.origin.label, model.materials[it as usize].name)
+            }
+            (None, None) => model.origin.label.clone(),
+        };
+        let path = Some(model.origin.path.clone());
+        Hit { label, path, record: record.map(Into::into), ..describe(element) }
     }
 
     /// Builds what picking needs now, rather than at the first pick.
     pub fn prepare_picking(&self) {
-        self.mesh_index.get_or_init(|| MeshIndex::new(&self.scene));
+        self.mesh_index.prepare(&self.scene);
         if let Some(model) = plotted(&self.scene) {
             self.plot.prepare(&model.plot);
         }
@@ -47,19 +81,30 @@ impl Viewer {
             let share = (point - start).dot(along) / along.length_squared().max(f32::EPSILON);
             Some(point.distance(start + along * share.clamp(0.0, 1.0))).filter(|&gap| gap <= REACH)
         })
+        .map(|(_, element)| element)
     }
 
-    fn nearest_triangle(&self, ray: Ray) -> Option<Element<'_>> {
-        let index = self.mesh_index.get_or_init(|| MeshIndex::new(&self.scene));
-        let mut triangles = index.near(&self.scene, self.pose(), ray);
+    /// With its depth. A sheet that redraws the frame is passed through, as it is by the eye.
+    pub(super) fn nearest_triangle(
+        &self,
+        ray: Ray,
+        stops: impl Fn(&Material) -> bool,
+    ) -> Option<(f32, Element<'_>)> {
+        let near = self.scene.world.as_ref().map_or(0.0, |world| world.near);
+        let mut triangles = self.mesh_index.near(&self.scene, self.pose(), ray);
         triangles.retain(|it| {
-            self.settings.shows_mesh(it.model_index, it.model, it.mesh)
+            let is_copy = |texture| {
+                it.model.textures.get(texture).is_some_and(|it: &Texture| it.is_frame_copy)
+            };
+            let material = it.mesh.material.map(|index| &it.model.materials[index as usize]);
+            material.is_none_or(|it| stops(it) && !it.textures().any(is_copy))
+                && self.settings.shows_mesh(it.model_index, it.model, it.mesh)
                 && self.settings.shows_node(it.model_index, it.face().node)
         });
         nearest(triangles.into_iter(), |element| {
             let corners =
                 [0, 1, 2].map(|n| element.pinned(element.vertices[n]).in_world(self.pose()));
-            let (depth, front) = ray.meets(corners)?;
+            let (depth, front) = ray.meets(corners).filter(|met| met.0 >= near)?;
             let material = element.mesh.material.map(|it| &element.model.materials[it as usize]);
             let is_drawn = material.map_or(front, |material| material.draws_side(front));
             (is_drawn || element.mesh.layer == Layer::Undrawn).then_some(depth)
@@ -71,9 +116,9 @@ impl Viewer {
 fn nearest<'a>(
     elements: impl Iterator<Item = Element<'a>>,
     measure: impl Fn(&Element<'a>) -> Option<f32>,
-) -> Option<Element<'a>> {
+) -> Option<(f32, Element<'a>)> {
     let measured = elements.filter_map(|element| Some((measure(&element)?, element)));
-    measured.max_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, element)| element)
+    measured.max_by(|a, b| b.0.total_cmp(&a.0))
 }
 
 fn describe(element: Element<'_>) -> Hit {
@@ -106,5 +151,7 @@ fn describe(element: Element<'_>) -> Hit {
         related: detail.into_iter().chain(vertices).collect(),
         node: face.node,
         label,
+        path: None,
+        record: None,
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::ByteRange;
+use crate::{ByteRange, Origin};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -58,12 +58,18 @@ pub enum Command {
     /// Fills the view with what is shown, from the same direction.
     Fit,
     FrameSelection,
-    /// Answered by `selected`.
+    /// Answered by `selected`. A world has no opened file, so there it selects nothing.
     Select {
         span: Option<ByteRange>,
     },
     Hover {
         span: Option<ByteRange>,
+    },
+    /// In a world, selects whatever owns these bytes of the file at `path`: triangles, actors or
+    /// markers. That holds for parts that are added later, too.
+    SelectIn {
+        path: String,
+        span: ByteRange,
     },
     /// Selects what is under a point. Answered by `hit`.
     SelectAt {
@@ -90,6 +96,10 @@ pub enum Event {
     Hit {
         hit: Option<Hit>,
     },
+    /// What to write beside markers. It answers no command, but is sent when it changes.
+    Labels {
+        labels: Vec<Label>,
+    },
     /// The speed of flight, as a multiple of the usual one.
     Speed {
         speed: f32,
@@ -103,7 +113,7 @@ pub enum Event {
     },
 }
 
-/// The face or anchor under a point.
+/// The face, anchor or marker under a point.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Hit {
     /// Its record in the file.
@@ -112,6 +122,33 @@ pub struct Hit {
     pub related: Vec<ByteRange>,
     pub node: u32,
     pub label: String,
+    /// In a world, the file that `span` and `related` count in.
+    pub path: Option<String>,
+    /// For an actor or a marker, what puts it in the world.
+    pub record: Option<HitRecord>,
+}
+
+/// The record that puts something in a world.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct HitRecord {
+    pub path: String,
+    pub span: ByteRange,
+    pub label: String,
+}
+
+impl From<Origin> for HitRecord {
+    fn from(Origin { path, span, label }: Origin) -> Self {
+        Self { path, span, label }
+    }
+}
+
+/// A marker's name, and where its dot is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "MarkerLabel")]
+pub struct Label {
+    pub name: String,
+    pub x: f32,
+    pub y: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -5,6 +5,9 @@ use glam::{Mat4, Vec2, camera::rh::proj::directx};
 use super::{Camera, FIELD_OF_VIEW, Viewer};
 use crate::{Bounds, Cue, DrawList, Layer, Scene};
 
+/// The room that is left round a selection when it is framed.
+pub(super) const MARGIN: f32 = 120.0;
+
 impl Viewer {
     /// Adds a later part of the world that is shown. The clocks run on, and the camera stays,
     /// unless it has yet to be placed and the world has no start.
@@ -12,7 +15,7 @@ impl Viewer {
         let more = ground(&part).into_iter().chain(self.subject);
         self.subject = Bounds::around(more.flat_map(|bounds| [bounds.min, bounds.max]));
         self.scene.append(part);
-        self.mesh_index.take();
+        self.mesh_index.extend(&self.scene);
         self.player.extend(&self.scene.clips);
         self.player.apply(&mut self.scene);
         if !self.camera_placed {
@@ -66,6 +69,8 @@ impl Viewer {
             frame: self.player.world_clock().unwrap_or(0.0),
         });
         self.pose.update(&self.scene, Some(self.camera.view_from_world()));
+        // For markers, which belong to no instance.
+        self.pose.slots.extend(self.scene.world.as_ref().map(|_| Mat4::IDENTITY));
         self.revision += 1;
     }
 }

@@ -73,7 +73,14 @@ impl PlotView {
             Some(file) => (placement.reference, format!("{name} in {file} · {what}")),
             None => (span.copied().unwrap_or(figure.span), format!("{name} · {what}")),
         };
-        Hit { span, related: related.copied().collect(), node: placement.node, label }
+        Hit {
+            span,
+            related: related.copied().collect(),
+            node: placement.node,
+            label,
+            path: None,
+            record: None,
+        }
     }
 }
 

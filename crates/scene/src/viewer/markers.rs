@@ -1,0 +1,79 @@
+//! A world's markers: their dots, their labels, and which is under the pointer.
+
+use glam::{Vec2, Vec3};
+
+use super::{Label, Pinned, Viewer, bvh::Ray, pick::REACH};
+use crate::Marker;
+
+/// Most markers lie on the ground, which would hide half of a dot.
+const LIFT: Vec3 = Vec3::new(0.0, 20.0, 0.0);
+const MOST_LABELS: usize = 6;
+/// Telling whether a marker is hidden takes a ray, so only this many are tried.
+const MOST_TRIED: usize = 16;
+/// The room that a label needs, in CSS pixels.
+const LABEL_SIZE: Vec2 = Vec2::new(64.0, 16.0);
+
+/// A marker that is within the view, though perhaps behind something.
+struct Sighting<'a> {
+    marker: &'a Marker,
+    point: Vec2,
+    depth: f32,
+}
+
+impl Viewer {
+    /// The names of the nearest few markers that can be seen.
+    pub fn labels(&self) -> Vec<Label> {
+        let mut sightings: Vec<_> = self.sightings().collect();
+        sightings.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+        let mut labels: Vec<Label> = Vec::new();
+        let mut tried = 0;
+        for sighting in sightings {
+            let Vec2 { x, y } = sighting.point;
+            if labels.iter().any(|it| Vec2::new(it.x - x, it.y - y).abs().cmplt(LABEL_SIZE).all()) {
+                continue;
+            }
+            if self.is_in_sight(&sighting) {
+                labels.push(Label { name: sighting.marker.name.clone(), x, y });
+            }
+            tried += 1;
+            if labels.len() == MOST_LABELS || tried == MOST_TRIED {
+                break;
+            }
+        }
+        labels
+    }
+
+    pub(super) fn marker_at(&self, point: Vec2) -> Option<&Marker> {
+        let gap = |it: &Sighting<'_>| it.point.distance(point);
+        let mut near: Vec<_> = self.sightings().filter(|it| gap(it) <= REACH).collect();
+        near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        near.into_iter().take(MOST_TRIED).find(|it| self.is_in_sight(it)).map(|it| it.marker)
+    }
+
+    /// Where its dot goes. A world's last slot is the identity.
+    pub(super) fn pin(&self, marker: &Marker) -> Pinned {
+        Pinned { position: marker.position + LIFT, slot: self.pose().len() as u32 - 1 }
+    }
+
+    pub(super) fn shown_markers(&self) -> impl Iterator<Item = &Marker> {
+        self.scene.world.iter().filter(|world| world.shows_markers).flat_map(|world| &world.markers)
+    }
+
+    fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
+        let clip_from_world = self.clip_from_view(self.aspect()) * self.camera.view_from_world();
+        self.shown_markers().filter_map(move |marker| {
+            let clip = clip_from_world * (marker.position + LIFT).extend(1.0);
+            let point = (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0;
+            let sighting = Sighting { marker, point: self.unmirrored(point), depth: clip.w };
+            (clip.truncate().abs().max_element() < clip.w).then_some(sighting)
+        })
+    }
+
+    fn is_in_sight(&self, sighting: &Sighting<'_>) -> bool {
+        let origin = self.camera.eye();
+        let direction = (sighting.marker.position + LIFT - origin) / sighting.depth;
+        let blocker =
+            self.nearest_triangle(Ray { origin, direction }, |material| !material.translucent);
+        blocker.is_none_or(|(depth, _)| depth > sighting.depth * 0.995)
+    }
+}

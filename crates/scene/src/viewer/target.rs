@@ -1,0 +1,72 @@
+//! What is lit up. In a world, bytes need a path, and one model can stand in many places.
+
+use super::{Element, Hit, Overlay, Viewer, highlight, overlay::Pen};
+use crate::{ByteRange, Layer, Origin};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Target {
+    /// Whatever owns these bytes of the opened file.
+    Span(ByteRange),
+    /// Whatever in a world owns these bytes of this file.
+    Bytes { path: String, span: ByteRange },
+    /// One face of one instance, and the whole actor if it is one.
+    Face { instance: usize, face: usize },
+}
+
+impl Target {
+    pub fn record(origin: &Origin) -> Self {
+        Self::Bytes { path: origin.path.clone(), span: origin.span }
+    }
+
+    /// For a hit that is known only by its bytes.
+    pub fn of(hit: &Hit) -> Self {
+        let span = hit.span;
+        hit.path.clone().map_or(Self::Span(span), |path| Self::Bytes { path, span })
+    }
+}
+
+impl Viewer {
+    /// Whether `bytes` are just those of the picked face, or of its actor's record.
+    pub(super) fn is_picked(&self, bytes: &Target) -> bool {
+        let Some(Target::Face { instance, face }) = self.selection.target else { return false };
+        let instance = &self.scene.instances[instance];
+        let model = &self.scene.models[instance.model as usize];
+        let own = Origin { span: model.faces[face].record, ..model.origin.clone() };
+        instance.origin.iter().chain([&own]).any(|origin| Target::record(origin) == *bytes)
+    }
+
+    pub(super) fn mark(&self, target: &Target, pen: Pen, overlay: &mut Overlay) {
+        match (target, super::plotted(&self.scene)) {
+            (Target::Span(_), _) if self.scene.world.is_some() => {}
+            (&Target::Span(span), Some(model)) => self.plot.mark(model, span, pen, overlay),
+            (&Target::Span(span), None) => highlight::mark(&self.scene, 0, span, pen, overlay),
+            (Target::Bytes { path, span }, _) => {
+                let models = self.scene.models.iter().enumerate();
+                for (index, _) in models.filter(|it| it.1.origin.path == *path) {
+                    highlight::mark(&self.scene, index, *span, pen, overlay);
+                }
+                self.mark_records(path, *span, pen, overlay);
+            }
+            (&Target::Face { instance, face }, _) => {
+                if let Some(origin) = &self.scene.instances[instance].origin {
+                    self.mark_records(&origin.path, origin.span, pen, overlay);
+                }
+                Element::of_instances(&self.scene, |it| it == instance, |_, _| true)
+                    .filter(|element| element.face_index == face)
+                    .for_each(|element| overlay.mark(&element, pen));
+            }
+        }
+    }
+
+    fn mark_records(&self, path: &str, span: ByteRange, pen: Pen, overlay: &mut Overlay) {
+        let is_named = |it: &Origin| span.first_shared(it.span).is_some() && it.path == path;
+        let actors = Element::of_instances(
+            &self.scene,
+            |it| self.scene.instances[it].origin.as_ref().is_some_and(is_named),
+            |_, mesh| mesh.layer == Layer::Surface,
+        );
+        actors.for_each(|element| overlay.mark(&element, pen.wash()));
+        let markers = self.scene.world.iter().flat_map(|world| &world.markers);
+        markers.filter(|it| is_named(&it.origin)).for_each(|it| overlay.dot(self.pin(it), pen));
+    }
+}
