@@ -112,7 +112,9 @@ impl Renderer {
             Some(old) => (old.surfaces, old.canvases),
             None => (Surfaces::new(gpu, &self.families)?, None),
         };
-        let pose = Pose::new(gpu, scene.placed().last().map_or(0, |placed| placed.slots.end))?;
+        // The viewer adds a slot for a world's markers.
+        let slots = scene.placed().last().map_or(0, |placed| placed.slots.end);
+        let pose = Pose::new(gpu, slots + usize::from(scene.world.is_some()))?;
         let view_group = gpu.bind(
             &self.pipelines.view_layout,
             [self.uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&pose.texture)],

@@ -15,6 +15,7 @@ use crate::{
     Gpu, Result, View,
     gpu::{UNIFORM, texture_binding},
     list::List,
+    owned::Owned,
     pipeline::{Pipelines, Recipe, strip, vertex_layout},
     texture,
 };
@@ -31,7 +32,7 @@ pub struct PlotPipelines {
 
 pub struct GpuPlot {
     /// For each of the model's frames, and last a white one.
-    pictures: Vec<wgpu::TextureView>,
+    pictures: Vec<Owned<wgpu::TextureView>>,
     groups: HashMap<Finish, wgpu::BindGroup>,
     /// All that the arrays were made from.
     baked_from: Option<(u64, Look, Shade, Theme)>,
@@ -109,7 +110,7 @@ impl GpuPlot {
         let frames = model.frames.iter().chain([&white]);
         Ok(Self {
             pictures: frames
-                .map(|it| texture::upload(gpu, "of a plot", it))
+                .map(|it| texture::upload(gpu, "of a plot", it).map(Owned))
                 .collect::<Result<_>>()?,
             groups: HashMap::new(),
             baked_from: None,
