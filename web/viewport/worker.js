@@ -134,8 +134,10 @@ async function redraw() {
   while (stale) {
     await connecting;
     stale = false;
-    const replies = awaitingFrame.splice(0);
     const finished = drawFrame();
+    // A world's pipelines are made over several frames, and replies wait for the last.
+    if (finished && engine.isIncomplete()) stale = true;
+    const replies = stale ? [] : awaitingFrame.splice(0);
     announcePlayhead();
     const labelled = engine.labels();
     if (labelled) post({ labels: labelled.labels });

@@ -118,9 +118,15 @@ impl ViewportEngine {
         self.viewer.prepare_picking();
         self.labelled = None;
         if let Some(screen) = &mut self.screen {
-            screen.renderer.load(self.viewer.scene())?;
+            screen.renderer.append(self.viewer.scene())?;
         }
         Ok(())
+    }
+
+    /// Whether the last frame left something out, which the next will get to.
+    #[wasm_bindgen(js_name = isIncomplete)]
+    pub fn is_incomplete(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.renderer.has_pending_work())
     }
 
     /// Sets the clock without drawing, so that a key counts from the moment that it changed.
@@ -165,7 +171,9 @@ impl ViewportEngine {
     pub fn draw(&mut self, seconds: f64) -> Result<Option<Promise>, JsError> {
         self.viewer.set_time(seconds);
         let revision = Some(self.viewer.revision());
-        let Some(screen) = self.screen.as_mut().filter(|screen| screen.drawn != revision) else {
+        let is_incomplete = self.is_incomplete();
+        let Some(screen) = self.screen.as_mut().filter(|it| is_incomplete || it.drawn != revision)
+        else {
             return Ok(None);
         };
         let Some(view) = screen.view(&self.viewer) else {

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{Label, Pinned, Viewer, bvh::Ray, pick::REACH};
-use crate::Marker;
+use crate::{Binding, Channel, Clip, DrawList, Marker, Placed};
 
 /// Most markers lie on the ground, which would hide half of a dot.
 const LIFT: Vec3 = Vec3::new(0.0, 20.0, 0.0);
@@ -50,9 +50,20 @@ impl Viewer {
         near.into_iter().take(MOST_TRIED).find(|it| self.is_in_sight(it)).map(|it| it.marker)
     }
 
-    /// Where its dot goes. A world's last slot is the identity.
-    pub(super) fn pin(&self, marker: &Marker) -> Pinned {
-        Pinned { position: marker.position + LIFT, slot: self.pose().len() as u32 - 1 }
+    /// Where their dots go. A dot needs a slot and a marker has none, so it borrows a still one.
+    pub(super) fn pins<'a>(&self, markers: impl Iterator<Item = &'a Marker>) -> Vec<Pinned> {
+        let is_jointed =
+            |clip: &Clip| clip.channels.iter().any(|it| matches!(it, Channel::Node { .. }));
+        let still = self.scene.placed().find_map(|Placed { model_index, model, slots }| {
+            let mut clips = self.scene.clips.iter().filter(|it| it.model as usize == model_index);
+            let is_still = model.list != DrawList::Backdrop && !clips.any(is_jointed);
+            let rigid = model.bindings.iter().position(|it| matches!(it, Binding::Node(_)));
+            let slot = slots.start + rigid.filter(|_| is_still)?;
+            Some((slot as u32, self.pose()[slot].inverse())).filter(|it| it.1.is_finite())
+        });
+        let Some((slot, slot_from_world)) = still else { return Vec::new() };
+        let points = markers.map(|it| slot_from_world.transform_point3(it.position + LIFT));
+        points.map(|position| Pinned { position, slot }).collect()
     }
 
     pub(super) fn shown_markers(&self) -> impl Iterator<Item = &Marker> {

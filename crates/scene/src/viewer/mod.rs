@@ -257,7 +257,7 @@ impl Viewer {
         &self.scene
     }
 
-    /// `world_from_binding` for each slot. A world has one more, the identity.
+    /// `world_from_binding` for each slot.
     pub fn pose(&self) -> &[Mat4] {
         &self.pose.slots
     }
@@ -452,7 +452,7 @@ impl Viewer {
             };
             self.guides.mark(&element, pen);
         }
-        let dots: Vec<_> = self.shown_markers().map(|marker| self.pin(marker)).collect();
+        let dots = self.pins(self.shown_markers());
         dots.into_iter().for_each(|dot| self.guides.speck(dot, pens.marker));
     }
 

@@ -69,8 +69,6 @@ impl Viewer {
             frame: self.player.world_clock().unwrap_or(0.0),
         });
         self.pose.update(&self.scene, Some(self.camera.view_from_world()));
-        // For markers, which belong to no instance.
-        self.pose.slots.extend(self.scene.world.as_ref().map(|_| Mat4::IDENTITY));
         self.revision += 1;
     }
 }

@@ -67,6 +67,7 @@ impl Viewer {
         );
         actors.for_each(|element| overlay.mark(&element, pen.wash()));
         let markers = self.scene.world.iter().flat_map(|world| &world.markers);
-        markers.filter(|it| is_named(&it.origin)).for_each(|it| overlay.dot(self.pin(it), pen));
+        let dots = self.pins(markers.filter(|it| is_named(&it.origin)));
+        dots.into_iter().for_each(|dot| overlay.dot(dot, pen));
     }
 }
