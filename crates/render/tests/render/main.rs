@@ -1,6 +1,8 @@
 //! Drawn pictures. They need an adapter; a software one will do.
 
 mod animated;
+mod atmosphere;
+mod frames;
 mod gx_state;
 mod patches;
 mod pictures;
@@ -8,4 +10,6 @@ mod plots;
 mod reference;
 #[path = "../../../scene/tests/scene/support.rs"]
 mod support;
+#[path = "../../../scene/tests/scene/tiny_stage.rs"]
+mod tiny_stage;
 mod vectors;

@@ -7,6 +7,8 @@ mod oogl_keywords;
 mod oogl_viewing;
 mod playing;
 mod posing;
+mod roaming;
 mod support;
 mod ta_import;
+mod tiny_stage;
 mod viewer;
