@@ -273,6 +273,8 @@ export class Viewport extends EventTarget {
   #move(command) {
     if (!this.#shown.scene) return;
     this.#send(command);
+    // What was under the pointer is left behind.
+    if (this.#flying && this.#hovered !== undefined) this.#hoverAt(null);
     clearTimeout(this.#restTimer);
     if (command.type === "fly") this.#steering = [...command.course, ...command.turn].some(Boolean);
     if (this.#steering) return;

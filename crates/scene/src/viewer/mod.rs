@@ -379,7 +379,7 @@ impl Viewer {
     }
 
     fn fit(&mut self) {
-        if let (Some(_), Some(ground)) = (&self.scene.world, self.subject) {
+        if let Some(ground) = self.scene.world.as_ref().and_then(|_| roam::heartland(&self.scene)) {
             // From above, since from the player's height a stage is a sliver.
             self.camera.pitch = self.camera.pitch.max(Camera::default().pitch);
             return self.frame(ground);

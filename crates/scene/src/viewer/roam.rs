@@ -1,6 +1,6 @@
 //! What the viewer does for a world: its rules, its lens and its parts.
 
-use glam::{Mat4, Vec2, camera::rh::proj::directx};
+use glam::{Mat4, Vec2, Vec3, camera::rh::proj::directx};
 
 use super::{Camera, FIELD_OF_VIEW, Viewer};
 use crate::{Bounds, Cue, DrawList, Layer, Scene};
@@ -75,13 +75,33 @@ impl Viewer {
 
 /// The box round a world's surfaces, without its backdrop.
 pub(super) fn ground(scene: &Scene) -> Option<Bounds> {
-    let pose = scene.pose();
+    Bounds::around(vertices(scene, &scene.pose()))
+}
+
+/// The same without far outliers, such as a ring of hills, to frame which would leave the rest a
+/// speck in the fog.
+pub(super) fn heartland(scene: &Scene) -> Option<Bounds> {
+    let mut points: Vec<_> = vertices(scene, &scene.pose()).filter(|it| it.is_finite()).collect();
+    let mut bounds = Bounds::around(points.iter().copied())?;
+    let skipped = points.len() / 50;
+    for axis in 0..3 {
+        let [low, high] = [skipped, points.len() - 1 - skipped].map(|rank| {
+            points.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis])).1[axis]
+        });
+        let slack = (high - low) / 4.0;
+        bounds.min[axis] = bounds.min[axis].max(low - slack);
+        bounds.max[axis] = bounds.max[axis].min(high + slack);
+    }
+    Some(bounds)
+}
+
+fn vertices(scene: &Scene, pose: &[Mat4]) -> impl Iterator<Item = Vec3> {
     let solid = scene.placed().filter(|placed| placed.model.list != DrawList::Backdrop);
-    Bounds::around(solid.flat_map(|placed| {
+    solid.flat_map(|placed| {
         let matrices = &pose[placed.slots];
         let meshes = placed.model.meshes.iter().filter(|mesh| mesh.layer == Layer::Surface);
         meshes.flat_map(move |mesh| {
             (0..mesh.positions.len() as u32).map(move |vertex| mesh.position(vertex, matrices))
         })
-    }))
+    })
 }

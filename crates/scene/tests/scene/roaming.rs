@@ -137,6 +137,18 @@ fn a_later_part_leaves_the_camera_and_the_clock_alone() {
 }
 
 #[test]
+fn framing_a_stage_leaves_out_a_far_hill() {
+    let near = (0..60_u8).map(|n| vec3(f32::from(n) * 10., 0., 0.));
+    let squares = near.chain([Vec3::X * 90_000.]).map(|at| (Material::new("ground"), at, 5.));
+    let stage = stage(Palette::default(), &[("model", panels(squares))]);
+    let mut viewer = Viewer::default();
+    viewer.show(parts(&stage, Presets::default(), "").remove(1), &options(""), None);
+    viewer.apply(Command::Fit);
+    let camera = viewer.camera();
+    assert!((295.0..400.).contains(&camera.target.x) && camera.distance < 1500., "{camera}");
+}
+
+#[test]
 fn a_click_passes_the_sky_and_the_sheet_and_names_the_file() {
     let mut viewer = open("hidemat=0&hide=0");
     let hit = click(&mut viewer, vec3(0., -100., -1000.)).unwrap();
