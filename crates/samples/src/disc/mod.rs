@@ -2,13 +2,13 @@
 
 mod koi;
 mod lake;
-mod land;
+pub(crate) mod land;
 mod noise;
-mod palettes;
+pub(crate) mod palettes;
 mod props;
-mod sky;
+pub(crate) mod sky;
 mod solids;
-mod surface;
+pub(crate) mod surface;
 
 use crate::gc::Disc;
 use crate::tp::{executable, object};

@@ -1,6 +1,7 @@
 //! Stages in Twilight Princess's layout.
 
 mod chunks;
+pub mod large;
 mod records;
 
 pub use chunks::Chunks;
