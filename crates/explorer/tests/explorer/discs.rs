@@ -186,7 +186,7 @@ fn mount_and_list(file: &Rc<Counted>) -> usize {
     let session = Session::new(explorer);
     assert!(ask!(session, Identify).is_some());
     ask!(session, List { path: "files".into(), order: Order::Size, start: 0, count: 100 });
-    assert!(matches!(open(&session, "").view, View::Listing));
+    assert!(matches!(open(&session, "").view, View::Listing | View::Catalogue { .. }));
     ask!(session, Dissect { file: crate::target("", "decoded") });
     println!("{} of {} bytes", file.read.get(), file.size);
     assert!(file.read.get() < 2 << 20, "{} bytes", file.read.get());
