@@ -246,7 +246,7 @@ pub fn ripples() -> (Model, Vec<u8>) {
             coordinate: 1,
             map: 1,
             matrix: [[0.5, 0., 0.], [0., 0.3, 0.]],
-            exponent: -5,
+            exponent: -6,
         }),
         ..Material::new("cc_MA02_ripples").vertex_coloured().translucent()
     };

@@ -239,11 +239,11 @@ pub fn maple(deep: Vec3, bright: Vec3, seed: u64) -> Model {
 
 /// A round spray of pointed leaves.
 fn spray(at: Vec2) -> Vec4 {
-    let leaves = (0..46_u8).filter_map(|n| {
+    let mut leaves = (0..46_u8).filter_map(|n| {
         let chance = |seed| hash(vec2(n.into(), 0.), 64., seed);
         let centre = Vec2::from_angle(f32::from(n) * 2.4) * 0.058 * f32::from(n).sqrt() + 0.5;
         let lobes = (((at - centre).to_angle() + 6. * chance(1)) * 2.5).cos().abs();
         (at.distance(centre) < 0.045 + 0.045 * lobes).then(|| 0.78 + 0.22 * chance(2))
     });
-    leaves.last().map_or(Vec4::new(0.88, 0., 0., 0.), |shade| Vec4::new(shade, 0., 0., 1.))
+    leaves.next_back().map_or(Vec4::new(0.88, 0., 0., 0.), |shade| Vec4::new(shade, 0., 0., 1.))
 }

@@ -12,6 +12,7 @@ const OFF: Preset = [1, 0xff, 0x40, 0x80, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x
 
 /// Those that are used outside cutscenes, for when there is no executable to read.
 #[rustfmt::skip]
+#[expect(clippy::unusual_byte_groupings, reason = "the digits are grouped by field")]
 const KNOWN: [(usize, u128); 26] = [
     (1, 0x00_28_46_87_cfb138_d2_ffffff_60), (2, 0x00_2d_46_73_cfb138_d2_ffffff_60),
     (3, 0x00_00_40_30_60baec_ff_ffffff_00), (4, 0x01_40_50_40_868396_ff_ffffff_00),
