@@ -94,6 +94,7 @@ export class App {
   }
 
   async #copyLink() {
+    this.#stage.pinTick();
     await this.#stage.pinCamera();
     this.#writeAddress();
     const address = new URL(formatLink(this.#link), location.href).href;

@@ -23,7 +23,7 @@ function decode(text) {
 const encode = (text) =>
   encodeURIComponent(text.toWellFormed())
     .replace(/[!'()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`)
-    .replaceAll("%2C", ",");
+    .replace(/%2C|%3A/g, decodeURIComponent);
 
 /**
  * @param {string} fragment With or without its `#`.

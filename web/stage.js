@@ -7,6 +7,7 @@ import { Details } from "./panes/details.js";
 import { Inspector } from "./panes/inspector.js";
 import { showNotices } from "./panes/notices.js";
 import { Picked } from "./panes/picked.js";
+import { ScriptPane } from "./panes/script.js";
 import { Timeline } from "./panes/timeline.js";
 import { byId, emit, fill, h, on } from "./ui/dom.js";
 import { messageOf } from "./ui/format.js";
@@ -32,6 +33,7 @@ export class Stage extends EventTarget {
   #details = new Details();
   #timeline = new Timeline();
   #picked = new Picked();
+  #script = new ScriptPane();
   #pointedAt = h("div", { class: "pointed-at" });
   #noGpu = h("div", { class: "no-gpu", role: "status", hidden: true });
 
@@ -58,8 +60,8 @@ export class Stage extends EventTarget {
     this.#bytes = new BytesPane(byId("bytes"), loader);
     this.#viewport = new Viewport(byId("model"), engine);
     byId("model").append(this.#pointedAt, this.#picked.element, this.#noGpu);
-    byId("scene").append(this.#details.element);
-    byId("scene").after(this.#timeline.element);
+    byId("scene").append(this.#details.element, this.#script.panel);
+    byId("scene").after(this.#script.buttons, this.#timeline.element);
 
     on(this.#viewport, "pick", (/** @type {Hit | null} */ hit) => {
       if (!this.#isWorld) return this.#select(hit?.span ?? null, this.#viewport, hit);
@@ -104,6 +106,13 @@ export class Stage extends EventTarget {
     // A tint would hide what the switch is there to show.
     on(this.#details, "option", ([, value]) => value && this.#select(null, this.#details));
     on(this.#viewport, "frame", (playhead) => this.#isModel && this.#timeline.show(playhead));
+    on(this.#viewport, "frame", ({ frame }) => this.#script.follow(frame, this.#viewport));
+    on(this.#script, "calls", (calls) => {
+      // A call is made to be watched, and a reset starts again.
+      if (!calls) this.#setOption("frame", "0");
+      this.#setOption("calls", calls);
+      this.#setOption("frame", "");
+    });
     for (const pane of [this.#inspector, this.#details, this.#timeline]) {
       on(pane, "option", ([key, value]) => this.#setOption(key, value));
     }
@@ -148,6 +157,7 @@ export class Stage extends EventTarget {
     this.#picked.show(null);
     this.#details.clear();
     this.#timeline.reset({});
+    this.#script.show(null, "");
     fill(this.#pointedAt);
     fill(byId("view"));
   }
@@ -165,7 +175,8 @@ export class Stage extends EventTarget {
     this.#shown = shown;
     this.#camera = keys.cam;
     this.#options = optionsOf(shown, keys);
-    this.#timeline.reset(this.#options);
+    this.#timeline.reset(this.#options, !shown.script);
+    this.#script.show(shown.script, this.#options.calls ?? "");
     const select = (/** @type {Span} */ span) => this.#select(span, this);
     const navigate = (/** @type {string} */ path) => emit(this, "navigate", { path, keys: {} });
     const [loader, listings] = [this.#loader, this.#listings];
@@ -385,6 +396,12 @@ export class Stage extends EventTarget {
     };
     const given = Object.entries(keys).filter(([, value]) => value != null);
     return Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
+  }
+
+  /** Pauses a script that has been called, so that the link names its tick. */
+  pinTick() {
+    if (!this.#options.calls || this.#options.frame) return;
+    this.#setOption("frame", String(this.#script.tick));
   }
 
   /** Makes the link name the camera even if it has not moved, since the default fits the window. */

@@ -167,14 +167,14 @@ test("the sample is one click away, and Back and Forward keep each view", async 
   await expect(page.getByRole("combobox", { name: "Team" })).toHaveValue("1");
 });
 
-test("pictures, palettes and text have views, and listings sort", async ({ page }) => {
+test("pictures, palettes and definitions have views, and listings sort", async ({ page }) => {
   await openFolder(page, corpus("ta/game"));
   await goTo(page, "textures/ArmImp.gaf");
   await expect(page.locator(".card").first()).toContainText("153×30, frame 2 of");
   await goTo(page, "unitpics/armnova.pcx");
   await expect(page.locator(".card")).toContainText("96×96");
   await goTo(page, "units/ARMNOVA.fbi");
-  await expect(page.getByRole("document", { name: "Text" })).toContainText("[UNITINFO]");
+  await expect(page.getByRole("tree", { name: "Settings" })).toContainText("[UNITINFO]");
   await goTo(page, "textures");
   const first = page.getByRole("tree", { name: "Folder contents" }).getByRole("treeitem").last();
   await expect(first).toContainText("YellowVent.gaf");

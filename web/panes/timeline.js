@@ -1,7 +1,7 @@
 // Play, scrub, speed and loop, for whatever animations the scene holds.
 
 import { emit, fill, h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
+import { icon, iconButton } from "../ui/icons.js";
 
 /** @import { Playhead } from "../viewport/messages.js" */
 
@@ -15,16 +15,21 @@ const LOOPS = [
 /** Sends `option`, with a key and its value. A view is paused for as long as it has a `frame`. */
 export class Timeline extends EventTarget {
   #play = h("button", { type: "button", class: "tool", onclick: () => this.#toggle() });
+  #steps = [
+    iconButton("stepBack", "Step back", () => this.#step(-1)),
+    iconButton("stepForward", "Step forward", () => this.#step(1)),
+  ];
   #scrubber = h("input", { type: "range", min: 0, step: 1, "aria-label": "Frame" });
   #count = h("span", { class: "count muted" });
   #speed = h("select", { "aria-label": "Speed" });
   #loop = h("select", { "aria-label": "Looping" });
   /** @type {Playhead | null} */ #playhead = null;
+  #hasEnd = true;
 
   constructor() {
     super();
     const properties = { id: "timeline", class: "bar", role: "group", "aria-label": "Timeline" };
-    this.element = h("div", properties, this.#play, this.#scrubber, this.#count);
+    this.element = h("div", properties, this.#play, ...this.#steps, this.#scrubber, this.#count);
     this.element.append(this.#speed, this.#loop);
     this.element.hidden = true;
     fill(this.#loop, ...LOOPS.map(([value, label]) => h("option", { value }, label)));
@@ -36,8 +41,10 @@ export class Timeline extends EventTarget {
   /**
    * Hides until the next scene says that it has something to play.
    * @param {Record<string, string>} options
+   * @param {boolean} [hasEnd] A script has none, however long its timeline is for now.
    */
-  reset({ speed = "1", loop = "" }) {
+  reset({ speed = "1", loop = "" }, hasEnd = true) {
+    this.#hasEnd = hasEnd;
     this.element.hidden = true;
     this.#playhead = null;
     const speeds = new Set([...SPEEDS, Number(speed) > 0 ? speed : "1"]);
@@ -56,9 +63,10 @@ export class Timeline extends EventTarget {
     this.#playhead = playhead;
     this.element.hidden = false;
     // A world's clock has no end.
-    for (const part of [this.#scrubber, this.#count, this.#speed, this.#loop]) {
+    for (const part of [...this.#steps, this.#scrubber, this.#count, this.#speed, this.#loop]) {
       part.hidden = duration === 0;
     }
+    this.#loop.hidden ||= !this.#hasEnd;
     this.#scrubber.max = String(duration);
     // The last frame is held just short of the duration.
     const whole = Math.floor(frame + 0.002);
@@ -66,12 +74,18 @@ export class Timeline extends EventTarget {
     fill(this.#count, `${whole} / ${duration}`);
   }
 
+  /** @param {number} frames */
+  #step(frames) {
+    this.#set("frame", String(Math.max(0, Number(this.#scrubber.value) + frames)));
+  }
+
   #toggle() {
     if (!this.#playhead) return;
     const { frame, duration, playing } = this.#playhead;
     if (playing) return this.#set("frame", String(Math.round(frame * 100) / 100));
     // What has played to its end starts again.
-    if (duration > 0 && (frame === 0 || frame > duration - 0.01)) this.#set("frame", "0");
+    const isOver = this.#hasEnd && duration > 0 && (frame === 0 || frame > duration - 0.01);
+    if (isOver) this.#set("frame", "0");
     this.#set("frame", "");
   }
 

@@ -121,6 +121,12 @@ export class Viewport extends EventTarget {
     return answer?.type === "camera" ? answer.camera : (this.#shown.camera ?? "");
   }
 
+  /** What a unit's script is doing, if one is running. */
+  async activity() {
+    const answer = await this.#send({ type: "getActivity" });
+    return answer?.type === "activity" ? answer.activity : null;
+  }
+
   fit() {
     this.#move({ type: "fit" });
   }

@@ -2,10 +2,10 @@ use hexcavate_core::{Format, Result, Source};
 use hexcavate_vfs::Entry;
 use serde::Serialize;
 
-use crate::{Descend, StageReport, Walk};
+use crate::{Descend, Explorer, Problem, StageReport, Walk};
 
 /// The verdict on one file. Its fields are the keys of `check --json`, which scripts rely on.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Checked {
     pub path: String,
     pub format: &'static str,
@@ -13,6 +13,9 @@ pub struct Checked {
     pub error: Option<String>,
     pub size: u64,
     pub unclaimed: u64,
+    /// They leave it `ok`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
     #[serde(flatten)]
     pub stage: Option<StageReport>,
 }
@@ -20,11 +23,15 @@ pub struct Checked {
 /// Parses `top` and everything beneath it, nested archives too, and reports each file once.
 /// Paths are relative to `top`; if that is a file, its own path is its name. Stops early, with
 /// `Ok`, when `report` returns false.
-pub async fn check(top: &Entry, mut report: impl FnMut(Checked) -> bool) -> Result<()> {
+pub async fn check(
+    explorer: &Explorer,
+    top: &Entry,
+    mut report: impl FnMut(Checked) -> bool,
+) -> Result<()> {
     if top.is_folder() {
         top.list_own().await?;
     } else {
-        let (checked, holds_files) = check_file(top.name().to_owned(), top).await;
+        let (checked, holds_files) = check_file(explorer, top.name().to_owned(), top).await;
         if !report(checked) || !holds_files {
             return Ok(());
         }
@@ -35,7 +42,8 @@ pub async fn check(top: &Entry, mut report: impl FnMut(Checked) -> bool) -> Resu
         let checked = match found {
             Ok(found) if found.entry.is_folder() => continue,
             Ok(found) => {
-                let (mut checked, holds_files) = check_file(found.path.clone(), &found.entry).await;
+                let (mut checked, holds_files) =
+                    check_file(explorer, found.path.clone(), &found.entry).await;
                 allowance.take_if(|it| !found.path.starts_with(&it.prefix));
                 let is_allowed = allowance.as_mut().is_none_or(Allowance::spend);
                 if holds_files && is_allowed {
@@ -52,15 +60,7 @@ pub async fn check(top: &Entry, mut report: impl FnMut(Checked) -> bool) -> Resu
             Err(error) => {
                 let (path, error) =
                     (error.file().unwrap_or("").to_owned(), Some(error.to_string()));
-                Checked {
-                    path,
-                    format: "folder",
-                    ok: false,
-                    error,
-                    size: 0,
-                    unclaimed: 0,
-                    stage: None,
-                }
+                Checked { path, format: "folder", error, ..Checked::default() }
             }
         };
         if !report(checked) {
@@ -92,11 +92,11 @@ impl Allowance {
 }
 
 /// Also says whether the file is an archive that can be entered.
-async fn check_file(path: String, entry: &Entry) -> (Checked, bool) {
+async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checked, bool) {
     let size = entry.known_size().unwrap_or(0);
     let format = Format::from_name(entry.name()).id();
     let mut checked =
-        Checked { path, format, ok: true, error: None, size, unclaimed: size, stage: None };
+        Checked { path, format, ok: true, size, unclaimed: size, ..Checked::default() };
     let mut holds_files = false;
     let outcome = async {
         let file = entry.open().await?;
@@ -115,7 +115,9 @@ async fn check_file(path: String, entry: &Entry) -> (Checked, bool) {
         // A disc's container may be cut where none of its files lie.
         let container = layers.get(1).filter(|_| file.format.is_disc());
         let fault = container.and_then(|layer| layer.dissect().fault().cloned());
-        fault.or_else(|| dissection.fault().cloned()).map_or(Ok(()), Err)
+        fault.or_else(|| dissection.fault().cloned()).map_or(Ok(()), Err)?;
+        checked.problems = explorer.problems(entry, file.format).await?;
+        Ok(())
     };
     if let Err(error) = outcome.await {
         (checked.ok, checked.error) = (false, Some(entry.blame(error).to_string()));

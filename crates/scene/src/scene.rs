@@ -7,6 +7,7 @@ use crate::{
     Clip, Error, Layer, Model, Origin, Result, Topology, World,
     plot::{Lens, Projected},
     pose::Pose,
+    ta::script::Performer,
 };
 
 /// The most vertices that a scene may hold, instances counted.
@@ -22,6 +23,8 @@ pub struct Scene {
     pub clips: Vec<Clip>,
     /// In a world, no model is the opened file.
     pub world: Option<World>,
+    /// A script that poses the first model.
+    pub performer: Option<Performer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -93,8 +93,11 @@ pub struct Cue {
 }
 
 impl Scene {
-    /// Takes the options that a world's rules read.
+    /// Takes the options that a world's rules, or a script, read.
     pub fn configure(&mut self, options: &Options) {
+        if let Some(performer) = &mut self.performer {
+            performer.configure(options);
+        }
         if let Some(world) = &mut self.world {
             world.director.configure(options);
         }

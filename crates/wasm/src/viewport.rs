@@ -142,7 +142,8 @@ impl ViewportEngine {
     /// A `labels` event, or null if they are as they were.
     pub fn labels(&mut self) -> Result<JsValue, JsError> {
         let camera = self.viewer.camera();
-        if self.screen.is_none() || self.labelled.replace(camera) == Some(camera) {
+        let is_still = self.viewer.scene().performer.is_none();
+        if self.screen.is_none() || (is_still && self.labelled.replace(camera) == Some(camera)) {
             return Ok(JsValue::NULL);
         }
         let labels = self.viewer.labels();

@@ -27,13 +27,13 @@ pub async fn run(explorer: &Explorer, path: &str, json: bool, out: &mut dyn Writ
         tally.unclaimed += checked.unclaimed;
         progress.set_message(printable(&checked.path));
         progress.inc(checked.size);
-        if written.is_ok() && (json || !checked.ok) {
+        if written.is_ok() && (json || !checked.ok || !checked.problems.is_empty()) {
             written = progress.suspend(|| report(&checked, json, out));
         }
         stages.extend(checked.stage.map(|stage| (checked.path, stage)));
         written.is_ok()
     };
-    hexcavate_explorer::check(&explorer.find(path).await?, &mut note).await?;
+    hexcavate_explorer::check(explorer, &explorer.find(path).await?, &mut note).await?;
     explorer.check_stages(path, note).await;
     progress.finish_and_clear();
     written?;
@@ -80,7 +80,11 @@ fn report(checked: &Checked, json: bool, out: &mut dyn Write) -> Result<()> {
     match &checked.error {
         _ if json => writeln!(out, "{}", terminal::json(checked)?)?,
         Some(error) => terminal::tell("error", error),
-        None => {}
+        None => {
+            for problem in &checked.problems {
+                terminal::tell("warning", &format!("{}: {}", checked.path, problem.message));
+            }
+        }
     }
     Ok(())
 }

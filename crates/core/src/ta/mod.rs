@@ -1,15 +1,21 @@
-//! Total Annihilation: 3DO models, GAF sprites and textures, palettes and PCX pictures.
+//! Total Annihilation: models, scripts, definitions, sprites, textures, palettes and pictures.
 //!
 //! Its HPI archives open through [`Archive`](crate::Archive).
 
+pub(crate) mod cob;
 pub(crate) mod gaf;
 mod gaf_pixels;
 pub(crate) mod hpi;
+pub(crate) mod map;
 pub(crate) mod palette;
 pub(crate) mod pcx;
+pub(crate) mod tdf;
 pub(crate) mod threedo;
 
+pub use cob::{Instruction, Line, Op, Routine, Script};
 pub use gaf::{Frame, Gaf, Sequence, Slot};
+pub use map::{Cutting, Ground, Map, Placement};
 pub use palette::Palette;
 pub use pcx::Pcx;
+pub use tdf::{Section, Setting, Tdf};
 pub use threedo::{Model, Piece, Primitive, TextureName};

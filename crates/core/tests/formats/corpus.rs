@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hexcavate_core::ta::{Gaf, Model, Pcx};
+use hexcavate_core::ta::{Gaf, Model, Pcx, Script, Tdf};
 use hexcavate_core::{Archive, Format, Image, Member, Pixels, Span};
 use hexcavate_samples::corpus;
 use serde_json::{Value, json};
@@ -44,6 +44,20 @@ fn model_facts(bytes: &[u8]) -> Value {
     })
 }
 
+fn script_facts(bytes: &[u8]) -> Value {
+    let Script { version, statics, code, routines, pieces, sounds, .. } = Script::parse(bytes).unwrap();
+    let scripts: Vec<_> = routines.into_iter().map(|routine| routine.name).collect();
+    json!({"version": version, "statics": statics, "code_words": code.len(), "scripts": scripts,
+        "pieces": pieces, "sounds": (version == 6).then_some(sounds)})
+}
+
+fn definition_facts(bytes: &[u8]) -> Value {
+    let root = Tdf::parse(bytes).unwrap().root;
+    let unit = |key| root.section("UNITINFO").and_then(|info| info.get(key));
+    json!({"sections": root.sections.iter().map(|section| &section.name).collect::<Vec<_>>(),
+        "unitname": unit("UnitName"), "objectname": unit("Objectname")})
+}
+
 fn gaf_facts(bytes: Vec<u8>) -> Value {
     let gaf = Gaf::parse(&bytes).unwrap();
     let sequences = gaf.sequences.iter().map(|sequence| {
@@ -57,7 +71,7 @@ fn gaf_facts(bytes: Vec<u8>) -> Value {
 }
 
 fn compare(path: &str, bytes: Vec<u8>, expected: &Value, tally: &mut BTreeMap<&str, usize>) {
-    let Some("3do" | "gaf" | "pcx" | "hpi") = expected["kind"].as_str() else { return };
+    let Some("3do" | "gaf" | "pcx" | "hpi" | "cob" | "tdf") = expected["kind"].as_str() else { return };
     let format = Format::detect(path, &bytes).unwrap();
     assert_eq!(format.id(), expected["kind"], "{path}");
     assert_eq!(dissect(format, &bytes).fault(), None, "{path}");
@@ -66,6 +80,8 @@ fn compare(path: &str, bytes: Vec<u8>, expected: &Value, tally: &mut BTreeMap<&s
         Format::Gaf if expected.get("note").is_some() => return,
         Format::Gaf => gaf_facts(bytes),
         Format::ThreeDo => model_facts(&bytes),
+        Format::Cob => script_facts(&bytes),
+        Format::Tdf => definition_facts(&bytes),
         Format::Pcx => {
             let Pcx { image, palette, .. } = Pcx::parse(&bytes).unwrap();
             let planes = if palette.is_some() { 1 } else { 3 };
@@ -101,7 +117,7 @@ fn every_file_matches_what_the_peers_found() {
         compare(path, std::fs::read(root.join(path)).unwrap(), facts, &mut tally);
     }
     println!("compared {tally:?}");
-    assert_eq!(tally.into_keys().collect::<Vec<_>>(), ["3do", "gaf", "hpi", "pcx"]);
+    assert_eq!(tally.into_keys().collect::<Vec<_>>(), ["3do", "cob", "gaf", "hpi", "pcx", "tdf"]);
 }
 
 #[test]

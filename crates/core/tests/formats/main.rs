@@ -3,6 +3,7 @@
 mod bad_input;
 mod containers;
 mod corpus;
+mod definitions;
 mod j3d_corpus;
 mod j3d_damage;
 mod j3d_quirks;

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use fastrand::Rng;
-use hexcavate_core::ta::{Gaf, Model, Palette, Pcx};
+use hexcavate_core::ta::{Gaf, Model, Palette, Pcx, Script, Tdf};
 use hexcavate_core::{Dissection, Error, Field, Format, Result, Role, Source, Span, Value};
 use hexcavate_samples::ta::{self, Hpi, Hpi2, Method, Piece, damaged, small_files};
 
@@ -11,6 +11,8 @@ fn load(format: Format, bytes: &Vec<u8>) -> Result<()> {
     match format {
         Format::ThreeDo => Model::parse(bytes).map(drop),
         Format::Pcx => Pcx::parse(bytes).map(drop),
+        Format::Cob => Script::parse(bytes).map(drop),
+        Format::Tdf => Tdf::parse(bytes).map(drop),
         Format::Pal => Palette::parse(bytes).map(drop),
         Format::Hpi => format.open_archive(Rc::new(bytes.clone())).map(drop),
         Format::Gaf => {
@@ -100,7 +102,7 @@ fn every_cut_is_found_and_keeps_the_fields_before_it() {
             let fault = examine(format, &cut, &case);
             // Nothing gives the length of a text, or of an archive's closing line.
             let may_end_here =
-                format == Format::Text || (name.starts_with("v1") && len + 36 >= bytes.len());
+                format.is_text() || (name.starts_with("v1") && len + 36 >= bytes.len());
             assert!(fault.is_some() || may_end_here, "{case}");
             assert!(len < 4 || !dissect(format, &cut).locate(Span::new(0, 1)).is_empty(), "{case}");
         }
@@ -114,7 +116,7 @@ fn traced_and_untraced_parses_agree_on_damaged_files() {
         let faults = (0..400).filter_map(|seed| {
             examine(format, &damaged(&bytes, seed), &format!("{name}, seed {seed}"))
         });
-        assert!(faults.count() > 0 || matches!(format, Format::Text | Format::Pal), "{name}");
+        assert!(faults.count() > 0 || format.is_text() || format == Format::Pal, "{name}");
     }
 }
 
@@ -195,7 +197,9 @@ fn the_size_of_reads_never_changes_the_bytes() {
 
 #[test]
 fn content_outranks_the_name() {
-    for (name, bytes) in small_files().into_iter().filter(|(name, _)| !name.ends_with(".pal")) {
+    // Nothing in a palette, or in a definition, says whose it is.
+    let is_marked = |name: &str| !name.ends_with(".pal") && !name.ends_with(".fbi");
+    for (name, bytes) in small_files().into_iter().filter(|(name, _)| is_marked(name)) {
         assert_eq!(Format::detect("file.dat", &bytes), Ok(Format::from_name(name)), "{name}");
     }
     assert_eq!(Format::detect("a.pal", &ta::pcx(1, 1, &[0], &[[0; 3]; 256])), Ok(Format::Pcx));

@@ -7,6 +7,7 @@ mod lines;
 mod listing;
 mod outline;
 pub mod protocol;
+mod units;
 
 use std::cell::RefCell;
 use std::rc::Rc;

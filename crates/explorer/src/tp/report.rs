@@ -67,15 +67,8 @@ impl Explorer {
                 .unwrap_or(&found.path)
                 .trim_start_matches('/')
                 .to_owned();
-            if !report(Checked {
-                path,
-                format: "stage",
-                ok: error.is_none(),
-                error,
-                size: 0,
-                unclaimed: 0,
-                stage,
-            }) {
+            let ok = error.is_none();
+            if !report(Checked { path, format: "stage", ok, error, stage, ..Checked::default() }) {
                 return;
             }
         }

@@ -8,6 +8,7 @@ mod reading;
 mod session;
 mod stages;
 mod textures;
+mod units;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

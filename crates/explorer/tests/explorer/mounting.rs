@@ -62,7 +62,7 @@ fn checking_overlaid_sources_meets_each_file_once() {
         paths.push(checked.path);
         true
     };
-    block_on(check(&block_on(explorer.find("")).unwrap(), report)).unwrap();
+    block_on(check(&explorer, &block_on(explorer.find("")).unwrap(), report)).unwrap();
     assert_eq!(paths, ["a.ufo", "a.ufo/Units/X.fbi", "b.ufo", "b.ufo/Units/X.fbi"]);
 }
 

@@ -174,7 +174,7 @@ fn no_cut_or_damage_stops_the_page_or_the_checker() {
             // The model is given the damaged textures and palette, and the reverse.
             let others = files[..3].iter().filter(|(other, _)| other != name).cloned();
             let explorer = mount(others.chain([(*name, bytes)]).collect());
-            block_on(check(&block_on(explorer.find(name)).unwrap(), |_| true)).unwrap();
+            block_on(check(&explorer, &block_on(explorer.find(name)).unwrap(), |_| true)).unwrap();
             let session = Session::new(explorer);
             open(&session, "model.3do");
             tour(&session, name)
@@ -182,6 +182,6 @@ fn no_cut_or_damage_stops_the_page_or_the_checker() {
         assert_eq!(errors(bytes.clone()), 0, "{name}");
         let cuts = (0..bytes.len()).map(|len| bytes[..len].to_vec());
         let shown: usize = cuts.chain((0..150).map(|seed| damaged(bytes, seed))).map(errors).sum();
-        assert!(shown > 0 || *name == "unit.fbi", "{name}");
+        assert!(shown > 0 || hexcavate_core::Format::from_name(name).is_text(), "{name}");
     }
 }

@@ -25,6 +25,9 @@ pub fn small_files() -> Vec<(&'static str, Vec<u8>)> {
     ];
     let v1 = |hpi: Hpi| members.iter().fold(hpi, |hpi, it| hpi.file(it.0, it.1, it.2)).to_bytes();
     let v2 = |hpi: Hpi2| members.iter().fold(hpi, |hpi, it| hpi.file(it.0, it.1, it.2)).to_bytes();
+    let mut script = super::Cob::new(6, 1);
+    script.routine("idle", 1, |it| _ = it.hide("flare").sleep(100));
+    script.routine("Create", 0, |it| _ = it.for_ever(|it| _ = it.call("idle")));
     let palette = std::array::from_fn(|index| [index as u8, 1, 2]);
     vec![
         ("model.3do", model.to_bytes()),
@@ -33,6 +36,8 @@ pub fn small_files() -> Vec<(&'static str, Vec<u8>)> {
         ("indexed.pcx", pcx(3, 2, &[1, 1, 1, 200, 2, 3], &palette)),
         ("rgb.pcx", pcx_rgb(2, 2, &[[1, 2, 3], [1, 2, 250], [4, 5, 6], [7, 8, 9]])),
         ("unit.fbi", text.into()),
+        ("unit.txt", text.into()),
+        ("unit.cob", script.to_bytes()),
         ("v1.ufo", v1(Hpi::new())),
         ("v1-keyed.ufo", v1(Hpi::new().key(0x7d))),
         ("v2.hpi", v2(Hpi2::new())),

@@ -43,7 +43,8 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
         let (face, mesh) = (element.face(), element.mesh);
         let is_used = |&vertex: &u32| {
             // A shape lists its vertices far from their positions, so its faces show the link.
-            let stored = mesh.shape.and(model.vertices.get(mesh.sources[vertex as usize] as usize));
+            let listed = mesh.shape.filter(|&it| !model.shapes[it as usize].spans.is_empty());
+            let stored = listed.and(model.vertices.get(mesh.sources[vertex as usize] as usize));
             bindings[mesh.bindings[vertex as usize] as usize]
                 || stored.is_some_and(|stored| touches(&[stored.span]))
         };

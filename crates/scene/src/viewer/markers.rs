@@ -1,6 +1,6 @@
-//! A world's markers: their dots, their labels, and which is under the pointer.
+//! A world's markers and a script's effects: their dots, their labels, and which is under the pointer.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 
 use super::{Label, Pinned, Viewer, bvh::Ray, pick::REACH};
 use crate::{Binding, Channel, Clip, DrawList, Marker, Placed};
@@ -29,7 +29,7 @@ impl Viewer {
         let mut tried = 0;
         for sighting in sightings {
             let Vec2 { x, y } = sighting.point;
-            if labels.iter().any(|it| Vec2::new(it.x - x, it.y - y).abs().cmplt(LABEL_SIZE).all()) {
+            if is_crowded(&labels, x, y) {
                 continue;
             }
             if self.is_in_sight(&sighting) {
@@ -40,7 +40,21 @@ impl Viewer {
                 break;
             }
         }
+        for (node, name) in self.effects() {
+            let place = self.pose()[node as usize].w_axis.truncate();
+            let Some((Vec2 { x, y }, _)) = self.project(self.clip_from_world(), place) else {
+                continue;
+            };
+            if !is_crowded(&labels, x, y) {
+                labels.push(Label { name: name.to_owned(), x, y });
+            }
+        }
         labels
+    }
+
+    /// The nodes at which a script has just emitted something, and what.
+    pub(super) fn effects(&self) -> impl Iterator<Item = (u32, &'static str)> {
+        self.scene.performer.iter().flat_map(|performer| performer.effects())
     }
 
     pub(super) fn marker_at(&self, point: Vec2) -> Option<&Marker> {
@@ -71,13 +85,22 @@ impl Viewer {
     }
 
     fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
-        let clip_from_world = self.clip_from_view(self.aspect()) * self.camera.view_from_world();
+        let clip_from_world = self.clip_from_world();
         self.shown_markers().filter_map(move |marker| {
-            let clip = clip_from_world * (marker.position + LIFT).extend(1.0);
-            let point = (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0;
-            let sighting = Sighting { marker, point: self.unmirrored(point), depth: clip.w };
-            (clip.truncate().abs().max_element() < clip.w).then_some(sighting)
+            let (point, depth) = self.project(clip_from_world, marker.position + LIFT)?;
+            Some(Sighting { marker, point, depth })
         })
+    }
+
+    fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_view(self.aspect()) * self.camera.view_from_world()
+    }
+
+    /// Where a place is in the view and how deep, if it is in the view.
+    fn project(&self, clip_from_world: Mat4, place: Vec3) -> Option<(Vec2, f32)> {
+        let clip = clip_from_world * place.extend(1.0);
+        let point = (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0;
+        (clip.truncate().abs().max_element() < clip.w).then_some((self.unmirrored(point), clip.w))
     }
 
     fn is_in_sight(&self, sighting: &Sighting<'_>) -> bool {
@@ -87,4 +110,8 @@ impl Viewer {
             self.nearest_triangle(Ray { origin, direction }, |material| !material.translucent);
         blocker.is_none_or(|(depth, _)| depth > sighting.depth * 0.995)
     }
+}
+
+fn is_crowded(labels: &[Label], x: f32, y: f32) -> bool {
+    labels.iter().any(|it| Vec2::new(it.x - x, it.y - y).abs().cmplt(LABEL_SIZE).all())
 }

@@ -60,6 +60,8 @@ pub struct Viewer {
     guides: Overlay,
     /// Which shapes were visible when the guides were built.
     guided_shapes: Vec<bool>,
+    /// And the nodes at which effects were marked.
+    guided_effects: Vec<u32>,
     selection: Highlight,
     hover: Highlight,
     revision: u64,
@@ -75,10 +77,10 @@ impl Viewer {
     /// Replaces the scene, dropping the selection. `camera` is a link's `cam`.
     pub fn show(&mut self, mut scene: Scene, options: &Options, camera: Option<&str>) {
         self.settings = settings_for(&scene, options);
+        scene.configure(options);
         self.player = Player::new(&scene, &self.settings);
         self.player.apply(&mut scene);
         self.flight = Flight::default();
-        scene.configure(options);
         self.subject = match scene.world {
             Some(_) => roam::ground(&scene),
             None => {
@@ -143,6 +145,11 @@ impl Viewer {
                 };
                 self.refresh_plot();
                 return Some(Event::Camera { camera });
+            }
+            Command::GetActivity => {
+                return Some(Event::Activity {
+                    activity: self.scene.performer.as_ref()?.activity(),
+                });
             }
             Command::Fly { course, turn, fast } => {
                 self.flight.steer(course.into(), turn.into(), fast);
@@ -237,7 +244,8 @@ impl Viewer {
         if let Some(camera) = flown {
             (self.camera, self.camera_placed) = (camera, true);
         }
-        self.play(flown.is_some() || clock != self.player.world_clock());
+        let has_run = self.scene.world.is_some() && clock != self.player.world_clock();
+        self.play(flown.is_some() || has_run);
     }
 
     /// The time at which the picture next changes by itself, if it ever does. While clips play
@@ -250,7 +258,7 @@ impl Viewer {
 
     /// An [`Event::Frame`], if the scene has clips or is a world.
     pub fn playhead(&self) -> Option<Event> {
-        self.player.playhead(&self.scene.clips)
+        self.player.playhead(&self.scene)
     }
 
     pub fn scene(&self) -> &Scene {
@@ -376,6 +384,10 @@ impl Viewer {
                 self.build_guides();
             }
         }
+        if self.guided_effects.iter().copied().ne(self.effects().map(|it| it.0)) {
+            self.build_guides();
+            self.revision += 1;
+        }
     }
 
     fn fit(&mut self) {
@@ -454,6 +466,10 @@ impl Viewer {
         }
         let dots = self.pins(self.shown_markers());
         dots.into_iter().for_each(|dot| self.guides.speck(dot, pens.marker));
+        self.guided_effects = self.effects().map(|(node, _)| node).collect();
+        for &slot in &self.guided_effects {
+            self.guides.speck(Pinned { position: Vec3::ZERO, slot }, pens.marker);
+        }
     }
 
     fn build_selection(&mut self) {

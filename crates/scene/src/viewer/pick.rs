@@ -140,7 +140,8 @@ fn describe(element: Element<'_>) -> Hit {
         (Layer::Surface, Some(material)) => &model.materials[material as usize].name,
         _ => "not drawn",
     };
-    let label = match (face.number, mesh.shape.map(|it| &model.shapes[it as usize].name)) {
+    let shape = mesh.shape.map(|it| &model.shapes[it as usize].name).filter(|it| !it.is_empty());
+    let label = match (face.number, shape) {
         (Face::MARKER, _) => format!("{node} · {kind}"),
         (number, Some(shape)) => format!("{node} · {shape} · face {number} · {kind}"),
         (number, None) => format!("{node} · face {number} · {kind}"),

@@ -1,13 +1,14 @@
 //! The clocks of a scene's clips.
 
 use super::{Event, Settings};
+use crate::ta::script::Performer;
 use crate::{Clip, Looping, Scene, TICKS_PER_SECOND};
 
 #[derive(Default)]
 pub(super) struct Player {
     /// For each clip, how many frames it has run.
     clocks: Vec<f64>,
-    /// How many frames a world has run, and each of its clips with it.
+    /// How many frames a script has run, or a world and each of its clips with it.
     world_clock: Option<f64>,
     /// The frames that the scene was last set to.
     shown: Vec<f32>,
@@ -22,7 +23,8 @@ impl Player {
     pub fn new(scene: &Scene, settings: &Settings) -> Self {
         let clips = &scene.clips;
         let mut player = Self {
-            world_clock: scene.world.as_ref().map(|_| 0.0),
+            world_clock: (scene.world.as_ref().map(|_| 0.0))
+                .or(scene.performer.as_ref().map(Performer::first_frame)),
             clocks: vec![0.0; clips.len()],
             shown: vec![f32::NAN; clips.len()],
             ..Self::default()
@@ -70,6 +72,9 @@ impl Player {
 
     /// Brings the scene to the clocks, and says whether that changed it.
     pub fn apply(&mut self, scene: &mut Scene) -> bool {
+        if let (Some(performer), Some(clock)) = (&mut scene.performer, self.world_clock) {
+            return performer.seek(clock, &mut scene.models[0]);
+        }
         if self.frames(&scene.clips).eq(self.shown.iter().copied()) {
             return false;
         }
@@ -87,11 +92,12 @@ impl Player {
     }
 
     /// The timeline is that of the longest clip. A world's has no end.
-    pub fn playhead(&self, clips: &[Clip]) -> Option<Event> {
+    pub fn playhead(&self, scene: &Scene) -> Option<Event> {
+        let clips = &scene.clips;
         if let Some(clock) = self.world_clock {
             return Some(Event::Frame {
                 frame: clock as f32,
-                duration: 0.0,
+                duration: scene.performer.as_ref().map_or(0.0, |it| it.duration() as f32),
                 playing: !self.paused,
             });
         }

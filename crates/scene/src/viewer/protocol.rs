@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::ta::script::Activity;
 use crate::{ByteRange, Origin};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -26,6 +27,8 @@ pub enum Command {
     },
     /// Answered by `camera`.
     GetCamera,
+    /// Answered by `activity`, if a script is running.
+    GetActivity,
     /// Turns the camera, or a plot in the plane that the `drag` option names. A flying camera looks
     /// about.
     Orbit {
@@ -88,6 +91,9 @@ pub enum Command {
 pub enum Event {
     Camera {
         camera: String,
+    },
+    Activity {
+        activity: Activity,
     },
     /// `node` owns the first selected byte that any node owns.
     Selected {

@@ -8,6 +8,7 @@ mod oogl_viewing;
 mod playing;
 mod posing;
 mod roaming;
+mod scripts;
 mod support;
 mod ta_import;
 mod tiny_stage;

@@ -1,6 +1,7 @@
 //! The inspector's lists for a model, each item tied to its bytes.
 
 pub(super) mod j3d;
+pub(super) mod ta;
 pub(super) mod tp;
 
 use hexcavate_scene::{Face, Frame, Material, Model, Shading};
@@ -13,7 +14,7 @@ const THUMBNAIL_SIDE: u32 = 40;
 pub(super) fn sections(content: &ModelContent) -> Vec<Section> {
     let model = &content.scene.models[0];
     match &content.family {
-        Family::Ta => {
+        Family::Ta(_) => {
             let materials = model.materials.iter().map(|material| material_item(model, material));
             vec![
                 Section::hiding("Pieces", "hide", node_items(model)),

@@ -34,12 +34,9 @@ pub(in crate::page) fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
                     label: room_label(name, number),
                     place: at([("start".into(), number.to_string())].into()),
                 });
-                Card {
-                    title: tp::Place::of(name).map_or(name.as_str(), |place| place.name).into(),
-                    detail: format!("{name} · {}", counted(rooms.len(), "room")),
-                    place: at(Options::new()),
-                    links: links.collect(),
-                }
+                let title = tp::Place::of(name).map_or(name.as_str(), |place| place.name).into();
+                let detail = format!("{name} · {}", counted(rooms.len(), "room"));
+                Card { links: links.collect(), ..Card::new(title, detail, at(Options::new())) }
             },
         );
         Shelf { title: title.into(), cards: cards.collect() }

@@ -1,0 +1,56 @@
+//! Running a unit's COB script, 30 ticks a second.
+
+mod calls;
+mod machine;
+mod motion;
+mod performer;
+mod step;
+mod thread;
+
+use hexcavate_core::ta::Script;
+use serde::{Deserialize, Serialize};
+
+pub use calls::{Action, Call};
+pub use machine::{Effect, Fault, MAX_STEPS, Machine};
+pub use motion::{Axis, Piece};
+pub use performer::{Activity, LAST_TICK, Performer, Remark};
+pub use thread::{State, Thread};
+
+/// Every piece is visited in every tick. Real scripts have up to a few hundred.
+const MOST_PIECES: usize = 1024;
+
+/// What a [`Machine`] needs of a script.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub code: Vec<u32>,
+    /// Each one's name and first word.
+    pub routines: Vec<(String, u32)>,
+    pub pieces: usize,
+    pub statics: usize,
+    pub threads: usize,
+    pub is_kingdoms: bool,
+}
+
+impl Program {
+    pub fn new(script: &Script) -> Self {
+        let is_kingdoms = script.version == 6;
+        Self {
+            code: script.code.clone(),
+            routines: script.routines.iter().map(|it| (it.name.clone(), it.entry)).collect(),
+            pieces: script.pieces.len().min(MOST_PIECES),
+            statics: script.statics as usize,
+            threads: if is_kingdoms { 32 } else { 8 },
+            is_kingdoms,
+        }
+    }
+
+    fn entry(&self, name: &str) -> Option<u32> {
+        self.routines.iter().find(|routine| routine.0 == name).map(|routine| routine.1)
+    }
+
+    /// The routine that a word lies in.
+    fn name_at(&self, word: u32) -> &str {
+        let before = self.routines.iter().rev().filter(|routine| routine.1 <= word);
+        before.max_by_key(|routine| routine.1).map_or("", |routine| &routine.0)
+    }
+}

@@ -1,0 +1,177 @@
+//! A script bound to a model, which it poses as of any tick.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use glam::{EulerRot, Quat, Vec3};
+use hexcavate_core::ta::Script;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::motion::{Piece, shortest};
+use super::{Call, Machine, Program, State, calls};
+use crate::{Model, Options};
+
+/// An hour.
+pub const LAST_TICK: f64 = 108_000.0;
+/// The timeline grows by this many ticks at a time.
+const STRETCH: f64 = 300.0;
+/// For how many ticks an effect is marked.
+const EFFECT_LIFE: u32 = 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Performer {
+    pub program: Program,
+    /// For each of the script's pieces, its node and where that lies at rest.
+    bound: Vec<Option<(u32, Vec3)>>,
+    opening: Vec<Call>,
+    #[serde(skip)]
+    calls: Vec<Call>,
+    #[serde(skip)]
+    run: Option<Run>,
+    /// The latest frame that has been shown.
+    #[serde(skip)]
+    furthest: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Run {
+    machine: Machine,
+    /// As of the tick before.
+    earlier: Vec<Piece>,
+}
+
+/// What a script is doing, for the page to mark in its disassembly.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Activity {
+    pub threads: Vec<Remark>,
+    pub faults: Vec<Remark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Remark {
+    /// The instruction that it is about.
+    pub word: u32,
+    pub text: String,
+}
+
+impl Performer {
+    /// Pieces go by name, in any case. Node `n` must own shape `n`.
+    pub fn new(script: &Script, model: &Model, is_active: bool) -> Self {
+        let nodes = model.nodes.iter().enumerate().rev();
+        let nodes: HashMap<_, _> = nodes
+            .map(|(index, it)| {
+                (it.name.to_ascii_lowercase(), (index as u32, it.transform.translation))
+            })
+            .collect();
+        let program = Program::new(script);
+        let names = script.pieces.iter().take(program.pieces);
+        Self {
+            bound: names.map(|name| nodes.get(&name.to_ascii_lowercase()).copied()).collect(),
+            program,
+            opening: calls::opening(is_active),
+            calls: Vec::new(),
+            run: None,
+            furthest: 0.0,
+        }
+    }
+
+    /// Takes a link's `calls`.
+    pub(crate) fn configure(&mut self, options: &Options) {
+        let calls = Call::parse_all(options.get("calls").map_or("", String::as_str));
+        if calls != self.calls {
+            (self.calls, self.run, self.furthest) = (calls, None, 0.0);
+        }
+    }
+
+    /// Where to start playing, so that nobody waits for as long as the link's maker did.
+    pub(crate) fn first_frame(&self) -> f64 {
+        self.calls.first().map_or(0.0, |call| f64::from(call.tick.saturating_sub(1)).min(LAST_TICK))
+    }
+
+    /// The length of the timeline.
+    pub(crate) fn duration(&self) -> f64 {
+        let last = self.furthest.max(self.calls.last().map_or(0.0, |call| call.tick.into()));
+        (((last / STRETCH).floor() + 1.0) * STRETCH).min(LAST_TICK)
+    }
+
+    /// A whole frame shows the end of that tick. Says whether the model changed.
+    pub(crate) fn seek(&mut self, frame: f64, model: &mut Model) -> bool {
+        let frame = frame.clamp(0.0, LAST_TICK);
+        self.furthest = self.furthest.max(frame);
+        let ticks = frame.ceil() as u32 + 1;
+        self.run.take_if(|run| run.machine.ticks > ticks);
+        let Run { machine, earlier } = self.run.get_or_insert_with(|| Run {
+            machine: Machine::new(&self.program),
+            earlier: Vec::new(),
+        });
+        while machine.ticks < ticks {
+            let tick = machine.ticks;
+            if tick + 1 == ticks {
+                earlier.clone_from(&machine.pieces);
+            }
+            for calls in [&self.opening, &self.calls] {
+                let due = &calls[calls.partition_point(|call| call.tick < tick)..];
+                let due = due.iter().take_while(|call| call.tick == tick);
+                due.for_each(|call| machine.call(&self.program, call));
+            }
+            machine.tick(&self.program);
+        }
+
+        let (share, mut is_changed) = ((1.0 - (frame.ceil() - frame)) as f32, false);
+        for ((bound, from), to) in self.bound.iter().zip(&*earlier).zip(&machine.pieces) {
+            let Some((node, rest)) = *bound else { continue };
+            let (offset, rotation) = between(from, to, share);
+            let (transform, visible) = (
+                &mut model.nodes[node as usize].transform,
+                &mut model.shapes[node as usize].visible,
+            );
+            let before = (*transform, *visible);
+            (transform.translation, transform.rotation) = (rest + offset, rotation);
+            *visible = !to.is_hidden;
+            is_changed |= before != (*transform, *visible);
+        }
+        is_changed
+    }
+
+    /// The nodes at which something has just been emitted, and what.
+    pub(crate) fn effects(&self) -> impl Iterator<Item = (u32, &'static str)> {
+        self.run.iter().flat_map(|Run { machine, .. }| {
+            let recent = machine.effects.iter().filter(|it| machine.ticks - it.tick <= EFFECT_LIFE);
+            recent.filter_map(|effect| Some((self.bound[effect.piece]?.0, effect.name)))
+        })
+    }
+
+    pub(crate) fn activity(&self) -> Activity {
+        let Some(Run { machine, .. }) = &self.run else { return Activity::default() };
+        let threads = machine.threads.iter().flatten().map(|thread| {
+            let doing = match thread.state {
+                State::Ready => "ready",
+                State::Sleeping(_) => "sleeping",
+                State::Turning(..) => "waiting for a turn",
+                State::Moving(..) => "waiting for a move",
+                State::Calling(_) => "waiting for a call",
+            };
+            Remark {
+                word: thread.last,
+                text: format!("{}: {doing}", self.program.name_at(thread.entry)),
+            }
+        });
+        let faults = machine.faults.iter().map(|(&word, fault)| Remark {
+            word,
+            text: format!("{}, word {word}, {}", self.program.name_at(word), fault.describe()),
+        });
+        Activity { threads: threads.collect(), faults: faults.collect() }
+    }
+}
+
+/// In scene space, where a script's x offset and z angle are the other way round.
+fn between(from: &Piece, to: &Piece, share: f32) -> (Vec3, Quat) {
+    let offsets = |piece: &Piece| Vec3::from(piece.axes.map(|axis| axis.offset as f32 / 65536.0));
+    let offset = offsets(to) + (offsets(from) - offsets(to)) * (1.0 - share);
+    let [x, y, z] = [0, 1, 2].map(|axis| {
+        let (from, to) = (from.axes[axis].angle, to.axes[axis].angle);
+        (to as f32 - shortest(from, to) as f32 * (1.0 - share)) * (TAU / 65536.0)
+    });
+    (offset * Vec3::new(-1.0, 1.0, 1.0), Quat::from_euler(EulerRot::YXZ, y, x, -z))
+}

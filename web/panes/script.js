@@ -1,0 +1,167 @@
+// A unit's script: buttons that call it, and its threads in its disassembly.
+
+import { emit, fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { pathLink } from "../ui/path-link.js";
+import { Code } from "../views/code.js";
+
+/** @import { Activity, Remark, ScriptPanel } from "../protocol.js" */
+
+/** Sends `calls` with the new value of that link key. */
+export class ScriptPane extends EventTarget {
+  buttons = h("div", { id: "actions", class: "bar", role: "group", "aria-label": "Actions" });
+  panel = h("section", { id: "script", "aria-label": "Script" });
+  #faults = h("ul", { class: "faults", "aria-label": "Script warnings" });
+  #threads = h("ul", { class: "threads", "aria-label": "Threads" });
+  /** @type {Code | null} Made when it is first shown. */ #code = null;
+  /** @type {ScriptPanel | null} */ #script = null;
+  /** @type {Activity} */ #activity = { threads: [], faults: [] };
+  /** @type {string[]} */ #calls = [];
+  #isOpen = false;
+  #isAsking = false;
+  /** The tick on show. */
+  tick = 0;
+
+  constructor() {
+    super();
+    this.show(null, "");
+  }
+
+  /**
+   * @param {ScriptPanel | null} script
+   * @param {string} calls A link's.
+   */
+  show(script, calls) {
+    [this.#script, this.#code, this.tick] = [script, null, 0];
+    this.#calls = calls.split(",").filter(Boolean);
+    this.#showActivity({ threads: [], faults: [] });
+    this.buttons.hidden = !script;
+    const button = (/** @type {string} */ label, /** @type {() => void} */ onclick) =>
+      h("button", { type: "button", class: "action", onclick }, label);
+    const opener = button("Threads and code", () => {
+      this.#isOpen = !this.#isOpen;
+      this.#layOut(opener);
+    });
+    const actions = script?.actions.map(({ label, calls }) =>
+      button(label, () => this.#call(calls)),
+    );
+    const reset = button("Reset", () => this.#send([]));
+    opener.classList.add("opener");
+    fill(this.buttons, ...(actions ?? []), reset, opener, this.#faults);
+    this.#layOut(opener);
+  }
+
+  /** @param {HTMLElement} opener */
+  #layOut(opener) {
+    const script = this.#script;
+    opener.ariaPressed = String(this.#isOpen);
+    this.panel.hidden = !script || !this.#isOpen;
+    if (!script || !this.#isOpen || this.#code) return;
+    this.#code = new Code(script.lines);
+    const bytes = pathLink({ path: script.path, keys: {} }, icon("follow"));
+    bytes.title = `Go to ${script.path}`;
+    fill(this.panel, this.#callForm(script.routines, bytes), this.#threads, this.#code.element);
+    this.#showActivity(this.#activity);
+  }
+
+  /**
+   * @param {string[]} routines
+   * @param {HTMLElement} last
+   */
+  #callForm(routines, last) {
+    const names = routines.map((name) => h("option", { value: name }, name));
+    const routine = h("select", { "aria-label": "Script to call" }, ...names);
+    const values = h("input", {
+      "aria-label": "Arguments",
+      placeholder: "Arguments",
+      title: "Whole numbers, such as 8192, 2048. A full turn is 65536.",
+      pattern: "[\\s,]*(-?\\d{1,10}([\\s,]+|$))*",
+    });
+    routine.onchange = () => {
+      const start = this.#script?.lines.find(({ label }) =>
+        label.split(", ").includes(routine.value),
+      );
+      this.#code?.goTo(start?.word ?? -1);
+    };
+    const form = h(
+      "form",
+      { class: "bar" },
+      routine,
+      values,
+      h("button", { class: "action" }, "Call"),
+      last,
+    );
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      const numbers = (values.value.match(/-?\d+/g) ?? []).map((digits) => Number(digits) | 0);
+      this.#call([[routine.value, ...numbers].join(":")]);
+    };
+    return form;
+  }
+
+  /**
+   * A call made after scrubbing back replaces those that came later.
+   * @param {string[]} calls
+   */
+  #call(calls) {
+    const tick = this.tick + 1;
+    const kept = this.#calls.filter((call) => Number.parseInt(call, 10) <= tick);
+    this.#send([...kept, ...calls.map((call) => `${tick}:${call}`)]);
+  }
+
+  /** @param {string[]} calls */
+  #send(calls) {
+    this.#calls = calls;
+    emit(this, "calls", calls.join(","));
+  }
+
+  /**
+   * Keeps up with the viewport, asking one question at a time.
+   * @param {number} frame
+   * @param {{ activity(): Promise<Activity | null> }} viewport
+   */
+  async follow(frame, viewport) {
+    this.tick = Math.floor(frame);
+    const script = this.#script;
+    if (!script || this.#isAsking) return;
+    this.#isAsking = true;
+    const asked = this.tick;
+    const activity = await viewport.activity().finally(() => {
+      this.#isAsking = false;
+    });
+    if (activity && script === this.#script) this.#showActivity(activity);
+    if (asked !== this.tick) await this.follow(this.tick, viewport);
+  }
+
+  /** @param {Activity} activity */
+  #showActivity(activity) {
+    this.#activity = activity;
+    this.#list(this.#faults, activity.faults, "faulty");
+    if (!this.panel.hidden) this.#list(this.#threads, activity.threads, "running");
+  }
+
+  /**
+   * Rows are kept from tick to tick, so that they can be clicked while the script runs.
+   * @param {HTMLElement} list
+   * @param {Remark[]} remarks
+   * @param {"running" | "faulty"} mark
+   */
+  #list(list, remarks, mark) {
+    while (list.children.length > remarks.length) list.lastElementChild?.remove();
+    for (const [index, { word, text }] of remarks.entries()) {
+      const row =
+        list.children[index] ?? list.appendChild(h("li", {}, h("button", { type: "button" })));
+      const button = /** @type {HTMLElement} */ (row.firstElementChild);
+      if (button.textContent !== text) button.textContent = text;
+      button.onclick = () => {
+        if (!this.#isOpen)
+          /** @type {HTMLElement} */ (this.buttons.querySelector(".opener")).click();
+        this.#code?.goTo(word);
+      };
+    }
+    this.#code?.mark(
+      mark,
+      remarks.map(({ word }) => word),
+    );
+  }
+}

@@ -1,0 +1,92 @@
+// A disassembly, whose jumps can be followed and whose lines can be marked.
+
+import { h } from "../ui/dom.js";
+
+/** @import { CodeLine, Span } from "../protocol.js" */
+
+/** The browser lays out only the blocks in sight. */
+const BLOCK_LINES = 60;
+
+export class Code {
+  element = h("div", { class: "code", tabindex: 0, role: "group", "aria-label": "Disassembly" });
+  #lines;
+  /** @type {Map<number, HTMLElement>} By first word. */ #rows = new Map();
+  /** @type {Map<string, HTMLElement[]>} By class. */ #marked = new Map();
+
+  /**
+   * @param {CodeLine[]} lines
+   * @param {(line: CodeLine) => void} [choose] Told of a click on a line, or of a jump to it.
+   */
+  constructor(lines, choose) {
+    this.#lines = lines;
+    for (let first = 0; first < lines.length; first += BLOCK_LINES) {
+      const rows = lines.slice(first, first + BLOCK_LINES).flatMap((line) => this.#render(line));
+      this.element.append(h("div", { class: "block" }, ...rows));
+    }
+    this.element.onclick = ({ target }) => {
+      const clicked = /** @type {Element} */ (target).closest("[data-word]");
+      const line = lines.find(({ word }) => String(word) === clicked?.getAttribute("data-word"));
+      if (!line) return;
+      this.goTo(line.word);
+      choose?.(line);
+    };
+  }
+
+  /** @param {CodeLine} line */
+  #render({ word, label, name, operands, target }) {
+    const rest =
+      target === null
+        ? h("span", { class: "clipped" }, operands)
+        : h("button", { type: "button", "data-word": target, title: "Follow" }, operands);
+    const number = h("span", { class: "muted" }, String(word));
+    const row = h("div", { class: "line", "data-word": word }, number, h("b", {}, name), rest);
+    this.#rows.set(word, row);
+    return label ? [h("h3", {}, label), row] : [row];
+  }
+
+  /**
+   * Gives these lines a class, and takes it from the others.
+   * @param {"chosen" | "running" | "faulty"} name
+   * @param {number[]} words
+   */
+  mark(name, words) {
+    const rows = words.flatMap((word) => this.#rows.get(word) ?? []);
+    for (const row of this.#marked.get(name) ?? []) row.classList.toggle(name, rows.includes(row));
+    for (const row of rows) row.classList.add(name);
+    this.#marked.set(name, rows);
+  }
+
+  /** @param {number} word */
+  goTo(word) {
+    this.mark("chosen", [word]);
+    const row = this.#rows.get(word);
+    if (!row) return;
+    const [own, box] = [row.getBoundingClientRect(), this.element.getBoundingClientRect()];
+    if (own.top < box.top || own.bottom > box.bottom) row.scrollIntoView({ block: "center" });
+  }
+
+  /** @param {Span | null} selected */
+  goToBytes(selected) {
+    const at = selected?.start ?? -1;
+    this.goTo(
+      this.#lines.find(({ span }) => span.start <= at && at < span.start + span.len)?.word ?? -1,
+    );
+  }
+}
+
+/**
+ * @param {CodeLine[]} lines
+ * @param {import("./view.js").Context} context
+ * @returns {import("./view.js").StageView}
+ */
+export function codeView(lines, { select }) {
+  const code = new Code(lines, (line) => select(line.span));
+  const starts = lines.filter((line) => line.label);
+  const options = starts.map(({ label }) => h("option", {}, label));
+  const picker = h("select", { "aria-label": "Go to a script" }, ...options);
+  picker.onchange = () => select(starts[picker.selectedIndex].span);
+  return {
+    element: h("div", { class: "code-view" }, h("div", { class: "bar" }, picker), code.element),
+    mark: (span) => code.goToBytes(span),
+  };
+}
