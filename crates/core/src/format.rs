@@ -5,10 +5,11 @@ use std::rc::Rc;
 use crate::gc::{self, Compression, boot, ciso, disc, foreign, gcz, rarc, u8_archive, wia, wii};
 use crate::oogl::{self, Expected};
 use crate::read::Input;
-use crate::ta::{gaf, hpi, palette, pcx, threedo};
+use crate::ta::map::{sct, tnt};
+use crate::ta::{cob, gaf, hpi, palette, pcx, tdf, threedo};
 use crate::tp;
 use crate::{Archive, Error, ErrorKind, Layer, Result, Source, Span, text};
-use crate::{gx, j3d};
+use crate::{cd, gx, j3d, jpeg, wav};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +25,14 @@ pub enum Format {
     ThreeDo,
     /// A Total Annihilation palette.
     Pal,
+    /// A Total Annihilation unit's compiled script.
+    Cob,
+    /// Total Annihilation's definitions: TDF, FBI, OTA, GUI, TSF.
+    Tdf,
+    /// A map of Total Annihilation or Kingdoms.
+    Tnt,
+    /// A section of ground for Total Annihilation's map editor.
+    Sct,
     /// A J3D model.
     Bmd,
     /// A J3D model with its materials repeated as display lists.
@@ -104,6 +113,16 @@ pub enum Format {
     Gcl,
     /// Another program's `.mesh`, which is only named.
     OtherMesh,
+    /// A CD image of 2048 bytes a sector, with or without Joliet.
+    Iso9660,
+    /// A CD image of raw sectors: the BIN of BIN/CUE.
+    RawCd,
+    /// A cue sheet. [`cd::Cue`] leads from it to its image.
+    Cue,
+    /// A RIFF WAVE sound.
+    Wav,
+    /// A JPEG picture.
+    Jpeg,
     /// Plain text.
     Text,
     /// A file of no bytes, which is how a mod hides one of the game's.
@@ -118,6 +137,7 @@ struct Clues<'a> {
     head: &'a [u8],
     size: u64,
     has_suffix: bool,
+    source: &'a dyn Source,
 }
 
 type Shared = Rc<dyn Source>;
@@ -203,6 +223,27 @@ static ROWS: &[Row] = &[
         sniff: |file| hpi::sniff(file.head),
         layers: hpi::layers,
         open: Some(hpi::open),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Jpeg,
+        id: "jpeg",
+        title: "JPEG picture",
+        suffixes: &["jpg", "jpeg"],
+        sniff: |file| jpeg::sniff(file.head),
+        owns_suffix: false,
+        layers: |source| one_layer(source, |input| input.whole(jpeg::read)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Wav,
+        id: "wav",
+        title: "WAV sound",
+        suffixes: &["wav"],
+        sniff: |file| wav::sniff(file.head),
+        // Games give this suffix to MP3 and to headerless samples too.
+        owns_suffix: false,
+        layers: |source| one_layer(source, |input| input.whole(wav::read).map(drop)),
         ..PLAIN
     },
     Row {
@@ -475,6 +516,74 @@ static ROWS: &[Row] = &[
         layers: |source| one_layer(source, |input| input.whole(palette::read).map(drop)),
         ..PLAIN
     },
+    Row {
+        format: Format::Cob,
+        id: "cob",
+        title: "COB script",
+        suffixes: &["cob"],
+        sniff: |file| cob::sniff(file.head),
+        layers: |source| one_layer(source, |input| input.whole(cob::read).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Tdf,
+        id: "tdf",
+        title: "TDF definitions",
+        suffixes: &["tdf", "fbi", "ota", "gui", "tsf"],
+        sniff: |file| file.has_suffix,
+        layers: |source| one_layer(source, |input| input.whole(tdf::read).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Cue,
+        id: "cue",
+        title: "Cue sheet",
+        suffixes: &["cue"],
+        // A disc that stands in for its folder has no name.
+        sniff: |file| (file.has_suffix || file.name.is_empty()) && cd::cue::sniff(file.head),
+        owns_suffix: false,
+        layers: |source| one_layer(source, |input| input.whole(cd::cue::read)),
+        open: Some(cd::cue::refuse_alone),
+    },
+    // These two come late, since they read on past the head.
+    Row {
+        format: Format::Iso9660,
+        id: "iso9660",
+        title: "CD image",
+        sniff: |file| cd::sectors::sniff_plain(file.source),
+        layers: cd::layers,
+        open: Some(cd::open),
+        ..PLAIN
+    },
+    Row {
+        format: Format::RawCd,
+        id: "raw-cd",
+        title: "CD image in raw sectors",
+        sniff: |file| !text::looks_like_text(file.head) && cd::sectors::sniff_raw(file.source),
+        layers: cd::layers,
+        open: Some(cd::open),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Tnt,
+        id: "tnt",
+        title: "TNT map",
+        suffixes: &["tnt"],
+        sniff: |file| tnt::sniff(file.head, file.size),
+        layers: |source| one_layer(source, |input| input.whole(tnt::read).map(drop)),
+        ..PLAIN
+    },
+    Row {
+        format: Format::Sct,
+        id: "sct",
+        title: "SCT map section",
+        suffixes: &["sct"],
+        // Scriptlets and linker scripts have the suffix too.
+        sniff: |file| file.has_suffix && !text::looks_like_text(file.head),
+        owns_suffix: false,
+        layers: |source| one_layer(source, |input| input.whole(sct::read).map(drop)),
+        ..PLAIN
+    },
     oogl!(Mesh, "mesh", "Geomview MESH", &["mesh", "3mesh", "4mesh", "meshc"], Object),
     oogl!(Off, "off", "Geomview OFF", &["off", "4off"], Off),
     oogl!(Quad, "quad", "Geomview QUAD", &["quad"], Object),
@@ -497,7 +606,7 @@ static ROWS: &[Row] = &[
         format: Format::Text,
         id: "text",
         title: "Text",
-        suffixes: &["txt", "tdf", "fbi", "ota", "gui", "tsf", "bos", "h", "ini"],
+        suffixes: &["txt", "bos", "h", "ini"],
         layers: |source| one_layer(source, |input| input.whole(text::read_lines)),
         ..PLAIN
     },
@@ -519,7 +628,8 @@ impl Format {
     pub fn detect(name: &str, source: &dyn Source) -> Result<Self> {
         let (head, size) = (source.read(Span::new(0, 2048))?, source.size());
         let by_content = ROWS.iter().find(|row| {
-            (row.sniff)(&Clues { name, head: &head, size, has_suffix: row.has_suffix_of(name) })
+            let has_suffix = row.has_suffix_of(name);
+            (row.sniff)(&Clues { name, head: &head, size, has_suffix, source })
         });
         // Mario Kart's courses have a .kmp of their own.
         let is_owned = |row: &&Row| row.owns_suffix && !head.starts_with(b"RKMD");
@@ -558,8 +668,10 @@ impl Format {
     /// Whether its numbers have their high byte first.
     pub fn is_big_endian(self) -> bool {
         use Format::{Ciso, Empty, Gaf, Gcz, Hpi, OtherArchive, Pal, Pcx, Text, ThreeDo, Unknown};
-        let is_pc = matches!(self, Hpi | Gaf | Pcx | ThreeDo | Pal | Ciso | Gcz);
-        !is_pc && !matches!(self, OtherArchive | Text | Empty | Unknown)
+        let is_pc =
+            matches!(self, Hpi | Gaf | Pcx | ThreeDo | Pal | Self::Cob | Self::Tdf | Ciso | Gcz);
+        let is_pc = is_pc || matches!(self, Self::Iso9660 | Self::RawCd | Self::Cue | Self::Wav);
+        !is_pc && !matches!(self, Self::Tnt | Self::Sct | OtherArchive | Text | Empty | Unknown)
     }
 
     /// Whether files of this format are read by [`oogl::Document`].
@@ -570,7 +682,7 @@ impl Format {
 
     /// Whether files of this format are lines of text. OOGL may have BINARY data among them.
     pub fn is_text(self) -> bool {
-        self == Self::Text || self.is_oogl()
+        matches!(self, Self::Text | Self::Cue | Self::Tdf) || self.is_oogl()
     }
 
     /// Whether files of this format hold other files.

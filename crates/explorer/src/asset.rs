@@ -6,7 +6,7 @@ use hexcavate_vfs::File;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Explorer, Info, j3d, ta};
+use crate::{Explorer, Info, j3d, media, ta};
 
 /// More text than this is for the hex pane.
 const TEXT_SHOWN: u64 = 512 << 10;
@@ -17,6 +17,7 @@ pub struct Asset {
     pub content: Content,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is only ever one at hand")]
 pub enum Content {
     Model(ModelContent),
     Pictures(Gallery),
@@ -26,6 +27,10 @@ pub enum Content {
         text: String,
         is_cut: bool,
     },
+    Script(hexcavate_core::ta::Script),
+    Definitions(hexcavate_core::ta::Section),
+    /// A whole WAV file.
+    Sound(Vec<u8>),
     /// It can be listed like a folder.
     Listing,
     Bytes,
@@ -40,7 +45,8 @@ pub struct ModelContent {
 
 /// What the inspector needs of a model beyond its scene.
 pub(crate) enum Family {
-    Ta,
+    Ta(Box<ta::Links>),
+    Map(Box<ta::map::Survey>),
     Oogl,
     Stage,
     J3d(Box<hexcavate_core::j3d::Model>),
@@ -127,7 +133,11 @@ impl Explorer {
         animations: &[File],
     ) -> Result<Asset> {
         let Some(stage) = self.open_stage(path, options).await? else {
-            return self.load_with(path, options, animations).await;
+            let mut options = options.clone();
+            if options.contains_key("calls") || options.contains_key("frame") {
+                options.entry(hexcavate_scene::ta::SCRIPT.into()).or_insert_with(|| "1".into());
+            }
+            return self.load_with(path, &options, animations).await;
         };
         let (scene, warnings) = stage.whole(self).await;
         Ok(Asset {
@@ -144,11 +154,15 @@ impl Explorer {
     /// Also lays `animations` over it, if it is a model that takes them.
     async fn load_with(&self, path: &str, options: &Options, animations: &[File]) -> Result<Asset> {
         let file = self.open(path).await?;
-        let around = self.surroundings(path).await?;
         let loaded = match file.format {
-            Format::ThreeDo => self.ta.load_model(&file, &around, options).await,
-            Format::Gaf => ta::load_gaf(&file, &around).await,
+            Format::ThreeDo => self.load_3do(path, &file, options).await,
+            Format::Tnt | Format::Sct => self.load_map(path, &file, options).await,
+            Format::Cob => ta::load_script(&file),
+            Format::Tdf => ta::load_definitions(&file, &self.game_around(path).await?).await,
+            Format::Gaf => ta::load_gaf(&file, &self.game_around(path).await?).await,
             Format::Pcx => ta::load_pcx(&file),
+            Format::Jpeg => media::load_jpeg(&file),
+            Format::Wav => media::load_wav(&file),
             Format::Pal => ta::load_palette(&file),
             Format::Bmd | Format::Bdl => self.load_j3d(path, &file, options, animations).await,
             Format::Bmt => j3d::load_material_set(&file),

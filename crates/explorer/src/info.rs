@@ -26,6 +26,8 @@ pub struct Info {
     pub hides: Vec<String>,
     #[serde(flatten)]
     pub model: Option<ModelInfo>,
+    #[serde(flatten)]
+    pub map: Option<crate::ta::map::MapInfo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entries: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,7 +43,24 @@ pub struct Info {
     /// In frames.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scripts: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pieces: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sections: Option<usize>,
+    #[serde(flatten)]
+    pub sound: Option<SoundInfo>,
     pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SoundInfo {
+    pub encoding: &'static str,
+    pub channels: u16,
+    pub sample_rate: u32,
+    pub bits_per_sample: u16,
+    pub seconds: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -128,9 +147,17 @@ impl Info {
             ];
             always.into_iter().chain(oogl.filter(|&(_, count)| count > 0))
         });
+        if let (Some(map), Some(model)) = (&self.map, &self.model) {
+            let tiles = map.tiles.map(|count| ("Tiles", count as u64));
+            let others = [("Features", map.features as u64), ("Triangles", model.triangles)];
+            return tiles.into_iter().chain(others).collect();
+        }
         let is_still = self.sequences.is_none();
         let others = [
             ("Files", self.entries),
+            ("Scripts", self.scripts.map(|count| count as u64)),
+            ("Pieces", self.pieces.map(|count| count as u64)),
+            ("Sections", self.sections.map(|count| count as u64)),
             ("Width", self.width.filter(|_| is_still).map(u64::from)),
             ("Height", self.height.filter(|_| is_still).map(u64::from)),
             ("Sequences", self.sequences.map(|count| count as u64)),

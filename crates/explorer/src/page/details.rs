@@ -4,7 +4,7 @@ use hexcavate_core::gx::{self, Stage};
 use hexcavate_scene::{Filter, Model, Options, Sampler, Shading, Wrap};
 
 use super::outline::j3d::{MATERIALS, TEXTURES};
-use super::outline::shrunk;
+use super::outline::{map, shrunk};
 use super::protocol::{Block, Picture, Switch, Tint};
 use crate::asset::{Family, ModelContent};
 
@@ -17,6 +17,7 @@ pub(super) fn of(
     let model = &content.scene.models[0];
     match (section, &content.family) {
         (MATERIALS, Family::J3d(_)) => material(model, index, options),
+        (map::MINIMAP, Family::Map(survey)) => map::minimap(survey),
         (TEXTURES, Family::J3d(stored)) => texture(model, index, stored.textures.get(index)),
         _ => None,
     }

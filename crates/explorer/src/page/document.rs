@@ -33,6 +33,7 @@ pub(super) async fn open(
         defaults: Options::new(),
         accepts: None,
         sections: Vec::new(),
+        script: None,
         view: View::Bytes,
     };
     if let Some(disc) = entry.disc().await {
@@ -53,7 +54,7 @@ pub(super) async fn open(
             document
                 .notices
                 .extend(listing.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
-            return Ok(());
+            return document.show_units(explorer).await;
         }
         let file = entry.open().await?;
         document.describe(&file);
@@ -148,11 +149,13 @@ impl Document {
             options
                 .entry(j3d::LAID_OVER.into())
                 .or_insert_with(|| outline::j3d::namesakes(path, &offers));
-            self.show(explorer.load(path, &options).await?)?;
+            self.show(explorer, explorer.load(path, &options).await?).await?;
             outline::j3d::offer(self, &offers, &options);
             return Ok(());
         }
-        self.show(explorer.load(path, options).await?)?;
+        let mut options = options.clone();
+        options.entry(hexcavate_scene::ta::SCRIPT.into()).or_insert_with(|| "1".into());
+        self.show(explorer, explorer.load(path, &options).await?).await?;
         if j3d::is_animation(file.format) {
             self.sections.push(outline::j3d::models_section(explorer, path, file).await?);
         }
@@ -197,12 +200,18 @@ impl Document {
         }
     }
 
-    fn show(&mut self, asset: Asset) -> Result<()> {
+    async fn show(&mut self, explorer: &Explorer, asset: Asset) -> Result<()> {
         for (label, count) in asset.info.counts() {
             self.fact(label, grouped(count));
         }
         if let Some(format) = asset.info.texture_format {
             self.fact("Texels", format);
+        }
+        if let Some(sound) = &asset.info.sound {
+            self.fact("Encoding", format!("{}, {} bits", sound.encoding, sound.bits_per_sample));
+            self.fact("Channels", sound.channels.to_string());
+            self.fact("Sample rate", format!("{} Hz", grouped(sound.sample_rate.into())));
+            self.fact("Length", format!("{:.2} s", sound.seconds));
         }
         self.notices = asset.notices;
         self.view = match asset.content {
@@ -210,6 +219,12 @@ impl Document {
                 self.sections = outline::sections(&model);
                 if matches!(model.family, Family::Oogl) {
                     self.defaults.insert("turn".into(), String::new());
+                }
+                if let Family::Map(survey) = &model.family {
+                    self.facts.splice(..0, outline::map::facts(survey));
+                }
+                if let Family::Ta(links) = &model.family {
+                    self.show_links(links, model.scene.performer.as_ref());
                 }
                 self.controls = model.controls;
                 let scene = model.scene.to_bytes().map_err(|error| scene_error(&error))?;
@@ -235,6 +250,13 @@ impl Document {
                 self.notices.extend(is_cut.then(|| Notice::new(Level::Note, note)));
                 View::Text { text }
             }
+            Content::Script(script) => return self.show_script(explorer, &script).await,
+            Content::Definitions(root) => {
+                let game = explorer.game_around(&self.path).await?;
+                self.facts.extend(outline::map::fact_of_ota(&game).await);
+                View::Tree { items: outline::ta::tree(explorer, &game, &root).await }
+            }
+            Content::Sound(wav) => View::Sound { wav },
             Content::Listing => View::Listing,
             Content::Bytes => View::Bytes,
         };

@@ -8,12 +8,16 @@ use hexcavate_core::{Format, Result};
 use hexcavate_vfs::{Entry, Game, Listing};
 
 use super::protocol::{Kind, Listed, Order, Page};
+use crate::ta::kingdoms::Kingdoms;
 
 pub(super) async fn source_id(root: &Entry) -> Result<Option<String>> {
     if let Some(disc) = root.disc().await.filter(|disc| !disc.game_code.is_empty()) {
         return Ok(Some(disc.game_code));
     }
     let listing = root.list().await?;
+    if Kingdoms::around(std::slice::from_ref(root)).await.is_some() {
+        return Ok(Some(Game::Kingdoms.id().to_owned()));
+    }
     let unpacked = || listing.find("objects3d").map(|_| Game::TotalAnnihilation);
     Ok(listing.game.or_else(unpacked).map(|game| game.id().to_owned()))
 }
@@ -23,10 +27,13 @@ fn kind(entry: &Entry) -> Kind {
         _ if entry.is_folder() => Kind::Folder,
         format if format.is_archive() => Kind::Archive,
         Format::ThreeDo | Format::Bmd | Format::Bdl => Kind::Model,
+        Format::Tnt | Format::Sct => Kind::Model,
         Format::Gaf | Format::Pcx | Format::Pal | Format::Bti | Format::Bmt => Kind::Image,
         format if crate::j3d::is_animation(format) => Kind::Animation,
         format if format.is_oogl() => Kind::Model,
-        Format::Text => Kind::Text,
+        Format::Jpeg => Kind::Image,
+        Format::Cob => Kind::Animation,
+        Format::Text | Format::Tdf => Kind::Text,
         _ => Kind::Other,
     }
 }

@@ -1,58 +1,66 @@
 //! Loading Total Annihilation's files, with the textures and palette that lie around them.
 
+pub(crate) mod definitions;
+pub(crate) mod game;
+pub(crate) mod kingdoms;
+pub(crate) mod map;
+mod map_features;
+mod model;
 mod palette;
+pub(crate) mod problems;
 mod textures;
+pub(crate) mod unit;
 
 use std::rc::Rc;
 
-use hexcavate_core::ta::{Gaf, Model, Palette, Pcx};
+use hexcavate_core::ta::{Gaf, Palette, Pcx, Script, Tdf};
 use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, Source, Span};
-use hexcavate_scene::{Options, TICKS_PER_SECOND, viewer};
+use hexcavate_scene::TICKS_PER_SECOND;
 use hexcavate_vfs::{Entry, File};
 
-use crate::asset::{Family, Gallery, ModelContent, Picture, Sequence};
-use crate::info::ModelInfo;
-use crate::{Asset, Content, Notice, scene_error};
+use crate::asset::{Gallery, Picture, Sequence};
+use crate::{Asset, Content, Notice};
+use game::Game;
+use kingdoms::Kingdoms;
+pub(crate) use model::Links;
 
-/// What need not be worked out again for the next model.
+/// What need not be worked out again for the next file.
 #[derive(Default)]
 pub(crate) struct Cache {
     textures: textures::Indexes,
+    pub definitions: definitions::Indexes,
 }
 
-impl Cache {
-    pub(crate) async fn load_model(
-        &self,
-        file: &File,
-        around: &[Entry],
-        options: &Options,
-    ) -> Result<Asset> {
-        let model = file.parse(Model::parse)?;
-        let mut notices: Vec<_> = model.warnings.iter().map(Notice::from).collect();
-        let textures = self.textures.find(&model.textures, around, &mut notices).await;
-        let palette = palette::find(around, &mut notices).await;
-        let scene = hexcavate_scene::ta::import(&model, &palette, &textures, options)
-            .map_err(|error| scene_error(&error))?;
-
-        let vertices = model.pieces.iter().map(|piece| piece.vertices.len()).sum();
-        let faces = model.pieces.iter().map(|piece| piece.primitives.len()).sum();
-        let mut names: Vec<_> = model.textures.into_iter().map(|texture| texture.name).collect();
-        names.sort();
-        let info = ModelInfo::new(&scene, vertices, faces, names);
-        let controls = [viewer::controls(), hexcavate_scene::ta::controls()].concat();
-        let content = Content::Model(ModelContent { scene, controls, family: Family::Ta });
-        let mut asset = Asset { notices, ..Asset::new(file, content) };
-        asset.info.model = Some(info);
-        Ok(asset)
-    }
+pub(crate) fn load_script(file: &File) -> Result<Asset> {
+    let script = file.parse(Script::parse)?;
+    let notices = script.warnings.iter().map(Notice::from).collect();
+    let counts = (Some(script.routines.len()), Some(script.pieces.len()));
+    let mut asset = Asset { notices, ..Asset::new(file, Content::Script(script)) };
+    (asset.info.scripts, asset.info.pieces) = counts;
+    Ok(asset)
 }
 
-pub(crate) async fn load_gaf(file: &File, around: &[Entry]) -> Result<Asset> {
+pub(crate) async fn load_definitions(file: &File, game: &Game) -> Result<Asset> {
+    let tdf = file.parse(Tdf::parse)?;
+    let mut notices: Vec<_> = tdf.warnings.iter().map(Notice::from).collect();
+    notices.extend(problems::of_definitions(&tdf, game).await.map(Notice::from));
+    let sections = Some(tdf.root.sections.len());
+    let mut asset = Asset { notices, ..Asset::new(file, Content::Definitions(tdf.root)) };
+    asset.info.sections = sections;
+    Ok(asset)
+}
+
+pub(crate) async fn load_gaf(file: &File, game: &Game) -> Result<Asset> {
     let gaf = Gaf::parse(&*file.contents)?;
     let first_slot = gaf.sequences.iter().find_map(|sequence| sequence.slots.first());
     let first = first_slot.and_then(|slot| gaf.frame(&*file.contents, slot).ok());
     let mut notices = Vec::new();
-    let palette = palette::find(around, &mut notices).await;
+    let kingdoms = Kingdoms::around(&game.entries()).await;
+    let palette = match &kingdoms {
+        Some(kingdoms) => kingdoms.gaf_palette(game, &mut notices).await,
+        None => palette::find(&game.entries(), &mut notices).await,
+    };
+    let is_cut_out = kingdoms.is_some() && kingdoms::holds_textures(game);
     if first.as_ref().is_some_and(|frame| matches!(frame.image.pixels, Pixels::Rgba(_))) {
         notices.clear();
     }
@@ -62,7 +70,7 @@ pub(crate) async fn load_gaf(file: &File, around: &[Entry]) -> Result<Asset> {
     let counts = (sequences.len(), sequences.iter().map(|sequence| sequence.frames).sum());
     let File { entry, contents, .. } = file.clone();
     let decode = Box::new(move |index| {
-        decode_sequence(&gaf, &*contents, index, &palette).map_err(|error| entry.blame(error))
+        decode_sequence(&gaf, &*contents, index, &palette, is_cut_out).map_err(|error| entry.blame(error))
     });
     let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
     asset.notices = notices;
@@ -77,11 +85,14 @@ fn decode_sequence(
     source: &dyn Source,
     index: usize,
     palette: &Palette,
+    is_cut_out: bool,
 ) -> Result<Vec<Picture>> {
     let Some(sequence) = gaf.sequences.get(index) else {
         return Err(Error::new(ErrorKind::NotFound, format!("there is no sequence {index}")));
     };
-    let frames = gaf.frames(source, sequence)?.into_iter().zip(&sequence.slots);
+    let mut frames = gaf.frames(source, sequence)?;
+    frames.iter_mut().filter(|_| is_cut_out).for_each(textures::cut_out_as_kingdoms);
+    let frames = frames.into_iter().zip(&sequence.slots);
     let pictures = frames.map(|(frame, slot)| Picture {
         width: frame.image.width,
         height: frame.image.height,

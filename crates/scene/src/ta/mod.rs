@@ -1,12 +1,15 @@
 //! Total Annihilation's 3DO models, as the game draws them.
 
 mod import;
+pub mod map;
 mod mapping;
 mod rules;
+pub mod script;
 
 use hexcavate_core::{Image, Span};
 
-pub use import::import;
+pub use import::{import, import_by_piece};
+pub use rules::undrawn_faces;
 
 use crate::{Choice, Control};
 
@@ -36,6 +39,17 @@ const TEAMS: [(&str, &str); 10] = [
     ("Sky", "#93c9ee"),
     ("Tan", "#c4a276"),
 ];
+
+/// The option that says whether a model is of Kingdoms, which textures faces of any shape.
+pub const KINGDOMS: &str = "kingdoms";
+
+/// The option that says whether a unit's script is run.
+pub const SCRIPT: &str = "script";
+
+pub fn script_control() -> Control {
+    let help = "Run the unit's script. Without it, every piece lies as the file stores it";
+    Control::toggle(SCRIPT, "Script", help, true).reloading()
+}
 
 /// The options that [`import`] reads.
 pub fn controls() -> Vec<Control> {

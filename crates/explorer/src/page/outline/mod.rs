@@ -1,6 +1,7 @@
 //! The inspector's lists for a model, each item tied to its bytes.
 
 pub(super) mod j3d;
+pub(super) mod map;
 pub(super) mod ta;
 pub(super) mod tp;
 
@@ -22,6 +23,7 @@ pub(super) fn sections(content: &ModelContent) -> Vec<Section> {
             ]
         }
         Family::Oogl => vec![Section::hiding("Objects", "hide", node_items(model))],
+        Family::Map(survey) => map::sections(model, survey),
         Family::Stage => Vec::new(),
         Family::J3d(stored) => j3d::sections(model, stored),
     }

@@ -4,17 +4,24 @@ mod aircraft;
 mod bevel;
 mod building;
 mod canvas;
+mod cd;
 mod decals;
+mod definitions;
+mod kingdoms;
+pub(super) mod island;
 mod materials;
 mod palette;
 mod part;
 mod portrait;
+mod scripts;
 mod shape;
 mod sprites;
 mod tank;
 mod walker;
 
 use super::{Hpi, Method, Piece, gaf, pal, pcx};
+pub use cd::sample_cd;
+pub use kingdoms::sample_kingdoms;
 use part::Textures;
 
 /// The model that the sample game opens on.
@@ -49,6 +56,11 @@ pub fn sample_game() -> Vec<(String, Vec<u8>)> {
     ] {
         files.push((path.into(), gaf(&sequences)));
     }
+    files.extend(
+        scripts::scripts().map(|(name, it)| (format!("scripts/{name}.cob"), it.to_bytes())),
+    );
+    files.extend(definitions::definitions());
+    files.extend(island::files());
     files.push(("palettes/palette.pal".into(), pal(&palette)));
     files.push(("readme.txt".into(), include_str!("readme.txt").replace('\r', "").into()));
     files.sort();
