@@ -9,6 +9,20 @@ export type Accepts = { suffixes: Array<string>,
  */
 key: string, separator: string, };
 
+/**
+ * A button, and the calls that it makes.
+ */
+export type Action = { label: string, 
+/**
+ * As in a link, but without ticks.
+ */
+calls: Array<string>, };
+
+/**
+ * What a script is doing, for the page to mark in its disassembly.
+ */
+export type Activity = { threads: Array<Remark>, faults: Array<Remark>, };
+
 export type Bitmap = { width: number, height: number, rgba: Uint8Array<ArrayBuffer>, };
 
 /**
@@ -37,7 +51,11 @@ export type ByteRange = { start: number, len: number, };
 /**
  * Something in a game, which may be made of many files.
  */
-export type Card = { title: string, detail: string, place: Place, links: Array<Link>, };
+export type Card = { title: string, detail: string, place: Place, 
+/**
+ * The path of a picture of it.
+ */
+picture: string | null, figures: Array<string>, warning: string | null, links: Array<Link>, };
 
 export type Choice = { value: string, label: string, 
 /**
@@ -45,7 +63,21 @@ export type Choice = { value: string, label: string,
  */
 swatch: string | null, };
 
-export type Command = { "type": "resize", width: number, height: number, scale: number, } | { "type": "setTheme", theme: Theme, } | { "type": "setOptions", options: { [key in string]: string }, } | { "type": "setCamera", camera: string | null, } | { "type": "getCamera" } | { "type": "orbit", dx: number, dy: number, } | { "type": "pan", dx: number, dy: number, } | { "type": "zoom", factor: number, x: number, y: number, } | { "type": "fly", 
+export type CodeLine = { 
+/**
+ * Its address, as jumps count.
+ */
+word: number, span: Span, 
+/**
+ * The routines that start here.
+ */
+label: string, name: string, operands: string, 
+/**
+ * The word that it leads to.
+ */
+target: number | null, };
+
+export type Command = { "type": "resize", width: number, height: number, scale: number, } | { "type": "setTheme", theme: Theme, } | { "type": "setOptions", options: { [key in string]: string }, } | { "type": "setCamera", camera: string | null, } | { "type": "getCamera" } | { "type": "getActivity" } | { "type": "orbit", dx: number, dy: number, } | { "type": "pan", dx: number, dy: number, } | { "type": "zoom", factor: number, x: number, y: number, } | { "type": "fly", 
 /**
  * Right, up and forward.
  */
@@ -93,9 +125,9 @@ layers: Array<LayerInfo>, controls: Array<Control>,
 /**
  * The link keys that it reads beside its controls', and what each is if a link lacks it.
  */
-defaults: { [key in string]: string }, accepts: Accepts | null, sections: Array<Section>, view: View, };
+defaults: { [key in string]: string }, accepts: Accepts | null, sections: Array<Section>, script: ScriptPanel | null, view: View, };
 
-export type Event = { "type": "camera", camera: string, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
+export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
 export type Fact = { label: string, value: string, 
 /**
@@ -234,6 +266,12 @@ export type Picture = { label: string, bitmap: Bitmap, span: Span | null, };
  */
 export type Place = { path: string, keys: { [key in string]: string }, };
 
+export type Remark = { 
+/**
+ * The instruction that it is about.
+ */
+word: number, text: string, };
+
 export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search };
 
 export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, };
@@ -245,6 +283,11 @@ export type Row = { label: string, typeName: string, value: string, meaning: str
  * The bytes that selecting the field selects.
  */
 span: Span, role: Role, tint: number, target: number | null, children: number, };
+
+/**
+ * The script that is running on a model.
+ */
+export type ScriptPanel = { path: string, actions: Array<Action>, routines: Array<string>, lines: Array<CodeLine>, };
 
 export type Search = { "outcome": "found", at: number, } | { "outcome": "unfinished", from: number, } | { "outcome": "absent" };
 
@@ -308,7 +351,7 @@ export type View = { "type": "listing" } | { "type": "model", scene: Uint8Array<
 /**
  * What each of its later parts holds.
  */
-parts: Array<string>, } | { "type": "catalogue", shelves: Array<Shelf>, } | { "type": "pictures", sequences: Array<Strip>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "bytes" };
+parts: Array<string>, } | { "type": "catalogue", shelves: Array<Shelf>, } | { "type": "code", lines: Array<CodeLine>, } | { "type": "tree", items: Array<Item>, } | { "type": "pictures", sequences: Array<Strip>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "sound", wav: Uint8Array<ArrayBuffer>, } | { "type": "bytes" };
 
 export type Window = { bytes: Uint8Array<ArrayBuffer>, 
 /**

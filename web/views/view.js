@@ -2,9 +2,12 @@
 
 import { h } from "../ui/dom.js";
 import { catalogueView } from "./catalogue.js";
+import { codeView } from "./code.js";
 import { coloursView } from "./colours.js";
 import { listingView } from "./listing.js";
 import { picturesView } from "./pictures.js";
+import { soundView } from "./sound.js";
+import { treeView } from "./tree.js";
 
 /** @import { Document, Span } from "../protocol.js" */
 
@@ -32,11 +35,17 @@ export function makeView({ path, view }, context) {
     case "listing":
       return listingView(path, context);
     case "catalogue":
-      return catalogueView(view.shelves);
+      return catalogueView(view.shelves, context);
+    case "code":
+      return codeView(view.lines, context);
+    case "tree":
+      return treeView(view.items, context);
     case "pictures":
       return picturesView(path, view.sequences, context);
     case "colours":
       return coloursView(view.colours, context);
+    case "sound":
+      return soundView(view.wav, context);
     case "text":
       return { element: textView(view.text) };
     default:

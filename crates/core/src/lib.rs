@@ -12,6 +12,7 @@
 
 mod archive;
 mod blocks;
+pub mod cd;
 mod dissect;
 mod error;
 mod format;
@@ -19,6 +20,7 @@ pub mod gc;
 pub mod gx;
 mod image;
 pub mod j3d;
+mod jpeg;
 pub mod limits;
 pub mod oogl;
 mod read;
@@ -27,6 +29,7 @@ mod span;
 pub mod ta;
 mod text;
 pub mod tp;
+mod wav;
 mod zlib;
 
 pub use archive::{Archive, Member};
@@ -37,3 +40,4 @@ pub use image::{Image, Pixels};
 pub use source::Source;
 pub use span::Span;
 pub use text::decode_text;
+pub use wav::Wav;

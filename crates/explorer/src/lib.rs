@@ -4,6 +4,7 @@ mod asset;
 mod check;
 mod info;
 mod j3d;
+mod media;
 mod oogl;
 pub mod page;
 mod ta;
@@ -20,6 +21,7 @@ use hexcavate_vfs::{Entry, File, Mount, Tree};
 pub use asset::{Asset, Content, Level, Notice};
 pub use check::{Checked, check};
 pub use info::Info;
+pub use ta::problems::Problem;
 pub use tp::StageReport;
 pub use walk::{Descend, Found, Walk};
 

@@ -4,6 +4,7 @@
 //! No code is shared with the readers, so a mistake on one side does not hide itself on the other.
 //! The writers panic on input that their format cannot hold.
 
+pub mod cd;
 mod corpus;
 pub mod disc;
 pub mod gc;
@@ -15,7 +16,9 @@ mod site;
 mod surfaces;
 pub mod ta;
 pub mod tp;
+mod wav;
 
 pub use corpus::corpus;
 pub use many::many_files;
 pub use site::write_site;
+pub use wav::wav;

@@ -1,15 +1,33 @@
 //! Writes samples and benchmark inputs to disk.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail};
-use hexcavate_samples::{many_files, ta, write_site};
+use hexcavate_samples::{cd, many_files, ta, write_site};
 
 const USAGE: &str = "\
 usage: hexcavate-samples site [DIR]         the site's samples; DIR is optional under trunk
+       hexcavate-samples cd FILE            the sample game on a CD: ISO, or BIN/CUE for a .cue
+       hexcavate-samples kingdoms DIR       the sample game in Kingdoms' form
        hexcavate-samples big-archive FILE   a 200 MB archive of 5,000 files
        hexcavate-samples many-files DIR     a folder of 20,000 small files";
+
+fn write_cd(path: &Path) -> io::Result<()> {
+    let iso = ta::sample_cd();
+    if !path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("cue") || it.eq_ignore_ascii_case("bin"))
+    {
+        return fs::write(path, iso);
+    }
+    let image = path.with_extension("bin");
+    fs::write(&image, cd::bin(&iso))?;
+    fs::write(
+        path.with_extension("cue"),
+        cd::cue(&image.file_name().unwrap_or_default().to_string_lossy()),
+    )
+}
 
 fn main() -> Result<()> {
     let mut args = env::args_os().skip(1);
@@ -21,6 +39,12 @@ fn main() -> Result<()> {
     let path = args.next().map(PathBuf::from).or(staging).context(USAGE)?;
     match command.to_str() {
         Some("site") => write_site(&path),
+        Some("cd") => write_cd(&path),
+        Some("kingdoms") => ta::sample_kingdoms().into_iter().try_for_each(|(name, bytes)| {
+            let file = path.join(name);
+            fs::create_dir_all(file.parent().unwrap_or(&path))?;
+            fs::write(file, bytes)
+        }),
         Some("big-archive") => fs::write(&path, ta::big_archive()),
         Some("many-files") => many_files(&path, 20_000),
         _ => bail!(USAGE),

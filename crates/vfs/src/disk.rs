@@ -5,10 +5,11 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
+use hexcavate_core::cd::Cue;
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 
 use crate::game::is_game_archive;
-use crate::{HostEntry, HostFolder, HostKind, Mount, Pending};
+use crate::{HostEntry, HostFolder, HostKind, Mount, Pending, cd};
 
 /// Folders that mark the top of a game or mod.
 const LANDMARKS: [&str; 6] = ["objects3d", "textures", "palettes", "unitpics", "units", "anims"];
@@ -94,7 +95,19 @@ pub fn mount(path: &Path) -> Result<Mount> {
     }
     let entry = host_entry(path.to_owned()).ok_or_else(|| unreadable(path))?;
     let name = path.parent().unwrap_or(path).to_string_lossy().into_owned();
-    Ok(Mount { name, folder: Rc::new(vec![entry]) })
+    Ok(Mount {
+        name,
+        folder: Rc::new([entry].into_iter().chain(image_of(path)).collect::<Vec<_>>()),
+    })
+}
+
+/// The image beside `path`, if that is a cue sheet.
+fn image_of(path: &Path) -> Option<HostEntry> {
+    let sheet = path.file_name()?.to_str().filter(|name| cd::is_cue(name))?;
+    let cue = Cue::parse(&fs::read(path).ok()?).ok()?;
+    let files: Vec<_> = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?.flatten().collect();
+    let named = |name: &String| files.iter().find(|it| it.file_name().eq_ignore_ascii_case(name));
+    host_entry(cd::image_names(sheet, &cue).iter().find_map(named)?.path())
 }
 
 fn looks_like_game(folder: &Path) -> bool {

@@ -11,7 +11,7 @@ use crate::file::{Blamed, File};
 use crate::host::{HostFile, HostFolder, HostKind, Pending};
 use crate::listing::{Listing, safe_names};
 use crate::mounted::Mounted;
-use crate::{disc, game, join};
+use crate::{cd, disc, game, join};
 
 /// A file or folder. A file that is an archive can be listed like a folder.
 #[derive(Clone)]
@@ -28,6 +28,8 @@ struct Node {
     stream: RefCell<Option<Layer>>,
     own_listing: OnceCell<Rc<Listing>>,
     listing: OnceCell<Rc<Listing>>,
+    /// The files beside a cue sheet.
+    neighbours: OnceCell<Rc<Listing>>,
 }
 
 /// What neighbours have in common.
@@ -58,14 +60,37 @@ impl Entry {
             Kind::Member(mounted, index) => Some(mounted.member(*index).size),
             Kind::HostFolder(_) | Kind::Merged(_) => Some(0),
         });
-        let (stream, own_listing, listing) = Default::default();
-        Self(Rc::new(Node { name, stored_path, place, kind, size, stream, own_listing, listing }))
+        let (stream, own_listing, listing, neighbours) = Default::default();
+        Self(Rc::new(Node {
+            name,
+            stored_path,
+            place,
+            kind,
+            size,
+            stream,
+            own_listing,
+            listing,
+            neighbours,
+        }))
     }
 
     /// The same file at the top of a mount, where it has no name in paths.
     pub(crate) fn as_root(&self) -> Self {
         let place = Place { mount: self.full_path().into(), ..self.0.place.clone() };
-        Self::new(String::new(), String::new(), place, self.0.kind.clone())
+        let root = Self::new(String::new(), String::new(), place, self.0.kind.clone());
+        if let Some(neighbours) = self.neighbours() {
+            root.set_neighbours(neighbours.clone());
+        }
+        root
+    }
+
+    pub(crate) fn neighbours(&self) -> Option<&Rc<Listing>> {
+        self.0.neighbours.get()
+    }
+
+    /// The first folder to list it is the one that it is stored in.
+    pub(crate) fn set_neighbours(&self, neighbours: Rc<Listing>) {
+        self.0.neighbours.get_or_init(|| neighbours);
     }
 
     /// One folder that shows all of `folders`, which must not be empty.
@@ -118,6 +143,7 @@ impl Entry {
             _ => None,
         };
         Rc::ptr_eq(&self.0.place.mount, &other.0.place.mount)
+            && !other.archive().is_some_and(game::is_map_pack)
             && date(self).zip(date(other)).is_some_and(|(own, other)| own > other)
     }
 
@@ -189,11 +215,16 @@ impl Entry {
                 return Ok(listing.clone());
             }
             let listing = match &self.0.kind {
-                Kind::HostFolder(_) => game::merge_archives(self.list_own().await?).await,
+                Kind::HostFolder(_) => {
+                    game::merge_archives(self.name(), self.list_own().await?).await
+                }
                 Kind::Merged(folders) => {
                     Rc::new(Listing::merge(&try_join_all(folders.iter().map(Self::list)).await?))
                 }
-                _ => self.list_own().await?,
+                _ => match self.list_own().await? {
+                    own if own.is_on_cd => game::merge_archives(self.name(), own).await,
+                    own => own,
+                },
             };
             Ok(self.0.listing.get_or_init(|| listing).clone())
         })
@@ -216,6 +247,7 @@ impl Entry {
             }
             _ => self.mount_archive().await?,
         };
+        cd::introduce(&listing);
         Ok(self.0.own_listing.get_or_init(|| Rc::new(listing)).clone())
     }
 
@@ -246,14 +278,20 @@ impl Entry {
             let cause = format!("archives nest deeper than the limit of {}", limits::NESTING);
             return Err(self.blame(Error::new(ErrorKind::Limit, cause)));
         }
-        let archive = file.format.open_archive(file.contents).map_err(|error| self.blame(error))?;
-        let path = self.full_path();
+        let (archive, holder) = if file.format == Format::Cue {
+            let (cue, image) = cd::follow(&file)?;
+            (cue.open(image.contents().await?), image)
+        } else {
+            (file.format.open_archive(file.contents), self.clone())
+        };
+        let archive = archive.map_err(|error| holder.blame(error))?;
+        let path = holder.full_path();
         let warnings = archive.warnings.iter().map(|warning| format!("{path} {warning}")).collect();
         let game = game::Game::of_archive(file.format, archive.version);
         // A disc at the top of its mount has no path, and its files pass for loose ones.
         let own_path = Some(self.stored_path()).filter(|path| !path.is_empty());
         let place = Place { archive: own_path.map(Rc::from), nesting, ..self.0.place.clone() };
-        let listing = Mounted::new(archive, path, place).list(self, None);
+        let listing = Mounted::new(archive, path, place, cd::is_cd(file.format)).list(self, None);
         Ok(listing.about(game, warnings))
     }
 }

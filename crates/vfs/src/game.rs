@@ -6,7 +6,7 @@ use std::rc::Rc;
 use futures_util::future::join_all;
 use hexcavate_core::Format;
 
-use crate::Listing;
+use crate::{Entry, Listing};
 
 /// The kinds of archive that the game looks for, from the one that wins to the one that loses.
 const PRECEDENCE: [&str; 5] = ["gp3", "gpf", "ccx", "ufo", "hpi"];
@@ -51,7 +51,28 @@ pub(crate) fn is_base_game(listing: &Listing) -> bool {
     listing.entries.iter().any(|listed| rank(listed.entry.name()) == Some(PRECEDENCE.len() - 1))
 }
 
-pub(crate) async fn merge_archives(loose: Rc<Listing>) -> Rc<Listing> {
+/// Whether a file of this name is one Kingdoms map in an archive of its own.
+pub(crate) fn is_map_pack(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, suffix)| suffix.eq_ignore_ascii_case("kmp"))
+}
+
+/// Lays what each `.kmp` has in `kmap/` over a folder of maps, since Kingdoms prefers those.
+async fn merge_map_packs(maps: Rc<Listing>) -> Rc<Listing> {
+    let entries = maps.entries.iter().map(|listed| &listed.entry);
+    let packs = entries.filter(|entry| !entry.is_folder() && is_map_pack(entry.name()));
+    let inside =
+        |pack| async move { Entry::list(pack).await.ok()?.find("kmap")?.entry.list().await.ok() };
+    let mut layers: Vec<_> = join_all(packs.map(inside)).await.into_iter().flatten().collect();
+    if layers.is_empty() {
+        return maps;
+    }
+    layers.push(maps);
+    Rc::new(Listing::merge(&layers))
+}
+
+pub(crate) async fn merge_archives(folder_name: &str, loose: Rc<Listing>) -> Rc<Listing> {
+    let is_maps = folder_name.eq_ignore_ascii_case("maps");
+    let loose = if is_maps { merge_map_packs(loose).await } else { loose };
     let files = loose.entries.iter().map(|listed| &listed.entry).filter(|entry| !entry.is_folder());
     let mut archives: Vec<_> = files.filter(|entry| is_game_archive(entry.name())).collect();
     if archives.is_empty() {

@@ -12,6 +12,8 @@ pub struct Listing {
     pub warnings: Vec<String>,
     /// The game that this folder or archive belongs to, if that is plain.
     pub game: Option<Game>,
+    /// Whether it is of a folder on a CD, into which archives are merged as on a hard disk.
+    pub(crate) is_on_cd: bool,
     by_name: HashMap<String, usize>,
     by_folded_name: HashMap<String, usize>,
 }

@@ -12,15 +12,16 @@ pub(crate) struct Mounted {
     archive: Archive,
     full_path: String,
     place: Place,
+    is_cd: bool,
     /// Member indices, grouped by parent.
     by_parent: Vec<usize>,
 }
 
 impl Mounted {
-    pub(crate) fn new(archive: Archive, full_path: String, place: Place) -> Rc<Self> {
+    pub(crate) fn new(archive: Archive, full_path: String, place: Place, is_cd: bool) -> Rc<Self> {
         let mut by_parent: Vec<_> = (0..archive.members.len()).collect();
         by_parent.sort_by_key(|&index| archive.members[index].parent);
-        Rc::new(Self { archive, full_path, place, by_parent })
+        Rc::new(Self { archive, full_path, place, is_cd, by_parent })
     }
 
     pub(crate) fn member(&self, index: usize) -> &Member {
@@ -33,9 +34,11 @@ impl Mounted {
         let end = self.by_parent.partition_point(|&index| self.member(index).parent <= parent);
         let indices = &self.by_parent[start..end];
         let names = safe_names(indices.iter().map(|&index| self.member(index).name.as_str()));
-        Listing::new(names.into_iter().zip(indices).map(|(name, &index)| {
+        let mut listing = Listing::new(names.into_iter().zip(indices).map(|(name, &index)| {
             folder.child(name, self.place.clone(), Kind::Member(self.clone(), index))
-        }))
+        }));
+        listing.is_on_cd = self.is_cd;
+        listing
     }
 
     pub(crate) fn contents(&self, index: usize) -> Result<Rc<dyn Source>> {

@@ -23,6 +23,7 @@ pub struct Tree {
 impl Tree {
     /// A later mount lies over an earlier one, except that a folder with the game's own `.hpi`
     /// files stays beneath those without: a mod wins whichever of the two was opened first.
+    /// A CD lies beneath them all, since the games look there last.
     pub async fn new(mounts: Vec<Mount>) -> Result<Self> {
         let has_literal_paths = mounts.iter().any(|mount| mount.folder.has_literal_paths());
         let (cache, decompressed) = Default::default();
@@ -36,12 +37,19 @@ impl Tree {
             if !is_literal && let Some(disc) = root.lone_disc().await {
                 root = disc;
             }
-            roots.push((game::is_base_game(&*root.list_own().await?), root));
+            if !is_literal
+                && root.is_folder()
+                && let Some(cd) = root.lone_cd().await
+            {
+                root = cd;
+            }
+            let own = root.list_own().await?;
+            roots.push(((own.is_on_cd, game::is_base_game(&own)), root));
         }
         if roots.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, "nothing is open"));
         }
-        roots.sort_by_key(|&(is_base_game, _)| is_base_game);
+        roots.sort_by_key(|&(depth, _)| depth);
         let root = Entry::merged(roots.into_iter().map(|(_, root)| root).collect());
         Ok(Self { root, has_literal_paths })
     }

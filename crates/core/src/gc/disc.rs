@@ -84,10 +84,6 @@ pub(super) struct Directory {
 
 pub(super) fn read_directory(input: Input<'_>, is_decrypted: bool) -> Result<Directory> {
     let head = input.source.read(Span::new(0, 0x20))?;
-    if !boot::sniff(&head) && *input.source.read(Span::new(0x8001, 5))? == *b"CD001" {
-        let cause = "this is a CD or DVD image in ISO 9660, not a GameCube or Wii disc";
-        return Err(Error::unsupported(0x8001, cause));
-    }
     let boot = boot::read_header(input);
     if boot::is_wii(&head) && !is_decrypted {
         return Err(wii::refusal(boot.is_ok_and(|boot| boot.is_nkit)));

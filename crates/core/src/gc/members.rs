@@ -8,7 +8,7 @@ use crate::read::Input;
 use crate::{Archive, Error, Member, Result, Source, Span};
 
 impl Member {
-    pub(super) fn plain(name: String, parent: Option<usize>, span: Span) -> Self {
+    pub(crate) fn plain(name: String, parent: Option<usize>, span: Span) -> Self {
         let storage = Storage::Plain { offset: span.start };
         Self { name, parent, size: span.len, modified: None, storage }
     }
@@ -35,7 +35,7 @@ fn check_all_present(members: &[Member], size: u64) -> Result<()> {
 }
 
 /// A cut archive still opens, for the sake of the files that it has.
-pub(super) fn archive(data: Rc<dyn Source>, members: Vec<Member>) -> Archive {
+pub(crate) fn archive(data: Rc<dyn Source>, members: Vec<Member>) -> Archive {
     let mut warnings = Vec::new();
     if let Err(error) = check_all_present(&members, data.size()) {
         warn(&mut warnings, data.size(), || error.cause().to_owned());
@@ -44,7 +44,7 @@ pub(super) fn archive(data: Rc<dyn Source>, members: Vec<Member>) -> Archive {
 }
 
 /// Adds a field for each file's bytes, without reading them. Fails if any is cut.
-pub(super) fn claim_contents(input: Input<'_>, members: &[Member]) -> Result<()> {
+pub(crate) fn claim_contents(input: Input<'_>, members: &[Member]) -> Result<()> {
     let size = input.source.size();
     input.trace.group("contents", || {
         for member in members {

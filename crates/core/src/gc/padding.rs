@@ -2,7 +2,7 @@ use crate::read::Input;
 use crate::{Result, Span};
 
 /// Claims the gaps so far that hold one byte repeated, or the text that tools pad with.
-pub(super) fn claim_padding(input: Input<'_>) -> Result<()> {
+pub(crate) fn claim_padding(input: Input<'_>) -> Result<()> {
     const LONGEST: u64 = 1 << 20;
     let gaps = input.trace.gaps(Span::new(0, input.source.size()));
     input.trace.group("padding", || {

@@ -1,6 +1,6 @@
 //! Loading Geomview's files, with the files and pictures that they name.
 
-mod picture;
+pub(crate) mod picture;
 mod search;
 
 use hexcavate_core::oogl::{Document, Expected, Reference};

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use hexcavate_scene::Control;
+use hexcavate_scene::ta::script::Action;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -200,7 +201,30 @@ pub struct Document {
     pub defaults: BTreeMap<String, String>,
     pub accepts: Option<Accepts>,
     pub sections: Vec<Section>,
+    pub script: Option<ScriptPanel>,
     pub view: View,
+}
+
+/// The script that is running on a model.
+#[derive(Debug, Serialize, TS)]
+pub struct ScriptPanel {
+    pub path: String,
+    pub actions: Vec<Action>,
+    pub routines: Vec<String>,
+    pub lines: Vec<CodeLine>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct CodeLine {
+    /// Its address, as jumps count.
+    pub word: u32,
+    pub span: Span,
+    /// The routines that start here.
+    pub label: String,
+    pub name: String,
+    pub operands: String,
+    /// The word that it leads to.
+    pub target: Option<u32>,
 }
 
 /// Files that are dropped on a document to be used with it, rather than opened.
@@ -245,6 +269,12 @@ pub enum View {
     Catalogue {
         shelves: Vec<Shelf>,
     },
+    Code {
+        lines: Vec<CodeLine>,
+    },
+    Tree {
+        items: Vec<Item>,
+    },
     Pictures {
         sequences: Vec<Strip>,
     },
@@ -253,6 +283,11 @@ pub enum View {
     },
     Text {
         text: String,
+    },
+    Sound {
+        #[serde(with = "serde_bytes")]
+        #[ts(type = "Uint8Array<ArrayBuffer>")]
+        wav: Vec<u8>,
     },
     Bytes,
 }
@@ -277,7 +312,18 @@ pub struct Card {
     pub title: String,
     pub detail: String,
     pub place: Place,
+    /// The path of a picture of it.
+    pub picture: Option<String>,
+    pub figures: Vec<String>,
+    pub warning: Option<String>,
     pub links: Vec<Link>,
+}
+
+impl Card {
+    pub(super) fn new(title: String, detail: String, place: Place) -> Self {
+        let (figures, links) = (Vec::new(), Vec::new());
+        Self { title, detail, place, picture: None, figures, warning: None, links }
+    }
 }
 
 #[derive(Debug, Serialize, TS)]

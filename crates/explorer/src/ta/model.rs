@@ -49,7 +49,8 @@ impl Explorer {
         let around = game.entries();
         let kingdoms = Kingdoms::around(&around).await;
         let options = &for_game(options, kingdoms.is_some());
-        let textures = self.ta.textures.find(&model.textures, &around, kingdoms.is_some(), &mut notices).await;
+        let textures =
+            self.ta.textures.find(&model.textures, &around, kingdoms.is_some(), &mut notices).await;
         let unit = self.unit_for(game, options).await;
         // A namesake may be a unit that uses another model.
         let unit = unit.filter(|it| {

@@ -12,15 +12,8 @@ const MISSING: (usize, [u8; 3]) = (0xd1, [255, 191, 0]);
 const PICTURES_POLLED: usize = 15;
 
 pub(super) async fn find(around: &[Entry], notices: &mut Vec<Notice>) -> Palette {
-    for format in [Format::Pal, Format::Pcx] {
-        let files = files_around(around, "palettes", format).await;
-        for file in files.iter().filter(|file| file.name().to_lowercase().starts_with("palette.")) {
-            match read(file).await {
-                Ok(Some(palette)) => return palette,
-                Ok(None) => {}
-                Err(error) => notices.push(Notice::new(Level::Warning, format!("skipped {error}"))),
-            }
-        }
+    if let Some(palette) = named("palette", around, notices).await {
+        return palette;
     }
     let mut embedded = Vec::new();
     for picture in files_around(around, "unitpics", Format::Pcx).await.iter().take(PICTURES_POLLED)
@@ -38,7 +31,27 @@ pub(super) async fn find(around: &[Entry], notices: &mut Vec<Notice>) -> Palette
     vote(&embedded)
 }
 
-async fn read(entry: &Entry) -> Result<Option<Palette>> {
+/// `palettes/<stem>.pal`, or else the `.pcx`. `stem` is in lower case.
+pub(super) async fn named(
+    stem: &str,
+    around: &[Entry],
+    notices: &mut Vec<Notice>,
+) -> Option<Palette> {
+    let start = format!("{stem}.");
+    for format in [Format::Pal, Format::Pcx] {
+        let files = files_around(around, "palettes", format).await;
+        for file in files.iter().filter(|file| file.name().to_lowercase().starts_with(&start)) {
+            match read(file).await {
+                Ok(Some(palette)) => return Some(palette),
+                Ok(None) => {}
+                Err(error) => notices.push(Notice::new(Level::Warning, format!("skipped {error}"))),
+            }
+        }
+    }
+    None
+}
+
+pub(super) async fn read(entry: &Entry) -> Result<Option<Palette>> {
     let file = entry.open().await?;
     match file.format {
         Format::Pcx => Ok(file.parse(Pcx::parse)?.palette),

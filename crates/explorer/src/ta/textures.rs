@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use hexcavate_core::ta::{Gaf, Sequence, TextureName};
-use hexcavate_core::{Error, ErrorKind, Format, Result, limits};
+use hexcavate_core::ta::{Frame, Gaf, Sequence, TextureName};
+use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, limits};
 use hexcavate_scene::ta::Texture;
 use hexcavate_vfs::Entry;
 
@@ -13,6 +13,8 @@ use super::files_around;
 use crate::{Level, Notice};
 
 const PLAYERS: usize = 10;
+/// The palette index that Kingdoms leaves out of a texture.
+const CLEAR: u8 = 5;
 
 /// The sequences of each texture file that has been looked into, by the file's full path.
 #[derive(Default)]
@@ -22,6 +24,16 @@ fn is_logos(file: &Entry) -> bool {
     file.name().eq_ignore_ascii_case("logos.gaf")
 }
 
+/// Kingdoms goes by [`CLEAR`], whatever a frame's own key is.
+pub(super) fn cut_out_as_kingdoms(frame: &mut Frame) {
+    let has_only_its_key = frame.encoding == 0 && frame.subframes == 0;
+    if let Pixels::Indexed { indices, opaque, .. } = &mut frame.image.pixels {
+        for (&index, opaque) in indices.iter().zip(opaque) {
+            *opaque = index != CLEAR && (*opaque || has_only_its_key);
+        }
+    }
+}
+
 impl Indexes {
     /// One answer for each name. The first definition of a name wins, so the search reads no
     /// further than it must.
@@ -29,6 +41,7 @@ impl Indexes {
         &self,
         names: &[TextureName],
         around: &[Entry],
+        is_kingdoms: bool,
         notices: &mut Vec<Notice>,
     ) -> Vec<Option<Texture>> {
         let mut wanted: HashMap<String, Vec<usize>> = HashMap::new();
@@ -43,18 +56,19 @@ impl Indexes {
             if wanted.is_empty() {
                 break;
             }
-            if let Err(error) = self.search(file, &mut wanted, &mut found, &mut pixels).await {
+            if let Err(error) =
+                self.search(file, is_kingdoms, &mut wanted, &mut found, &mut pixels).await
+            {
                 notices.push(Notice::new(Level::Warning, format!("skipped {}", file.blame(error))));
             }
         }
-        let missing = names.iter().zip(&found).filter(|(_, texture)| texture.is_none());
-        notices.extend(missing_notice(missing.map(|(texture, _)| &*texture.name).collect()));
         found
     }
 
     async fn search(
         &self,
         file: &Entry,
+        is_kingdoms: bool,
         wanted: &mut HashMap<String, Vec<usize>>,
         found: &mut [Option<Texture>],
         pixels: &mut u64,
@@ -69,7 +83,8 @@ impl Indexes {
         let mut outcome = Ok(());
         for sequence in sequences {
             let Some(users) = wanted.remove(&sequence.name.to_ascii_lowercase()) else { continue };
-            let frames = gaf.frames(&*source, sequence).and_then(|frames| {
+            let frames = gaf.frames(&*source, sequence).and_then(|mut frames| {
+                frames.iter_mut().filter(|_| is_kingdoms).for_each(cut_out_as_kingdoms);
                 let timed = frames.into_iter().zip(&sequence.slots);
                 let timed: Vec<_> =
                     timed.map(|(it, slot)| (it.image, slot.duration.into())).collect();
@@ -87,7 +102,7 @@ impl Indexes {
             match frames {
                 Ok(frames) if frames.is_empty() => {}
                 Ok(frames) => {
-                    let team = is_logos(file) && frames.len() == PLAYERS;
+                    let team = (is_kingdoms || is_logos(file)) && frames.len() == PLAYERS;
                     let origin = file.stored_path().to_owned();
                     let texture = Texture { frames, team, origin, span: sequence.span };
                     users.iter().for_each(|&user| found[user] = Some(texture.clone()));
@@ -113,20 +128,4 @@ impl Indexes {
         self.0.borrow_mut().insert(path, gaf.clone());
         Ok(Some(gaf))
     }
-}
-
-fn missing_notice(names: Vec<&str>) -> Option<Notice> {
-    const NAMED: usize = 200;
-    let subject = match names.len() {
-        0 => return None,
-        1 => "1 texture is".to_owned(),
-        count => format!("{count} textures are"),
-    };
-    let more = if names.len() > NAMED { ", …" } else { "" };
-    let list = names[..names.len().min(NAMED)].join(", ");
-    let text = format!(
-        "{subject} missing, and drawn in colour 0xD1 as the game would. Adding the game's folder \
-         as a source may supply them: {list}{more}"
-    );
-    Some(Notice::new(Level::Warning, text))
 }

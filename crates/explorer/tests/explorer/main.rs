@@ -1,7 +1,10 @@
 //! The tree and the verbs, over sources held in memory.
 
+mod cds;
 mod discs;
 mod j3d;
+mod kingdoms;
+mod media;
 mod mounting;
 mod oogl;
 mod reading;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Binding, ByteRange, Error, Face, Frame, Layer, MAX_VERTICES, Material, Mesh, Model, Node,
-    Options, Result, Sampler, Scene, Shading, StoredVertex, Topology, Transform,
+    Options, Result, Sampler, Scene, Shading, Shape, StoredVertex, Topology, Transform,
 };
 
 /// The palette index that the game shows for a texture that it cannot find.
@@ -29,6 +29,26 @@ pub fn import(
     textures: &[Option<Texture>],
     options: &Options,
 ) -> Result<Scene> {
+    build(source, palette, textures, options, false)
+}
+
+/// As [`import`], and piece `n` is shape `n` too, so that a script can hide it.
+pub fn import_by_piece(
+    source: &ta::Model,
+    palette: &Palette,
+    textures: &[Option<Texture>],
+    options: &Options,
+) -> Result<Scene> {
+    build(source, palette, textures, options, true)
+}
+
+fn build(
+    source: &ta::Model,
+    palette: &Palette,
+    textures: &[Option<Texture>],
+    options: &Options,
+    has_shapes: bool,
+) -> Result<Scene> {
     let primitives = source.pieces.iter().flat_map(|piece| &piece.primitives);
     let vertex_count = primitives.map(|primitive| primitive.corners.len() as u64).sum();
     if vertex_count > MAX_VERTICES {
@@ -38,6 +58,7 @@ pub fn import(
     let mut builder = Builder {
         rules: Rules::new(textures, options),
         palette,
+        has_shapes,
         model: Model::default(),
         materials: BTreeMap::new(),
         meshes: BTreeMap::new(),
@@ -61,9 +82,10 @@ fn to_scene(fixed: [i32; 3]) -> Vec3 {
 struct Builder<'a> {
     rules: Rules<'a>,
     palette: &'a Palette,
+    has_shapes: bool,
     model: Model,
     materials: BTreeMap<Paint, u32>,
-    meshes: BTreeMap<(Layer, Topology, Option<u32>), Mesh>,
+    meshes: BTreeMap<(Layer, Topology, Option<u32>, Option<u32>), Mesh>,
 }
 
 impl Builder<'_> {
@@ -111,6 +133,8 @@ impl Builder<'_> {
             ..Node::new(piece.name.clone(), parent, Transform::at(origin))
         });
         self.model.bindings.push(Binding::Node(node));
+        let shape = || Shape { name: String::new(), visible: true, spans: Vec::new() };
+        self.model.shapes.extend(self.has_shapes.then(shape));
 
         let first_vertex = self.model.vertices.len() as u32;
         self.model.vertices.extend(piece.vertices.iter().enumerate().map(|(index, &vertex)| {
@@ -171,10 +195,12 @@ impl Builder<'_> {
         // What is not drawn adds no material, but still answers to its texture's name.
         let named = matches!(paint, Paint::Texture(_));
         let material = (named || layer == Layer::Surface).then(|| self.material(paint));
+        // An anchor is usually hidden, and is marked all the same.
+        let shape = Some(node).filter(|_| self.has_shapes && layer != Layer::Anchor);
         let mesh = self
             .meshes
-            .entry((layer, topology, material))
-            .or_insert_with(|| Mesh::new(material, layer, topology));
+            .entry((layer, topology, material, shape))
+            .or_insert_with(|| Mesh { shape, ..Mesh::new(material, layer, topology) });
 
         let (first, count) = (mesh.positions.len() as u32, corners.len());
         let normal = mapping::normal(&corners);

@@ -1,8 +1,9 @@
 //! Which primitives are drawn, and how.
 
-use hexcavate_core::ta::{Piece, Primitive};
+use hexcavate_core::Span;
+use hexcavate_core::ta::{Model, Piece, Primitive};
 
-use super::{TEAMS, Texture};
+use super::{KINGDOMS, TEAMS, Texture};
 use crate::{Layer, Options, control::read_toggle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,7 @@ pub enum Paint {
 pub struct Rules<'a> {
     pub team: usize,
     lenient: bool,
+    is_kingdoms: bool,
     textures: &'a [Option<Texture>],
 }
 
@@ -27,6 +29,7 @@ impl<'a> Rules<'a> {
         Self {
             team: team.filter(|&team| team < TEAMS.len()).unwrap_or(0),
             lenient: read_toggle(options, "lenient", false),
+            is_kingdoms: read_toggle(options, KINGDOMS, false),
             textures,
         }
     }
@@ -61,7 +64,9 @@ impl<'a> Rules<'a> {
         let (paint, drawn) = match primitive.texture {
             Some(name) if self.texture(name).is_none() => (Paint::Texture(name), true),
             _ if primitive.flat => (Paint::Flat(primitive.colour), true),
-            Some(name) => (Paint::Texture(name), corners.len() == 4 || self.lenient),
+            Some(name) => {
+                (Paint::Texture(name), corners.len() == 4 || self.is_kingdoms || self.lenient)
+            }
             None => (Paint::Bare, self.lenient),
         };
         let layer = if corners.len() < 3 {
@@ -73,4 +78,23 @@ impl<'a> Rules<'a> {
         };
         Some((layer, paint))
     }
+}
+
+/// The faces that are not drawn only because they have a texture and are not quads.
+pub fn undrawn_faces<'a>(
+    model: &'a Model,
+    textures: &[Option<Texture>],
+    options: &Options,
+) -> Vec<(&'a Piece, Span)> {
+    let rules = Rules::new(textures, options);
+    let mut faces = Vec::new();
+    for (place, piece) in model.pieces.iter().enumerate().filter(|it| it.1.vertices.len() >= 3) {
+        let selection = rules.selection(piece, place == 0);
+        let others = piece.primitives.iter().enumerate().filter(|it| selection != Some(it.0));
+        let is_lost = |it: &&Primitive| {
+            matches!(rules.decide(piece, it, false), Some((Layer::Undrawn, Paint::Texture(_))))
+        };
+        faces.extend(others.map(|it| it.1).filter(is_lost).map(|it| (piece, it.span)));
+    }
+    faces
 }

@@ -99,8 +99,6 @@ fn other_programs_files_are_named() {
     ] {
         assert_refused(name, &[head, &[0; 64]].concat(), Unsupported, words);
     }
-    let cd = [&[0; 0x8000][..], b"\x01CD001"].concat();
-    assert_refused("a.iso", &cd, Unsupported, "ISO 9660");
     assert_refused("a.iso", &[0; 0x1000], Malformed, "at 0x1c: this is not a GameCube or Wii disc");
     for text in ["Yaz0 is a format\n", "RARC notes\n", "CISO notes\n"] {
         assert_eq!(Format::detect("notes", &text.as_bytes().to_vec()), Ok(Format::Text));

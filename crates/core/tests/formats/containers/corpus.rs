@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{files_of, open, path_of};
 
-fn size_and_hash(bytes: &[u8]) -> Value {
+pub(super) fn size_and_hash(bytes: &[u8]) -> Value {
     let hash: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
     json!([bytes.len(), hash])
 }

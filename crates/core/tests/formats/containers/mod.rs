@@ -1,6 +1,7 @@
 //! GameCube and Wii discs, archives and compression.
 
 mod bad_input;
+mod cd;
 mod corpus;
 mod generated;
 mod properties;

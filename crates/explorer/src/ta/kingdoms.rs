@@ -1,0 +1,149 @@
+//! Telling Kingdoms from Total Annihilation, and finding its palettes, of which each side has one.
+
+use hexcavate_core::Format;
+use hexcavate_core::ta::Palette;
+use hexcavate_vfs::{Entry, Game as Title};
+
+use super::definitions::read_tdf;
+use super::game::Game;
+use super::{files_in, palette};
+use crate::{Level, Notice};
+
+/// The prefix of each retail side's files, and the world that its features are named after.
+const RETAIL: [(&str, &str); 5] =
+    [("ara", "aramon"), ("tar", "taros"), ("ver", "veruna"), ("zon", "zhon"), ("cre", "creon")];
+const TEXTURES: &str = "_textures";
+
+pub(crate) struct Kingdoms {
+    sides: Vec<Side>,
+}
+
+/// All in lower case.
+struct Side {
+    name: String,
+    prefix: String,
+    /// Without its suffix, since a `.pcx` stands in for a missing `.pal`.
+    palette: String,
+}
+
+fn stem(name: &str) -> String {
+    let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
+}
+
+/// The sides that name a palette. `None` if the folder has no `sidedata.tdf`.
+async fn declared_sides(folder: &Entry) -> Option<Vec<Side>> {
+    let files = files_in(folder, Some("gamedata"), Format::Tdf).await;
+    let file = files.iter().find(|it| it.name().eq_ignore_ascii_case("sidedata.tdf"))?;
+    let sections = read_tdf(file).await.ok()?.root.sections;
+    let sides = sections.iter().filter_map(|side| {
+        let [name, prefix] =
+            ["name", "nameprefix"].map(|key| side.get(key).unwrap_or("").to_lowercase());
+        Some(Side { name, prefix, palette: stem(side.get("palette")?) })
+    });
+    Some(sides.collect())
+}
+
+/// The sides that palettes such as `ara_textures.pcx` imply.
+async fn implied_sides(folder: &Entry) -> Vec<Side> {
+    let mut sides = Vec::new();
+    for format in [Format::Pal, Format::Pcx] {
+        for sub_folder in [Some("palettes"), None] {
+            let files = files_in(folder, sub_folder, format).await;
+            sides.extend(files.iter().filter_map(|file| {
+                let palette = stem(file.name());
+                let prefix = palette.strip_suffix(TEXTURES)?.to_owned();
+                let world = RETAIL.iter().find(|it| it.0 == prefix).map_or("", |it| it.1);
+                Some(Side { name: world.to_owned(), prefix, palette })
+            }));
+        }
+    }
+    sides
+}
+
+impl Kingdoms {
+    /// `None` unless the folders around a file, the nearest first, are of Kingdoms. A model or a
+    /// GAF carries no sign of its own.
+    pub(crate) async fn around(around: &[Entry]) -> Option<Self> {
+        let (mut sides, mut is_kingdoms) = (Vec::new(), false);
+        for folder in around {
+            let title = folder.list().await.ok().and_then(|listing| listing.game);
+            let declared = declared_sides(folder).await;
+            // A mod's archive of version 1 may yet lie in a Kingdoms folder.
+            let is_the_older_game = declared.is_some()
+                || (title == Some(Title::TotalAnnihilation) && folder.is_folder());
+            sides.extend(declared.into_iter().flatten());
+            sides.extend(implied_sides(folder).await);
+            is_kingdoms |= title == Some(Title::Kingdoms) || !sides.is_empty();
+            if is_the_older_game && !is_kingdoms {
+                return None;
+            }
+        }
+        is_kingdoms.then_some(Self { sides })
+    }
+
+    fn side_named(&self, name: &str) -> Option<&Side> {
+        let name = name.to_lowercase();
+        self.sides.iter().find(|it| !name.is_empty() && (it.name == name || it.prefix == name))
+    }
+
+    fn side_of_file(&self, path: &str) -> Option<&Side> {
+        let stem = stem(path);
+        self.sides.iter().find(|it| !it.prefix.is_empty() && stem.starts_with(&it.prefix))
+    }
+
+    /// The palette of `side`, or else of the first of `files` whose name starts as a side's do.
+    pub(crate) async fn texture_palette(
+        &self,
+        side: Option<&str>,
+        files: &[&str],
+        around: &[Entry],
+        notices: &mut Vec<Notice>,
+    ) -> Palette {
+        let named = side.and_then(|side| self.side_named(side));
+        let known = named.or_else(|| files.iter().find_map(|file| self.side_of_file(file)));
+        if let Some(side) = known.or(self.sides.first()) {
+            let name = &side.palette;
+            if let Some(palette) = palette::named(name, around, notices).await {
+                if known.is_none() {
+                    let text = format!("Its side is not known, so it is shown in {name}.");
+                    notices.push(Notice::new(Level::Note, text));
+                }
+                return palette;
+            }
+            let text = format!("The side's palette, palettes/{name}, was not found.");
+            notices.push(Notice::new(Level::Warning, text));
+        }
+        palette::find(around, notices).await
+    }
+
+    /// An interface GAF's palette is the picture beside it, and a feature's is its world's.
+    pub(super) async fn gaf_palette(&self, game: &Game, notices: &mut Vec<Notice>) -> Palette {
+        let (around, name) = (game.entries(), game.here.entry.name());
+        if !holds_textures(game) {
+            let own = stem(name);
+            let mut wanted = vec![own.clone()];
+            let worlds =
+                RETAIL.into_iter().chain(self.sides.iter().map(|it| (&*it.prefix, &*it.name)));
+            let starts = |start: &str| !start.is_empty() && own.starts_with(start);
+            let worlds = worlds.filter(|&(prefix, world)| starts(prefix) || starts(world));
+            wanted.extend(worlds.map(|(_, world)| format!("{world}_features")));
+            let beside = files_in(&around[0], None, Format::Pcx).await;
+            if let Some(picture) = beside.iter().find(|it| stem(it.name()) == own)
+                && let Ok(Some(palette)) = palette::read(picture).await
+            {
+                return palette;
+            }
+            for name in wanted {
+                if let Some(palette) = palette::named(&name, &around, notices).await {
+                    return palette;
+                }
+            }
+        }
+        self.texture_palette(None, &[name], &around, notices).await
+    }
+}
+
+pub(super) fn holds_textures(game: &Game) -> bool {
+    game.around.first().is_some_and(|it| it.entry.name().eq_ignore_ascii_case("textures"))
+}
