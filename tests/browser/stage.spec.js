@@ -19,7 +19,16 @@ test.slow();
 const ready = (page) =>
   expect(page.locator("html")).toHaveAttribute("data-state", "ready", { timeout: 90_000 });
 const brightness = ({ data }) => data.reduce((sum, part) => sum + part, 0) / data.length - 255 / 4;
-const place = (page) => (linkKeys(page).cam ?? "").split(",").slice(0, 3).map(Number);
+const place = (page) => (linkKeys(page).cam ?? "").split(",").map(Number);
+/** The eye's z, for a camera that looks level. */
+const southing = ([, , z, yaw, , distance]) => z + distance * Math.cos((yaw * Math.PI) / 180);
+
+/** Blanks the picked actor. A link lights it whole, and a click lights one triangle more. */
+function around({ width, height, data }) {
+  const isMiddle = (at) =>
+    Math.abs(((at >> 2) % width) - width / 2) < 30 && Math.abs((at >> 2) / width - height / 2) < 30;
+  return { width, height, data: data.map((part, at) => (isMiddle(at) ? 0 : part)) };
+}
 
 test("the sample disc's stage can be flown, relit, picked and reopened", async ({ page }) => {
   await start(page, "./#/?src=sample-disc");
@@ -36,7 +45,7 @@ test("the sample disc's stage can be flown, relit, picked and reopened", async (
   await page.keyboard.down("w");
   await page.waitForTimeout(400);
   await page.keyboard.up("w");
-  await expect.poll(() => place(page)[2]).toBeLessThan(before[2] - 10);
+  await expect.poll(() => southing(place(page))).toBeLessThan(southing(before) - 10);
 
   await page.getByRole("slider", { name: "Hour" }).fill("23");
   await expect
@@ -67,7 +76,7 @@ test("the sample disc's stage can be flown, relit, picked and reopened", async (
   await start(friend, link);
   await ready(friend);
   await expect(chosen(friend, "Fields")).toContainText("tboxA0");
-  expect(difference(await viewportPixels(friend), shared)).toBeLessThan(0.002);
+  expect(difference(around(await viewportPixels(friend)), around(shared))).toBeLessThan(0.002);
 });
 
 test("an exit leads to the next stage, and a room or an effect can be switched off", async ({
