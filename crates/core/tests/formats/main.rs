@@ -7,6 +7,7 @@ mod definitions;
 mod j3d_corpus;
 mod j3d_damage;
 mod j3d_quirks;
+mod maps;
 mod oogl_corpus;
 mod oogl_input;
 mod oogl_properties;

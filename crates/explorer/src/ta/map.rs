@@ -16,6 +16,7 @@ use crate::info::ModelInfo;
 use crate::{Asset, Content, Explorer, Level, Notice};
 
 const MOST_STARTS: usize = 64;
+const MOST_OTA_FEATURES: usize = 5000;
 const MOST_NAMED: usize = 6;
 
 /// What the inspector shows of a map.
@@ -70,11 +71,12 @@ impl Explorer {
         options: &Options,
     ) -> Result<Asset> {
         let is_section = file.format == Format::Sct;
-        let map = file.parse(if is_section { Map::parse_sct } else { Map::parse_tnt })?;
+        let mut map = file.parse(if is_section { Map::parse_sct } else { Map::parse_tnt })?;
         let game = self.game_around(path).await?;
         let mut notices: Vec<_> = map.warnings.iter().map(Notice::from).collect();
         let is_kingdoms = matches!(map.ground, Ground::Cuttings(_));
         let ota = if is_section { None } else { read_ota(&game, is_kingdoms, &mut notices).await };
+        ota.iter().for_each(|ota| place_features(&mut map, &ota.header));
 
         let mut tiles = Tiles::new(&map);
         let palette = if is_kingdoms {
@@ -167,6 +169,20 @@ fn starts_in(schema: &Section, scale: f32) -> Vec<(Start, Span)> {
     let mut starts: Vec<_> = starts.take(MOST_STARTS).collect();
     starts.sort_by_key(|it| it.0.player);
     starts
+}
+
+/// Those of the first schema that has any. They count in cells.
+fn place_features(map: &mut Map, header: &Section) {
+    let mut lists = header.sections.iter().filter_map(|schema| schema.section("features"));
+    let Some(list) = lists.find(|it| !it.sections.is_empty()) else { return };
+    for feature in list.sections.iter().take(MOST_OTA_FEATURES) {
+        let cell = |key| u32::try_from(feature.integer(key)?).ok();
+        if let (Some(name), Some(x), Some(z)) =
+            (feature.get("Featurename"), cell("XPos"), cell("ZPos"))
+        {
+            map.place(name, [x, z]);
+        }
+    }
 }
 
 /// The minimap's, which goes by the map's kingdom.

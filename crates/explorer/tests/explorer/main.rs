@@ -4,6 +4,7 @@ mod cds;
 mod discs;
 mod j3d;
 mod kingdoms;
+mod maps;
 mod media;
 mod mounting;
 mod oogl;

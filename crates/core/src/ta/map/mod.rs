@@ -91,6 +91,18 @@ impl Map {
         sct::read(&mut Reader::untraced(bytes))
     }
 
+    /// Adds a feature that the map's OTA places at a cell, unless that lies outside the map. A
+    /// kind that is new has an empty record.
+    pub fn place(&mut self, name: &str, [x, z]: [u32; 2]) {
+        let known = self.features.iter().position(|it| it.0.eq_ignore_ascii_case(name));
+        let index = u16::try_from(known.unwrap_or(self.features.len()));
+        if let Some(feature) = index.ok().filter(|_| x < self.width && z < self.height) {
+            self.features.extend(known.is_none().then(|| (name.to_owned(), Span::default())));
+            let cell = z * self.width + x;
+            self.placements.push(Placement { cell, feature, span: self.cell_span(cell) });
+        }
+    }
+
     /// The record that holds a cell's height.
     pub fn cell_span(&self, cell: u32) -> Span {
         nth(self.first_cell, cell)

@@ -43,7 +43,7 @@ pub(super) fn sections(model: &Model, survey: &Survey) -> Vec<Section> {
     let mut sections = Vec::new();
     if let Some((frame, span)) = &survey.minimap {
         let item = Item {
-            label: "As stored".into(),
+            label: "Minimap and description".into(),
             detail: format!("{}×{}", frame.width, frame.height),
             span: Some((*span).into()),
             thumbnail: Some(thumbnail(frame)),
@@ -59,7 +59,7 @@ pub(super) fn sections(model: &Model, survey: &Survey) -> Vec<Section> {
             Some(_) => format!("×{}", feature.count),
             None => format!("×{}, not defined", feature.count),
         },
-        span: node.spans.first().map(|&span| span.into()),
+        span: node.spans.first().filter(|span| span.len > 0).map(|&span| span.into()),
         elsewhere: feature.definition.as_ref().map(|it| Place::of_bytes(&it.0, it.1.into())),
         ..Item::default()
     });
@@ -81,5 +81,7 @@ pub(in crate::page) fn minimap(survey: &Survey) -> Option<Vec<Block>> {
     let (frame, span) = survey.minimap.as_ref()?;
     let (bitmap, span) = (shrunk(frame, 1024), Some((*span).into()));
     let pictures = vec![Picture { label: MINIMAP.into(), bitmap, span }];
-    Some(vec![Block { pictures, ..Block::default() }])
+    // The inspector cuts a long description short.
+    let rows = facts(survey).into_iter().map(|fact| (fact.label, fact.value)).collect();
+    Some(vec![Block { pictures, ..Block::default() }, Block { rows, ..Block::default() }])
 }

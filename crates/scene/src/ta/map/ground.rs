@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3};
 use hexcavate_core::ta::Map;
 
-use super::{CELL, GROUND, Tiles, add_material, corner_height, join_quad};
+use super::{CELL, GROUND, Tiles, add_face, add_material, add_wall, corner_height, join_quad};
 use crate::{Face, Material, Mesh, Model, Sampler, Shading};
 
 /// Cells along a chunk. With the oblique shift and a margin, its picture fits in the 2,048 pixels
 /// that every WebGL2 device allows.
 const CHUNK: u32 = 112;
 const MOST_QUADS: u32 = 1_500_000;
+const EARTH: [u8; 3] = [104, 86, 68];
 const TILE: f32 = Map::TILE as f32;
 
 pub(super) fn add(model: &mut Model, map: &Map, tiles: &Tiles, notes: &mut Vec<String>) {
@@ -35,6 +36,33 @@ pub(super) fn add(model: &mut Model, map: &Map, tiles: &Tiles, notes: &mut Vec<S
             add_chunk(model, map, tiles, &columns, &rows);
         }
     }
+    add_walls(model, map, step);
+}
+
+/// From the edges down to height 0, so that the ground reads as solid from any side.
+fn add_walls(model: &mut Model, map: &Map, step: u32) {
+    let earth = Shading::Basic { color: EARTH, texture: None };
+    let mut mesh = add_material(model, Material::new("edge".into(), earth));
+    let lines = |cells: u32| (0..cells).step_by(step as usize).chain([cells]);
+    let (east, south) = (map.width, map.height);
+    let top =
+        |[x, z]: [u32; 2]| Vec3::new(CELL * x as f32, corner_height(map, x, z), CELL * z as f32);
+    // Each runs from left to right as seen from outside, unless it is marked as backwards.
+    let sides: [(Vec<_>, bool); 4] = [
+        (lines(east).map(|x| [x, south]).collect(), false),
+        (lines(south).map(|z| [0, z]).collect(), false),
+        (lines(east).map(|x| [x, 0]).collect(), true),
+        (lines(south).map(|z| [east, z]).collect(), true),
+    ];
+    for (corners, is_backwards) in sides {
+        for pair in corners.windows(2) {
+            let cell = pair[0][1].min(south - 1) * east + pair[0][0].min(east - 1);
+            let face = add_face(model, map.cell_span(cell).into(), GROUND, cell);
+            let [left, right] = [is_backwards, !is_backwards].map(|it| top(pair[usize::from(it)]));
+            add_wall(&mut mesh, left, right, face);
+        }
+    }
+    model.meshes.push(mesh);
 }
 
 /// The picture is painted in the game's oblique view, which lifts a point by half its height.

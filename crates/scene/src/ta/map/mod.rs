@@ -117,6 +117,12 @@ fn add_quad(mesh: &mut Mesh, corners: [Vec3; 4], normal: Vec3, binding: u32, fac
     join_quad(mesh, [0, 1, 2, 3].map(|corner| first + corner), face);
 }
 
+/// Down to height 0 from two points, which are left and right as seen from outside.
+fn add_wall(mesh: &mut Mesh, left: Vec3, right: Vec3, face: u32) {
+    let normal = (right - left).cross(Vec3::Y).normalize();
+    add_quad(mesh, [left, left.with_y(0.), right.with_y(0.), right], normal, 0, face);
+}
+
 fn join_quad(mesh: &mut Mesh, [a, b, c, d]: [u32; 4], face: u32) {
     mesh.indices.extend([a, b, c, a, c, d]);
     mesh.edges.extend([0b011, 0b110]);
@@ -142,6 +148,12 @@ fn sea(map: &Map, level: f32, record: ByteRange) -> Model {
     let water = Material::new("sea level".into(), Shading::Gx(Box::new(state)));
     let mut mesh = add_material(&mut model, Material { translucent: true, ..water });
     let face = add_face(&mut model, record, 0, Face::MARKER);
-    add_quad(&mut mesh, level_corners(Vec2::ZERO, extent(map), level), Vec3::Y, 0, face);
+    // Just inside the ground's walls, which hide the water's wherever the edge is dry.
+    let surface = level_corners(Vec2::ONE, extent(map) - 2., level);
+    add_quad(&mut mesh, surface, Vec3::Y, 0, face);
+    for side in 0..4 {
+        let (left, right) = (surface[side], surface[(side + 1) % 4]);
+        add_wall(&mut mesh, left, right, face);
+    }
     Model { meshes: vec![mesh], ..model }
 }
