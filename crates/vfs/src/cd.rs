@@ -20,6 +20,10 @@ pub(crate) fn is_cue(name: &str) -> bool {
     has_suffix(name, &["cue"])
 }
 
+pub(crate) fn is_image_or_cue(name: &str) -> bool {
+    is_cue(name) || has_suffix(name, &IMAGE_SUFFIXES)
+}
+
 /// The names that a sheet's image may go by. The one in the sheet is often stale.
 pub(crate) fn image_names(sheet: &str, cue: &Cue) -> Vec<String> {
     let stem = sheet.rsplit_once('.').map_or(sheet, |(stem, _)| stem);

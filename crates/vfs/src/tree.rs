@@ -3,7 +3,7 @@ use std::rc::Rc;
 use hexcavate_core::{Error, ErrorKind, Format, Result};
 
 use crate::entry::{Kind, Place};
-use crate::{Entry, HostFolder, Listed, disc, game};
+use crate::{Entry, HostFolder, Listed, cd, disc, game};
 
 /// A folder that the user opened.
 #[derive(Clone)]
@@ -90,7 +90,15 @@ impl Tree {
         let Some(first) = names.first().filter(|_| !self.has_literal_paths) else {
             return Ok(names);
         };
-        if self.root.list().await?.find(first).is_some() || self.root.disc().await.is_none() {
+        if self.root.list().await?.find(first).is_some() {
+            return Ok(names);
+        }
+        if self.root.list_own().await?.is_on_cd {
+            let own_name = self.root.mount().rsplit('/').next();
+            let is_image = |name: &&str| Some(*name) == own_name || cd::is_image_or_cue(name);
+            return Ok(names.iter().position(is_image).map_or(names, |image| &names[image + 1..]));
+        }
+        if self.root.disc().await.is_none() {
             return Ok(names);
         }
         let last = names[names.len() - 1];

@@ -58,7 +58,9 @@ pub(super) async fn open(
         }
         let file = entry.open().await?;
         document.describe(&file);
-        document.show_file(explorer, &file, options).await
+        document.show_file(explorer, &file, options).await?;
+        // A CD at the top of its source is the game's folder.
+        if document.path.is_empty() { document.show_units(explorer).await } else { Ok(()) }
     };
     if let Err(error) = outcome.await {
         if entry.is_folder() {

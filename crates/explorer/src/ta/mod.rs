@@ -70,7 +70,8 @@ pub(crate) async fn load_gaf(file: &File, game: &Game) -> Result<Asset> {
     let counts = (sequences.len(), sequences.iter().map(|sequence| sequence.frames).sum());
     let File { entry, contents, .. } = file.clone();
     let decode = Box::new(move |index| {
-        decode_sequence(&gaf, &*contents, index, &palette, is_cut_out).map_err(|error| entry.blame(error))
+        decode_sequence(&gaf, &*contents, index, &palette, is_cut_out)
+            .map_err(|error| entry.blame(error))
     });
     let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
     asset.notices = notices;

@@ -41,7 +41,10 @@ fn a_cd_that_is_opened_alone_is_the_top_of_its_source() {
         vec![("g.bin", bin(&disc())), ("g.cue", cue("stale.bin").into()), ("2.wav", vec![])],
         vec![("g.bin", after_a_pause), ("g.cue", late.into())],
     ] {
-        assert_eq!(text(&mount(files), "units/x.fbi"), "ufo");
+        let explorer = mount(files);
+        assert_eq!(text(&explorer, "units/x.fbi"), "ufo");
+        // As in a link that was made in a folder of discs.
+        assert_eq!(text(&explorer, "discs/other.iso/units/x.fbi"), "ufo");
     }
 }
 
