@@ -120,7 +120,10 @@ impl Scene {
         let wanted = &wanted;
         Bounds::around(self.placed().flat_map(|placed| {
             let matrices = &pose[placed.slots];
-            let meshes = placed.model.meshes.iter().filter(move |mesh| wanted(mesh.layer));
+            let Model { meshes, shapes, .. } = placed.model;
+            let meshes = meshes.iter().filter(move |mesh| {
+                wanted(mesh.layer) && mesh.shape.is_none_or(|it| shapes[it as usize].visible)
+            });
             meshes.flat_map(move |mesh| {
                 mesh.indices.iter().map(move |&it| mesh.position(it, matrices))
             })

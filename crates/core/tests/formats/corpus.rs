@@ -45,7 +45,8 @@ fn model_facts(bytes: &[u8]) -> Value {
 }
 
 fn script_facts(bytes: &[u8]) -> Value {
-    let Script { version, statics, code, routines, pieces, sounds, .. } = Script::parse(bytes).unwrap();
+    let Script { version, statics, code, routines, pieces, sounds, .. } =
+        Script::parse(bytes).unwrap();
     let scripts: Vec<_> = routines.into_iter().map(|routine| routine.name).collect();
     json!({"version": version, "statics": statics, "code_words": code.len(), "scripts": scripts,
         "pieces": pieces, "sounds": (version == 6).then_some(sounds)})
@@ -71,7 +72,9 @@ fn gaf_facts(bytes: Vec<u8>) -> Value {
 }
 
 fn compare(path: &str, bytes: Vec<u8>, expected: &Value, tally: &mut BTreeMap<&str, usize>) {
-    let Some("3do" | "gaf" | "pcx" | "hpi" | "cob" | "tdf") = expected["kind"].as_str() else { return };
+    let Some("3do" | "gaf" | "pcx" | "hpi" | "cob" | "tdf") = expected["kind"].as_str() else {
+        return;
+    };
     let format = Format::detect(path, &bytes).unwrap();
     assert_eq!(format.id(), expected["kind"], "{path}");
     assert_eq!(dissect(format, &bytes).fault(), None, "{path}");

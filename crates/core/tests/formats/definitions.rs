@@ -70,9 +70,11 @@ fn a_disassembly_names_its_operands_and_leaves_unreached_words_as_data() {
     let mut cob = Cob::new(4, 0);
     cob.routine("idle", 0, |it| _ = it.hide("flare"));
     // Words 5 and 6 are after a return, and the second looks like an instruction.
-    cob.words(&[7, 0x1003_1000]).routine("Create", 0, |it| _ = it.for_ever(|it| _ = it.call("idle")));
+    cob.words(&[7, 0x1003_1000])
+        .routine("Create", 0, |it| _ = it.for_ever(|it| _ = it.call("idle")));
     let lines = Script::parse(&cob.to_bytes()).unwrap().disassemble();
-    let lines: Vec<_> = lines.iter().map(|it| (it.word, it.name, &*it.operands, it.target)).collect();
+    let lines: Vec<_> =
+        lines.iter().map(|it| (it.word, it.name, &*it.operands, it.target)).collect();
     assert_eq!(
         lines[..6],
         [

@@ -44,7 +44,7 @@ fn checked(explorer: &Explorer, path: &str) -> Vec<Checked> {
         all.push(file);
         true
     };
-    block_on(check(&explorer, &block_on(explorer.find(path)).unwrap(), report)).unwrap();
+    block_on(check(explorer, &block_on(explorer.find(path)).unwrap(), report)).unwrap();
     all
 }
 

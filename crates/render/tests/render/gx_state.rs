@@ -342,7 +342,7 @@ fn translucent_meshes_wait_and_their_models_go_from_far_to_near() {
         models: vec![model(RED, true), model(GREEN, true), model([9; 4], false)],
         instances: vec![at(0, 1.), at(1, -1.), at(2, 2.)],
         clips: Vec::new(),
-        world: None,
+        ..Scene::default()
     };
     for model in &mut both_sides.models {
         model.meshes[0].indices.extend([2, 1, 0, 3, 2, 0]);

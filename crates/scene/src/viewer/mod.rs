@@ -232,13 +232,15 @@ impl Viewer {
     /// Sets the clock, in seconds since the scene was shown.
     pub fn set_time(&mut self, seconds: f64) {
         self.refresh_plot();
-        let tick = (seconds * TICKS_PER_SECOND) as u64;
+        let clock = self.player.world_clock();
+        self.player.step(seconds);
+        // A unit's textures keep its script's time, so that a link gives the whole picture.
+        let scripted = self.scene.performer.as_ref().and(self.player.world_clock());
+        let tick = scripted.unwrap_or(seconds * TICKS_PER_SECOND) as u64;
         if self.next_change_tick().is_some_and(|next| tick >= next || tick < self.tick) {
             self.revision += 1;
         }
         self.tick = tick;
-        let clock = self.player.world_clock();
-        self.player.step(seconds);
         let flown =
             self.flight.step(seconds, self.camera, self.hand()).filter(|_| self.is_flying());
         if let Some(camera) = flown {
@@ -253,6 +255,9 @@ impl Viewer {
     pub fn next_change(&self) -> Option<f64> {
         let is_moving = self.is_flying() && self.flight.is_moving();
         let playing = (is_moving || self.player.is_playing(&self.scene.clips)).then_some(self.tick);
+        if self.scene.performer.is_some() {
+            return playing.map(|_| 0.0);
+        }
         playing.or_else(|| self.next_change_tick()).map(|tick| tick as f64 / TICKS_PER_SECOND)
     }
 

@@ -100,7 +100,11 @@ fn every_instruction_has_its_effect_on_the_stack() {
         let main = with(&[&[99], taken].concat(), words);
         let machine = watch(&[&main, &with(&[5], &[RETURN])], 3, Machine::clone).remove(2);
         assert_eq!(stack(&machine, 0), [&[99], left].concat(), "{words:x?} on {taken:?}");
-        assert_eq!(machine.threads[0].as_ref().unwrap().last as usize, main.len() + 2, "{words:x?}");
+        assert_eq!(
+            machine.threads[0].as_ref().unwrap().last as usize,
+            main.len() + 2,
+            "{words:x?}"
+        );
         assert_eq!((machine.faults.len(), &machine.threads[1]), (0, &None), "{words:x?}");
     }
 }

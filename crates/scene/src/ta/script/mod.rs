@@ -16,8 +16,8 @@ pub use motion::{Axis, Piece};
 pub use performer::{Activity, LAST_TICK, Performer, Remark};
 pub use thread::{State, Thread};
 
-/// Every piece is visited in every tick. Real scripts have up to a few hundred.
-const MOST_PIECES: usize = 1024;
+/// Of pieces, and of routines: a tick may visit them all. Real scripts have up to a few hundred.
+const MOST_NAMES: usize = 1024;
 
 /// What a [`Machine`] needs of a script.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,8 +36,13 @@ impl Program {
         let is_kingdoms = script.version == 6;
         Self {
             code: script.code.clone(),
-            routines: script.routines.iter().map(|it| (it.name.clone(), it.entry)).collect(),
-            pieces: script.pieces.len().min(MOST_PIECES),
+            routines: script
+                .routines
+                .iter()
+                .take(MOST_NAMES)
+                .map(|it| (it.name.clone(), it.entry))
+                .collect(),
+            pieces: script.pieces.len().min(MOST_NAMES),
             statics: script.statics as usize,
             threads: if is_kingdoms { 32 } else { 8 },
             is_kingdoms,
