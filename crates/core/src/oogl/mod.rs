@@ -7,7 +7,7 @@
 //! ```
 //! use hexcavate_core::oogl::{Document, Geometry};
 //!
-//! let document = Document::parse(b"uZMESH 3 2  0 1 0  2 3 2")?;
+//! let document = Document::parse(b"ZuMESH 3 2  0 1 0  2 3 2")?;
 //! let Geometry::Mesh(mesh) = &document.root.geometry else { unreachable!() };
 //! assert_eq!((mesh.vertices.len(), mesh.face_count()), (6, 3));
 //! assert_eq!(mesh.vertices.position(4), [1.0, 1.0, 3.0]);
