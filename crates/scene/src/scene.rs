@@ -23,6 +23,8 @@ pub struct Scene {
     pub clips: Vec<Clip>,
     /// In a world, no model is the opened file.
     pub world: Option<World>,
+    /// The yaw and pitch of the default view in degrees, where the usual ones do not suit.
+    pub seen_from: Option<[f32; 2]>,
     /// A script that poses the first model.
     pub performer: Option<Performer>,
 }

@@ -7,6 +7,8 @@ use crate::{Binding, ByteRange, Face, Model, Scene};
 
 /// The outlines of more faces than this would hide what they mark.
 pub(super) const MOST_OUTLINED: usize = 300;
+/// Of faces, and of vertices. All the cells of a large map would take hundreds of megabytes.
+const MOST_MARKED: usize = 200_000;
 
 /// Marks whatever owns any of the bytes in `span` of a model's file, hidden or not.
 pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overlay: &mut Overlay) {
@@ -38,8 +40,11 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
         });
     }
 
-    let mut related = Vec::new();
+    let (mut related, mut owners) = (Vec::new(), 0);
     for element in elements {
+        if owners + related.len() == MOST_MARKED {
+            break;
+        }
         let (face, mesh) = (element.face(), element.mesh);
         let is_used = |&vertex: &u32| {
             // A shape lists its vertices far from their positions, so its faces show the link.
@@ -50,6 +55,7 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
         };
         if touches(&[face.record, face.detail]) {
             overlay.mark(&element, pen);
+            owners += 1;
         } else if mesh.material.is_some_and(|index| materials[index as usize])
             || mesh.shape.is_some_and(|index| shapes[index as usize])
             || element.vertices.iter().any(is_used)
@@ -67,7 +73,9 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
                 overlay.dot(Pinned { position: Vec3::ZERO, slot }, pen.light());
             }
         }
-        for vertex in model.vertices.iter().filter(|vertex| touches(&[vertex.span])) {
+        for vertex in
+            model.vertices.iter().filter(|vertex| touches(&[vertex.span])).take(MOST_MARKED)
+        {
             overlay
                 .dot(Pinned { position: vertex.position, slot: first_slot + vertex.binding }, pen);
         }

@@ -303,7 +303,8 @@ impl Viewer {
 
     /// The camera of the default view, for a given lens.
     pub fn default_camera(&self, fov: f32, aspect: f32) -> Camera {
-        let camera = Camera::default();
+        let mut camera = Camera::default();
+        [camera.yaw, camera.pitch] = self.scene.seen_from.unwrap_or([camera.yaw, camera.pitch]);
         let fitted = || Some(camera.fitted(self.subject?, fov, aspect));
         self.start().or_else(fitted).unwrap_or(camera).rounded()
     }

@@ -63,7 +63,8 @@ pub fn import(
     ground::add(&mut model, map, tiles, &mut notes);
     props::add_features(&mut model, map, kinds, &mut notes);
     props::add_starts(&mut model, map, starts);
-    let mut scene = Scene::of(model);
+    // From the south and well above, as the game shows it.
+    let mut scene = Scene { seen_from: Some([0.0, 50.0]), ..Scene::of(model) };
     if let Some((level, record)) = sea_level(map).filter(|_| read_toggle(options, "sea", true)) {
         scene.append(Scene::of(sea(map, level, record)));
     }
