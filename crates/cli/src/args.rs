@@ -76,6 +76,24 @@ pub enum Command {
     },
     /// Draw a model to a PNG file, with no grid or markers
     Render(Box<RenderArgs>),
+    /// Convert a model or stage to GLB, or a picture to PNG
+    Export(ExportArgs),
+}
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    pub path: PathBuf,
+    /// The .glb or .png file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Replace a file that exists already
+    #[arg(short, long)]
+    pub force: bool,
+    /// Add a BCK or BCA to a J3D model, or give it a BMT's materials
+    #[arg(long, value_name = "FILE")]
+    pub anim: Vec<PathBuf>,
+    #[command(flatten)]
+    pub view: ViewArgs,
 }
 
 #[derive(clap::Args)]
@@ -132,6 +150,7 @@ impl Command {
             | Self::Check { path }
             | Self::Extract { path, .. } => path,
             Self::Render(args) => &args.path,
+            Self::Export(args) => &args.path,
         }
     }
 }

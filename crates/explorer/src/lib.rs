@@ -2,6 +2,7 @@
 
 mod asset;
 mod check;
+mod export;
 mod info;
 mod j3d;
 mod media;
@@ -14,12 +15,13 @@ mod walk;
 use hexcavate_core::{Error, ErrorKind, Layer, Result};
 #[cfg(not(target_arch = "wasm32"))]
 pub use hexcavate_render::{Error as RenderError, Snapshot, snapshot};
-pub use hexcavate_scene::{Options, Scene};
+pub use hexcavate_scene::{Options, Scene, png};
 pub use hexcavate_vfs as vfs;
 use hexcavate_vfs::{Entry, File, Mount, Tree};
 
 pub use asset::{Asset, Content, Level, Notice};
 pub use check::{Checked, check};
+pub use export::Exported;
 pub use info::Info;
 pub use ta::problems::Problem;
 pub use tp::StageReport;

@@ -21,6 +21,7 @@ pub enum Error {
     Cycle(String),
     /// A model's textures would hold more than [`PIXELS`] pixels.
     TooManyPixels,
+    TooLargeToExport,
     /// The scene's byte form could not be written or read.
     Transfer(postcard::Error),
 }
@@ -45,6 +46,7 @@ impl fmt::Display for Error {
                 write!(f, "\"{name}\" includes itself: a cycle passes the depth limit of {DEPTH}")
             }
             Self::TooManyPixels => write!(f, "the textures are over the limit of {PIXELS} pixels"),
+            Self::TooLargeToExport => write!(f, "the scene is over the limit of 4 GiB for a GLB"),
             Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),
         }
     }

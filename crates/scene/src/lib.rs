@@ -6,6 +6,7 @@ mod bulk;
 mod clip;
 mod control;
 mod error;
+pub mod glb;
 pub mod j3d;
 mod lighting;
 mod material;
@@ -30,5 +31,5 @@ pub use model::{Binding, Face, Layer, Mesh, Model, Node, QuadWarp, Shape, Stored
 pub use pose::{Inherit, Transform};
 pub use range::ByteRange;
 pub use scene::{Bounds, Instance, MAX_VERTICES, Placed, Scene};
-pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap};
+pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap, png};
 pub use world::{Bloom, Cue, DrawList, Effects, Marker, Origin, World};

@@ -141,3 +141,13 @@ impl Model {
         (0, None)
     }
 }
+
+/// Neither side may be 0.
+pub fn png([width, height]: [u32; 2], rgba: &[u8]) -> Vec<u8> {
+    let mut out = Vec::new();
+    let mut encoder = png::Encoder::new(&mut out, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgba));
+    written.expect("the pixels fill the picture, and memory takes any write");
+    out
+}

@@ -1,5 +1,6 @@
 mod check;
 mod dissect;
+mod export;
 mod extract;
 mod info;
 mod ls;
@@ -50,6 +51,7 @@ pub async fn run(args: Args, out: &mut dyn Write) -> Result<()> {
         }
         Command::Check { .. } => check::run(&explorer, &path, args.json, out).await,
         Command::Extract { output, force, .. } => extract::run(&entry, &output, force).await,
+        Command::Export(args) => export::run(&explorer, &path, args).await,
         Command::Render(args) => render::run(&explorer, &path, *args).await,
     }
 }
@@ -62,4 +64,8 @@ fn write_whole(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Resu
         .map_err(|error| Failure::writing(path, &error))?;
     write(partial.as_file_mut())?;
     partial.persist(path).map(drop).map_err(|error| Failure::writing(path, &error.error))
+}
+
+fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_whole(path, |file| file.write_all(bytes).map_err(|error| Failure::writing(path, &error)))
 }

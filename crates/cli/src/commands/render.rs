@@ -49,19 +49,11 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         RenderError::BadRequest(_) => Failure::Usage(error.to_string()),
         _ => Failure::File(format!("{}: {error}", args.path.display())),
     })?;
-    super::write_whole(&args.output, |file| {
-        let mut encoder = png::Encoder::new(file, size[0], size[1]);
-        encoder.set_color(png::ColorType::Rgba);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&pixels)?;
-            writer.finish()
-        });
-        written.map_err(|error| Failure::writing(&args.output, &error))
-    })
+    super::write_bytes(&args.output, &hexcavate_explorer::png(size, &pixels))
 }
 
 /// `name` is a path like any other, or else one near the model.
-async fn open_animation(explorer: &Explorer, model: &str, name: &Path) -> Result<File> {
+pub(super) async fn open_animation(explorer: &Explorer, model: &str, name: &Path) -> Result<File> {
     let own = async {
         let (source, path) = disk::locate(name)?;
         Explorer::mount(vec![source]).await?.open(&path).await

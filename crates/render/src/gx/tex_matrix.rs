@@ -3,10 +3,9 @@
 //! The console folds a joint's matrix into them. Here the shader applies each vertex's own, so one
 //! matrix serves every instance, and skinned vertices too.
 
-use std::f32::consts::PI;
-
 use glam::{Mat4, Vec4};
 use hexcavate_core::gx::TexMatrix;
+use hexcavate_scene::j3d::tex_plane;
 
 /// The space of the vector that a texture matrix multiplies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,7 +36,7 @@ pub fn rows(matrix: &TexMatrix, view_from_world: Mat4, clip_from_view: Mat4) -> 
         });
         from_rows([s, t, Vec4::Z, Vec4::W])
     };
-    let own = plane(matrix);
+    let own = tex_plane(matrix);
     let onto_picture =
         |by_q| shifted(by_q, own) * shifted(by_q, [[0.5, 0.0, 0.5], [0.0, -0.5, 0.5]]);
     let effect = from_rows(matrix.effect.map(Vec4::from));
@@ -62,20 +61,4 @@ pub fn rows(matrix: &TexMatrix, view_from_world: Mat4, clip_from_view: Mat4) -> 
 
 fn from_rows([x, y, z, w]: [Vec4; 4]) -> Mat4 {
     Mat4::from_cols(x, y, z, w).transpose()
-}
-
-/// Scale, rotation and translation, as two rows.
-fn plane(matrix: &TexMatrix) -> [[f32; 3]; 2] {
-    let (sin, cos) = (f32::from(matrix.rotation) * PI / 32768.0).sin_cos();
-    let ([sx, sy], [tx, ty], [cx, cy]) = (matrix.scale, matrix.translation, matrix.centre);
-    if matrix.maya {
-        let (x, y) = (tx - 0.5, ty - 0.5 + sy);
-        [
-            [sx * cos, sy * sin, x * cos - y * sin + 0.5],
-            [-sx * sin, sy * cos, 0.5 - x * sin - y * cos],
-        ]
-    } else {
-        [([sx * cos, -sx * sin], cx + tx), ([sy * sin, sy * cos], cy + ty)]
-            .map(|([x, y], shift)| [x, y, shift - x * cx - y * cy])
-    }
 }

@@ -60,7 +60,7 @@ impl PlotView {
         self.revision
     }
 
-    pub(super) fn show(&mut self, model: &Model, options: &Options, hidden: &BTreeSet<u32>) {
+    pub(crate) fn show(&mut self, model: &Model, options: &Options, hidden: &BTreeSet<u32>) {
         *self = Self { revision: self.revision + 1, ..Self::default() };
         self.configure(model, options, hidden);
         self.projected = Projected::new(&model.plot, &self.lens);
@@ -81,7 +81,7 @@ impl PlotView {
     }
 
     /// Brings the positions up to date, and tells whether they changed.
-    pub(super) fn refresh(&mut self, plot: &Plot) -> bool {
+    pub(crate) fn refresh(&mut self, plot: &Plot) -> bool {
         let is_stale = !plot.placements.is_empty() && *self.projected.lens() != self.lens;
         if is_stale {
             self.index.take();

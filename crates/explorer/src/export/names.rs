@@ -1,0 +1,51 @@
+//! Names for exported files, which must not meet even where case is ignored.
+
+use std::collections::HashMap;
+
+use hexcavate_core::{Format, Result};
+use hexcavate_vfs::Entry;
+
+use super::is_exportable;
+use crate::Explorer;
+
+const LONGEST: usize = 60;
+
+/// The names given out in one folder, each with the number of its last copy.
+#[derive(Default)]
+pub(super) struct Names(HashMap<String, u32>);
+
+impl Names {
+    /// Makes a name from inside a file fit to be a file's, less its suffix.
+    pub(super) fn take(&mut self, wanted: &str) -> String {
+        // No name keeps a tilde of its own, so none can pass for a copy.
+        let is_refused = |c: char| c.is_control() || "/\\<>:\"|?*~".contains(c);
+        let name: String = wanted.replace(is_refused, "_").chars().take(LONGEST).collect();
+        let name = if name.is_empty() || name.starts_with('.') { format!("_{name}") } else { name };
+        match self.0.entry(name.to_lowercase()).and_modify(|copy| *copy += 1).or_insert(1) {
+            1 => name,
+            copy => format!("{name}~{copy}"),
+        }
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map(|it| it.0).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
+impl Explorer {
+    /// A file's name without its suffix, unless that alone tells it from a neighbour's.
+    pub(super) async fn stem_for(&self, path: &str, entry: &Entry) -> Result<String> {
+        let Some(folder) = self.surroundings(path).await?.into_iter().next() else {
+            let name = entry.mount().trim_end_matches(['/', '\\', '.']).rsplit(['/', '\\']).next();
+            return Ok(Names::default().take(name.filter(|it| !it.is_empty()).unwrap_or("stage")));
+        };
+        let (name, own) = (entry.name(), stem(entry.name()));
+        let is_shared = folder.list().await?.entries.iter().any(|listed| {
+            let other = listed.entry.name();
+            stem(other).eq_ignore_ascii_case(own)
+                && other != name
+                && is_exportable(Format::from_name(other))
+        });
+        Ok(if is_shared { name } else { own }.to_owned())
+    }
+}

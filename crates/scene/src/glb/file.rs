@@ -1,0 +1,121 @@
+//! The document, and the one buffer that its accessors and images lie in.
+
+use std::collections::HashMap;
+
+use bytemuck::Pod;
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::Target;
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{self as json, Extras, Index};
+
+use crate::Transform;
+
+#[derive(Default)]
+pub(super) struct File {
+    pub root: json::Root,
+    buffer: Vec<u8>,
+    /// By width and pixels, since materials share textures.
+    images: HashMap<(u32, Vec<u8>), Index<json::Image>>,
+}
+
+impl File {
+    fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<json::buffer::View> {
+        let start = self.buffer.len();
+        self.buffer.extend(bytes);
+        self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
+        self.root.push(json::buffer::View {
+            buffer: Index::new(0),
+            byte_length: bytes.len().into(),
+            byte_offset: Some(start.into()),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: Extras::default(),
+        })
+    }
+
+    pub fn accessor<T: Pod>(
+        &mut self,
+        items: &[T],
+        (component, shape): (ComponentType, Type),
+        target: Option<Target>,
+    ) -> Index<json::Accessor> {
+        let count = size_of_val(items) / (component.size() * shape.multiplicity());
+        let buffer_view = Some(self.view(bytemuck::cast_slice(items), target));
+        self.root.push(json::Accessor {
+            buffer_view,
+            byte_offset: None,
+            count: count.into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(shape),
+            min: None,
+            max: None,
+            normalized: false,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: Extras::default(),
+        })
+    }
+
+    pub fn bound(&mut self, accessor: Index<json::Accessor>, min: &[f32], max: &[f32]) {
+        let accessor = &mut self.root.accessors[accessor.value()];
+        (accessor.min, accessor.max) = (Some(min.into()), Some(max.into()));
+    }
+
+    pub fn image(&mut self, name: &str, size: [u32; 2], rgba: Vec<u8>) -> Index<json::Image> {
+        let key = (size[0], rgba);
+        if let Some(&image) = self.images.get(&key) {
+            return image;
+        }
+        let buffer_view = Some(self.view(&crate::texture::png(size, &key.1), None));
+        let image = self.root.push(json::Image {
+            buffer_view,
+            mime_type: Some(json::image::MimeType("image/png".into())),
+            name: Some(name.to_owned()),
+            uri: None,
+            extensions: None,
+            extras: Extras::default(),
+        });
+        self.images.insert(key, image);
+        image
+    }
+
+    pub fn node(&mut self, name: &str, transform: Transform) -> Index<json::Node> {
+        self.root.push(json::Node {
+            name: Some(name.to_owned()),
+            translation: Some(transform.translation.into()),
+            rotation: Some(json::scene::UnitQuaternion(transform.rotation.into())),
+            scale: Some(transform.scale.into()),
+            ..json::Node::default()
+        })
+    }
+
+    /// `None` past the 4 GiB that the format can hold.
+    pub fn finish(mut self, nodes: Vec<Index<json::Node>>) -> Option<Vec<u8>> {
+        let (name, extras) = (None, Extras::default());
+        self.root.asset.generator = Some(concat!("Hexcavate ", env!("CARGO_PKG_VERSION")).into());
+        if !nodes.is_empty() {
+            let scene =
+                json::Scene { nodes, name: None, extensions: None, extras: Extras::default() };
+            self.root.scene = Some(self.root.push(scene));
+        }
+        let byte_length = self.buffer.len().into();
+        if !self.buffer.is_empty() {
+            self.root.push(json::Buffer { byte_length, name, uri: None, extensions: None, extras });
+        }
+        let mut text = self.root.to_vec().ok()?;
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let mut out = b"glTF\x02\0\0\0size".to_vec();
+        for (kind, chunk) in [(b"JSON", text), (b"BIN\0", self.buffer)] {
+            if !chunk.is_empty() {
+                out.extend(u32::try_from(chunk.len()).ok()?.to_le_bytes().iter().chain(kind));
+                out.extend(chunk);
+            }
+        }
+        let size = u32::try_from(out.len()).ok()?;
+        out[8..12].copy_from_slice(&size.to_le_bytes());
+        Some(out)
+    }
+}
