@@ -1,20 +1,29 @@
 // Which sources are open and which path is shown, kept in step with the address bar.
 
+import { listenForKeys } from "./commands.js";
+import { Edits } from "./edits.js";
+import { exportCommands } from "./exports.js";
+import { Palette } from "./find/palette.js";
 import { formatLink, nameOf, parseLink } from "./link.js";
 import { isCancelled, Loader } from "./loader/loader.js";
+import { showEmbedded } from "./panes/embedded.js";
 import { FilesPane } from "./panes/files.js";
 import { Header } from "./panes/header.js";
+import { showKeys } from "./panes/keys.js";
 import { Listings } from "./panes/listings.js";
 import { Progress } from "./panes/progress.js";
 import { showWelcome } from "./panes/welcome.js";
+import { copyEmbed, copyLink, copyLinkWithFile } from "./share.js";
+import { bringsSource, fromLink } from "./sources/linked.js";
 import { Opener } from "./sources/opener.js";
 import { remember } from "./sources/remembered.js";
+import { servedSource } from "./sources/served.js";
 import { fetchSamples, fromSample } from "./sources/source.js";
 import { Stage } from "./stage.js";
 import { byId, on } from "./ui/dom.js";
 import { messageOf } from "./ui/format.js";
-import { toast } from "./ui/toast.js";
 
+/** @import { Command } from "./commands.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Source } from "./sources/source.js" */
 
@@ -29,8 +38,10 @@ function setState(state) {
 export class App {
   #samples = fetchSamples();
   #opener = new Opener();
-  #header = new Header(this.#opener, this.#samples);
+  #header = new Header(this.#opener, this.#samples, () => this.#commands());
   #loader;
+  #edits;
+  #palette;
   #listings;
   #files;
   #stage;
@@ -46,19 +57,27 @@ export class App {
   /** Counts navigations, so that one that was overtaken can stop. */
   #turn = 0;
   #addressTimer = 0;
+  #isEmbedded = false;
 
   /** @param {Promise<WebAssembly.Module>} engine */
   constructor(engine) {
     this.#loader = new Loader(engine);
+    this.#edits = new Edits(this.#loader);
+    this.#palette = new Palette(this.#loader, () => this.#commands());
     this.#listings = new Listings(this.#loader);
     this.#files = new FilesPane(byId("files"), this.#listings);
-    this.#stage = new Stage(engine, this.#loader, this.#listings);
+    this.#stage = new Stage(engine, this.#loader, this.#listings, this.#edits);
     this.#progress = new Progress(this.#loader);
     this.#stage.setTheme(this.#header.theme);
 
     on(this.#opener, "source", (opened) => this.#open(opened));
     on(this.#header, "theme", (theme) => this.#stage.setTheme(theme));
-    on(this.#header, "copy", () => this.#copyLink());
+    on(this.#header, "copy", () => this.#share(copyLink));
+    on(this.#header, "search", () => this.#palette.open());
+    on(this.#header, "keys", showKeys);
+    on(this.#palette, "navigate", (link) => this.#navigate(link));
+    on(this.#stage, "users", (texture) => this.#palette.open("Used by", texture));
+    on(this.#stage, "edited", () => this.#reload(true));
     on(this.#files, "navigate", (path) => this.#navigate({ path, keys: {} }));
     on(this.#stage, "navigate", (link) => this.#navigate(link));
     on(this.#stage, "progress", (text) => this.#progress.say(text));
@@ -73,13 +92,50 @@ export class App {
       event.preventDefault();
       this.#navigate(parseLink(link.getAttribute("href") ?? ""));
     });
-    this.#show(parseLink(location.hash));
+    listenForKeys(() => this.#commands());
+    const [link, served] = [parseLink(location.hash), servedSource()];
+    if (served) this.#mount([served]);
+    this.#show({ ...link, path: link.path || (served?.loneFile ?? "") });
+  }
+
+  /** @returns {Command[]} Those that make sense now. */
+  #commands() {
+    const [stage, { shown, editor }] = [this.#stage, this.#stage];
+    const size = shown?.layers[0]?.editedAs != null && shown.layers[0].size;
+    /** @type {(Command | false | null)[]} */
+    const commands = [
+      { label: "Search", keys: "Ctrl+K", whileTyping: true, run: () => this.#palette.open() },
+      { label: "Open folder…", run: () => this.#opener.pick("folder", "open") },
+      { label: "Open files…", run: () => this.#opener.pick("files", "open") },
+      shown && { label: "Next file", keys: "]", run: () => this.#files.step(1) },
+      shown && { label: "Previous file", keys: "[", run: () => this.#files.step(-1) },
+      ...exportCommands(stage, this.#loader, this.#sources[0]?.name ?? ""),
+      shown && { group: "Share", label: "Link to this view", run: () => this.#share(copyLink) },
+      size !== false && {
+        group: "Share",
+        label: "Link with the file inside…",
+        run: () => this.#share((link) => copyLinkWithFile(link, size, this.#loader)),
+      },
+      shown && { group: "Share", label: "HTML to embed it", run: () => this.#share(copyEmbed) },
+      shown && { label: "Edit the selection", keys: "F2", run: () => editor.focus() },
+      shown && { label: "Undo an edit", keys: "Ctrl+Z", run: () => editor.undo() },
+      shown && { label: "Redo an edit", keys: "Ctrl+Shift+Z", run: () => editor.redo() },
+      editor.isEdited && { label: "Save a copy", keys: "Ctrl+S", run: () => editor.save() },
+      { label: "Dark or light", run: () => this.#header.flipTheme() },
+      { label: "List the keys", keys: "?", run: showKeys },
+    ];
+    return commands.filter((command) => !!command);
+  }
+
+  /** The keys that every link has while these sources are open. */
+  get #constantKeys() {
+    return { ...(this.#isEmbedded && { embed: "1" }), ...this.#sources[0]?.linkKeys };
   }
 
   /** @returns {Link} */
   get #link() {
-    const keys = { src: this.#sourceId, ...this.#stage.keys };
-    return this.#waiting ?? { path: this.#path ?? "", keys };
+    const keys = { src: this.#sourceId, ...this.#stage.keys, ...this.#constantKeys };
+    return this.#waiting ?? { path: this.#path ?? this.#stage.shown?.path ?? "", keys };
   }
 
   #writeAddress() {
@@ -93,17 +149,12 @@ export class App {
     }
   }
 
-  async #copyLink() {
+  /** @param {(link: Link) => unknown} copy */
+  async #share(copy) {
     this.#stage.pinTick();
     await this.#stage.pinCamera();
     this.#writeAddress();
-    const address = new URL(formatLink(this.#link), location.href).href;
-    try {
-      await navigator.clipboard.writeText(address);
-      toast("Link copied. It holds this view, and none of your files.");
-    } catch {
-      toast("The clipboard is not available. The address bar holds the same link.");
-    }
+    copy(this.#link);
   }
 
   /**
@@ -115,22 +166,24 @@ export class App {
     this.#writeAddress();
     // A folder has no options of its own, but should not lose them for the next model.
     if (this.#stage.hasControls) this.#lastingKeys = this.#stage.lastingKeys;
-    const link = { path, keys: { ...this.#lastingKeys, ...keys } };
+    const link = { path, keys: { ...this.#lastingKeys, ...keys, ...this.#constantKeys } };
     history.pushState(null, "", formatLink(link));
     this.#show(link);
   }
 
-  async #reload() {
+  /** @param {boolean} [isEdited] */
+  async #reload(isEdited) {
     setState("loading");
     const turn = ++this.#turn;
     await this.#stage.pinCamera();
-    if (turn === this.#turn) this.#show(this.#link);
+    if (turn === this.#turn) this.#show(this.#link, isEdited);
   }
 
   /** @param {import("./sources/opener.js").Opened} opened */
-  #open({ source, mode, start }) {
+  async #open({ source, mode, start }) {
+    if (!(await this.#edits.discard())) return;
     const using = this.#stage.keysToUse(source.looseFiles);
-    const isAdded = (mode === "add" || using !== null) && this.#sources.length > 0;
+    const isAdded = (mode === "add" || using !== null) && this.#opener.canAdd;
     const here = { ...this.#link, keys: { ...this.#link.keys, ...using } };
     const kept = isAdded ? here : start === undefined && this.#waiting;
     this.#writeAddress();
@@ -145,7 +198,8 @@ export class App {
   /** @param {Source[]} sources */
   #mount(sources) {
     this.#sources = sources;
-    this.#opener.canAdd = true;
+    this.#opener.canAdd = !sources[0].isForeign;
+    this.#palette.hasSource = true;
     this.#loader.mount(sources);
     this.#listings.forgetAll();
     byId("files").hidden = false;
@@ -173,10 +227,15 @@ export class App {
     remember(newest, first === newest ? this.#sourceId : newest.name);
   }
 
-  /** @param {Link} link */
-  async #show(link) {
+  /**
+   * @param {Link} link
+   * @param {boolean} [isEdited]
+   */
+  async #show(link, isEdited) {
     const turn = ++this.#turn;
     this.#path = this.#waiting = null;
+    this.#isEmbedded = showEmbedded(link.keys.embed, () => this.#link);
+    if (bringsSource(link, this.#sources[0])) return this.#openLinked(link, turn);
     const isSample = link.keys.src?.startsWith("sample-");
     if (this.#sources.length === 0 && !isSample) return this.#wait(link);
     setState("loading");
@@ -188,7 +247,7 @@ export class App {
       byId("welcome").hidden = true;
       this.#header.showPath(this.#sources, shown.path);
       const [isWell] = await Promise.all([
-        this.#stage.show(shown, link.keys),
+        this.#stage.show(shown, link.keys, isEdited),
         this.#files.reveal(shown.path),
       ]);
       if (turn !== this.#turn) return;
@@ -199,6 +258,26 @@ export class App {
       if (turn === this.#turn) this.#fail(link, error);
     } finally {
       if (turn === this.#turn) this.#progress.stop();
+    }
+  }
+
+  /**
+   * Opens the source that a link brings with it, and then the link.
+   * @param {Link} link
+   * @param {number} turn
+   */
+  async #openLinked(link, turn) {
+    const { data, url, ...keys } = link.keys;
+    setState(data ? "loading" : "empty");
+    try {
+      const source = await fromLink(link);
+      const agrees = source && turn === this.#turn && (await this.#edits.discard());
+      if (turn !== this.#turn) return;
+      if (!agrees) return this.#wait({ path: link.path, keys });
+      this.#mount([source]);
+      this.#show({ ...link, path: (!data && link.path) || source.loneFile });
+    } catch (error) {
+      if (turn === this.#turn) this.#fail(link, error);
     }
   }
 
@@ -219,6 +298,7 @@ export class App {
     }
     const sample = (await this.#samples).find(({ id }) => id === link.keys.src);
     if (!sample || this.#sources[0]?.sample === sample.id || turn !== this.#turn) return null;
+    if (!(await this.#edits.discard()) || turn !== this.#turn) return null;
     this.#mount([fromSample(sample)]);
     return this.#load(link, turn);
   }

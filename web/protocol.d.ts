@@ -107,6 +107,15 @@ minor: boolean, };
 export type ControlKind = { "type": "toggle" } | { "type": "choice", options: Array<Choice>, } | { "type": "range", min: number, max: number, step: number, };
 
 /**
+ * Where a search for bytes goes on.
+ */
+export type Cursor = { file: number, offset: number, 
+/**
+ * How many the file has had.
+ */
+matches: number, };
+
+/**
  * Everything that the page shows for one path, but for its bytes.
  */
 export type Document = { 
@@ -127,6 +136,11 @@ layers: Array<LayerInfo>, controls: Array<Control>,
  */
 defaults: { [key in string]: string }, accepts: Accepts | null, sections: Array<Section>, script: ScriptPanel | null, view: View, };
 
+/**
+ * A file to be saved, or part of one.
+ */
+export type Download = { name: string, bytes: Uint8Array<ArrayBuffer>, };
+
 export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
 export type Fact = { label: string, value: string, 
@@ -141,6 +155,12 @@ path: string | null, };
 export type FileSpan = { path: string, span: Span, };
 
 export type Frame = { bitmap: Bitmap, anchor: [number, number], seconds: number, span: Span, };
+
+export type Grepped = { found: Array<Match>, next: Cursor, 
+/**
+ * The search is over when `next` has passed these, unless the index is still growing.
+ */
+files: number, failures: number, };
 
 /**
  * The face, anchor or marker under a point.
@@ -168,6 +188,15 @@ record: HitRecord | null, };
  */
 export type HitRecord = { path: string, span: ByteRange, label: string, };
 
+/**
+ * How far the index has come.
+ */
+export type Indexed = { visited: number, waiting: number, 
+/**
+ * The files and folders that could not be read.
+ */
+failures: number, firstFailure: string | null, };
+
 export type Item = { label: string, detail: string, 
 /**
  * The item that this one hangs from.
@@ -180,7 +209,11 @@ span: Span | null,
 /**
  * The file that it is, or that it lies in.
  */
-elsewhere: Place | null, record: FileSpan | null, thumbnail: Bitmap | null, switch: Switch | null, };
+elsewhere: Place | null, record: FileSpan | null, thumbnail: Bitmap | null, switch: Switch | null, 
+/**
+ * Whether its label is the name of a texture, which other models may use too.
+ */
+isTexture: boolean, };
 
 /**
  * Judged by name alone.
@@ -191,7 +224,11 @@ export type LayerInfo = { isBigEndian: boolean,
 /**
  * Whether it reads better as lines than as hex.
  */
-isText: boolean, name: string, about: string, size: number, };
+isText: boolean, 
+/**
+ * The path that edits are filed under, which is the same by every way to the file.
+ */
+editedAs: string | null, name: string, about: string, size: number, };
 
 export type Level = "note" | "warning" | "error";
 
@@ -234,6 +271,14 @@ tint: number, };
  */
 export type MarkerLabel = { name: string, x: number, y: number, };
 
+export type Match = { name: string, sort: Sort, place: Place, };
+
+export type Matches = { total: number, 
+/**
+ * The best of them.
+ */
+found: Array<Match>, };
+
 /**
  * Something that the user should know about what is shown.
  */
@@ -255,6 +300,16 @@ fields: number, fault: Notice | null,
  */
 unclaimed: Unclaimed | null, };
 
+export type Packed = { bytes: Uint8Array<ArrayBuffer>, 
+/**
+ * How many the ZIP holds so far.
+ */
+files: number, 
+/**
+ * Why this step's file was left out.
+ */
+skipped: string | null, isDone: boolean, };
+
 export type Page = { total: number, entries: Array<Listed>, };
 
 export type Part = { scene: Uint8Array<ArrayBuffer>, notices: Array<Notice>, };
@@ -266,15 +321,20 @@ export type Picture = { label: string, bitmap: Bitmap, span: Span | null, };
  */
 export type Place = { path: string, keys: { [key in string]: string }, };
 
+/**
+ * What a thumbnail is made from.
+ */
+export type Preview = { "type": "model", scene: Uint8Array<ArrayBuffer>, } | { "type": "picture", bitmap: Bitmap, };
+
 export type Remark = { 
 /**
  * The instruction that it is about.
  */
 word: number, text: string, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "pack", "value": Packed } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, };
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, } | { "verb": "edit", path: string, splices: Array<Splice>, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "pack", path: string, converts: boolean, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Array<number>, fold: boolean, from: Cursor, };
 
 export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault";
 
@@ -282,7 +342,11 @@ export type Row = { label: string, typeName: string, value: string, meaning: str
 /**
  * The bytes that selecting the field selects.
  */
-span: Span, role: Role, tint: number, target: number | null, children: number, };
+span: Span, role: Role, tint: number, target: number | null, children: number, 
+/**
+ * Whether a new value can be typed for it.
+ */
+takesAValue: boolean, };
 
 /**
  * The script that is running on a model.
@@ -314,7 +378,14 @@ ifEmpty: string, items: Array<Item>, };
 
 export type Shelf = { title: string, cards: Array<Card>, };
 
+export type Sort = "folder" | "archive" | "model" | "animation" | "image" | "text" | "other" | "unit" | "piece" | "joint" | "material" | "texture" | "sequence" | "bytes";
+
 export type Span = { start: number, len: number, };
+
+/**
+ * An edit: these bytes take the place of those in `span`.
+ */
+export type Splice = { span: Span, bytes: Array<number>, };
 
 export type Strip = { name: string, frames: number, span: Span, };
 

@@ -22,7 +22,8 @@ const DECODED = "decoded";
 
 /**
  * Sends `change` when the view's link would differ, `reload` when an option needs the file
- * loaded again, `navigate` with a link, and `progress` with what is being loaded.
+ * loaded again, `edited` when its bytes have changed, `navigate` with a link, `users` with a
+ * texture's name, and `progress` with what is being loaded.
  */
 export class Stage extends EventTarget {
   #loader;
@@ -52,12 +53,13 @@ export class Stage extends EventTarget {
    * @param {Promise<WebAssembly.Module>} engine
    * @param {import("./loader/loader.js").Loader} loader
    * @param {import("./panes/listings.js").Listings} listings
+   * @param {import("./edits.js").Edits} edits
    */
-  constructor(engine, loader, listings) {
+  constructor(engine, loader, listings, edits) {
     super();
     this.#loader = loader;
     this.#listings = listings;
-    this.#bytes = new BytesPane(byId("bytes"), loader);
+    this.#bytes = new BytesPane(byId("bytes"), loader, edits);
     this.#viewport = new Viewport(byId("model"), engine);
     byId("model").append(this.#pointedAt, this.#picked.element, this.#noGpu);
     byId("scene").append(this.#details.element, this.#script.panel);
@@ -89,6 +91,10 @@ export class Stage extends EventTarget {
     on(this.#bytes, "select", (span) => this.#select(span, this.#bytes));
     on(this.#bytes, "hover", (span) => this.#viewport.hover(this.#isDecoded ? span : null));
     on(this.#bytes, "layer", () => this.#select(null, this.#bytes));
+    on(this.#bytes, "edited", () => emit(this, "edited"));
+    for (const pane of [this.#inspector, byId("view")]) {
+      on(pane, "users", (texture) => emit(this, "users", texture));
+    }
     on(this.#inspector, "select", (span) => span && this.#select(span, this.#inspector));
     on(this.#inspector, "hover", (span) => {
       this.#viewport.hover(span);
@@ -118,6 +124,18 @@ export class Stage extends EventTarget {
     }
   }
 
+  get shown() {
+    return this.#shown;
+  }
+
+  get editor() {
+    return this.#bytes.editor;
+  }
+
+  screenshot() {
+    return this.#viewport.screenshot();
+  }
+
   /** Whether offsets in the hex pane are the ones that the rest of the page counts in. */
   get #isDecoded() {
     return this.#bytes.layer === DECODED;
@@ -143,6 +161,7 @@ export class Stage extends EventTarget {
   clear(notices = []) {
     this.#takeDown();
     this.#shown = null;
+    this.#camera = undefined;
     this.#viewport.clear();
     this.#bytes.clear();
     for (const id of ["controls", "model", "view", "inspector", "bytes"]) byId(id).hidden = true;
@@ -166,15 +185,21 @@ export class Stage extends EventTarget {
    * Resolves once everything is drawn, with whether that went well.
    * @param {Document} shown
    * @param {Record<string, string>} keys A link's.
+   * @param {boolean} [isEdited] Whether it is the same document, whose bytes pane is up to date.
    */
-  async show(shown, keys) {
+  async show(shown, keys, isEdited = false) {
+    const file = this.#file;
     const focused = byId("controls").contains(document.activeElement) && document.activeElement;
     const keepsControls = focused && this.#shown?.path === shown.path;
     this.#takeDown();
     const { signal } = this.#viewLife;
     this.#shown = shown;
-    this.#camera = keys.cam;
-    this.#options = optionsOf(shown, keys);
+    // An edit can break the model, and the next can mend it.
+    if (!isEdited || this.#isModel) {
+      this.#camera = this.#isModel ? keys.cam : undefined;
+      this.#options = optionsOf(shown, keys);
+    }
+    if (isEdited) this.#file = file;
     this.#timeline.reset(this.#options, !shown.script);
     this.#script.show(shown.script, this.#options.calls ?? "");
     const select = (/** @type {Span} */ span) => this.#select(span, this);
@@ -186,23 +211,29 @@ export class Stage extends EventTarget {
     byId("view").hidden = !this.#view;
     byId("model").hidden = byId("controls").hidden = !this.#isModel;
     byId("inspector").hidden = false;
-    byId("bytes").hidden = shown.layers.length === 0;
-    byId("centre").dataset.view = shown.view.type;
+    if (!isEdited) {
+      byId("bytes").hidden = shown.layers.length === 0;
+      byId("centre").dataset.view = shown.view.type;
+    } else if (this.#isModel) {
+      byId("centre").dataset.view = "model";
+    }
     if (!keepsControls) this.#showControls(shown.controls);
     this.#inspector.show(shown, this.#options);
-    const notices = [...shown.notices, ...differsNotice(shown, keys)];
+    const notices = [...shown.notices, ...(isEdited ? [] : differsNotice(shown, keys))];
     this.#showNotices(notices);
 
     try {
       await Promise.all([
         this.#drawModel(shown),
         this.#view?.draw?.(),
-        this.#drawBytes(shown, keys.layer),
+        isEdited || this.#drawBytes(shown, keys.layer),
       ]);
       for await (const more of this.#laterParts(shown, keys, signal)) {
         if (notices.length < notices.push(...more)) this.#showNotices(notices);
       }
-      if (!signal.aborted) await this.#restoreSelection(shown, keys);
+      if (signal.aborted) return false;
+      if (isEdited) await this.#select(this.#bytes.selection, this.#bytes);
+      else await this.#restoreSelection(shown, keys);
     } catch (error) {
       notices.push({ level: "error", text: messageOf(error), offset: null });
       if (!signal.aborted) this.#showNotices(notices);
@@ -391,7 +422,7 @@ export class Stage extends EventTarget {
       in: span && this.#file,
       at: span?.start,
       len: span?.len,
-      cam: this.#isModel ? this.#camera : null,
+      cam: this.#camera,
       ...this.#options,
     };
     const given = Object.entries(keys).filter(([, value]) => value != null);

@@ -6,6 +6,7 @@ import { splitter } from "../ui/splitter.js";
 import { BytesView } from "./bytes-view.js";
 import { copyAsHex } from "./copy.js";
 import { Dissection } from "./dissection.js";
+import { Editor } from "./editor.js";
 import { FieldTree } from "./field-tree.js";
 import { Finder } from "./finder.js";
 import { Hover } from "./hover.js";
@@ -15,6 +16,7 @@ import { StatusLine } from "./status-line.js";
 import { Toolbar } from "./toolbar.js";
 import { INSPECTED_BYTES, ValueInspector } from "./value-inspector.js";
 
+/** @import { Edits } from "../edits.js" */
 /** @import { Loader } from "../loader/loader.js" */
 /** @import { LayerInfo, Span } from "../protocol.js" */
 /** @import { Trail } from "./dissection.js" */
@@ -26,7 +28,7 @@ import { INSPECTED_BYTES, ValueInspector } from "./value-inspector.js";
 
 /**
  * Events: `select` (a span or null, when the user changes the selection), `hover` (a field's span
- * or null) and `layer` (its name, once the user has switched to it).
+ * or null), `layer` (its name, once the user has switched to it) and `edited`.
  */
 export class BytesPane extends EventTarget {
   /** @type {{ path: string, layers: LayerInfo[] }} */ #file = { path: "", layers: [] };
@@ -38,11 +40,18 @@ export class BytesPane extends EventTarget {
   #turn = 0;
   #shown = Promise.resolve();
   #loader;
+  #edits;
   #hex = new BytesView({
     pick: (offset) => this.#pick(offset),
     range: (span, cursor) => this.#choose({ span, cursor }),
     follow: (offset) => this.#followAt(offset),
     hover: (offset) => this.#hover.overByte(offset),
+    type: (digit, offset) => this.editor.type(digit, offset),
+  });
+  editor = new Editor({
+    encode: (span, text) => /** @type {Dissection} */ (this.#dissection).encode(span, text),
+    refresh: (changed) => this.#refresh(changed),
+    leave: () => this.#hex.focus(),
   });
   #values = new ValueInspector();
   #status = new StatusLine(() => this.#goToGap());
@@ -76,9 +85,11 @@ export class BytesPane extends EventTarget {
   /**
    * @param {HTMLElement} host
    * @param {Loader} loader
+   * @param {Edits} edits
    */
-  constructor(host, loader) {
+  constructor(host, loader, edits) {
     super();
+    this.#edits = edits;
     this.#loader = loader;
     const pane = this.#fields.element;
     const label = "Width of the fields";
@@ -86,10 +97,12 @@ export class BytesPane extends EventTarget {
     const body = [this.#hex.element, this.#hex.lines.element, this.#values.element, divider, pane];
     this.#toolbar.back.before(this.#hex.modes);
     this.#toolbar.copy.before(this.#finder.element);
+    this.#toolbar.copy.after(this.editor.toggle);
     const element = h(
       "div",
       { class: "bytes", onkeydown: (event) => this.#onKey(event) },
       this.#toolbar.element,
+      this.editor.element,
       this.#toolbar.fault,
       h("div", { class: "bytes-body" }, ...body),
       this.#status.element,
@@ -111,8 +124,9 @@ export class BytesPane extends EventTarget {
     if (path !== this.#file?.path) this.#values.setOrder(Boolean(layers[0]?.isBigEndian));
     this.#file = { path, layers };
     const info = layers.find(({ name }) => name === layer) ?? layers[0];
-    const dissection = info && new Dissection(this.#loader, { path, layer: info.name }, info.size);
-    this.#dissection = dissection ?? null;
+    const dissection = info ? this.#dissect(info) : null;
+    this.#dissection = dissection;
+    this.editor.show(info?.editedAs == null ? null : this.#edits.of(info.editedAs));
     this.#toolbar.showLayers(layers, this.layer);
     this.#hex.suit(info);
     this.#present(null);
@@ -121,6 +135,39 @@ export class BytesPane extends EventTarget {
       if (dissection === this.#dissection) await this.#present(dissection);
     });
     await this.#shown;
+  }
+
+  /** @param {LayerInfo} layer */
+  #dissect({ name, size, editedAs }) {
+    const dissection = new Dissection(this.#loader, { path: this.#file.path, layer: name }, size);
+    if (editedAs !== null) dissection.changed = this.#edits.of(editedAs).changed;
+    return dissection;
+  }
+
+  /**
+   * Shows the file as an edit has left it, without losing the user's place.
+   * @param {Span | undefined} changed
+   */
+  async #refresh(changed) {
+    const [before, { path }] = [this.#dissection, this.#file];
+    const layers = await this.#loader.ask({ verb: "layers", path });
+    const dissection = this.#dissect(layers[0]);
+    await Promise.all([dissection.survey(), dissection.load(this.#hex.cursor)]);
+    if (before !== this.#dissection) return;
+    [this.#file, this.#dissection] = [{ path, layers }, dissection];
+    this.#toolbar.showFault(dissection);
+    this.#status.show(dissection);
+    this.#hex.swap(dissection);
+    await this.#fields.show(dissection);
+    const span = changed ? clip(changed, 0, dissection.size) : this.#hex.selection;
+    if (changed && span) this.#hex.scrollTo(span);
+    const applied = this.#apply({ span, cursor: changed ? undefined : this.#hex.cursor });
+    emit(this, "edited");
+    await applied;
+  }
+
+  get selection() {
+    return this.#hex.selection;
   }
 
   clear() {
@@ -192,10 +239,12 @@ export class BytesPane extends EventTarget {
     this.#hex.select(span, cursor ?? span?.start ?? this.#hex.cursor, related);
     this.#status.showSelection(span);
     this.#toolbar.copy.disabled = !span;
-    const [bytes, found] = await Promise.all([
+    const looking = Promise.all([
       span ? dissection.glance(span.start, INSPECTED_BYTES) : new Uint8Array(),
       trail ?? (span && dissection.locate(span)),
     ]);
+    this.editor.aim(span, looking);
+    const [bytes, found] = await looking;
     if (isStale()) return;
     this.#values.show(bytes);
     this.#trail = found;
@@ -286,6 +335,7 @@ export class BytesPane extends EventTarget {
     const row = trail.at(-1)?.[1];
     if (row?.target == null) {
       if (row?.role === "pointer") this.#toolbar.say("This pointer leads to nothing in the file.");
+      else if (row?.takesAValue) this.editor.focus();
       return;
     }
     const { dissection, isStale } = this.#begin();

@@ -45,6 +45,12 @@ export class BytesView extends HexView {
     super.show(dissection);
   }
 
+  /** @type {HexView["swap"]} */
+  swap(dissection) {
+    this.lines.swap(dissection);
+    super.swap(dissection);
+  }
+
   /** @type {HexView["select"]} */
   select(span, cursor, related) {
     super.select(span, cursor, related);

@@ -2,7 +2,7 @@
 // reply about the last file cannot show up in the next.
 
 import { messageOf } from "../ui/format.js";
-import { byteAt, clip, endOf } from "./spans.js";
+import { byteAt, clip, endOf, holds } from "./spans.js";
 
 /** @import { Loader } from "../loader/loader.js" */
 /** @import { Mark, Overview, Row, Span, Target, Window } from "../protocol.js" */
@@ -31,6 +31,7 @@ export class Dissection {
   /** @type {Map<number, Block>} */ #blocks = new Map();
   /** @type {Map<number, Promise<Block>>} */ #loading = new Map();
   /** @type {Overview} */ overview = { fields: 0, fault: null, unclaimed: null };
+  /** @type {Span[]} The bytes that have been edited. */ changed = [];
 
   /**
    * @param {Loader} loader
@@ -203,6 +204,20 @@ export class Dissection {
     const depth = trail.findIndex(([, row]) => row.span.start === offset && row.span.len > 0);
     if (depth < 0) return { span: byteAt(offset), trail };
     return { span: trail[depth][1].span, trail: trail.slice(0, depth + 1) };
+  }
+
+  /**
+   * The edit that gives the field at `span` a new value.
+   * @param {Span} span
+   * @param {string} text
+   */
+  encode(span, text) {
+    return this.#loader.ask({ verb: "encode", path: this.file.path, span, text });
+  }
+
+  /** @param {number} offset */
+  isChanged(offset) {
+    return this.changed.some((span) => holds(span, offset));
   }
 
   /**

@@ -12,6 +12,7 @@ import { byteAt, clamp, endOf, through } from "./spans.js";
  * @property {(offset: number) => unknown} pick Selects the field of a byte.
  * @property {(span: Span, cursor: number) => unknown} range Selects exactly these bytes.
  * @property {(offset: number) => unknown} follow Follows the pointer there, if it is one.
+ * @property {(digit: string, offset: number) => boolean} type Whether that completed the byte.
  * @property {(offset: number | null) => unknown} hover
  */
 
@@ -140,6 +141,12 @@ export class HexInput {
       this.#actions.follow(view.cursor);
     } else if (event.key === "a" && isCommand) {
       this.#actions.range({ start: 0, len: this.#size }, view.cursor);
+    } else if (/^[\da-f]$/i.test(event.key) && !isCommand) {
+      if (this.#actions.type(event.key, view.cursor)) {
+        const next = Math.min(view.cursor + 1, this.#size - 1);
+        view.scrollTo(byteAt(next), true);
+        this.#actions.range(byteAt(next), next);
+      }
     } else {
       return;
     }

@@ -99,6 +99,7 @@ export class HexRow {
       mark ? `${mark.role} tint-${mark.tint}` : overview.fields > 0 ? "unclaimed" : "plain",
       mark?.span.start === offset && "first",
       mark && endOf(mark.span) === offset + 1 && "last",
+      this.#dissection.isChanged(offset) && "changed",
       byte === 0 && "zero",
       (offset === faultOffset || block.faults.has(offset)) && "fault",
     ];

@@ -48,7 +48,6 @@ export class HexView {
       tabindex: 0,
       "aria-label": "Bytes",
       "aria-multiselectable": "true",
-      "aria-readonly": "true",
     });
     this.#overlay.ariaHidden = "true";
     this.grid.append(this.#sheet, this.#overlay);
@@ -73,6 +72,12 @@ export class HexView {
     this.scroller.moveTo(0);
     this.#layOut(true);
     this.select(null, 0, []);
+  }
+
+  /** @param {Dissection} dissection The same file, edited. */
+  swap(dissection) {
+    this.dissection = dissection;
+    this.#layOut(true);
   }
 
   /**

@@ -69,6 +69,11 @@ export class LineView {
     this.#scroller.moveTo(0);
   }
 
+  /** @param {Dissection} dissection The same file, edited. */
+  swap(dissection) {
+    this.#dissection = dissection;
+  }
+
   /**
    * @param {Span | null} span
    * @param {number} cursor
@@ -166,6 +171,7 @@ export class LineView {
       );
       const isFault = faultOffset !== null && offset === Math.min(faultOffset, size - 1);
       const looks = [mark ? `${mark.role} tint-${mark.tint}` : "unclaimed", isFault && "fault"];
+      if (dissection.isChanged(offset)) looks.push("changed");
       const look = [...looks, ...lit.map(([name]) => name)].filter(Boolean).join(" ");
       const last = runs.at(-1);
       const shown = byte >= 32 ? byte : [9, 10, 13].includes(byte) ? 32 : 46;

@@ -72,7 +72,7 @@ export class ValueInspector {
       "section",
       { class: "values", "aria-label": "Values" },
       h("div", { class: "values-head" }, "endian", order),
-      h("div", { class: "values-body" }, h("table", {}, h("tbody", {}, ...rows))),
+      h("div", { class: "values-body", tabindex: 0 }, h("table", {}, h("tbody", {}, ...rows))),
     );
     this.#draw();
   }

@@ -5,8 +5,9 @@
 
 import { emit } from "../ui/dom.js";
 import { messageOf } from "../ui/format.js";
+import { startWorker } from "../ui/start-worker.js";
 
-/** @import { Reply, Request } from "../protocol.js" */
+/** @import { Reply, Request, Splice } from "../protocol.js" */
 /** @import { Source } from "../sources/source.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
 
@@ -15,7 +16,12 @@ import { messageOf } from "../ui/format.js";
  * @typedef {Extract<Reply, { verb: Verb }>["value"]} Answer
  */
 
-/** Sends `progress`, with the number of bytes read so far, while the worker is reading. */
+const SCRIPT = new URL("./worker.js", import.meta.url);
+
+/**
+ * Sends `progress`, with the number of bytes read so far, while the worker is reading, and `change`
+ * when it is given other sources or an edit.
+ */
 export class Loader extends EventTarget {
   /** @type {Promise<WebAssembly.Module>} */ #engine;
   /** @type {Source[]} */ #sources = [];
@@ -23,6 +29,9 @@ export class Loader extends EventTarget {
   /** @type {Map<number, { resolve: (value: any) => void, reject: (error: Error) => void }>} */
   #waiting = new Map();
   #asked = 0;
+  /** @type {Map<string, Splice[]>} By path. A new worker is told them first. */
+  #edits = new Map();
+  /** @type {Set<Loader>} */ #forks = new Set();
 
   /** @param {Promise<WebAssembly.Module>} engine */
   constructor(engine) {
@@ -34,6 +43,39 @@ export class Loader extends EventTarget {
   mount(sources) {
     this.cancel();
     this.#sources = sources;
+    this.#edits = new Map();
+    for (const fork of this.#forks) fork.mount(sources);
+    emit(this, "change");
+  }
+
+  /**
+   * Another loader for background work, which follows this one's sources and edits.
+   * @param {AbortSignal} [life] Stops it for good.
+   */
+  fork(life) {
+    const fork = new Loader(this.#engine);
+    fork.#sources = this.#sources;
+    fork.#edits = new Map(this.#edits);
+    this.#forks.add(fork);
+    life?.addEventListener("abort", () => {
+      this.#forks.delete(fork);
+      fork.cancel();
+    });
+    return fork;
+  }
+
+  /**
+   * Makes a file read as it is after these changes to the original.
+   * @param {string} path
+   * @param {Splice[]} splices
+   * @returns {Promise<void>}
+   */
+  async edit(path, splices) {
+    this.#edits.set(path, splices);
+    emit(this, "change");
+    // A fork that fails to follow reports that to whoever next asks it.
+    for (const fork of this.#forks) fork.edit(path, splices).catch(() => {});
+    if (this.#worker) await this.ask({ verb: "edit", path, splices });
   }
 
   /** Stops whatever the worker is doing. Open requests fail with an `AbortError`. */
@@ -66,7 +108,10 @@ export class Loader extends EventTarget {
   #start() {
     const sources = this.#sources;
     const started = this.#engine.then((engine) => {
-      const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+      // Only a worker that is given no local file may be free to reach other origins.
+      const worker = sources.every((source) => source.isForeign)
+        ? new Worker(SCRIPT, { type: "module", name: "remote loader" })
+        : startWorker(SCRIPT, "loader");
       /** @param {FromWorker} message */
       const receive = (message) => {
         if (this.#worker === started) this.#receive(worker, sources, message);
@@ -76,6 +121,9 @@ export class Loader extends EventTarget {
       // These start the paths in messages, where a lone file need not be named twice.
       const names = sources.map((source) => (source.loneFile ? "" : source.name));
       post(worker, { type: "mount", engine, names });
+      for (const [path, splices] of this.#edits) {
+        post(worker, { type: "request", id: -1, request: { verb: "edit", path, splices } });
+      }
       return worker;
     });
     return started;

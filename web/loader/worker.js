@@ -1,6 +1,7 @@
 // Runs the engine's reading half, where blocking reads are allowed.
 
 import init, { Loader } from "../../hexcavate-wasm.js";
+import { openRemote, RemoteFile } from "./remote-file.js";
 
 /**
  * @typedef {{ type: "mount", engine: WebAssembly.Module, names: string[] }
@@ -40,15 +41,21 @@ const progress = { bytes: 0, toldAt: 0 };
 /** @type {import("../../hexcavate-wasm.js").Host} */
 const host = {
   list: fromPage("list"),
-  open: fromPage("open"),
+  async open(mount, path) {
+    /** @type {Blob | { url: string }} */
+    const file = await fromPage("open")(mount, path);
+    return file instanceof Blob ? file : openRemote(file.url);
+  },
   read(file, start, length) {
     progress.bytes += length;
     if (performance.now() - progress.toldAt > 100) {
       progress.toldAt = performance.now();
       post({ type: "progress", bytes: progress.bytes });
     }
+    if (file instanceof RemoteFile) return file.read(start, length);
     try {
-      return new Uint8Array(reader.readAsArrayBuffer(file.slice(start, start + length)));
+      const part = /** @type {Blob} */ (file).slice(start, start + length);
+      return new Uint8Array(reader.readAsArrayBuffer(part));
     } catch {
       // The browser's own message blames permissions, which is rarely the cause.
       throw new Error("the file was changed or removed after it was opened; open its folder again");
@@ -68,6 +75,8 @@ function buffersIn(value) {
 
 /** @type {Promise<Loader>} */
 let loader;
+/** Requests wait for the edits that came before them. */
+let edited = Promise.resolve();
 
 /** @param {unknown} error */
 const crash = (error) => post({ type: "crash", cause: String(error) });
@@ -96,7 +105,8 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
     // Each request reports a failed mount for itself.
     loader.catch(() => {});
   } else if (data.type === "request") {
-    answer(data.id, data.request);
+    const answered = edited.then(() => answer(data.id, data.request));
+    if (data.request.verb === "edit") edited = answered;
   } else {
     if (data.type === "supply") wanted.get(data.id)?.resolve(data.value);
     else wanted.get(data.id)?.reject(new Error(data.cause));

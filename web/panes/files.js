@@ -31,7 +31,10 @@ export class FilesPane extends EventTarget {
       ],
       inSight: (entries) => listings.wantSizes(entries),
     });
-    on(this.#tree, "select", (entry) => emit(this, "navigate", entry.path));
+    on(this.#tree, "select", (entry) => {
+      if (entry.kind !== "folder" && entry.kind !== "archive") emit(host, "chosen");
+      emit(this, "navigate", entry.path);
+    });
     on(listings, "sizes", () => this.#tree.refresh(updateSize));
 
     const options = ORDERS.map((order) => h("option", { value: order }, `By ${order}`));
@@ -48,6 +51,20 @@ export class FilesPane extends EventTarget {
   async reload() {
     this.#tree.setRoots([]);
     this.#tree.setRoots(await this.#listings.list(""));
+  }
+
+  /**
+   * Goes to the next or previous file in the same folder.
+   * @param {1 | -1} way
+   */
+  async step(way) {
+    const folder = this.#path.split("/").slice(0, -1).join("/");
+    const entries = await this.#listings.list(folder).catch(() => []);
+    const next = entries[entries.findIndex((entry) => entry.path === this.#path) + way];
+    if (!next) return;
+    // The key may be pressed again before this one has loaded.
+    this.#path = next.path;
+    emit(this, "navigate", next.path);
   }
 
   /** @param {string} path Spelt as the listings spell it. */

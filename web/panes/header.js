@@ -4,27 +4,43 @@ import { saveSetting, setting } from "../settings.js";
 import { rememberedSources } from "../sources/remembered.js";
 import { byId, emit, fill, h } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
+import { item, menu } from "../ui/menu.js";
 import { pathLink } from "../ui/path-link.js";
 
+/** @import { Command } from "../commands.js" */
 /** @import { Mode, Opener } from "../sources/opener.js" */
+/** @import { IconName } from "../ui/icons.js" */
 /** @import { Sample, Source } from "../sources/source.js" */
 
-/** Sends `copy`, and `theme` with the new one. */
+const isNarrow = () => matchMedia("(width < 760px)").matches;
+
+/** Sends `copy`, `search`, `keys`, and `theme` with the new one. */
 export class Header extends EventTarget {
-  #copy = h(
-    "button",
-    { type: "button", onclick: () => emit(this, "copy") },
-    icon("link"),
-    "Copy link",
-  );
   #whileOpen = h("div", { class: "group", hidden: true });
 
   /**
    * @param {Opener} opener
    * @param {Promise<Sample[]>} samples
+   * @param {() => Command[]} commands Those of a group make its menu.
    */
-  constructor(opener, samples) {
+  constructor(opener, samples, commands) {
     super();
+    const groupMenu = (/** @type {string} */ name) =>
+      menu(name, async () => {
+        const members = commands().filter(({ group }) => group === name);
+        const none = item("Nothing is on show", () => {});
+        return members.length > 0 ? members.map(({ label, run }) => item(label, run)) : [none];
+      });
+    /** @type {(picture: IconName, label: string, event: string) => HTMLElement} */
+    const action = (picture, label, event) =>
+      h(
+        "button",
+        { type: "button", class: event, "aria-label": label, onclick: () => emit(this, event) },
+        icon(picture),
+        h("span", { class: "wordy" }, label),
+      );
+    const search = action("search", "Search", "search");
+    search.append(h("kbd", { class: "wordy", "aria-hidden": "true" }, "Ctrl+K"));
     const addSource = menu("Add source", () => sourceItems(opener, "add"));
     addSource.classList.add("while-open");
     fill(
@@ -38,16 +54,20 @@ export class Header extends EventTarget {
     );
     fill(
       this.#whileOpen,
-      this.#copy,
+      search,
+      groupMenu("Export"),
+      action("link", "Copy link", "copy"),
+      groupMenu("Share"),
       paneSwitch("files", "paneLeft", "Files pane"),
       paneSwitch("bytes", "paneBottom", "Bytes pane"),
       paneSwitch("inspector", "paneRight", "Inspector pane"),
     );
-    const flip = () => {
-      saveSetting("theme", this.theme === "dark" ? "light" : "dark");
-      this.#applyTheme();
-    };
-    fill(byId("header-tools"), this.#whileOpen, iconButton("theme", "Dark or light", flip));
+    fill(
+      byId("header-tools"),
+      this.#whileOpen,
+      iconButton("theme", "Dark or light", () => this.flipTheme()),
+      iconButton("keys", "Keys (?)", () => emit(this, "keys")),
+    );
     matchMedia("(prefers-color-scheme: light)").onchange = () => this.#applyTheme();
     this.#applyTheme();
   }
@@ -56,6 +76,11 @@ export class Header extends EventTarget {
   get theme() {
     const system = matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark";
     return setting("theme", /** @type {string} */ (system)) === "light" ? "light" : "dark";
+  }
+
+  flipTheme() {
+    saveSetting("theme", this.theme === "dark" ? "light" : "dark");
+    this.#applyTheme();
   }
 
   #applyTheme() {
@@ -70,6 +95,7 @@ export class Header extends EventTarget {
   showPath(sources, path) {
     const isOpen = sources.length > 0;
     this.#whileOpen.hidden = !isOpen;
+    byId("header").classList.toggle("foreign", Boolean(sources[0]?.isForeign));
     byId("header").classList.toggle("open", isOpen);
     const names = path.split("/").filter(Boolean);
     const top = sources.map((source) => source.name).join(" + ");
@@ -86,7 +112,7 @@ export class Header extends EventTarget {
 
 /**
  * @param {string} pane
- * @param {import("../ui/icons.js").IconName} picture
+ * @param {IconName} picture
  * @param {string} label
  */
 function paneSwitch(pane, picture, label) {
@@ -97,19 +123,15 @@ function paneSwitch(pane, picture, label) {
   };
   const button = iconButton(picture, label, () => {
     apply(button.ariaPressed !== "true");
-    saveSetting(`show-${pane}`, button.ariaPressed === "true");
+    if (!isNarrow()) saveSetting(`show-${pane}`, button.ariaPressed === "true");
   });
   // A narrow screen has room for the view and little else.
-  apply(setting(`show-${pane}`, pane === "bytes" || innerWidth > 900));
+  const fits = pane === "bytes" || innerWidth > 900;
+  apply(isNarrow() ? fits : setting(`show-${pane}`, fits));
+  // There the files cover the view, so they make way for the one that is chosen.
+  byId(pane).addEventListener("chosen", () => isNarrow() && apply(false));
   return button;
 }
-
-/**
- * @param {string} label
- * @param {() => unknown} onclick
- */
-const item = (label, onclick) =>
-  h("button", { type: "button", role: "menuitem", tabindex: -1, onclick }, label);
 
 /**
  * @param {Opener} opener
@@ -128,33 +150,4 @@ async function sourceItems(opener, mode) {
     ...(remembered.length > 0 ? [h("hr")] : []),
     ...remembered.map((source) => item(source.name, () => opener.reopen(source, mode))),
   ];
-}
-
-/**
- * @param {string} label
- * @param {() => Promise<HTMLElement[]>} items
- */
-function menu(label, items) {
-  const list = h("div", { class: "menu", role: "menu", popover: true, "aria-label": label });
-  const button = h("button", { type: "button", "aria-haspopup": "menu" }, label, icon("down"));
-  button.popoverTargetElement = list;
-  list.addEventListener("beforetoggle", async (event) => {
-    if (/** @type {ToggleEvent} */ (event).newState !== "open") return;
-    const { left, bottom } = button.getBoundingClientRect();
-    Object.assign(list.style, { left: `${left}px`, top: `${bottom + 4}px` });
-    fill(list);
-    fill(list, ...(await items()));
-    list.querySelector("button")?.focus();
-  });
-  list.addEventListener("click", () => list.hidePopover());
-  list.addEventListener("keydown", (event) => {
-    if (event.key === "Tab") list.hidePopover();
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step) return;
-    event.preventDefault();
-    const all = [...list.querySelectorAll("button")];
-    const place = all.indexOf(/** @type {HTMLButtonElement} */ (event.target));
-    all.at((place + step) % all.length)?.focus();
-  });
-  return h("div", {}, button, list);
 }

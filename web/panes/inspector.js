@@ -11,7 +11,8 @@ import { TreeView } from "../ui/tree-view.js";
 
 /**
  * Sends `select` and `hover` with a span, `frame`, `option` with a key and its value, `switch`
- * with a `Switch`, `follow` with a `Place`, `record` with a `FileSpan`, and `details` with a section and an index.
+ * with a `Switch`, `follow` with a `Place`, `record` with a `FileSpan`, `details` with a section
+ * and an index, and `users` with a texture's name.
  */
 export class Inspector extends EventTarget {
   #host;
@@ -139,6 +140,9 @@ class PartList {
     on(this.#tree, "activate", () => emit(events, "frame"));
     this.#tree.element.addEventListener("keydown", (event) => {
       const part = this.#tree.current;
+      if (part?.isTexture && event.key === "Enter" && event.shiftKey) {
+        emit(events, "users", part.label);
+      }
       if (!part || event.key !== " " || !section.hideKey) return;
       event.preventDefault();
       if (event.shiftKey) this.#isolate(part);
@@ -192,6 +196,10 @@ class PartList {
     const box = part.switch && h("input", { type: "checkbox", checked: isOn, inert: true });
     leave?.setAttribute("title", `Go to ${elsewhere?.path}`);
     const tools = [
+      part.isTexture &&
+        iconButton("search", `Used by: models with ${label} (Shift+Enter)`, () =>
+          emit(this.#events, "users", label),
+        ),
       leave,
       canHide && iconButton("isolate", `Isolate ${label} (Shift+Space)`, () => this.#isolate(part)),
       canHide &&

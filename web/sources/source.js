@@ -4,7 +4,7 @@ import { breathe } from "../ui/dom.js";
 
 /**
  * @typedef {{ children: () => Promise<Map<string, Item>> }} Folder
- * @typedef {Folder | Blob | { file: () => Promise<Blob> }} Item
+ * @typedef {Folder | Blob | { url: string } | { file: () => Promise<Blob> }} Item
  */
 
 /** A folder of the user's, or some loose files taken together as one. */
@@ -24,6 +24,10 @@ export class Source {
     this.looseFiles = [];
     /** The id that links give a sample. */
     this.sample = "";
+    /** @type {Record<string, string>} The keys by which a link brings this source with it. */
+    this.linkKeys = {};
+    /** Whether it is on another server, and so cannot be opened together with local files. */
+    this.isForeign = false;
     /**
      * What lets the source be opened again on a later visit. It may never come.
      * @type {Promise<FileSystemHandle[] | null>}
@@ -47,7 +51,7 @@ export class Source {
   async open(path) {
     const item = await this.#find(path);
     if ("children" in item) throw new Error("this is a folder");
-    return item instanceof Blob ? item : item.file();
+    return "file" in item ? item.file() : item;
   }
 
   /** @param {string} path */
@@ -67,7 +71,7 @@ export class Source {
  * @param {() => Promise<Map<string, Item>>} list
  * @returns {Folder}
  */
-function lazyFolder(list) {
+export function lazyFolder(list) {
   /** @type {Promise<Map<string, Item>> | null} */
   let listed = null;
   return {
@@ -85,7 +89,7 @@ function lazyFolder(list) {
  * One folder is the source itself; anything else is put in a folder together.
  * @param {[string, Item][]} items
  */
-function sourceOf(items) {
+export function sourceOf(items) {
   const [name, first] = items[0];
   if (items.length === 1 && "children" in first) return new Source(name, first);
   const title = items.length === 1 ? name : `${name} and ${items.length - 1} more`;

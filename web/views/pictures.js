@@ -1,7 +1,7 @@
 // Every sequence of a file, playing. Each is decoded when it first comes into sight.
 
 import { toImageData } from "../ui/bitmap.js";
-import { breathe, fill, h } from "../ui/dom.js";
+import { breathe, byId, emit, fill, h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
 
 /** @import { Frame, Span, Strip } from "../protocol.js" */
@@ -47,13 +47,15 @@ export function picturesView(path, sequences, { loader, select, signal }) {
   };
   const play = h("button", { type: "button", onclick: () => setPlaying(!isPlaying) });
   setPlaying(isPlaying);
-  const bar = h(
-    "div",
-    { class: "bar", hidden: isStill },
+  const playback = [
     play,
     h("button", { type: "button", onclick: () => stepAll(-1) }, "Previous frame"),
     h("button", { type: "button", onclick: () => stepAll(1) }, "Next frame"),
-  );
+  ];
+  let chosen = "";
+  const onclick = () => emit(byId("view"), "users", chosen);
+  const users = h("button", { type: "button", hidden: true, onclick });
+  const bar = h("div", { class: "bar", hidden: isStill }, ...(isStill ? [] : playback), users);
   const TICK_MS = 1000 / 60;
   const tick = () => {
     if (isPlaying) for (const card of inSight) card.playAt(performance.now() / 1000);
@@ -78,7 +80,12 @@ export function picturesView(path, sequences, { loader, select, signal }) {
       await Promise.all([...cards.values()].slice(0, 24).map(load));
     },
     mark(span) {
-      for (const card of cards.values()) card.mark(span);
+      const [card] = [...cards.values()].filter((it) => it.mark(span));
+      // A lone picture is known by its file's name, which no model refers to.
+      chosen = card && !path.endsWith(sequences[card.index].name) ? sequences[card.index].name : "";
+      fill(users, `Used by: models with ${chosen}`);
+      users.hidden = !chosen;
+      bar.hidden = isStill && !chosen;
     },
   };
 }
@@ -186,5 +193,6 @@ class Card {
     const isChosen = Boolean(holds(this.#sequence) || this.#frames.some(holds));
     this.element.ariaPressed = String(isChosen);
     if (isChosen) this.element.scrollIntoView({ block: "nearest" });
+    return isChosen;
   }
 }

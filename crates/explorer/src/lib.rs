@@ -36,11 +36,16 @@ pub struct Explorer {
 
 impl Explorer {
     pub async fn mount(mounts: Vec<Mount>) -> Result<Self> {
-        Ok(Self {
-            tree: Tree::new(mounts).await?,
-            ta: ta::Cache::default(),
-            j3d: j3d::Cache::default(),
-        })
+        Ok(Self::over(Tree::new(mounts).await?))
+    }
+
+    fn over(tree: Tree) -> Self {
+        Self { tree, ta: ta::Cache::default(), j3d: j3d::Cache::default() }
+    }
+
+    /// Over the same tree, with nothing yet learnt from its files.
+    fn afresh(&self) -> Self {
+        Self::over(self.tree.clone())
     }
 
     pub async fn find(&self, path: &str) -> Result<Entry> {

@@ -26,10 +26,20 @@ struct Node {
     size: Cell<Option<u64>>,
     /// Its Yaz0 or Yay0 stream, once opening it has found one.
     stream: RefCell<Option<Layer>>,
+    /// What it has been edited into.
+    replacement: RefCell<Option<Replacement>>,
     own_listing: OnceCell<Rc<Listing>>,
     listing: OnceCell<Rc<Listing>>,
     /// The files beside a cue sheet.
     neighbours: OnceCell<Rc<Listing>>,
+}
+
+/// It keeps the original's format, so that a spoilt signature is a fault and not another kind of file.
+#[derive(Clone)]
+struct Replacement {
+    format: Format,
+    compression: Option<Compression>,
+    contents: Rc<dyn Source>,
 }
 
 /// What neighbours have in common.
@@ -60,7 +70,7 @@ impl Entry {
             Kind::Member(mounted, index) => Some(mounted.member(*index).size),
             Kind::HostFolder(_) | Kind::Merged(_) => Some(0),
         });
-        let (stream, own_listing, listing, neighbours) = Default::default();
+        let (stream, replacement, own_listing, listing, neighbours) = Default::default();
         Self(Rc::new(Node {
             name,
             stored_path,
@@ -68,6 +78,7 @@ impl Entry {
             kind,
             size,
             stream,
+            replacement,
             own_listing,
             listing,
             neighbours,
@@ -159,8 +170,19 @@ impl Entry {
         }
     }
 
-    /// The file's bytes, as they would be extracted: a Yaz0 or Yay0 stream stays one.
+    /// Makes the open file read as these decoded bytes from now on, or as it is stored again.
+    pub fn replace(&self, edited: Option<(&File, Rc<dyn Source>)>) {
+        self.0.replacement.replace(edited.map(|(&File { format, compression, .. }, contents)| {
+            Replacement { format, compression, contents }
+        }));
+    }
+
+    /// The file's bytes, as they would be extracted: a Yaz0 or Yay0 stream stays one, unless it
+    /// has been edited.
     pub async fn contents(&self) -> Result<Rc<dyn Source>> {
+        if let Some(replacement) = &*self.0.replacement.borrow() {
+            return Ok(replacement.contents.clone());
+        }
         let source = match &self.0.kind {
             Kind::Member(mounted, index) if !self.is_folder() => return mounted.contents(*index),
             Kind::HostFile(file) => file.open().await.map_err(|error| self.blame(error))?,
@@ -172,6 +194,10 @@ impl Entry {
 
     /// Opens the file and recognises its format, looking through any Yaz0 or Yay0 around it.
     pub async fn open(&self) -> Result<File> {
+        let replacement = self.0.replacement.borrow().clone();
+        if let Some(Replacement { format, compression, contents }) = replacement {
+            return Ok(File { entry: self.clone(), format, compression, contents });
+        }
         let (mut name, mut contents) = (self.name(), self.contents().await?);
         let mut outermost = None;
         self.0.stream.take();

@@ -16,6 +16,12 @@ pub struct File {
 }
 
 impl File {
+    /// The name that suits `contents`.
+    pub fn name(&self) -> &str {
+        let name = self.entry.name();
+        if self.compression.is_some() { crate::decompressed::inner_name(name) } else { name }
+    }
+
     /// The ways to look at the file, the decoded one first.
     pub fn layers(&self) -> Vec<Layer> {
         let mut layers = self.format.layers(self.contents.clone());

@@ -14,6 +14,7 @@ pub struct Mount {
 }
 
 /// One or more mounts, laid over each other.
+#[derive(Clone)]
 pub struct Tree {
     root: Entry,
     /// See [`HostFolder::has_literal_paths`].

@@ -16,8 +16,8 @@ use wasm_bindgen_futures::future_to_promise;
 const HOST_TYPES: &str = r#"
 export interface Host {
   list(mount: number, path: string): Promise<{ folders: string[], files: string[] }>;
-  open(mount: number, path: string): Promise<Blob>;
-  read(file: Blob, start: number, length: number): Uint8Array;
+  open(mount: number, path: string): Promise<{ size: number }>;
+  read(file: { size: number }, start: number, length: number): Uint8Array;
 }
 "#;
 
@@ -26,6 +26,10 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "Host")]
     #[derive(Clone)]
     pub type Host;
+    /// A `Blob`, or a file on a server.
+    type Opened;
+    #[wasm_bindgen(method, getter)]
+    fn size(file: &Opened) -> f64;
     #[wasm_bindgen(method, catch)]
     async fn list(host: &Host, mount: usize, path: &str) -> std::result::Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -33,7 +37,7 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     fn read(
         host: &Host,
-        file: &web_sys::Blob,
+        file: &Opened,
         start: f64,
         length: usize,
     ) -> std::result::Result<Uint8Array, JsValue>;
@@ -78,9 +82,9 @@ impl HostFile for Remote {
     fn open(&self) -> Pending<'_, Rc<dyn Source>> {
         Box::pin(async {
             let opened = self.host.open(self.mount, &self.path).await.map_err(io_error)?;
-            let blob: web_sys::Blob = opened.unchecked_into();
-            let size = blob.size() as u64;
-            Ok(Rc::new(OpenBlob { host: self.host.clone(), blob, size }) as Rc<dyn Source>)
+            let file: Opened = opened.unchecked_into();
+            let size = file.size() as u64;
+            Ok(Rc::new(OpenFile { host: self.host.clone(), file, size }) as Rc<dyn Source>)
         })
     }
 
@@ -89,19 +93,19 @@ impl HostFile for Remote {
     }
 }
 
-struct OpenBlob {
+struct OpenFile {
     host: Host,
-    blob: web_sys::Blob,
+    file: Opened,
     size: u64,
 }
 
-impl Source for OpenBlob {
+impl Source for OpenFile {
     fn size(&self) -> u64 {
         self.size
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        let bytes = self.host.read(&self.blob, offset as f64, buffer.len()).map_err(io_error)?;
+        let bytes = self.host.read(&self.file, offset as f64, buffer.len()).map_err(io_error)?;
         if bytes.length() as usize != buffer.len() {
             return Err(Error::new(ErrorKind::Io, "the file ends sooner than it did").at(offset));
         }

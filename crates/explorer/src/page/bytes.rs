@@ -84,6 +84,7 @@ impl Dissected {
             tint: tint(field),
             target: field.target.filter(|&target| target < self.dissection.size()),
             children: self.dissection.child_count(field),
+            takes_a_value: super::edit::takes_a_value(field),
         }
     }
 
@@ -103,6 +104,10 @@ impl Dissected {
             }
         }
         among(field.as_ref(), range).iter().map(|field| self.row(field)).collect()
+    }
+
+    pub(super) fn field_at(&self, span: Span) -> Option<Field> {
+        self.dissection.locate(span).pop().map(|(_, field)| field)
     }
 
     pub(super) fn locate(&self, span: Span) -> Vec<(u64, Row)> {

@@ -93,6 +93,7 @@ pub(super) fn layers(file: &File) -> Vec<LayerInfo> {
     for layer in &mut layers {
         layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
     }
+    layers[0].edited_as = super::edit::is_editable(file).then(|| file.entry.stored_path().into());
     let is_binary = |head: &[u8]| head.iter().any(|&byte| byte < b'\t');
     layers[0].is_text = file.format.is_text()
         && file.contents.read(Span::new(0, 1024)).is_ok_and(|it| !is_binary(&it));
@@ -101,7 +102,8 @@ pub(super) fn layers(file: &File) -> Vec<LayerInfo> {
 
 fn layer_info(layer: &Layer) -> LayerInfo {
     let (name, about) = (layer.name.into(), layer.about.into());
-    LayerInfo { name, about, size: layer.bytes.size(), is_big_endian: false, is_text: false }
+    let size = layer.bytes.size();
+    LayerInfo { name, about, size, is_big_endian: false, is_text: false, edited_as: None }
 }
 
 /// With a comma between thousands.

@@ -22,7 +22,7 @@ pub(super) async fn source_id(root: &Entry) -> Result<Option<String>> {
     Ok(listing.game.or_else(unpacked).map(|game| game.id().to_owned()))
 }
 
-fn kind(entry: &Entry) -> Kind {
+pub(super) fn kind(entry: &Entry) -> Kind {
     match Format::from_name(entry.name()) {
         _ if entry.is_folder() => Kind::Folder,
         format if format.is_archive() => Kind::Archive,

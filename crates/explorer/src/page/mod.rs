@@ -3,23 +3,27 @@
 mod bytes;
 mod details;
 mod document;
+mod edit;
 mod lines;
 mod listing;
 mod outline;
+mod pack;
+mod preview;
 pub mod protocol;
+mod search;
 mod units;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::{Error, ErrorKind, Result, Source};
+use hexcavate_core::{Error, ErrorKind, Layer, Result, Source};
 use hexcavate_scene::Options;
 
 use crate::asset::Gallery;
 use crate::tp::Stage;
 use crate::{Content, Explorer};
-use protocol::{Bitmap, Frame, Order, Reply, Request, Target};
+use protocol::{Bitmap, Download, Frame, Order, Reply, Request, Target};
 
 /// The one value that was asked for last. The page looks at one thing at a time.
 struct Latest<K, V>(RefCell<Option<(K, Rc<V>)>>);
@@ -39,8 +43,29 @@ impl<K: PartialEq, V> Latest<K, V> {
     }
 }
 
-pub struct Session {
+/// An edit may change what was learnt from any file, so it starts all that afresh.
+pub struct Session(RefCell<Rc<Memory>>);
+
+impl Session {
+    pub fn new(explorer: Explorer) -> Self {
+        Self(RefCell::new(Rc::new(Memory::new(explorer))))
+    }
+
+    pub async fn answer(&self, request: Request) -> Result<Reply> {
+        let memory = self.0.borrow().clone();
+        let is_edit = matches!(request, Request::Edit { .. });
+        let reply = memory.answer(request).await;
+        if is_edit {
+            self.0.replace(Rc::new(Memory::new(memory.explorer.afresh())));
+        }
+        reply
+    }
+}
+
+struct Memory {
     explorer: Explorer,
+    index: RefCell<Option<search::Index>>,
+    packer: RefCell<Option<pack::Packer>>,
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
     dissected: Latest<Target, bytes::Dissected>,
@@ -48,10 +73,12 @@ pub struct Session {
     lines: Latest<(Target, usize), lines::Index>,
 }
 
-impl Session {
-    pub fn new(explorer: Explorer) -> Self {
+impl Memory {
+    fn new(explorer: Explorer) -> Self {
         Self {
             explorer,
+            index: RefCell::default(),
+            packer: RefCell::default(),
             sorted: Latest::new(),
             gallery: Latest::new(),
             dissected: Latest::new(),
@@ -60,7 +87,7 @@ impl Session {
         }
     }
 
-    pub async fn answer(&self, request: Request) -> Result<Reply> {
+    async fn answer(&self, request: Request) -> Result<Reply> {
         let explorer = &self.explorer;
         Ok(match request {
             Request::Identify => Reply::Identify(listing::source_id(explorer.tree.root()).await?),
@@ -120,7 +147,61 @@ impl Session {
             Request::Find { file, pattern, fold, from, backwards } => {
                 Reply::Find(self.dissected(file).await?.find(pattern, fold, from, backwards)?)
             }
+            Request::Preview { path } => Reply::Preview(preview::of(explorer, &path).await?),
+            Request::Stamp { path } => Reply::Stamp(preview::stamp(explorer, &path).await?),
+            Request::Edit { path, splices } => {
+                Reply::Edit(edit::apply(&explorer.find(&path).await?, &splices).await?)
+            }
+            Request::Encode { path, span, text } => {
+                let file = explorer.open(&path).await?;
+                let dissected =
+                    self.dissected(Target { path, layer: Layer::DECODED.into() }).await?;
+                let none = || Error::new(ErrorKind::NotFound, "no field has these bytes");
+                let field = dissected.field_at(span.into()).ok_or_else(none)?;
+                Reply::Encode(edit::encode(&file, &field, &text)?)
+            }
+            Request::Read { path, decoded, span } => {
+                let entry = explorer.find(&path).await?;
+                let (name, contents) = match decoded {
+                    true => entry.open().await.map(|it| (it.name().to_owned(), it.contents))?,
+                    false => (entry.name().to_owned(), entry.contents().await?),
+                };
+                Reply::Read(Download { name, bytes: contents.read(span.into())?.into_owned() })
+            }
+            Request::Export { path, options } => {
+                let exported = explorer.export(&path, &options, &[]).await?;
+                let stem = explorer.game_around(&path).await?.here.stem().to_owned();
+                let name = format!("{stem}.{}", exported.suffix);
+                Reply::Export(Download { name, bytes: exported.bytes })
+            }
+            Request::Pack { path, converts } => {
+                let packer = match self.packer.take() {
+                    Some(packer) => packer,
+                    None => pack::Packer::new(explorer, path, converts).await?,
+                };
+                let (packed, rest) = packer.step(explorer).await?;
+                self.packer.replace(rest);
+                Reply::Pack(packed)
+            }
+            Request::Index => Reply::Index(self.with_index(async |it| it.step().await).await),
+            Request::Query { text, sorts } => {
+                Reply::Query(self.with_index(async |it| it.query(&text, &sorts)).await)
+            }
+            Request::Users { texture } => {
+                Reply::Users(self.with_index(async |it| it.users_of(&texture)).await)
+            }
+            Request::Grep { pattern, fold, from } => {
+                Reply::Grep(self.with_index(async |it| it.grep(&pattern, fold, from).await).await)
+            }
         })
+    }
+
+    async fn with_index<T>(&self, work: impl AsyncFnOnce(&mut search::Index) -> T) -> T {
+        let new = || search::Index::new(self.explorer.tree.root());
+        let mut index = self.index.take().unwrap_or_else(new);
+        let result = work(&mut index).await;
+        self.index.replace(Some(index));
+        result
     }
 
     async fn dissected(&self, file: Target) -> Result<Rc<bytes::Dissected>> {

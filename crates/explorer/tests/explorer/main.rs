@@ -2,6 +2,7 @@
 
 mod cds;
 mod discs;
+mod editing;
 mod j3d;
 mod kingdoms;
 mod maps;
@@ -9,6 +10,7 @@ mod media;
 mod mounting;
 mod oogl;
 mod reading;
+mod searching;
 mod session;
 mod stages;
 mod textures;

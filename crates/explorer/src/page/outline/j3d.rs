@@ -50,6 +50,7 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
             span: is_own.then(|| texture.span.into()),
             elsewhere: (!is_own).then(|| Place::of_bytes(&texture.origin, texture.span.into())),
             thumbnail: picture(index),
+            is_texture: true,
             ..Item::default()
         }
     });

@@ -7,7 +7,7 @@ pub(super) mod tp;
 
 use hexcavate_scene::{Face, Frame, Material, Model, Shading};
 
-use super::protocol::{Bitmap, Item, Place, Section, Span};
+use super::protocol::{Bitmap, Item, Place, Section};
 use crate::asset::{Family, ModelContent};
 
 const THUMBNAIL_SIDE: u32 = 40;
@@ -43,16 +43,6 @@ impl Section {
     }
 }
 
-impl Place {
-    fn of_bytes(path: &str, span: Span) -> Self {
-        let keys = [("at", span.start), ("len", span.len)];
-        Self {
-            path: path.to_owned(),
-            keys: keys.map(|(key, value)| (key.into(), value.to_string())).into(),
-        }
-    }
-}
-
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -74,7 +64,8 @@ fn node_items(model: &Model) -> Vec<Item> {
 
 fn material_item(model: &Model, material: &Material) -> Item {
     let span = material.spans.first().map(|&span| span.into());
-    let item = Item { label: material.name.clone(), span, ..Item::default() };
+    let is_texture = span.is_some();
+    let item = Item { label: material.name.clone(), span, is_texture, ..Item::default() };
     let Some(texture) = material.texture().map(|index| &model.textures[index]) else {
         let Shading::Basic { color: [red, green, blue], .. } = material.shading else {
             return item;

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use hexcavate_core::ta::{Script, Section};
-use hexcavate_scene::Options;
 
 use crate::Explorer;
 use crate::page::protocol::{Card, CodeLine, Item, Link, Place, Shelf};
@@ -16,10 +15,6 @@ use crate::ta::unit::{self, UNIT, Unit};
 const MOST_LINES: usize = 20_000;
 
 impl Place {
-    fn of_file(path: &str) -> Self {
-        Self { path: path.to_owned(), keys: Options::new() }
-    }
-
     fn of_definition(Definition { path, section }: &Definition) -> Self {
         Self::of_bytes(path, section.span.into())
     }

@@ -1,189 +1,14 @@
-//! The messages between the page and its loader. `web/protocol.d.ts` is generated from these.
-//!
-//! Every request names its file, so a worker that replaces a crashed one can answer it too.
+//! What the page is told about the path that it shows.
 
 use std::collections::BTreeMap;
 
 use hexcavate_scene::Control;
 use hexcavate_scene::ta::script::Action;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
+use super::Span;
 use crate::Notice;
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(tag = "verb", rename_all = "camelCase")]
-pub enum Request {
-    /// What kind of source is open.
-    Identify,
-    /// Part of a folder's or archive's entries.
-    List {
-        path: String,
-        order: Order,
-        start: usize,
-        count: usize,
-    },
-    Sizes {
-        paths: Vec<String>,
-    },
-    Open {
-        path: String,
-        options: BTreeMap<String, String>,
-    },
-    /// One of the later parts of a scene.
-    Part {
-        path: String,
-        options: BTreeMap<String, String>,
-        index: usize,
-    },
-    /// The ways to look at a file that is not the one opened.
-    Layers {
-        path: String,
-    },
-    /// More about one item of a section that has details.
-    Details {
-        path: String,
-        options: BTreeMap<String, String>,
-        section: String,
-        item: usize,
-    },
-    /// The pictures of one sequence of the file that was opened.
-    Frames {
-        path: String,
-        sequence: usize,
-    },
-    Dissect {
-        file: Target,
-    },
-    /// Bytes, and the fields that they belong to.
-    Bytes {
-        file: Target,
-        span: Span,
-    },
-    /// Rows of text, where a line of more than `width` bytes takes several.
-    Lines {
-        file: Target,
-        width: usize,
-        first: u64,
-        count: u64,
-    },
-    LineOf {
-        file: Target,
-        width: usize,
-        offset: u64,
-    },
-    /// Some of the fields inside the one that `parent` leads to from the top.
-    Fields {
-        file: Target,
-        parent: Vec<u64>,
-        start: u64,
-        count: u64,
-    },
-    Locate {
-        file: Target,
-        span: Span,
-    },
-    /// One step of a search, which begins at `from` and goes either way.
-    Find {
-        file: Target,
-        pattern: Vec<u8>,
-        fold: bool,
-        from: u64,
-        backwards: bool,
-    },
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(tag = "verb", content = "value", rename_all = "camelCase")]
-pub enum Reply {
-    /// The id that links give a source of this kind, if it is of a known kind.
-    Identify(Option<String>),
-    List(Page),
-    Sizes(Vec<Option<u64>>),
-    Open(Box<Document>),
-    Part(Part),
-    Layers(Vec<LayerInfo>),
-    Details(Vec<Block>),
-    Frames(Vec<Frame>),
-    Dissect(Overview),
-    Bytes(Window),
-    Lines(Lines),
-    LineOf(u64),
-    Fields(Vec<Row>),
-    /// The way down to the field: each step's place among its siblings, and the field there.
-    Locate(Vec<(u64, Row)>),
-    Find(Search),
-}
-
-/// One layer of one file.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
-pub struct Target {
-    pub path: String,
-    pub layer: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Span {
-    pub start: u64,
-    pub len: u64,
-}
-
-impl From<hexcavate_core::Span> for Span {
-    fn from(span: hexcavate_core::Span) -> Self {
-        Self { start: span.start, len: span.len }
-    }
-}
-
-impl From<Span> for hexcavate_core::Span {
-    fn from(span: Span) -> Self {
-        Self::new(span.start, span.len)
-    }
-}
-
-impl From<hexcavate_scene::ByteRange> for Span {
-    fn from(range: hexcavate_scene::ByteRange) -> Self {
-        hexcavate_core::Span::from(range).into()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Order {
-    Name,
-    Kind,
-    Size,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Page {
-    pub total: usize,
-    pub entries: Vec<Listed>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Listed {
-    pub name: String,
-    pub kind: Kind,
-    /// Not known until the file is opened, where a browser supplies it.
-    pub size: Option<u64>,
-    /// The archive that a game folder takes the file from.
-    pub archive: Option<String>,
-    /// How many other copies of the path lose to this one.
-    pub hides: usize,
-}
-
-/// Judged by name alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Kind {
-    Folder,
-    Archive,
-    Model,
-    Animation,
-    Image,
-    Text,
-    Other,
-}
 
 /// Everything that the page shows for one path, but for its bytes.
 #[derive(Debug, Serialize, TS)]
@@ -250,6 +75,8 @@ pub struct LayerInfo {
     pub is_big_endian: bool,
     /// Whether it reads better as lines than as hex.
     pub is_text: bool,
+    /// The path that edits are filed under, which is the same by every way to the file.
+    pub edited_as: Option<String>,
     pub name: String,
     pub about: String,
     pub size: u64,
@@ -320,7 +147,7 @@ pub struct Card {
 }
 
 impl Card {
-    pub(super) fn new(title: String, detail: String, place: Place) -> Self {
+    pub(in crate::page) fn new(title: String, detail: String, place: Place) -> Self {
         let (figures, links) = (Vec::new(), Vec::new());
         Self { title, detail, place, picture: None, figures, warning: None, links }
     }
@@ -386,6 +213,7 @@ pub struct Section {
 }
 
 #[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Item {
     pub label: String,
     pub detail: String,
@@ -398,6 +226,8 @@ pub struct Item {
     pub record: Option<FileSpan>,
     pub thumbnail: Option<Bitmap>,
     pub switch: Option<Switch>,
+    /// Whether its label is the name of a texture, which other models may use too.
+    pub is_texture: bool,
 }
 
 /// A link inside the source.
@@ -405,6 +235,18 @@ pub struct Item {
 pub struct Place {
     pub path: String,
     pub keys: BTreeMap<String, String>,
+}
+
+impl Place {
+    pub(in crate::page) fn of_file(path: &str) -> Self {
+        Self { path: path.to_owned(), keys: BTreeMap::new() }
+    }
+
+    pub(in crate::page) fn of_bytes(path: &str, span: Span) -> Self {
+        let keys = [("at", span.start), ("len", span.len)];
+        let keys = keys.map(|(key, value)| (key.into(), value.to_string())).into();
+        Self { keys, ..Self::of_file(path) }
+    }
 }
 
 /// Something that is turned on or off by giving a link key a value.
@@ -448,89 +290,16 @@ pub struct Tint {
     pub rgba: [i16; 4],
 }
 
+/// What a thumbnail is made from.
 #[derive(Debug, Serialize, TS)]
-pub struct Overview {
-    /// The number of fields at the top.
-    pub fields: usize,
-    pub fault: Option<Notice>,
-    /// Left out where counting would mean reading all through a large archive.
-    pub unclaimed: Option<Unclaimed>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Unclaimed {
-    pub bytes: u64,
-    /// The first of the stretches.
-    pub gaps: Vec<Span>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Window {
-    #[serde(with = "serde_bytes")]
-    #[ts(type = "Uint8Array<ArrayBuffer>")]
-    pub bytes: Vec<u8>,
-    /// The innermost fields. A byte in none of them is unclaimed.
-    pub marks: Vec<Mark>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Lines {
-    pub total: u64,
-    pub rows: Vec<Line>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, TS)]
-pub struct Line {
-    pub span: Span,
-    /// From 1.
-    pub number: u64,
-    /// Whether the row before holds the start of the same line.
-    pub continues: bool,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Mark {
-    pub span: Span,
-    pub role: Role,
-    /// The same for every field of one name, so that a record's layout shows as a pattern.
-    pub tint: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Role {
-    Group,
-    Number,
-    Pointer,
-    Text,
-    Bulk,
-    Fault,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Row {
-    pub label: String,
-    pub type_name: String,
-    pub value: String,
-    pub meaning: Option<String>,
-    /// The bytes that selecting the field selects.
-    pub span: Span,
-    pub role: Role,
-    pub tint: u8,
-    pub target: Option<u64>,
-    pub children: u64,
-}
-
-#[derive(Debug, PartialEq, Serialize, TS)]
-#[serde(tag = "outcome", rename_all = "camelCase")]
-pub enum Search {
-    Found {
-        at: u64,
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Preview {
+    Model {
+        #[serde(with = "serde_bytes")]
+        #[ts(type = "Uint8Array<ArrayBuffer>")]
+        scene: Vec<u8>,
     },
-    /// Not found yet: ask again from here.
-    Unfinished {
-        from: u64,
+    Picture {
+        bitmap: Bitmap,
     },
-    Absent,
 }

@@ -1,0 +1,270 @@
+//! The messages between the page and its loader. `web/protocol.d.ts` is generated from these.
+//!
+//! Every request names its file, so a worker that replaces a crashed one can answer it too.
+
+mod bytes;
+mod document;
+mod search;
+
+use std::collections::BTreeMap;
+
+pub use bytes::*;
+pub use document::*;
+pub use search::*;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "verb", rename_all = "camelCase")]
+pub enum Request {
+    /// What kind of source is open.
+    Identify,
+    /// Part of a folder's or archive's entries.
+    List {
+        path: String,
+        order: Order,
+        start: usize,
+        count: usize,
+    },
+    Sizes {
+        paths: Vec<String>,
+    },
+    Open {
+        path: String,
+        options: BTreeMap<String, String>,
+    },
+    /// One of the later parts of a scene.
+    Part {
+        path: String,
+        options: BTreeMap<String, String>,
+        index: usize,
+    },
+    /// The ways to look at a file that is not the one opened.
+    Layers {
+        path: String,
+    },
+    /// More about one item of a section that has details.
+    Details {
+        path: String,
+        options: BTreeMap<String, String>,
+        section: String,
+        item: usize,
+    },
+    /// The pictures of one sequence of the file that was opened.
+    Frames {
+        path: String,
+        sequence: usize,
+    },
+    Dissect {
+        file: Target,
+    },
+    /// Bytes, and the fields that they belong to.
+    Bytes {
+        file: Target,
+        span: Span,
+    },
+    /// Rows of text, where a line of more than `width` bytes takes several.
+    Lines {
+        file: Target,
+        width: usize,
+        first: u64,
+        count: u64,
+    },
+    LineOf {
+        file: Target,
+        width: usize,
+        offset: u64,
+    },
+    /// Some of the fields inside the one that `parent` leads to from the top.
+    Fields {
+        file: Target,
+        parent: Vec<u64>,
+        start: u64,
+        count: u64,
+    },
+    Locate {
+        file: Target,
+        span: Span,
+    },
+    /// One step of a search, which begins at `from` and goes either way.
+    Find {
+        file: Target,
+        pattern: Vec<u8>,
+        fold: bool,
+        from: u64,
+        backwards: bool,
+    },
+    Preview {
+        path: String,
+    },
+    /// A short text that changes with the file.
+    Stamp {
+        path: String,
+    },
+    /// Every change that has been made to a file, in order. None restores it.
+    Edit {
+        path: String,
+        splices: Vec<Splice>,
+    },
+    /// The edit that would give the field at `span` the value that `text` spells.
+    Encode {
+        path: String,
+        span: Span,
+        text: String,
+    },
+    /// Part of a file: as it would be extracted, or else `decoded`.
+    Read {
+        path: String,
+        decoded: bool,
+        span: Span,
+    },
+    /// A model as GLB, or a picture as PNG.
+    Export {
+        path: String,
+        options: BTreeMap<String, String>,
+    },
+    /// The next part of a ZIP. A loader makes one at a time.
+    Pack {
+        path: String,
+        converts: bool,
+    },
+    /// Takes the index a step further. It and the next three must be asked one at a time.
+    Index,
+    Query {
+        text: String,
+        sorts: Vec<Sort>,
+    },
+    Users {
+        texture: String,
+    },
+    Grep {
+        pattern: Vec<u8>,
+        fold: bool,
+        from: Cursor,
+    },
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "verb", content = "value", rename_all = "camelCase")]
+pub enum Reply {
+    /// The id that links give a source of this kind, if it is of a known kind.
+    Identify(Option<String>),
+    List(Page),
+    Sizes(Vec<Option<u64>>),
+    Open(Box<Document>),
+    Part(Part),
+    Layers(Vec<LayerInfo>),
+    Details(Vec<Block>),
+    Frames(Vec<Frame>),
+    Dissect(Overview),
+    Bytes(Window),
+    Lines(Lines),
+    LineOf(u64),
+    Fields(Vec<Row>),
+    /// The way down to the field: each step's place among its siblings, and the field there.
+    Locate(Vec<(u64, Row)>),
+    Find(Search),
+    Preview(Option<Preview>),
+    Stamp(String),
+    Edit(()),
+    Encode(Splice),
+    Read(Download),
+    Export(Download),
+    Pack(Packed),
+    Index(Indexed),
+    Query(Matches),
+    Users(Matches),
+    Grep(Grepped),
+}
+
+/// A file to be saved, or part of one.
+#[derive(Debug, Serialize, TS)]
+pub struct Download {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    #[ts(type = "Uint8Array<ArrayBuffer>")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Packed {
+    #[serde(with = "serde_bytes")]
+    #[ts(type = "Uint8Array<ArrayBuffer>")]
+    pub bytes: Vec<u8>,
+    /// How many the ZIP holds so far.
+    pub files: usize,
+    /// Why this step's file was left out.
+    pub skipped: Option<String>,
+    pub is_done: bool,
+}
+
+/// One layer of one file.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+pub struct Target {
+    pub path: String,
+    pub layer: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Span {
+    pub start: u64,
+    pub len: u64,
+}
+
+impl From<hexcavate_core::Span> for Span {
+    fn from(span: hexcavate_core::Span) -> Self {
+        Self { start: span.start, len: span.len }
+    }
+}
+
+impl From<Span> for hexcavate_core::Span {
+    fn from(span: Span) -> Self {
+        Self::new(span.start, span.len)
+    }
+}
+
+impl From<hexcavate_scene::ByteRange> for Span {
+    fn from(range: hexcavate_scene::ByteRange) -> Self {
+        hexcavate_core::Span::from(range).into()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Order {
+    Name,
+    Kind,
+    Size,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Page {
+    pub total: usize,
+    pub entries: Vec<Listed>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Listed {
+    pub name: String,
+    pub kind: Kind,
+    /// Not known until the file is opened, where a browser supplies it.
+    pub size: Option<u64>,
+    /// The archive that a game folder takes the file from.
+    pub archive: Option<String>,
+    /// How many other copies of the path lose to this one.
+    pub hides: usize,
+}
+
+/// Judged by name alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    Folder,
+    Archive,
+    Model,
+    Animation,
+    Image,
+    Text,
+    Other,
+}

@@ -1,0 +1,70 @@
+//! Searches through a whole source.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Place;
+
+/// How far the index has come.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Indexed {
+    pub visited: usize,
+    pub waiting: usize,
+    /// The files and folders that could not be read.
+    pub failures: usize,
+    pub first_failure: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Sort {
+    Folder,
+    Archive,
+    Model,
+    Animation,
+    Image,
+    Text,
+    Other,
+    Unit,
+    Piece,
+    Joint,
+    Material,
+    /// As a model names it.
+    Texture,
+    /// One of the many pictures in a file.
+    Sequence,
+    Bytes,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Match {
+    pub name: String,
+    pub sort: Sort,
+    pub place: Place,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Matches {
+    pub total: usize,
+    /// The best of them.
+    pub found: Vec<Match>,
+}
+
+/// Where a search for bytes goes on.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
+pub struct Cursor {
+    pub file: usize,
+    pub offset: u64,
+    /// How many the file has had.
+    pub matches: usize,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Grepped {
+    pub found: Vec<Match>,
+    pub next: Cursor,
+    /// The search is over when `next` has passed these, unless the index is still growing.
+    pub files: usize,
+    pub failures: usize,
+}

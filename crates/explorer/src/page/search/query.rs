@@ -1,0 +1,82 @@
+//! Questions about the names in an index.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+
+use super::{Index, Record};
+use crate::page::protocol::{Match, Matches, Place, Sort};
+
+const MOST_MATCHES: usize = 100;
+const MOST_USERS: usize = 5000;
+/// A word that is in the name beats any that is strewn along the path.
+const IN_NAME: i64 = 1000;
+
+impl Index {
+    /// Each word must match the name, or else the path. No `sorts` means all.
+    pub(in crate::page) fn query(&self, text: &str, sorts: &[Sort]) -> Matches {
+        let matcher = SkimMatcherV2::default().ignore_case();
+        let words: Vec<_> = text.split_whitespace().map(|word| word.replace('\\', "/")).collect();
+        let score = |record: &Record| {
+            let (name, path) = (self.name_of(record), &self.paths[record.file].path);
+            let (mut total, mut is_named) = (0, record.name.is_empty() || words.is_empty());
+            for word in &words {
+                let in_name = matcher.fuzzy_match(name, word);
+                is_named |= in_name.is_some();
+                let stem = name.split('.').next().unwrap_or(name);
+                let is_whole = [name, stem].iter().any(|it| it.eq_ignore_ascii_case(word));
+                let bonus = IN_NAME * (1 + i64::from(is_whole));
+                total +=
+                    in_name.map(|it| it + bonus).or_else(|| matcher.fuzzy_match(path, word))?;
+            }
+            // Otherwise a file's name would bring up every one of its parts.
+            is_named.then_some((Reverse(total), name.len(), !record.name.is_empty(), path.len()))
+        };
+        let wanted = self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.sort));
+        let mut scored: Vec<_> = wanted.filter_map(|it| Some((score(it)?, it))).collect();
+        scored.sort_by_key(|&(score, _)| score);
+        let found = scored.iter().take(MOST_MATCHES).map(|(_, record)| self.match_of(record));
+        Matches { total: scored.len(), found: found.collect() }
+    }
+
+    /// The models that name a texture, each with the units that it stands for.
+    pub(in crate::page) fn users_of(&self, texture: &str) -> Matches {
+        let mut units: HashMap<&str, Vec<&str>> = HashMap::new();
+        for unit in self.records.iter().filter(|record| record.sort == Sort::Unit) {
+            units.entry(&unit.refers_to).or_default().push(&unit.name);
+        }
+        let is_use =
+            |it: &&Record| it.sort == Sort::Texture && it.name.eq_ignore_ascii_case(texture);
+        let mut uses: Vec<_> = self.records.iter().filter(is_use).collect();
+        uses.dedup_by_key(|record| record.file);
+        uses.sort_by_cached_key(|record| self.paths[record.file].path.to_lowercase());
+        let found = uses.iter().take(MOST_USERS).map(|record| {
+            let model = &self.paths[record.file];
+            let name = match units.get(model.stem().to_lowercase().as_str()) {
+                Some(names) => names.join(", "),
+                None => model.entry.name().to_owned(),
+            };
+            Match { name, sort: Sort::Model, ..self.match_of(record) }
+        });
+        Matches { total: uses.len(), found: found.collect() }
+    }
+
+    fn name_of<'a>(&'a self, record: &'a Record) -> &'a str {
+        if record.name.is_empty() { self.paths[record.file].entry.name() } else { &record.name }
+    }
+
+    fn match_of(&self, record: &Record) -> Match {
+        let is_its_model = |it: &&Record| {
+            it.sort == Sort::Model && self.paths[it.file].stem().to_lowercase() == record.refers_to
+        };
+        let model = (record.sort == Sort::Unit).then(|| self.records.iter().find(is_its_model));
+        let path = &self.paths[model.flatten().unwrap_or(record).file].path;
+        let place = match record.span {
+            Some(span) => Place::of_bytes(path, span.into()),
+            None => Place::of_file(path),
+        };
+        Match { name: self.name_of(record).to_owned(), sort: record.sort, place }
+    }
+}

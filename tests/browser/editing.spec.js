@@ -1,0 +1,113 @@
+// Changing bytes and values, and what becomes of the changes.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { downloaded } from "./support/downloads.js";
+import {
+  corpus,
+  difference,
+  goTo,
+  openFiles,
+  openFolder,
+  state,
+  viewportPixels,
+} from "./support/page.js";
+import { scratchFolder } from "./support/scratch.js";
+
+const SQUARE = "MESH\n2 2\n-1 -1 0\n1 -1 0\n-1 1 0\n1 1 0\n";
+const button = (page, name) => page.getByRole("button", { name });
+const saved = (page) => downloaded(page, () => button(page, "Save a copy").click());
+
+async function setValue(page, text) {
+  await page.keyboard.press("F2");
+  await page.locator("#new-value").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+test("a 3DO's vertex moves by its value, back by undo, and is saved in a copy", async ({
+  page,
+}) => {
+  const path = corpus("ta/game/objects3d/box.3do");
+  const original = readFileSync(path);
+  // The root's header holds the offset of its vertices at 36. This is the first one's y.
+  const at = original.readUInt32LE(36) + 4;
+  await openFiles(page, [path]);
+  await goTo(page, `box.3do?at=${at}`);
+  await page.keyboard.press("F2");
+  const changeOf = async (picture) => difference(picture, await viewportPixels(page));
+  const still = await viewportPixels(page);
+
+  await setValue(page, "40.5");
+  await expect(page.locator("#hex .cells .changed")).toHaveText(["00", "80", "28", "00"]);
+  await expect.poll(() => changeOf(still)).toBeGreaterThan(0.005);
+  await page.keyboard.press("Control+z");
+  await expect(page.locator("#hex .changed")).toHaveCount(0);
+  await expect.poll(() => changeOf(still)).toBeLessThan(0.002);
+  await button(page, "Redo").click();
+  await expect(page.locator("#hex .cells .changed")).toHaveCount(4);
+
+  const expected = Buffer.from(original);
+  expected.writeInt32LE(40.5 * 65536, at);
+  expect(await saved(page)).toEqual({ name: "box.3do", bytes: expected });
+  expect(readFileSync(path)).toEqual(original);
+});
+
+test("hex typed in the grid goes in byte after byte", async ({ page }) => {
+  await openFolder(page, scratchFolder("plain", { "a.bin": Buffer.alloc(8) }));
+  await goTo(page, "a.bin?at=2&len=1");
+  await page.locator("#hex").pressSequentially("c0ffee");
+  await expect(page.locator("#hex .cells .changed")).toHaveText(["C0", "FF", "EE"]);
+  expect([...(await saved(page)).bytes]).toEqual([0, 0, 0xc0, 0xff, 0xee, 0, 0, 0]);
+});
+
+test("a text file grows, a bad value is refused, and a broken model comes back", async ({
+  page,
+}) => {
+  const folder = scratchFolder("mesh", { "a.mesh": SQUARE, "b.txt": "other" });
+  await openFolder(page, folder);
+  await goTo(page, "a.mesh?at=9&cam=0,0,0,0,0,6");
+  await setValue(page, "1,5");
+  await expect(page.locator(".editor")).toContainText("decimal point");
+  await setValue(page, "-2.25");
+  await expect(page.locator("#lines .changed")).toHaveText("-2.25");
+
+  await goTo(page, "b.txt");
+  await goTo(page, "a.mesh?at=5&cam=0,0,0,0,0,6");
+  await setValue(page, "300");
+  await state(page, "error");
+  await expect(page.locator("#notices")).toContainText("a.mesh");
+  await button(page, "Undo").click();
+  await state(page, "ready");
+  await expect(page).toHaveURL(/cam=0,0,0,0,0,6/);
+  expect(String((await saved(page)).bytes)).toBe(SQUARE.replace("-1 -1", "-2.25 -1"));
+  expect(readFileSync(join(folder, "a.mesh"), "utf8")).toBe(SQUARE);
+});
+
+test("unsaved edits outlive a crash, and are not left without asking", async ({ page }) => {
+  await openFolder(page, scratchFolder("first", { "a.mesh": SQUARE }));
+  await goTo(page, "a.mesh?at=9");
+  await setValue(page, "-3");
+  await expect(page.locator("#lines .changed")).toHaveText("-3");
+  await state(page, "ready");
+
+  for (const worker of page.workers()) {
+    await worker.evaluate(() => self.name === "loader" && reportError(new Error("a test's trap")));
+  }
+  await goTo(page, "");
+  await goTo(page, "a.mesh");
+  await expect(page.locator("#lines .changed")).toHaveText("-3");
+
+  await page.setInputFiles("#open-folder", scratchFolder("second", { "b.txt": "b" }));
+  await expect(page.getByRole("dialog")).toContainText("not saved a copy of a.mesh");
+  await button(page, "Keep editing").click();
+  await expect(page.locator("#lines .changed")).toHaveText("-3");
+
+  const asked = page.waitForEvent("dialog");
+  page.evaluate(() => location.reload()).catch(() => {});
+  expect((await asked).type()).toBe("beforeunload");
+  await (await asked).dismiss();
+  await saved(page);
+  await openFolder(page, scratchFolder("second", { "b.txt": "b" }));
+  await expect(page.locator("#crumbs")).toHaveText("second");
+});

@@ -1,0 +1,110 @@
+// What the document on show can be saved as.
+
+import { nameOf } from "./link.js";
+import { isCancelled } from "./loader/loader.js";
+import { readFile } from "./loader/read-file.js";
+import { showDialog } from "./ui/dialog.js";
+import { fill, h } from "./ui/dom.js";
+import { download } from "./ui/download.js";
+import { counted, messageOf, shortSize } from "./ui/format.js";
+import { toast } from "./ui/toast.js";
+
+/** @import { Command } from "./commands.js" */
+/** @import { Loader } from "./loader/loader.js" */
+/** @import { Stage } from "./stage.js" */
+
+/**
+ * Gives the reasons for what it left out.
+ * @typedef {(loader: Loader, say: (progress: string) => void) => Promise<string[] | undefined>} Job
+ */
+
+const MOST_REASONS = 50;
+
+/**
+ * @param {Stage} stage
+ * @param {Loader} loader
+ * @param {string} sourceName
+ * @returns {Command[]}
+ */
+export function exportCommands(stage, loader, sourceName) {
+  if (!stage.shown) return [];
+  const { path, view, layers } = stage.shown;
+  const stem = (nameOf(path) || sourceName).replace(/(?<=.)\.\w+$/, "");
+  /** @type {Job} */
+  const converted = async (own) => {
+    const { name, bytes } = await own.ask({ verb: "export", path, options: stage.keys });
+    download(name, [bytes]);
+  };
+  /** @type {Job} */
+  const raw = async (own, say) => {
+    const progress = (/** @type {number} */ bytes) => say(`${shortSize(bytes)} read`);
+    const file = await readFile(own, path, { decoded: false, progress });
+    download(file.name || sourceName, [file]);
+  };
+  /** @type {Job} */
+  const screenshot = async () => {
+    download(`${stem}.png`, [await stage.screenshot()]);
+  };
+  const frames = view.type === "pictures" ? view.sequences.reduce((n, it) => n + it.frames, 0) : 0;
+  const isFolder = view.type === "listing" || view.type === "catalogue";
+  /** @type {[boolean, string, Job][]} */
+  const offers = [
+    [view.type === "model", "Model as GLB", converted],
+    [view.type === "model", "Screenshot as PNG", screenshot],
+    [frames === 1, "Picture as PNG", converted],
+    [frames > 1, "Every picture as PNG, in a ZIP", zipJob(path, stem, true)],
+    [isFolder, "Models and pictures as GLB and PNG, in a ZIP", zipJob(path, stem, true)],
+    [isFolder || layers.length === 0, "Files as they are, in a ZIP", zipJob(path, stem, false)],
+    [layers.length > 0, "This file as it is", raw],
+  ];
+  return offers
+    .filter(([applies]) => applies)
+    .map(([, label, job]) => ({ label, group: "Export", run: () => run(job, loader) }));
+}
+
+/**
+ * @param {string} path
+ * @param {string} stem
+ * @param {boolean} converts
+ * @returns {Job}
+ */
+const zipJob = (path, stem, converts) => async (loader, say) => {
+  const parts = [];
+  const reasons = [];
+  for (;;) {
+    const { bytes, files, skipped, isDone } = await loader.ask({ verb: "pack", path, converts });
+    if (bytes.length > 0) parts.push(new Blob([bytes]));
+    if (skipped) reasons.push(skipped);
+    say(`${counted(files, "file")} packed`);
+    if (!isDone) continue;
+    if (files > 0) download(`${stem}.zip`, parts);
+    else toast("There is nothing here to export.");
+    return reasons;
+  }
+};
+
+/**
+ * Runs a job on a loader of its own, so that cancelling it disturbs nothing else.
+ * @param {Job} job
+ * @param {Loader} loader
+ */
+async function run(job, loader) {
+  const life = new AbortController();
+  const status = h("p", { role: "status" });
+  const bar = h("progress", { "aria-label": "Exporting" });
+  const close = h("button", {}, "Cancel");
+  const buttons = h("form", { method: "dialog", class: "actions" }, close);
+  const dialog = showDialog("Export", bar, status, buttons);
+  dialog.addEventListener("close", () => life.abort());
+  try {
+    const reasons = (await job(loader.fork(life.signal), (text) => fill(status, text))) ?? [];
+    if (reasons.length === 0) return dialog.close();
+    fill(status, `Left out ${counted(reasons.length, "file")} that could not be read:`);
+    const rows = reasons.slice(0, MOST_REASONS).map((reason) => h("li", {}, reason));
+    status.after(h("ul", { class: "reasons", tabindex: 0 }, ...rows));
+  } catch (error) {
+    if (!isCancelled(error)) fill(status, h("span", { class: "failed" }, messageOf(error)));
+  }
+  bar.remove();
+  fill(close, "Close");
+}
