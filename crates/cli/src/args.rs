@@ -12,6 +12,8 @@ A PATH may lead into archives, and a game folder shows its archives merged in:
   hexcavate ls totala/objects3d
   hexcavate info totala/totala1.hpi/objects3d/armcom.3do
   hexcavate render mod.ufo/objects3d/unit.3do --mount totala -o unit.png
+  hexcavate export game.rvz/files/res/Object/Cow.arc/bmdr/cow.bmd -o cow.glb
+  hexcavate serve totala
 
 Exit status: 0 on success, 1 for a bad or missing file, 2 for bad usage.";
 
@@ -31,6 +33,16 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    OnFile(FileCommand),
+    /// Serve the explorer to this machine, with a folder or file open in it
+    Serve(ServeArgs),
+    /// Print a script that completes commands and options in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum FileCommand {
     /// List a folder or archive
     Ls {
         #[arg(default_value = ".")]
@@ -76,22 +88,36 @@ pub enum Command {
     },
     /// Draw a model to a PNG file, with no grid or markers
     Render(Box<RenderArgs>),
-    /// Convert a model or stage to GLB, or a picture to PNG
+    /// Convert models and stages to GLB and pictures to PNG, singly or in bulk
     Export(ExportArgs),
+}
+
+#[derive(clap::Args)]
+pub struct ServeArgs {
+    pub path: Option<PathBuf>,
+    /// The port to listen on; 0 takes any free one [default: 8370 if that is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Serve this built site instead of the one in the program
+    #[arg(long, value_name = "DIR")]
+    pub site: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
     pub path: PathBuf,
-    /// The .glb or .png file to write
-    #[arg(short, long, value_name = "FILE")]
+    /// A .glb or .png file, or else a folder for all that lies beneath PATH
+    #[arg(short, long, value_name = "FILE|DIR")]
     pub output: PathBuf,
-    /// Replace a file that exists already
+    /// Replace files that exist already
     #[arg(short, long)]
     pub force: bool,
-    /// Add a BCK or BCA to a J3D model, or give it a BMT's materials
+    /// An animation or BMT for a J3D model [default: each BCK and BCA near it that fits]
     #[arg(long, value_name = "FILE")]
     pub anim: Vec<PathBuf>,
+    /// Width and height in pixels, for a PNG of a model
+    #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = size)]
+    pub size: [u32; 2],
     #[command(flatten)]
     pub view: ViewArgs,
 }
@@ -140,7 +166,7 @@ pub struct RenderArgs {
     pub view: ViewArgs,
 }
 
-impl Command {
+impl FileCommand {
     pub fn path(&self) -> &PathBuf {
         match self {
             Self::Ls { path, .. }

@@ -3,6 +3,9 @@
 mod args;
 mod commands;
 mod failure;
+mod output;
+mod serve;
+mod source;
 mod terminal;
 
 use std::io::Write;

@@ -45,6 +45,14 @@ pub fn progress(total: Option<u64>) -> ProgressBar {
         Some(total) => (ProgressBar::new(total), "{bar:30} {bytes}/{total_bytes} {eta} {wide_msg}"),
         None => (ProgressBar::new_spinner(), "{spinner} {bytes} {elapsed} {wide_msg}"),
     };
+    styled(bar, template)
+}
+
+pub fn progress_in_files(total: usize) -> ProgressBar {
+    styled(ProgressBar::new(total as u64), "{bar:30} {pos}/{len} {eta} {wide_msg}")
+}
+
+fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     bar.with_style(style)

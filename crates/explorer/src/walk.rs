@@ -10,6 +10,8 @@ pub enum Descend {
     /// Into folders as they are stored, for a caller that enters archives itself and so should
     /// not meet their members twice.
     StoredFolders,
+    /// As `StoredFolders`, and into each archive after giving it.
+    Archives,
 }
 
 pub struct Found {
@@ -25,6 +27,9 @@ pub struct Walk {
     /// The next entry is last.
     ahead: Vec<Found>,
     to_enter: Option<Found>,
+    /// The depth of what the outermost archive holds, and how many more files may lie beneath it.
+    /// Entries may share their bytes, so a few small archives inside each other can hold billions.
+    allowance: Option<(usize, u64)>,
     /// What the listings so far had to say about their archives.
     pub warnings: Vec<String>,
 }
@@ -33,7 +38,8 @@ impl Walk {
     /// Over what a folder or archive holds.
     pub fn inside(entry: &Entry, descend: Descend) -> Self {
         let top = Found { path: String::new(), entry: entry.clone(), depth: 0 };
-        Self { descend, ahead: Vec::new(), to_enter: Some(top), warnings: Vec::new() }
+        let (ahead, warnings) = Default::default();
+        Self { descend, ahead, to_enter: Some(top), allowance: None, warnings }
     }
 
     /// Makes the walk go next into `archive`, which it has just given.
@@ -49,7 +55,17 @@ impl Walk {
             return Some(Err(error));
         }
         let found = self.ahead.pop()?;
-        if found.entry.is_folder() && self.descend != Descend::Never {
+        self.allowance.take_if(|(depth, _)| found.depth < *depth);
+        let enters = match self.descend {
+            Descend::Never => false,
+            _ if found.entry.is_folder() => true,
+            Descend::Archives => {
+                self.allowance.iter_mut().for_each(|(_, files)| *files = files.saturating_sub(1));
+                found.entry.open().await.is_ok_and(|file| file.format.is_archive())
+            }
+            _ => false,
+        };
+        if enters {
             self.enter(Found { path: found.path.clone(), entry: found.entry.clone(), ..found });
         }
         Some(Ok(found))
@@ -60,8 +76,16 @@ impl Walk {
             let cause = format!("folders nest deeper than the limit of {}", limits::DEPTH);
             return Err(folder.entry.blame(Error::new(ErrorKind::Limit, cause)));
         }
+        if self.descend == Descend::Archives && !folder.entry.is_folder() {
+            let files = folder.entry.known_size().unwrap_or(0).max(10_000);
+            if self.allowance.get_or_insert((folder.depth + 1, files)).1 == 0 {
+                let cause = "not entered: nested archives lead to more files than the outermost \
+                    has bytes, the limit";
+                return Err(folder.entry.blame(Error::new(ErrorKind::Limit, cause)));
+            }
+        }
         let listing = match self.descend {
-            Descend::StoredFolders => folder.entry.list_own().await?,
+            Descend::StoredFolders | Descend::Archives => folder.entry.list_own().await?,
             _ => folder.entry.list().await?,
         };
         self.warnings.extend(listing.warnings.iter().cloned());

@@ -22,6 +22,8 @@ pub enum Error {
     /// A model's textures would hold more than [`PIXELS`] pixels.
     TooManyPixels,
     TooLargeToExport,
+    /// An export's animations would have too many samples.
+    TooMuchMotion,
     /// The scene's byte form could not be written or read.
     Transfer(postcard::Error),
 }
@@ -47,6 +49,11 @@ impl fmt::Display for Error {
             }
             Self::TooManyPixels => write!(f, "the textures are over the limit of {PIXELS} pixels"),
             Self::TooLargeToExport => write!(f, "the scene is over the limit of 4 GiB for a GLB"),
+            Self::TooMuchMotion => write!(
+                f,
+                "the animations are over the limit of {} joints times frames; name fewer",
+                crate::glb::MOST_SAMPLES
+            ),
             Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),
         }
     }

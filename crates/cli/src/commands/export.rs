@@ -1,30 +1,102 @@
-//! Converts a model to GLB, or a picture to PNG.
+//! Converts models to GLB and pictures to PNG: one file, or all beneath a path.
 
-use hexcavate_explorer::{Explorer, Options};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use hexcavate_explorer::vfs::join;
+use hexcavate_explorer::{Content, Descend, Level, Options, Scene, Snapshot, png};
+
+use super::render::{draw, open_animation};
 use crate::args::ExportArgs;
 use crate::failure::{Failure, Result};
-use crate::terminal;
+use crate::output::{Folder, Target};
+use crate::source::{Faults, Source};
+use crate::terminal::{self, printable};
 
-pub async fn run(explorer: &Explorer, path: &str, args: ExportArgs) -> Result<()> {
-    let ExportArgs { output, force, .. } = &args;
+pub async fn run(source: &Source<'_>, args: &ExportArgs) -> Result<()> {
     let options: Options = args.view.options.iter().cloned().collect();
-    let wanted = output.extension().and_then(|suffix| suffix.to_str()).map(str::to_ascii_lowercase);
-    let Some(wanted @ ("glb" | "png")) = wanted.as_deref() else {
-        return Err(Failure::Usage("--output: expected a name that ends in .glb or .png".into()));
-    };
-    if !force && output.symlink_metadata().is_ok() {
-        return Err(Failure::writing(output, &"exists already; --force replaces it"));
+    let suffix = args.output.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
+    match suffix.as_deref().filter(|_| !args.output.is_dir()) {
+        Some(wanted @ ("glb" | "png")) => one(source, args, options, wanted).await,
+        _ => many(source, args, &options).await,
     }
+}
+
+async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &str) -> Result<()> {
+    let (Source { explorer, path, .. }, name) = (source, args.path.display());
+    let target = Target { path: args.output.clone(), replaces: args.force };
+    target.check()?;
     let mut animations = Vec::new();
     for name in &args.anim {
-        animations.push(super::render::open_animation(explorer, path, name).await?);
+        animations.push(open_animation(explorer, path, name).await?);
+    }
+    if wanted == "png"
+        && let Ok(asset) = explorer.load_to_draw(path, &options, &animations).await
+        && let Content::Model(model) = asset.content
+    {
+        terminal::warn_all(asset.notices.iter().map(|notice| &notice.text));
+        return target.write(&png(args.size, &cut_out(model.scene, args, options)?));
     }
     let exported = explorer.export(path, &options, &animations).await?;
     if exported.suffix != wanted {
-        let (path, suffix) = (args.path.display(), exported.suffix);
-        return Err(Failure::File(format!("{path}: this exports as .{suffix}, not as .{wanted}")));
+        return Err(Failure::File(format!("{name}: this is a picture, which exports as .png")));
     }
     terminal::warn_all(exported.notices.iter().map(|notice| &notice.text));
-    super::write_bytes(output, &exported.bytes)
+    target.write(&exported.bytes)
+}
+
+/// A picture with nothing behind the model. How much a pixel changes between two backgrounds is
+/// how clear it is, however its materials blend.
+fn cut_out(scene: Scene, args: &ExportArgs, options: Options) -> Result<Vec<u8>> {
+    let request = Snapshot { size: args.size, options, ..Snapshot::default() };
+    let over = |colour| Snapshot { background: Some(colour), ..request.clone() };
+    // White would bring in the light theme's ink.
+    let green = draw(scene.clone(), &over([0, 255, 0]), &args.path)?;
+    let mut pixels = draw(scene, &over([0; 3]), &args.path)?;
+    for (pixel, green) in pixels.as_chunks_mut().0.iter_mut().zip(green.as_chunks::<4>().0) {
+        let [r, g, b, _] = *pixel;
+        let alpha = (255 - green[1].saturating_sub(g)).max(r).max(g).max(b);
+        let straight = |part| (u32::from(part) * 255 / u32::from(alpha.max(1))) as u8;
+        *pixel = [straight(r), straight(g), straight(b), alpha];
+    }
+    Ok(pixels)
+}
+
+async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Result<()> {
+    if !args.anim.is_empty() {
+        return Err(Failure::Usage("--anim needs an output that ends in .glb or .png".into()));
+    }
+    let faults = Faults::default();
+    let contents = source.contents(Descend::Archives, &faults).await?;
+    let is_folder_name = args.output.is_dir()
+        || args.output.extension().is_none()
+        || args.output.to_string_lossy().ends_with(std::path::is_separator);
+    if contents.is_none() && !is_folder_name {
+        return Err(Failure::Usage("--output: expected a .glb, a .png or a folder".into()));
+    }
+    let inside = contents.into_iter().flatten().map(|found| found.path);
+    let jobs: Vec<_> = [String::new()].into_iter().chain(inside).collect();
+    let (folder, written) = (Folder::create(&args.output, args.force)?, AtomicUsize::new(0));
+    let progress = terminal::progress_in_files(jobs.len());
+    source.share(&jobs, (&faults, &progress), async |source, path| {
+        progress.set_message(printable(path));
+        progress.inc(1);
+        let whole = join(&source.path, path);
+        let (files, notices) = source.explorer.export_all_with(&whole, options).await?;
+        for notice in notices.iter().filter(|notice| notice.level != Level::Note) {
+            progress.suspend(|| terminal::tell("warning", &format!("{whole}: {}", notice.text)));
+        }
+        let parent = path.rsplit_once('/').map_or("", |(parent, _)| parent);
+        for (name, bytes) in files {
+            match folder.target(&join(parent, &name)).and_then(|target| target.write(&bytes)) {
+                Ok(()) => _ = written.fetch_add(1, Relaxed),
+                failed => _ = progress.suspend(|| faults.note(failed)),
+            }
+        }
+        Ok(())
+    });
+    faults.verdict()?;
+    match written.into_inner() {
+        0 => Err(Failure::writing(&args.path, &"there is no model, stage or picture here")),
+        _ => Ok(()),
+    }
 }

@@ -6,6 +6,7 @@ use hexcavate_explorer::{Content, Explorer, Options, RenderError, Scene, Snapsho
 
 use crate::args::RenderArgs;
 use crate::failure::{Failure, Result};
+use crate::output::Target;
 use crate::terminal;
 
 pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
@@ -45,11 +46,15 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         options,
         ..Snapshot::default()
     };
-    let pixels = snapshot(model.scene, &request).map_err(|error| match error {
+    let pixels = draw(model.scene, &request, &args.path)?;
+    Target { path: args.output, replaces: true }.write(&hexcavate_explorer::png(size, &pixels))
+}
+
+pub(super) fn draw(scene: Scene, request: &Snapshot, name: &Path) -> Result<Vec<u8>> {
+    snapshot(scene, request).map_err(|error| match error {
         RenderError::BadRequest(_) => Failure::Usage(error.to_string()),
-        _ => Failure::File(format!("{}: {error}", args.path.display())),
-    })?;
-    super::write_bytes(&args.output, &hexcavate_explorer::png(size, &pixels))
+        _ => Failure::File(format!("{}: {error}", name.display())),
+    })
 }
 
 /// `name` is a path like any other, or else one near the model.

@@ -133,7 +133,9 @@ fn failures_go_to_stderr_with_their_exit_code() {
         );
     }
     assert!(!desk.path().join("x.png").exists());
-    for verb in ["", "ls", "cat", "info", "dissect", "check", "extract", "render"] {
+    for verb in
+        ["", "ls", "cat", "info", "dissect", "check", "extract", "render", "export", "serve"]
+    {
         assert!(text(&run(&desk, &format!("{verb} --help"), 0).stdout).contains("Usage:"));
     }
 }
@@ -180,4 +182,13 @@ fn a_damaged_member_leaves_no_file_and_stops_no_other() {
     assert!(text(&run(&desk, "extract bad.ufo -o out", 1).stderr).contains("in a: checksum"));
     let names = fs::read_dir(desk.path().join("out")).unwrap().map(|it| it.unwrap().file_name());
     assert!(names.eq(["z"]));
+}
+
+#[test]
+fn each_shell_completes_the_commands() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = run(".", &format!("completions {shell}"), 0).stdout;
+        assert!(["dissect", "serve", "decompress"].iter().all(|it| text(&script).contains(it)));
+    }
+    run(".", "completions dos", 2);
 }

@@ -2,9 +2,12 @@
 
 mod contract;
 mod discs;
+mod exporting;
 mod j3d;
 mod paths;
 mod rendering;
+mod serving;
+mod writing;
 
 use std::fs;
 use std::path::Path;

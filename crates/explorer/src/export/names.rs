@@ -33,19 +33,20 @@ fn stem(name: &str) -> &str {
 }
 
 impl Explorer {
-    /// A file's name without its suffix, unless that alone tells it from a neighbour's.
+    /// A file's name without its suffix, unless that may be all that tells it from a neighbour's.
     pub(super) async fn stem_for(&self, path: &str, entry: &Entry) -> Result<String> {
         let Some(folder) = self.surroundings(path).await?.into_iter().next() else {
             let name = entry.mount().trim_end_matches(['/', '\\', '.']).rsplit(['/', '\\']).next();
             return Ok(Names::default().take(name.filter(|it| !it.is_empty()).unwrap_or("stage")));
         };
         let (name, own) = (entry.name(), stem(entry.name()));
+        let is_model_or_picture = |name: &str| is_exportable(Format::from_name(name));
         let is_shared = folder.list().await?.entries.iter().any(|listed| {
             let other = listed.entry.name();
             stem(other).eq_ignore_ascii_case(own)
                 && other != name
-                && is_exportable(Format::from_name(other))
+                && (is_model_or_picture(other) || other == stem(other) && !listed.entry.is_folder())
         });
-        Ok(if is_shared { name } else { own }.to_owned())
+        Ok(if is_shared || !is_model_or_picture(name) { name } else { own }.to_owned())
     }
 }

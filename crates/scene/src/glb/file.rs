@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use bytemuck::Pod;
+use glam::{Quat, Vec3};
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::Target;
+use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Extras, Index};
 
@@ -83,13 +85,18 @@ impl File {
     }
 
     pub fn node(&mut self, name: &str, transform: Transform) -> Index<json::Node> {
+        let Transform { scale, rotation, translation } = transform;
         self.root.push(json::Node {
             name: Some(name.to_owned()),
-            translation: Some(transform.translation.into()),
-            rotation: Some(json::scene::UnitQuaternion(transform.rotation.into())),
-            scale: Some(transform.scale.into()),
+            translation: (translation != Vec3::ZERO).then_some(translation.into()),
+            rotation: (rotation != Quat::IDENTITY).then_some(UnitQuaternion(rotation.into())),
+            scale: (scale != Vec3::ONE).then_some(scale.into()),
             ..json::Node::default()
         })
+    }
+
+    pub fn adopt(&mut self, parent: Index<json::Node>, child: Index<json::Node>) {
+        self.root.nodes[parent.value()].children.get_or_insert_default().push(child);
     }
 
     /// `None` past the 4 GiB that the format can hold.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::buffer::Target;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
@@ -12,13 +12,15 @@ use gltf_json::{self as json, Extras, Index};
 use super::looks::Look;
 use super::{File, plot};
 use crate::viewer::Settings;
-use crate::{Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Scene, Topology};
+use crate::{Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Scene, Shape, Topology};
 
 pub(super) struct Geometry {
     /// Each with its node.
-    pub rigid: Vec<(u32, Index<json::Mesh>)>,
+    pub rigid: Vec<(usize, Index<json::Mesh>)>,
     /// With the inverse bind matrices.
     pub skinned: Option<(Index<json::Mesh>, Index<json::Accessor>)>,
+    /// Any further nodes have neither a name nor a use.
+    pub node_count: usize,
 }
 
 /// Every list but `indices` is per vertex, or empty.
@@ -34,85 +36,172 @@ pub(super) struct Part {
     pub indices: Vec<u32>,
 }
 
+/// Where vertices go in the file.
+enum Layout {
+    /// Each stays with the node that moves it.
+    Rigid,
+    /// Nothing moves, so each joins the node that owns its face, as a map's features join their
+    /// kind's. It has `model_from_node` for each node.
+    Still(Vec<Mat4>),
+    /// All are in one mesh. It has `node_from_bind` for each node.
+    Skinned(Vec<Mat4>),
+}
+
 impl Geometry {
-    pub fn add(file: &mut File, model: &Model, options: &Options) -> Self {
-        let settings = Settings::read(options);
+    pub fn add(
+        file: &mut File,
+        scene: &Scene,
+        index: usize,
+        settings: &Settings,
+        options: &Options,
+    ) -> Self {
+        let model = &scene.models[index];
+        // In a world, no model is the one that the options' indices refer to.
+        let index = if scene.world.is_some() { usize::MAX } else { index };
+        // What a script hides is kept, since it may show it later.
+        let all_shown = scene.performer.as_ref().map(|_| {
+            let shapes = model.shapes.iter().map(|it| Shape { visible: true, ..it.clone() });
+            Model {
+                shapes: shapes.collect(),
+                materials: model.materials.clone(),
+                ..Model::default()
+            }
+        });
         let is_shown = |mesh: &&Mesh| {
-            mesh.layer == Layer::Surface && settings.shows_mesh(usize::MAX, model, mesh)
+            mesh.layer == Layer::Surface
+                && settings.shows_mesh(index, all_shown.as_ref().unwrap_or(model), mesh)
         };
         let meshes: Vec<_> = model.meshes.iter().filter(is_shown).collect();
-        let has_envelopes = model.bindings.iter().any(|it| matches!(it, Binding::Envelope(_)));
-        let is_stretched = |mesh: &&Mesh| {
-            let binding = |&vertex: &u32| mesh.bindings[vertex as usize];
-            mesh.elements().any(|(_, it)| it.iter().any(|other| binding(other) != binding(&it[0])))
-        };
-        let is_skinned = has_envelopes || meshes.iter().any(is_stretched);
-        let rest = is_skinned.then(|| rest_pose(model));
+        let layout = Layout::of(model, &meshes);
 
         let mut looks = HashMap::new();
-        let mut by_node: BTreeMap<u32, Vec<Primitive>> = plot::primitives(file, model, options);
+        let mut by_node = plot::primitives(file, model, settings, options);
         for mesh in meshes {
             let Some(material) = mesh.material else { continue };
             let look = looks.entry(material).or_insert_with(|| Look::add(file, model, material));
             let Some(look) = look else { continue };
-            for (node, part) in parts(model, mesh, look, rest.as_deref()) {
-                let primitive = part.add(file, mesh.topology, look.material);
-                by_node.entry(node).or_default().push(primitive);
+            let shows = |node| settings.shows_node(index, node);
+            for (node, part) in parts(model, mesh, look, &layout, shows) {
+                by_node.entry(node).or_default().push(part.add(file, mesh.topology, look.material));
             }
         }
         let mut rigid: Vec<_> = (by_node.into_iter())
             .map(|(node, primitives)| {
-                let name = (!is_skinned).then(|| model.nodes[node as usize].name.clone());
-                let extras = Extras::default();
+                let (node, extras) = (node as usize, Extras::default());
+                let name = Some(model.nodes[node].name.clone());
                 let mesh = json::Mesh { primitives, name, weights: None, extensions: None, extras };
                 (node, file.root.push(mesh))
             })
             .collect();
-        let skinned = rigid.pop_if(|_| is_skinned).map(|(_, mesh)| {
-            let inverse = |matrix: Mat4| {
-                let rows =
-                    Some(matrix.inverse()).filter(Mat4::is_finite).unwrap_or_default().transpose();
-                Mat4 { w_axis: Vec4::W, ..rows }.transpose().to_cols_array()
-            };
-            let binds: Vec<_> = model.node_matrices().into_iter().map(inverse).collect();
-            (mesh, file.accessor(&binds, (ComponentType::F32, Type::Mat4), None))
-        });
-        Self { rigid, skinned }
+        let (mut node_count, mut skinned) = (model.nodes.len(), None);
+        match layout {
+            Layout::Rigid => {}
+            Layout::Still(_) => {
+                let named = model.nodes.iter().rposition(|node| !node.name.is_empty());
+                node_count = named.max(rigid.last().map(|it| it.0)).map_or(0, |last| last + 1);
+            }
+            Layout::Skinned(binds) => {
+                let kind = (ComponentType::F32, Type::Mat4);
+                skinned = rigid.pop().map(|(_, mesh)| (mesh, file.accessor(&binds, kind, None)));
+            }
+        }
+        Self { rigid, skinned, node_count }
     }
 }
 
-/// `model_from_binding` for each binding.
-fn rest_pose(model: &Model) -> Vec<Mat4> {
-    let (nodes, bindings) = (model.nodes.clone(), model.bindings.clone());
-    Scene::of(Model { nodes, bindings, ..Model::default() }).pose()
+/// The identity for a matrix that has none. Its last row is exact, as glTF asks.
+fn inverse(matrix: Mat4) -> Mat4 {
+    let rows = Some(matrix.inverse()).filter(Mat4::is_finite).unwrap_or_default().transpose();
+    Mat4 { w_axis: Vec4::W, ..rows }.transpose()
 }
 
-/// By node. With a `rest` pose there is one part, in the model's space.
-fn parts(model: &Model, mesh: &Mesh, look: &Look, rest: Option<&[Mat4]>) -> BTreeMap<u32, Part> {
+impl Layout {
+    fn of(model: &Model, meshes: &[&Mesh]) -> Self {
+        // Only models that have shapes take clips or a script.
+        if model.shapes.is_empty() {
+            return Self::Still(model.node_matrices());
+        }
+        let is_stretched = |mesh: &&Mesh| {
+            let binding = |&vertex: &u32| mesh.bindings[vertex as usize];
+            mesh.elements().any(|(_, it)| it.iter().any(|other| binding(other) != binding(&it[0])))
+        };
+        let envelopes = model.bindings.iter().filter_map(|binding| match binding {
+            Binding::Envelope(weights) => Some(weights),
+            _ => None,
+        });
+        if envelopes.clone().next().is_none() && !meshes.iter().any(is_stretched) {
+            return Self::Rigid;
+        }
+        let mut binds: Vec<_> = model.node_matrices().into_iter().map(inverse).collect();
+        for &(node, _) in envelopes.flatten() {
+            let own = model.nodes[node as usize].node_from_bind;
+            if own.is_finite() {
+                binds[node as usize] = own;
+            }
+        }
+        Self::Skinned(binds)
+    }
+
+    /// The node whose mesh takes a face, and what is done to its vertices of this binding.
+    fn place(&self, model: &Model, owner: u32, binding: u32) -> (u32, Option<Mat4>) {
+        let mover = model.main_node(binding);
+        match self {
+            Self::Still(matrices) if mover != owner => {
+                (owner, Some(inverse(matrices[owner as usize]) * matrices[mover as usize]))
+            }
+            Self::Rigid | Self::Still(_) => (mover, None),
+            Self::Skinned(_)
+                if matches!(model.bindings[binding as usize], Binding::Envelope(_)) =>
+            {
+                (0, None)
+            }
+            Self::Skinned(binds) => (0, Some(inverse(binds[mover as usize]))),
+        }
+    }
+}
+
+/// By node.
+fn parts(
+    model: &Model,
+    mesh: &Mesh,
+    look: &Look,
+    layout: &Layout,
+    shows_node: impl Fn(u32) -> bool,
+) -> BTreeMap<u32, Part> {
     let mut parts: BTreeMap<u32, Part> = BTreeMap::new();
+    // Each vertex's part, and its index there.
     let mut places = vec![None; mesh.positions.len()];
-    for (_, corners) in mesh.elements() {
-        let node = rest.map_or_else(|| model.main_node(mesh.bindings[corners[0] as usize]), |_| 0);
+    for (face, corners) in mesh.elements() {
+        let owner = model.faces[face].node;
+        if !shows_node(owner) {
+            continue;
+        }
+        let (node, _) = layout.place(model, owner, mesh.bindings[corners[0] as usize]);
         let part = parts.entry(node).or_default();
         for vertex in corners.iter().map(|&corner| corner as usize) {
-            let place = *places[vertex].get_or_insert_with(|| {
+            places[vertex].take_if(|place: &mut (u32, u32)| place.0 != node);
+            let (_, place) = *places[vertex].get_or_insert_with(|| {
                 let binding = mesh.bindings[vertex];
-                let matrix = rest.map_or(Mat4::IDENTITY, |rest| rest[binding as usize]);
-                part.positions.push(matrix.transform_point3(mesh.positions[vertex]));
-                part.normals
-                    .extend(mesh.normals.get(vertex).map(|&it| Mat3::from_mat4(matrix) * it));
+                let (mut position, mut normal) =
+                    (mesh.positions[vertex], mesh.normals.get(vertex).copied());
+                if let (_, Some(matrix)) = layout.place(model, owner, binding) {
+                    position = matrix.transform_point3(position);
+                    normal = normal.map(|normal| matrix.transform_vector3(normal));
+                }
+                part.positions.push(position);
+                part.normals.extend(normal.map(|it| if look.shows_backs_only { -it } else { it }));
                 if let Some((set, picture_from_uv)) = look.mapping {
                     let uv = mesh.uvs[set].get(vertex).copied().unwrap_or_default();
                     let uv = mesh.warps.get(vertex).map_or(uv, |&warp| unwarped(uv, warp));
                     part.uvs.push(picture_from_uv.transform_point2(uv));
                 }
                 part.colors.extend(look.tint(mesh.colors[0].get(vertex)));
-                if rest.is_some() {
+                if matches!(layout, Layout::Skinned(_)) {
                     let (joints, weights) = influences(model, binding);
                     part.joints.push(joints);
                     part.weights.push(weights);
                 }
-                part.positions.len() as u32 - 1
+                (node, part.positions.len() as u32 - 1)
             });
             part.indices.push(place);
         }
@@ -175,11 +264,17 @@ impl Part {
             let accessor = file.accessor(bytes, kind, Some(Target::ArrayBuffer));
             attributes.insert(Valid(semantic), accessor);
         }
+        let is_small = self.positions.len() <= usize::from(u16::MAX);
         if let Some(Bounds { min, max }) = Bounds::around(self.positions) {
             file.bound(attributes[&Valid(Semantic::Positions)], &min.to_array(), &max.to_array());
         }
-        let indices =
-            file.accessor(&self.indices, (U32, Type::Scalar), Some(Target::ElementArrayBuffer));
+        let target = Some(Target::ElementArrayBuffer);
+        let indices = if is_small {
+            let indices: Vec<_> = self.indices.iter().map(|&index| index as u16).collect();
+            file.accessor(&indices, (U16, Type::Scalar), target)
+        } else {
+            file.accessor(&self.indices, (U32, Type::Scalar), target)
+        };
         Primitive {
             attributes,
             indices: Some(indices),

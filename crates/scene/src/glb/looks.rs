@@ -1,14 +1,16 @@
 //! Materials: each becomes a colour, one picture and the vertices' colours, multiplied.
 
+use std::collections::VecDeque;
+
 use glam::{Affine2, Vec3, Vec4};
+use gltf_json::extensions::material::{Specular, SpecularFactor, Unlit};
 use gltf_json::material::{AlphaCutoff, AlphaMode, PbrBaseColorFactor, StrengthFactor};
 use gltf_json::texture::{MagFilter, MinFilter, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Extras, Index};
-use hexcavate_core::gx;
 
 use super::File;
-use super::tev::Approximation;
+use super::approximation::Approximation;
 use crate::{Filter, Model, Shading, Texture, Wrap};
 
 pub(super) struct Look {
@@ -16,22 +18,26 @@ pub(super) struct Look {
     /// The set of coordinates that its picture uses, and what is done to them.
     pub mapping: Option<(usize, Affine2)>,
     pub shows_backs_only: bool,
-    /// What vertices' colours are multiplied by, or 0 for a part that is not used.
     gain: Vec4,
+    glows: bool,
 }
 
 /// What glTF has of a material. Colours are sRGB.
+#[derive(Default)]
 pub(super) struct Finish<'a> {
     pub name: &'a str,
     pub color: Vec4,
     pub picture: Option<(&'a Texture, [u32; 2], Vec<u8>)>,
+    /// Whether the picture must not wrap as its texture does.
+    pub clamps: bool,
     pub is_blended: bool,
     pub cutoff: Option<f32>,
     pub is_two_sided: bool,
+    pub is_unlit: bool,
 }
 
 pub(super) fn linear(color: Vec4) -> [f32; 4] {
-    let color = color.clamp(Vec4::ZERO, Vec4::ONE);
+    let color = Vec4::select(color.is_nan_mask(), Vec4::ONE, color).clamp(Vec4::ZERO, Vec4::ONE);
     let decode =
         |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
     color.truncate().map(decode).min(Vec3::ONE).extend(color.w).into()
@@ -49,74 +55,66 @@ pub(super) fn picture(model: &Model, index: usize) -> Option<(&Texture, [u32; 2]
 }
 
 impl Look {
-    /// `None` for one that shows nothing of its own.
+    /// `None` for one that draws neither side.
     pub fn add(file: &mut File, model: &Model, index: u32) -> Option<Self> {
         let material = &model.materials[index as usize];
         let sides = [true, false].map(|front| material.draws_side(front));
-        let copies =
-            |texture| model.textures.get(texture).is_some_and(|it: &Texture| it.is_frame_copy);
-        if sides == [false; 2] || material.textures().any(copies) {
+        if sides == [false; 2] {
             return None;
         }
-        let (name, is_two_sided) = (&material.name, sides == [true; 2]);
-        let (finish, mapping, gain) = match &material.shading {
+        let Approximation { finish, mapping, gain, glows } = match &material.shading {
+            Shading::Gx(state) => {
+                let meshes = model.meshes.iter().filter(|mesh| mesh.material == Some(index));
+                Approximation::of(model, state, material.translucent, &meshes.collect::<Vec<_>>())
+            }
             &Shading::Basic { color: [red, green, blue], texture } => {
                 let picture = texture.and_then(|index| picture(model, index as usize));
                 let has_holes = picture.iter().any(|it| it.2.chunks(4).any(|texel| texel[3] < 128));
                 let (color, cutoff) = (unit([red, green, blue, 255]), has_holes.then_some(0.5));
-                let finish =
-                    Finish { name, color, picture, is_blended: false, cutoff, is_two_sided };
-                (finish, (0, Affine2::IDENTITY), Vec4::ZERO)
-            }
-            Shading::Gx(state) => {
-                let Approximation { color, picture, mapping, gain } =
-                    Approximation::of(model, state);
-                let is_blended = state.blend.mode == 1 && state.blend.destination != 0;
-                let is_blended = is_blended && material.translucent;
-                (
-                    Finish {
-                        name,
-                        color,
-                        picture,
-                        is_blended,
-                        cutoff: cutoff(state),
-                        is_two_sided,
-                    },
-                    mapping,
-                    gain,
-                )
+                let finish = Finish { color, picture, cutoff, ..Finish::default() };
+                let mapping = (0, Affine2::IDENTITY);
+                Approximation { finish, mapping, gain: Vec4::ZERO, glows: false }
             }
         };
         let mapping = finish.picture.is_some().then_some(mapping);
-        Some(Self { material: finish.add(file), mapping, shows_backs_only: !sides[0], gain })
+        let finish = Finish { name: &material.name, is_two_sided: sides == [true; 2], ..finish };
+        Some(Self { material: finish.add(file), mapping, shows_backs_only: !sides[0], gain, glows })
     }
 
     pub fn tint(&self, color: Option<&[u8; 4]>) -> Option<[f32; 4]> {
         let color = unit(*color.filter(|_| self.gain != Vec4::ZERO)?);
-        Some(linear(Vec4::select(self.gain.cmpeq(Vec4::ZERO), Vec4::ONE, color * self.gain)))
+        let color = Vec4::select(self.gain.cmpeq(Vec4::ZERO), Vec4::ONE, color * self.gain);
+        // Dim light adds little, where dim paint would cover.
+        let level = if self.glows { color.truncate().max_element().clamp(1e-3, 1.0) } else { 1.0 };
+        Some(linear((color / level).with_w(color.w * level)))
     }
 }
 
-/// The least alpha that passes the test, if some do not.
-fn cutoff(state: &gx::Material) -> Option<f32> {
-    let test = state.program.alpha_test;
-    let passes = |alpha: u8| {
-        // A function has a bit each for less, equal and greater.
-        let [a, b] = [0, 1]
-            .map(|n| test.functions[n] >> (alpha.cmp(&test.references[n]) as i8 + 1) & 1 == 1);
-        [a && b, a || b, a != b, a == b][usize::from(test.op & 3)]
-    };
-    (0..=255)
-        .find(|&alpha| passes(alpha))
-        .filter(|&it| it > 0)
-        .map(|it| (f32::from(it) - 0.5) / 255.0)
-}
-
 impl Finish<'_> {
-    pub fn add(self, file: &mut File) -> Index<json::Material> {
+    pub fn add(mut self, file: &mut File) -> Index<json::Material> {
         let mut material =
             json::Material { name: Some(self.name.to_owned()), ..json::Material::default() };
         material.double_sided = self.is_two_sided;
+        let extensions = material.extensions.insert(Default::default());
+        let used = if self.is_unlit {
+            extensions.unlit = Some(Unlit {});
+            "KHR_materials_unlit"
+        } else {
+            // The usual sheen would grey every colour.
+            let specular_factor = SpecularFactor(0.0);
+            extensions.specular = Some(Specular { specular_factor, ..Specular::default() });
+            "KHR_materials_specular"
+        };
+        if !file.root.extensions_used.iter().any(|name| name == used) {
+            file.root.extensions_used.push(used.into());
+        }
+        if let Some((_, [width, _], rgba)) = &mut self.picture {
+            let texels = rgba.as_chunks_mut().0;
+            match self.is_blended || self.cutoff.is_some() {
+                true => bleed(texels, *width as usize),
+                false => texels.iter_mut().for_each(|texel| texel[3] = 255),
+            }
+        }
         match self.cutoff {
             _ if self.is_blended => material.alpha_mode = Valid(AlphaMode::Blend),
             Some(cutoff) => {
@@ -130,7 +128,7 @@ impl Finish<'_> {
         surface.metallic_factor = StrengthFactor(0.0);
         surface.base_color_texture =
             self.picture.map(|(texture, size, rgba)| json::texture::Info {
-                index: add_texture(file, texture, size, rgba),
+                index: add_texture(file, texture, size, rgba, self.clamps),
                 tex_coord: 0,
                 extensions: None,
                 extras: Extras::default(),
@@ -139,14 +137,31 @@ impl Finish<'_> {
     }
 }
 
+/// Gives each clear texel the colour of the nearest that is not, since readers filter them together.
+fn bleed(texels: &mut [[u8; 4]], width: usize) {
+    let mut is_set: Vec<_> = texels.iter().map(|texel| texel[3] != 0).collect();
+    let mut edge: VecDeque<_> = (0..texels.len()).filter(|&at| is_set[at]).collect();
+    while let Some(at) = edge.pop_front() {
+        let across = [at - usize::from(at % width > 0), at + usize::from(at % width + 1 < width)];
+        for next in across.into_iter().chain([at.wrapping_sub(width), at + width]) {
+            if is_set.get(next) == Some(&false) {
+                let [red, green, blue, _] = texels[at];
+                (texels[next], is_set[next]) = ([red, green, blue, 0], true);
+                edge.push_back(next);
+            }
+        }
+    }
+}
+
 fn add_texture(
     file: &mut File,
     texture: &Texture,
     size: [u32; 2],
     rgba: Vec<u8>,
+    clamps: bool,
 ) -> Index<json::Texture> {
     let [wrap_s, wrap_t] = texture.sampler.wrap.map(|wrap| {
-        Valid(match wrap {
+        Valid(match if clamps { Wrap::Clamp } else { wrap } {
             Wrap::Clamp => WrappingMode::ClampToEdge,
             Wrap::Repeat => WrappingMode::Repeat,
             Wrap::Mirror => WrappingMode::MirroredRepeat,

@@ -1,79 +1,76 @@
 //! A scene as binary glTF.
 
+mod approximation;
 mod file;
 mod geometry;
+mod layers;
 mod looks;
 mod motion;
+mod nodes;
 mod plot;
+mod script;
 mod tev;
 
-use glam::{Mat4, Vec3};
-use gltf_json::{self as json, Index};
+use glam::Vec3;
 
-use crate::viewer::FIELD_OF_VIEW;
-use crate::{Cue, DrawList, Error, Model, Options, Result, Scene};
+use crate::viewer::{FIELD_OF_VIEW, Settings};
+use crate::{Channel, Cue, DrawList, Error, Options, Result, Scene};
 use file::File;
 use geometry::Geometry;
+use motion::Recorder;
+use nodes::Placed;
 
-/// A script's pieces are as it has them at its first tick, and a world as its options ask.
+pub(crate) use motion::MOST_SAMPLES;
+
+/// Materials are as the clips have them at their start. A model is at rest, a unit as its script
+/// has it after one tick, and a world at its first frame.
 pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
-    scene.configure(options);
-    scene.direct(Cue { eye: Vec3::ZERO, fov: FIELD_OF_VIEW, aspect: 1.0, frame: 0.0 });
+    bring_to_start(&mut scene, options);
+    let mut recorder = Recorder::default();
+    let mut takes = Vec::new();
     if let Some(performer) = &mut scene.performer {
-        performer.seek(0.0, &mut scene.models[0]);
+        takes = script::record(&mut recorder, performer, &mut scene.models[0], options)?;
     }
-    let (mut file, mut roots, mut first_nodes) = (File::default(), Vec::new(), None);
+    let blinking = script::blinking_pieces(&scene, &takes);
+
+    let mut file = File::default();
+    let mut placed: Vec<Vec<Placed>> = scene.models.iter().map(|_| Vec::new()).collect();
     let mut geometries: Vec<Option<Geometry>> = scene.models.iter().map(|_| None).collect();
+    let settings = Settings::read(options);
     for instance in scene.instances.iter().filter(|instance| instance.visible) {
-        let model = &scene.models[instance.model as usize];
+        let index = instance.model as usize;
         // A sky follows the camera, and would only wall the rest in.
-        if model.list == DrawList::Backdrop {
+        if scene.models[index].list == DrawList::Backdrop {
             continue;
         }
-        let geometry = geometries[instance.model as usize]
-            .get_or_insert_with(|| Geometry::add(&mut file, model, options));
-        let nodes = add_instance(&mut file, model, geometry, instance.world_from_model, &mut roots);
-        if instance.model == 0 {
-            first_nodes.get_or_insert(nodes);
-        }
+        let geometry = geometries[index]
+            .get_or_insert_with(|| Geometry::add(&mut file, &scene, index, &settings, options));
+        let model = &scene.models[index];
+        placed[index].push(Placed::add(&mut file, model, instance, geometry, &blinking));
     }
-    if let (None, Some(nodes)) = (&scene.world, first_nodes) {
-        motion::add(&mut file, &mut scene, &nodes);
+    let roots = placed.iter().flatten().flat_map(|it| it.roots.clone()).collect();
+
+    takes.iter().for_each(|take| take.add(&mut file, &scene.models[0], &placed[0]));
+    for clip in &scene.clips {
+        let (model, placed) =
+            (&mut scene.models[clip.model as usize], &placed[clip.model as usize]);
+        if !placed.is_empty() && clip.channels.iter().any(|it| matches!(it, Channel::Node { .. })) {
+            recorder.clip(clip, model)?.add(&mut file, model, placed);
+        }
     }
     file.finish(roots).ok_or(Error::TooLargeToExport)
 }
 
-/// Gives the file's node for each of the model's.
-fn add_instance(
-    file: &mut File,
-    model: &Model,
-    geometry: &Geometry,
-    world_from_model: Mat4,
-    roots: &mut Vec<Index<json::Node>>,
-) -> Vec<Index<json::Node>> {
-    let label = Some(model.origin.label.as_str()).filter(|label| !label.is_empty());
-    let root = file.node(label.unwrap_or("model"), motion::decomposed(world_from_model));
-    roots.push(root);
-    let placed = model.nodes.iter().zip(motion::locals(model));
-    let nodes: Vec<_> = placed.map(|(node, local)| file.node(&node.name, local)).collect();
-    for (index, &node) in nodes.iter().enumerate() {
-        let parent = motion::parent(model, index).map_or(root, |parent| nodes[parent]);
-        file.root.nodes[parent.value()].children.get_or_insert_default().push(node);
+fn bring_to_start(scene: &mut Scene, options: &Options) {
+    scene.configure(options);
+    for clip in &scene.clips {
+        let model = &mut scene.models[clip.model as usize];
+        let rest = scene.world.is_none().then(|| model.nodes.clone());
+        clip.apply(0.0, model);
+        if let Some(rest) = rest {
+            model.nodes = rest;
+        }
     }
-    for &(node, mesh) in &geometry.rigid {
-        file.root.nodes[nodes[node as usize].value()].mesh = Some(mesh);
-    }
-    if let Some((mesh, inverse_binds)) = geometry.skinned {
-        let skin = file.root.push(json::Skin {
-            inverse_bind_matrices: Some(inverse_binds),
-            joints: nodes.clone(),
-            name: None,
-            skeleton: None,
-            extensions: None,
-            extras: json::Extras::default(),
-        });
-        let (mesh, skin, name) = (Some(mesh), Some(skin), Some("skin".to_owned()));
-        roots.push(file.root.push(json::Node { mesh, skin, name, ..json::Node::default() }));
-    }
-    nodes
+    let eye = scene.world.as_ref().and_then(|world| world.start).map_or(Vec3::ZERO, |it| it[0]);
+    scene.direct(Cue { eye, fov: FIELD_OF_VIEW, aspect: 1.0, frame: 0.0 });
 }

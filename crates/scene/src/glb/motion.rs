@@ -1,134 +1,154 @@
-//! Nodes' transforms, and animations sampled from them frame by frame.
+//! Animations, sampled frame by frame.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::Vec4;
 use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::animation::{self, Interpolation, Property};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Extras, Index};
 
 use super::File;
-use crate::{Inherit, Model, Options, Scene, TICKS_PER_SECOND, Transform};
+use super::nodes::{Placed, locals};
+use crate::{Clip, Error, Model, Result, TICKS_PER_SECOND, Transform};
 
-/// How long each of a script's actions is recorded for.
-const SCRIPT_TICKS: u32 = 150;
-/// Frames times nodes, in one animation. The rest is cut.
-const MOST_SAMPLES: usize = 4_000_000;
+/// Frames times nodes, over all of a file's animations.
+pub(crate) const MOST_SAMPLES: usize = 20_000_000;
 
-/// glTF has no shear, and no place for what is not finite.
-pub(super) fn decomposed(matrix: Mat4) -> Transform {
-    if !matrix.is_finite() || !matrix.determinant().is_normal() {
-        return sound(Transform { scale: Vec3::ZERO, ..Transform::at(matrix.w_axis.truncate()) });
+type Reading = fn(&Transform) -> Vec4;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Sample {
+    locals: Vec<Transform>,
+    /// Per shape.
+    pub shown: Vec<bool>,
+}
+
+/// One animation, with a sample for each tick.
+pub(super) struct Take {
+    pub name: String,
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Default)]
+pub(super) struct Recorder {
+    spent: usize,
+}
+
+impl Sample {
+    fn of(model: &Model) -> Self {
+        Self { locals: locals(model), shown: model.shapes.iter().map(|it| it.visible).collect() }
     }
-    let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-    sound(Transform { scale, rotation, translation })
 }
 
-fn sound(Transform { scale, rotation, translation }: Transform) -> Transform {
-    let finite = |it: Vec3| if it.is_finite() { it } else { Vec3::ZERO };
-    let rotation =
-        glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
-    Transform { scale: finite(scale), rotation, translation: finite(translation) }
-}
-
-/// A node that is its own ancestor has none.
-pub(super) fn parent(model: &Model, node: usize) -> Option<usize> {
-    let above = |&node: &usize| model.nodes[node].parent.map(|parent| parent as usize);
-    let mut ancestors = std::iter::successors(above(&node), above).take(model.nodes.len());
-    above(&node).filter(|_| !ancestors.any(|it| it == node))
-}
-
-/// Each node in its parent's space, as glTF composes them.
-pub(super) fn locals(model: &Model) -> Vec<Transform> {
-    let matrices = model.node_matrices();
-    let local = |(node, &matrix): (&crate::Node, &Mat4)| {
-        let above = node.parent.map(|parent| matrices[parent as usize]);
-        match above.filter(|it| node.inherit != Inherit::Matrix && it.determinant().is_normal()) {
-            Some(above) if node.transform.scale.cmpne(Vec3::ZERO).all() => {
-                decomposed(above.inverse() * matrix)
-            }
-            _ => sound(node.transform),
+impl Recorder {
+    /// Frames 0 to `last`, each as `pose` sets it.
+    pub fn record(
+        &mut self,
+        model: &mut Model,
+        last: u32,
+        mut pose: impl FnMut(u32, &mut Model),
+    ) -> Result<Vec<Sample>> {
+        let cost = (last as usize + 1).saturating_mul(model.nodes.len());
+        self.spent = self.spent.saturating_add(cost);
+        if self.spent > MOST_SAMPLES {
+            return Err(Error::TooMuchMotion);
         }
-    };
-    model.nodes.iter().zip(&matrices).map(local).collect()
-}
-
-/// An animation for each clip that moves the first model's nodes, and for each action of its script.
-pub(super) fn add(file: &mut File, scene: &mut Scene, nodes: &[Index<json::Node>]) {
-    let model = &mut scene.models[0];
-    let (rest, stored) = (locals(model), model.nodes.clone());
-    let mut record = |name: &str, last: u32, pose: &mut dyn FnMut(u32, &mut Model)| {
-        model.nodes.clone_from(&stored);
-        let frames = (0..=last).take(MOST_SAMPLES / nodes.len().max(1)).map(|frame| {
+        let rest = (model.nodes.clone(), model.shapes.clone());
+        let samples = (0..=last).map(|frame| {
             pose(frame, model);
-            locals(model)
+            Sample::of(model)
         });
-        add_animation(file, name, &frames.collect::<Vec<_>>(), &rest, nodes);
-    };
-    for clip in scene.clips.iter().filter(|clip| clip.model == 0) {
-        record(&clip.name, clip.duration as u32, &mut |frame, model| {
-            clip.apply(frame as f32, model)
-        });
+        let samples = samples.collect();
+        (model.nodes, model.shapes) = rest;
+        Ok(samples)
     }
-    let Some(performer) = &mut scene.performer else { return };
-    let actions = performer.program.actions().into_iter().map(|it| (it.label, it.calls));
-    for (name, calls) in [("Create".to_owned(), Vec::new())].into_iter().chain(actions) {
-        let calls: Vec<_> = calls.iter().map(|call| format!("1:{call}")).collect();
-        performer.configure(&Options::from([("calls".into(), calls.join(","))]));
-        record(&name, SCRIPT_TICKS, &mut |frame, model| _ = performer.seek(frame.into(), model));
+
+    pub fn clip(&mut self, clip: &Clip, model: &mut Model) -> Result<Take> {
+        let name = clip.name.rsplit('/').next().unwrap_or("");
+        let name = name.rsplit_once('.').map_or(name, |it| it.0).to_owned();
+        let pose = |frame, model: &mut Model| clip.apply(frame as f32, model);
+        Ok(Take { name, samples: self.record(model, clip.duration as u32, pose)? })
     }
 }
 
-/// What never leaves its rest is left out, and so is an animation of nothing else.
-fn add_animation(
-    file: &mut File,
-    name: &str,
-    frames: &[Vec<Transform>],
-    rest: &[Transform],
-    nodes: &[Index<json::Node>],
-) {
-    let (mut channels, mut samplers, mut input) = (Vec::new(), Vec::new(), None);
-    for (index, &node) in nodes.iter().enumerate() {
-        for path in [Property::Translation, Property::Rotation, Property::Scale] {
-            let numbers = |it: &Transform| match path {
-                Property::Translation => it.translation.to_array().to_vec(),
-                Property::Rotation => it.rotation.to_array().to_vec(),
-                _ => it.scale.to_array().to_vec(),
-            };
-            let values: Vec<_> = frames.iter().flat_map(|frame| numbers(&frame[index])).collect();
-            let at_rest = numbers(&rest[index]);
-            if values.iter().zip(at_rest.iter().cycle()).all(|(a, b)| (a - b).abs() < 1e-6) {
-                continue;
+impl Take {
+    /// It moves every instance alike. What never leaves its rest is left out, and so is an
+    /// animation of nothing else.
+    pub fn add(&self, file: &mut File, model: &Model, instances: &[Placed]) {
+        let Some(first) = instances.first() else { return };
+        let mut tracks = Tracks::default();
+        for (index, rest) in locals(model).iter().enumerate().take(first.nodes.len()) {
+            let parts: [(_, Reading); 3] = [
+                (Property::Translation, |it| it.translation.extend(0.0)),
+                (Property::Rotation, |it| it.rotation.into()),
+                (Property::Scale, |it| it.scale.extend(0.0)),
+            ];
+            for (path, part) in parts {
+                let values = self.samples.iter().map(|sample| part(&sample.locals[index]));
+                if values.clone().any(|value| !value.abs_diff_eq(part(rest), 1e-6)) {
+                    let nodes = instances.iter().map(|it| it.nodes[index]);
+                    tracks.add(file, (path, Interpolation::Linear), values.collect(), nodes);
+                }
             }
-            let input = *input.get_or_insert_with(|| {
-                let times: Vec<_> =
-                    (0..frames.len()).map(|it| (it as f64 / TICKS_PER_SECOND) as f32).collect();
-                let input = file.accessor(&times, (ComponentType::F32, Type::Scalar), None);
-                file.bound(input, &times[..1], &times[times.len() - 1..]);
-                input
-            });
-            let shape = if at_rest.len() == 4 { Type::Vec4 } else { Type::Vec3 };
-            let sampler = animation::Sampler {
-                input,
-                output: file.accessor(&values, (ComponentType::F32, shape), None),
-                interpolation: Valid(Interpolation::Linear),
-                extensions: None,
-                extras: Extras::default(),
-            };
-            channels.push(animation::Channel {
-                sampler: Index::push(&mut samplers, sampler),
-                target: animation::Target {
-                    node,
-                    path: Valid(path),
-                    extensions: None,
-                    extras: Extras::default(),
-                },
-                extensions: None,
-                extras: Extras::default(),
-            });
+        }
+        for &(piece, holder) in &first.holders {
+            let shown = self.samples.iter().map(|sample| sample.shown[piece]);
+            if shown.clone().any(|shown| shown != model.shapes[piece].visible) {
+                let scales = shown.map(|shown| Vec4::splat(shown.into())).collect();
+                tracks.add(file, (Property::Scale, Interpolation::Step), scales, [holder]);
+            }
+        }
+        let Tracks { channels, samplers, .. } = tracks;
+        if !channels.is_empty() {
+            let (name, extras) = (Some(self.name.clone()), Extras::default());
+            file.root.push(json::Animation { channels, samplers, name, extensions: None, extras });
         }
     }
-    if !channels.is_empty() {
-        let (name, extras) = (Some(name.to_owned()), Extras::default());
-        file.root.push(json::Animation { channels, samplers, name, extensions: None, extras });
+}
+
+#[derive(Default)]
+struct Tracks {
+    channels: Vec<animation::Channel>,
+    samplers: Vec<animation::Sampler>,
+    /// The times of every frame, and of only the first and last.
+    inputs: [Option<Index<json::Accessor>>; 2],
+}
+
+impl Tracks {
+    fn add(
+        &mut self,
+        file: &mut File,
+        (path, interpolation): (Property, Interpolation),
+        mut values: Vec<Vec4>,
+        nodes: impl IntoIterator<Item = Index<json::Node>>,
+    ) {
+        let last = values.len() - 1;
+        let is_still = last > 0 && values.iter().all(|&value| value == values[0]);
+        let input = *self.inputs[usize::from(is_still)].get_or_insert_with(|| {
+            let frames = (0..=last).step_by(if is_still { last } else { 1 });
+            let times: Vec<_> = frames.map(|it| (it as f64 / TICKS_PER_SECOND) as f32).collect();
+            let input = file.accessor(&times, (ComponentType::F32, Type::Scalar), None);
+            file.bound(input, &times[..1], &times[times.len() - 1..]);
+            input
+        });
+        values.truncate(if is_still { 2 } else { last + 1 });
+        let output = if matches!(path, Property::Rotation) {
+            // Some readers blend the numbers as they stand, and would go the long way round.
+            for index in 1..values.len() {
+                let sign = values[index].dot(values[index - 1]).signum();
+                values[index] *= sign;
+            }
+            file.accessor(&values, (ComponentType::F32, Type::Vec4), None)
+        } else {
+            let values: Vec<_> = values.iter().map(|value| value.truncate()).collect();
+            file.accessor(&values, (ComponentType::F32, Type::Vec3), None)
+        };
+        let (interpolation, path, extras) = (Valid(interpolation), Valid(path), Extras::default);
+        let sampler =
+            animation::Sampler { input, output, interpolation, extensions: None, extras: extras() };
+        let sampler = Index::push(&mut self.samplers, sampler);
+        self.channels.extend(nodes.into_iter().map(|node| {
+            let target = animation::Target { node, path, extensions: None, extras: extras() };
+            animation::Channel { sampler, target, extensions: None, extras: extras() }
+        }));
     }
 }

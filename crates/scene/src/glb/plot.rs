@@ -8,16 +8,18 @@ use gltf_json::mesh::Primitive;
 use super::File;
 use super::geometry::Part;
 use super::looks::{Finish, linear, picture, unit};
-use crate::plot::{Color, Projected, UNSET};
-use crate::viewer::PlotView;
+use crate::plot::{Apply, Color, Figure, Mapping, Projected, Style, UNSET};
+use crate::viewer::{PlotView, Settings};
 use crate::{Model, Options, Topology};
 
+/// For what has no colour. Geomview's white would be lost on a white page.
 const PLAIN: Vec3 = Vec3::splat(0.8);
 
 /// By node. A plot's nodes are all at the origin.
 pub(super) fn primitives(
     file: &mut File,
     model: &Model,
+    settings: &Settings,
     options: &Options,
 ) -> BTreeMap<u32, Vec<Primitive>> {
     let (plot, mut by_node) = (&model.plot, BTreeMap::<_, Vec<_>>::new());
@@ -25,68 +27,130 @@ pub(super) fn primitives(
         return by_node;
     }
     let mut view = PlotView::default();
-    view.show(model, options, &Default::default());
+    view.show(model, options, settings.hidden_nodes());
     view.refresh(plot);
-    let (projected, mut materials) = (view.projected(), BTreeMap::new());
-    for (index, placement) in plot.placements.iter().enumerate() {
+    let (projected, look, mut materials) = (view.projected(), &settings.look, BTreeMap::new());
+    let placements = plot.placements.iter().enumerate().filter(|it| view.shows_node(it.1.node));
+    for (index, placement) in placements {
         let (figure, style) = (plot.figure(placement), plot.style(placement));
+        let is_smooth = look.is_smooth(style, figure);
+        let shown = Shown { figure, style, projected, index, is_smooth };
         let mapping = style.texture.filter(|_| !figure.uvs.is_empty());
-        let material =
-            *materials.entry((placement.style, mapping.is_some())).or_insert_with(|| {
-                let picture = mapping.and_then(|it| picture(model, it.texture as usize));
-                let (name, color, is_blended) = ("appearance", Vec4::ONE, style.transparent);
-                Finish {
-                    name,
-                    color,
-                    picture,
-                    is_blended,
-                    cutoff: None,
+        let mut faces = Part::default();
+        if style.faces && figure.triangle_count() > 0 {
+            let normals = if is_smooth { projected.normals(plot, index) } else { Vec::new() };
+            faces = shown.faces(&normals, mapping, Projected::is_mirrored(plot, index));
+        }
+        let [points, lines] = shown.lines(look.edges.unwrap_or(style.edges && !style.faces));
+        let parts =
+            [(points, Topology::Points), (lines, Topology::Lines), (faces, Topology::Triangles)];
+        for (part, topology) in parts.into_iter().filter(|it| !it.0.indices.is_empty()) {
+            let is_surface = topology == Topology::Triangles;
+            let mapping = mapping.filter(|_| is_surface);
+            let key = (placement.style, is_surface, mapping.is_some());
+            let material = *materials.entry(key).or_insert_with(|| {
+                let finish = Finish {
+                    name: if is_surface { "faces" } else { "lines" },
+                    color: Vec4::ONE,
+                    picture: mapping.and_then(|it| picture(model, it.texture as usize)),
+                    is_blended: look.transparent.unwrap_or(style.transparent),
                     is_two_sided: !style.culls_backs,
-                }
-                .add(file)
+                    is_unlit: !is_surface || !style.lit,
+                    ..Finish::default()
+                };
+                finish.add(file)
             });
-        let is_smooth = style.smooth.unwrap_or(figure.is_curved) && figure.triangle_count() > 0;
-        let normals = if is_smooth { projected.normals(plot, index) } else { Vec::new() };
-        let plain = style.colors[0].unwrap_or(PLAIN).extend(style.alpha);
-        let add = |part: &mut Part, corners: &[u32], face: u32| {
-            for vertex in corners.iter().map(|&corner| corner as usize) {
-                let is_set = |color: &&Color| **color != UNSET && !style.forces_color;
-                let own = figure.colors[0].get(vertex).filter(is_set);
-                let own = own.or(figure.face_colors[0].get(face as usize).filter(is_set));
-                part.indices.push(part.positions.len() as u32);
-                part.positions.push(projected.positions(index)[vertex]);
-                part.normals.extend(normals.get(vertex).filter(|_| corners.len() == 3));
-                part.colors.push(linear(own.map_or(plain, |&it| unit(it))));
-                part.uvs.extend(mapping.map(|it| {
-                    let uv = it.picture_from_uv.transform_point3(figure.uvs[vertex].extend(0.0));
-                    Vec2::new(uv.x, 1.0 - uv.y)
-                }));
-            }
-        };
-        let [mut points, mut lines, mut faces] = [(); 3].map(|()| Part::default());
-        for mut triangle in (0..figure.triangle_count()).map(|it| figure.triangle(it)) {
-            if Projected::is_mirrored(plot, index) {
-                triangle.corners.reverse();
-            }
-            if projected.corners(index, triangle.corners).is_some() {
-                add(&mut faces, &triangle.corners, triangle.face);
-            }
-        }
-        for segment in
-            figure.segments.iter().filter(|it| projected.corners(index, it.ends).is_some())
-        {
-            match segment.ends {
-                [from, to] if from == to => add(&mut points, &[from], segment.face),
-                ends => add(&mut lines, &ends, segment.face),
-            }
-        }
-        for (part, topology) in
-            [(points, Topology::Points), (lines, Topology::Lines), (faces, Topology::Triangles)]
-        {
-            if !part.indices.is_empty() {
-                by_node.entry(placement.node).or_default().push(part.add(file, topology, material));
-            }
+            by_node.entry(placement.node).or_default().push(part.add(file, topology, material));
         }
     }
     by_node
+}
+
+/// One placement of a figure.
+struct Shown<'a> {
+    figure: &'a Figure,
+    style: &'a Style,
+    projected: &'a Projected,
+    index: usize,
+    is_smooth: bool,
+}
+
+impl Shown<'_> {
+    /// Smooth shading prefers the vertex's colour to the face's.
+    fn own_color(&self, vertex: u32, face: u32) -> Option<Vec4> {
+        let get = |list: &[Color], at| list.get(at as usize).copied().filter(|&it| it != UNSET);
+        let (of_vertex, of_face) =
+            (get(&self.figure.colors[0], vertex), get(&self.figure.face_colors[0], face));
+        (if self.is_smooth { of_vertex.or(of_face) } else { of_face.or(of_vertex) }).map(unit)
+    }
+
+    fn face_color(&self, vertex: u32, face: u32, mapping: Option<Mapping>) -> Vec4 {
+        let (style, own) = (self.style, self.own_color(vertex, face));
+        let alpha = own.filter(|_| !style.forces_alpha).map_or(style.alpha, |own| own.w);
+        let (own, styled) = (own.map(Vec4::truncate), style.colors[0]);
+        let color = if style.forces_color { styled.or(own) } else { own.or(styled) };
+        let color = match mapping.map(|mapping| mapping.apply) {
+            None => color.unwrap_or(PLAIN),
+            Some(Apply::Modulate) => color.unwrap_or(Vec3::ONE),
+            Some(_) => Vec3::ONE,
+        };
+        color.extend(alpha)
+    }
+
+    fn faces(&self, normals: &[Vec3], mapping: Option<Mapping>, is_mirrored: bool) -> Part {
+        let mut part = Part::default();
+        // A vertex is shared for as long as its colour and normal stay the same.
+        let mut places = vec![None; self.projected.positions(self.index).len()];
+        for mut triangle in self.figure.all_triangles() {
+            if is_mirrored {
+                triangle.corners.reverse();
+            }
+            let Some([a, b, c]) = self.projected.corners(self.index, triangle.corners) else {
+                continue;
+            };
+            let facing = (b - a).cross(c - a);
+            for (vertex, position) in triangle.corners.into_iter().zip([a, b, c]) {
+                let color = self.face_color(vertex, triangle.face, mapping);
+                // A surface with only one side has no normals that suit all its faces.
+                let normal = normals.get(vertex as usize).map(|&it| it * it.dot(facing).signum());
+                let place = &mut places[vertex as usize];
+                place.take_if(|it: &mut (u32, _)| it.1 != (color, normal));
+                let (place, _) = *place.get_or_insert_with(|| {
+                    part.positions.push(position);
+                    part.normals.extend(normal);
+                    part.colors.push(linear(color));
+                    part.uvs.extend(mapping.map(|mapping| {
+                        let uv = self.figure.uvs[vertex as usize].extend(0.0).extend(1.0);
+                        let at = mapping.picture_from_uv * uv;
+                        Vec2::new(at.x / at.w, 1.0 - at.y / at.w)
+                    }));
+                    (part.positions.len() as u32 - 1, (color, normal))
+                });
+                part.indices.push(place);
+            }
+        }
+        part
+    }
+
+    /// The points, and the lines.
+    fn lines(&self, with_edges: bool) -> [Part; 2] {
+        let (style, mut parts) = (self.style, [Part::default(), Part::default()]);
+        let segments = self.figure.segments.iter().filter(|_| style.lines);
+        let edges = if with_edges { self.figure.edges() } else { Vec::new() };
+        let edges = edges.into_iter().map(|ends| (ends, None));
+        for (ends, face) in segments.map(|it| (it.ends, Some(it.face))).chain(edges) {
+            let Some(positions) = self.projected.corners(self.index, ends) else { continue };
+            let is_line = usize::from(ends[0] != ends[1]);
+            let part = &mut parts[is_line];
+            for (vertex, position) in ends.into_iter().zip(positions).take(1 + is_line) {
+                let own = face.filter(|_| !style.forces_edge_color);
+                let own = own.and_then(|face| self.own_color(vertex, face));
+                part.indices.push(part.positions.len() as u32);
+                part.positions.push(position);
+                part.colors
+                    .push(linear(own.unwrap_or(style.edge_color.unwrap_or(PLAIN).extend(1.0))));
+            }
+        }
+        parts
+    }
 }

@@ -1,73 +1,11 @@
-//! A GX material as one picture: its stages are run on every texel of its main texture, with each
-//! other texture at its average and the light full.
+//! The TEV's stages, on the CPU, for one pixel.
 
-use glam::{Affine2, Mat2, Vec2, Vec3, Vec4};
-use hexcavate_core::gx::{Combiner, Material, Stage};
+use glam::Vec4;
+use hexcavate_core::gx::{Combiner, Material};
 
-use super::looks::{picture, unit};
-use crate::{Model, Texture};
+use super::looks::unit;
 
-pub(super) struct Approximation<'a> {
-    pub color: Vec4,
-    pub picture: Option<(&'a Texture, [u32; 2], Vec<u8>)>,
-    pub mapping: (usize, Affine2),
-    /// As [`Look`](super::looks::Look) has it.
-    pub gain: Vec4,
-}
-
-impl<'a> Approximation<'a> {
-    pub fn of(model: &'a Model, state: &Material) -> Self {
-        let texture = |map: usize| model.drawn_texture(usize::from((*state.maps.get(map)?)?));
-        let mut texels: [Vec4; 8] = std::array::from_fn(|map| {
-            let Some((_, _, rgba)) = texture(map).and_then(|it| picture(model, it)) else {
-                return Vec4::ONE;
-            };
-            let (texels, _) = rgba.as_chunks();
-            texels.iter().map(|&it| unit(it)).sum::<Vec4>() / texels.len() as f32
-        });
-        // Stages often double or quadruple a light that is dim to begin with.
-        let stages = &state.program.stages;
-        let boost = stages.iter().map(|it| [1.0, 2.0, 4.0, 0.5][usize::from(it.colour.scale & 3)]);
-        let boost = boost.product::<f32>().clamp(1.0, 4.0);
-        let [colour, alpha] = state.program.channels.first().copied().unwrap_or_default();
-        let (from_vertex, own) = (colour.material_from_vertex, unit(state.material_colours[0]));
-        let rgb = if from_vertex { Vec3::ONE } else { own.truncate() };
-        let rgb = if from_vertex || colour.lit { rgb / boost } else { rgb };
-        let raster = rgb.extend(if alpha.material_from_vertex { 1.0 } else { own.w });
-        let gain = Vec3::splat(f32::from(from_vertex) * if colour.lit { 1.0 } else { boost });
-        let gain = gain.extend(alpha.material_from_vertex.into());
-
-        let mapped = stages.iter().filter_map(|stage| {
-            let map = usize::from(stage.map);
-            Some((map, picture(model, texture(map)?)?, mapping(state, stage)?))
-        });
-        // The largest that has coordinates of its own, and of those the first.
-        let Some((map, mut picture, mapping)) = mapped.rev().max_by_key(|it| it.1.2.len()) else {
-            let color = run(state, &texels, raster);
-            return Self { color, picture: None, mapping: (0, Affine2::IDENTITY), gain };
-        };
-        for texel in picture.2.as_chunks_mut().0 {
-            texels[map] = unit(*texel);
-            *texel = (run(state, &texels, raster) * 255.0).round().to_array().map(|it| it as u8);
-        }
-        Self { color: Vec4::ONE, picture: Some(picture), mapping, gain }
-    }
-}
-
-/// `None` unless a stage's coordinates come from the vertices'.
-fn mapping(state: &Material, stage: &Stage) -> Option<(usize, Affine2)> {
-    let generator = state.program.tex_gens.get(usize::from(stage.coordinate))?;
-    let set = usize::from(generator.source).checked_sub(4).filter(|&set| set < 8)?;
-    let slot = usize::from(generator.matrix).checked_sub(30).map(|row| row / 3);
-    let Some(matrix) = slot.and_then(|slot| *state.tex_matrices.get(slot)?) else {
-        return Some((set, Affine2::IDENTITY));
-    };
-    let [s, t] = crate::j3d::tex_plane(&matrix);
-    let turn = Mat2::from_cols(Vec2::new(s[0], t[0]), Vec2::new(s[1], t[1]));
-    Some((set, Affine2::from_mat2_translation(turn, Vec2::new(s[2], t[2]))))
-}
-
-fn run(state: &Material, texels: &[Vec4; 8], raster: Vec4) -> Vec4 {
+pub(super) fn run(state: &Material, texels: &[Vec4; 8], raster: Vec4) -> Vec4 {
     let program = &state.program;
     let mut registers = state.registers.map(|it| Vec4::from(it.map(f32::from)) / 255.0);
     let swapped = |it: Vec4, table: u8| {
@@ -82,7 +20,7 @@ fn run(state: &Material, texels: &[Vec4; 8], raster: Vec4) -> Vec4 {
             unit(state.konsts[usize::from(selector & 3)])[usize::from(selector >> 2 & 3)],
         ),
     };
-    let mut result = raster;
+    let mut result = registers[0];
     for stage in &program.stages {
         let texel = swapped(
             texels.get(usize::from(stage.map)).copied().unwrap_or(Vec4::ONE),

@@ -1,0 +1,95 @@
+//! A folder or one file on disk, from which no path or link leads out.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::failure::{Failure, Result};
+
+pub struct Root {
+    /// With no links in it.
+    path: PathBuf,
+    pub name: String,
+    pub is_folder: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Listing {
+    folders: Vec<String>,
+    files: Vec<String>,
+}
+
+impl Root {
+    pub fn open(given: &Path) -> Result<Self> {
+        let path = given.canonicalize().map_err(|error| Failure::writing(given, &error))?;
+        if !path.is_dir() && !path.is_file() {
+            return Err(Failure::writing(given, &"this is not a plain file or folder"));
+        }
+        let name = given.file_name().or(path.file_name()).unwrap_or(path.as_os_str());
+        Ok(Self { name: name.to_string_lossy().into_owned(), is_folder: path.is_dir(), path })
+    }
+
+    /// Never a pipe or a device, which could block.
+    pub fn file(&self, names: &[String]) -> Option<fs::File> {
+        fs::File::open(self.find(names).filter(|path| path.is_file())?).ok()
+    }
+
+    pub fn list(&self, names: &[String]) -> Option<Listing> {
+        let mut listing = Listing::default();
+        if !self.is_folder {
+            listing.files.push(self.name.clone());
+            return names.is_empty().then_some(listing);
+        }
+        let way = self.way(names)?;
+        for entry in fs::read_dir(way.last()?).ok()?.flatten() {
+            let kind = match entry.file_type() {
+                Ok(kind) if kind.is_symlink() => self
+                    .step(&way, &entry.path())
+                    .and_then(|path| Some(path.metadata().ok()?.file_type())),
+                kind => kind.ok(),
+            };
+            let name = entry.file_name().to_string_lossy().into_owned();
+            match kind {
+                Some(kind) if kind.is_dir() => listing.folders.push(name),
+                Some(kind) if kind.is_file() => listing.files.push(name),
+                _ => {}
+            }
+        }
+        listing.folders.sort();
+        listing.files.sort();
+        Some(listing)
+    }
+
+    fn find(&self, names: &[String]) -> Option<PathBuf> {
+        match self.is_folder {
+            true => self.way(names)?.pop(),
+            false => (names == std::slice::from_ref(&self.name)).then(|| self.path.clone()),
+        }
+    }
+
+    /// The real path of the root, and of each name in turn.
+    fn way(&self, names: &[String]) -> Option<Vec<PathBuf>> {
+        let mut way = vec![self.path.clone()];
+        for name in names {
+            // That rules out dots, separators and drives.
+            if Path::new(name).file_name() != Some(name.as_ref()) {
+                return None;
+            }
+            let folder = way.last()?;
+            let mut path = folder.join(name);
+            if name.contains(char::REPLACEMENT_CHARACTER) {
+                // It was listed as nearly as Unicode allows.
+                let mut entries = fs::read_dir(folder).ok()?.flatten();
+                path = entries.find(|entry| entry.file_name().to_string_lossy() == **name)?.path();
+            }
+            way.push(self.step(&way, &path)?);
+        }
+        Some(way)
+    }
+
+    /// Where `path` really is, unless a link leads out of the root or back along the way.
+    fn step(&self, way: &[PathBuf], path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok().filter(|real| real.starts_with(&self.path) && !way.contains(real))
+    }
+}

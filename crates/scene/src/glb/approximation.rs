@@ -1,0 +1,215 @@
+//! A GX material as one picture: its stages are run on every texel of a canvas, with each texture
+//! that is not on that at its average.
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use hexcavate_core::gx::{Blend, Material, Stage};
+
+use super::layers::{Canvas, texture_of};
+use super::looks::{Finish, unit};
+use super::tev;
+use crate::{Mesh, Model};
+
+/// Less than this is lost in a byte.
+const STEP: f32 = 1.0 / 255.0;
+/// The kind of generator that looks a colour up in a ramp, for toon shading.
+const FROM_COLOUR: u8 = 10;
+
+pub(super) struct Approximation<'a> {
+    pub finish: Finish<'a>,
+    /// The set of coordinates that the picture uses, and what is done to them.
+    pub mapping: (usize, Affine2),
+    /// What vertices' colours are multiplied by, or 0 for a part that is not used.
+    pub gain: Vec4,
+    /// Whether the material adds to what is behind it.
+    pub glows: bool,
+}
+
+/// A material, and what its stages are fed.
+struct Bench<'a> {
+    state: &'a Material,
+    texels: [Vec4; 8],
+    /// The maps that hold a copy of the frame.
+    copies: Vec<usize>,
+}
+
+impl<'a> Approximation<'a> {
+    pub fn of(model: &'a Model, state: &Material, is_translucent: bool, meshes: &[&Mesh]) -> Self {
+        let mut bench = Bench::new(model, state);
+        let stages = &state.program.stages;
+        let [colour, alpha] = state.program.channels.first().copied().unwrap_or_default();
+        // Stages often double or quadruple a light that is dim to begin with.
+        let lit_stages = stages.iter().skip_while(|stage| !stage.colour.inputs.contains(&10));
+        let boost = lit_stages.map(|it| [1.0, 2.0, 4.0, 0.5][usize::from(it.colour.scale & 3)]);
+        let boost = boost.product::<f32>().clamp(1.0, 4.0);
+        let from_vertex = colour.material_from_vertex || colour.lit && colour.ambient_from_vertex;
+        let own = unit(state.material_colours[0]);
+        let rgb = if colour.material_from_vertex { Vec3::ONE } else { own.truncate() };
+        let light = if colour.lit { light_level(model, state).max(1.0 / boost) } else { 1.0 };
+        // Neither a texel nor a vertex's colour can pass 1, so they share the doubling.
+        let baked = if from_vertex { light.midpoint(1.0 / boost) } else { light };
+        let rgb = rgb * baked;
+        let raster = rgb.extend(if alpha.material_from_vertex { 1.0 } else { own.w });
+
+        // A vertex's colour is kept only where taking it away darkens or clears the result.
+        let full = bench.shade(raster);
+        let dims = (full - bench.shade(raster * Vec4::W)).truncate().max_element() > STEP;
+        let fades = full.w - bench.shade(raster.with_w(0.0)).w > STEP;
+        let gain = f32::from(from_vertex && dims) * light / baked;
+        let gain = Vec3::splat(gain).extend(f32::from(alpha.material_from_vertex && fades));
+
+        let canvas = Canvas::of(model, state, meshes);
+        let mut picture =
+            canvas.as_ref().map(|it| (it.layers[0].texture, it.size, bench.bake(it, raster)));
+        let mut alphas = [false; 256];
+        let plain = bytes(full);
+        let texels = picture.as_ref().map_or(&plain[..], |it| &it.2);
+        texels.iter().skip(3).step_by(4).for_each(|&alpha| alphas[usize::from(alpha)] = true);
+
+        let cutoff = cutoff(state).filter(|_| bench.is_plain());
+        let varies = alphas[..255].contains(&true) || gain.w != 0.0;
+        let is_soft = alphas[1..255].contains(&true) || gain.w != 0.0;
+        // Where both could serve, a cut-out is better: it needs no sorting.
+        let is_blended = !bench.is_plain()
+            || blends(state.blend) && varies && (cutoff.is_none() || is_soft && is_translucent);
+        let mut cutoff = cutoff.filter(|_| varies);
+        // A cutoff near 0 would pass nearly every texel of a smaller level.
+        if let (Some(least), Some((_, _, rgba))) = (&mut cutoff, &mut picture) {
+            let is_binary = !is_blended && gain.w == 0.0;
+            for alpha in rgba.iter_mut().skip(3).step_by(4) {
+                let passing = if is_binary { 255 } else { *alpha };
+                *alpha = if f32::from(*alpha) < 255.0 * *least { 0 } else { passing };
+            }
+            *least = if is_binary { 0.5 } else { *least };
+        }
+        let finish = Finish {
+            color: if picture.is_some() { Vec4::ONE } else { full },
+            picture,
+            clamps: canvas.as_ref().is_some_and(|canvas| canvas.is_window),
+            is_blended,
+            cutoff,
+            is_unlit: !colour.lit || !dims && !stages.iter().any(|it| is_ramp(state, it)),
+            ..Finish::default()
+        };
+        let mapping = canvas.map_or((0, Affine2::IDENTITY), |canvas| canvas.mapping);
+        Self { finish, mapping, gain, glows: state.blend.mode == 1 && state.blend.destination == 1 }
+    }
+}
+
+impl<'a> Bench<'a> {
+    fn new(model: &Model, state: &'a Material) -> Self {
+        let (mut texels, mut copies) = ([Vec4::ONE; 8], Vec::new());
+        for stage in &state.program.stages {
+            let map = usize::from(stage.map);
+            let Some(texture) = texture_of(model, state, stage) else { continue };
+            copies.extend(texture.is_frame_copy.then_some(map));
+            let Some(frame) = model.frames_of(texture).first() else { continue };
+            let all = frame.rgba.as_chunks().0;
+            texels[map] = if is_ramp(state, stage) {
+                unit(all[frame.width as usize - 1])
+            } else {
+                // An odd step does not keep to a few columns.
+                let some = all.iter().step_by((all.len() / 1024) | 1).map(|&texel| unit(texel));
+                some.clone().sum::<Vec4>() / some.len() as f32
+            };
+        }
+        Self { state, texels, copies }
+    }
+
+    fn bake(&mut self, canvas: &Canvas<'_>, raster: Vec4) -> Vec<u8> {
+        if let [layer] = canvas.layers[..] {
+            // Textures repeat their colours, and the stages are slow.
+            let mut known = vec![None; 1 << 12];
+            let texels = layer.frame.rgba.as_chunks().0.iter().flat_map(|&texel| {
+                let hash = u32::from_le_bytes(texel).wrapping_mul(0x9e37_79b1) >> 20;
+                let slot = &mut known[hash as usize];
+                slot.take_if(|it: &mut ([u8; 4], [u8; 4])| it.0 != texel);
+                let shaded = slot.get_or_insert_with(|| {
+                    self.texels[layer.map] = unit(texel);
+                    (texel, bytes(self.shade(raster)))
+                });
+                shaded.1
+            });
+            return texels.collect();
+        }
+        let [width, height] = canvas.size;
+        let texels = (0..width * height).flat_map(|index| {
+            let at = Vec2::new((index % width) as f32, (index / width) as f32) + 0.5;
+            let at = at / Vec2::new(width as f32, height as f32);
+            canvas.layers.iter().for_each(|layer| self.texels[layer.map] = layer.sample(at));
+            bytes(self.shade(raster))
+        });
+        texels.collect()
+    }
+
+    /// Whether glTF can mix it with the frame just as the console does.
+    fn is_plain(&self) -> bool {
+        let Blend { source, destination, mode, .. } = self.state.blend;
+        self.copies.is_empty()
+            && (!blends(self.state.blend) || (mode, source, destination) == (1, 4, 5))
+    }
+
+    /// Where the mix is not plain, the colour and alpha that do the same over black and over white.
+    fn shade(&mut self, raster: Vec4) -> Vec4 {
+        if self.is_plain() {
+            return tev::run(self.state, &self.texels, raster);
+        }
+        let [dark, light] = [0.0, 1.0].map(|behind| {
+            self.copies.iter().for_each(|&map| self.texels[map] = Vec4::splat(behind).with_w(1.0));
+            let own = tev::run(self.state, &self.texels, raster);
+            let is_cut = cutoff(self.state).is_some_and(|least| own.w < least);
+            if is_cut { Vec3::splat(behind) } else { mix(self.state.blend, own, behind) }
+        });
+        let alpha = (1.0 - (light - dark).element_sum() / 3.0).max(dark.max_element()).min(1.0);
+        (dark / alpha.max(STEP)).extend(alpha)
+    }
+}
+
+/// About how brightly a material is lit where it stands. A lamp on the camera does not count.
+fn light_level(model: &Model, state: &Material) -> f32 {
+    let brightest = |color| unit(color).truncate().max_element();
+    let chosen = state.program.channels.first().map_or(0, |channel| channel[0].lights);
+    let lights = model.lighting.lights.iter().zip(0..8).filter(|it| chosen >> it.1 & 1 == 1);
+    let lights = lights.filter(|it| !it.0.follows_camera).map(|it| brightest(it.0.color));
+    (brightest(state.ambient_colours[0]) + lights.fold(0.0, f32::max) / 2.0).min(1.0)
+}
+
+fn bytes(color: Vec4) -> [u8; 4] {
+    (color * 255.0).round().to_array().map(|part| part as u8)
+}
+
+fn is_ramp(state: &Material, stage: &Stage) -> bool {
+    let generator = state.program.tex_gens.get(usize::from(stage.coordinate));
+    generator.is_some_and(|generator| generator.kind == FROM_COLOUR)
+}
+
+/// Whether what is behind counts. Logic ops are taken as copies.
+fn blends(Blend { mode, source, destination, .. }: Blend) -> bool {
+    mode == 3 || mode == 1 && (!matches!(destination, 0 | 7) || matches!(source, 2 | 3))
+}
+
+fn mix(blend: Blend, own: Vec4, behind: f32) -> Vec3 {
+    let (colour, behind) = (own.truncate(), Vec3::splat(behind));
+    let factor = |number: u8, other: Vec3| {
+        let base = [Vec3::ZERO, other, Vec3::splat(own.w), Vec3::ONE][usize::from(number >> 1 & 3)];
+        if number & 1 == 0 { base } else { 1.0 - base }
+    };
+    let mixed = match blend.mode {
+        1 => colour * factor(blend.source, behind) + behind * factor(blend.destination, colour),
+        3 => behind - colour,
+        _ => colour,
+    };
+    mixed.clamp(Vec3::ZERO, Vec3::ONE)
+}
+
+/// The least alpha that passes the test, if some do not.
+fn cutoff(state: &Material) -> Option<f32> {
+    let test = state.program.alpha_test;
+    let passes = |alpha: u8| {
+        // A function has a bit each for less, equal and greater.
+        let [a, b] = [0, 1]
+            .map(|n| test.functions[n] >> (alpha.cmp(&test.references[n]) as i8 + 1) & 1 == 1);
+        [a && b, a || b, a != b, a == b][usize::from(test.op & 3)]
+    };
+    let least = (0..=255).find(|&alpha| passes(alpha)).filter(|&least| least > 0)?;
+    Some((f32::from(least) - 0.5) / 255.0)
+}

@@ -1,0 +1,107 @@
+//! The hierarchy of one instance.
+
+use std::collections::BTreeSet;
+
+use glam::{Mat4, Quat, Vec3};
+use gltf_json::{self as json, Index};
+
+use super::{File, Geometry};
+use crate::{Inherit, Instance, Model, Transform};
+
+pub(super) struct Placed {
+    pub roots: Vec<Index<json::Node>>,
+    /// The file's node for each of the model's.
+    pub nodes: Vec<Index<json::Node>>,
+    /// For each piece that is ever hidden, a child that holds its mesh. Scaling that to nothing
+    /// hides the piece and spares its children.
+    pub holders: Vec<(usize, Index<json::Node>)>,
+}
+
+impl Placed {
+    pub fn add(
+        file: &mut File,
+        model: &Model,
+        instance: &Instance,
+        geometry: &Geometry,
+        blinking: &BTreeSet<usize>,
+    ) -> Self {
+        let label = &instance.origin.as_ref().unwrap_or(&model.origin).label;
+        let label = if label.is_empty() { "model" } else { label };
+        let root = file.node(label, decomposed(instance.world_from_model));
+        let placed = model.nodes.iter().zip(locals(model)).take(geometry.node_count);
+        let nodes: Vec<_> = placed.map(|(node, local)| file.node(&node.name, local)).collect();
+        for (index, &node) in nodes.iter().enumerate() {
+            file.adopt(*parent(model, index).and_then(|it| nodes.get(it)).unwrap_or(&root), node);
+        }
+        let (mut roots, mut holders) = (vec![root], Vec::new());
+        for &(piece, mesh) in &geometry.rigid {
+            let mut node = nodes[piece];
+            if blinking.contains(&piece) {
+                let scale = Vec3::splat(model.shapes[piece].visible.into());
+                let name = format!("{} mesh", model.nodes[piece].name);
+                node = file.node(&name, Transform { scale, ..Transform::at(Vec3::ZERO) });
+                file.adopt(nodes[piece], node);
+                holders.push((piece, node));
+            }
+            file.root.nodes[node.value()].mesh = Some(mesh);
+        }
+        if let Some((mesh, inverse_binds)) = geometry.skinned {
+            let skin = file.root.push(json::Skin {
+                inverse_bind_matrices: Some(inverse_binds),
+                joints: nodes.clone(),
+                name: None,
+                skeleton: None,
+                extensions: None,
+                extras: json::Extras::default(),
+            });
+            let (mesh, skin, name) = (Some(mesh), Some(skin), Some(format!("{label} skin")));
+            roots.push(file.root.push(json::Node { mesh, skin, name, ..json::Node::default() }));
+        }
+        Self { roots, nodes, holders }
+    }
+}
+
+/// glTF has no shear, and no place for what is not finite.
+fn decomposed(matrix: Mat4) -> Transform {
+    if !matrix.is_finite() || !matrix.determinant().is_normal() {
+        return sound(Transform { scale: Vec3::ZERO, ..Transform::at(matrix.w_axis.truncate()) });
+    }
+    let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+    sound(Transform { scale, rotation, translation })
+}
+
+fn sound(Transform { scale, rotation, translation }: Transform) -> Transform {
+    let finite = |it: Vec3| if it.is_finite() { it } else { Vec3::ZERO };
+    let rotation =
+        glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+    Transform { scale: finite(scale), rotation, translation: finite(translation) }
+}
+
+/// A node that is its own ancestor has none.
+fn parent(model: &Model, node: usize) -> Option<usize> {
+    let above = |&node: &usize| model.nodes[node].parent.map(|parent| parent as usize);
+    let mut ancestors = std::iter::successors(above(&node), above).take(model.nodes.len());
+    above(&node).filter(|_| !ancestors.any(|it| it == node))
+}
+
+/// Each node in its parent's space, as glTF composes them.
+pub(super) fn locals(model: &Model) -> Vec<Transform> {
+    let mut locals: Vec<_> = model.nodes.iter().map(|node| sound(node.transform)).collect();
+    if model.nodes.iter().all(|node| node.inherit == Inherit::Matrix)
+        || locals.iter().all(|local| local.scale == Vec3::ONE)
+    {
+        return locals;
+    }
+    // Each becomes what a reader will compose, so that a lost shear does not displace the children.
+    let mut matrices = model.node_matrices();
+    for (index, node) in model.nodes.iter().enumerate() {
+        let above = node.parent.map_or(Mat4::IDENTITY, |parent| matrices[parent as usize]);
+        if above.determinant().is_normal() && matrices[index].determinant().is_normal() {
+            locals[index] = decomposed(above.inverse() * matrices[index]);
+        }
+        let Transform { scale, rotation, translation } = locals[index];
+        matrices[index] =
+            above * Mat4::from_scale_rotation_translation(scale, rotation, translation);
+    }
+    locals
+}
