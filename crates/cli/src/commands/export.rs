@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use hexcavate_explorer::vfs::join;
+use hexcavate_core::Format;
+use hexcavate_explorer::vfs::{File, join};
 use hexcavate_explorer::{Content, Descend, Level, Options, Scene, Snapshot, png};
 
 use super::render::{draw, open_animation};
@@ -25,6 +26,10 @@ async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &
     let (Source { explorer, path, .. }, name) = (source, args.path.display());
     let target = Target { path: args.output.clone(), replaces: args.force };
     target.check()?;
+    let is_j3d = |file: File| matches!(file.format, Format::Bmd | Format::Bdl);
+    if !args.anim.is_empty() && !source.entry.open().await.is_ok_and(is_j3d) {
+        return Err(Failure::Usage("--anim: only a J3D model takes animations".into()));
+    }
     let mut animations = Vec::new();
     for name in &args.anim {
         animations.push(open_animation(explorer, path, name).await?);

@@ -182,6 +182,7 @@ fn what_cannot_be_exported_says_why() {
         ("text -o out", 1, "no model, stage or picture"),
         ("game/objects3d/m.3do -o x.obj", 2, "a .glb, a .png or a folder"),
         ("game -o out --anim a.bck", 2, "--anim"),
+        ("game/objects3d/m.3do -o x.glb --anim a.bck", 2, "only a J3D model"),
     ] {
         assert!(
             text(&run(&desk, &format!("export {line}"), code).stderr).contains(words),
