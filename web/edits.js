@@ -77,9 +77,14 @@ export class History {
    * @param {Splice[]} done
    * @param {Splice[]} undone
    */
-  #become(done, undone) {
+  async #become(done, undone) {
+    try {
+      await this.#loader.edit(this.#path, done);
+    } catch (error) {
+      this.#loader.edit(this.#path, this.done).catch(() => {});
+      throw error;
+    }
     [this.done, this.undone] = [done, undone];
-    return this.#loader.edit(this.#path, done);
   }
 }
 

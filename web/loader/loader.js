@@ -144,7 +144,7 @@ export class Loader extends EventTarget {
       const { id, mount, path, type } = message;
       sources[mount][type](path).then(
         (value) => post(worker, { type: "supply", id, value }),
-        (error) => post(worker, { type: "refusal", id, cause: messageOf(error) }),
+        (error) => post(worker, { type: "refusal", id, cause: refusalOf(error) }),
       );
     } else if (message.type === "progress") {
       emit(this, "progress", message.bytes);
@@ -154,6 +154,18 @@ export class Loader extends EventTarget {
       this.#stop(new DOMException(cause, "CrashError"));
     }
   }
+}
+
+/**
+ * The browser's own words for these do not say what to do.
+ * @param {unknown} error
+ */
+function refusalOf(error) {
+  const name = error instanceof DOMException ? error.name : "";
+  if (name === "NotAllowedError")
+    return "the permission to read it has ended; open its folder again";
+  if (name === "NotFoundError") return "it was changed or removed after its folder was opened";
+  return messageOf(error);
 }
 
 /**

@@ -1,5 +1,7 @@
 //! Changes to a file's decoded bytes, which are held in memory and never written back.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Field, Result, Span, Value};
@@ -20,19 +22,32 @@ fn refusal(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, cause.into())
 }
 
-/// Makes `entry` read as its original does after `splices`.
-pub(super) async fn apply(entry: &Entry, splices: &[Splice]) -> Result<()> {
-    entry.replace(None);
-    if splices.is_empty() {
-        return Ok(());
+/// Each edited file as it was, by path. Its edits then outlive any change to it on disk.
+#[derive(Default)]
+pub(super) struct Originals(RefCell<HashMap<String, File>>);
+
+impl Originals {
+    /// Makes `entry` read as its original does after `splices`.
+    pub(super) async fn edit(&self, entry: &Entry, splices: &[Splice]) -> Result<()> {
+        let path = entry.full_path();
+        if splices.is_empty() {
+            self.0.borrow_mut().remove(&path);
+            entry.replace(None);
+            return Ok(());
+        }
+        if !self.0.borrow().contains_key(&path) {
+            let file = entry.open().await?;
+            if !is_editable(&file) {
+                let cause = "archives, and files over 256 MiB, cannot be edited";
+                return Err(entry.blame(refusal(cause)));
+            }
+            let contents = Rc::new(file.contents.read_all()?.into_owned());
+            self.0.borrow_mut().insert(path.clone(), File { contents, ..file });
+        }
+        let original = &self.0.borrow()[&path];
+        entry.replace(Some((original, Rc::new(spliced(original, splices)?))));
+        Ok(())
     }
-    let file = entry.open().await?;
-    if !is_editable(&file) {
-        return Err(entry.blame(refusal("archives, and files over 256 MiB, cannot be edited")));
-    }
-    let bytes = spliced(&file, splices)?;
-    entry.replace(Some((&file, Rc::new(bytes))));
-    Ok(())
 }
 
 fn spliced(file: &File, splices: &[Splice]) -> Result<Vec<u8>> {

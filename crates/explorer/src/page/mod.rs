@@ -48,7 +48,7 @@ pub struct Session(RefCell<Rc<Memory>>);
 
 impl Session {
     pub fn new(explorer: Explorer) -> Self {
-        Self(RefCell::new(Rc::new(Memory::new(explorer))))
+        Self(RefCell::new(Rc::new(Memory::new(explorer, Rc::default()))))
     }
 
     pub async fn answer(&self, request: Request) -> Result<Reply> {
@@ -56,7 +56,8 @@ impl Session {
         let is_edit = matches!(request, Request::Edit { .. });
         let reply = memory.answer(request).await;
         if is_edit {
-            self.0.replace(Rc::new(Memory::new(memory.explorer.afresh())));
+            self.0
+                .replace(Rc::new(Memory::new(memory.explorer.afresh(), memory.originals.clone())));
         }
         reply
     }
@@ -64,6 +65,7 @@ impl Session {
 
 struct Memory {
     explorer: Explorer,
+    originals: Rc<edit::Originals>,
     index: RefCell<Option<search::Index>>,
     packer: RefCell<Option<pack::Packer>>,
     sorted: Latest<(String, Order), listing::Sorted>,
@@ -74,9 +76,10 @@ struct Memory {
 }
 
 impl Memory {
-    fn new(explorer: Explorer) -> Self {
+    fn new(explorer: Explorer, originals: Rc<edit::Originals>) -> Self {
         Self {
             explorer,
+            originals,
             index: RefCell::default(),
             packer: RefCell::default(),
             sorted: Latest::new(),
@@ -150,7 +153,7 @@ impl Memory {
             Request::Preview { path } => Reply::Preview(preview::of(explorer, &path).await?),
             Request::Stamp { path } => Reply::Stamp(preview::stamp(explorer, &path).await?),
             Request::Edit { path, splices } => {
-                Reply::Edit(edit::apply(&explorer.find(&path).await?, &splices).await?)
+                Reply::Edit(self.originals.edit(&explorer.find(&path).await?, &splices).await?)
             }
             Request::Encode { path, span, text } => {
                 let file = explorer.open(&path).await?;

@@ -1,0 +1,115 @@
+//! Internal to Hexcavate: what the fuzzers and the property tests do with a damaged file.
+//!
+//! A trial has a few small files of our own. The first byte of an input picks one of them, and the
+//! rest takes its place among the others. Any error is a pass; a panic, a broken invariant, a hang or
+//! a runaway allocation is not.
+
+mod checks;
+mod seeds;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use cap::Cap;
+use hexcavate_explorer::Explorer;
+use hexcavate_explorer::vfs::{HostEntry, Mount};
+
+pub type Files = Vec<(String, Vec<u8>)>;
+
+/// The name of each trial, and of its fuzz target.
+pub const NAMES: [&str; 20] = [
+    "hpi",
+    "gaf",
+    "media",
+    "threedo",
+    "cob",
+    "tdf",
+    "map",
+    "j3d_model",
+    "j3d_animation",
+    "disc",
+    "rvz",
+    "archive",
+    "cd",
+    "stage_tables",
+    "oogl",
+    "mount",
+    "scene",
+    "stage",
+    "machine",
+    "link",
+];
+
+pub struct Trial {
+    /// Those that an input may replace come first.
+    files: Files,
+    replaceable: usize,
+    check: fn(Files, &str),
+}
+
+impl Trial {
+    /// Panics unless the name is one of [`NAMES`].
+    pub fn named(name: &str) -> Self {
+        let each = |files: Files, check| Self { replaceable: files.len(), files, check };
+        let among = |files: Files, others: Files, check| Self {
+            replaceable: files.len(),
+            files: [files, others].concat(),
+            check,
+        };
+        match name {
+            "mount" => each(seeds::nested(), checks::mount),
+            "scene" => each(seeds::models(), checks::scene),
+            "stage" => each(seeds::stage(), checks::stage),
+            "machine" => among(seeds::scripts(), seeds::unit(), checks::machine),
+            "link" => {
+                among(seeds::links(), [seeds::models(), seeds::stage()].concat(), checks::link)
+            }
+            parser => each(seeds::of_parser(parser), checks::parser),
+        }
+    }
+
+    /// The inputs that change nothing, and the names of their files.
+    pub fn seeds(&self) -> impl Iterator<Item = (&str, Vec<u8>)> {
+        let files = self.files[..self.replaceable].iter().zip(0..);
+        files.map(|((name, bytes), index)| (name.as_str(), [&[index], &bytes[..]].concat()))
+    }
+
+    pub fn run(&self, input: &[u8]) {
+        let Some((&choice, bytes)) = input.split_first() else { return };
+        let index = usize::from(choice) % self.replaceable;
+        let mut files = self.files.clone();
+        files[index].1 = bytes.to_vec();
+        (self.check)(files, &self.files[index].0);
+    }
+}
+
+fn entries(files: Files) -> Vec<HostEntry> {
+    let (mut found, mut folders) = (Vec::new(), BTreeMap::<String, Files>::new());
+    for (path, bytes) in files {
+        match path.split_once('/') {
+            Some((top, rest)) => folders.entry(top.into()).or_default().push((rest.into(), bytes)),
+            None => found.push(HostEntry::file(&path, Rc::new(bytes))),
+        }
+    }
+    found.extend(folders.into_iter().map(|(name, files)| HostEntry::folder(&name, entries(files))));
+    found
+}
+
+/// A folder of these files, as a user would open it.
+pub fn mount(files: Files) -> hexcavate_core::Result<Explorer> {
+    let mount = Mount { name: "top".into(), folder: Rc::new(entries(files)) };
+    pollster::block_on(Explorer::mount(vec![mount]))
+}
+
+/// Makes a fuzz target of the trial with this name, with the heap capped at 1.5 GiB.
+#[macro_export]
+macro_rules! fuzz {
+    ($name:literal) => {
+        #[global_allocator]
+        static HEAP: $crate::Cap<std::alloc::System> =
+            $crate::Cap::new(std::alloc::System, 3 << 29);
+        static TRIAL: std::sync::LazyLock<$crate::Trial> =
+            std::sync::LazyLock::new(|| $crate::Trial::named($name));
+        libfuzzer_sys::fuzz_target!(|input: &[u8]| TRIAL.run(input));
+    };
+}
