@@ -14,6 +14,8 @@ export default defineConfig({
   use: {
     baseURL: siteUrl(),
     viewport: { width: 1400, height: 900 },
+    // Each test would download the whole site again. Those about working offline allow it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: launchOptions(),
   },

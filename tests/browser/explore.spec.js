@@ -176,6 +176,7 @@ test("pictures, palettes and definitions have views, and listings sort", async (
   await goTo(page, "units/ARMNOVA.fbi");
   await expect(page.getByRole("tree", { name: "Settings" })).toContainText("[UNITINFO]");
   await goTo(page, "textures");
+  await page.getByRole("button", { name: "List", exact: true }).click();
   const first = page.getByRole("tree", { name: "Folder contents" }).getByRole("treeitem").last();
   await expect(first).toContainText("YellowVent.gaf");
   await goTo(page, "objects3d");

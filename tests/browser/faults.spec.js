@@ -14,10 +14,9 @@ import {
 } from "./support/page.js";
 import { scratchFolder } from "./support/scratch.js";
 import { siteUrl } from "./support/server.js";
+import { workerNamed } from "./support/workers.js";
 
 const SAMPLE = "./#/objects3d/kiln.3do?src=sample-game&shade=flat";
-const workerNamed = (page, part) =>
-  page.workers().findLast((worker) => worker.url().includes(part));
 
 test("broken files and hostile names are harmless", async ({ page }) => {
   const box = readFileSync(corpus("ta/game/objects3d/box.3do"));
@@ -56,7 +55,7 @@ test("broken files and hostile names are harmless", async ({ page }) => {
 
 test("a crashed loader is replaced, with the folder still open", async ({ page }) => {
   await openFolder(page, corpus("ta/game"));
-  await workerNamed(page, "loader/").evaluate(() => {
+  await (await workerNamed(page, "loader")).evaluate(() => {
     self.onmessage = () => {
       throw new WebAssembly.RuntimeError("unreachable");
     };
@@ -84,7 +83,7 @@ test("the 3D view comes back after a lost device and after a crash", async ({ pa
       .toBeLessThan(0.001);
   };
 
-  const worker = workerNamed(page, "viewport/");
+  const worker = await workerNamed(page, "viewport");
   await worker.evaluate(() => {
     const original = GPUDevice.prototype.createCommandEncoder;
     GPUDevice.prototype.createCommandEncoder = function (...args) {
@@ -103,12 +102,18 @@ test("the 3D view comes back after a lost device and after a crash", async ({ pa
   await comesBack();
 });
 
-test("without WebGPU the page says so, and the tree and hex still work", async () => {
+test("without WebGPU or WebGL2 the page says so, and the tree and hex still work", async () => {
   const browser = await chromium.launch(launchOptions({ webgpu: false }));
-  const page = await browser.newPage({ baseURL: siteUrl() });
+  const page = await browser.newPage({ baseURL: siteUrl(), serviceWorkers: "block" });
+  await page.addInitScript(() => {
+    const original = OffscreenCanvas.prototype.getContext;
+    OffscreenCanvas.prototype.getContext = function (kind, ...rest) {
+      return kind === "webgl2" ? null : original.call(this, kind, ...rest);
+    };
+  });
   await start(page, SAMPLE);
   await state(page, "ready");
-  await expect(page.locator("#model")).toContainText("WebGPU");
+  await expect(page.locator("#model")).toContainText("neither WebGPU nor WebGL2");
   await page.getByRole("tree", { name: "Pieces" }).getByRole("treeitem").nth(1).click();
   await expect(page.locator("#hex")).toHaveAttribute("data-len", "52");
   await browser.close();
@@ -120,5 +125,7 @@ test("the engine is fetched once, and nothing from anywhere else", async ({ page
   await start(page, SAMPLE);
   await state(page, "ready");
   expect(fetched.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
-  expect(fetched.filter((url) => !url.startsWith(siteUrl()))).toEqual([]);
+  expect(fetched.filter((url) => !url.startsWith(siteUrl()) && !url.startsWith("blob:"))).toEqual(
+    [],
+  );
 });

@@ -1,10 +1,15 @@
 /** @import { Event as Answer, MarkerLabel } from "../protocol.js" */
 /** @import { FromWorker, Playhead, Request, Status } from "./messages.js" */
 
+import { drawingEngine } from "../engine.js";
+import { startWorker } from "../ui/start-worker.js";
+
+/** @typedef {Answer | { type: "screenshot", png: Blob } | null} Reply */
+
 /**
  * @typedef {object} Pending
  * @property {Request} request
- * @property {(answer: Answer | null | Promise<Answer | null>) => void} resolve
+ * @property {(answer: Reply | Promise<Reply>) => void} resolve
  * @property {(error: Error) => void} reject
  */
 
@@ -19,10 +24,7 @@
 
 /** Requests and replies for the life of one drawing worker. */
 export class Channel {
-  #worker = new Worker(new URL("./worker.js", import.meta.url), {
-    type: "module",
-    name: "viewport",
-  });
+  #worker = startWorker(new URL("./worker.js", import.meta.url), "viewport");
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #nextId = 0;
@@ -43,17 +45,17 @@ export class Channel {
       event.preventDefault();
       this.#crash(event.message || "its worker could not be loaded");
     });
-    this.#started = engine
-      .then((module) => {
+    this.#started = drawingEngine(engine)
+      .then((chosen) => {
         const canvas = element.transferControlToOffscreen();
-        this.#worker.postMessage({ start: { module, canvas } }, [canvas]);
+        this.#worker.postMessage({ start: { chosen, canvas } }, [canvas]);
       })
       .catch((error) => this.#crash(String(error)));
   }
 
   /**
    * @param {Request} request
-   * @returns {Promise<Answer | null>}
+   * @returns {Promise<Reply>}
    */
   ask(request) {
     const id = this.#nextId++;

@@ -10,16 +10,11 @@ export class Lettering {
   #noticeTimer = 0;
 
   constructor() {
-    // The colours suit a stage's picture, which the theme does not change.
-    this.element.style.cssText =
-      "position: absolute; inset: 0; overflow: hidden; pointer-events: none; user-select: none; " +
-      "white-space: pre; color: #f2f0e6; text-shadow: 0 0 2px #000, 0 1px 3px #000";
+    this.element.className = "lettering";
     this.#labels.id = "marker-labels";
     this.#labels.setAttribute("aria-hidden", "true");
     this.#notice.id = "flight-speed";
     this.#notice.setAttribute("aria-live", "polite");
-    this.#notice.style.cssText =
-      "position: absolute; inset: auto 0 15%; text-align: center; font-size: 16px; font-weight: 600";
     this.element.append(this.#labels, this.#notice);
   }
 
@@ -28,7 +23,7 @@ export class Lettering {
     const elements = labels.map(({ name, x, y }) => {
       const element = document.createElement("span");
       element.textContent = name;
-      element.style.cssText = `position: absolute; font-size: 11px; line-height: 14px; translate: ${x + 7}px ${y - 7}px`;
+      element.style.translate = `${x + 7}px ${y - 7}px`;
       return element;
     });
     this.#labels.replaceChildren(...elements);

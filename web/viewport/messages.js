@@ -11,7 +11,7 @@
 
 /**
  * The first message, which has no reply.
- * @typedef {{ module: WebAssembly.Module, canvas: OffscreenCanvas }} Start
+ * @typedef {{ chosen: import("../engine.js").DrawingEngine, canvas: OffscreenCanvas }} Start
  */
 
 /**
@@ -23,7 +23,8 @@
 
 /**
  * With `drawn`, the reply waits until the result is on the screen.
- * @typedef {({ show: Show } | { append: ArrayBuffer } | { command: Command }) & { drawn?: boolean }} Request
+ * @typedef {({ show: Show } | { append: ArrayBuffer } | { command: Command } | { screenshot: true })
+ *   & { drawn?: boolean }} Request
  */
 
 /** @typedef {{ start: Start } | { id: number, request: Request }} ToWorker */
@@ -33,7 +34,7 @@
  *   | { playhead: Playhead, showId: number }
  *   | { labels: MarkerLabel[] }
  *   | { flying: boolean }
- *   | { id: number, answer: Answer | null }
+ *   | { id: number, answer: import("./channel.js").Reply }
  *   | { id: number, error: string }} FromWorker
  */
 

@@ -1,5 +1,5 @@
-/** @import { ByteRange, Command, Event as Answer, Hit, Theme } from "../protocol.js" */
-/** @import { Pending } from "./channel.js" */
+/** @import { ByteRange, Command, Hit, Theme } from "../protocol.js" */
+/** @import { Pending, Reply } from "./channel.js" */
 /** @import { Point } from "./input.js" */
 /** @import { Request, Show } from "./messages.js" */
 
@@ -59,13 +59,12 @@ export class Viewport extends EventTarget {
   #hovered;
 
   /**
-   * @param {HTMLElement} host the element to fill
+   * @param {HTMLElement} host the element to fill, which must be positioned
    * @param {Promise<WebAssembly.Module>} engine
    */
   constructor(host, engine) {
     super();
     this.#engine = engine;
-    if (getComputedStyle(host).position === "static") host.style.position = "relative";
     host.prepend(this.#canvas, this.#lettering.element);
     this.#start();
   }
@@ -127,6 +126,16 @@ export class Viewport extends EventTarget {
     return answer?.type === "activity" ? answer.activity : null;
   }
 
+  /**
+   * The present view with a transparent background, and no grid, markers or highlights.
+   * @returns {Promise<Blob>} a PNG; rejects if nothing is being drawn
+   */
+  async screenshot() {
+    const answer = this.#shown.scene && (await this.#ask({ screenshot: true }));
+    if (answer?.type !== "screenshot") throw new Error("There is no 3D view to take a picture of.");
+    return answer.png;
+  }
+
   fit() {
     this.#move({ type: "fit" });
   }
@@ -175,8 +184,6 @@ export class Viewport extends EventTarget {
     const canvas = document.createElement("canvas");
     Object.assign(canvas, { id: "viewport", tabIndex: 0 });
     canvas.setAttribute("role", "application");
-    canvas.style.cssText =
-      "position: absolute; inset: 0; width: 100%; height: 100%; touch-action: none; outline-offset: -2px";
     listen(canvas, {
       move: (command) => this.#move(command),
       isFlying: () => this.#flying,
@@ -216,7 +223,7 @@ export class Viewport extends EventTarget {
    */
   #recover(cause, unanswered) {
     this.#channel = null;
-    let restored = Promise.resolve(/** @type {Answer | null} */ (null));
+    let restored = Promise.resolve(/** @type {Reply} */ (null));
     if (this.#restarts.take()) {
       this.#start();
       const requests = [{ show: this.#shown }, ...this.#parts.map((append) => ({ append }))];
@@ -229,7 +236,7 @@ export class Viewport extends EventTarget {
     }
     // The scene and its parts have been sent again already.
     for (const { request, resolve } of unanswered) {
-      resolve("command" in request ? this.#ask(request) : restored);
+      resolve("show" in request || "append" in request ? restored : this.#ask(request));
     }
   }
 
@@ -334,7 +341,7 @@ export class Viewport extends EventTarget {
 
   /**
    * @param {Request} request
-   * @returns {Promise<Answer | null>}
+   * @returns {Promise<Reply>}
    */
   async #ask(request) {
     return this.#channel?.ask(request) ?? null;
@@ -350,7 +357,7 @@ export class Viewport extends EventTarget {
 }
 
 /**
- * @param {Answer | null} answer
+ * @param {Reply} answer
  * @returns {Hit | null}
  */
 function hitOf(answer) {

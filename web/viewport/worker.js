@@ -2,15 +2,19 @@
 
 /** @import { FromWorker, Playhead, Request, Start, Status, ToWorker } from "./messages.js" */
 
-import init, { Screen, ViewportEngine } from "../../hexcavate-wasm.js";
+import { crashOnLostContext, instantiate } from "./bindings.js";
+import { cutOut, onCanvas } from "./cut-out.js";
 import { Retries } from "./retries.js";
 
 /** A hidden tab gets no animation frames, and replies must not wait for it to show again. */
 const FRAME_TIMEOUT_MS = 100;
 const WORLD_PLAYHEAD_MS = 1000;
+const POLL_MS = 4;
 
-/** @type {ViewportEngine} */
+/** @type {import("./bindings.js").ViewportEngine} */
 let engine;
+/** @type {(canvas: OffscreenCanvas, onLost: () => void) => Promise<void>} */
+let attach;
 /** @type {OffscreenCanvas} */
 let canvas;
 /** Keeps requests in order while the engine starts. */
@@ -69,15 +73,15 @@ function report(problem) {
 
 /** @param {Start} message */
 async function start(message) {
-  await init({ module_or_path: message.module });
-  engine = ViewportEngine.create();
+  ({ engine, attach } = await instantiate(message.chosen));
   canvas = message.canvas;
+  crashOnLostContext(canvas);
   connecting = connect();
 }
 
 async function connect() {
   try {
-    engine.attach(await Screen.connect(canvas, onDeviceLost));
+    await attach(canvas, onDeviceLost);
     report();
     redraw();
   } catch (error) {
@@ -97,7 +101,7 @@ function onDeviceLost() {
  * @param {number} id
  * @param {Request} request
  */
-function serve(id, request) {
+async function serve(id, request) {
   try {
     let answer = null;
     if ("show" in request) {
@@ -106,8 +110,11 @@ function serve(id, request) {
       announced = null;
       showId = id;
       engine.show(scene && new Uint8Array(scene), options, camera);
+      engine.preparePicking();
     } else if ("append" in request) {
       engine.append(new Uint8Array(request.append));
+    } else if ("screenshot" in request) {
+      answer = await screenshot();
     } else {
       if (request.command.type === "fly") engine.advance(seconds());
       answer = engine.apply(request.command);
@@ -122,6 +129,14 @@ function serve(id, request) {
     post({ id, error: describe(error) });
   }
   redraw();
+}
+
+async function screenshot() {
+  await connecting;
+  const picture = cutOut(engine, canvas);
+  // In the same task, or the screen would show the last of those frames.
+  drawFrame();
+  return { type: "screenshot", png: await onCanvas(picture).convertToBlob() };
 }
 
 /** Draws until the picture is current, with at most one frame in flight. */
@@ -163,8 +178,10 @@ async function redraw() {
 function drawFrame() {
   try {
     const finished = engine.draw(seconds());
-    if (finished) report();
-    return finished;
+    if (!finished) return undefined;
+    report();
+    const polling = setInterval(() => engine.poll(), POLL_MS);
+    return finished.finally(() => clearInterval(polling));
   } catch (error) {
     report(describe(error));
     return undefined;

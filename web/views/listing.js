@@ -1,9 +1,11 @@
 import { entryCells, ORDERS, sizeCell, updateSize } from "../panes/listings.js";
+import { saveSetting, setting } from "../settings.js";
 import { h, on } from "../ui/dom.js";
 import { TreeView } from "../ui/tree-view.js";
+import { hasThumbnail, thumbnailGrid } from "./thumbnail-grid.js";
 
 /**
- * A folder or archive as a table.
+ * A folder or archive as thumbnails or a table. With nothing to picture, it is always a table.
  * @param {string} path
  * @param {import("./view.js").Context} context
  * @returns {import("./view.js").StageView}
@@ -23,7 +25,22 @@ export function listingView(path, { listings, navigate, signal }) {
     ],
     inSight: (entries) => listings.wantSizes(entries),
   });
-  on(table, "select", (entry) => navigate(entry.path));
+  const grid = thumbnailGrid(listings.thumbnails, signal);
+  grid.element.hidden = true;
+  for (const view of [table, grid]) on(view, "select", (entry) => navigate(entry.path));
+
+  const switches = ["Grid", "List"].map((name) => {
+    const onclick = () => {
+      saveSetting("thumbnails", name === "Grid");
+      return draw();
+    };
+    return h("button", { type: "button", onclick }, name);
+  });
+  const layouts = h(
+    "div",
+    { class: "segments", role: "group", "aria-label": "Layout", hidden: true },
+    ...switches,
+  );
 
   const headings = ORDERS.map((order) => {
     const properties = { type: "button", class: order, title: `Sort by ${order}` };
@@ -35,11 +52,17 @@ export function listingView(path, { listings, navigate, signal }) {
       heading.ariaPressed = String(ORDERS[place] === listings.order);
     }
     const entries = await listings.list(path);
-    table.setRoots(entries);
+    layouts.hidden = !entries.some(hasThumbnail);
+    const isGrid = !layouts.hidden && setting("thumbnails", true);
+    [switches[0].ariaPressed, switches[1].ariaPressed] = [String(isGrid), String(!isGrid)];
+    [grid.element.hidden, table.element.hidden] = [!isGrid, isGrid];
+    grid.setItems(isGrid ? entries : []);
+    table.setRoots(isGrid ? [] : entries);
     empty.hidden = entries.length > 0;
   };
   listings.addEventListener("order", draw, { signal });
   listings.addEventListener("sizes", () => table.refresh(updateSize), { signal });
-  const bar = h("div", { class: "bar" }, ...headings);
-  return { element: h("div", { class: "listing" }, bar, empty, table.element), draw };
+  const bar = h("div", { class: "bar" }, layouts, ...headings);
+  const element = h("div", { class: "listing" }, bar, empty, table.element, grid.element);
+  return { element, draw };
 }

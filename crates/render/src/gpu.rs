@@ -18,8 +18,17 @@ pub struct Gpu {
 
 impl Gpu {
     pub async fn request(instance: &wgpu::Instance) -> Result<Self> {
+        Self::request_for(instance, None).await
+    }
+
+    /// On WebGL2 there is no adapter but a canvas's.
+    pub async fn request_for(
+        instance: &wgpu::Instance,
+        compatible_surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions { compatible_surface, ..Default::default() };
         let adapter = instance
-            .request_adapter(&wgpu::RequestAdapterOptions::default())
+            .request_adapter(&options)
             .await
             .map_err(|cause| Error::NoAdapter(cause.to_string()))?;
         let offered = adapter.limits();

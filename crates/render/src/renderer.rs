@@ -144,6 +144,11 @@ impl Renderer {
         self.scene.as_ref().is_some_and(|scene| scene.surfaces.is_pending)
     }
 
+    /// Whether the last frame had a wash or bloom to apply.
+    pub fn has_grading(&self) -> bool {
+        self.frame.as_ref().is_some_and(|frame| grades(&frame.effects))
+    }
+
     /// How many pipelines are held for GX materials.
     pub fn gx_pipeline_count(&self) -> usize {
         self.families.gx.pipeline_count()
@@ -248,7 +253,7 @@ impl Renderer {
     ) -> usize {
         let tools = self.effects.as_ref().zip(scene.canvases.as_ref());
         let copying = tools.filter(|_| scene.surfaces.needs_copy);
-        let grading = tools.filter(|_| grades(effects));
+        let grading = tools.filter(|_| view.is_graded && grades(effects));
         let flipping = tools.filter(|_| effects.mirror).map(|(pipelines, canvases)| {
             (pipelines, if grading.is_some() { &canvases.copy } else { &canvases.scene })
         });

@@ -106,7 +106,15 @@ impl Snapshot {
             },
         };
         let background = self.background.unwrap_or(viewer.theme().background());
-        Ok(View { size: self.size, scale: 1.0, camera, clip_from_view, background, grid: false })
+        Ok(View {
+            size: self.size,
+            scale: 1.0,
+            camera,
+            clip_from_view,
+            background,
+            grid: false,
+            is_graded: true,
+        })
     }
 }
 

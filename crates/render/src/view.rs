@@ -14,6 +14,8 @@ pub struct View {
     pub clip_from_view: Mat4,
     pub background: [u8; 3],
     pub grid: bool,
+    /// Whether a world's wash and bloom apply.
+    pub is_graded: bool,
 }
 
 /// `View` in `common.wgsl`.
@@ -45,6 +47,7 @@ impl View {
             clip_from_view: viewer.clip_from_view(size.x / size.y),
             background: viewer.theme().background(),
             grid: viewer.settings().grid,
+            is_graded: true,
         })
     }
 

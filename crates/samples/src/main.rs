@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use hexcavate_samples::{cd, many_files, ta, write_site};
 
 const USAGE: &str = "\
-usage: hexcavate-samples site [DIR]         the site's samples; DIR is optional under trunk
+usage: hexcavate-samples site DIR           the site's samples
        hexcavate-samples cd FILE            the sample game on a CD: ISO, or BIN/CUE for a .cue
        hexcavate-samples kingdoms DIR       the sample game in Kingdoms' form
        hexcavate-samples big-archive FILE   a 200 MB archive of 5,000 files
@@ -32,11 +32,7 @@ fn write_cd(path: &Path) -> io::Result<()> {
 fn main() -> Result<()> {
     let mut args = env::args_os().skip(1);
     let command = args.next().context(USAGE)?;
-    // Trunk runs its hooks with no shell, so nothing else can expand the variable.
-    let staging = env::var_os("TRUNK_STAGING_DIR")
-        .filter(|_| command == "site")
-        .map(|folder| Path::new(&folder).join("samples"));
-    let path = args.next().map(PathBuf::from).or(staging).context(USAGE)?;
+    let path = args.next().map(PathBuf::from).context(USAGE)?;
     match command.to_str() {
         Some("site") => write_site(&path),
         Some("cd") => write_cd(&path),

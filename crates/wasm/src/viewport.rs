@@ -1,4 +1,6 @@
 //! The drawing worker's half of the engine: a viewer, and a screen for it when there is a GPU.
+//!
+//! `hexcavate-webgl` compiles this file too, so it holds nothing that is for one back end only.
 
 use hexcavate_render::{Gpu, Renderer, Target, View};
 use hexcavate_scene::{
@@ -28,14 +30,11 @@ impl Screen {
     /// `on_lost` is called if the device goes away, after which the screen is of no use.
     pub async fn connect(canvas: OffscreenCanvas, on_lost: Function) -> Result<Screen, JsError> {
         console_error_panic_hook::set_once();
-        if !wgpu::util::is_browser_webgpu_supported().await {
-            return Err(JsError::new("this browser does not offer WebGPU"));
-        }
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let gpu = Gpu::request(&instance).await?;
+        let surface = instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas))?;
+        let gpu = Gpu::request_for(&instance, Some(&surface)).await?;
         gpu.device.set_device_lost_callback(move |_, _| call(&on_lost));
 
-        let surface = instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas))?;
         // The size stays 0 until the first frame configures the surface.
         let mut config = surface
             .get_default_config(&gpu.adapter, 0, 0)
@@ -104,12 +103,17 @@ impl ViewportEngine {
         let options: Options = serde_wasm_bindgen::from_value(options)?;
         let scene = bytes.map(|bytes| Scene::from_bytes(&bytes)).transpose()?;
         self.viewer.show(scene.unwrap_or_default(), &options, camera.as_deref());
-        self.viewer.prepare_picking();
         self.labelled = None;
         if let Some(screen) = &mut self.screen {
             screen.renderer.load(self.viewer.scene())?;
         }
         Ok(())
+    }
+
+    /// Does now what the first pick would have to.
+    #[wasm_bindgen(js_name = preparePicking)]
+    pub fn prepare_picking(&mut self) {
+        self.viewer.prepare_picking();
     }
 
     /// Adds a later part of the world that is shown.
@@ -185,6 +189,29 @@ impl ViewportEngine {
         Ok(Some(Promise::new(&mut |resolve, _| {
             screen.gpu.queue.on_submitted_work_done(move || call(&resolve));
         })))
+    }
+
+    /// Lets WebGL2 notice that a frame is finished. WebGPU needs no asking.
+    pub fn poll(&self) {
+        if let Some(screen) = &self.screen {
+            // A lost device is reported by other means.
+            screen.gpu.device.poll(wgpu::PollType::Poll).ok();
+        }
+    }
+
+    /// Draws the scene alone over a grey, for the caller to read from the canvas. Says whether it
+    /// has a wash or bloom, which `is_graded` switches.
+    #[wasm_bindgen(js_name = drawBare)]
+    pub fn draw_bare(&mut self, grey: u8, is_graded: bool) -> Result<bool, JsError> {
+        let screen = self.screen.as_mut().ok_or_else(|| JsError::new("nothing can be drawn"))?;
+        let view = screen.view(&self.viewer).ok_or_else(|| JsError::new("the view is hidden"))?;
+        self.viewer.set_bare(true);
+        screen.renderer.set_pipeline_budget(None);
+        let view = View { background: [grey; 3], grid: false, is_graded, ..view };
+        let drawn = screen.draw(&self.viewer, &view);
+        screen.renderer.set_pipeline_budget(Some(Renderer::PIPELINES_PER_FRAME));
+        self.viewer.set_bare(false);
+        drawn.map(|()| screen.renderer.has_grading())
     }
 
     /// Where the scene's clips stand: a `frame` event, or null if it has none.

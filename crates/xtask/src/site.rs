@@ -34,7 +34,8 @@ pub fn build() -> Result<()> {
             run(command("wasm-opt -O2").args(WASM_FEATURES).arg(&path).arg("-o").arg(&path))?;
         }
     }
-    Ok(())
+    // The service worker holds the modules' hashes.
+    run(&mut command("cargo run --quiet --package hexcavate-site -- dist"))
 }
 
 pub fn serve(port: u16) -> Result<()> {

@@ -8,7 +8,7 @@ use crate::{site, tools};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Step {
-    /// rustfmt, Biome, Clippy (native and wasm32) and rustdoc
+    /// rustfmt, Biome, Clippy (native and wasm32), actionlint and rustdoc
     Lint,
     /// The Rust tests, doctests included
     Rust,
@@ -31,6 +31,7 @@ pub fn test(steps: &[Step]) -> Result<()> {
     if wanted(Step::Types) || wanted(Step::Browser) {
         tools::npm_packages()?;
         site::build()?;
+        run(&mut command("node tests/size/first-view.js"))?;
     }
     if wanted(Step::Types) {
         run(&mut command("npm exec --no -- tsc"))?;
@@ -59,6 +60,7 @@ fn lint() -> Result<()> {
     ] {
         run(&mut command(line))?;
     }
+    tools::actionlint()?;
     run(command("cargo doc --package hexcavate-core --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }
 

@@ -76,7 +76,12 @@ export async function copyLink(page) {
 
 /** What the 3D view shows, as `{ width, height, data }` with four bytes a pixel. */
 export async function viewportPixels(page) {
-  const png = await page.locator("#viewport").screenshot({ style: "#toast { display: none }" });
+  // The page's policy would refuse the style sheet that `screenshot` can add.
+  const fadeToast = (opacity) =>
+    page.locator("#toast").evaluate((toast, it) => toast.style.setProperty("opacity", it), opacity);
+  await fadeToast("0");
+  const png = await page.locator("#viewport").screenshot();
+  await fadeToast("");
   const { width, height, base64 } = await page.evaluate(async (encoded) => {
     const bitmap = await createImageBitmap(
       new Blob([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))]),

@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 const HOST = "127.0.0.1";
 const PORT = Number(process.env.HEXCAVATE_PORT || 8391);
 const SUB_PATH = "/some/where/";
-const SITE = resolve(
+export const SITE = resolve(
   process.env.HEXCAVATE_SITE || fileURLToPath(new URL("../../../dist", import.meta.url)),
 );
 
@@ -23,6 +23,7 @@ const TYPES = {
   ".png": "image/png",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
+  ".webmanifest": "application/manifest+json",
 };
 
 export function siteUrl(port = PORT) {
@@ -31,20 +32,24 @@ export function siteUrl(port = PORT) {
 
 /**
  * The file that a request names. Throws for anything outside the site.
+ * @param {string} site
  * @param {string} address
  */
-function fileFor(address) {
+function fileFor(site, address) {
   const path = decodeURIComponent(new URL(address, siteUrl()).pathname);
-  const file = join(SITE, path.slice(SUB_PATH.length) || "index.html");
-  if (!path.startsWith(SUB_PATH) || !file.startsWith(SITE + sep)) throw new Error("not found");
+  const file = join(site, path.slice(SUB_PATH.length) || "index.html");
+  if (!path.startsWith(SUB_PATH) || !file.startsWith(site + sep)) throw new Error("not found");
   return file;
 }
 
-/** Starts serving; port 0 takes any free one. */
-export async function serve(port = PORT) {
+/** Starts serving; port 0 takes any free one. `requests` lists every address asked for. */
+export async function serve(port = PORT, site = SITE) {
+  /** @type {string[]} */
+  const requests = [];
   const server = createServer(async (request, response) => {
+    requests.push(request.url ?? "");
     try {
-      const file = fileFor(request.url ?? "");
+      const file = fileFor(site, request.url ?? "");
       const body = await readFile(file);
       response.setHeader("Content-Type", TYPES[extname(file)] ?? "application/octet-stream");
       response.end(body);
@@ -54,7 +59,8 @@ export async function serve(port = PORT) {
   });
   await once(server.listen(port, HOST), "listening");
   const address = /** @type {import("node:net").AddressInfo} */ (server.address());
-  return { url: siteUrl(address.port), close: () => server.close() };
+  const close = () => server.close().closeAllConnections();
+  return { url: siteUrl(address.port), requests, close };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -64,6 +64,8 @@ pub struct Viewer {
     guided_effects: Vec<u32>,
     selection: Highlight,
     hover: Highlight,
+    /// Whether markers and highlights are left out.
+    is_bare: bool,
     revision: u64,
 }
 
@@ -323,6 +325,12 @@ impl Viewer {
         [&self.guides, &self.selection.overlay, &self.hover.overlay]
     }
 
+    /// Leaves out markers and highlights, for a picture of the scene alone, or puts them back.
+    pub fn set_bare(&mut self, is_bare: bool) {
+        self.is_bare = is_bare;
+        self.build_overlays();
+    }
+
     /// Differs whenever the picture may.
     pub fn revision(&self) -> u64 {
         self.revision
@@ -458,8 +466,11 @@ impl Viewer {
         self.guided_shapes.extend(shape_visibility(&self.scene));
         let pens = self.theme.pens();
         let wire = self.settings.shade == Shade::Wire;
-        let marked = |mesh: &Mesh| {
-            wire || mesh.layer != Layer::Surface || mesh.topology != Topology::Triangles
+        let is_bare = self.is_bare;
+        let marked = |mesh: &Mesh| match mesh.layer {
+            Layer::Surface => wire || mesh.topology != Topology::Triangles,
+            Layer::Undrawn => true,
+            Layer::Anchor => !is_bare,
         };
         self.guides.restart();
         for element in Element::shown(&self.scene, &self.settings, marked) {
@@ -470,9 +481,12 @@ impl Viewer {
             };
             self.guides.mark(&element, pen);
         }
+        self.guided_effects = self.effects().map(|(node, _)| node).collect();
+        if is_bare {
+            return;
+        }
         let dots = self.pins(self.shown_markers());
         dots.into_iter().for_each(|dot| self.guides.speck(dot, pens.marker));
-        self.guided_effects = self.effects().map(|(node, _)| node).collect();
         for &slot in &self.guided_effects {
             self.guides.speck(Pinned { position: Vec3::ZERO, slot }, pens.marker);
         }
@@ -481,7 +495,7 @@ impl Viewer {
     fn build_selection(&mut self) {
         let mut overlay = std::mem::take(&mut self.selection.overlay);
         overlay.restart();
-        if let Some(target) = &self.selection.target {
+        if let Some(target) = self.selection.target.as_ref().filter(|_| !self.is_bare) {
             self.mark(target, self.theme.pens().selection, &mut overlay);
         }
         self.selection.overlay = overlay;
@@ -494,7 +508,7 @@ impl Viewer {
         // After a click the pointer is still on the face, which must look selected.
         let is_new =
             |it: &&Target| self.selection.target.as_ref() != Some(it) && !self.is_picked(it);
-        if let Some(target) = self.hover.target.as_ref().filter(is_new) {
+        if let Some(target) = self.hover.target.as_ref().filter(|it| !self.is_bare && is_new(it)) {
             self.mark(target, self.theme.pens().hover, &mut overlay);
         }
         self.hover.overlay = overlay;

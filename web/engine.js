@@ -1,0 +1,60 @@
+// The wasm modules. Each is compiled once here, and handed to the workers that use it.
+
+/**
+ * @typedef {object} DrawingEngine
+ * @property {WebAssembly.Module} module
+ * @property {string} bindings The address of its JavaScript half.
+ * @property {string} [problem] Why it will not be able to draw.
+ */
+
+const MAIN = "hexcavate-wasm";
+const FALLBACK = "hexcavate-webgl";
+
+/** @param {string} name */
+const addressOf = (name) => new URL(`../${name}`, import.meta.url).href;
+
+/** @param {string} name */
+async function compile(name) {
+  const response = await fetch(addressOf(`${name}_bg.wasm`));
+  if (!response.ok) throw new Error(`The engine could not be fetched (${response.status}).`);
+  // Streaming is quicker, but needs a content type that not every server sends.
+  return response.headers.get("content-type") === "application/wasm"
+    ? WebAssembly.compileStreaming(response)
+    : WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** Reads files, and draws with WebGPU. */
+export const engine = compile(MAIN);
+
+function hasWebGl() {
+  const context = new OffscreenCanvas(1, 1).getContext("webgl2");
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  return Boolean(context);
+}
+
+/**
+ * @param {Promise<WebAssembly.Module>} main
+ * @returns {Promise<DrawingEngine>}
+ */
+async function choose(main) {
+  // The main module still picks and measures where it cannot draw.
+  const useMain = async (/** @type {string | undefined} */ problem = undefined) => {
+    return { module: await main, bindings: addressOf(`${MAIN}.js`), problem };
+  };
+  if (await navigator.gpu?.requestAdapter().catch(() => null)) return useMain();
+  if (!hasWebGl()) return useMain("this browser offers neither WebGPU nor WebGL2");
+  try {
+    return { module: await compile(FALLBACK), bindings: addressOf(`${FALLBACK}.js`) };
+  } catch {
+    return useMain("this browser lacks WebGPU, and the WebGL2 engine could not be fetched; reload");
+  }
+}
+
+/** @type {Promise<DrawingEngine> | undefined} */
+let chosen;
+
+/** The module that can draw in this browser. */
+export function drawingEngine(main = engine) {
+  chosen ??= choose(main);
+  return chosen;
+}

@@ -1,0 +1,47 @@
+import { drawingEngine } from "../engine.js";
+import { startWorker } from "../ui/start-worker.js";
+
+/** After this, an idle worker gives up its device and memory. */
+const IDLE_MS = 60_000;
+
+/** The page's side of the worker that draws thumbnails. */
+export class Painter {
+  /** @type {Worker | null} */ #worker = null;
+  /** @type {(picture: Blob | null) => void} */ #answer = () => {};
+  #idleTimer = 0;
+
+  /**
+   * One at a time.
+   * @param {import("./worker.js").Preview} preview
+   * @returns {Promise<Blob | null>} null if it could not be drawn
+   */
+  async paint(preview) {
+    clearTimeout(this.#idleTimer);
+    const chosen = await drawingEngine();
+    const { buffer } = preview.type === "model" ? preview.scene : preview.bitmap.rgba;
+    /** @type {Blob | null} */
+    const picture = await new Promise((resolve) => {
+      this.#answer = resolve;
+      this.#worker ??= this.#start();
+      this.#worker.postMessage({ preview, chosen }, [buffer]);
+    });
+    this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
+    return picture;
+  }
+
+  #start() {
+    const worker = startWorker(new URL("./worker.js", import.meta.url), "thumbnails");
+    worker.onmessage = ({ data }) => this.#answer(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      if (worker === this.#worker) this.#stop();
+    };
+    return worker;
+  }
+
+  #stop() {
+    this.#worker?.terminate();
+    this.#worker = null;
+    this.#answer(null);
+  }
+}

@@ -1,0 +1,33 @@
+// How a drawing worker starts whichever module the page chose. Both have the same bindings.
+
+/** @typedef {import("../../hexcavate-wasm.js").ViewportEngine} ViewportEngine */
+
+/** @param {import("../engine.js").DrawingEngine} chosen */
+export async function instantiate({ module, bindings, problem }) {
+  /** @type {typeof import("../../hexcavate-wasm.js")} */
+  const { default: init, Screen, ViewportEngine } = await import(bindings);
+  await init({ module_or_path: module });
+  const engine = ViewportEngine.create();
+  return {
+    engine,
+    /**
+     * Gives the engine a device that draws on `canvas`.
+     * @param {OffscreenCanvas} canvas
+     * @param {() => void} onLost
+     */
+    async attach(canvas, onLost) {
+      if (problem) throw new Error(problem);
+      engine.attach(await Screen.connect(canvas, onLost));
+    },
+  };
+}
+
+/**
+ * wgpu cannot take up a WebGL2 context again, so losing one ends the worker.
+ * @param {OffscreenCanvas} canvas
+ */
+export function crashOnLostContext(canvas) {
+  canvas.addEventListener("webglcontextlost", () => {
+    reportError(new Error("the graphics device was lost"));
+  });
+}

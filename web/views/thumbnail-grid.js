@@ -1,0 +1,63 @@
+import { entryCells } from "../panes/listings.js";
+import { h } from "../ui/dom.js";
+import { GridView } from "../ui/grid-view.js";
+
+/** @import { Entry } from "../panes/listings.js" */
+/** @import { Thumbnails, Want } from "../thumbnails/thumbnails.js" */
+
+/** A picture that is smaller than this is enlarged, and should keep its pixels sharp. */
+const SMALL = 100;
+
+/** @param {Entry} entry */
+export const hasThumbnail = ({ kind }) => kind === "model" || kind === "image";
+
+/**
+ * Files as tiles, each with its kind's icon until it has a picture.
+ * @param {Thumbnails} thumbnails
+ * @param {AbortSignal} signal
+ * @returns {GridView<Entry>}
+ */
+export function thumbnailGrid(thumbnails, signal) {
+  /** @type {WeakMap<HTMLElement, Want>} */
+  const wants = new WeakMap();
+  /** @param {[Entry, HTMLElement]} shown */
+  const wantOf = ([entry, tile]) => {
+    const want = wants.get(tile) ?? { path: entry.path, show: (it) => show(tile, entry, it) };
+    wants.set(tile, want);
+    return want;
+  };
+  signal.addEventListener("abort", () => thumbnails.want([]));
+  return new GridView({
+    label: "Folder contents",
+    name: (entry) => entry.name,
+    render(entry) {
+      const [icon, ...caption] = entryCells(entry);
+      const frame = h("div", { class: "frame", "data-waiting": hasThumbnail(entry) }, icon);
+      return [frame, h("div", { class: "caption" }, ...caption)];
+    },
+    inSight(tiles) {
+      if (signal.aborted) return;
+      thumbnails.want(tiles.filter(([entry]) => hasThumbnail(entry)).map(wantOf));
+    },
+  });
+}
+
+/**
+ * @param {HTMLElement} tile
+ * @param {Entry} entry
+ * @param {Blob | null} picture
+ */
+async function show(tile, { kind }, picture) {
+  const frame = tile.querySelector(".frame");
+  if (picture) {
+    const image = h("img", { alt: "", class: kind, src: URL.createObjectURL(picture) });
+    await new Promise((settle) => {
+      image.onload = image.onerror = settle;
+    });
+    URL.revokeObjectURL(image.src);
+    const side = Math.max(image.naturalWidth, image.naturalHeight);
+    image.classList.toggle("small", kind === "image" && side < SMALL);
+    if (side > 0) frame?.replaceChildren(image);
+  }
+  frame?.removeAttribute("data-waiting");
+}
