@@ -28,10 +28,12 @@ pub fn test(steps: &[Step]) -> Result<()> {
         tools::vulkan_driver();
         run(&mut command("cargo test --workspace --no-fail-fast"))?;
     }
+    let mut size = Ok(());
     if wanted(Step::Types) || wanted(Step::Browser) {
         tools::npm_packages()?;
         site::build()?;
-        run(&mut command("node tests/size/first-view.js"))?;
+        // A site that is too large is still worth testing.
+        size = run(&mut command("node tests/size/first-view.js"));
     }
     if wanted(Step::Types) {
         run(&mut command("npm exec --no -- tsc"))?;
@@ -43,7 +45,7 @@ pub fn test(steps: &[Step]) -> Result<()> {
     if wanted(Step::Rust) || wanted(Step::Browser) {
         warn_without_corpus();
     }
-    Ok(())
+    size
 }
 
 fn lint() -> Result<()> {
