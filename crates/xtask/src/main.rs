@@ -1,6 +1,8 @@
 //! Hexcavate's development tasks, run as `cargo xtask`. Each fetches the tools that it lacks.
 
 mod bench;
+mod dist;
+mod install;
 mod shell;
 mod site;
 mod test;
@@ -25,8 +27,12 @@ enum Task {
         /// Run only these steps
         steps: Vec<test::Step>,
     },
-    /// Build the static site in dist/ and the command line in target/release/
+    /// Build the static site in dist/
+    Site,
+    /// Build the site, the command line with the site inside it, and a release archive
     Dist,
+    /// Try the release archive and `cargo install --git`, outside the checkout
+    TestInstall,
     /// Run the benchmarks
     Bench {
         /// Run only those whose name contains this
@@ -38,9 +44,9 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Serve { port } => site::serve(port),
         Task::Test { steps } => test::test(&steps),
-        Task::Dist => site::build().and_then(|()| {
-            shell::run(&mut shell::command("cargo build --release --package hexcavate"))
-        }),
+        Task::Site => site::build(),
+        Task::Dist => dist::dist(&dist::target_dir(), true).map(|it| println!("{}", it.display())),
+        Task::TestInstall => install::test_install(),
         Task::Bench { filter } => bench::bench(filter.as_deref().unwrap_or_default()),
     };
     match result {

@@ -53,6 +53,7 @@ fn lint() -> Result<()> {
     tools::rust_component("clippy", "clippy")?;
     tools::wasm_target()?;
     tools::npm_packages()?;
+    tools::actionlint()?;
     for line in [
         "cargo fmt --all --check",
         "npm exec --no -- biome ci --error-on-warnings",

@@ -55,6 +55,17 @@ pub fn wasm_opt() -> bool {
     present() || conda_install(&format!("binaryen>={OLDEST_WASM_OPT}")) && present()
 }
 
+/// Checks the workflows in `.github/`, unless actionlint is missing and cannot be fetched.
+pub fn actionlint() -> Result<()> {
+    if version("actionlint").is_none() && !conda_install("actionlint") {
+        eprintln!("SKIPPED the check of .github/workflows: install actionlint, or micromamba");
+        return Ok(());
+    }
+    // Left to itself, it finds them only in a git checkout.
+    let workflows = fs::read_dir(root().join(".github/workflows"))?.flatten();
+    run(command("actionlint").args(workflows.map(|entry| entry.path())))
+}
+
 pub fn npm_packages() -> Result<()> {
     let has_node = || major_version("node") >= Some(OLDEST_NODE);
     ensure!(
