@@ -31,13 +31,17 @@ impl Budget {
         Self { remaining: len.saturating_mul(Self::REREADS).clamp(1 << 20, 2 * FILE_BYTES) }
     }
 
+    #[inline]
     pub(crate) fn spend(&mut self, bytes: u64, offset: u64) -> Result<()> {
-        self.remaining = self.remaining.checked_sub(bytes).ok_or_else(|| {
-            let times = Self::REREADS;
-            let cause = format!("offsets lead to over {times} times the file's size, the limit");
-            Error::limit(offset, cause)
-        })?;
+        self.remaining = self.remaining.checked_sub(bytes).ok_or_else(|| Self::spent(offset))?;
         Ok(())
+    }
+
+    #[cold]
+    fn spent(offset: u64) -> Error {
+        let times = Self::REREADS;
+        let cause = format!("offsets lead to over {times} times the file's size, the limit");
+        Error::limit(offset, cause)
     }
 }
 

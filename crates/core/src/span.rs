@@ -10,23 +10,32 @@ pub struct Span {
 
 impl Span {
     /// The `len` bytes at `start`.
+    #[inline]
     pub const fn new(start: u64, len: u64) -> Self {
         Self { start, len }
     }
 
     /// The bytes from `start` up to `end`; empty if `end` comes first.
+    #[inline]
     pub const fn between(start: u64, end: u64) -> Self {
         Self::new(start, end.saturating_sub(start))
     }
 
     /// The offset just past the last byte.
+    #[inline]
     pub const fn end(self) -> u64 {
         self.start.saturating_add(self.len)
     }
 
     /// Whether the byte at `offset` is one of these.
+    #[inline]
     pub const fn contains(self, offset: u64) -> bool {
         self.start <= offset && offset < self.end()
+    }
+
+    /// Both, and whatever lies between them.
+    pub(crate) fn hull(self, other: Self) -> Self {
+        Self::between(self.start.min(other.start), self.end().max(other.end()))
     }
 
     /// Whether the two have a byte in common.

@@ -13,6 +13,10 @@ const BLOCK_SIZE: u64 = 16 << 10;
 const LONGEST_KEPT: u64 = 128 << 10;
 /// Two generations of this many blocks are kept: 32 MiB in all.
 const GENERATION: usize = 1024;
+/// Reads that have followed each other for this long are unlikely to come back.
+const STREAK: u64 = 1 << 20;
+/// The padding that may lie between two reads of a streak.
+const GAP: u64 = 32;
 
 /// A file's id and a block's index.
 type Key = (u64, u64);
@@ -32,7 +36,7 @@ impl BlockCache {
             return source;
         }
         let id = self.files_opened.replace(self.files_opened.get() + 1);
-        Rc::new(Cached { cache: self.clone(), id, source })
+        Rc::new(Cached { cache: self.clone(), id, source, streak: Cell::default() })
     }
 
     fn get(&self, key: Key) -> Option<Rc<[u8]>> {
@@ -56,9 +60,19 @@ struct Cached {
     cache: Rc<BlockCache>,
     id: u64,
     source: Rc<dyn Source>,
+    /// What the latest reads have covered, one after another.
+    streak: Cell<Span>,
 }
 
 impl Cached {
+    /// Unpacking a whole image would otherwise fill the cache of every thread.
+    fn is_streaming(&self, wanted: Span) -> bool {
+        let before = self.streak.get();
+        let follows = Span::new(before.end(), GAP).contains(wanted.start);
+        self.streak.set(if follows { Span::between(before.start, wanted.end()) } else { wanted });
+        follows && before.len >= STREAK && wanted.len >= BLOCK_SIZE
+    }
+
     /// If the block must be fetched, all up to offset `end` come with it in one read.
     fn block(&self, index: u64, end: u64) -> Result<Rc<[u8]>> {
         if let Some(block) = self.cache.get((self.id, index)) {
@@ -81,7 +95,7 @@ impl Source for Cached {
 
     fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
         let wanted = Span::new(offset, buffer.len() as u64);
-        if wanted.len > LONGEST_KEPT || wanted.end() > self.size() {
+        if self.is_streaming(wanted) || wanted.len > LONGEST_KEPT || wanted.end() > self.size() {
             return self.source.read_at(offset, buffer);
         }
         while !buffer.is_empty() {

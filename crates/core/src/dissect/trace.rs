@@ -22,39 +22,56 @@ pub(super) fn record(parse: impl FnOnce(Trace<'_>) -> Result<()>) -> (Vec<Field>
     (recorder.into_inner(), outcome)
 }
 
-impl Trace<'_> {
+impl<'a> Trace<'a> {
     pub(crate) const OFF: Trace<'static> = Trace(None);
 
+    /// A benchmark compiles tracing out, to see what the switch costs.
     #[inline(always)]
-    pub(crate) fn is_on(self) -> bool {
-        self.0.is_some()
+    fn recorder(self) -> Option<&'a Recorder> {
+        if cfg!(hexcavate_untraced) { None } else { self.0 }
     }
 
     #[inline(always)]
+    pub(crate) fn is_on(self) -> bool {
+        self.recorder().is_some()
+    }
+
+    /// What only a dissection runs is kept out of line, so that parsers stay small.
+    #[inline(always)]
     pub(crate) fn add(self, field: impl FnOnce() -> Field) {
-        #[cold]
+        #[inline(never)]
         fn push(recorder: &Recorder, field: Field) {
             recorder.borrow_mut().push(field);
         }
-        if let Some(recorder) = self.0 {
+        #[cold]
+        #[inline(never)]
+        fn record(recorder: &Recorder, field: impl FnOnce() -> Field) {
             push(recorder, field());
+        }
+        if let Some(recorder) = self.recorder() {
+            record(recorder, field);
         }
     }
 
     /// Changes the field or group that was added last.
     #[inline(always)]
     pub(crate) fn amend(self, change: impl FnOnce(&mut Field)) {
-        if let Some(recorder) = self.0
-            && let Some(field) = recorder.borrow_mut().last_mut()
-        {
-            change(field);
+        #[cold]
+        #[inline(never)]
+        fn apply(recorder: &Recorder, change: impl FnOnce(&mut Field)) {
+            if let Some(field) = recorder.borrow_mut().last_mut() {
+                change(field);
+            }
+        }
+        if let Some(recorder) = self.recorder() {
+            apply(recorder, change);
         }
     }
 
     /// Says which thing the group that was added last describes.
     #[inline(always)]
     pub(crate) fn title(self, index: Option<usize>, title: &str) {
-        self.amend(|field| {
+        self.amend(move |field| {
             field.index = index.map(|index| index as u64);
             field.value = Value::Text(title.to_owned());
         });
@@ -63,7 +80,7 @@ impl Trace<'_> {
     #[inline(always)]
     pub(crate) fn bulk(self, name: &'static str, span: Span) {
         if span.len > 0 {
-            self.add(|| Field::leaf(name, span, "bytes", Role::Bulk, Value::None));
+            self.add(move || Field::leaf(name, span, "bytes", Role::Bulk, Value::None));
         }
     }
 
@@ -78,7 +95,7 @@ impl Trace<'_> {
                 }
             }
         }
-        let Some(recorder) = self.0 else { return Vec::new() };
+        let Some(recorder) = self.recorder() else { return Vec::new() };
         let mut claimed = Vec::new();
         gather(&recorder.borrow(), &mut claimed);
         gaps_between(claimed, within)
@@ -86,7 +103,7 @@ impl Trace<'_> {
 
     /// Puts the fields of the open group in the order of their bytes.
     pub(crate) fn sort(self) {
-        if let Some(recorder) = self.0 {
+        if let Some(recorder) = self.recorder() {
             recorder.borrow_mut().sort_by_key(|field| field.span.start);
         }
     }
@@ -95,13 +112,14 @@ impl Trace<'_> {
     #[inline(always)]
     pub(crate) fn group<T>(self, name: &'static str, read: impl FnOnce() -> T) -> T {
         #[cold]
+        #[inline(never)]
         fn close(recorder: &Recorder, name: &'static str, outer: Vec<Field>) {
             let fields = recorder.replace(outer);
             recorder.borrow_mut().extend(Field::group(name, fields));
         }
-        let outer = self.0.map(RefCell::take);
+        let outer = self.recorder().map(RefCell::take);
         let outcome = read();
-        if let (Some(recorder), Some(outer)) = (self.0, outer) {
+        if let (Some(recorder), Some(outer)) = (self.recorder(), outer) {
             close(recorder, name, outer);
         }
         outcome

@@ -55,87 +55,113 @@ pub(super) fn decode_palette(format: u8, bytes: &[u8]) -> Vec<Rgba> {
 
 /// `data` holds every tile of the image.
 pub(super) fn decode(format: u8, size: [usize; 2], data: &[u8], palette: &[Rgba]) -> Vec<u8> {
+    let Some((across, down, _)) = tile_of(format) else { return Vec::new() };
+    let [width, height] = size;
+    // Whole tiles are decoded, and what lies outside the image is then cut away.
+    let padded = width.next_multiple_of(across as usize);
+    let mut pixels = vec![0; 4 * padded * height.next_multiple_of(down as usize)];
+    let tiles = Tiles { data, pixels: pixels.as_chunks_mut().0, width: padded };
     let nibble = |tile: &[u8; 32], k: usize| tile[k / 2] >> (4 - k % 2 * 4) & 15;
     let pair = |tile: &[u8; 32], k: usize| [tile[2 * k], tile[2 * k + 1]];
+    let grey = |intensity: u8| (u32::from(intensity) * 0x0101_0101).to_le_bytes();
     // Padding texels hold any index, and palettes are often short.
     let look_up = |index: usize| palette.get(index).copied().unwrap_or_default();
     match format {
-        0x0 => untile::<8, 8, 32>(size, data, |t| texels(|k| [nibble(t, k) * 17; 4])),
-        0x1 => untile::<8, 4, 32>(size, data, |t| texels(|k| [t[k]; 4])),
-        0x2 => untile::<8, 4, 32>(size, data, |t| {
-            texels(|k| ia8([(t[k] >> 4) * 17, (t[k] & 15) * 17]))
+        0x0 => tiles.decode::<8, 8, 32>(|t, k| grey(nibble(t, k) * 17)),
+        0x1 => tiles.decode::<8, 4, 32>(|t, k| grey(t[k])),
+        0x2 => tiles.decode::<8, 4, 32>(|t, k| ia8([(t[k] >> 4) * 17, (t[k] & 15) * 17])),
+        0x3 => tiles.decode::<4, 4, 32>(|t, k| ia8(pair(t, k))),
+        0x4 => tiles.decode::<4, 4, 32>(|t, k| rgb565(pair(t, k))),
+        0x5 => tiles.decode::<4, 4, 32>(|t, k| rgb5a3(pair(t, k))),
+        0x6 => tiles.decode::<4, 4, 64>(|t, k| {
+            let (front, back) = (&t[2 * k..], &t[32 + 2 * k..]);
+            u32::from_le_bytes([front[0], front[1], back[0], back[1]]).rotate_right(8).to_le_bytes()
         }),
-        0x3 => untile::<4, 4, 32>(size, data, |t| texels(|k| ia8(pair(t, k)))),
-        0x4 => untile::<4, 4, 32>(size, data, |t| texels(|k| rgb565(pair(t, k)))),
-        0x5 => untile::<4, 4, 32>(size, data, |t| texels(|k| rgb5a3(pair(t, k)))),
-        0x6 => untile::<4, 4, 64>(size, data, |t| {
-            texels(|k| [t[2 * k + 1], t[32 + 2 * k], t[33 + 2 * k], t[2 * k]])
-        }),
-        C4 => untile::<8, 8, 32>(size, data, |t| texels(|k| look_up(nibble(t, k).into()))),
-        0x9 => untile::<8, 4, 32>(size, data, |t| texels(|k| look_up(t[k].into()))),
-        C14X2 => untile::<4, 4, 32>(size, data, |t| {
-            texels(|k| look_up(usize::from(u16::from_be_bytes(pair(t, k)) & 0x3fff)))
-        }),
-        _ => untile::<8, 8, 32>(size, data, cmpr),
+        C4 => tiles.decode::<8, 8, 32>(|t, k| look_up(nibble(t, k).into())),
+        0x9 => tiles.decode::<8, 4, 32>(|t, k| look_up(t[k].into())),
+        C14X2 => tiles
+            .decode::<4, 4, 32>(|t, k| look_up((u16::from_be_bytes(pair(t, k)) & 0x3fff).into())),
+        _ => tiles.decode_cmpr(),
     }
-}
-
-/// A tile's rows, from each texel's place in it.
-#[inline(always)]
-fn texels<const W: usize, const H: usize>(texel: impl Fn(usize) -> Rgba) -> [[Rgba; W]; H] {
-    let mut rows = [[[0; 4]; W]; H];
-    for (k, slot) in rows.as_flattened_mut().iter_mut().enumerate() {
-        *slot = texel(k);
-    }
-    rows
-}
-
-/// Unlike BC1, this blends in eighths, and its transparent texel keeps a colour.
-#[inline(always)]
-fn cmpr(tile: &[u8; 32]) -> [[Rgba; 8]; 8] {
-    let mut rows = [[[0; 4]; 8]; 8];
-    for (n, block) in tile.as_chunks::<8>().0.iter().enumerate() {
-        let ends = [[block[0], block[1]], [block[2], block[3]]];
-        let [p, q] = [rgb565(ends[0]), rgb565(ends[1])];
-        let mix = |eighths: u16, alpha: u8| {
-            let part = |c: usize| {
-                ((eighths * u16::from(p[c]) + (8 - eighths) * u16::from(q[c])) >> 3) as u8
-            };
-            [part(0), part(1), part(2), alpha]
-        };
-        let colours = if u16::from_be_bytes(ends[0]) > u16::from_be_bytes(ends[1]) {
-            [p, q, mix(5, 255), mix(3, 255)]
-        } else {
-            [p, q, mix(4, 255), mix(4, 0)]
-        };
-        for (y, selectors) in block[4..].iter().enumerate() {
-            for x in 0..4 {
-                rows[n / 2 * 4 + y][n % 2 * 4 + x] =
-                    colours[usize::from(selectors >> (6 - 2 * x) & 3)];
-            }
+    if padded > width {
+        for row in 1..height {
+            pixels.copy_within(4 * row * padded..4 * (row * padded + width), 4 * row * width);
         }
     }
-    rows
+    pixels.truncate(4 * width * height);
+    pixels
 }
 
-#[inline(always)]
-fn untile<const W: usize, const H: usize, const BYTES: usize>(
-    [width, height]: [usize; 2],
-    data: &[u8],
-    decode_tile: impl Fn(&[u8; BYTES]) -> [[Rgba; W]; H],
-) -> Vec<u8> {
-    let mut pixels = vec![0; width * height * 4];
-    let bands = pixels.as_chunks_mut::<4>().0.chunks_mut(width * H);
-    for (band, tiles) in bands.zip(data.as_chunks().0.chunks(width.div_ceil(W))) {
-        for (left, tile) in (0..).step_by(W).zip(tiles) {
-            let decoded = decode_tile(tile);
-            for (row, texels) in band.chunks_exact_mut(width).zip(&decoded) {
-                match row[left..].first_chunk_mut() {
-                    Some(whole) => *whole = *texels,
-                    None => row[left..].copy_from_slice(&texels[..width - left]),
+/// An image of whole tiles. Each format gets a function of its own, so that a browser compiles
+/// only those that it meets.
+struct Tiles<'a> {
+    data: &'a [u8],
+    pixels: &'a mut [Rgba],
+    width: usize,
+}
+
+impl Tiles<'_> {
+    /// `texel` is given a tile and a place in it.
+    #[inline(never)]
+    fn decode<const W: usize, const H: usize, const BYTES: usize>(
+        self,
+        texel: impl Fn(&[u8; BYTES], usize) -> Rgba,
+    ) {
+        let bands = self.data.as_chunks().0.chunks(self.width / W);
+        for (band, tiles) in self.pixels.chunks_mut(self.width * H).zip(bands) {
+            for (y, row) in band.chunks_mut(self.width).enumerate() {
+                for (texels, tile) in row.as_chunks_mut::<W>().0.iter_mut().zip(tiles) {
+                    for (x, slot) in texels.iter_mut().enumerate() {
+                        *slot = texel(tile, y % H * W + x);
+                    }
                 }
             }
         }
     }
-    pixels
+
+    /// A tile is two rows of two blocks, each of 4×4 texels.
+    #[inline(never)]
+    fn decode_cmpr(self) {
+        let across = self.width / 4;
+        let mut bands = self.data.as_chunks::<8>().0.chunks_exact(2 * across);
+        let mut blocks = &[][..];
+        for (n, rows) in self.pixels.as_chunks_mut::<4>().0.chunks_mut(4 * across).enumerate() {
+            if n % 2 == 0 {
+                blocks = bands.next().unwrap_or_default();
+            }
+            let (upper, lower) = rows.split_at_mut(2 * across);
+            let ((first, second), (third, fourth)) =
+                (upper.split_at_mut(across), lower.split_at_mut(across));
+            for x in 0..across {
+                let block = &blocks[x / 2 * 4 + n % 2 * 2 + x % 2];
+                let colours = cmpr_colours(block);
+                let rows = [&mut first[x], &mut second[x], &mut third[x], &mut fourth[x]];
+                for (row, &selectors) in rows.into_iter().zip(&block[4..]) {
+                    for (place, texel) in row.iter_mut().enumerate() {
+                        *texel =
+                            colours[usize::from(selectors) >> (6 - 2 * place) & 3].to_le_bytes();
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Unlike BC1, this blends in eighths, and its transparent texel keeps a colour.
+#[inline(always)]
+fn cmpr_colours(block: &[u8; 8]) -> [u32; 4] {
+    const OPAQUE: u32 = 0xff00_0000;
+    // Red, blue and green lie 16 bits apart, so that they blend all at once.
+    let spread = |end: u64| {
+        let (red_blue, green) = (end >> 11 | (end & 31) << 16, end >> 5 & 63);
+        (red_blue << 3 | red_blue >> 2) & 0xff_00ff | (green << 2 | green >> 4) << 32
+    };
+    let gather = |it: u64| (it & 0xff_00ff | it >> 24 & 0xff00) as u32;
+    let first = u16::from_be_bytes([block[0], block[1]]).into();
+    let second = u16::from_be_bytes([block[2], block[3]]).into();
+    let (p, q) = (spread(first), spread(second));
+    let (eighths, alpha) = if first > second { (5, OPAQUE) } else { (4, 0) };
+    let near_p = eighths * p + (8 - eighths) * q;
+    let (third, fourth) = (near_p >> 3, (8 * (p + q) - near_p) >> 3);
+    [gather(p) | OPAQUE, gather(q) | OPAQUE, gather(third) | OPAQUE, gather(fourth) | alpha]
 }

@@ -30,6 +30,7 @@ pub struct Primitive {
 
 impl Primitive {
     /// Its triangles as indices into the shape's vertices, clockwise from the front.
+    #[inline(always)]
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + use<> {
         let Self { opcode, first, count, .. } = *self;
         let triangles = match opcode {
@@ -39,14 +40,21 @@ impl Primitive {
             _ => 0,
         };
         (0..triangles).map(move |n| {
-            let corners = match opcode {
+            let [a, b, c] = match opcode {
                 0x90 => [3 * n, 3 * n + 1, 3 * n + 2],
                 0x98 => [n + n % 2, n + 1 - n % 2, n + 2],
                 0xa0 => [0, n + 1, n + 2],
-                _ => [0, 1 + n % 2, 2 + n % 2].map(|corner| n / 2 * 4 + corner),
+                _ => [n / 2 * 4, n / 2 * 4 + 1 + n % 2, n / 2 * 4 + 2 + n % 2],
             };
-            corners.map(|corner| first + corner)
+            [first + a, first + b, first + c]
         })
+    }
+
+    /// Writes its triangles at the start of `buffer`, and returns the rest.
+    pub(super) fn write_triangles<'a>(&self, buffer: &'a mut [[u32; 3]]) -> &'a mut [[u32; 3]] {
+        let (own, rest) = buffer.split_at_mut(self.triangles().len());
+        own.iter_mut().zip(self.triangles()).for_each(|(slot, triangle)| *slot = triangle);
+        rest
     }
 
     /// The bytes of one of its vertices, given that vertex's index in the shape.
@@ -136,22 +144,42 @@ impl Column {
         if self.array.is_some_and(|array| array.format.has_three_indices()) { 3 } else { 1 }
     }
 
-    /// Where one vector of this attribute lies, for the vertex at `vertex` in `file`.
-    #[inline(always)]
-    fn locate(self, array: Array, vector: usize, file: &[u8], vertex: usize) -> Option<usize> {
-        let (at, size) = (vertex + self.offset, array.format.size());
-        let nth = if array.format.has_three_indices() { vector } else { 0 };
-        let (index, none) = match self.storage {
-            DIRECT => return Some(at + vector * size),
-            INDEX_16 => {
-                (u16::from_be_bytes([file[at + 2 * nth], file[at + 2 * nth + 1]]), u16::MAX)
-            }
-            _ => (file[at + nth].into(), u8::MAX.into()),
+    /// Where in `file` one vector of this attribute lies for each of `vertices`, or else
+    /// [`Shape::DROPPED`]. `stray` gets the place of the first index that leads nowhere.
+    #[inline(never)]
+    fn locate(
+        self,
+        array: Array,
+        vector: usize,
+        file: &[u8],
+        vertices: &[u32],
+        stray: &mut Option<u64>,
+    ) -> Vec<u32> {
+        let (size, stride) = (array.format.size() as u32, array.format.stride() as u32);
+        let (column, skipped) = (self.offset as u32, vector as u32 * size);
+        if self.storage == DIRECT {
+            return vertices.iter().map(|vertex| vertex + column + skipped).collect();
+        }
+        let (is_wide, nth) = (self.storage == INDEX_16, vector % self.indices());
+        let stored = (array.span.len as u32 + stride).saturating_sub(skipped + size) / stride;
+        // The greatest index stands for no position at all.
+        let greatest = if is_wide { u16::MAX.into() } else { u8::MAX.into() };
+        let count = if self.attribute == POSITION { stored.min(greatest) } else { stored };
+        let start = (array.span.start + u64::from(skipped)) as u32;
+        let place =
+            |index: u32| if index < count { start + index * stride } else { Shape::DROPPED };
+        let within = self.offset + (nth << u8::from(is_wide));
+        let places: Vec<u32> = if is_wide {
+            let index = |at: usize| file[at..at + 2].try_into().map_or(0, u16::from_be_bytes);
+            vertices.iter().map(|&vertex| place(index(vertex as usize + within).into())).collect()
+        } else {
+            vertices.iter().map(|&vertex| place(file[vertex as usize + within].into())).collect()
         };
-        let offset = usize::from(index) * array.format.stride() + vector * size;
-        let is_dropped = index == none && self.attribute == POSITION;
-        (!is_dropped && offset + size <= array.span.len as usize)
-            .then(|| array.span.start as usize + offset)
+        if stray.is_none() && places.contains(&Shape::DROPPED) {
+            let first = places.iter().position(|&place| place == Shape::DROPPED);
+            *stray = first.map(|first| (vertices[first] + column).into());
+        }
+        places
     }
 }
 
@@ -193,65 +221,62 @@ pub(super) fn read_commands(
     })
 }
 
-/// Fills in the vertices of the shape's primitives from `first` on, where `slots` are the draw
-/// matrices that are loaded. Returns where the first index is that leads nowhere, if one does.
-pub(super) fn read_vertices(
+/// Notes the draw matrix of each vertex of the shape's primitives from `first` on, where `slots`
+/// are the matrices that are loaded.
+pub(super) fn read_matrices(
     file: &[u8],
     layout: &Layout,
     slots: &[u16; 10],
     shape: &mut Shape,
     first: usize,
-) -> Option<u64> {
-    let mut vertices = Vec::new();
-    for Primitive { vertices: span, .. } in &shape.primitives[first..] {
-        vertices.extend((span.start as usize..span.end() as usize).step_by(layout.stride));
-    }
+) {
     let has_slots = layout.columns[0].attribute == 0;
-    shape.matrices.extend(vertices.iter().map(|&vertex| {
-        let slot = if has_slots { usize::from(file[vertex] / 3) } else { 0 };
-        *slots.get(slot).unwrap_or(&slots[0])
-    }));
+    let count = shape.primitives.last().map_or(0, |last| last.first + last.count);
+    shape.matrices.resize(count as usize, slots[0]);
+    for primitive in shape.primitives[first..].iter().filter(|_| has_slots) {
+        let mut vertex = primitive.vertices.start as usize;
+        for matrix in &mut shape.matrices[primitive.first as usize..][..primitive.count as usize] {
+            *matrix = *slots.get(usize::from(file[vertex] / 3)).unwrap_or(&slots[0]);
+            vertex += layout.stride;
+        }
+    }
+}
+
+/// Fills in the shape's vertices. Returns where the first index is that leads nowhere, if one does.
+pub(super) fn read_vertices(file: &[u8], layout: &Layout, shape: &mut Shape) -> Option<u64> {
+    let mut vertices = vec![0; shape.matrices.len()];
+    for primitive in &shape.primitives {
+        let mut start = primitive.vertices.start as u32;
+        for vertex in &mut vertices[primitive.first as usize..][..primitive.count as usize] {
+            (*vertex, start) = (start, start + layout.stride as u32);
+        }
+    }
     let mut stray = None;
     for &column in &layout.columns {
         let Some(array @ Array { format, .. }) = column.array else { continue };
-        let size = format.size();
-        let mut find = |vector, vertex: usize| {
-            let found = column.locate(array, vector, file, vertex);
-            if found.is_none() {
-                stray.get_or_insert((vertex + column.offset) as u64);
-            }
-            found.map(|at| (at, &file[at..at + size]))
-        };
+        let mut locate = |vector| column.locate(array, vector, file, &vertices, &mut stray);
         match column.attribute {
             POSITION => {
-                shape.position_size = size as u32;
-                shape.positions.reserve(vertices.len());
-                shape.position_offsets.reserve(vertices.len());
-                for &vertex in &vertices {
-                    let found =
-                        find(0, vertex).map(|(at, bytes)| (at as u32, format.vector(bytes)));
-                    let found = found.filter(|(_, xyz)| xyz.iter().all(|it| it.is_finite()));
-                    let (offset, position) = found.unwrap_or((Shape::DROPPED, [0.0; 3]));
-                    shape.position_offsets.push(offset);
-                    shape.positions.push(position);
+                shape.position_size = format.size() as u32;
+                shape.position_offsets = locate(0);
+                shape.positions = format.vectors_at(file, &shape.position_offsets);
+                for (xyz, offset) in shape.positions.iter_mut().zip(&mut shape.position_offsets) {
+                    if !(xyz[0].is_finite() & xyz[1].is_finite() & xyz[2].is_finite()) {
+                        (*xyz, *offset) = ([0.0; 3], Shape::DROPPED);
+                    }
                 }
             }
             NORMAL | NBT => {
                 let lists = [&mut shape.normals, &mut shape.binormals, &mut shape.tangents];
                 for (vector, list) in lists.into_iter().enumerate().take(format.vectors()) {
-                    list.extend(vertices.iter().map(|&vertex| {
-                        find(vector, vertex).map_or([0.0; 3], |(_, bytes)| format.vector(bytes))
-                    }));
+                    *list = format.vectors_at(file, &locate(vector));
                 }
             }
             COLOUR..UV => {
-                shape.colours[(column.attribute - COLOUR) as usize].extend(vertices.iter().map(
-                    |&vertex| find(0, vertex).map_or([255; 4], |(_, bytes)| format.colour(bytes)),
-                ));
+                let set = (column.attribute - COLOUR) as usize;
+                shape.colours[set] = format.colours_at(file, &locate(0));
             }
-            uv => shape.uvs[(uv - UV) as usize].extend(vertices.iter().map(|&vertex| {
-                find(0, vertex).map_or([0.0; 2], |(_, bytes)| format.vector(bytes))
-            })),
+            uv => shape.uvs[(uv - UV) as usize] = format.vectors_at(file, &locate(0)),
         }
     }
     stray

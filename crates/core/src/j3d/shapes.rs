@@ -54,6 +54,13 @@ impl Shape {
     /// Marks a vertex with no usable position. Whatever touches one is not to be drawn.
     pub const DROPPED: u32 = u32::MAX;
 
+    /// An index buffer: the [triangles](Primitive::triangles) of all its primitives, in order.
+    pub fn triangles(&self) -> Vec<[u32; 3]> {
+        let mut triangles = vec![[0; 3]; self.triangle_count()];
+        self.primitives.iter().fold(&mut triangles[..], |rest, it| it.write_triangles(rest));
+        triangles
+    }
+
     /// The triangles of all its primitives, degenerate ones included.
     pub fn triangle_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.triangles().len()).sum()
@@ -95,7 +102,9 @@ pub(super) fn read(
         file.budget.spend(16 * ENTRY_SIZE, entries.at)?;
         let r = &mut at(r, entries.target + u64::from(entry) * ENTRY_SIZE);
         let shape = r.record("shapes", |r| read_shape(file, r, &tables, &mut vertices))?;
-        r.trace.title(Some(index), &format!("{} triangles", shape.triangle_count()));
+        if r.trace.is_on() {
+            r.trace.title(Some(index), &format!("{} triangles", shape.triangle_count()));
+        }
         shapes.push(shape);
     }
     Ok(shapes)
@@ -167,15 +176,14 @@ fn read_shape(
             *vertices +=
                 shape.primitives[first..].iter().map(|it| u64::from(it.count)).sum::<u64>();
             limits::check_vertices(*vertices, commands.extent().start)?;
-            if let Some(stray) =
-                display_list::read_vertices(bytes, &layout, &slots, &mut shape, first)
-            {
-                file.warn(stray, || "an index leads past the end of its array".into());
-            }
+            display_list::read_matrices(bytes, &layout, &slots, &mut shape, first);
             shape.display_lists.push(commands.extent());
             Ok(())
         })?;
         r.trace.amend(|field| field.index = Some(group));
+    }
+    if let Some(stray) = display_list::read_vertices(bytes, &layout, &mut shape) {
+        file.warn(stray, || "an index leads past the end of its array".into());
     }
     Ok(shape)
 }

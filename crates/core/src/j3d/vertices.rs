@@ -25,6 +25,7 @@ const ARRAYS: [(u32, &str); 13] = [
     (COLOUR + 1, "colours_1"), (UV, "uvs_0"), (UV + 1, "uvs_1"), (UV + 2, "uvs_2"),
     (UV + 3, "uvs_3"), (UV + 4, "uvs_4"), (UV + 5, "uvs_5"), (UV + 6, "uvs_6"), (UV + 7, "uvs_7"),
 ];
+const S16: u32 = 3;
 const F32: u32 = 4;
 
 /// How one attribute's values are stored.
@@ -91,31 +92,73 @@ impl Format {
         }
     }
 
-    /// Reads a vector from exactly [`size`](Self::size) bytes.
-    #[inline(always)]
-    pub(super) fn vector<const N: usize>(self, bytes: &[u8]) -> [f32; N] {
+    /// The vector at each of `places` in `file`. A place outside it gives zeros.
+    #[inline(never)]
+    pub(super) fn vectors_at<const N: usize>(self, file: &[u8], places: &[u32]) -> Vec<[f32; N]> {
         #[inline(always)]
-        fn numbers<const N: usize, const SIZE: usize>(
-            bytes: &[u8],
+        fn gather<const N: usize, const SIZE: usize>(
+            file: &[u8],
+            places: &[u32],
             number: impl Fn([u8; SIZE]) -> f32,
-        ) -> [f32; N] {
-            let stored = bytes.as_chunks().0;
-            std::array::from_fn(|n| stored.get(n).map_or(0.0, |&bytes| number(bytes)))
+        ) -> Vec<[f32; N]> {
+            let vector = |&place: &u32| {
+                let stored = file.get(place as usize..).unwrap_or_default().as_chunks().0;
+                let mut vector = [0.0; N];
+                if let Some(stored) = stored.first_chunk::<N>() {
+                    (0..N).for_each(|n| vector[n] = number(stored[n]));
+                }
+                vector
+            };
+            places.iter().map(vector).collect()
         }
-        // Two to the minus this, built from its exponent.
-        let unit = f32::from_bits((127 - u32::from(self.fraction_bits & 31)) << 23);
-        match self.kind {
-            0 => numbers(bytes, |[byte]| f32::from(byte) * unit),
-            1 => numbers(bytes, |[byte]| f32::from(byte.cast_signed()) * unit),
-            2 => numbers(bytes, |bytes| f32::from(u16::from_be_bytes(bytes)) * unit),
-            3 => numbers(bytes, |bytes| f32::from(i16::from_be_bytes(bytes)) * unit),
-            _ => numbers(bytes, f32::from_be_bytes),
+        // Nearly all files use these two.
+        let unit = self.unit();
+        if self.kind == F32 && self.components() == N {
+            return gather(file, places, f32::from_be_bytes);
         }
+        if self.kind == S16 && self.components() == N {
+            return gather(file, places, |bytes| f32::from(i16::from_be_bytes(bytes)) * unit);
+        }
+        let stored = |place: u32| file.get(place as usize..)?.get(..self.size());
+        let vector = |&place: &u32| {
+            let vector = stored(place).map_or([0.0; 3], |bytes| self.vector(bytes));
+            std::array::from_fn(|n| vector[n])
+        };
+        places.iter().map(vector).collect()
+    }
+
+    /// The colour at each of `places` in `file`. A place outside it gives white.
+    #[inline(never)]
+    pub(super) fn colours_at(self, file: &[u8], places: &[u32]) -> Vec<[u8; 4]> {
+        let size = self.size();
+        let stored = |place: u32| file.get(place as usize..)?.get(..size);
+        places.iter().map(|&at| stored(at).map_or([255; 4], |bytes| self.colour(bytes))).collect()
+    }
+
+    /// Two to the minus `fraction_bits`, built from its exponent.
+    fn unit(self) -> f32 {
+        f32::from_bits((127 - u32::from(self.fraction_bits & 31)) << 23)
+    }
+
+    /// Reads a vector of any kind from exactly [`size`](Self::size) bytes.
+    #[inline(never)]
+    fn vector(self, bytes: &[u8]) -> [f32; 3] {
+        let (mut vector, unit) = ([0.0; 3], self.unit());
+        for (value, bytes) in vector.iter_mut().zip(bytes.chunks(bytes.len() / self.components())) {
+            let bits = bytes.iter().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+            *value = match self.kind {
+                1 => f32::from(bits as i8) * unit,
+                S16 => f32::from(bits as i16) * unit,
+                F32 => f32::from_bits(bits),
+                _ => bits as f32 * unit,
+            };
+        }
+        vector
     }
 
     /// Reads a colour from exactly [`size`](Self::size) bytes.
     #[inline(always)]
-    pub(super) fn colour(self, bytes: &[u8]) -> [u8; 4] {
+    fn colour(self, bytes: &[u8]) -> [u8; 4] {
         let bits = bytes.iter().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
         match self.kind {
             0 => rgb565([bytes[0], bytes[1]]),
@@ -151,7 +194,7 @@ impl Format {
                 })
             })?;
             r.means(|| {
-                let values = self.vector::<3>(&stored[..self.size()]).map(|it| it.to_string());
+                let values = self.vector(&stored[..self.size()]).map(|it| it.to_string());
                 values[..self.components()].join(", ")
             });
         }

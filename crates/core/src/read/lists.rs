@@ -5,6 +5,13 @@ use super::Reader;
 use crate::dissect::{Field, Layout, Trace};
 use crate::{Error, Result, Span};
 
+#[cold]
+fn list_cut_short(name: &str, start: u64, count: u64, stride: usize, remain: u64) -> Error {
+    let needed = count.saturating_mul(stride as u64);
+    let cause = format!("{name} needs {needed} bytes ({count} × {stride}), {remain} remain");
+    Error::malformed(start, cause)
+}
+
 impl<'a> Reader<'a> {
     /// `count` items of `stride` bytes each. The count is checked before anything is allocated.
     #[inline(always)]
@@ -42,8 +49,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// The bytes of a list, for a caller that has a quicker way through them than `item`.
     #[inline(always)]
-    fn take_list(
+    pub(crate) fn take_list(
         &mut self,
         name: &'static str,
         count: u64,
@@ -52,7 +60,7 @@ impl<'a> Reader<'a> {
     ) -> Result<&'a [u8]> {
         let (start, remain, dialect) = (self.offset(), self.rest().len() as u64, self.dialect);
         let needed = count.saturating_mul(stride as u64);
-        self.trace.add(|| {
+        self.trace.add(move || {
             let present = count.min(remain / stride as u64);
             let span = Span::new(start, present * stride as u64);
             Field::list(name, span, present, Layout::Stride(stride as u64), move |r| {
@@ -61,9 +69,7 @@ impl<'a> Reader<'a> {
             })
         });
         if needed > remain {
-            let cause =
-                format!("{name} needs {needed} bytes ({count} × {stride}), {remain} remain");
-            return Err(Error::malformed(start, cause));
+            return Err(list_cut_short(name, start, count, stride, remain));
         }
         self.take(name, needed as usize)
     }

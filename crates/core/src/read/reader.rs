@@ -27,17 +27,20 @@ impl Pointer {
         (self.target != 0).then_some(self)
     }
 
+    #[inline(always)]
     pub(crate) fn check(self, allowed: Span) -> Result<()> {
-        if allowed.contains(self.target) {
-            return Ok(());
-        }
+        if allowed.contains(self.target) { Ok(()) } else { Err(self.leaves(allowed)) }
+    }
+
+    #[cold]
+    fn leaves(self, allowed: Span) -> Error {
         let Self { name, target, .. } = self;
         let cause = if target < allowed.start {
             format!("{name} points to {target:#x}, before the start at {:#x}", allowed.start)
         } else {
             format!("{name} points to {target:#x}, past the end at {:#x}", allowed.end())
         };
-        Err(Error::malformed(self.at, cause))
+        Error::malformed(self.at, cause)
     }
 }
 
@@ -93,6 +96,7 @@ impl<'a> Reader<'a> {
         Self { bytes, base: self.base + start, position: 0, ..*self }
     }
 
+    #[inline(always)]
     pub(crate) fn untraced(bytes: &'a [u8]) -> Self {
         Self::new(bytes, 0, Trace::OFF)
     }
@@ -103,6 +107,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Everything that this reader can reach.
+    #[inline(always)]
     pub(crate) fn extent(&self) -> Span {
         Span::new(self.base, self.bytes.len() as u64)
     }
@@ -183,7 +188,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn choice(&mut self, name: &'static str, names: &[&'static str]) -> Result<u8> {
         let value = self.u8(name)?;
-        self.means(|| name_of(names, value.into()));
+        self.means(move || name_of(names, value.into()));
         Ok(value)
     }
 
@@ -201,7 +206,7 @@ impl<'a> Reader<'a> {
     /// Says what the field just read means.
     #[inline(always)]
     pub(crate) fn means<S: Into<String>>(&self, meaning: impl FnOnce() -> S) {
-        self.trace.amend(|field| field.meaning = Some(meaning().into()));
+        self.trace.amend(move |field| field.meaning = Some(meaning().into()));
     }
 
     /// A signed number with 16 fraction bits.
@@ -288,11 +293,18 @@ impl<'a> Reader<'a> {
         self.text(name, len, decode).map(decode)
     }
 
+    /// The bytes of the string ahead, for a look that claims nothing.
+    pub(crate) fn before_nul(&self, name: &'static str) -> Result<&'a [u8]> {
+        match memchr::memchr(0, self.rest()) {
+            Some(len) => Ok(&self.rest()[..len]),
+            None => Err(Error::malformed(self.offset(), format!("{name} has no closing NUL"))),
+        }
+    }
+
     /// A NUL-terminated string.
     pub(crate) fn cstr(&mut self, name: &'static str) -> Result<String> {
         let start = self.offset();
-        let len = memchr::memchr(0, self.rest())
-            .ok_or_else(|| Error::malformed(start, format!("{name} has no closing NUL")))?;
+        let len = self.before_nul(name)?.len();
         let text = self.dialect.decode(&self.take(name, len + 1)?[..len]);
         self.note(name, start, "cstr", Role::Text, || Value::Text(text.clone()));
         Ok(text)

@@ -3,6 +3,7 @@
 //! Its HPI archives open through [`Archive`](crate::Archive).
 
 pub(crate) mod cob;
+mod corners;
 pub(crate) mod gaf;
 mod gaf_pixels;
 pub(crate) mod hpi;
@@ -10,9 +11,11 @@ pub(crate) mod map;
 pub(crate) mod palette;
 pub(crate) mod pcx;
 pub(crate) mod tdf;
+mod texture_names;
 pub(crate) mod threedo;
 
 pub use cob::{Instruction, Line, Op, Routine, Script};
+pub use corners::Corners;
 pub use gaf::{Frame, Gaf, Sequence, Slot};
 pub use map::{Cutting, Ground, Map, Placement};
 pub use palette::Palette;

@@ -1,15 +1,22 @@
 //! 3DO: a tree of rigid, named pieces, linked by offsets.
 
-use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
+use foldhash::{HashSet, HashSetExt};
+
+use super::Corners;
+use super::texture_names::TextureNames;
+use crate::dissect::Field;
 use crate::error::warn;
 use crate::limits::{self, Budget};
-use crate::read::{Pointer, Reader};
+use crate::read::{Pointer, Reader, Trace};
 use crate::{Error, Result, Span, Warning};
 
 const PIECE_SIZE: u64 = 52;
 const VERTEX_SIZE: usize = 12;
 const PRIMITIVE_SIZE: usize = 32;
+/// In a larger file, a piece's fields are not recorded until somebody looks at it.
+const LARGEST_RECORDED: u64 = 1 << 20;
 
 /// A 3DO model, with its numbers as stored: 16.16 fixed point in a left-handed space, where +Y
 /// is up and the unit faces −Z.
@@ -80,7 +87,7 @@ pub struct Primitive {
     /// Whether the face is drawn in `colour`.
     pub flat: bool,
     /// Indices into the piece's vertices, clockwise from outside. They may be out of range.
-    pub corners: Vec<u16>,
+    pub corners: Corners,
     /// An index into [`Model::textures`].
     pub texture: Option<usize>,
     /// The primitive's own record.
@@ -111,6 +118,13 @@ impl Piece {
     pub fn vertex_span(&self, index: usize) -> Span {
         let size = VERTEX_SIZE as u64;
         Span::new(self.vertices_span.start + index as u64 * size, size)
+    }
+
+    /// From its first byte to its last, texture names aside.
+    fn reach(&self) -> Span {
+        let faces = self.primitives.iter().flat_map(|face| [face.span, face.corners_span]);
+        let spans = faces.chain([self.name_span, self.vertices_span]).filter(|span| span.len > 0);
+        spans.fold(self.span, Span::hull)
     }
 }
 
@@ -212,6 +226,7 @@ fn read_primitive(r: &mut Reader<'_>) -> Result<PrimitiveRecord> {
 }
 
 /// A piece that is yet to be read.
+#[derive(Clone, Copy)]
 struct Link {
     pointer: Pointer,
     parent: Option<usize>,
@@ -220,42 +235,31 @@ struct Link {
 
 struct Parser<'a> {
     file: Reader<'a>,
-    model: Model,
     budget: Budget,
-    /// `None` for an empty name, which means no texture.
-    texture_at: HashMap<u64, Option<usize>>,
-    texture_named: HashMap<String, usize>,
-    /// Each texture name's first pointer, in the order met.
-    texture_pointers: Vec<Pointer>,
+    warnings: Vec<Warning>,
+    /// `None` while one piece is read again to be shown, because the names lie outside it.
+    textures: Option<TextureNames<'a>>,
 }
 
 pub(crate) fn read(r: &mut Reader<'_>) -> Result<Model> {
-    let mut parser = Parser {
-        file: *r,
-        model: Model { pieces: Vec::new(), textures: Vec::new(), warnings: Vec::new() },
-        budget: Budget::for_input(r.extent().len),
-        texture_at: HashMap::new(),
-        texture_named: HashMap::new(),
-        texture_pointers: Vec::new(),
-    };
-    let outcome = parser.read_tree();
-    // Pieces share the names, so they are shown apart from any one piece.
-    if r.trace.is_on() {
-        r.trace.group("texture_names", || {
-            parser
-                .texture_pointers
-                .iter()
-                .try_for_each(|&at| r.follow(at)?.cstr("texture").map(drop))
-        })?;
-    }
-    outcome.map(|()| parser.model)
+    // A piece's parts can lie anywhere, so to read it again takes the whole file.
+    let defers = r.trace.is_on() && r.extent().len > LARGEST_RECORDED;
+    let kept = defers.then(|| Rc::from(r.rest()));
+    let mut parser = Parser::new(*r, Some(TextureNames::new(r.trace.is_on())));
+    let pieces = parser.read_tree(kept.as_ref());
+    let textures = parser.textures.map_or(Vec::new(), |names| names.finish(r, kept.as_ref()));
+    Ok(Model { pieces: pieces?, textures, warnings: parser.warnings })
 }
 
-impl Parser<'_> {
-    fn read_tree(&mut self) -> Result<()> {
+impl<'a> Parser<'a> {
+    fn new(file: Reader<'a>, textures: Option<TextureNames<'a>>) -> Self {
+        Self { file, budget: Budget::for_input(file.extent().len), warnings: Vec::new(), textures }
+    }
+
+    fn read_tree(&mut self, kept: Option<&Rc<[u8]>>) -> Result<Vec<Piece>> {
         let root = Pointer { name: "the root piece", at: 0, target: 0 };
         let mut pending = vec![Link { pointer: root, parent: None, depth: 0 }];
-        let mut seen = HashSet::new();
+        let (mut pieces, mut seen) = (Vec::<Piece>::with_capacity(16), HashSet::with_capacity(16));
         while let Some(link) = pending.pop() {
             let Pointer { name, at, target } = link.pointer;
             if !seen.insert(target) {
@@ -263,9 +267,14 @@ impl Parser<'_> {
                 return Err(Error::malformed(at, cause));
             }
             limits::check_depth(link.depth, at, "pieces")?;
-            let (index, trace) = (self.model.pieces.len(), self.file.trace);
-            let header = trace.group("piece", || self.read_piece(&link))?;
-            trace.title(Some(index), &self.model.pieces[index].name);
+            let (index, trace) = (pieces.len(), self.file.trace);
+            let (header, piece) = match kept {
+                Some(bytes) => self.defer_piece(link.pointer, bytes)?,
+                None => trace.group("piece", || self.read_piece(link.pointer))?,
+            };
+            trace.title(Some(index), &piece.name);
+            let detached = link.parent.map_or(index > 0, |parent| pieces[parent].detached);
+            pieces.push(Piece { parent: link.parent, detached, ..piece });
             pending.extend(header.sibling.unless_null().map(|pointer| Link { pointer, ..link }));
             pending.extend(header.child.unless_null().map(|pointer| Link {
                 pointer,
@@ -273,14 +282,35 @@ impl Parser<'_> {
                 depth: link.depth + 1,
             }));
         }
-        Ok(())
+        Ok(pieces)
     }
 
-    fn read_piece(&mut self, link: &Link) -> Result<Header> {
-        let is_root = self.model.pieces.is_empty();
-        let mut r = if is_root { self.file } else { self.file.follow(link.pointer)? };
+    /// Records one field for the piece, and keeps none of its geometry.
+    #[cold]
+    fn defer_piece(&mut self, pointer: Pointer, bytes: &Rc<[u8]>) -> Result<(Header, Piece)> {
+        let file = self.file;
+        self.file = file.quiet();
+        let outcome = self.read_piece(pointer);
+        self.file = file;
+        let (header, piece) = outcome.inspect_err(|_| {
+            // Show the piece that failed, as far as it goes.
+            file.trace.group("piece", || drop(Self::new(file, None).read_piece(pointer)));
+        })?;
+        let bytes = bytes.clone();
+        file.trace.add(|| {
+            Field::deferred("piece", piece.reach(), move |input| {
+                Parser::new(Reader::new(&bytes, 0, input.trace), None).read_piece(pointer).map(drop)
+            })
+        });
+        Ok((header, Piece { vertices: Vec::new(), primitives: Vec::new(), ..piece }))
+    }
+
+    /// Leaves the piece's place in the tree to the caller.
+    fn read_piece(&mut self, pointer: Pointer) -> Result<(Header, Piece)> {
+        let is_root = pointer.target == 0;
+        let mut r = if is_root { self.file } else { self.file.follow(pointer)? };
         let header = r.record("header", |r| read_header(r, is_root))?;
-        let span = r.since(link.pointer.target);
+        let span = r.since(pointer.target);
 
         let (mut name, mut name_span) = (String::new(), Span::default());
         if let Some(pointer) = header.name.unless_null() {
@@ -290,31 +320,35 @@ impl Parser<'_> {
         }
         self.budget.spend(PIECE_SIZE + name_span.len, span.start)?;
 
-        let count = header.vertex_count;
-        let vertices = self.array("vertices", header.vertices, count, VERTEX_SIZE, read_vector)?;
-        let count = header.primitive_count;
-        let records =
-            self.array("primitives", header.primitives, count, PRIMITIVE_SIZE, read_primitive)?;
+        let (at, count) = (header.vertices, header.vertex_count);
+        let stored = self.list("vertices", at, count, VERTEX_SIZE, |r| read_vector(r).map(drop))?;
+        let vertices: Vec<_> = (stored.as_chunks::<VERTEX_SIZE>().0.iter())
+            .map(|bytes| read_vector(&mut Reader::untraced(bytes)).unwrap_or_default())
+            .collect();
+        let (at, count) = (header.primitives, header.primitive_count);
+        let stored =
+            self.list("primitives", at, count, PRIMITIVE_SIZE, |r| read_primitive(r).map(drop))?;
         let trace = self.file.trace;
         let primitives = trace.group("corner_lists", || {
-            let mut primitives = Vec::with_capacity(records.len());
-            for (index, record) in records.iter().enumerate() {
-                primitives.push(self.resolve(index, record, vertices.len(), &name)?);
+            let mut primitives = Vec::with_capacity(count as usize);
+            for (index, bytes) in stored.as_chunks::<PRIMITIVE_SIZE>().0.iter().enumerate() {
+                let start = at.target + (index * PRIMITIVE_SIZE) as u64;
+                let record = read_primitive(&mut Reader::new(bytes, start, Trace::OFF))?;
+                primitives.push(self.resolve(index, &record, vertices.len(), &name)?);
             }
             Ok(primitives)
         })?;
 
         if !(-1..count as i64).contains(&header.selection.into()) && count > 0 {
-            warn(&mut self.model.warnings, span.start + 12, || {
+            warn(&mut self.warnings, span.start + 12, || {
                 let selection = header.selection;
                 format!("piece \"{name}\" selects primitive {selection}, but has only {count}")
             });
         }
-        let parent = link.parent;
-        self.model.pieces.push(Piece {
+        let piece = Piece {
             name,
-            parent,
-            detached: parent.map_or(!is_root, |parent| self.model.pieces[parent].detached),
+            parent: None,
+            detached: false,
             origin: header.origin,
             selection: header.selection,
             vertices_span: Span::new(header.vertices.target, (vertices.len() * VERTEX_SIZE) as u64),
@@ -322,28 +356,45 @@ impl Parser<'_> {
             primitives,
             span,
             name_span,
-        });
-        Ok(header)
+        };
+        Ok((header, piece))
     }
 
     /// The offset of an empty array can be anything, so it is not followed.
     #[inline(always)]
-    fn array<T>(
+    fn list(
         &mut self,
         name: &'static str,
         pointer: Pointer,
         count: u64,
         stride: usize,
-        item: impl Fn(&mut Reader<'_>) -> Result<T> + Clone + 'static,
-    ) -> Result<Vec<T>> {
+        item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
+    ) -> Result<&'a [u8]> {
         if count == 0 {
-            return Ok(Vec::new());
+            return Ok(&[]);
         }
-        let items = self.file.follow(pointer)?.array(name, count, stride, item)?;
-        self.budget.spend(count * stride as u64, pointer.at)?;
-        Ok(items)
+        let bytes = self.file.follow(pointer)?.take_list(name, count, stride, item)?;
+        self.budget.spend(bytes.len() as u64, pointer.at)?;
+        Ok(bytes)
     }
 
+    #[inline(always)]
+    fn read_corners(&mut self, index: usize, record: &PrimitiveRecord) -> Result<Corners> {
+        let (at, count) = (record.corners, record.corner_count);
+        let bytes = self.list("corners", at, count, 2, |r| r.u16("vertex").map(drop))?;
+        let trace = if count > 0 { self.file.trace } else { Trace::OFF };
+        trace.amend(move |field| {
+            field.index = Some(index as u64);
+            if bytes.len() <= 2 * 16 {
+                let corners = Corners::from_le_bytes(bytes);
+                let numbers: Vec<_> = corners.iter().map(u16::to_string).collect();
+                field.meaning = Some(numbers.join(", "));
+            }
+        });
+        Ok(Corners::from_le_bytes(bytes))
+    }
+
+    #[inline(always)]
     fn resolve(
         &mut self,
         index: usize,
@@ -351,31 +402,21 @@ impl Parser<'_> {
         vertex_count: usize,
         piece: &str,
     ) -> Result<Primitive> {
-        let corners =
-            self.array("corners", record.corners, record.corner_count, 2, |r| r.u16("vertex"))?;
-        if !corners.is_empty() {
-            self.file.trace.amend(|field| {
-                field.index = Some(index as u64);
-                if corners.len() <= 16 {
-                    let numbers: Vec<_> = corners.iter().map(u16::to_string).collect();
-                    field.meaning = Some(numbers.join(", "));
-                }
-            });
-        }
+        let corners = self.read_corners(index, record)?;
         let corners_span = Span::new(record.corners.target, 2 * record.corner_count);
         if let Some(place) = corners.iter().position(|&corner| usize::from(corner) >= vertex_count)
         {
-            warn(&mut self.model.warnings, corners_span.start + 2 * place as u64, || {
+            let vertex = corners[place];
+            warn(&mut self.warnings, corners_span.start + 2 * place as u64, move || {
                 format!(
-                    "primitive {index} of piece \"{piece}\" uses vertex {} of {vertex_count}, \
-                     so it is skipped",
-                    corners[place]
+                    "primitive {index} of piece \"{piece}\" uses vertex {vertex} of \
+                     {vertex_count}, so it is skipped"
                 )
             });
         }
-        let texture = match record.texture.unless_null() {
-            Some(pointer) => self.texture(pointer)?,
-            None => None,
+        let texture = match (&mut self.textures, record.texture.unless_null()) {
+            (Some(names), Some(pointer)) => names.find(&self.file, pointer, &mut self.budget)?,
+            _ => None,
         };
         let span = Span::new(record.start, PRIMITIVE_SIZE as u64);
         Ok(Primitive {
@@ -386,27 +427,5 @@ impl Parser<'_> {
             span,
             corners_span,
         })
-    }
-
-    fn texture(&mut self, pointer: Pointer) -> Result<Option<usize>> {
-        if let Some(&known) = self.texture_at.get(&pointer.target) {
-            return Ok(known);
-        }
-        let mut r = self.file.quiet().follow(pointer)?;
-        let name = r.cstr("texture")?;
-        let span = r.since(pointer.target);
-        self.budget.spend(span.len, pointer.at)?;
-        self.texture_pointers.push(pointer);
-        let textures = &mut self.model.textures;
-        let texture = (!name.is_empty()).then(|| {
-            let index = *self.texture_named.entry(name).or_insert_with_key(|name| {
-                textures.push(TextureName { name: name.clone(), spans: Vec::new() });
-                textures.len() - 1
-            });
-            textures[index].spans.push(span);
-            index
-        });
-        self.texture_at.insert(pointer.target, texture);
-        Ok(texture)
     }
 }

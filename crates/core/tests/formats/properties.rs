@@ -205,3 +205,26 @@ fn content_outranks_the_name() {
     assert_eq!(Format::detect("a.pal", &ta::pcx(1, 1, &[0], &[[0; 3]; 256])), Ok(Format::Pcx));
     assert_eq!(Format::detect("a.dat", &[&b"MAGIC"[..], &[0; 3000]].concat()), Ok(Format::Unknown));
 }
+
+#[test]
+fn a_large_models_pieces_show_the_same_fields_when_read_on_demand() {
+    let face = ta::Primitive::textured("hull", [0, 1, 2, 1, 0]);
+    let part = |name| Piece::new(name).vertices([[1.0; 3]; 3]).primitive(face.clone());
+    let small = part("base").child(part("turret")).to_bytes();
+    let leaves = |bytes: &[u8]| {
+        let (dissection, mut found) = (dissect(Format::ThreeDo, bytes), Vec::new());
+        dissection.visit(Span::new(0, small.len() as u64), &mut |way| {
+            found.push(format!("{:?} in {:?}", way[way.len() - 1].1, way[0].1));
+        });
+        (found, dissection.fault().cloned())
+    };
+    // The second file gives the turret -1 vertices.
+    let turret = Model::parse(&small).unwrap().pieces[1].span.start as usize;
+    let mut broken = small.clone();
+    broken[turret + 4..][..4].copy_from_slice(&(-1_i32).to_le_bytes());
+    for bytes in [&small, &broken] {
+        let large = [&bytes[..], &[0; 1 << 20]].concat();
+        assert!(leaves(bytes).0.len() > 30);
+        assert!(leaves(&large) == leaves(bytes));
+    }
+}

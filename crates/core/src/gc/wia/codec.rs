@@ -99,8 +99,7 @@ impl Codec {
                 Box::new(lzma_rust2::Lzma2Reader::new(stored, needed(dictionary), None))
             }
             Self::Zstandard => Box::new(
-                ruzstd::decoding::StreamingDecoder::new(stored)
-                    .map_err(|_| invalid("no Zstandard frame begins here"))?,
+                zstandard(stored).ok_or_else(|| invalid("no Zstandard frame begins here"))?,
             ),
         };
         skip_exceptions(&mut stream, framing.exception_lists)?;
@@ -108,6 +107,17 @@ impl Codec {
         // Only by reading on does bzip2 come to its checksum.
         if self == Self::Bzip2 { stream.read(&mut [0]).map(drop) } else { Ok(()) }
     }
+}
+
+#[cfg(any(not(feature = "libzstd"), target_family = "wasm"))]
+fn zstandard(stored: &[u8]) -> Option<impl Read> {
+    ruzstd::decoding::StreamingDecoder::new(stored).ok()
+}
+
+#[cfg(all(feature = "libzstd", not(target_family = "wasm")))]
+fn zstandard(stored: &[u8]) -> Option<impl Read> {
+    let decoder = zstd::Decoder::with_buffer(stored).ok()?.single_frame();
+    stored.starts_with(&zstd::zstd_safe::MAGICNUMBER.to_le_bytes()).then_some(decoder)
 }
 
 fn skip_exceptions(stream: &mut dyn Read, lists: u64) -> io::Result<()> {

@@ -64,14 +64,17 @@ impl Chunk {
     /// `output` has the chunk's unpacked length.
     pub(super) fn unpack(&self, source: &dyn Source, output: &mut [u8]) -> Result<()> {
         let mut payload = source.read(self.payload)?;
-        let sum = payload.iter().fold(0_u32, |sum, &byte| sum.wrapping_add(byte.into()));
+        // Narrow sums and counters let more bytes share a vector register.
+        let part_sum = |part: &[u8]| part.iter().map(|&byte| u16::from(byte)).sum::<u16>();
+        let sum = payload.chunks(256).fold(0_u32, |sum, it| sum.wrapping_add(part_sum(it).into()));
         if sum != self.checksum {
             let cause = format!("checksum is {}, but the payload sums to {sum}", self.checksum);
             return Err(Error::malformed(self.at + 15, cause));
         }
         if self.is_scrambled {
-            for (index, byte) in payload.to_mut().iter_mut().enumerate() {
-                *byte = byte.wrapping_sub(index as u8) ^ index as u8;
+            let mut index = 0_u8;
+            for byte in payload.to_mut() {
+                (*byte, index) = (byte.wrapping_sub(index) ^ index, index.wrapping_add(1));
             }
         }
         match self.method {

@@ -53,9 +53,9 @@ impl Source for Unscrambled {
         self.stored.read_at(offset, buffer)?;
         let place = |at: u64| at.saturating_sub(offset).min(buffer.len() as u64) as usize;
         let (first, end) = (place(HEADER_SIZE), place(self.end.max(HEADER_SIZE)));
-        let start = (offset as u8).wrapping_add(first as u8);
-        for (index, byte) in buffer[first..end].iter_mut().enumerate() {
-            *byte ^= self.mask ^ start.wrapping_add(index as u8);
+        let (mask, mut at) = (self.mask, (offset as u8).wrapping_add(first as u8));
+        for byte in &mut buffer[first..end] {
+            (*byte, at) = (*byte ^ mask ^ at, at.wrapping_add(1));
         }
         Ok(())
     }

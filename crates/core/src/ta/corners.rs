@@ -1,0 +1,46 @@
+use std::fmt;
+use std::ops::Deref;
+
+const MOST_INLINE: usize = 4;
+
+/// The vertex indices of a [`Primitive`](super::Primitive), which read as a `[u16]`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Corners(Storage);
+
+/// Nearly every face is a quad, and allocating for each would cost more than reading it.
+#[derive(Clone, PartialEq, Eq)]
+enum Storage {
+    Inline { len: u8, indices: [u16; MOST_INLINE] },
+    Heap(Box<[u16]>),
+}
+
+impl Corners {
+    #[inline(always)]
+    pub(super) fn from_le_bytes(bytes: &[u8]) -> Self {
+        let stored = bytes.as_chunks().0;
+        if stored.len() > MOST_INLINE {
+            return Self(Storage::Heap(stored.iter().copied().map(u16::from_le_bytes).collect()));
+        }
+        let index = |place: usize| stored.get(place).map_or(0, |&pair| u16::from_le_bytes(pair));
+        let indices = [index(0), index(1), index(2), index(3)];
+        Self(Storage::Inline { len: stored.len() as u8, indices })
+    }
+}
+
+impl Deref for Corners {
+    type Target = [u16];
+
+    #[inline]
+    fn deref(&self) -> &[u16] {
+        match &self.0 {
+            Storage::Inline { len, indices } => &indices[..usize::from(*len)],
+            Storage::Heap(indices) => indices,
+        }
+    }
+}
+
+impl fmt::Debug for Corners {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
