@@ -21,5 +21,16 @@ bytes.before(
   splitter({ label: "Bytes height", axis: "y", name: "--bytes-height", pane: bytes, sign: -1 }),
 );
 
+/** Settles once nothing is loading, so that the rest of the site does not delay a link's view. */
+function firstView() {
+  const root = document.documentElement;
+  return new Promise((resolve) => {
+    const look = () => root.dataset.state !== "loading" && resolve(watcher.disconnect());
+    const watcher = new MutationObserver(look);
+    watcher.observe(root, { attributeFilter: ["data-state"] });
+    look();
+  });
+}
+
 new App(engine);
-keepOffline(engine);
+keepOffline(engine.then(firstView));

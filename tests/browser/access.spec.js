@@ -16,6 +16,8 @@ async function expectAccessible(page, view) {
 for (const colorScheme of ["dark", "light"]) {
   test(`axe finds nothing serious in any main view, in ${colorScheme}`, async ({ page }) => {
     test.slow();
+    // axe takes its time over each byte in sight.
+    await page.setViewportSize({ width: 1000, height: 600 });
     await page.emulateMedia({ colorScheme });
     await start(page);
     await expect(page.locator(".sample").first()).toBeVisible();

@@ -71,7 +71,10 @@ test("without WebGPU, the fallback is fetched and draws the same pictures", asyn
   const plain = await BACK_ENDS.WebGL2();
   const modules = [page, plain].map((each) => {
     const names = [];
-    each.on("request", (it) => it.url().endsWith(".wasm") && names.push(it.url().split("/").pop()));
+    each.on(
+      "request",
+      (it) => it.url().endsWith("_bg.wasm") && names.push(it.url().split("/").pop()),
+    );
     return names;
   });
   const compare = async (name, link) => {

@@ -124,7 +124,7 @@ test("the engine is fetched once, and nothing from anywhere else", async ({ page
   page.context().on("request", (request) => fetched.push(request.url()));
   await start(page, SAMPLE);
   await state(page, "ready");
-  expect(fetched.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
+  expect(fetched.filter((url) => url.endsWith("_bg.wasm"))).toHaveLength(1);
   expect(fetched.filter((url) => !url.startsWith(siteUrl()) && !url.startsWith("blob:"))).toEqual(
     [],
   );

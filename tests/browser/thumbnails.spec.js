@@ -85,9 +85,14 @@ test("they are kept between visits, but not for a file that has changed", async 
 });
 
 test("the store drops its oldest past 64 MiB", async ({ page }) => {
+  await page.route("**/unbundled/**", (route) =>
+    route.fulfill({ path: route.request().url().split("/unbundled/")[1] }),
+  );
   await start(page);
   const kept = await page.evaluate(async () => {
-    const { keep, recall } = await import(new URL("web/thumbnails/store.js", location.href));
+    const { keep, recall } = await import(
+      new URL("unbundled/web/thumbnails/store.js", location.href)
+    );
     for (const key of ["a", "b", "c"]) {
       await keep(key, new Blob([new Uint8Array(25 << 20)]));
       await new Promise((done) => setTimeout(done, 5));

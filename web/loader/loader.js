@@ -16,7 +16,7 @@ import { startWorker } from "../ui/start-worker.js";
  * @typedef {Extract<Reply, { verb: Verb }>["value"]} Answer
  */
 
-const SCRIPT = new URL("./worker.js", import.meta.url);
+const SCRIPT = "web/loader/worker.js";
 
 /**
  * Sends `progress`, with the number of bytes read so far, while the worker is reading, and `change`

@@ -1,6 +1,7 @@
 // Runs the engine's reading half, where blocking reads are allowed.
 
-import init, { Loader } from "../../hexcavate-wasm.js";
+import { initSync, Loader } from "../../hexcavate-wasm.js";
+import { startEngine } from "../parts.js";
 import { openRemote, RemoteFile } from "./remote-file.js";
 
 /**
@@ -101,7 +102,8 @@ self.addEventListener("unhandledrejection", (event) => crash(event.reason));
 
 self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
   if (data.type === "mount") {
-    loader = init({ module_or_path: data.engine }).then(() => Loader.mount(host, data.names));
+    startEngine(initSync, data.engine, new URL("../../", import.meta.url).href);
+    loader = Loader.mount(host, data.names);
     // Each request reports a failed mount for itself.
     loader.catch(() => {});
   } else if (data.type === "request") {

@@ -30,7 +30,7 @@ export class Painter {
   }
 
   #start() {
-    const worker = startWorker(new URL("./worker.js", import.meta.url), "thumbnails");
+    const worker = startWorker("web/thumbnails/worker.js", "thumbnails");
     worker.onmessage = ({ data }) => this.#answer(data);
     worker.onerror = (event) => {
       event.preventDefault();

@@ -6,7 +6,6 @@ const PATHS = {
   animation: "M2 3h12v10H2zM6.5 5.7v4.6L10.3 8z",
   archive: "M2 3h12v3H2zM3 6v7h10V6M6.5 8.5h3",
   back: "M13 8H3M7 4 3 8l4 4",
-  check: "m3 8.5 3.2 3L13 4.5",
   chevron: "m6 4 4 4-4 4",
   close: "m4 4 8 8M12 4l-8 8",
   copy: "M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3",

@@ -1,12 +1,14 @@
 // How a drawing worker starts whichever module the page chose. Both have the same bindings.
 
+import { startEngine } from "../parts.js";
+
 /** @typedef {import("../../hexcavate-wasm.js").ViewportEngine} ViewportEngine */
 
 /** @param {import("../engine.js").DrawingEngine} chosen */
 export async function instantiate({ module, bindings, problem }) {
   /** @type {typeof import("../../hexcavate-wasm.js")} */
-  const { default: init, Screen, ViewportEngine } = await import(bindings);
-  await init({ module_or_path: module });
+  const { initSync, Screen, ViewportEngine } = await import(bindings);
+  startEngine(initSync, module, bindings);
   const engine = ViewportEngine.create();
   return {
     engine,

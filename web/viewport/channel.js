@@ -24,7 +24,7 @@ import { startWorker } from "../ui/start-worker.js";
 
 /** Requests and replies for the life of one drawing worker. */
 export class Channel {
-  #worker = startWorker(new URL("./worker.js", import.meta.url), "viewport");
+  #worker = startWorker("web/viewport/worker.js", "viewport");
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #nextId = 0;

@@ -6,7 +6,7 @@ use hexcavate_vfs::File;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Explorer, Info, j3d, media, ta};
+use crate::{Explorer, Info, apart, j3d, media, ta};
 
 /// More text than this is for the hex pane.
 const TEXT_SHOWN: u64 = 512 << 10;
@@ -155,22 +155,24 @@ impl Explorer {
     async fn load_with(&self, path: &str, options: &Options, animations: &[File]) -> Result<Asset> {
         let file = self.open(path).await?;
         let loaded = match file.format {
-            Format::ThreeDo => self.load_3do(path, &file, options).await,
-            Format::Tnt | Format::Sct => self.load_map(path, &file, options).await,
+            Format::ThreeDo => apart(self.load_3do(path, &file, options)).await,
+            Format::Tnt | Format::Sct => apart(self.load_map(path, &file, options)).await,
             Format::Cob => ta::load_script(&file),
-            Format::Tdf => ta::load_definitions(&file, &self.game_around(path).await?).await,
-            Format::Gaf => ta::load_gaf(&file, &self.game_around(path).await?).await,
+            Format::Tdf => apart(ta::load_definitions(&file, &self.game_around(path).await?)).await,
+            Format::Gaf => apart(ta::load_gaf(&file, &self.game_around(path).await?)).await,
             Format::Pcx => ta::load_pcx(&file),
             Format::Jpeg => media::load_jpeg(&file),
             Format::Wav => media::load_wav(&file),
             Format::Pal => ta::load_palette(&file),
-            Format::Bmd | Format::Bdl => self.load_j3d(path, &file, options, animations).await,
+            Format::Bmd | Format::Bdl => {
+                apart(self.load_j3d(path, &file, options, animations)).await
+            }
             Format::Bmt => j3d::load_material_set(&file),
             Format::Bti => j3d::load_texture(&file),
             format if j3d::is_animation(format) || format == Format::J3dAnimation => {
                 j3d::load_animation(&file)
             }
-            format if format.is_oogl() => self.load_oogl(path, &file, true).await,
+            format if format.is_oogl() => apart(self.load_oogl(path, &file, true)).await,
             // The dissection's fault says whose it is.
             Format::OtherMesh => {
                 file.layers()[0].dissect().fault().cloned().map_or_else(|| load_text(&file), Err)

@@ -37,23 +37,14 @@ pub async fn check(
         }
     }
     let mut walk = Walk::inside(top, Descend::StoredFolders);
-    let mut allowance = (!top.is_folder()).then(|| Allowance::new(String::new(), top));
     while let Some(found) = walk.next().await {
         let checked = match found {
             Ok(found) if found.entry.is_folder() => continue,
             Ok(found) => {
                 let (mut checked, holds_files) =
                     check_file(explorer, found.path.clone(), &found.entry).await;
-                allowance.take_if(|it| !found.path.starts_with(&it.prefix));
-                let is_allowed = allowance.as_mut().is_none_or(Allowance::spend);
-                if holds_files && is_allowed {
-                    allowance.get_or_insert_with(|| {
-                        Allowance::new(format!("{}/", found.path), &found.entry)
-                    });
-                    walk.enter(found);
-                } else if holds_files {
-                    let path = found.entry.full_path();
-                    (checked.ok, checked.error) = (false, Some(format!("{path}: {TOO_MANY}")));
+                if holds_files && let Err(error) = walk.enter(found) {
+                    (checked.ok, checked.error) = (false, Some(error.to_string()));
                 }
                 checked
             }
@@ -68,27 +59,6 @@ pub async fn check(
         }
     }
     Ok(())
-}
-
-const TOO_MANY: &str = "not entered: nested archives lead to more files than the outermost has \
-    bytes, the limit";
-
-/// Entries may share their bytes, so a few small archives inside each other can hold billions of
-/// files. This counts down those beneath an outermost archive.
-struct Allowance {
-    prefix: String,
-    files: u64,
-}
-
-impl Allowance {
-    fn new(prefix: String, archive: &Entry) -> Self {
-        Self { prefix, files: archive.known_size().unwrap_or(0).max(10_000) }
-    }
-
-    fn spend(&mut self) -> bool {
-        self.files = self.files.saturating_sub(1);
-        self.files > 0
-    }
 }
 
 /// Also says whether the file is an archive that can be entered.

@@ -1,5 +1,6 @@
 //! Internal to Hexcavate: the verbs that the page and the command line both call.
 
+mod apart;
 mod asset;
 mod check;
 mod export;
@@ -19,6 +20,7 @@ pub use hexcavate_scene::{Options, Scene, png};
 pub use hexcavate_vfs as vfs;
 use hexcavate_vfs::{Entry, File, Mount, Tree};
 
+use apart::apart;
 pub use asset::{Asset, Content, Level, Notice};
 pub use check::{Checked, check};
 pub use export::Exported;

@@ -7,6 +7,7 @@ use crate::asset::{Gallery, Picture, Sequence};
 use crate::info::SoundInfo;
 use crate::{Asset, Content, Notice, oogl};
 
+#[inline(never)]
 pub(crate) fn load_jpeg(file: &File) -> Result<Asset> {
     let decoded = file.parse(oogl::picture::decode)?;
     let (width, height, span) = (decoded.width, decoded.height, Span::new(0, file.contents.size()));

@@ -43,8 +43,20 @@ impl Walk {
     }
 
     /// Makes the walk go next into `archive`, which it has just given.
-    pub fn enter(&mut self, archive: Found) {
+    pub fn enter(&mut self, archive: Found) -> Result<()> {
+        self.allow(&archive)?;
         self.to_enter = Some(archive);
+        Ok(())
+    }
+
+    fn allow(&mut self, archive: &Found) -> Result<()> {
+        let files = archive.entry.known_size().unwrap_or(0).max(10_000);
+        if self.allowance.get_or_insert((archive.depth + 1, files)).1 == 0 {
+            let cause = "not entered: nested archives lead to more files than the outermost has \
+                bytes, the limit";
+            return Err(archive.entry.blame(Error::new(ErrorKind::Limit, cause)));
+        }
+        Ok(())
     }
 
     /// The next entry, or why a folder could not be listed; the walk can go on after that.
@@ -56,18 +68,17 @@ impl Walk {
         }
         let found = self.ahead.pop()?;
         self.allowance.take_if(|(depth, _)| found.depth < *depth);
+        if let Some((_, files)) = self.allowance.as_mut().filter(|_| !found.entry.is_folder()) {
+            *files = files.saturating_sub(1);
+        }
         let enters = match self.descend {
             Descend::Never => false,
             _ if found.entry.is_folder() => true,
-            Descend::Archives => {
-                self.allowance.iter_mut().for_each(|(_, files)| *files = files.saturating_sub(1));
-                found.entry.open().await.is_ok_and(|file| file.format.is_archive())
-            }
+            Descend::Archives => found.entry.open().await.is_ok_and(|it| it.format.is_archive()),
             _ => false,
         };
-        if enters {
-            self.enter(Found { path: found.path.clone(), entry: found.entry.clone(), ..found });
-        }
+        self.to_enter =
+            enters.then(|| Found { path: found.path.clone(), entry: found.entry.clone(), ..found });
         Some(Ok(found))
     }
 
@@ -76,13 +87,8 @@ impl Walk {
             let cause = format!("folders nest deeper than the limit of {}", limits::DEPTH);
             return Err(folder.entry.blame(Error::new(ErrorKind::Limit, cause)));
         }
-        if self.descend == Descend::Archives && !folder.entry.is_folder() {
-            let files = folder.entry.known_size().unwrap_or(0).max(10_000);
-            if self.allowance.get_or_insert((folder.depth + 1, files)).1 == 0 {
-                let cause = "not entered: nested archives lead to more files than the outermost \
-                    has bytes, the limit";
-                return Err(folder.entry.blame(Error::new(ErrorKind::Limit, cause)));
-            }
+        if !folder.entry.is_folder() {
+            self.allow(folder)?;
         }
         let listing = match self.descend {
             Descend::StoredFolders | Descend::Archives => folder.entry.list_own().await?,

@@ -10,10 +10,10 @@ use crate::shell::{command, output, root, run};
 use crate::tools;
 
 /// Optimising would take most of the time, and proves nothing about installing.
-const QUICK_RELEASE: [(&str, &str); 3] = [
-    ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1"),
-    ("CARGO_PROFILE_RELEASE_LTO", "false"),
-    ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16"),
+const QUICK_SITE: [(&str, &str); 3] = [
+    ("CARGO_PROFILE_WEB_OPT_LEVEL", "1"),
+    ("CARGO_PROFILE_WEB_LTO", "false"),
+    ("CARGO_PROFILE_WEB_CODEGEN_UNITS", "16"),
 ];
 
 pub fn test_install() -> Result<()> {
@@ -31,7 +31,7 @@ pub fn test_install() -> Result<()> {
     let address = format!("file:///{}", repository.to_string_lossy().trim_start_matches('/'));
     let mut install = command("cargo install hexcavate --features site --locked --debug --git");
     install.arg(address).arg("--root").arg(away).arg("--target-dir").arg(target);
-    run(install.envs(QUICK_RELEASE).current_dir(away))?;
+    run(install.envs(QUICK_SITE).current_dir(away))?;
     shows_a_model(&away.join("bin").join(&program))
 }
 

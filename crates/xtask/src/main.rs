@@ -2,9 +2,11 @@
 
 mod bench;
 mod dist;
+mod fuzz;
 mod install;
 mod shell;
 mod site;
+mod split;
 mod test;
 mod tools;
 
@@ -33,6 +35,14 @@ enum Task {
     Dist,
     /// Try the release archive and `cargo install --git`, outside the checkout
     TestInstall,
+    /// Run the fuzzers, one after another, and stop at the first finding
+    Fuzz {
+        /// Run only those whose name contains this
+        filter: Option<String>,
+        /// How long each runs
+        #[arg(long, default_value_t = 300)]
+        seconds: u32,
+    },
     /// Run the benchmarks
     Bench {
         /// Run only those whose name contains this
@@ -47,6 +57,7 @@ fn main() -> ExitCode {
         Task::Site => site::build(),
         Task::Dist => dist::dist(&dist::target_dir(), true).map(|it| println!("{}", it.display())),
         Task::TestInstall => install::test_install(),
+        Task::Fuzz { filter, seconds } => fuzz::fuzz(&filter.unwrap_or_default(), seconds),
         Task::Bench { filter } => bench::bench(filter.as_deref().unwrap_or_default()),
     };
     match result {

@@ -1,41 +1,94 @@
 //! Builds and serves the static site.
 
+use std::fs;
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::shell::{command, root, run};
-use crate::tools;
+use crate::{split, tools};
 
 /// What rustc turns on for wasm32. Naming no more keeps wasm-opt from raising the browser floor.
-const WASM_FEATURES: [&str; 6] = [
+const WASM_FEATURES: [&str; 7] = [
     "--enable-bulk-memory",
     "--enable-multivalue",
     "--enable-mutable-globals",
     "--enable-nontrapping-float-to-int",
     "--enable-reference-types",
     "--enable-sign-ext",
+    "--enable-simd",
 ];
 
-/// Builds the release site in `dist/`.
+/// The files that a browser is pointed at. Each is bundled with what it imports.
+const ENTRIES: [&str; 5] = [
+    "web/style/all.css",
+    "web/main.js",
+    "web/loader/worker.js",
+    "web/viewport/worker.js",
+    "web/thumbnails/worker.js",
+];
+
+/// Builds the release site in `dist/`. Without Binaryen or Node it works too, and is larger.
 pub fn build() -> Result<()> {
     fetch_tools()?;
     run(&mut trunk("build"))?;
-    if !tools::wasm_opt() {
-        eprintln!("warning: no recent wasm-opt (from Binaryen), so the module is larger");
-        return Ok(());
+    let dist = root().join("dist");
+    if tools::binaryen() {
+        split::split(&dist.join("hexcavate-wasm_bg.wasm"))?;
+        for module in files_in(&dist, "wasm")? {
+            // The linker's order keeps like functions together, which compresses better.
+            let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
+            let mut shrink =
+                binaryen(&format!("wasm-opt {passes} --strip-debug --strip-producers"));
+            run(shrink.arg(&module).arg("-o").arg(&module))?;
+        }
+    } else {
+        eprintln!("warning: without a recent Binaryen, the module is neither shrunk nor split");
     }
-    for entry in std::fs::read_dir(root().join("dist"))? {
-        let path = entry?.path();
-        if path.extension().is_some_and(|suffix| suffix == "wasm") {
-            run(command("wasm-opt -O2").args(WASM_FEATURES).arg(&path).arg("-o").arg(&path))?;
+    match tools::npm_packages() {
+        Ok(()) => bundle(&dist)?,
+        Err(error) => eprintln!("warning: the scripts are not bundled: {error:#}"),
+    }
+    // The service worker holds every file's hash.
+    run(&mut command("cargo run --quiet --package hexcavate-site -- dist"))
+}
+
+pub fn binaryen(line: &str) -> Command {
+    let mut tool = command(line);
+    tool.args(WASM_FEATURES);
+    tool
+}
+
+fn bundle(dist: &Path) -> Result<()> {
+    for source in [files_in(&dist.join("web"), "js")?, files_in(&dist.join("web"), "css")?].concat()
+    {
+        if !source.ends_with("service-worker.js") {
+            fs::remove_file(source)?;
         }
     }
-    // The service worker holds the modules' hashes.
-    run(&mut command("cargo run --quiet --package hexcavate-site -- dist"))
+    let esbuild = "npm exec --no -- esbuild --minify --log-level=warning --allow-overwrite";
+    let bundling = "--bundle --format=esm --external:*hexcavate-wasm.js --outbase=. --outdir=dist";
+    run(command(&format!("{esbuild} {bundling}")).args(ENTRIES))?;
+    let bindings = ["hexcavate-wasm.js", "hexcavate-webgl.js"].map(|name| dist.join(name));
+    let mut minify = command(&format!("{esbuild} --outbase=dist --outdir=dist"));
+    run(minify.args(bindings))
+}
+
+fn files_in(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            files.extend(files_in(&path, suffix)?);
+        } else if path.extension().is_some_and(|own| own == suffix) {
+            files.push(path);
+        }
+    }
+    Ok(files)
 }
 
 pub fn serve(port: u16) -> Result<()> {

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{cargo_prefix, command, conda_prefix, output, root, run};
 
 const TRUNK_VERSION: &str = "0.21.14";
-/// Older releases mishandle the reference types that rustc emits.
-const OLDEST_WASM_OPT: u32 = 119;
+/// Older releases mishandle the reference types that rustc emits, or are untried at splitting.
+const OLDEST_WASM_OPT: u32 = 121;
 const OLDEST_NODE: u32 = 20;
 
 pub fn rust_component(name: &str, subcommand: &str) -> Result<()> {
@@ -19,14 +19,17 @@ pub fn rust_component(name: &str, subcommand: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn wasm_target() -> Result<()> {
-    let libraries =
-        output(&mut command("rustc --print target-libdir --target wasm32-unknown-unknown"));
+pub fn target(name: &str) -> Result<()> {
+    let libraries = output(command("rustc --print target-libdir --target").arg(name));
     if !libraries.is_some_and(|path| Path::new(&path).is_dir()) {
-        run(&mut command("rustup target add wasm32-unknown-unknown"))
-            .context("the site needs Rust's wasm32-unknown-unknown target")?;
+        run(command("rustup target add").arg(name))
+            .with_context(|| format!("this task needs Rust's {name} target"))?;
     }
     Ok(())
+}
+
+pub fn wasm_target() -> Result<()> {
+    target("wasm32-unknown-unknown")
 }
 
 pub fn trunk() -> Result<()> {
@@ -49,8 +52,8 @@ pub fn wasm_bindgen() -> Result<()> {
     Ok(())
 }
 
-/// Whether wasm-opt is there or could be fetched. It only shrinks the module.
-pub fn wasm_opt() -> bool {
+/// Whether wasm-opt and wasm-split are there or could be fetched. They only shrink the download.
+pub fn binaryen() -> bool {
     let present = || major_version("wasm-opt") >= Some(OLDEST_WASM_OPT);
     present() || conda_install(&format!("binaryen>={OLDEST_WASM_OPT}")) && present()
 }
@@ -64,6 +67,10 @@ pub fn actionlint() -> Result<()> {
     // Left to itself, it finds them only in a git checkout.
     let workflows = fs::read_dir(root().join(".github/workflows"))?.flatten();
     run(command("actionlint").args(workflows.map(|entry| entry.path())))
+}
+
+pub fn cargo_fuzz() -> Result<()> {
+    version("cargo fuzz").map_or_else(|| cargo_install("cargo-fuzz"), |_| Ok(()))
 }
 
 pub fn npm_packages() -> Result<()> {

@@ -9,7 +9,7 @@ use crate::pictures::{FRAME, one_frame};
 use crate::{dissect, patched};
 
 #[track_caller]
-fn assert_error(error: &Error, kind: ErrorKind, words: &str) {
+pub fn assert_error(error: &Error, kind: ErrorKind, words: &str) {
     assert!(
         error.kind() == kind && error.to_string().contains(words),
         "{:?} {error}",

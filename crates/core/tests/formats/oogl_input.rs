@@ -135,6 +135,10 @@ fn nesting_stops_at_the_limit_within_a_small_stack() {
         }
     };
     // The size of WebAssembly's.
+    // Wasm has no threads, and a stack of this size anyway.
+    if cfg!(target_family = "wasm") {
+        return run();
+    }
     std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap();
 }
 

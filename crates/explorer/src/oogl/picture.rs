@@ -15,6 +15,7 @@ fn malformed(error: impl ToString) -> Error {
 }
 
 /// PBM, PGM, PPM, PAM, PNG or JPEG, perhaps under gzip or bzip2.
+#[inline(never)]
 pub(crate) fn decode(bytes: &[u8]) -> Result<Picture> {
     let unpacked = match bytes {
         [0x1f, 0x8b, ..] => Some(unpack(flate2::bufread::GzDecoder::new(bytes))?),

@@ -8,6 +8,7 @@ use super::outline::{map, shrunk};
 use super::protocol::{Block, Picture, Switch, Tint};
 use crate::asset::{Family, ModelContent};
 
+#[inline(never)]
 pub(super) fn of(
     content: &ModelContent,
     section: &str,

@@ -9,7 +9,7 @@ use super::outline;
 use super::protocol::{Document, Fact, LayerInfo, Part, Strip, Swatch, View};
 use crate::asset::Family;
 use crate::tp::Stage;
-use crate::{Asset, Content, Explorer, Level, Notice, j3d, scene_error};
+use crate::{Asset, Content, Explorer, Level, Notice, apart, j3d, scene_error};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
@@ -148,7 +148,7 @@ impl Document {
     ) -> Result<()> {
         let path = &self.path.clone();
         if matches!(file.format, Format::Bmd | Format::Bdl) {
-            let offers = explorer.offers_for(path, &file.parse(Model::parse)?).await?;
+            let offers = apart(explorer.offers_for(path, &file.parse(Model::parse)?)).await?;
             let mut options = options.clone();
             options
                 .entry(j3d::LAID_OVER.into())
@@ -161,7 +161,7 @@ impl Document {
         options.entry(hexcavate_scene::ta::SCRIPT.into()).or_insert_with(|| "1".into());
         self.show(explorer, explorer.load(path, &options).await?).await?;
         if j3d::is_animation(file.format) {
-            self.sections.push(outline::j3d::models_section(explorer, path, file).await?);
+            self.sections.push(apart(outline::j3d::models_section(explorer, path, file)).await?);
         }
         Ok(())
     }
@@ -254,11 +254,11 @@ impl Document {
                 self.notices.extend(is_cut.then(|| Notice::new(Level::Note, note)));
                 View::Text { text }
             }
-            Content::Script(script) => return self.show_script(explorer, &script).await,
+            Content::Script(script) => return apart(self.show_script(explorer, &script)).await,
             Content::Definitions(root) => {
                 let game = explorer.game_around(&self.path).await?;
                 self.facts.extend(outline::map::fact_of_ota(&game).await);
-                View::Tree { items: outline::ta::tree(explorer, &game, &root).await }
+                View::Tree { items: apart(outline::ta::tree(explorer, &game, &root)).await }
             }
             Content::Sound(wav) => View::Sound { wav },
             Content::Listing => View::Listing,

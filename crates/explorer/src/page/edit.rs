@@ -99,6 +99,7 @@ pub(super) fn takes_a_value(field: &Field) -> bool {
 }
 
 /// The change that gives `field` the value that `text` spells.
+#[inline(never)]
 pub(super) fn encode(file: &File, field: &Field, text: &str) -> Result<Splice> {
     let kind = Type::of(field).ok_or_else(|| refusal("this field can be changed only in hex"))?;
     let splice = |bytes: Vec<u8>| Splice { span: field.span.into(), bytes };

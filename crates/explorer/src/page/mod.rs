@@ -22,7 +22,7 @@ use hexcavate_scene::Options;
 
 use crate::asset::Gallery;
 use crate::tp::Stage;
-use crate::{Content, Explorer};
+use crate::{Content, Explorer, apart};
 use protocol::{Bitmap, Download, Frame, Order, Reply, Request, Target};
 
 /// The one value that was asked for last. The page looks at one thing at a time.
@@ -116,7 +116,7 @@ impl Memory {
                     || Error::new(ErrorKind::Unsupported, "this has no parts").in_file(&path);
                 let open = async { explorer.open_stage(&path, &options).await?.ok_or_else(none) };
                 let stage = self.stage.get((path.clone(), options.clone()), open).await?;
-                Reply::Part(document::encode(stage.part(explorer, index).await)?)
+                Reply::Part(document::encode(apart(stage.part(explorer, index)).await)?)
             }
             Request::Layers { path } => {
                 Reply::Layers(document::layers(&explorer.open(&path).await?))
@@ -150,11 +150,11 @@ impl Memory {
             Request::Find { file, pattern, fold, from, backwards } => {
                 Reply::Find(self.dissected(file).await?.find(pattern, fold, from, backwards)?)
             }
-            Request::Preview { path } => Reply::Preview(preview::of(explorer, &path).await?),
+            Request::Preview { path } => Reply::Preview(apart(preview::of(explorer, &path)).await?),
             Request::Stamp { path } => Reply::Stamp(preview::stamp(explorer, &path).await?),
-            Request::Edit { path, splices } => {
-                Reply::Edit(self.originals.edit(&explorer.find(&path).await?, &splices).await?)
-            }
+            Request::Edit { path, splices } => Reply::Edit(
+                apart(self.originals.edit(&explorer.find(&path).await?, &splices)).await?,
+            ),
             Request::Encode { path, span, text } => {
                 let file = explorer.open(&path).await?;
                 let dissected =
@@ -172,7 +172,7 @@ impl Memory {
                 Reply::Read(Download { name, bytes: contents.read(span.into())?.into_owned() })
             }
             Request::Export { path, options } => {
-                let exported = explorer.export(&path, &options, &[]).await?;
+                let exported = apart(explorer.export(&path, &options, &[])).await?;
                 let stem = explorer.game_around(&path).await?.here.stem().to_owned();
                 let name = format!("{stem}.{}", exported.suffix);
                 Reply::Export(Download { name, bytes: exported.bytes })
@@ -182,20 +182,22 @@ impl Memory {
                     Some(packer) => packer,
                     None => pack::Packer::new(explorer, path, converts).await?,
                 };
-                let (packed, rest) = packer.step(explorer).await?;
+                let (packed, rest) = apart(packer.step(explorer)).await?;
                 self.packer.replace(rest);
                 Reply::Pack(packed)
             }
-            Request::Index => Reply::Index(self.with_index(async |it| it.step().await).await),
+            Request::Index => {
+                Reply::Index(self.with_index(async |it| apart(it.step()).await).await)
+            }
             Request::Query { text, sorts } => {
                 Reply::Query(self.with_index(async |it| it.query(&text, &sorts)).await)
             }
             Request::Users { texture } => {
                 Reply::Users(self.with_index(async |it| it.users_of(&texture)).await)
             }
-            Request::Grep { pattern, fold, from } => {
-                Reply::Grep(self.with_index(async |it| it.grep(&pattern, fold, from).await).await)
-            }
+            Request::Grep { pattern, fold, from } => Reply::Grep(
+                self.with_index(async |it| apart(it.grep(&pattern, fold, from)).await).await,
+            ),
         })
     }
 

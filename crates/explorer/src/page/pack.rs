@@ -43,7 +43,7 @@ impl Packer {
     pub(super) async fn new(explorer: &Explorer, path: String, converts: bool) -> Result<Self> {
         let (top, outbox) = (explorer.find(&path).await?, Outbox::default());
         let is_folder = top.is_folder() || top.open().await?.format.is_archive();
-        let descend = if converts { Descend::Folders } else { Descend::StoredFolders };
+        let descend = if converts { Descend::Archives } else { Descend::StoredFolders };
         let walk = is_folder.then(|| Walk::inside(&top, descend));
         let (lone, zip) = ((!is_folder).then_some(top), ZipArchiveWriter::new(outbox.clone()));
         Ok(Self { path, converts, lone, walk, zip, outbox, names: HashSet::new() })
@@ -68,17 +68,11 @@ impl Packer {
         }
         let Some(walk) = &mut self.walk else { return Ok(None) };
         let Some(found) = walk.next().await.transpose()? else { return Ok(None) };
-        if found.entry.is_folder() {
-            return Ok(Some(()));
-        }
-        if !self.converts {
-            self.add(&found.path, &found.entry.contents().await?.read_all()?)?;
-        } else if !found.entry.open().await?.format.is_archive() {
+        if self.converts {
             let folder = found.path.rsplit_once('/').map_or("", |(folder, _)| folder);
             self.convert(explorer, &join(&self.path, &found.path), folder).await?;
-        } else if found.entry.list().await?.game.is_none() {
-            // A game's own archives have been met already, merged into its folder.
-            walk.enter(found);
+        } else if !found.entry.is_folder() {
+            self.add(&found.path, &found.entry.contents().await?.read_all()?)?;
         }
         Ok(Some(()))
     }

@@ -2,20 +2,12 @@ use std::rc::Rc;
 
 use hexcavate_core::ErrorKind::{self, Limit, Malformed, Unsupported};
 use hexcavate_core::gc::Compression;
-use hexcavate_core::{Error, Format, Span};
+use hexcavate_core::{Format, Span};
 use hexcavate_samples::gc;
 
 use super::{disc, few_files, files_of, open, with_word, word};
+use crate::bad_input::assert_error;
 use crate::{dissect, patched};
-
-#[track_caller]
-fn assert_error(error: &Error, kind: ErrorKind, words: &str) {
-    assert!(
-        error.kind() == kind && error.to_string().contains(words),
-        "{:?} {error}",
-        error.kind()
-    );
-}
 
 /// Opening fails, and the dissection ends with the same fault.
 #[track_caller]

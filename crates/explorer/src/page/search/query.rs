@@ -16,6 +16,7 @@ const IN_NAME: i64 = 1000;
 
 impl Index {
     /// Each word must match the name, or else the path. No `sorts` means all.
+    #[inline(never)]
     pub(in crate::page) fn query(&self, text: &str, sorts: &[Sort]) -> Matches {
         let matcher = SkimMatcherV2::default().ignore_case();
         let words: Vec<_> = text.split_whitespace().map(|word| word.replace('\\', "/")).collect();
@@ -42,6 +43,7 @@ impl Index {
     }
 
     /// The models that name a texture, each with the units that it stands for.
+    #[inline(never)]
     pub(in crate::page) fn users_of(&self, texture: &str) -> Matches {
         let mut units: HashMap<&str, Vec<&str>> = HashMap::new();
         for unit in self.records.iter().filter(|record| record.sort == Sort::Unit) {

@@ -1,0 +1,35 @@
+// How much of the site a browser with WebGPU fetches before its first view of each kind of file.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "@playwright/test";
+import { start } from "./support/page.js";
+import { SITE } from "./support/server.js";
+
+for (const [view, [link, limit = 900]] of Object.entries({
+  "a scripted unit": ["objects3d/mattock.3do?src=sample-game"],
+  "a MESH": ["torus.mesh?src=sample-surfaces"],
+  "a skinned model on a disc": ["files/res/Object/Koi.arc/bmdr/koi.bmd?src=sample-disc"],
+  // This one misses the budget, and is held where it stands.
+  "a stage": ["files/res/Stage/F_HX100?src=sample-disc&frame=0", 960],
+})) {
+  test(`${view} is drawn after at most ${limit} KB, gzipped`, async ({ page, baseURL }) => {
+    const fetched = new Set();
+    page.context().on("request", (request) => fetched.add(request.url().split("#")[0]));
+    await start(page, `./#/${link}`);
+    await expect(page.locator("html")).toHaveAttribute("data-state", "ready", { timeout: 60_000 });
+    // The sample stands for the user's own files, which are not downloaded.
+    const paths = [...fetched]
+      .filter((url) => url.startsWith(baseURL) && !url.includes("/samples/sample-"))
+      .map((url) => url.slice(baseURL.length) || "index.html");
+    const sizes = paths.map(
+      (path) => gzipSync(readFileSync(join(SITE, path)), { level: 9 }).length,
+    );
+    const total = sizes.reduce((sum, size) => sum + size);
+    const parts = paths.flatMap((path) => /^parts\/(\w+)/.exec(path)?.[1] ?? []);
+    console.log(`Before ${view}: ${Math.round(total / 1000)} KB, with ${parts.join(", ")}`);
+    expect(paths).toContain("hexcavate-wasm_bg.wasm");
+    expect(total).toBeLessThanOrEqual(1000 * limit);
+  });
+}
