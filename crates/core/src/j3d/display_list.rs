@@ -183,6 +183,39 @@ impl Column {
     }
 }
 
+/// Inlined, so that a load sheds the tracing.
+#[inline(always)]
+fn read_command(r: &mut Reader<'_>, layout: &Rc<Layout>) -> Result<Option<Primitive>> {
+    match r.rest()[0] {
+        0 => read_no_ops(r).map(|()| None),
+        opcode @ 0x80..0xc0 => {
+            let kind = KINDS[usize::from(opcode >> 3 & 7)];
+            let primitive = r.record(
+                "primitive",
+                #[inline(always)]
+                |r| {
+                    r.u8("opcode")?;
+                    r.means(|| kind);
+                    let count = r.u16("count")?;
+                    let (start, layout) = (r.offset(), layout.clone());
+                    r.list("vertices", count.into(), layout.stride, move |r| {
+                        layout.explain_vertex(r)
+                    })?;
+                    Ok(Primitive {
+                        opcode: opcode & 0xf8,
+                        first: 0,
+                        count: count.into(),
+                        vertices: r.since(start),
+                    })
+                },
+            )?;
+            r.trace.title(None, kind);
+            Ok(Some(primitive))
+        }
+        opcode => Err(Error::malformed(r.offset(), format!("{opcode:#04x} is not a draw command"))),
+    }
+}
+
 /// Reads commands up to the end of `r`, and adds them to the shape. Its vertices come later.
 pub(super) fn read_commands(
     r: &mut Reader<'_>,
@@ -191,34 +224,17 @@ pub(super) fn read_commands(
 ) -> Result<()> {
     let layout = layout.clone();
     let mut next = shape.primitives.last().map_or(0, |last| last.first + last.count);
-    let read_command = move |r: &mut Reader<'_>| match r.rest()[0] {
-        0 => read_no_ops(r).map(|()| None),
-        opcode @ 0x80..0xc0 => {
-            let kind = KINDS[usize::from(opcode >> 3 & 7)];
-            let primitive = r.record("primitive", |r| {
-                r.u8("opcode")?;
-                r.means(|| kind);
-                let count = r.u16("count")?;
-                let (start, layout) = (r.offset(), layout.clone());
-                r.list("vertices", count.into(), layout.stride, move |r| layout.explain_vertex(r))?;
-                Ok(Primitive {
-                    opcode: opcode & 0xf8,
-                    first: 0,
-                    count: count.into(),
-                    vertices: r.since(start),
-                })
-            })?;
-            r.trace.title(None, kind);
-            Ok(Some(primitive))
-        }
-        opcode => Err(Error::malformed(r.offset(), format!("{opcode:#04x} is not a draw command"))),
-    };
-    r.run("commands", read_command, |primitive| {
-        if let Some(primitive) = primitive.filter(|primitive| primitive.count > 0) {
-            shape.primitives.push(Primitive { first: next, ..primitive });
-            next += primitive.count;
-        }
-    })
+    r.run(
+        "commands",
+        #[inline(always)]
+        move |r| read_command(r, &layout),
+        |primitive| {
+            if let Some(primitive) = primitive.filter(|primitive| primitive.count > 0) {
+                shape.primitives.push(Primitive { first: next, ..primitive });
+                next += primitive.count;
+            }
+        },
+    )
 }
 
 /// Notes the draw matrix of each vertex of the shape's primitives from `first` on, where `slots`

@@ -90,6 +90,7 @@ impl Tables {
         (start != 0 && span.end() <= self.block.end()).then_some(span)
     }
 
+    #[inline(always)]
     fn index(
         &self,
         r: &mut Reader<'_>,
@@ -102,11 +103,18 @@ impl Tables {
             true => Some(r.u16(name)?).filter(|&value| value != u16::MAX),
             false => Some(r.u8(name)?).filter(|&value| value != u8::MAX).map(u16::from),
         };
+        if r.trace.is_on() {
+            self.explain_index(*r, table, value);
+        }
+        Ok(Index { table, value, at })
+    }
+
+    #[cold]
+    fn explain_index(&self, r: Reader<'_>, table: Table, value: Option<u16>) {
         match value.and_then(|value| self.place(table, value)) {
             Some(span) => r.leads_to(Some(span.start)),
             None => r.means(|| "none"),
         }
-        Ok(Index { table, value, at })
     }
 
     fn indices(
@@ -116,7 +124,13 @@ impl Tables {
         table: Table,
         count: u64,
     ) -> Result<Vec<Index>> {
-        r.array(name, count, 2, move |r| self.index(r, name, table, true))
+        r.array(
+            name,
+            count,
+            2,
+            #[inline(always)]
+            move |r| self.index(r, name, table, true),
+        )
     }
 }
 

@@ -131,6 +131,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The same place, with nothing recorded.
+    #[inline(always)]
     pub(crate) fn quiet(&self) -> Self {
         Self { trace: Trace::OFF, ..*self }
     }

@@ -225,6 +225,31 @@ fn read_primitive(r: &mut Reader<'_>) -> Result<PrimitiveRecord> {
     Ok(PrimitiveRecord { start, colour, corner_count, corners, texture, flat })
 }
 
+/// The offset of an empty list can be anything, so it is not followed.
+#[inline(always)]
+fn read_corners<'a>(file: &Reader<'a>, at: Pointer, count: u64) -> Result<&'a [u8]> {
+    match count {
+        0 => Ok(&[]),
+        _ => file.follow(at)?.take_list("corners", count, 2, |r| r.u16("vertex").map(drop)),
+    }
+}
+
+#[cold]
+fn show_corners(file: &Reader<'_>, index: usize, at: Pointer, count: u64) -> Result<()> {
+    let stored = read_corners(file, at, count)?;
+    if count > 0 {
+        file.trace.amend(|field| {
+            field.index = Some(index as u64);
+            if count <= 16 {
+                let corners = Corners::from_le_bytes(stored);
+                let numbers: Vec<_> = corners.iter().map(u16::to_string).collect();
+                field.meaning = Some(numbers.join(", "));
+            }
+        });
+    }
+    Ok(())
+}
+
 /// A piece that is yet to be read.
 #[derive(Clone, Copy)]
 struct Link {
@@ -379,22 +404,6 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn read_corners(&mut self, index: usize, record: &PrimitiveRecord) -> Result<Corners> {
-        let (at, count) = (record.corners, record.corner_count);
-        let bytes = self.list("corners", at, count, 2, |r| r.u16("vertex").map(drop))?;
-        let trace = if count > 0 { self.file.trace } else { Trace::OFF };
-        trace.amend(move |field| {
-            field.index = Some(index as u64);
-            if bytes.len() <= 2 * 16 {
-                let corners = Corners::from_le_bytes(bytes);
-                let numbers: Vec<_> = corners.iter().map(u16::to_string).collect();
-                field.meaning = Some(numbers.join(", "));
-            }
-        });
-        Ok(Corners::from_le_bytes(bytes))
-    }
-
-    #[inline(always)]
     fn resolve(
         &mut self,
         index: usize,
@@ -402,7 +411,12 @@ impl<'a> Parser<'a> {
         vertex_count: usize,
         piece: &str,
     ) -> Result<Primitive> {
-        let corners = self.read_corners(index, record)?;
+        if self.file.trace.is_on() {
+            show_corners(&self.file, index, record.corners, record.corner_count)?;
+        }
+        let stored = read_corners(&self.file.quiet(), record.corners, record.corner_count)?;
+        self.budget.spend(stored.len() as u64, record.corners.at)?;
+        let corners = Corners::from_le_bytes(stored);
         let corners_span = Span::new(record.corners.target, 2 * record.corner_count);
         if let Some(place) = corners.iter().position(|&corner| usize::from(corner) >= vertex_count)
         {

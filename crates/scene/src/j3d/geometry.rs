@@ -161,6 +161,7 @@ impl Builder<'_> {
         let (faces, indices, owners) = (&mut *all_faces, &mut *mesh.indices, &mut *mesh.faces);
         let (sources, bindings, nodes) = (&*mesh.sources, &*mesh.bindings, &*self.main_nodes);
         let (mut primitive, mut kept) = (0, 0);
+        #[expect(clippy::needless_range_loop, reason = "an iterator would be a call")]
         for place in 0..elements.len() {
             let [a, b, c] = elements[place];
             let lacks = |corner: u32| sources[corner as usize] == Mesh::NO_SOURCE;
