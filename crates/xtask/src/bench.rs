@@ -15,7 +15,10 @@ pub fn bench(filter: &str) -> Result<()> {
 
     let cargo =
         "cargo run --release --manifest-path benches/Cargo.toml --target-dir target/benches";
-    programs.iter().try_for_each(|name| run(command(cargo).args(["--bin", name])))?;
+    for name in &programs {
+        let features = if ["stage", "yaz0"].contains(&name.as_str()) { name } else { "" };
+        run(command(cargo).args(["--bin", name, "--features", features]))?;
+    }
     if !scripts.is_empty() {
         tools::npm_packages()?;
         tools::chromium()?;
