@@ -1,6 +1,6 @@
 import { App } from "./app.js";
 import { engine } from "./engine.js";
-import { keepOffline } from "./offline/offline.js";
+import { keepOffline, upgrade } from "./offline/offline.js";
 import { byId } from "./ui/dom.js";
 import { splitter } from "./ui/splitter.js";
 
@@ -32,5 +32,6 @@ function firstView() {
   });
 }
 
-new App(engine);
-keepOffline(engine.then(firstView));
+const current = engine.then((module) => upgrade().then(() => module));
+new App(current);
+keepOffline(current.then(firstView));

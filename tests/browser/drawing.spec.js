@@ -14,7 +14,7 @@ import {
   viewportPixels,
 } from "./support/page.js";
 import { generate } from "./support/scratch.js";
-import { takeScreenshot, watchViewport } from "./support/screenshot.js";
+import { takeScreenshot } from "./support/screenshot.js";
 import { siteUrl } from "./support/server.js";
 import { workerNamed } from "./support/workers.js";
 
@@ -136,7 +136,6 @@ for (const [backEnd, pageFor] of Object.entries(BACK_ENDS)) {
   test(`a screenshot on ${backEnd} holds the scene and nothing else`, async ({ page: usual }) => {
     const page = await pageFor(usual);
     await startDark(page);
-    await watchViewport(page);
     const save = (name, { png }) => writeFileSync(test.info().outputPath(name), png);
     const alone = await show(page, `${KILN}&grid=0`);
 

@@ -10,7 +10,8 @@ const corpus = resolve(root, process.env.HEXCAVATE_CORPUS || "../shared/corpus")
 const wasi = new WASI({
   version: "preview1",
   args,
-  env: { HEXCAVATE_CORPUS: "/corpus" },
+  // A panic ends the process, so its message must not be held back.
+  env: { HEXCAVATE_CORPUS: "/corpus", RUST_TEST_NOCAPTURE: "1" },
   preopens: existsSync(corpus) ? { "/corpus": corpus } : {},
 });
 const { instance } = await WebAssembly.instantiate(readFileSync(args[0]), wasi.getImportObject());

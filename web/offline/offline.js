@@ -17,6 +17,27 @@ export const version =
  */
 const post = (worker, message) => worker?.postMessage(message);
 
+/** Other tabs may hold an upgrade back, and then the old version carries on. */
+const UPGRADE_MS = 2000;
+
+/**
+ * Moves to a version that was fetched earlier, by reloading. Nothing may be fetched until this
+ * settles: a service worker that is kept busy gives way only much later, with files open.
+ */
+export async function upgrade() {
+  try {
+    const container = navigator.serviceWorker;
+    if (!container.controller) return;
+    container.addEventListener("controllerchange", () => location.reload());
+    const waiting = (await container.getRegistration())?.waiting;
+    if (!waiting) return;
+    post(waiting, { type: "upgrade" });
+    await new Promise((resolve) => setTimeout(resolve, UPGRADE_MS));
+  } catch {
+    // There are no service workers here.
+  }
+}
+
 /** @param {Promise<unknown>} started What the first view needs, which goes before the rest. */
 export async function keepOffline(started) {
   if (!version || document.querySelector('meta[name="served"]')) return;
@@ -32,12 +53,6 @@ export async function keepOffline(started) {
  * @param {Promise<unknown>} started
  */
 async function register(container, started) {
-  if (container.controller) {
-    container.addEventListener("controllerchange", () => location.reload());
-    // Nothing is open yet, so this is the moment to move to a version that was fetched earlier.
-    post((await container.getRegistration())?.waiting ?? null, { type: "upgrade" });
-  }
-
   // What was fetched before the service worker ran must be kept too.
   new PerformanceObserver(async (list) => {
     const addresses = list.getEntries().map((entry) => entry.name);

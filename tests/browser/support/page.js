@@ -82,6 +82,10 @@ export async function viewportPixels(page) {
   await fadeToast("0");
   const png = await page.locator("#viewport").screenshot();
   await fadeToast("");
+  return decodePng(page, png);
+}
+
+export async function decodePng(page, png) {
   const { width, height, base64 } = await page.evaluate(async (encoded) => {
     const bitmap = await createImageBitmap(
       new Blob([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))]),

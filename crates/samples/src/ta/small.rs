@@ -49,10 +49,11 @@ pub fn small_files() -> Vec<(&'static str, Vec<u8>)> {
 pub fn damaged(bytes: &[u8], seed: u64) -> Vec<u8> {
     let (mut bytes, mut rng) = (bytes.to_vec(), Rng::with_seed(seed));
     for _ in 0..rng.u8(1..=3) {
-        let at = rng.usize(..bytes.len() - 3);
+        // A random `usize` would differ on a 32-bit target.
+        let at = rng.u64(..bytes.len() as u64 - 3) as usize;
         let word = match rng.u8(..4) {
             0 => rng.u32(..bytes.len() as u32),
-            1 => [0, 1, i32::MAX as u32, u32::MAX][rng.usize(..4)],
+            1 => [0, 1, i32::MAX as u32, u32::MAX][rng.u64(..4) as usize],
             _ => {
                 bytes[at] ^= 1 << rng.u8(..8);
                 continue;
