@@ -53,6 +53,18 @@ test("a 3DO's vertex moves by its value, back by undo, and is saved in a copy", 
   expect(readFileSync(path)).toEqual(original);
 });
 
+test("a picked face leads to each of its vertices, ready to edit", async ({ page }) => {
+  await openFiles(page, [corpus("ta/game/objects3d/box.3do")]);
+  await page.locator("#viewport").click();
+  const visited = new Set();
+  for (let corner = 0; corner < 4; corner++) {
+    await button(page, "Next vertex").click();
+    await expect(page.locator(".editor label")).toHaveText("x (fx16.16)");
+    const place = () => page.locator("#hex").getAttribute("data-start");
+    await expect.poll(async () => visited.add(await place()).size).toBe(corner + 1);
+  }
+});
+
 test("hex typed in the grid goes in byte after byte", async ({ page }) => {
   await openFolder(page, scratchFolder("plain", { "a.bin": Buffer.alloc(8) }));
   await goTo(page, "a.bin?at=2&len=1");

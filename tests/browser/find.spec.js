@@ -57,6 +57,13 @@ test("Used by lists the models that the corpus says have a texture", async ({ pa
   await finished(page);
   const found = await results(page).locator(".detail").allTextContents();
   expect(found.map((path) => path.split("/").at(-1).toLowerCase()).sort()).toEqual(users.sort());
+
+  await box(page).fill(texture.slice(0, -1));
+  await expect(page.locator(".palette-status")).toContainText("Choose one of these");
+  await results(page)
+    .getByText(new RegExp(`^${texture}$`, "i"))
+    .click();
+  await expect(page.locator(".palette-status")).toContainText(`Used by ${users.length} models`);
 });
 
 test("text and bytes are found across a source, and lead to their place", async ({ page }) => {

@@ -36,6 +36,12 @@ export class BytesPane extends EventTarget {
   #dissection = null;
   /** @type {Trail | null} */ #trail = null;
   /** @type {Place[]} Where jumps were made from. */ #origins = [];
+  /** @type {Span[]} What the face that was picked is made from. */ #corners = [];
+  #nextCorner = h(
+    "button",
+    { type: "button", hidden: true, onclick: () => this.#goToCorner() },
+    "Next vertex",
+  );
   /** Counts changes of selection, so that a slow one gives way to a later one. */
   #turn = 0;
   #shown = Promise.resolve();
@@ -96,6 +102,7 @@ export class BytesPane extends EventTarget {
     const divider = splitter({ label, axis: "x", name: "--fields-width", pane, sign: -1 });
     const body = [this.#hex.element, this.#hex.lines.element, this.#values.element, divider, pane];
     this.#toolbar.back.before(this.#hex.modes);
+    this.#toolbar.back.after(this.#nextCorner);
     this.#toolbar.copy.before(this.#finder.element);
     this.#toolbar.copy.after(this.editor.toggle);
     const element = h(
@@ -193,6 +200,7 @@ export class BytesPane extends EventTarget {
     if (span && (asked || span.start === dissection.faultOffset)) {
       this.#hex.scrollTo(asked ?? byteAt(span.start));
     }
+    this.#offerCorners(related);
     await this.#apply({ span: resolved, cursor: asked?.start, trail, related });
     return resolved;
   }
@@ -208,6 +216,7 @@ export class BytesPane extends EventTarget {
   /** @param {Dissection | null} dissection */
   async #present(dissection) {
     this.#origins = [];
+    this.#offerCorners([]);
     this.#trail = null;
     this.#finder.stop();
     this.#hover.overField(null);
@@ -349,6 +358,22 @@ export class BytesPane extends EventTarget {
     if (!dissection) return;
     this.#jump({ span: byteAt(parseOffset(text, selection?.start ?? cursor, dissection.size)) });
     this.#hex.focus();
+  }
+
+  /** @param {Span[]} related The vertices come last, after any list of them. */
+  #offerCorners(related) {
+    this.#corners = related.toReversed();
+    this.#nextCorner.hidden = related.length === 0;
+  }
+
+  /** Selects its first number, ready to be edited. */
+  async #goToCorner() {
+    const { dissection, isStale } = this.#begin();
+    const [next, ...others] = this.#corners;
+    this.#corners = [...others, next];
+    const trail = (await dissection?.locate(byteAt(next.start))) ?? [];
+    const span = trail.at(-1)?.[1].span ?? next;
+    if (!isStale()) this.#jump({ span, trail, related: this.#corners });
   }
 
   #goToGap() {

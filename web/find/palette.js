@@ -20,7 +20,7 @@ const SCOPES = {
   Folders: { hint: "Find a folder or archive", sorts: ["folder", "archive"] },
   Parts: { hint: "Find a piece, joint or material", sorts: ["piece", "joint", "material"] },
   Textures: { hint: "Find a texture", sorts: ["texture", "sequence"] },
-  "Used by": { hint: "A texture’s whole name, to list the models that use it" },
+  "Used by": { hint: "A texture’s name, to list the models that use it" },
   "Text in files": { hint: "Text to look for in every file, in any case" },
   "Bytes in files": { hint: "Bytes to look for in every file, such as 00 F0 FF" },
 };
@@ -52,7 +52,7 @@ export class Palette extends EventTarget {
   #indexing = h("span", { class: "indexing muted" });
   #dialog = h(
     "dialog",
-    { id: "palette", "aria-label": "Search", closedby: "any", onclose: () => this.#turn++ },
+    { id: "palette", "aria-label": "Search", closedby: "any", onclose: () => this.#onClose() },
     this.#input,
     h("div", { class: "scopes", role: "group", "aria-label": "Look for" }, ...this.#scopes),
     this.#results.element,
@@ -94,6 +94,11 @@ export class Palette extends EventTarget {
     this.#input.placeholder = SCOPES[scope].hint;
     this.#input.focus();
     this.#search();
+  }
+
+  /** The event comes late, by when a choice may have opened it again. */
+  #onClose() {
+    if (!this.#dialog.open) this.#turn++;
   }
 
   #catchUp() {
@@ -148,11 +153,28 @@ export class Palette extends EventTarget {
     const { found, total } = await this.#index.ask(
       sorts ? { verb: "query", text, sorts } : { verb: "users", texture: text.trim() },
     );
+    if (!sorts && total === 0) return yield await this.#namesLike(text);
     const count = sorts
       ? counted(total + commands.length, "result")
       : `Used by ${counted(total, "model")}`;
     const cut = found.length < total ? `; the first ${found.length} are shown` : "";
     yield [[...commands, ...found.map((match) => this.#result(match))], count + cut];
+  }
+
+  /**
+   * @param {string} text Part of a texture's name, perhaps.
+   * @returns {Promise<[Result[], string]>}
+   */
+  async #namesLike(text) {
+    const { found } = await this.#index.ask({ verb: "query", text, sorts: ["texture"] });
+    const names = new Map(found.map(({ name }) => [name.toLowerCase(), name]));
+    /** @type {Result[]} */
+    const results = [...names.values()].map((name) => {
+      const run = () => this.open("Used by", name);
+      return { name, detail: "", kind: "texture", run };
+    });
+    const advice = results.length > 0 ? " Choose one of these." : "";
+    return [results, `No model has a texture of that very name.${advice}`];
   }
 
   /**

@@ -33,7 +33,9 @@ impl Index {
                     in_name.map(|it| it + bonus).or_else(|| matcher.fuzzy_match(path, word))?;
             }
             // Otherwise a file's name would bring up every one of its parts.
-            is_named.then_some((Reverse(total), name.len(), !record.name.is_empty(), path.len()))
+            let is_model = matches!(record.sort, Sort::Model | Sort::Unit);
+            let ties = (!is_model, name.len(), !record.name.is_empty(), path.len());
+            is_named.then_some((Reverse(total), ties))
         };
         let wanted = self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.sort));
         let mut scored: Vec<_> = wanted.filter_map(|it| Some((score(it)?, it))).collect();
