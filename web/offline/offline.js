@@ -19,6 +19,11 @@ const post = (worker, message) => worker?.postMessage(message);
 
 /** Other tabs may hold an upgrade back, and then the old version carries on. */
 const UPGRADE_MS = 2000;
+/** Icons and workers' scripts are still on their way when the engine is ready. */
+const QUIET_MS = 1000;
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Moves to a version that was fetched earlier, by reloading. Nothing may be fetched until this
@@ -31,8 +36,9 @@ export async function upgrade() {
     container.addEventListener("controllerchange", () => location.reload());
     const waiting = (await container.getRegistration())?.waiting;
     if (!waiting) return;
+    await pause(QUIET_MS);
     post(waiting, { type: "upgrade" });
-    await new Promise((resolve) => setTimeout(resolve, UPGRADE_MS));
+    await pause(UPGRADE_MS);
   } catch {
     // There are no service workers here.
   }
