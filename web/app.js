@@ -100,7 +100,7 @@ export class App {
 
   /** @returns {Command[]} Those that make sense now. */
   #commands() {
-    const [stage, { shown, editor }] = [this.#stage, this.#stage];
+    const { shown, editor } = this.#stage;
     const size = shown?.layers[0]?.editedAs != null && shown.layers[0].size;
     /** @type {(Command | false | null)[]} */
     const commands = [
@@ -109,7 +109,7 @@ export class App {
       { label: "Open files…", run: () => this.#opener.pick("files", "open") },
       shown && { label: "Next file", keys: "]", run: () => this.#files.step(1) },
       shown && { label: "Previous file", keys: "[", run: () => this.#files.step(-1) },
-      ...exportCommands(stage, this.#loader, this.#sources[0]?.name ?? ""),
+      ...exportCommands(this.#stage, this.#loader, this.#sources[0]?.name ?? ""),
       shown && { group: "Share", label: "Link to this view", run: () => this.#share(copyLink) },
       size !== false && {
         group: "Share",

@@ -1,6 +1,6 @@
 // The release engine comes in parts: what every view needs, and the rest by family of formats.
 // A function of a part that is not here yet is an import, which fetches the part and calls again.
-// Only a worker may block like that. crates/xtask/src/split.rs makes them.
+// Only a worker may block like that. crates/xtask/src/split makes them.
 
 /** Imports from a part have this before its file's name, and are named by their slot in the table. */
 const PREFIX = "part:";
