@@ -1,8 +1,10 @@
 use std::rc::Rc;
 
+use crate::error::warn;
+use crate::read::Input;
 use crate::source::Slice;
 use crate::ta::hpi;
-use crate::{Layer, Result, Source, Span, Warning};
+use crate::{Error, Layer, Result, Source, Span, Warning};
 
 /// The directory of an archive or a disc. Members' contents are read only when they are asked for.
 ///
@@ -48,6 +50,19 @@ impl Member {
         Self { name, parent, size: 0, modified: None, storage: Storage::Folder }
     }
 
+    pub(crate) fn plain(name: String, parent: Option<usize>, span: Span) -> Self {
+        let storage = Storage::Plain { offset: span.start };
+        Self { name, parent, size: span.len, modified: None, storage }
+    }
+
+    /// `None` for a folder, and for an empty file, whose offset means nothing.
+    pub(crate) fn span(&self) -> Option<Span> {
+        match self.storage {
+            Storage::Plain { offset } if self.size > 0 => Some(Span::new(offset, self.size)),
+            _ => None,
+        }
+    }
+
     /// Whether it holds other members.
     pub fn is_folder(&self) -> bool {
         self.storage == Storage::Folder
@@ -55,6 +70,15 @@ impl Member {
 }
 
 impl Archive {
+    /// Of members that are stored as they are. A cut one still opens, for the files that it has.
+    pub(crate) fn plain(data: Rc<dyn Source>, members: Vec<Member>) -> Self {
+        let mut warnings = Vec::new();
+        if let Err(error) = check_all_present(&members, data.size()) {
+            warn(&mut warnings, data.size(), || error.cause().to_owned());
+        }
+        Self { members, version: 1, warnings, data, scrambled: None }
+    }
+
     /// A member's contents, unpacked as they are read. Errors count offsets in the archive.
     pub fn contents(&self, member: &Member) -> Result<Rc<dyn Source>> {
         match member.storage {
@@ -71,8 +95,7 @@ impl Archive {
             Storage::Plain { offset } if self.scrambled.is_some() && size > 0 => {
                 let span = Span::new(offset, size);
                 let bytes = Slice::shared(&self.data, span).ok()?;
-                let claim =
-                    move |input: crate::read::Input<'_>| input.claim("data", Span::new(0, size));
+                let claim = move |input: Input<'_>| input.claim("data", Span::new(0, size));
                 (Layer::decoded(bytes, claim), span)
             }
             Storage::Hpi(packed) if size > 0 => packed.stored_layer(&self.data, size)?,
@@ -83,4 +106,44 @@ impl Archive {
             None => Some(layer),
         }
     }
+}
+
+type ReadDirectory = fn(Input<'_>) -> Result<Vec<Member>>;
+
+/// For a format that is nothing but a directory and its files.
+pub(crate) fn open(source: Rc<dyn Source>, read_directory: ReadDirectory) -> Result<Archive> {
+    let members = read_directory(Input::untraced(&*source))?;
+    Ok(Archive::plain(source, members))
+}
+
+pub(crate) fn dissect(input: Input<'_>, read_directory: ReadDirectory) -> Result<()> {
+    claim_contents(input, &read_directory(input)?)?;
+    input.claim_padding()
+}
+
+/// Adds a field for each file's bytes, without reading them. Fails if any is cut.
+pub(crate) fn claim_contents(input: Input<'_>, members: &[Member]) -> Result<()> {
+    let size = input.source.size();
+    input.trace.group("contents", || {
+        for member in members {
+            if let Some(span) = member.span().filter(|span| span.start < size) {
+                input.trace.bulk("file", Span::between(span.start, span.end().min(size)));
+                input.trace.amend(|field| field.meaning = Some(member.name.clone()));
+            }
+        }
+        input.trace.sort();
+    });
+    check_all_present(members, size)
+}
+
+/// Fails if any of the files reaches past `size`.
+fn check_all_present(members: &[Member], size: u64) -> Result<()> {
+    let mut cut = members.iter().filter(|it| it.span().is_some_and(|span| span.end() > size));
+    let Some(first) = cut.next() else { return Ok(()) };
+    let others = match cut.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    let cause = format!("the file is cut short: it ends before all of \"{}\"{others}", first.name);
+    Err(Error::malformed(size, cause))
 }

@@ -13,36 +13,49 @@ pub(crate) trait Blocks {
     fn decode(&self, index: u64, block: &mut [u8]) -> Result<()>;
 }
 
-/// Reads [`Blocks`] at any offset, keeping the blocks that were used last.
+/// The decoded blocks that were used last, the latest last.
+pub(crate) struct Recent<Key> {
+    blocks: RefCell<Vec<(Key, Vec<u8>)>>,
+    most: usize,
+}
+
+impl<Key: PartialEq> Recent<Key> {
+    /// Keeps about `bytes`, and at least two blocks.
+    pub(crate) fn new(bytes: u64, block_size: u64) -> Self {
+        Self { blocks: RefCell::default(), most: (bytes / block_size).max(2) as usize }
+    }
+
+    /// Fills `part` from `skip` bytes into a block, which `decode` gives unless it is kept.
+    pub(crate) fn copy(
+        &self,
+        key: Key,
+        skip: usize,
+        part: &mut [u8],
+        decode: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        let mut blocks = self.blocks.borrow_mut();
+        let block = match blocks.iter().position(|(kept, _)| *kept == key) {
+            Some(place) => blocks.remove(place).1,
+            None => decode()?,
+        };
+        part.copy_from_slice(&block[skip..skip + part.len()]);
+        if blocks.len() >= self.most {
+            blocks.remove(0);
+        }
+        blocks.push((key, block));
+        Ok(())
+    }
+}
+
+/// Reads [`Blocks`] at any offset.
 pub(crate) struct BlockSource<B> {
     blocks: B,
-    /// Most recently used last.
-    recent: RefCell<Vec<(u64, Vec<u8>)>>,
+    recent: Recent<u64>,
 }
 
 impl<B: Blocks> BlockSource<B> {
-    const KEPT_BYTES: u64 = 1 << 20;
-
     pub(crate) fn new(blocks: B) -> Self {
-        Self { blocks, recent: RefCell::default() }
-    }
-
-    fn copy_part(&self, index: u64, len: usize, skip: usize, part: &mut [u8]) -> Result<()> {
-        let mut recent = self.recent.borrow_mut();
-        let block = match recent.iter().position(|(kept, _)| *kept == index) {
-            Some(place) => recent.remove(place).1,
-            None => {
-                let mut block = vec![0; len];
-                self.blocks.decode(index, &mut block)?;
-                block
-            }
-        };
-        part.copy_from_slice(&block[skip..skip + part.len()]);
-        if recent.len() as u64 >= (Self::KEPT_BYTES / self.blocks.block_size()).max(2) {
-            recent.remove(0);
-        }
-        recent.push((index, block));
-        Ok(())
+        Self { recent: Recent::new(1 << 20, blocks.block_size()), blocks }
     }
 }
 
@@ -61,7 +74,10 @@ impl<B: Blocks> Source for BlockSource<B> {
             if part.len() == len {
                 self.blocks.decode(index, part)?;
             } else {
-                self.copy_part(index, len, skip, part)?;
+                self.recent.copy(index, skip, part, || {
+                    let mut block = vec![0; len];
+                    self.blocks.decode(index, &mut block).map(|()| block)
+                })?;
             }
             offset += part.len() as u64;
             buffer = rest;

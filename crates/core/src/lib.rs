@@ -7,6 +7,16 @@
 //! - To list and read an archive, call [`Format::open_archive`].
 //! - To learn what each byte means, take [`Format::layers`] and make a [`Dissection`]. The same
 //!   parser serves both loading and dissection, so they cannot disagree.
+//!
+//! Sources are shared through `Rc`, so each thread opens a file for itself. Parsed values are `Send`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `libzstd` | Quicker RVZ, through the C library. It has no effect in WebAssembly |
+//! | `serde` | `Serialize` and `Deserialize` for GX state, animations and lighting. They are for handing values to the same version of this crate, not for storing |
+//!
+//! Later versions keep every public item. They may reword messages, and name or group a
+//! dissection's fields more exactly.
 
 #![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
@@ -22,6 +32,7 @@ mod image;
 pub mod j3d;
 mod jpeg;
 pub mod limits;
+mod lines;
 pub mod oogl;
 mod read;
 mod source;

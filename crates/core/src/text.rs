@@ -39,14 +39,25 @@ fn letter(table: &[u8], code: usize) -> Option<char> {
 }
 
 pub(crate) fn windows_1252(bytes: &[u8]) -> String {
-    match std::str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() => text.to_owned(),
-        _ => bytes.iter().filter_map(|&byte| letter(WINDOWS_1252, byte.into())).collect(),
+    let mut text = String::with_capacity(bytes.len());
+    for &byte in bytes {
+        match byte {
+            ..0x80 => text.push(byte.into()),
+            _ => text.extend(letter(WINDOWS_1252, byte.into())),
+        }
     }
+    text
 }
 
 /// Names on Western discs are sometimes Windows-1252, which is rarely valid Shift-JIS.
 pub(crate) fn shift_jis(bytes: &[u8]) -> String {
+    let decoded = if bytes.is_ascii() { None } else { japanese(bytes) };
+    decoded.unwrap_or_else(|| windows_1252(bytes))
+}
+
+/// Apart, so that a browser fetches the table only for a name that needs it.
+#[inline(never)]
+fn japanese(bytes: &[u8]) -> Option<String> {
     let mut rest = bytes.iter().map(|&byte| usize::from(byte));
     let letters = std::iter::from_fn(|| {
         let row = match rest.next()? {
@@ -57,8 +68,7 @@ pub(crate) fn shift_jis(bytes: &[u8]) -> String {
         let column = rest.next().and_then(|trail| trail.checked_sub(0x40));
         Some(column.and_then(|column| letter(SHIFT_JIS, 256 + 192 * row + column)))
     });
-    let decoded = if bytes.is_ascii() { None } else { letters.collect() };
-    decoded.unwrap_or_else(|| windows_1252(bytes))
+    letters.collect()
 }
 
 pub(crate) fn looks_like_text(head: &[u8]) -> bool {

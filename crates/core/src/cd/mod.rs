@@ -12,9 +12,8 @@ use std::rc::Rc;
 
 pub use cue::Cue;
 
+use crate::archive::claim_contents;
 use crate::error::warn;
-use crate::gc::members::{archive, claim_contents};
-use crate::gc::padding::claim_padding;
 use crate::read::Input;
 use crate::{Archive, Layer, Result, Source};
 use directory::Tree;
@@ -27,7 +26,7 @@ const MOST_PADDED: usize = 2000;
 pub(crate) fn open(image: Rc<dyn Source>) -> Result<Archive> {
     let data = sectors::cooked(image);
     let Tree { members, faults } = read_files(Input::untraced(&*data))?;
-    let mut archive = archive(data, members);
+    let mut archive = Archive::plain(data, members);
     for fault in faults {
         let message = || format!("some files are left out: {}", fault.cause());
         warn(&mut archive.warnings, fault.offset().unwrap_or(0), message);
@@ -40,7 +39,7 @@ pub(crate) fn layers(image: Rc<dyn Source>) -> Vec<Layer> {
         let Tree { members, faults } = read_files(input)?;
         claim_contents(input, &members)?;
         if members.len() <= MOST_PADDED {
-            claim_padding(input)?;
+            input.claim_padding()?;
         }
         faults.into_iter().next().map_or(Ok(()), Err)
     });

@@ -1,7 +1,6 @@
 //! What a disc begins with: its header (`boot.bin`), `bi2.bin` and the apploader.
 
-use super::padding::claim_padding;
-use super::{hex, word_at};
+use super::word_at;
 use crate::read::{Dialect, Input, Pointer, Reader, name_of};
 use crate::{Error, Result, Source, Span};
 
@@ -63,9 +62,9 @@ pub(super) fn read_identity(r: &mut Reader<'_>) -> Result<DiscHeader> {
     r.u8("audio_streaming")?;
     r.u8("stream_buffer_size")?;
     r.unused(14)?;
-    hex(r, "wii_magic")?;
+    r.hex("wii_magic")?;
     let at = r.offset();
-    hex(r, "gamecube_magic")?;
+    r.hex("gamecube_magic")?;
     if !is_disc {
         return Err(Error::malformed(
             at,
@@ -81,11 +80,11 @@ pub(super) fn read_identity(r: &mut Reader<'_>) -> Result<DiscHeader> {
 
 fn read_nkit(r: &mut Reader<'_>) -> Result<()> {
     r.padded_str("magic", 8)?;
-    hex(r, "original_crc")?;
-    hex(r, "crc_patch")?;
+    r.hex("original_crc")?;
+    r.hex("crc_patch")?;
     r.u32("original_size")?;
     r.padded_str("junk_id", 4)?;
-    hex(r, "update_partition_crc").map(drop)
+    r.hex("update_partition_crc").map(drop)
 }
 
 pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
@@ -99,7 +98,7 @@ pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
             }
             r.unused(0x400 - r.offset() as usize)?;
             r.u32("debug_monitor_offset")?;
-            hex(r, "debug_monitor_address")?;
+            r.hex("debug_monitor_address")?;
             r.unused(24)?;
             let unit = if header.is_wii { 4 } else { 1 };
             let mut offset = |name| -> Result<Pointer> {
@@ -111,7 +110,7 @@ pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
             let (dol, fst) = (offset("dol_offset")?, offset("fst_offset")?);
             let fst_size = u64::from(r.u32("fst_size")?) * unit;
             r.u32("largest_fst_size")?;
-            hex(r, "fst_address")?;
+            r.hex("fst_address")?;
             r.u32("user_area_offset")?;
             r.u32("user_area_size")?;
             r.unused(4)?;
@@ -140,7 +139,7 @@ pub(crate) fn sniff_bi2(name: &str, size: u64) -> bool {
 pub(crate) fn read_bi2(input: Input<'_>, start: u64) -> Result<()> {
     input.speaking(Dialect::Nintendo).window(Span::new(start, BI2.len), |r| {
         r.u32("debug_monitor_size")?;
-        hex(r, "simulated_memory_size")?;
+        r.hex("simulated_memory_size")?;
         for name in ["argument_offset", "debug_flag", "track_location", "track_size"] {
             r.u32(name)?;
         }
@@ -162,7 +161,7 @@ pub(super) fn read_apploader(input: Input<'_>, start: u64) -> Result<u64> {
     let [code, trailer] = input.speaking(Dialect::Nintendo).window(Span::new(start, 32), |r| {
         r.record("header", |r| {
             r.padded_str("date", 16)?;
-            hex(r, "entry_point")?;
+            r.hex("entry_point")?;
             let sizes = [r.u32("code_size")?, r.u32("trailer_size")?];
             r.unused(4).map(|()| sizes.map(u64::from))
         })
@@ -174,5 +173,5 @@ pub(super) fn read_apploader(input: Input<'_>, start: u64) -> Result<u64> {
 
 pub(crate) fn read_apploader_alone(input: Input<'_>) -> Result<()> {
     read_apploader(input, 0)?;
-    claim_padding(input)
+    input.claim_padding()
 }

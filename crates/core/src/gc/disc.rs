@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::boot::{self, APPLOADER, BI2, HEADER};
-use super::members::{archive, claim_contents};
 use super::{Dol, fst, wii};
+use crate::archive::claim_contents;
 use crate::error::warn;
 use crate::read::Input;
 use crate::{Archive, Error, Layer, Member, Result, Source, Span};
@@ -35,7 +35,7 @@ impl Image {
     pub(crate) fn open(self) -> Result<Archive> {
         let Directory { members, faults, .. } =
             read_directory(Input::untraced(&*self.disc), self.is_decrypted)?;
-        let mut archive = archive(self.disc, members);
+        let mut archive = Archive::plain(self.disc, members);
         for fault in faults {
             let message = || format!("a file of sys/ is left out: {}", fault.cause());
             warn(&mut archive.warnings, fault.offset().unwrap_or(0), message);

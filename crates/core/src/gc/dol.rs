@@ -1,7 +1,6 @@
 //! DOL executables: up to 18 sections, each loaded at an address of its own.
 
-use super::padding::claim_padding;
-use super::{hex, word_at};
+use super::word_at;
 use crate::read::{Dialect, Input};
 use crate::{Result, Source, Span};
 
@@ -68,11 +67,11 @@ impl Dol {
                 let offsets = r.array("offsets", SLOTS, 4, move |r| {
                     Ok(r.pointer_from(base, "offset")?.target.saturating_sub(base))
                 })?;
-                let addresses = r.array("addresses", SLOTS, 4, |r| hex(r, "address"))?;
+                let addresses = r.array("addresses", SLOTS, 4, |r| r.hex("address"))?;
                 let sizes = r.array("sizes", SLOTS, 4, |r| r.u32("size"))?;
-                hex(r, "bss_address")?;
+                r.hex("bss_address")?;
                 r.u32("bss_size")?;
-                let entry_point = hex(r, "entry_point")?;
+                let entry_point = r.hex("entry_point")?;
                 r.unused(0x1c)?;
                 let sections = (0..sizes.len()).filter(|&slot| sizes[slot] > 0).map(|slot| {
                     let span = Span::new(offsets[slot], sizes[slot].into());
@@ -101,5 +100,5 @@ pub(crate) fn sniff(head: &[u8]) -> bool {
 
 pub(crate) fn read(input: Input<'_>) -> Result<()> {
     Dol::read_header(input, 0)?.claim_sections(input, 0)?;
-    claim_padding(input)
+    input.claim_padding()
 }

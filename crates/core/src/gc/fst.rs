@@ -1,7 +1,6 @@
 //! The file table of a disc or a U8 archive: entries in depth-first order, then their names.
 
 use super::names::{Names, read_names};
-use super::padding::claim_padding;
 use super::word_at;
 use crate::read::{Dialect, Input, Reader};
 use crate::{Error, Member, Result, Span, limits};
@@ -101,5 +100,5 @@ pub(crate) fn sniff(name: &str, head: &[u8]) -> bool {
 /// `sys/fst.bin`, apart from its disc.
 pub(crate) fn read_alone(input: Input<'_>) -> Result<()> {
     read(input, Span::new(0, input.source.size()), None, &mut Vec::new(), None)?;
-    claim_padding(input)
+    input.claim_padding()
 }

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::disc::{self, Image};
-use super::hex;
 use crate::blocks::{BlockSource, Blocks};
 use crate::read::{Input, Reader, name_of};
 use crate::source::check_range;
@@ -111,7 +110,7 @@ fn read(input: Input<'_>) -> Result<()> {
     let Header { count, data, .. } = read_header(input)?;
     let starts = input.window(Span::between(HEADER_SIZE, data.start), |r| {
         let starts = r.array("block_starts", count, 8, move |r| Ok(read_start(r, data)?.0))?;
-        r.array("checksums", count, 4, |r| hex(r, "adler32").map(drop)).map(|_| starts)
+        r.array("checksums", count, 4, |r| r.hex("adler32").map(drop)).map(|_| starts)
     })?;
     input.trace.group("blocks", || {
         let ends = starts.iter().skip(1).copied().chain([data.end()]);

@@ -1,12 +1,8 @@
 //! RARC archives, and their little-endian form in re-releases, CRAR.
 
-use std::rc::Rc;
-
-use super::members::{archive, claim_contents};
 use super::names::{Names, read_names};
-use super::padding::claim_padding;
 use crate::read::{Dialect, Input, Pointer, Reader};
-use crate::{Archive, Error, Member, Result, Source, Span, limits};
+use crate::{Error, Member, Result, Span, limits};
 
 const NODE_SIZE: u64 = 16;
 const ENTRY_SIZE: u64 = 20;
@@ -122,7 +118,7 @@ fn read_entry(r: &mut Reader<'_>, layout: Layout) -> Result<Entry> {
     Ok(Entry { is_folder, name, target, size })
 }
 
-fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
+pub(crate) fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
     let (magic, dialect) = match *input.source.read(Span::new(0, 4))? == *b"CRAR" {
         true => (b"CRAR", Dialect::Pc),
         false => (b"RARC", Dialect::Nintendo),
@@ -191,14 +187,4 @@ fn gather(
         }
     }
     Ok(members)
-}
-
-pub(crate) fn open(source: Rc<dyn Source>) -> Result<Archive> {
-    let members = read_directory(Input::untraced(&*source))?;
-    Ok(archive(source, members))
-}
-
-pub(crate) fn read(input: Input<'_>) -> Result<()> {
-    claim_contents(input, &read_directory(input)?)?;
-    claim_padding(input)
 }

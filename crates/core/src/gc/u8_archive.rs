@@ -1,16 +1,12 @@
 //! U8 archives: a header, and then the file table of a disc.
 
-use std::rc::Rc;
-
 use super::fst;
-use super::members::{archive, claim_contents};
-use super::padding::claim_padding;
 use crate::read::{Dialect, Input};
-use crate::{Archive, Member, Result, Source, Span};
+use crate::{Member, Result, Span};
 
 pub(crate) const MAGIC: &[u8] = &[0x55, 0xaa, 0x38, 0x2d];
 
-fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
+pub(crate) fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
     let (table, size) = input.speaking(Dialect::Nintendo).window(Span::new(0, 32), |r| {
         r.record("header", |r| {
             r.magic(MAGIC)?;
@@ -23,14 +19,4 @@ fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
     let (table, mut members) = (Span::new(table.target, size.into()), Vec::new());
     input.trace.group("file_table", || fst::read(input, table, Some(1), &mut members, None))?;
     Ok(members)
-}
-
-pub(crate) fn open(source: Rc<dyn Source>) -> Result<Archive> {
-    let members = read_directory(Input::untraced(&*source))?;
-    Ok(archive(source, members))
-}
-
-pub(crate) fn read(input: Input<'_>) -> Result<()> {
-    claim_contents(input, &read_directory(input)?)?;
-    claim_padding(input)
 }

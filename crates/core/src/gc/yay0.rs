@@ -2,7 +2,6 @@
 
 use super::Compression;
 use super::lz::{self, Decoded, HEADER_SIZE, SLACK};
-use super::padding::claim_padding;
 use crate::read::{Dialect, Input};
 use crate::{Error, Result, Source, Span};
 
@@ -76,6 +75,6 @@ pub(super) fn read(input: Input<'_>) -> Result<()> {
     })?;
     input.window(links, |r| r.array("links", links.len / 2, 2, |r| lz::read_link(r).map(drop)))?;
     input.claim("literals_and_lengths", bytes)?;
-    claim_padding(input)?;
+    input.claim_padding()?;
     decode(input.source, size)?.fault.map_or(Ok(()), Err)
 }

@@ -2,7 +2,6 @@
 
 use super::Compression;
 use super::lz::{self, Decoded, HEADER_SIZE, SLACK};
-use super::padding::claim_padding;
 use crate::read::{Input, Reader};
 use crate::{Result, Source, Span};
 
@@ -98,7 +97,7 @@ pub(super) fn read(input: Input<'_>) -> Result<()> {
     })?;
     let (Decoded { fault, .. }, end) = decode(input.source, size)?;
     input.window(Span::between(HEADER_SIZE, end), |r| r.run("groups", read_group, drop))?;
-    claim_padding(input)?;
+    input.claim_padding()?;
     fault.map_or(Ok(()), Err)
 }
 

@@ -112,7 +112,7 @@ pub(crate) fn read_bti(r: &mut Reader<'_>) -> Result<Texture> {
             r.within(level).bytes("level", level.len as usize)?;
         }
     }
-    crate::j3d::claim_padding(r, r.extent());
+    r.claim_padding(r.extent());
     Ok(texture)
 }
 

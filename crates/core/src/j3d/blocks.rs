@@ -109,7 +109,7 @@ impl<'a> File<'a> {
         let outcome = at(&self.whole, span.start).record(tag, |r| {
             read_block_header(r)?;
             let outcome = read(self, r, span);
-            claim_padding(r, span);
+            r.claim_padding(span);
             outcome
         });
         outcome.map(Some)
@@ -133,7 +133,7 @@ impl<'a> File<'a> {
             self.warn(span.start, || format!("the {} block is not read", tag.escape_ascii()));
             at(&self.whole, span.start).record("block", read_block_header)?;
         }
-        claim_padding(&self.whole, self.whole.extent());
+        self.whole.claim_padding(self.whole.extent());
         Ok(self.warnings)
     }
 
@@ -208,26 +208,10 @@ pub(super) fn read_count(r: &mut Reader<'_>) -> Result<u16> {
     Ok(count)
 }
 
-pub(super) fn floats<const N: usize>(r: &mut Reader<'_>, name: &'static str) -> Result<[f32; N]> {
-    r.record(name, |r| {
-        let mut values = [0.0; N];
-        for (value, name) in values.iter_mut().zip(["x", "y", "z", "w"]) {
-            *value = r.f32(name)?;
-        }
-        Ok(values)
-    })
-}
-
 pub(super) fn read_bounds(r: &mut Reader<'_>) -> Result<()> {
     r.f32("radius")?;
-    floats::<3>(r, "box_min")?;
-    floats::<3>(r, "box_max").map(drop)
-}
-
-pub(super) fn read_angle(r: &mut Reader<'_>, name: &'static str) -> Result<i16> {
-    let angle = r.i16(name)?;
-    r.means(|| format!("{:.2}°", f32::from(angle) * 180.0 / 32768.0));
-    Ok(angle)
+    r.floats::<3>("box_min")?;
+    r.floats::<3>("box_max").map(drop)
 }
 
 /// What converters fill gaps with. Each gap starts the text afresh, and cuts it to fit.
@@ -240,23 +224,6 @@ const FILLERS: [&[u8]; 4] = [
 
 pub(super) fn is_filler_text(bytes: &[u8]) -> bool {
     FILLERS.iter().any(|filler| bytes.iter().zip(*filler).all(|(byte, wanted)| byte == wanted))
-}
-
-fn is_padding(bytes: &[u8]) -> bool {
-    let is_text = |byte: &u8| matches!(byte, b' '..=b'~' | 0xa9);
-    let text = bytes.iter().take_while(|byte| is_text(byte)).count();
-    let is_blank = |blank: u8| bytes[text..].iter().all(|&byte| byte == blank);
-    text < 2 * ALIGNMENT as usize && (is_blank(0) || is_blank(0xff))
-}
-
-/// Claims the gaps in `span` that hold text or blanks, and puts the open group in order.
-pub(crate) fn claim_padding(r: &Reader<'_>, span: Span) {
-    for gap in r.trace.gaps(span) {
-        if is_padding(r.within(gap).rest()) {
-            r.trace.bulk("padding", gap);
-        }
-    }
-    r.trace.sort();
 }
 
 /// The part of `block` from `start` up to the next of `starts`.

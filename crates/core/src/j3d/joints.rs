@@ -1,6 +1,6 @@
 //! JNT1: joints at rest.
 
-use super::blocks::{File, at, floats, read_angle, read_bounds, read_count, remap};
+use super::blocks::{File, at, read_bounds, read_count, remap};
 use crate::read::Reader;
 use crate::{Result, Span};
 
@@ -61,12 +61,10 @@ fn read_joint(r: &mut Reader<'_>, name: String) -> Result<Joint> {
     r.u16("kind")?;
     let compensates_scale = r.u8("scale_compensate")? == 1;
     r.unused(1)?;
-    let scale = floats(r, "scale")?;
-    let rotation = r.record("rotation", |r| {
-        Ok([read_angle(r, "x")?, read_angle(r, "y")?, read_angle(r, "z")?])
-    })?;
+    let scale = r.floats("scale")?;
+    let rotation = r.rotation()?;
     r.unused(2)?;
-    let rest = Transform { scale, rotation, translation: floats(r, "translation")? };
+    let rest = Transform { scale, rotation, translation: r.floats("translation")? };
     read_bounds(r)?;
     Ok(Joint { name, parent: None, rest, compensates_scale, span: r.since(start) })
 }

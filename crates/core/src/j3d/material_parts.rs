@@ -1,6 +1,5 @@
 //! The elements of MAT3's tables, which materials share.
 
-use super::blocks::{floats, read_angle};
 use crate::Result;
 use crate::gx::{
     AlphaTest, Blend, Channel, Combiner, Depth, Fog, Indirect, IndirectMatrix, IndirectStage,
@@ -19,7 +18,7 @@ pub(super) fn cull(r: &mut Reader<'_>) -> Result<u8> {
 }
 
 pub(super) fn colour(r: &mut Reader<'_>) -> Result<[u8; 4]> {
-    r.record("colour", |r| Ok([r.u8("red")?, r.u8("green")?, r.u8("blue")?, r.u8("alpha")?]))
+    r.colour("colour")
 }
 
 pub(super) fn register(r: &mut Reader<'_>) -> Result<[i16; 4]> {
@@ -53,11 +52,11 @@ pub(super) fn channel(r: &mut Reader<'_>) -> Result<Channel> {
 }
 
 pub(super) fn light(r: &mut Reader<'_>) -> Result<()> {
-    floats::<3>(r, "position")?;
-    floats::<3>(r, "direction")?;
+    r.floats::<3>("position")?;
+    r.floats::<3>("direction")?;
     colour(r)?;
-    floats::<3>(r, "angle_coefficients")?;
-    floats::<3>(r, "distance_coefficients").map(drop)
+    r.floats::<3>("angle_coefficients")?;
+    r.floats::<3>("distance_coefficients").map(drop)
 }
 
 pub(super) fn tex_gen(r: &mut Reader<'_>) -> Result<TexGen> {
@@ -81,13 +80,13 @@ pub(super) fn tex_matrix(r: &mut Reader<'_>) -> Result<TexMatrix> {
         name_of(names::TEX_MATRIX_MODE, mode.into()).to_owned() + if maya { ", Maya" } else { "" }
     });
     r.unused(2)?;
-    let [s, t, _] = floats(r, "centre")?;
-    let scale = floats(r, "scale")?;
-    let rotation = read_angle(r, "rotation")?;
+    let [s, t, _] = r.floats("centre")?;
+    let scale = r.floats("scale")?;
+    let rotation = r.angle("rotation")?;
     r.unused(2)?;
-    let translation = floats(r, "translation")?;
+    let translation = r.floats("translation")?;
     let effect = r.record("effect", |r| {
-        Ok([floats(r, "row_0")?, floats(r, "row_1")?, floats(r, "row_2")?, floats(r, "row_3")?])
+        Ok([r.floats("row_0")?, r.floats("row_1")?, r.floats("row_2")?, r.floats("row_3")?])
     })?;
     Ok(TexMatrix { projects, mode, maya, centre: [s, t], scale, rotation, translation, effect })
 }
@@ -167,7 +166,7 @@ pub(super) fn depth(r: &mut Reader<'_>) -> Result<Depth> {
 pub(super) fn nbt_scale(r: &mut Reader<'_>) -> Result<()> {
     switch(r, "enabled")?;
     r.unused(3)?;
-    floats::<3>(r, "scale").map(drop)
+    r.floats::<3>("scale").map(drop)
 }
 
 pub(super) struct IndirectEntry {
@@ -177,9 +176,9 @@ pub(super) struct IndirectEntry {
     pub(super) uses: Vec<Indirect>,
 }
 
-/// `None` where the material has no indirect texturing.
-pub(super) fn indirect(r: &mut Reader<'_>) -> Result<Option<IndirectEntry>> {
-    let is_used = r.choice("in_use", names::SWITCH)? == 1;
+/// It counts only if its first byte is 1.
+pub(super) fn indirect(r: &mut Reader<'_>) -> Result<IndirectEntry> {
+    r.choice("in_use", names::SWITCH)?;
     let count = r.u8("stage_count")?;
     r.unused(2)?;
     let pair = |first, second| {
@@ -190,7 +189,7 @@ pub(super) fn indirect(r: &mut Reader<'_>) -> Result<Option<IndirectEntry>> {
     };
     let orders = r.array("orders", 4, 4, pair("coordinate", "map"))?;
     let matrices = r.array("matrices", 3, 0x1c, |r| {
-        let (rows, exponent) = ([floats(r, "row_s")?, floats(r, "row_t")?], r.i8("exponent")?);
+        let (rows, exponent) = ([r.floats("row_s")?, r.floats("row_t")?], r.i8("exponent")?);
         r.unused(3).and(Ok(IndirectMatrix { rows, exponent }))
     })?;
     let scales = r.array("scales", 4, 4, pair("s", "t"))?;
@@ -210,14 +209,9 @@ pub(super) fn indirect(r: &mut Reader<'_>) -> Result<Option<IndirectEntry>> {
         };
         r.unused(3).and(Ok(stage))
     })?;
-    Ok(is_used.then(|| {
-        let lookups = orders.into_iter().zip(scales).take(count.into());
-        let lookups =
-            lookups.map(|([coordinate, map], scale)| IndirectStage { coordinate, map, scale });
-        IndirectEntry {
-            lookups: lookups.collect(),
-            matrices: [matrices[0], matrices[1], matrices[2]],
-            uses,
-        }
-    }))
+    let lookups = orders.into_iter().zip(scales).take(count.into());
+    let lookups =
+        lookups.map(|([coordinate, map], scale)| IndirectStage { coordinate, map, scale });
+    let matrices = [matrices[0], matrices[1], matrices[2]];
+    Ok(IndirectEntry { lookups: lookups.collect(), matrices, uses })
 }

@@ -82,6 +82,22 @@ struct Index {
     at: u64,
 }
 
+/// A list of indices, of which few are ever followed.
+#[derive(Clone, Copy)]
+struct Indices<'a> {
+    table: Table,
+    at: u64,
+    stored: &'a [[u8; 2]],
+}
+
+impl Indices<'_> {
+    fn get(self, place: usize) -> Index {
+        let value = self.stored.get(place).map(|&bytes| u16::from_be_bytes(bytes));
+        let value = value.filter(|&value| value != u16::MAX);
+        Index { table: self.table, value, at: self.at + 2 * place as u64 }
+    }
+}
+
 impl Tables {
     /// Tables overlap in official files, so only the block's end bounds an index.
     fn place(&self, table: Table, index: u16) -> Option<Span> {
@@ -90,7 +106,7 @@ impl Tables {
         (start != 0 && span.end() <= self.block.end()).then_some(span)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn index(
         &self,
         r: &mut Reader<'_>,
@@ -117,20 +133,17 @@ impl Tables {
         }
     }
 
-    fn indices(
-        self,
-        r: &mut Reader<'_>,
+    #[inline(never)]
+    fn indices<'a>(
+        &self,
+        r: &mut Reader<'a>,
         name: &'static str,
         table: Table,
         count: u64,
-    ) -> Result<Vec<Index>> {
-        r.array(
-            name,
-            count,
-            2,
-            #[inline(always)]
-            move |r| self.index(r, name, table, true),
-        )
+    ) -> Result<Indices<'a>> {
+        let (at, tables) = (r.offset(), *self);
+        let explain = move |r: &mut Reader<'_>| tables.index(r, name, table, true).map(drop);
+        Ok(Indices { table, at, stored: r.take_list(name, count, 2, explain)?.as_chunks().0 })
     }
 }
 
@@ -141,8 +154,14 @@ struct Resolver<'f, 'a> {
     reached: [usize; TABLES.len()],
 }
 
-impl Resolver<'_, '_> {
+impl<'a> Resolver<'_, 'a> {
+    #[inline(always)]
     fn get<T>(&mut self, index: Index, read: fn(&mut Reader<'_>) -> Result<T>) -> Option<T> {
+        read(&mut self.follow(index)?).ok()
+    }
+
+    #[inline(never)]
+    fn follow(&mut self, index: Index) -> Option<Reader<'a>> {
         let Index { table, at, .. } = index;
         let value = index.value.filter(|_| self.tables.starts[table as usize] != 0)?;
         let Some(span) = self.tables.place(table, value) else {
@@ -152,18 +171,18 @@ impl Resolver<'_, '_> {
         };
         let reached = &mut self.reached[table as usize];
         *reached = (usize::from(value) + 1).max(*reached);
-        read(&mut self.file.whole.within(span).quiet()).ok()
+        Some(self.file.whole.within(span).quiet())
     }
 
     /// Replaces each of `values` for which there is an index that leads somewhere.
     fn fill<T>(
         &mut self,
         values: &mut [T],
-        indices: &[Index],
+        indices: Indices<'_>,
         read: fn(&mut Reader<'_>) -> Result<T>,
     ) {
-        for (value, &index) in values.iter_mut().zip(indices) {
-            if let Some(found) = self.get(index, read) {
+        for (place, value) in values.iter_mut().enumerate() {
+            if let Some(found) = self.get(indices.get(place), read) {
                 *value = found;
             }
         }
@@ -206,7 +225,8 @@ pub(super) fn read(
         let mut material = r.record("materials", |r| read_entry(r, &mut resolver, name))?;
         r.trace.title(Some(index.into()), &material.name);
         let own = Index { table: Table::Indirect, value: Some(index), at: entries.at };
-        if let Some(indirect) = resolver.get(own, parts::indirect).flatten() {
+        let entry = resolver.follow(own).filter(|entry| entry.rest().first() == Some(&1));
+        if let Some(indirect) = entry.and_then(|mut entry| parts::indirect(&mut entry).ok()) {
             let state = &mut material.state;
             (state.program.indirect_stages, state.indirect_matrices) =
                 (indirect.lookups, indirect.matrices);
@@ -259,7 +279,7 @@ fn read_entry(
     let mut many = |name, table, count| tables.indices(r, name, table, count);
     let material_colours = many("material_colours", Table::MaterialColour, 2)?;
     let channels = many("channels", Table::Channel, 4)?;
-    let mut ambient_colours = Vec::new();
+    let mut ambient_colours = Indices { stored: &[], ..channels };
     if !tables.is_mat2 {
         ambient_colours = many("ambient_colours", Table::Ambient, 2)?;
         many("lights", Table::Light, 8)?;
@@ -270,7 +290,8 @@ fn read_entry(
     many("post_tex_matrices", Table::PostTexMatrix, 20)?;
     let maps = many("maps", Table::Texture, 8)?;
     let konsts = many("konst_colours", Table::Konst, 4)?;
-    let mut selectors = |name| r.array(name, 16, 1, move |r| r.choice(name, names::KONST));
+    let mut selectors =
+        |name| r.take_list(name, 16, 1, move |r| r.choice(name, names::KONST).map(drop));
     let (konst_colours, konst_alphas) =
         (selectors("konst_colour_selectors")?, selectors("konst_alpha_selectors")?);
     let mut many = |name, table, count| tables.indices(r, name, table, count);
@@ -294,24 +315,24 @@ fn read_entry(
         stages: vec![Stage::default(); count(stage_count, 16).max(1)],
         ..Program::default()
     };
-    resolver.fill(program.channels.as_flattened_mut(), &channels, parts::channel);
-    resolver.fill(&mut program.tex_gens, &tex_gens, parts::tex_gen);
-    resolver.fill(&mut program.swap_tables, &swap_tables, parts::swap_table);
+    resolver.fill(program.channels.as_flattened_mut(), channels, parts::channel);
+    resolver.fill(&mut program.tex_gens, tex_gens, parts::tex_gen);
+    resolver.fill(&mut program.swap_tables, swap_tables, parts::swap_table);
     program.alpha_test = resolver.get(alpha_test, parts::alpha_test).unwrap_or_default();
     let mut stage_spans = Vec::new();
     for (n, stage) in program.stages.iter_mut().enumerate() {
-        if let Some(order) = resolver.get(orders[n], parts::order) {
+        if let Some(order) = resolver.get(orders.get(n), parts::order) {
             [stage.coordinate, stage.map, stage.channel] = order;
         }
-        match resolver.get(combiners[n], parts::combiners) {
+        match resolver.get(combiners.get(n), parts::combiners) {
             Some(both) => [stage.colour, stage.alpha] = both,
             // The runtime's default passes the rasterised colour on.
             None => (stage.colour.inputs[0], stage.alpha.inputs[0]) = (10, 5),
         }
-        let stored = combiners[n].value.and_then(|index| tables.place(Table::Stage, index));
-        stage_spans.push(stored.unwrap_or(Span::new(combiners[n].at, 2)));
+        let stored = combiners.get(n).value.and_then(|index| tables.place(Table::Stage, index));
+        stage_spans.push(stored.unwrap_or(Span::new(combiners.get(n).at, 2)));
         [stage.raster_swap, stage.texture_swap] =
-            resolver.get(swaps[n], parts::swap_selection).unwrap_or_default();
+            resolver.get(swaps.get(n), parts::swap_selection).unwrap_or_default();
         for (selector, stored) in
             [(&mut stage.konst_colour, konst_colours[n]), (&mut stage.konst_alpha, konst_alphas[n])]
         {
@@ -322,14 +343,14 @@ fn read_entry(
     }
 
     let mut state = gx::Material { program, ..Default::default() };
-    resolver.fill(&mut state.material_colours, &material_colours, parts::colour);
-    resolver.fill(&mut state.ambient_colours, &ambient_colours, parts::colour);
-    resolver.fill(&mut state.registers[1..], &registers, parts::register);
-    resolver.fill(&mut state.konsts, &konsts, parts::colour);
-    resolver.fill(&mut state.maps, &maps, |r| {
+    resolver.fill(&mut state.material_colours, material_colours, parts::colour);
+    resolver.fill(&mut state.ambient_colours, ambient_colours, parts::colour);
+    resolver.fill(&mut state.registers[1..], registers, parts::register);
+    resolver.fill(&mut state.konsts, konsts, parts::colour);
+    resolver.fill(&mut state.maps, maps, |r| {
         Ok(Some(parts::texture_number(r)?).filter(|&it| it != u16::MAX))
     });
-    resolver.fill(&mut state.tex_matrices, &tex_matrices, |r| parts::tex_matrix(r).map(Some));
+    resolver.fill(&mut state.tex_matrices, tex_matrices, |r| parts::tex_matrix(r).map(Some));
     state.cull = resolver.get(cull, parts::cull).filter(|&cull| cull < 4).unwrap_or(state.cull);
     state.blend = resolver.get(blend, parts::blend).unwrap_or_default();
     state.depth = resolver.get(depth, parts::depth).unwrap_or_default();

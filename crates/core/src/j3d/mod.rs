@@ -21,7 +21,6 @@ pub use animation::{
     Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
     TextureTrack,
 };
-pub(crate) use blocks::claim_padding;
 pub use display_list::Primitive;
 pub use joints::{Joint, Transform};
 pub use materials::Material;

@@ -1,7 +1,7 @@
 //! EVP1 and DRW1: the matrices that vertices are bound to.
 
 use super::Model;
-use super::blocks::{File, floats, read_count, table, up_to_next};
+use super::blocks::{File, read_count, table, up_to_next};
 use crate::read::Reader;
 use crate::{Result, Span};
 
@@ -53,7 +53,7 @@ pub(super) fn read_envelopes(_: &mut File<'_>, r: &mut Reader<'_>, block: Span) 
     let room = up_to_next(block, matrices.target, tables.iter().map(|table| table.target));
     let stored = if matrices.target == 0 { 0 } else { room.len as usize / MATRIX_SIZE };
     let inverse_binds = table(r, matrices, stored, MATRIX_SIZE, |r| {
-        Ok([floats(r, "row_0")?, floats(r, "row_1")?, floats(r, "row_2")?])
+        Ok([r.floats("row_0")?, r.floats("row_1")?, r.floats("row_2")?])
     })?;
     Ok(Skin { envelopes: envelopes.collect(), inverse_binds, at: block.start })
 }

@@ -1,6 +1,6 @@
 //! TEX1: a model's textures.
 
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::blocks::{File, at, read_count};
 use crate::gx::texture::{self, HEADER_SIZE, Texture};

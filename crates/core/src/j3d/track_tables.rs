@@ -1,6 +1,6 @@
 //! The one block of each kind of animation: entries whose tracks index pools of values.
 
-use super::blocks::{File, at, floats, items_before_filler, table};
+use super::blocks::{File, at, items_before_filler, table};
 use super::{
     Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
     TextureTrack, Track,
@@ -249,7 +249,7 @@ fn read_tex_matrices(
     })?;
     let names = read_materials(file, bindings, count)?;
     let slots = table(r, slots, count.into(), 1, |r| r.u8("slot"))?;
-    let centres = table(r, centres, count.into(), 12, |r| floats::<3>(r, "centre"))?;
+    let centres = table(r, centres, count.into(), 12, |r| r.floats::<3>("centre"))?;
     let entries = entries.iter().zip(names).zip(slots).zip(centres);
     let matrices = entries.map(|(((stored, material), slot), [s, t, _])| {
         let parts = JointTracks { tracks: resolve_all(file, stored)?, rotation_shift };

@@ -2,7 +2,9 @@
 //! loading and dissection: with no [`Trace`] attached, names and values cost nothing.
 
 mod lists;
+mod padding;
 mod reader;
+mod values;
 
 pub(crate) use reader::{Pointer, Reader, name_of};
 

@@ -49,6 +49,22 @@ pub(super) fn cut_short(name: &str, offset: u64, needed: u64, remain: u64) -> Er
     Error::malformed(offset, format!("{name} needs {needed} bytes, {remain} remain"))
 }
 
+#[cold]
+fn unclosed(name: &str, offset: u64) -> Error {
+    Error::malformed(offset, format!("{name} has no closing NUL"))
+}
+
+/// Most names are short, and one look at 16 bytes costs less than starting a search.
+#[inline(always)]
+fn find_nul(bytes: &[u8]) -> Option<usize> {
+    const ONES: u128 = u128::MAX / 255;
+    let start = bytes.first_chunk().map_or(u128::MAX, |&start| u128::from_le_bytes(start));
+    match start.wrapping_sub(ONES) & !start & ONES << 7 {
+        0 => memchr::memchr(0, bytes),
+        zeros => Some(zeros.trailing_zeros() as usize / 8),
+    }
+}
+
 /// The name of an enumerated value. An empty name is a hole in the enumeration.
 pub(crate) fn name_of(names: &[&'static str], value: usize) -> &'static str {
     match names.get(value) {
@@ -58,9 +74,11 @@ pub(crate) fn name_of(names: &[&'static str], value: usize) -> &'static str {
     }
 }
 
+// In wasm, a copy of these at every field costs more to download and compile than it saves.
 macro_rules! numbers {
     ($($type:ident as $variant:ident),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(target_family = "wasm", inline(never))]
+        #[cfg_attr(not(target_family = "wasm"), inline(always))]
         pub(crate) fn $type(&mut self, name: &'static str) -> Result<$type> {
             let start = self.offset();
             let bytes = *self.take_array(name)?;
@@ -186,7 +204,8 @@ impl<'a> Reader<'a> {
     numbers!(i8 as Signed, i16 as Signed, i32 as Signed, f32 as Float);
 
     /// A byte that stands for one of `names`.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn choice(&mut self, name: &'static str, names: &[&'static str]) -> Result<u8> {
         let value = self.u8(name)?;
         self.means(move || name_of(names, value.into()));
@@ -194,7 +213,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Bytes that the layout leaves unused, whatever they hold.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn unused(&mut self, len: usize) -> Result<()> {
         self.bytes("unused", len).map(drop)
     }
@@ -236,7 +256,8 @@ impl<'a> Reader<'a> {
     }
 
     /// A u32 offset from `base`, in which 0 leads nowhere.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn pointer_from(&mut self, base: u64, name: &'static str) -> Result<Pointer> {
         let at = self.offset();
         let distance = u64::from(self.u32(name)?);
@@ -295,10 +316,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The bytes of the string ahead, for a look that claims nothing.
+    #[inline(always)]
     pub(crate) fn before_nul(&self, name: &'static str) -> Result<&'a [u8]> {
-        match memchr::memchr(0, self.rest()) {
+        match find_nul(self.rest()) {
             Some(len) => Ok(&self.rest()[..len]),
-            None => Err(Error::malformed(self.offset(), format!("{name} has no closing NUL"))),
+            None => Err(unclosed(name, self.offset())),
         }
     }
 

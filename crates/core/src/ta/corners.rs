@@ -10,7 +10,7 @@ pub struct Corners(Storage);
 /// Nearly every face is a quad, and allocating for each would cost more than reading it.
 #[derive(Clone, PartialEq, Eq)]
 enum Storage {
-    Inline { len: u8, indices: [u16; MOST_INLINE] },
+    Inline { len: usize, indices: [u16; MOST_INLINE] },
     Heap(Box<[u16]>),
 }
 
@@ -18,12 +18,17 @@ impl Corners {
     #[inline(always)]
     pub(super) fn from_le_bytes(bytes: &[u8]) -> Self {
         let stored = bytes.as_chunks().0;
-        if stored.len() > MOST_INLINE {
+        if let Ok(quad) = <[_; MOST_INLINE]>::try_from(stored) {
+            return Self(Storage::Inline {
+                len: MOST_INLINE,
+                indices: quad.map(u16::from_le_bytes),
+            });
+        } else if stored.len() > MOST_INLINE {
             return Self(Storage::Heap(stored.iter().copied().map(u16::from_le_bytes).collect()));
         }
         let index = |place: usize| stored.get(place).map_or(0, |&pair| u16::from_le_bytes(pair));
-        let indices = [index(0), index(1), index(2), index(3)];
-        Self(Storage::Inline { len: stored.len() as u8, indices })
+        let indices = std::array::from_fn(index);
+        Self(Storage::Inline { len: stored.len(), indices })
     }
 }
 
@@ -33,7 +38,7 @@ impl Deref for Corners {
     #[inline]
     fn deref(&self) -> &[u16] {
         match &self.0 {
-            Storage::Inline { len, indices } => &indices[..usize::from(*len)],
+            Storage::Inline { len, indices } => &indices[..*len],
             Storage::Heap(indices) => indices,
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::dissect::{Field, Role, Value};
 use crate::error::warn;
 use crate::read::{Reader, Trace};
-use crate::{Result, Span, Warning, decode_text, limits};
+use crate::{Result, Span, Warning, decode_text, limits, lines};
 
 /// A TDF, FBI, OTA, GUI or TSF file.
 ///
@@ -110,15 +110,8 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Tdf> {
         parser.body(&mut root, 0)?;
         parser.claim_gap(stored.len());
     }
-    let mut warnings = parser.warnings;
-    warnings.iter_mut().for_each(|it| it.line_and_column = Some(place(stored, it.offset as usize)));
-    Ok(Tdf { root, warnings })
-}
-
-fn place(text: &[u8], offset: usize) -> (u32, u32) {
-    let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |end| end + 1);
-    let line = memchr::memchr_iter(b'\n', &text[..line_start]).count() + 1;
-    (line as u32, (offset - line_start + 1) as u32)
+    lines::place_warnings(&mut parser.warnings, stored);
+    Ok(Tdf { root, warnings: parser.warnings })
 }
 
 /// Spaces take their place, so that offsets hold.

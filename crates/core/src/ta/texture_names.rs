@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::TextureName;
 use crate::dissect::Field;
@@ -16,66 +16,47 @@ const BATCH: usize = 256;
 pub(super) struct TextureNames<'a> {
     names: Vec<TextureName>,
     by_bytes: HashMap<&'a [u8], usize>,
-    by_offset: HashMap<u32, Option<usize>>,
-    /// For a dissection: every name's bytes, in the order met.
-    shown: Option<Vec<Span>>,
+    /// For a dissection: the bytes of every copy of every name.
+    shown: Option<HashSet<Span>>,
 }
 
 impl<'a> TextureNames<'a> {
-    /// With room enough for most models. Many exporters spell a name out again for each face.
+    /// With room enough for most models.
     pub(super) fn new(is_dissected: bool) -> Self {
-        Self {
-            names: Vec::with_capacity(16),
-            by_bytes: HashMap::with_capacity(28),
-            by_offset: HashMap::with_capacity(224),
-            shown: is_dissected.then(Vec::new),
-        }
+        let (names, by_bytes) = (Vec::with_capacity(16), HashMap::with_capacity(28));
+        Self { names, by_bytes, shown: is_dissected.then(HashSet::default) }
     }
 
-    /// An index into the names. `None` for an empty name, which means no texture.
+    /// An index into the names, and this copy's bytes. An empty name means no texture.
     #[inline(always)]
     pub(super) fn find(
         &mut self,
         file: &Reader<'a>,
         pointer: Pointer,
         budget: &mut Budget,
-    ) -> Result<Option<usize>> {
-        match self.by_offset.get(&(pointer.target as u32)) {
-            Some(&known) => Ok(known),
-            None => self.read(file, pointer, budget),
-        }
-    }
-
-    #[inline(never)]
-    fn read(
-        &mut self,
-        file: &Reader<'a>,
-        pointer: Pointer,
-        budget: &mut Budget,
-    ) -> Result<Option<usize>> {
+    ) -> Result<(Option<usize>, Span)> {
         let bytes = file.follow(pointer)?.before_nul("texture")?;
         let span = Span::new(pointer.target, bytes.len() as u64 + 1);
         budget.spend(span.len, pointer.at)?;
         if let Some(shown) = &mut self.shown {
-            shown.push(span);
+            shown.insert(span);
         }
-        let found = (!bytes.is_empty()).then(|| {
-            let index = *self.by_bytes.entry(bytes).or_insert_with(|| {
-                self.names
-                    .push(TextureName { name: windows_1252(bytes), spans: Vec::with_capacity(8) });
-                self.names.len() - 1
-            });
-            self.names[index].spans.push(span);
-            index
-        });
-        self.by_offset.insert(pointer.target as u32, found);
-        Ok(found)
+        let index = || self.by_bytes.get(bytes).copied().unwrap_or_else(|| self.add(bytes, span));
+        Ok(((!bytes.is_empty()).then(index), span))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, bytes: &'a [u8], span: Span) -> usize {
+        self.by_bytes.insert(bytes, self.names.len());
+        self.names.push(TextureName { name: windows_1252(bytes), span });
+        self.names.len() - 1
     }
 
     /// Pieces share the names, so a dissection shows them apart from any one piece. If the file's
     /// bytes are `kept`, each batch of names waits until somebody looks.
     pub(super) fn finish(self, file: &Reader<'_>, kept: Option<&Rc<[u8]>>) -> Vec<TextureName> {
-        let shown = self.shown.unwrap_or_default();
+        let Some(mut shown) = self.shown.map(Vec::from_iter) else { return self.names };
+        shown.sort_unstable();
         file.trace.group("texture_names", || {
             for batch in shown.chunks(BATCH) {
                 let Some(bytes) = kept.cloned() else {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use foldhash::{HashSet, HashSetExt};
 
-use super::Corners;
 use super::texture_names::TextureNames;
+use super::{Corners, Model, Piece, Primitive};
 use crate::dissect::Field;
 use crate::error::warn;
 use crate::limits::{self, Budget};
@@ -13,120 +13,10 @@ use crate::read::{Pointer, Reader, Trace};
 use crate::{Error, Result, Span, Warning};
 
 const PIECE_SIZE: u64 = 52;
-const VERTEX_SIZE: usize = 12;
+pub(super) const VERTEX_SIZE: usize = 12;
 const PRIMITIVE_SIZE: usize = 32;
 /// In a larger file, a piece's fields are not recorded until somebody looks at it.
 const LARGEST_RECORDED: u64 = 1 << 20;
-
-/// A 3DO model, with its numbers as stored: 16.16 fixed point in a left-handed space, where +Y
-/// is up and the unit faces −Z.
-///
-/// ```
-/// use hexcavate_core::ta::Model;
-///
-/// # let bytes = hexcavate_samples::ta::sample_game().into_iter()
-/// #     .find(|(path, _)| path.ends_with(".3do")).unwrap().1;
-/// # /*
-/// let bytes = std::fs::read("objects3d/armcom.3do")?;
-/// # */
-/// let model = Model::parse(&bytes)?;
-/// for piece in &model.pieces {
-///     let parent = piece.parent.map_or("nothing", |parent| &model.pieces[parent].name);
-///     println!("{} hangs from {parent} and has {} faces", piece.name, piece.primitives.len());
-/// }
-/// for texture in &model.textures {
-///     println!("texture {}, named at {:#x}", texture.name, texture.spans[0].start);
-/// }
-/// # assert!(model.pieces.len() > 1 && !model.textures.is_empty());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Model {
-    /// The pieces in pre-order: a piece, its children, then its sibling. The first is the root.
-    pub pieces: Vec<Piece>,
-    /// The distinct texture names, in order of first use. Case is kept.
-    pub textures: Vec<TextureName>,
-    /// What is odd about the file.
-    pub warnings: Vec<Warning>,
-}
-
-/// One rigid part of a [`Model`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Piece {
-    /// The name by which scripts know it. Names can repeat.
-    pub name: String,
-    /// The index of its parent. `None` for the root and for siblings of the root.
-    pub parent: Option<usize>,
-    /// Whether it is a sibling of the root, or lies below one. The game draws such pieces with
-    /// no origins applied.
-    pub detached: bool,
-    /// Its place relative to the parent.
-    pub origin: [i32; 3],
-    /// The index of the selection primitive, or −1. It may be out of range.
-    pub selection: i32,
-    /// Positions relative to the piece.
-    pub vertices: Vec<[i32; 3]>,
-    /// Its points, lines and faces.
-    pub primitives: Vec<Primitive>,
-    /// The piece's own record.
-    pub span: Span,
-    /// The name's bytes.
-    pub name_span: Span,
-    /// The vertices' bytes, 12 each.
-    pub vertices_span: Span,
-}
-
-/// A point, a line or a face.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Primitive {
-    /// A palette index, which counts if `flat` is set.
-    pub colour: u8,
-    /// Whether the face is drawn in `colour`.
-    pub flat: bool,
-    /// Indices into the piece's vertices, clockwise from outside. They may be out of range.
-    pub corners: Corners,
-    /// An index into [`Model::textures`].
-    pub texture: Option<usize>,
-    /// The primitive's own record.
-    pub span: Span,
-    /// The corner list's bytes.
-    pub corners_span: Span,
-}
-
-/// The name of a sequence in one of the game's `textures/*.gaf`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TextureName {
-    /// The name. The game compares it without regard to case.
-    pub name: String,
-    /// Every place where the file spells it out; at least one.
-    pub spans: Vec<Span>,
-}
-
-impl Model {
-    /// Reads a whole 3DO file.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
-    }
-}
-
-impl Piece {
-    /// The bytes of one vertex.
-    pub fn vertex_span(&self, index: usize) -> Span {
-        let size = VERTEX_SIZE as u64;
-        Span::new(self.vertices_span.start + index as u64 * size, size)
-    }
-
-    /// From its first byte to its last, texture names aside.
-    fn reach(&self) -> Span {
-        let faces = self.primitives.iter().flat_map(|face| [face.span, face.corners_span]);
-        let spans = faces.chain([self.name_span, self.vertices_span]).filter(|span| span.len > 0);
-        spans.fold(self.span, Span::hull)
-    }
-}
 
 /// The format has no magic, so this asks whether the root record makes sense.
 pub(crate) fn sniff(head: &[u8], size: u64) -> bool {
@@ -256,10 +146,13 @@ struct Link {
     pointer: Pointer,
     parent: Option<usize>,
     depth: usize,
+    detached: bool,
 }
 
 struct Parser<'a> {
     file: Reader<'a>,
+    pieces: Vec<Piece>,
+    pending: Vec<Link>,
     budget: Budget,
     warnings: Vec<Warning>,
     /// `None` while one piece is read again to be shown, because the names lie outside it.
@@ -271,67 +164,63 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Model> {
     let defers = r.trace.is_on() && r.extent().len > LARGEST_RECORDED;
     let kept = defers.then(|| Rc::from(r.rest()));
     let mut parser = Parser::new(*r, Some(TextureNames::new(r.trace.is_on())));
-    let pieces = parser.read_tree(kept.as_ref());
+    let outcome = parser.read_tree(kept.as_ref());
     let textures = parser.textures.map_or(Vec::new(), |names| names.finish(r, kept.as_ref()));
-    Ok(Model { pieces: pieces?, textures, warnings: parser.warnings })
+    outcome.map(|()| Model { pieces: parser.pieces, textures, warnings: parser.warnings })
 }
 
 impl<'a> Parser<'a> {
     fn new(file: Reader<'a>, textures: Option<TextureNames<'a>>) -> Self {
-        Self { file, budget: Budget::for_input(file.extent().len), warnings: Vec::new(), textures }
+        let (pieces, pending) = (Vec::with_capacity(16), Vec::with_capacity(8));
+        let budget = Budget::for_input(file.extent().len);
+        Self { file, pieces, pending, budget, warnings: Vec::new(), textures }
     }
 
-    fn read_tree(&mut self, kept: Option<&Rc<[u8]>>) -> Result<Vec<Piece>> {
+    fn read_tree(&mut self, kept: Option<&Rc<[u8]>>) -> Result<()> {
         let root = Pointer { name: "the root piece", at: 0, target: 0 };
-        let mut pending = vec![Link { pointer: root, parent: None, depth: 0 }];
-        let (mut pieces, mut seen) = (Vec::<Piece>::with_capacity(16), HashSet::with_capacity(16));
-        while let Some(link) = pending.pop() {
+        self.pending.push(Link { pointer: root, parent: None, depth: 0, detached: false });
+        let mut seen = HashSet::with_capacity(28);
+        while let Some(link) = self.pending.pop() {
             let Pointer { name, at, target } = link.pointer;
             if !seen.insert(target) {
                 let cause = format!("{name} leads back to the piece at {target:#x}, in a loop");
                 return Err(Error::malformed(at, cause));
             }
             limits::check_depth(link.depth, at, "pieces")?;
-            let (index, trace) = (pieces.len(), self.file.trace);
-            let (header, piece) = match kept {
-                Some(bytes) => self.defer_piece(link.pointer, bytes)?,
-                None => trace.group("piece", || self.read_piece(link.pointer))?,
-            };
-            trace.title(Some(index), &piece.name);
-            let detached = link.parent.map_or(index > 0, |parent| pieces[parent].detached);
-            pieces.push(Piece { parent: link.parent, detached, ..piece });
-            pending.extend(header.sibling.unless_null().map(|pointer| Link { pointer, ..link }));
-            pending.extend(header.child.unless_null().map(|pointer| Link {
-                pointer,
-                parent: Some(index),
-                depth: link.depth + 1,
-            }));
+            let (index, trace) = (self.pieces.len(), self.file.trace);
+            match kept {
+                Some(bytes) => self.defer_piece(link, bytes)?,
+                None => trace.group("piece", || self.read_piece(link))?,
+            }
+            trace.title(Some(index), &self.pieces[index].name);
         }
-        Ok(pieces)
+        Ok(())
     }
 
     /// Records one field for the piece, and keeps none of its geometry.
     #[cold]
-    fn defer_piece(&mut self, pointer: Pointer, bytes: &Rc<[u8]>) -> Result<(Header, Piece)> {
-        let file = self.file;
+    fn defer_piece(&mut self, link: Link, bytes: &Rc<[u8]>) -> Result<()> {
+        let (file, index) = (self.file, self.pieces.len());
         self.file = file.quiet();
-        let outcome = self.read_piece(pointer);
+        let outcome = self.read_piece(link);
         self.file = file;
-        let (header, piece) = outcome.inspect_err(|_| {
+        outcome.inspect_err(|_| {
             // Show the piece that failed, as far as it goes.
-            file.trace.group("piece", || drop(Self::new(file, None).read_piece(pointer)));
+            file.trace.group("piece", || drop(Self::new(file, None).read_piece(link)));
         })?;
-        let bytes = bytes.clone();
+        let (piece, bytes) = (&mut self.pieces[index], bytes.clone());
         file.trace.add(|| {
             Field::deferred("piece", piece.reach(), move |input| {
-                Parser::new(Reader::new(&bytes, 0, input.trace), None).read_piece(pointer).map(drop)
+                Parser::new(Reader::new(&bytes, 0, input.trace), None).read_piece(link)
             })
         });
-        Ok((header, Piece { vertices: Vec::new(), primitives: Vec::new(), ..piece }))
+        (piece.vertices, piece.primitives) = Default::default();
+        Ok(())
     }
 
-    /// Leaves the piece's place in the tree to the caller.
-    fn read_piece(&mut self, pointer: Pointer) -> Result<(Header, Piece)> {
+    /// Adds the piece, and links to its sibling and its child.
+    fn read_piece(&mut self, link: Link) -> Result<()> {
+        let Link { pointer, parent, depth, detached } = link;
         let is_root = pointer.target == 0;
         let mut r = if is_root { self.file } else { self.file.follow(pointer)? };
         let header = r.record("header", |r| read_header(r, is_root))?;
@@ -370,10 +259,17 @@ impl<'a> Parser<'a> {
                 format!("piece \"{name}\" selects primitive {selection}, but has only {count}")
             });
         }
-        let piece = Piece {
+        if let Some(pointer) = header.sibling.unless_null() {
+            self.pending.push(Link { pointer, detached: detached || parent.is_none(), ..link });
+        }
+        if let Some(pointer) = header.child.unless_null() {
+            let parent = Some(self.pieces.len());
+            self.pending.push(Link { pointer, parent, depth: depth + 1, detached });
+        }
+        self.pieces.push(Piece {
             name,
-            parent: None,
-            detached: false,
+            parent,
+            detached,
             origin: header.origin,
             selection: header.selection,
             vertices_span: Span::new(header.vertices.target, (vertices.len() * VERTEX_SIZE) as u64),
@@ -381,8 +277,8 @@ impl<'a> Parser<'a> {
             primitives,
             span,
             name_span,
-        };
-        Ok((header, piece))
+        });
+        Ok(())
     }
 
     /// The offset of an empty array can be anything, so it is not followed.
@@ -428,18 +324,12 @@ impl<'a> Parser<'a> {
                 )
             });
         }
-        let texture = match (&mut self.textures, record.texture.unless_null()) {
+        let (texture, texture_span) = match (&mut self.textures, record.texture.unless_null()) {
             (Some(names), Some(pointer)) => names.find(&self.file, pointer, &mut self.budget)?,
-            _ => None,
+            _ => (None, Span::default()),
         };
         let span = Span::new(record.start, PRIMITIVE_SIZE as u64);
-        Ok(Primitive {
-            colour: record.colour,
-            flat: record.flat,
-            corners,
-            texture,
-            span,
-            corners_span,
-        })
+        let PrimitiveRecord { colour, flat, .. } = *record;
+        Ok(Primitive { colour, flat, corners, texture, span, corners_span, texture_span })
     }
 }

@@ -148,7 +148,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
             Ok(()) => {}
         }
     }
-    crate::j3d::claim_padding(&whole, whole.extent());
+    whole.claim_padding(whole.extent());
     Ok(chunks)
 }
 

@@ -1,6 +1,5 @@
 //! The tables that lead from a room, a weather and a time of day to colours.
 
-use super::records::point;
 use crate::Result;
 use crate::read::Reader;
 
@@ -99,18 +98,8 @@ pub(super) fn indices<const N: usize>(r: &mut Reader<'_>, name: &'static str) ->
     Ok(std::array::from_fn(|n| indices[n]))
 }
 
-pub(super) fn colour<const N: usize>(r: &mut Reader<'_>, name: &'static str) -> Result<[u8; N]> {
-    r.record(name, |r| {
-        let mut colour = [0; N];
-        for (part, name) in colour.iter_mut().zip(["red", "green", "blue", "alpha"]) {
-            *part = r.u8(name)?;
-        }
-        Ok(colour)
-    })
-}
-
 fn colours<const N: usize>(r: &mut Reader<'_>, name: &'static str) -> Result<[[u8; 3]; N]> {
-    let colours = r.array(name, N as u64, 3, move |r| colour(r, name))?;
+    let colours = r.array(name, N as u64, 3, move |r| r.colour(name))?;
     Ok(std::array::from_fn(|n| colours[n]))
 }
 
@@ -122,8 +111,8 @@ pub(super) fn read_times(r: &mut Reader<'_>) -> Result<[u8; 6]> {
 }
 
 pub(super) fn read_palette(r: &mut Reader<'_>) -> Result<Palette> {
-    let (actors, scenery) = (colour(r, "actor_ambient")?, colours(r, "scenery_ambients")?);
-    let (lights, fog) = (colours(r, "lights")?, colour(r, "fog")?);
+    let (actors, scenery) = (r.colour("actor_ambient")?, colours(r, "scenery_ambients")?);
+    let (lights, fog) = (colours(r, "lights")?, r.colour("fog")?);
     let fog_range = [r.f32("fog_start")?, r.f32("fog_end")?];
     let (sky, light_strength, cloud_density) =
         (r.u8("sky")?, r.u8("light_strength")?, r.u8("cloud_density")?);
@@ -146,18 +135,18 @@ pub(super) fn read_palette(r: &mut Reader<'_>) -> Result<Palette> {
 
 pub(super) fn read_sky(r: &mut Reader<'_>) -> Result<Sky> {
     Ok(Sky {
-        colour: colour(r, "sky")?,
-        cloud_top: colour(r, "cloud_top")?,
-        cloud_bottom: colour(r, "cloud_bottom")?,
-        cloud_shade: colour(r, "cloud_shade")?,
+        colour: r.colour("sky")?,
+        cloud_top: r.colour("cloud_top")?,
+        cloud_bottom: r.colour("cloud_bottom")?,
+        cloud_shade: r.colour("cloud_shade")?,
         cloud_alpha: r.u8("cloud_alpha")?,
-        near_haze: colour(r, "near_haze")?,
-        far_haze: colour(r, "far_haze")?,
+        near_haze: r.colour("near_haze")?,
+        far_haze: r.colour("far_haze")?,
     })
 }
 
 pub(super) fn read_light(r: &mut Reader<'_>) -> Result<RoomLight> {
-    let (position, distance) = (point(r, "position")?, r.f32("distance")?);
+    let (position, distance) = (r.floats("position")?, r.f32("distance")?);
     let [pitch, yaw, cone] = [r.f32("pitch")?, r.f32("yaw")?, r.f32("cone")?];
     let spot_function =
         r.choice("spot", &["off", "flat", "cos", "cos²", "sharp", "ring 1", "ring 2"])?;

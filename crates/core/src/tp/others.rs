@@ -1,8 +1,8 @@
 //! The chunks that drawing has no use for, which are only dissected.
 
 use super::chunks::Chunk;
-use super::lighting::{colour, read_sky};
-use super::records::{layer_of, point, rotation};
+use super::lighting::read_sky;
+use super::records::layer_of;
 use crate::Result;
 use crate::read::Reader;
 
@@ -17,10 +17,10 @@ pub(super) fn explain(chunk: &mut Chunk<'_, '_>, tag: [u8; 4]) -> Result<bool> {
     let is_layered_sound = tag.starts_with(b"SON") && layer_of(tag[3]).is_some();
     let (name, stride, record): (_, _, Explain) = match &tag {
         b"LGHT" => ("point_lights", 0x1c, |r| {
-            point(r, "position")?;
+            r.floats::<3>("position")?;
             r.f32("power")?;
             r.bytes("unknown_0x10", 8)?;
-            colour::<3>(r, "colour")?;
+            r.colour::<3>("colour")?;
             r.u8("flicker").map(drop)
         }),
         b"RCAM" | b"CAMR" => ("cameras", 0x18, |r| {
@@ -29,8 +29,8 @@ pub(super) fn explain(chunk: &mut Chunk<'_, '_>, tag: [u8; 4]) -> Result<bool> {
             r.bytes("arguments", 7).map(drop)
         }),
         b"RARO" | b"AROB" => ("camera_points", 0x14, |r| {
-            point(r, "position")?;
-            rotation(r)?;
+            r.floats::<3>("position")?;
+            r.rotation()?;
             r.i16("unknown_0x12").map(drop)
         }),
         b"RPAT" | b"PATH" => ("paths", 0xc, |r| {
@@ -47,11 +47,11 @@ pub(super) fn explain(chunk: &mut Chunk<'_, '_>, tag: [u8; 4]) -> Result<bool> {
         }),
         b"RPPN" | b"PPNT" => ("path_points", 0x10, |r| {
             r.bytes("arguments", 4)?;
-            point(r, "position").map(drop)
+            r.floats::<3>("position").map(drop)
         }),
         _ if &tag == b"SOND" || is_layered_sound => ("sounds", 0x1c, |r| {
             r.padded_str("name", 8)?;
-            point(r, "position")?;
+            r.floats::<3>("position")?;
             r.bytes("arguments", 8).map(drop)
         }),
         b"MEM0" => ("heap_sizes", 4, |r| r.u32("size").map(drop)),

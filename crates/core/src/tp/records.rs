@@ -120,20 +120,6 @@ pub(super) fn actor_chunk(tag: [u8; 4]) -> Option<(ActorKind, Option<u8>, bool)>
     })
 }
 
-pub(super) fn point(r: &mut Reader<'_>, name: &'static str) -> Result<[f32; 3]> {
-    r.record(name, |r| Ok([r.f32("x")?, r.f32("y")?, r.f32("z")?]))
-}
-
-fn angle(r: &mut Reader<'_>, name: &'static str) -> Result<i16> {
-    let angle = r.i16(name)?;
-    r.means(|| format!("{:.1}°", f32::from(angle) * 180.0 / 32768.0));
-    Ok(angle)
-}
-
-pub(super) fn rotation(r: &mut Reader<'_>) -> Result<[i16; 3]> {
-    r.record("rotation", |r| Ok([angle(r, "x")?, angle(r, "y")?, angle(r, "z")?]))
-}
-
 pub(super) fn read_actor(
     r: &mut Reader<'_>,
     kind: ActorKind,
@@ -144,7 +130,7 @@ pub(super) fn read_actor(
     let actor = r.record("actors", |r| {
         let (name, parameters) = (r.padded_str("name", 8)?, r.u32("parameters")?);
         r.means(|| format!("{parameters:#010x}"));
-        let (position, rotation) = (point(r, "position")?, rotation(r)?);
+        let (position, rotation) = (r.floats("position")?, r.rotation()?);
         r.u16("id")?;
         let mut scale = [1.0; 3];
         if is_scaled {
@@ -216,7 +202,7 @@ pub(super) fn read_room(r: &mut Reader<'_>) -> Result<RoomSettings> {
 }
 
 pub(super) fn read_placement(r: &mut Reader<'_>) -> Result<Placement> {
-    let (offset, turn, room) = ([r.f32("x")?, r.f32("z")?], angle(r, "turn")?, r.u8("room")?);
+    let (offset, turn, room) = ([r.f32("x")?, r.f32("z")?], r.angle("turn")?, r.u8("room")?);
     r.unused(1)?;
     Ok(Placement { room, offset, turn })
 }

@@ -47,7 +47,7 @@ fn damage_gives_what_can_be_read_with_a_warning_by_line() {
         ("[a]{\nurl=http://b;\n}\n[c]{}", "a(url=http:)|c()", vec![2]),
         ("[a]{x=1;}\n}\n[b]{}", "a(x=1)|b()", vec![2]),
         ("[a]{\n\nby me\nx=1;}", "a(x=1)", vec![3]),
-        ("\n[a]{x=1;\ny=", "a(x=1|y=)", vec![3, 2]),
+        ("\n[a]{x=1;\ny=", "a(x=1|y=)", vec![2, 3]),
         ("[a\n{x=1;}", "a(x=1)", vec![1]),
         ("[a]\nx=1;}", "a(x=1)", vec![1]),
     ] {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use hexcavate_core::{
-    Image,
+    Image, Span,
     ta::{self, Palette, Piece},
 };
 
@@ -63,14 +63,27 @@ fn build(
         materials: BTreeMap::new(),
         meshes: BTreeMap::new(),
     };
-    for (index, name) in source.textures.iter().enumerate() {
-        builder.add_texture(index, name);
+    for (index, copies) in copies_of_names(source).into_iter().enumerate() {
+        builder.add_texture(index, &source.textures[index], copies);
     }
     for piece in &source.pieces {
         builder.add_piece(piece);
     }
     let meshes = builder.meshes.into_values().collect();
     Ok(Scene::of(Model { meshes, ..builder.model }))
+}
+
+/// For each texture, every place where the file spells out its name, in order.
+fn copies_of_names(source: &ta::Model) -> Vec<Vec<Span>> {
+    let mut copies = vec![Vec::new(); source.textures.len()];
+    for face in source.pieces.iter().flat_map(|piece| &piece.primitives) {
+        face.texture.inspect(|&index| copies[index].push(face.texture_span));
+    }
+    for spans in &mut copies {
+        spans.sort_unstable();
+        spans.dedup();
+    }
+    copies
 }
 
 /// File space is left-handed, with the front at -Z.
@@ -89,7 +102,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn add_texture(&mut self, index: usize, name: &ta::TextureName) {
+    fn add_texture(&mut self, index: usize, name: &ta::TextureName, copies: Vec<Span>) {
         let mut shading =
             Shading::Basic { color: self.palette.colours[MISSING_COLOUR], texture: None };
         if let Some(found) = self.rules.texture(index) {
@@ -104,7 +117,7 @@ impl Builder<'_> {
             (texture.origin, texture.span) = (found.origin.clone(), found.span.into());
             shading = Shading::Basic { color: [255; 3], texture: Some(index) };
         }
-        let spans = name.spans.iter().map(|&span| span.into()).collect();
+        let spans = copies.into_iter().map(Into::into).collect();
         self.model.materials.push(Material { spans, ..Material::new(name.name.clone(), shading) });
     }
 

@@ -1,7 +1,7 @@
 //! The two headers of an RVZ or WIA file, and the records of its three tables.
 
 use super::codec::{Codec, Framing, METHODS};
-use crate::gc::{boot, hex, wii};
+use crate::gc::{boot, wii};
 use crate::read::{Dialect, Input, Reader, name_of};
 use crate::source::check_range;
 use crate::{Error, Result, Source, Span, limits};
@@ -84,8 +84,8 @@ impl Header {
             let is_rvz = !r.rest().starts_with(WIA_MAGIC);
             let (disc_size, file_size) = r.record("header", |r| {
                 r.magic(if is_rvz { RVZ_MAGIC } else { WIA_MAGIC })?;
-                hex(r, "version")?;
-                let needed = hex(r, "oldest_reader")?;
+                r.hex("version")?;
+                let needed = r.hex("oldest_reader")?;
                 if needed > NEWEST_VERSION {
                     let cause = format!("it needs a reader of version {needed:#010x}");
                     return Err(Error::unsupported(8, cause));

@@ -12,7 +12,6 @@ pub(crate) use header::{RVZ_MAGIC, WIA_MAGIC};
 use space::{Space, Store};
 
 use super::disc::{self, Image};
-use super::padding::claim_padding;
 use super::{boot, wii};
 use crate::read::Input;
 use crate::{Error, Layer, Result, Source, Span};
@@ -83,7 +82,7 @@ fn read(input: Input<'_>) -> Result<()> {
     input.trace.group("alignment", || {
         gaps.into_iter().filter(is_alignment).for_each(|gap| input.trace.bulk("alignment", gap));
     });
-    claim_padding(input)?;
+    input.claim_padding()?;
     let (size, promised) = (input.source.size(), header.file_size);
     if size < promised {
         let cause = format!("the file is cut short: it should have {promised} bytes");

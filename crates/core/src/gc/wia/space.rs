@@ -1,10 +1,10 @@
 //! The disc, or one of its partitions, put together from groups as it is read.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::codec::{Codec, Framing};
 use super::header::{Group, Header, Region, SECTOR_SIZE};
+use crate::blocks::Recent;
 use crate::source::check_range;
 use crate::{Error, Result, Source, Span};
 
@@ -27,13 +27,13 @@ pub(super) struct Store {
     file: Rc<dyn Source>,
     header: Header,
     groups: Vec<Group>,
-    /// Most recently used last.
-    recent: RefCell<Vec<(Chunk, Vec<u8>)>>,
+    recent: Recent<Chunk>,
 }
 
 impl Store {
     pub(super) fn new(file: Rc<dyn Source>, header: Header, groups: Vec<Group>) -> Rc<Self> {
-        Rc::new(Self { file, header, groups, recent: RefCell::default() })
+        let recent = Recent::new(KEPT_BYTES, header.chunk_size);
+        Rc::new(Self { file, header, groups, recent })
     }
 
     fn decode(&self, chunk: Chunk) -> Result<Vec<u8>> {
@@ -57,20 +57,6 @@ impl Store {
         let framing = Framing { exception_lists, packed_size, offset: span.start };
         codec.decode(&self.file.read(group.stored)?, framing, &mut bytes).map_err(fault)?;
         Ok(bytes)
-    }
-
-    fn copy(&self, chunk: Chunk, skip: usize, part: &mut [u8]) -> Result<()> {
-        let mut recent = self.recent.borrow_mut();
-        let bytes = match recent.iter().position(|(kept, _)| *kept == chunk) {
-            Some(place) => recent.remove(place).1,
-            None => self.decode(chunk)?,
-        };
-        part.copy_from_slice(&bytes[skip..skip + part.len()]);
-        if recent.len() as u64 >= (KEPT_BYTES / self.header.chunk_size).max(2) {
-            recent.remove(0);
-        }
-        recent.push((chunk, bytes));
-        Ok(())
     }
 }
 
@@ -141,7 +127,8 @@ impl Source for Space {
             } else {
                 let chunk = self.chunk_at(offset)?;
                 let len = buffer.len().min((chunk.span.end() - offset) as usize);
-                self.store.copy(chunk, (offset - chunk.span.start) as usize, &mut buffer[..len])?;
+                let (store, skip) = (&self.store, (offset - chunk.span.start) as usize);
+                store.recent.copy(chunk, skip, &mut buffer[..len], || store.decode(chunk))?;
                 len
             };
             offset += len as u64;

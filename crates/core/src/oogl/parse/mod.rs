@@ -104,7 +104,7 @@ pub(super) fn parse(bytes: &[u8], expected: Expected, trace: Trace<'_>) -> Resul
         Ok(document) => document,
         // Lines mean nothing in BINARY data.
         Err(error) if t.is_binary() => return Err(error),
-        Err(error) => return Err(faults::place_error(error, bytes)),
+        Err(error) => return Err(crate::lines::place_error(error, bytes)),
     };
     while t.mark(b';') {}
     let len = t.rest().len();
@@ -116,7 +116,7 @@ pub(super) fn parse(bytes: &[u8], expected: Expected, trace: Trace<'_>) -> Resul
         cx.warn(t.offset(), || format!("the {len} bytes from here on are unused{remedy}"));
     }
     t.bulk("unused", len);
-    faults::place_warnings(&mut cx.warnings, bytes);
+    crate::lines::place_warnings(&mut cx.warnings, bytes);
     Ok(Document { warnings: cx.warnings, references: cx.references, ..document })
 }
 

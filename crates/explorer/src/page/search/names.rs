@@ -14,9 +14,7 @@ pub(super) async fn inside(index: usize, place: &Located, file: &File) -> Result
         Format::ThreeDo => {
             let ta::Model { pieces, textures, .. } = file.parse(ta::Model::parse)?;
             let pieces = pieces.iter().map(|it| record(Sort::Piece, &it.name, Some(it.span)));
-            let textures = textures
-                .iter()
-                .map(|it| record(Sort::Texture, &it.name, it.spans.first().copied()));
+            let textures = textures.iter().map(|it| record(Sort::Texture, &it.name, Some(it.span)));
             pieces.chain(textures).collect()
         }
         Format::Bmd | Format::Bdl => {

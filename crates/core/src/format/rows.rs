@@ -2,169 +2,60 @@
 
 use std::rc::Rc;
 
+use super::Format;
 use crate::gc::{self, Compression, boot, ciso, disc, foreign, gcz, rarc, u8_archive, wia, wii};
 use crate::oogl::{self, Expected};
 use crate::read::Input;
 use crate::ta::map::{sct, tnt};
 use crate::ta::{cob, gaf, hpi, palette, pcx, tdf, threedo};
-use crate::tp;
-use crate::{Archive, Error, ErrorKind, Layer, Result, Source, Span, text};
-use crate::{cd, gx, j3d, jpeg, wav};
-
-/// A kind of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// A Total Annihilation archive: HPI, UFO, CCX, GP3.
-    Hpi,
-    /// Total Annihilation sprites or textures.
-    Gaf,
-    /// A PCX picture.
-    Pcx,
-    /// A Total Annihilation model.
-    ThreeDo,
-    /// A Total Annihilation palette.
-    Pal,
-    /// A Total Annihilation unit's compiled script.
-    Cob,
-    /// Total Annihilation's definitions: TDF, FBI, OTA, GUI, TSF.
-    Tdf,
-    /// A map of Total Annihilation or Kingdoms.
-    Tnt,
-    /// A section of ground for Total Annihilation's map editor.
-    Sct,
-    /// A J3D model.
-    Bmd,
-    /// A J3D model with its materials repeated as display lists.
-    Bdl,
-    /// J3D materials and textures that replace a model's.
-    Bmt,
-    /// A GameCube texture.
-    Bti,
-    /// A J3D animation of joints by keys.
-    Bck,
-    /// A J3D animation of joints frame by frame.
-    Bca,
-    /// A J3D animation of texture matrices.
-    Btk,
-    /// A J3D animation of TEV colours.
-    Brk,
-    /// A J3D animation of material colours.
-    Bpk,
-    /// A J3D animation of texture swaps.
-    Btp,
-    /// A J3D animation of shape visibility.
-    Bva,
-    /// A J3D animation of a rarer kind, which is recognised but not read.
-    J3dAnimation,
-    /// A flat GameCube or Wii disc image: ISO or GCM, also as NKit leaves it.
-    Gcm,
-    /// A disc image without its empty blocks.
-    Ciso,
-    /// A disc image in blocks of zlib.
-    Gcz,
-    /// Dolphin's compressed disc image.
-    Rvz,
-    /// The disc image that RVZ grew out of.
-    Wia,
-    /// A Wii disc image that is encrypted, and so is only recognised.
-    Wbfs,
-    /// A small disc inside a demo disc, which is only recognised.
-    Tgc,
-    /// A disc's `sys/boot.bin`.
-    DiscHeader,
-    /// A disc's `sys/bi2.bin`.
-    Bi2,
-    /// A disc's `sys/apploader.img`.
-    Apploader,
-    /// A disc's `sys/fst.bin`.
-    Fst,
-    /// A GameCube or Wii executable.
-    Dol,
-    /// A Nintendo RARC archive.
-    Rarc,
-    /// A Nintendo U8 archive.
-    U8,
-    /// Another program's `.arc`, which is only named.
-    OtherArchive,
-    /// A Yaz0 stream. [`gc::Compression`] gives the file inside.
-    Yaz0,
-    /// A Yay0 stream. [`gc::Compression`] gives the file inside.
-    Yay0,
-    /// A Twilight Princess stage's chunks.
-    Dzs,
-    /// A Twilight Princess room's chunks.
-    Dzr,
-    /// A Geomview MESH.
-    Mesh,
-    /// A Geomview OFF.
-    Off,
-    /// A Geomview QUAD.
-    Quad,
-    /// A Geomview VECT.
-    Vect,
-    /// A Geomview SKEL.
-    Skel,
-    /// Geomview Bézier patches.
-    Bez,
-    /// Any other Geomview object, such as a LIST or an INST.
-    Oogl,
-    /// A Geomview script.
-    Gcl,
-    /// Another program's `.mesh`, which is only named.
-    OtherMesh,
-    /// A CD image of 2048 bytes a sector, with or without Joliet.
-    Iso9660,
-    /// A CD image of raw sectors: the BIN of BIN/CUE.
-    RawCd,
-    /// A cue sheet. [`cd::Cue`] leads from it to its image.
-    Cue,
-    /// A RIFF WAVE sound.
-    Wav,
-    /// A JPEG picture.
-    Jpeg,
-    /// Plain text.
-    Text,
-    /// A file of no bytes, which is how a mod hides one of the game's.
-    Empty,
-    /// None of the others.
-    Unknown,
-}
+use crate::{Archive, Layer, Result, Source};
+use crate::{archive, cd, gx, j3d, jpeg, text, tp, wav};
 
 /// What a format is recognised by.
-struct Clues<'a> {
-    name: &'a str,
-    head: &'a [u8],
-    size: u64,
-    has_suffix: bool,
-    source: &'a dyn Source,
+pub(super) struct Clues<'a> {
+    pub(super) name: &'a str,
+    pub(super) head: &'a [u8],
+    pub(super) size: u64,
+    pub(super) has_suffix: bool,
+    pub(super) source: &'a dyn Source,
 }
 
 type Shared = Rc<dyn Source>;
 
-struct Row {
-    format: Format,
-    id: &'static str,
-    title: &'static str,
+pub(super) struct Row {
+    pub(super) format: Format,
+    pub(super) id: &'static str,
+    pub(super) title: &'static str,
     suffixes: &'static [&'static str],
     /// Whether the content is plainly of this format.
-    sniff: fn(&Clues<'_>) -> bool,
+    pub(super) sniff: fn(&Clues<'_>) -> bool,
     /// Whether a file that only has the suffix is a damaged one of these, not something else.
-    owns_suffix: bool,
-    layers: fn(Shared) -> Vec<Layer>,
-    open: Option<fn(Shared) -> Result<Archive>>,
+    pub(super) owns_suffix: bool,
+    pub(super) is_big_endian: bool,
+    pub(super) layers: fn(Shared) -> Vec<Layer>,
+    pub(super) open: Option<fn(Shared) -> Result<Archive>>,
 }
 
-const PLAIN: Row = Row {
+pub(super) const PLAIN: Row = Row {
     format: Format::Unknown,
     id: "unknown",
     title: "Unknown format",
     suffixes: &[],
     sniff: |_| false,
     owns_suffix: true,
+    is_big_endian: false,
     layers: |source| one_layer(source, |_| Ok(())),
     open: None,
 };
+
+const BIG_ENDIAN: Row = Row { is_big_endian: true, ..PLAIN };
+
+/// The layers of a format whose parser takes the whole file.
+macro_rules! whole {
+    ($parser:path) => {
+        |source| one_layer(source, |input| input.whole($parser).map(drop))
+    };
+}
 
 macro_rules! j3d_animation {
     ($format:ident, $id:literal, $title:literal) => {
@@ -176,8 +67,8 @@ macro_rules! j3d_animation {
             sniff: |file| file.head.starts_with(concat!("J3D1", $id).as_bytes()),
             // Backups and other programs' files have these suffixes too.
             owns_suffix: false,
-            layers: j3d_animation_layers,
-            ..PLAIN
+            layers: whole!(j3d::animation::read),
+            ..BIG_ENDIAN
         }
     };
 }
@@ -193,17 +84,13 @@ macro_rules! oogl {
             layers: |source| {
                 one_layer(source, |input| oogl::parse::read(input, Expected::$expected).map(drop))
             },
-            ..PLAIN
+            ..BIG_ENDIAN
         }
     };
 }
 
-fn j3d_animation_layers(source: Shared) -> Vec<Layer> {
-    one_layer(source, |input| input.whole(j3d::animation::read).map(drop))
-}
-
 /// Surer signs come first.
-static ROWS: &[Row] = &[
+pub(super) static ROWS: &[Row] = &[
     Row {
         format: Format::Empty,
         id: "empty",
@@ -232,8 +119,8 @@ static ROWS: &[Row] = &[
         suffixes: &["jpg", "jpeg"],
         sniff: |file| jpeg::sniff(file.head),
         owns_suffix: false,
-        layers: |source| one_layer(source, |input| input.whole(jpeg::read)),
-        ..PLAIN
+        layers: whole!(jpeg::read),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Wav,
@@ -243,7 +130,7 @@ static ROWS: &[Row] = &[
         sniff: |file| wav::sniff(file.head),
         // Games give this suffix to MP3 and to headerless samples too.
         owns_suffix: false,
-        layers: |source| one_layer(source, |input| input.whole(wav::read).map(drop)),
+        layers: whole!(wav::read),
         ..PLAIN
     },
     Row {
@@ -252,8 +139,8 @@ static ROWS: &[Row] = &[
         title: "BMD model",
         suffixes: &["bmd"],
         sniff: |file| file.head.starts_with(b"J3D2bmd"),
-        layers: |source| one_layer(source, |input| input.whole(j3d::model::read_model).map(drop)),
-        ..PLAIN
+        layers: whole!(j3d::model::read_model),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Bdl,
@@ -261,8 +148,8 @@ static ROWS: &[Row] = &[
         title: "BDL model",
         suffixes: &["bdl"],
         sniff: |file| file.head.starts_with(b"J3D2bdl"),
-        layers: |source| one_layer(source, |input| input.whole(j3d::model::read_model).map(drop)),
-        ..PLAIN
+        layers: whole!(j3d::model::read_model),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Bmt,
@@ -270,8 +157,8 @@ static ROWS: &[Row] = &[
         title: "BMT materials",
         suffixes: &["bmt"],
         sniff: |file| file.head.starts_with(b"J3D2bmt"),
-        layers: |source| one_layer(source, |input| input.whole(j3d::model::read_set).map(drop)),
-        ..PLAIN
+        layers: whole!(j3d::model::read_set),
+        ..BIG_ENDIAN
     },
     j3d_animation!(Bck, "bck", "BCK joint animation"),
     j3d_animation!(Bca, "bca", "BCA joint animation"),
@@ -287,8 +174,8 @@ static ROWS: &[Row] = &[
         suffixes: &["blk", "bla", "bxk", "bxa", "bpa"],
         sniff: |file| file.head.starts_with(b"J3D1"),
         owns_suffix: false,
-        layers: j3d_animation_layers,
-        ..PLAIN
+        layers: whole!(j3d::animation::read),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Bti,
@@ -296,8 +183,8 @@ static ROWS: &[Row] = &[
         title: "BTI texture",
         suffixes: &["bti"],
         sniff: |file| file.has_suffix && gx::texture::sniff(file.head),
-        layers: |source| one_layer(source, |input| input.whole(gx::texture::read_bti).map(drop)),
-        ..PLAIN
+        layers: whole!(gx::texture::read_bti),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Rarc,
@@ -306,8 +193,9 @@ static ROWS: &[Row] = &[
         suffixes: &["arc", "rarc", "szs", "szp", "carc"],
         sniff: |file| rarc::sniff(file.head),
         owns_suffix: false,
-        layers: |source| one_layer(source, rarc::read),
-        open: Some(rarc::open),
+        layers: |source| one_layer(source, |input| archive::dissect(input, rarc::read_directory)),
+        open: Some(|source| archive::open(source, rarc::read_directory)),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::U8,
@@ -316,8 +204,11 @@ static ROWS: &[Row] = &[
         suffixes: &["u8"],
         sniff: |file| file.head.starts_with(u8_archive::MAGIC),
         owns_suffix: false,
-        layers: |source| one_layer(source, u8_archive::read),
-        open: Some(u8_archive::open),
+        layers: |source| {
+            one_layer(source, |input| archive::dissect(input, u8_archive::read_directory))
+        },
+        open: Some(|source| archive::open(source, u8_archive::read_directory)),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Yaz0,
@@ -326,7 +217,7 @@ static ROWS: &[Row] = &[
         suffixes: &["szs", "yaz0"],
         sniff: |file| Compression::Yaz0.sniff(file.head),
         layers: |source| one_layer(source, |input| Compression::Yaz0.read(input)),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Yay0,
@@ -335,7 +226,7 @@ static ROWS: &[Row] = &[
         suffixes: &["szp", "yay0"],
         sniff: |file| Compression::Yay0.sniff(file.head),
         layers: |source| one_layer(source, |input| Compression::Yay0.read(input)),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::OtherArchive,
@@ -355,7 +246,7 @@ static ROWS: &[Row] = &[
         sniff: |file| file.head.starts_with(wia::RVZ_MAGIC),
         layers: wia::layers,
         open: Some(|source| wia::image(source)?.open()),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Wia,
@@ -365,7 +256,7 @@ static ROWS: &[Row] = &[
         sniff: |file| file.head.starts_with(wia::WIA_MAGIC),
         layers: wia::layers,
         open: Some(|source| wia::image(source)?.open()),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Gcz,
@@ -396,6 +287,7 @@ static ROWS: &[Row] = &[
         owns_suffix: false,
         layers: |source| one_layer(source, wii::read_wbfs),
         open: Some(|_| wii::refuse_wbfs()),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Tgc,
@@ -406,6 +298,7 @@ static ROWS: &[Row] = &[
         owns_suffix: false,
         layers: |source| one_layer(source, |_| disc::refuse_tgc()),
         open: Some(|_| disc::refuse_tgc()),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::DiscHeader,
@@ -413,7 +306,7 @@ static ROWS: &[Row] = &[
         title: "Disc header",
         sniff: |file| boot::sniff_alone(file.name, file.head, file.size),
         layers: |source| one_layer(source, boot::read_header_alone),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Gcm,
@@ -423,7 +316,7 @@ static ROWS: &[Row] = &[
         sniff: |file| boot::sniff(file.head),
         layers: |source| vec![disc::Image::flat(source).layer()],
         open: Some(|source| disc::Image::flat(source).open()),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Bi2,
@@ -431,7 +324,7 @@ static ROWS: &[Row] = &[
         title: "Disc settings",
         sniff: |file| boot::sniff_bi2(file.name, file.size),
         layers: |source| one_layer(source, |input| boot::read_bi2(input, 0)),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Apploader,
@@ -439,7 +332,7 @@ static ROWS: &[Row] = &[
         title: "Apploader",
         sniff: |file| boot::sniff_apploader(file.name),
         layers: |source| one_layer(source, boot::read_apploader_alone),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Fst,
@@ -447,7 +340,7 @@ static ROWS: &[Row] = &[
         title: "Disc file table",
         sniff: |file| gc::fst::sniff(file.name, file.head),
         layers: |source| one_layer(source, gc::fst::read_alone),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Dol,
@@ -456,7 +349,7 @@ static ROWS: &[Row] = &[
         suffixes: &["dol"],
         sniff: |file| gc::dol::sniff(file.head),
         layers: |source| one_layer(source, gc::dol::read),
-        ..PLAIN
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Dzs,
@@ -464,8 +357,8 @@ static ROWS: &[Row] = &[
         title: "DZS stage",
         suffixes: &["dzs"],
         sniff: |file| file.has_suffix && tp::chunks::sniff(file.head, file.size),
-        layers: |source| one_layer(source, |input| input.whole(tp::chunks::read).map(drop)),
-        ..PLAIN
+        layers: whole!(tp::chunks::read),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Dzr,
@@ -473,8 +366,8 @@ static ROWS: &[Row] = &[
         title: "DZR room",
         suffixes: &["dzr"],
         sniff: |file| file.has_suffix && tp::chunks::sniff(file.head, file.size),
-        layers: |source| one_layer(source, |input| input.whole(tp::chunks::read).map(drop)),
-        ..PLAIN
+        layers: whole!(tp::chunks::read),
+        ..BIG_ENDIAN
     },
     Row {
         format: Format::Gaf,
@@ -491,7 +384,7 @@ static ROWS: &[Row] = &[
         title: "PCX picture",
         suffixes: &["pcx"],
         sniff: |file| pcx::sniff(file.head),
-        layers: |source| one_layer(source, |input| input.whole(pcx::read).map(drop)),
+        layers: whole!(pcx::read),
         ..PLAIN
     },
     Row {
@@ -500,7 +393,7 @@ static ROWS: &[Row] = &[
         title: "3DO model",
         suffixes: &["3do"],
         sniff: |file| threedo::sniff(file.head, file.size),
-        layers: |source| one_layer(source, |input| input.whole(threedo::read).map(drop)),
+        layers: whole!(threedo::read),
         ..PLAIN
     },
     Row {
@@ -513,7 +406,7 @@ static ROWS: &[Row] = &[
             file.has_suffix && file.size <= palette::FILE_SIZE && !text::looks_like_text(file.head)
         },
         owns_suffix: false,
-        layers: |source| one_layer(source, |input| input.whole(palette::read).map(drop)),
+        layers: whole!(palette::read),
         ..PLAIN
     },
     Row {
@@ -522,7 +415,7 @@ static ROWS: &[Row] = &[
         title: "COB script",
         suffixes: &["cob"],
         sniff: |file| cob::sniff(file.head),
-        layers: |source| one_layer(source, |input| input.whole(cob::read).map(drop)),
+        layers: whole!(cob::read),
         ..PLAIN
     },
     Row {
@@ -531,7 +424,7 @@ static ROWS: &[Row] = &[
         title: "TDF definitions",
         suffixes: &["tdf", "fbi", "ota", "gui", "tsf"],
         sniff: |file| file.has_suffix,
-        layers: |source| one_layer(source, |input| input.whole(tdf::read).map(drop)),
+        layers: whole!(tdf::read),
         ..PLAIN
     },
     Row {
@@ -542,8 +435,9 @@ static ROWS: &[Row] = &[
         // A disc that stands in for its folder has no name.
         sniff: |file| (file.has_suffix || file.name.is_empty()) && cd::cue::sniff(file.head),
         owns_suffix: false,
-        layers: |source| one_layer(source, |input| input.whole(cd::cue::read)),
+        layers: whole!(cd::cue::read),
         open: Some(cd::cue::refuse_alone),
+        ..PLAIN
     },
     // These two come late, since they read on past the head.
     Row {
@@ -570,7 +464,7 @@ static ROWS: &[Row] = &[
         title: "TNT map",
         suffixes: &["tnt"],
         sniff: |file| tnt::sniff(file.head, file.size),
-        layers: |source| one_layer(source, |input| input.whole(tnt::read).map(drop)),
+        layers: whole!(tnt::read),
         ..PLAIN
     },
     Row {
@@ -581,7 +475,7 @@ static ROWS: &[Row] = &[
         // Scriptlets and linker scripts have the suffix too.
         sniff: |file| file.has_suffix && !text::looks_like_text(file.head),
         owns_suffix: false,
-        layers: |source| one_layer(source, |input| input.whole(sct::read).map(drop)),
+        layers: whole!(sct::read),
         ..PLAIN
     },
     oogl!(Mesh, "mesh", "Geomview MESH", &["mesh", "3mesh", "4mesh", "meshc"], Object),
@@ -607,7 +501,7 @@ static ROWS: &[Row] = &[
         id: "text",
         title: "Text",
         suffixes: &["txt", "bos", "h", "ini"],
-        layers: |source| one_layer(source, |input| input.whole(text::read_lines)),
+        layers: whole!(text::read_lines),
         ..PLAIN
     },
 ];
@@ -617,94 +511,8 @@ fn one_layer(source: Shared, parser: fn(Input<'_>) -> Result<()>) -> Vec<Layer> 
 }
 
 impl Row {
-    fn has_suffix_of(&self, name: &str) -> bool {
+    pub(super) fn has_suffix_of(&self, name: &str) -> bool {
         let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
         self.suffixes.iter().any(|known| known.eq_ignore_ascii_case(suffix))
-    }
-}
-
-impl Format {
-    /// Recognises a file by its content first and by its name second.
-    pub fn detect(name: &str, source: &dyn Source) -> Result<Self> {
-        let (head, size) = (source.read(Span::new(0, 2048))?, source.size());
-        let by_content = ROWS.iter().find(|row| {
-            let has_suffix = row.has_suffix_of(name);
-            (row.sniff)(&Clues { name, head: &head, size, has_suffix, source })
-        });
-        // Mario Kart's courses have a .kmp of their own.
-        let is_owned = |row: &&Row| row.owns_suffix && !head.starts_with(b"RKMD");
-        if by_content.is_none()
-            && let Some(format) = oogl::parse::sniff::detect(name, source, &head)?
-        {
-            return Ok(format);
-        }
-        let by_suffix = || ROWS.iter().filter(is_owned).find(|row| row.has_suffix_of(name));
-        Ok(match by_content.or_else(by_suffix) {
-            Some(row) => row.format,
-            None if text::looks_like_text(&head) => Self::Text,
-            None => Self::Unknown,
-        })
-    }
-
-    /// A guess from the name alone, for listings, which must not read every file.
-    pub fn from_name(name: &str) -> Self {
-        ROWS.iter().find(|row| row.has_suffix_of(name)).map_or(Self::Unknown, |row| row.format)
-    }
-
-    fn row(self) -> &'static Row {
-        ROWS.iter().find(|row| row.format == self).unwrap_or(&PLAIN)
-    }
-
-    /// A short name that does not change, such as `3do`.
-    pub fn id(self) -> &'static str {
-        self.row().id
-    }
-
-    /// A name for people, such as `3DO model`.
-    pub fn title(self) -> &'static str {
-        self.row().title
-    }
-
-    /// Whether its numbers have their high byte first.
-    pub fn is_big_endian(self) -> bool {
-        use Format::{Ciso, Empty, Gaf, Gcz, Hpi, OtherArchive, Pal, Pcx, Text, ThreeDo, Unknown};
-        let is_pc =
-            matches!(self, Hpi | Gaf | Pcx | ThreeDo | Pal | Self::Cob | Self::Tdf | Ciso | Gcz);
-        let is_pc = is_pc || matches!(self, Self::Iso9660 | Self::RawCd | Self::Cue | Self::Wav);
-        !is_pc && !matches!(self, Self::Tnt | Self::Sct | OtherArchive | Text | Empty | Unknown)
-    }
-
-    /// Whether files of this format are read by [`oogl::Document`].
-    pub fn is_oogl(self) -> bool {
-        use Format::{Bez, Gcl, Mesh, Off, Oogl, Quad, Skel, Vect};
-        matches!(self, Mesh | Off | Quad | Vect | Skel | Bez | Oogl | Gcl)
-    }
-
-    /// Whether files of this format are lines of text. OOGL may have BINARY data among them.
-    pub fn is_text(self) -> bool {
-        matches!(self, Self::Text | Self::Cue | Self::Tdf) || self.is_oogl()
-    }
-
-    /// Whether files of this format hold other files.
-    pub fn is_archive(self) -> bool {
-        self.row().open.is_some()
-    }
-
-    /// Whether files of this format are a GameCube or Wii disc, in any of its encodings.
-    pub fn is_disc(self) -> bool {
-        matches!(self, Self::Gcm | Self::Ciso | Self::Gcz | Self::Rvz | Self::Wia | Self::Wbfs)
-    }
-
-    /// Reads the directory of a file of this format.
-    pub fn open_archive(self, source: Rc<dyn Source>) -> Result<Archive> {
-        match self.row().open {
-            Some(open) => open(source),
-            None => Err(Error::new(ErrorKind::Unsupported, "this is not a folder or an archive")),
-        }
-    }
-
-    /// The ways to look at a file of this format. The first is [`Layer::DECODED`].
-    pub fn layers(self, source: Rc<dyn Source>) -> Vec<Layer> {
-        (self.row().layers)(source)
     }
 }
