@@ -18,7 +18,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn writing(path: &Path, error: &dyn std::fmt::Display) -> Self {
+    pub fn at(path: &Path, error: &dyn std::fmt::Display) -> Self {
         Self::File(format!("{}: {error}", path.display()))
     }
 

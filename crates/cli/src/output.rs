@@ -7,6 +7,8 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use hexcavate_explorer::vfs::numbered;
+
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
@@ -22,7 +24,7 @@ impl Target {
     /// Fails early, to spare the work of making what could not be written.
     pub fn check(&self) -> Result<()> {
         match !self.replaces && self.path.symlink_metadata().is_ok() {
-            true => Err(Failure::writing(&self.path, &EXISTS)),
+            true => Err(Failure::at(&self.path, &EXISTS)),
             false => Ok(()),
         }
     }
@@ -37,7 +39,7 @@ impl Target {
         blocks: impl IntoIterator<Item = hexcavate_core::Result<B>>,
     ) -> Result<()> {
         self.check()?;
-        let failure = |error: std::io::Error| Failure::writing(&self.path, &error);
+        let failure = |error: std::io::Error| Failure::at(&self.path, &error);
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut partial = tempfile::Builder::new()
             .prefix(".partial-")
@@ -51,7 +53,7 @@ impl Target {
             false => partial.persist_noclobber(&self.path),
         };
         renamed.map(drop).map_err(|it| match it.error.kind() {
-            ErrorKind::AlreadyExists if !self.replaces => Failure::writing(&self.path, &EXISTS),
+            ErrorKind::AlreadyExists if !self.replaces => Failure::at(&self.path, &EXISTS),
             _ => failure(it.error),
         })
     }
@@ -73,7 +75,7 @@ struct Places {
 
 impl Folder {
     pub fn create(root: &Path, replaces: bool) -> Result<Self> {
-        let failure = |error| Failure::writing(root, &error);
+        let failure = |error| Failure::at(root, &error);
         fs::create_dir_all(root).map_err(failure)?;
         // It is the disk that decides this, not the system.
         let probe = tempfile::Builder::new().prefix(".case-").tempfile_in(root).map_err(failure)?;
@@ -118,13 +120,12 @@ impl Places {
             true => place.to_string_lossy().to_lowercase(),
             false => place.to_string_lossy().into_owned(),
         };
-        let (stem, suffix) = name.split_at(name.rfind('.').unwrap_or(name.len()));
         let mut place = folder.join(&name);
         let wanted = key(&place);
         while self.taken.contains_key(&key(&place)) {
             let copy = self.taken.entry(wanted.clone()).or_default();
             *copy += 1;
-            place = folder.join(format!("{stem}~{copy}{suffix}"));
+            place = folder.join(numbered(&name, *copy));
         }
         self.taken.insert(key(&place), 1);
         Ok(place)
@@ -154,8 +155,8 @@ fn make_folder(path: &Path) -> Result<()> {
     match fs::symlink_metadata(path) {
         Ok(found) if found.is_dir() => Ok(()),
         // A link could lead out of the output folder.
-        Ok(_) => Err(Failure::writing(path, &"a file or link is in the way of this folder")),
-        Err(_) => fs::create_dir(path).map_err(|error| Failure::writing(path, &error)),
+        Ok(_) => Err(Failure::at(path, &"a file or link is in the way of this folder")),
+        Err(_) => fs::create_dir(path).map_err(|error| Failure::at(path, &error)),
     }
 }
 

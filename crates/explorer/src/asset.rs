@@ -116,6 +116,17 @@ impl Asset {
     pub(crate) fn new(file: &File, content: Content) -> Self {
         Self { info: Info::of(file), notices: Vec::new(), content }
     }
+
+    /// Of a file that is one picture.
+    pub(crate) fn still(file: &File, width: u32, height: u32, rgba: Vec<u8>) -> Self {
+        let span = Span::new(0, file.contents.size());
+        let picture = Picture { width, height, rgba, anchor: [0, 0], seconds: 0.0, span };
+        let sequences = vec![Sequence { name: file.entry.name().to_owned(), frames: 1, span }];
+        let decode = Box::new(move |_| Ok(vec![picture.clone()]));
+        let mut asset = Self::new(file, Content::Pictures(Gallery { sequences, decode }));
+        (asset.info.width, asset.info.height) = (Some(width), Some(height));
+        asset
+    }
 }
 
 impl Explorer {

@@ -9,6 +9,7 @@ mod j3d;
 mod media;
 mod oogl;
 pub mod page;
+mod picture;
 mod ta;
 mod tp;
 mod walk;

@@ -1,22 +1,14 @@
 //! Sounds and pictures in formats that belong to no one game.
 
-use hexcavate_core::{Result, Span, Wav};
+use hexcavate_core::{Result, Wav};
 use hexcavate_vfs::File;
 
-use crate::asset::{Gallery, Picture, Sequence};
 use crate::info::SoundInfo;
-use crate::{Asset, Content, Notice, oogl};
+use crate::{Asset, Content, Notice, picture};
 
 #[inline(never)]
 pub(crate) fn load_jpeg(file: &File) -> Result<Asset> {
-    let decoded = file.parse(oogl::picture::decode)?;
-    let (width, height, span) = (decoded.width, decoded.height, Span::new(0, file.contents.size()));
-    let picture = Picture { width, height, rgba: decoded.rgba, anchor: [0, 0], seconds: 0.0, span };
-    let sequences = vec![Sequence { name: file.entry.name().to_owned(), frames: 1, span }];
-    let decode = Box::new(move |_| Ok(vec![picture.clone()]));
-    let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
-    (asset.info.width, asset.info.height) = (Some(width), Some(height));
-    Ok(asset)
+    file.parse(picture::decode).map(|it| Asset::still(file, it.width, it.height, it.rgba))
 }
 
 pub(crate) fn load_wav(file: &File) -> Result<Asset> {

@@ -1,4 +1,4 @@
-//! The picture files that appearances name. Geomview pipes them through programs; we never do.
+//! Pictures in everyday formats. Geomview pipes those that it names through programs; we never do.
 
 use std::io::{Cursor, Read};
 

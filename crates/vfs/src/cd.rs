@@ -26,7 +26,7 @@ pub(crate) fn is_image_or_cue(name: &str) -> bool {
 
 /// The names that a sheet's image may go by. The one in the sheet is often stale.
 pub(crate) fn image_names(sheet: &str, cue: &Cue) -> Vec<String> {
-    let stem = sheet.rsplit_once('.').map_or(sheet, |(stem, _)| stem);
+    let stem = crate::stem(sheet);
     let namesakes = IMAGE_SUFFIXES.map(|suffix| format!("{stem}.{suffix}"));
     [cue.file.clone()].into_iter().chain(namesakes).collect()
 }

@@ -21,5 +21,5 @@ pub use entry::Entry;
 pub use file::File;
 pub use game::Game;
 pub use host::{HostEntry, HostFile, HostFolder, HostKind, Pending};
-pub use listing::{Listed, Listing};
+pub use listing::{Listed, Listing, numbered, stem};
 pub use tree::{Mount, Tree, join};

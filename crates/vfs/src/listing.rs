@@ -1,6 +1,10 @@
+use std::cell::OnceCell;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::rc::Rc;
+
+use hexcavate_core::Format;
 
 use crate::{Entry, Game};
 
@@ -16,6 +20,9 @@ pub struct Listing {
     pub(crate) is_on_cd: bool,
     by_name: HashMap<String, usize>,
     by_folded_name: HashMap<String, usize>,
+    /// Bulk work asks about a folder once for each of its files, so a search must not go through it.
+    by_format: OnceCell<HashMap<Format, Vec<Entry>>>,
+    by_stem: OnceCell<HashMap<String, Vec<Entry>>>,
 }
 
 #[derive(Clone)]
@@ -47,6 +54,26 @@ impl Listing {
         let place =
             self.by_name.get(name).or_else(|| self.by_folded_name.get(&name.to_lowercase()));
         place.map(|&place| &self.entries[place])
+    }
+
+    /// The files whose names suggest `format`.
+    pub fn files_of(&self, format: Format) -> &[Entry] {
+        let by_format = self.by_format.get_or_init(|| self.files_by(Format::from_name));
+        by_format.get(&format).map_or(&[], Vec::as_slice)
+    }
+
+    /// The files whose names differ from this one in case or suffix at most.
+    pub fn namesakes(&self, name: &str) -> &[Entry] {
+        let key = |name: &str| stem(name).to_ascii_lowercase();
+        self.by_stem.get_or_init(|| self.files_by(key)).get(&key(name)).map_or(&[], Vec::as_slice)
+    }
+
+    fn files_by<Key: Eq + Hash>(&self, key: impl Fn(&str) -> Key) -> HashMap<Key, Vec<Entry>> {
+        let mut groups = HashMap::<_, Vec<_>>::new();
+        for file in self.entries.iter().map(|it| &it.entry).filter(|it| !it.is_folder()) {
+            groups.entry(key(file.name())).or_default().push(file.clone());
+        }
+        groups
     }
 
     /// Lays listings over each other, the first on top. Folders of one name become one folder.
@@ -92,6 +119,17 @@ impl Listing {
     }
 }
 
+/// A name without its suffix.
+pub fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map(|it| it.0).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
+/// The name of a further copy: `a~2.png` for the second `a.png`.
+pub fn numbered(name: &str, copy: u32) -> String {
+    let (stem, suffix) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    format!("{stem}~{copy}{suffix}")
+}
+
 /// Turns names from a file into distinct path components. Of two equal names the last keeps it,
 /// since that is the one that a game finds, and the other gains `~2`.
 pub(crate) fn safe_names<'a>(names: impl DoubleEndedIterator<Item = &'a str>) -> Vec<String> {
@@ -109,8 +147,7 @@ pub(crate) fn safe_names<'a>(names: impl DoubleEndedIterator<Item = &'a str>) ->
             while !taken.insert(name.clone()) {
                 let copy = copies.entry(wanted.clone()).or_insert(1);
                 *copy += 1;
-                let (stem, suffix) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
-                name = format!("{stem}~{copy}{suffix}");
+                name = numbered(&wanted, *copy);
             }
             name
         })

@@ -101,7 +101,7 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
     });
     faults.verdict()?;
     match written.into_inner() {
-        0 => Err(Failure::writing(&args.path, &"there is no model, stage or picture here")),
+        0 => Err(Failure::at(&args.path, &"there is no model, stage or picture here")),
         _ => Ok(()),
     }
 }

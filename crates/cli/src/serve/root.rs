@@ -22,9 +22,9 @@ pub struct Listing {
 
 impl Root {
     pub fn open(given: &Path) -> Result<Self> {
-        let path = given.canonicalize().map_err(|error| Failure::writing(given, &error))?;
+        let path = given.canonicalize().map_err(|error| Failure::at(given, &error))?;
         if !path.is_dir() && !path.is_file() {
-            return Err(Failure::writing(given, &"this is not a plain file or folder"));
+            return Err(Failure::at(given, &"this is not a plain file or folder"));
         }
         let name = given.file_name().or(path.file_name()).unwrap_or(path.as_os_str());
         Ok(Self { name: name.to_string_lossy().into_owned(), is_folder: path.is_dir(), path })

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use hexcavate_core::{Format, Result};
-use hexcavate_vfs::Entry;
+use hexcavate_vfs::{Entry, stem};
 
 use super::is_exportable;
 use crate::Explorer;
@@ -28,10 +28,6 @@ impl Names {
     }
 }
 
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map(|it| it.0).filter(|stem| !stem.is_empty()).unwrap_or(name)
-}
-
 impl Explorer {
     /// A file's name without its suffix, unless that may be all that tells it from a neighbour's.
     pub(super) async fn stem_for(&self, path: &str, entry: &Entry) -> Result<String> {
@@ -41,12 +37,9 @@ impl Explorer {
         };
         let (name, own) = (entry.name(), stem(entry.name()));
         let is_model_or_picture = |name: &str| is_exportable(Format::from_name(name));
-        let is_shared = folder.list().await?.entries.iter().any(|listed| {
-            let other = listed.entry.name();
-            stem(other).eq_ignore_ascii_case(own)
-                && other != name
-                && (is_model_or_picture(other) || other == stem(other) && !listed.entry.is_folder())
-        });
+        let listing = folder.list().await?;
+        let mut others = listing.namesakes(name).iter().map(Entry::name).filter(|&it| it != name);
+        let is_shared = others.any(|other| is_model_or_picture(other) || other == stem(other));
         Ok(if is_shared || !is_model_or_picture(name) { name } else { own }.to_owned())
     }
 }

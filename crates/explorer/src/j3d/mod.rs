@@ -19,9 +19,11 @@ use crate::{Asset, Content, Explorer, Level, Notice, scene_error};
 pub(crate) const LAID_OVER: &str = "anim";
 pub(crate) const SEPARATOR: &str = "|";
 
+const ANIMATIONS: [Format; 7] =
+    [Format::Bck, Format::Bca, Format::Btk, Format::Brk, Format::Bpk, Format::Btp, Format::Bva];
+
 pub(crate) fn is_animation(format: Format) -> bool {
-    use Format::{Bca, Bck, Bpk, Brk, Btk, Btp, Bva};
-    matches!(format, Bck | Bca | Btk | Brk | Bpk | Btp | Bva)
+    ANIMATIONS.contains(&format)
 }
 
 pub(crate) fn laid_over(options: &Options) -> impl Iterator<Item = &str> {

@@ -9,8 +9,8 @@ use hexcavate_core::{Error, ErrorKind, Format, Result};
 use hexcavate_scene::j3d::{Fit, fit};
 use hexcavate_vfs::{Entry, File, join};
 
-use super::is_animation;
-use crate::{Descend, Explorer, Walk};
+use super::{ANIMATIONS, is_animation};
+use crate::{Descend, Explorer, Found, Walk};
 
 /// More entries than this are not looked at, so that a model in a vast folder still opens at once.
 const MOST_VISITED: usize = 4000;
@@ -51,6 +51,15 @@ async fn read_neighbour(entry: &Entry) -> Option<Rc<Neighbour>> {
     }))
 }
 
+/// In order of name.
+async fn files_right_in(folder: &Entry, formats: &[Format]) -> Vec<Entry> {
+    let listing = folder.list().await.unwrap_or_default();
+    let files = formats.iter().flat_map(|&format| listing.files_of(format));
+    let mut files: Vec<_> = files.take(MOST_VISITED).cloned().collect();
+    files.sort_by_cached_key(|file| file.name().to_lowercase());
+    files
+}
+
 impl Explorer {
     /// Looks for `name` in each folder above `path`, the nearest first. With a leading slash, it
     /// counts from the top instead. Gives the path at which it was found.
@@ -70,9 +79,13 @@ impl Explorer {
         }
     }
 
-    /// The files in the same archive as `path`, or else in its folder, and those at the top of
+    /// The files of `formats` in the same archive as `path`, or else in its folder, and those at the top of
     /// the tree, where dropped files are. Each has its name from `path`, and its own path.
-    async fn files_near(&self, path: &str) -> Result<Vec<(String, String, Entry)>> {
+    async fn files_near(
+        &self,
+        path: &str,
+        formats: &[Format],
+    ) -> Result<Vec<(String, String, Entry)>> {
         let around = self.surroundings(path).await?;
         let mut levels = 0;
         for (level, entry) in around.iter().enumerate() {
@@ -94,36 +107,33 @@ impl Explorer {
         }
         let Some(scope) = around.get(levels) else { return Ok(Vec::new()) };
         let folder = (0..=levels).fold(path, |path, _| parent(path));
-        let descend =
-            if levels > 0 || !scope.is_folder() { Descend::Folders } else { Descend::Never };
-        let mut walks = vec![(folder, "", Walk::inside(scope, descend))];
-        if !folder.is_empty() {
-            walks.push(("", "/", Walk::inside(self.tree.root(), Descend::Never)));
-        }
         let mut files = Vec::new();
-        for (folder, prefix, mut walk) in walks {
+        if levels > 0 || !scope.is_folder() {
+            let mut walk = Walk::inside(scope, Descend::Folders);
             for _ in 0..MOST_VISITED {
                 let Some(found) = walk.next().await else { break };
-                if let Some(found) = found.ok().filter(|found| !found.entry.is_folder()) {
-                    files.push((
-                        format!("{prefix}{}", found.path),
-                        join(folder, &found.path),
-                        found.entry,
-                    ));
-                }
+                let is_wanted = |it: &Found| {
+                    !it.entry.is_folder() && formats.contains(&Format::from_name(&it.path))
+                };
+                let found = found.ok().filter(is_wanted);
+                files.extend(found.map(|it| (it.path.clone(), join(folder, &it.path), it.entry)));
             }
+        } else {
+            let own = files_right_in(scope, formats).await.into_iter();
+            files.extend(own.map(|it| (it.name().to_owned(), join(folder, it.name()), it)));
+        }
+        if !folder.is_empty() {
+            let top = files_right_in(self.tree.root(), formats).await.into_iter();
+            files.extend(top.map(|it| (format!("/{}", it.name()), it.name().to_owned(), it)));
         }
         Ok(files)
     }
 
     /// The animations and material sets that suit the model at `path`.
     pub(crate) async fn offers_for(&self, path: &str, model: &Model) -> Result<Vec<Offer>> {
+        let formats = [&ANIMATIONS[..], &[Format::Bmt]].concat();
         let (mut known, mut kept, mut offers) = (self.j3d.0.take(), HashMap::new(), Vec::new());
-        for (name, path, entry) in self.files_near(path).await? {
-            let format = Format::from_name(&name);
-            if !is_animation(format) && format != Format::Bmt {
-                continue;
-            }
+        for (name, path, entry) in self.files_near(path, &formats).await? {
             let neighbour = match known.remove(&entry.full_path()) {
                 Some(neighbour) => neighbour,
                 None => read_neighbour(&entry).await,
@@ -153,9 +163,7 @@ impl Explorer {
         path: &str,
         animation: &Animation,
     ) -> Result<Vec<String>> {
-        let files = self.files_near(path).await?.into_iter();
-        let models =
-            files.filter(|(name, ..)| matches!(Format::from_name(name), Format::Bmd | Format::Bdl));
+        let models = self.files_near(path, &[Format::Bmd, Format::Bdl]).await?.into_iter();
         let mut paths = Vec::new();
         for (_, path, entry) in models.take(MOST_MODELS) {
             let model = entry.open().await.and_then(|file| file.parse(Model::parse));

@@ -1,6 +1,5 @@
 //! Loading Geomview's files, with the files and pictures that they name.
 
-pub(crate) mod picture;
 mod search;
 
 use hexcavate_core::oogl::{Document, Expected, Reference};
@@ -10,7 +9,7 @@ use hexcavate_vfs::File;
 
 use crate::asset::{Family, ModelContent};
 use crate::info::{ModelInfo, OoglInfo};
-use crate::{Asset, Content, Explorer, Level, Notice, scene_error};
+use crate::{Asset, Content, Explorer, Level, Notice, picture, scene_error};
 
 /// A file, and all that it leads to.
 struct Gathered {

@@ -14,11 +14,10 @@ pub(crate) struct Located {
 
 impl Located {
     pub(crate) fn stem(&self) -> &str {
-        let name = self.entry.name();
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+        hexcavate_vfs::stem(self.entry.name())
     }
 
-    async fn child(&self, name: &str) -> Option<Self> {
+    pub(crate) async fn child(&self, name: &str) -> Option<Self> {
         let entry = self.entry.list().await.ok()?.find(name)?.entry.clone();
         Some(Self { path: join(&self.path, entry.name()), entry })
     }

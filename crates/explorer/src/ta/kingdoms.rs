@@ -6,7 +6,7 @@ use hexcavate_vfs::{Entry, Game as Title};
 
 use super::definitions::read_tdf;
 use super::game::Game;
-use super::{files_in, palette};
+use super::{listing_of, palette};
 use crate::{Level, Notice};
 
 /// The prefix of each retail side's files, and the world that its features are named after.
@@ -28,13 +28,13 @@ struct Side {
 
 fn stem(name: &str) -> String {
     let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
+    hexcavate_vfs::stem(name).to_lowercase()
 }
 
 /// The sides that name a palette. `None` if the folder has no `sidedata.tdf`.
 async fn declared_sides(folder: &Entry) -> Option<Vec<Side>> {
-    let files = files_in(folder, Some("gamedata"), Format::Tdf).await;
-    let file = files.iter().find(|it| it.name().eq_ignore_ascii_case("sidedata.tdf"))?;
+    let listing = listing_of(folder, Some("gamedata")).await;
+    let file = &listing.find("sidedata.tdf")?.entry;
     let sections = read_tdf(file).await.ok()?.root.sections;
     let sides = sections.iter().filter_map(|side| {
         let [name, prefix] =
@@ -49,8 +49,8 @@ async fn implied_sides(folder: &Entry) -> Vec<Side> {
     let mut sides = Vec::new();
     for format in [Format::Pal, Format::Pcx] {
         for sub_folder in [Some("palettes"), None] {
-            let files = files_in(folder, sub_folder, format).await;
-            sides.extend(files.iter().filter_map(|file| {
+            let listing = listing_of(folder, sub_folder).await;
+            sides.extend(listing.files_of(format).iter().filter_map(|file| {
                 let palette = stem(file.name());
                 let prefix = palette.strip_suffix(TEXTURES)?.to_owned();
                 let world = RETAIL.iter().find(|it| it.0 == prefix).map_or("", |it| it.1);
@@ -128,9 +128,9 @@ impl Kingdoms {
             let starts = |start: &str| !start.is_empty() && own.starts_with(start);
             let worlds = worlds.filter(|&(prefix, world)| starts(prefix) || starts(world));
             wanted.extend(worlds.map(|(_, world)| format!("{world}_features")));
-            let beside = files_in(&around[0], None, Format::Pcx).await;
-            if let Some(picture) = beside.iter().find(|it| stem(it.name()) == own)
-                && let Ok(Some(palette)) = palette::read(picture).await
+            let beside = listing_of(&around[0], None).await;
+            if let Some(picture) = beside.find(&format!("{own}.pcx"))
+                && let Ok(Some(palette)) = palette::read(&picture.entry).await
             {
                 return palette;
             }

@@ -56,8 +56,7 @@ pub struct MapInfo {
 /// The file that has the same name as the one at hand, but for `suffix`.
 pub(crate) async fn namesake(game: &Game, suffix: &str) -> Option<Located> {
     let name = format!("{}.{suffix}", game.here.stem());
-    let mut beside = game.around.first()?.children().await.into_iter();
-    match beside.find(|it| it.entry.name().eq_ignore_ascii_case(&name)) {
+    match game.around.first()?.child(&name).await {
         None => game.find("maps", &name).await,
         found => found,
     }
@@ -204,7 +203,7 @@ async fn cut_tiles(tiles: &mut Tiles, game: &Game, notices: &mut Vec<Notice>) {
             missing.push(name);
             continue;
         };
-        match found.entry.open().await.and_then(|it| it.parse(crate::oogl::picture::decode)) {
+        match found.entry.open().await.and_then(|it| it.parse(crate::picture::decode)) {
             Ok(it) => {
                 if !tiles.cut(number, &Frame::still(it.width, it.height, it.rgba)) {
                     unfit.push(format!("{} (too small)", found.path));

@@ -11,12 +11,13 @@ pub(crate) mod problems;
 mod textures;
 pub(crate) mod unit;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use hexcavate_core::ta::{Gaf, Palette, Pcx, Script, Tdf};
-use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, Source, Span};
+use hexcavate_core::{Error, ErrorKind, Pixels, Result, Source, Span};
 use hexcavate_scene::TICKS_PER_SECOND;
-use hexcavate_vfs::{Entry, File};
+use hexcavate_vfs::{Entry, File, Listing};
 
 use crate::asset::{Gallery, Picture, Sequence};
 use crate::{Asset, Content, Notice};
@@ -107,15 +108,9 @@ fn decode_sequence(
 
 pub(crate) fn load_pcx(file: &File) -> Result<Asset> {
     let Pcx { image, palette, warnings, .. } = file.parse(Pcx::parse)?;
-    let (width, height, span) = (image.width, image.height, Span::new(0, file.contents.size()));
     let rgba = image.to_rgba(&palette.unwrap_or_else(palette::neutral));
-    let picture = Rc::new(Picture { width, height, rgba, anchor: [0, 0], seconds: 0.0, span });
-    let sequences = vec![Sequence { name: file.entry.name().to_owned(), frames: 1, span }];
-    let decode = Box::new(move |_| Ok(vec![Picture::clone(&picture)]));
-    let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
-    asset.notices.extend(warnings.iter().map(Notice::from));
-    (asset.info.width, asset.info.height) = (Some(width), Some(height));
-    Ok(asset)
+    let notices = warnings.iter().map(Notice::from).collect();
+    Ok(Asset { notices, ..Asset::still(file, image.width, image.height, rgba) })
 }
 
 pub(crate) fn load_palette(file: &File) -> Result<Asset> {
@@ -124,8 +119,8 @@ pub(crate) fn load_palette(file: &File) -> Result<Asset> {
     Ok(Asset::new(file, Content::Colours(palette.colours.into_iter().zip(spans).collect())))
 }
 
-/// The files of `format` in `folder`, or in its sub-folder of that name, in order of precedence.
-async fn files_in(folder: &Entry, sub_folder: Option<&str>, format: Format) -> Vec<Entry> {
+/// What `folder` holds, or its sub-folder of that name. Empty if that cannot be listed.
+async fn listing_of(folder: &Entry, sub_folder: Option<&str>) -> Rc<Listing> {
     let listing = async {
         let listing = folder.list().await.ok()?;
         match sub_folder {
@@ -133,24 +128,24 @@ async fn files_in(folder: &Entry, sub_folder: Option<&str>, format: Format) -> V
             None => Some(listing),
         }
     };
-    let listing = listing.await.unwrap_or_default();
-    let entries = listing.entries.iter().map(|listed| &listed.entry);
-    let is_wanted =
-        |entry: &&Entry| !entry.is_folder() && Format::from_name(entry.name()) == format;
-    entries.filter(is_wanted).cloned().collect()
+    listing.await.unwrap_or_default()
 }
 
-/// Those of every game folder around a file, and lastly those right beside it or at the top of
-/// the tree, which is where they are when dropped with it or laid over it. Each comes once.
-async fn files_around(around: &[Entry], sub_folder: &str, format: Format) -> Vec<Entry> {
-    let mut files = Vec::new();
+/// That sub-folder of every game folder around a file, and lastly the file's own folder and the top
+/// of the tree, which is where files are when dropped with it or laid over it.
+async fn listings_around(around: &[Entry], sub_folder: &str) -> Vec<Rc<Listing>> {
+    let mut listings = Vec::new();
     for folder in around {
-        files.extend(files_in(folder, Some(sub_folder), format).await);
+        listings.push(listing_of(folder, Some(sub_folder)).await);
     }
     for folder in around.first().into_iter().chain(around.last()) {
-        files.extend(files_in(folder, None, format).await);
+        listings.push(listing_of(folder, None).await);
     }
-    let mut seen = std::collections::HashSet::new();
-    files.retain(|file| seen.insert(file.full_path()));
-    files
+    listings
+}
+
+/// An archive's file is also its game's, so listings can give one twice.
+fn once_each<'a>(files: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = &'a Entry> {
+    let mut seen = HashSet::new();
+    files.filter(move |file| seen.insert(file.full_path()))
 }

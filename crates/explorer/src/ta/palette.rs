@@ -4,7 +4,7 @@ use hexcavate_core::ta::{Palette, Pcx};
 use hexcavate_core::{Format, Result};
 use hexcavate_vfs::Entry;
 
-use super::files_around;
+use super::{listings_around, once_each};
 use crate::{Level, Notice};
 
 /// The index that the game draws a missing texture in, and its colour in the game's palette.
@@ -16,8 +16,9 @@ pub(super) async fn find(around: &[Entry], notices: &mut Vec<Notice>) -> Palette
         return palette;
     }
     let mut embedded = Vec::new();
-    for picture in files_around(around, "unitpics", Format::Pcx).await.iter().take(PICTURES_POLLED)
-    {
+    let listings = listings_around(around, "unitpics").await;
+    let pictures = listings.iter().flat_map(|listing| listing.files_of(Format::Pcx));
+    for picture in once_each(pictures).take(PICTURES_POLLED) {
         embedded.extend(read(picture).await.ok().flatten());
     }
     if embedded.is_empty() {
@@ -31,16 +32,16 @@ pub(super) async fn find(around: &[Entry], notices: &mut Vec<Notice>) -> Palette
     vote(&embedded)
 }
 
-/// `palettes/<stem>.pal`, or else the `.pcx`. `stem` is in lower case.
+/// `palettes/<stem>.pal`, or else the `.pcx`.
 pub(super) async fn named(
     stem: &str,
     around: &[Entry],
     notices: &mut Vec<Notice>,
 ) -> Option<Palette> {
-    let start = format!("{stem}.");
-    for format in [Format::Pal, Format::Pcx] {
-        let files = files_around(around, "palettes", format).await;
-        for file in files.iter().filter(|file| file.name().to_lowercase().starts_with(&start)) {
+    let listings = listings_around(around, "palettes").await;
+    for name in ["pal", "pcx"].map(|suffix| format!("{stem}.{suffix}")) {
+        let files = listings.iter().filter_map(|listing| Some(&listing.find(&name)?.entry));
+        for file in once_each(files) {
             match read(file).await {
                 Ok(Some(palette)) => return Some(palette),
                 Ok(None) => {}

@@ -9,7 +9,7 @@ use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, limits};
 use hexcavate_scene::ta::Texture;
 use hexcavate_vfs::Entry;
 
-use super::files_around;
+use super::{listings_around, once_each};
 use crate::{Level, Notice};
 
 const PLAYERS: usize = 10;
@@ -50,9 +50,11 @@ impl Indexes {
         }
         let mut found = vec![None; names.len()];
         let mut pixels = 0;
-        let mut files = files_around(around, "textures", Format::Gaf).await;
-        files.sort_by_key(is_logos);
-        for file in &files {
+        let listings = listings_around(around, "textures").await;
+        let files = || listings.iter().flat_map(|listing| listing.files_of(Format::Gaf));
+        let logos_last =
+            files().filter(|it| !is_logos(it)).chain(files().filter(|it| is_logos(it)));
+        for file in once_each(logos_last) {
             if wanted.is_empty() {
                 break;
             }
