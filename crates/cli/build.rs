@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+use walkdir::WalkDir;
+
 /// What a site is not built from.
 const PRODUCTS: [&str; 5] = [".git", "target", "dist", "node_modules", "test-results"];
 
@@ -56,14 +58,8 @@ fn build_site(out: &Path) -> io::Result<PathBuf> {
 }
 
 fn files_in(folder: &Path, left_out: &[&str]) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if left_out.iter().any(|name| path.ends_with(name)) {
-            continue;
-        }
-        if path.is_dir() { files.extend(files_in(&path, left_out)?) } else { files.push(path) }
-    }
-    files.sort();
-    Ok(files)
+    let all = WalkDir::new(folder).follow_links(true).sort_by_file_name().min_depth(1).into_iter();
+    let wanted = all.filter_entry(|entry| !left_out.iter().any(|name| entry.file_name() == *name));
+    let files = wanted.filter(|entry| !entry.as_ref().is_ok_and(|it| it.file_type().is_dir()));
+    files.map(|entry| Ok(entry?.into_path())).collect()
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail};
-use hexcavate_samples::{cd, many_files, ta, write_site};
+use hexcavate_samples::{cd, disc, many_files, ta, write_site};
 
 const USAGE: &str = "\
 usage: hexcavate-samples site DIR           the site's samples
+       hexcavate-samples rvz FILE           the sample disc as RVZ
        hexcavate-samples cd FILE            the sample game on a CD: ISO, or BIN/CUE for a .cue
        hexcavate-samples kingdoms DIR       the sample game in Kingdoms' form
        hexcavate-samples big-archive FILE   a 200 MB archive of 5,000 files
@@ -35,6 +36,7 @@ fn main() -> Result<()> {
     let path = args.next().map(PathBuf::from).context(USAGE)?;
     match command.to_str() {
         Some("site") => write_site(&path),
+        Some("rvz") => fs::write(&path, disc::sample_disc().rvz()),
         Some("cd") => write_cd(&path),
         Some("kingdoms") => ta::sample_kingdoms().into_iter().try_for_each(|(name, bytes)| {
             let file = path.join(name);

@@ -8,6 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use serde_json::json;
 use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
 
 const PAGE: &str = "index.html";
 const WORKER: &str = "service-worker.js";
@@ -50,8 +51,7 @@ fn split_reloader(page: &str) -> Option<(String, String)> {
 fn seal(site: &Path, page: &str) -> Result<String> {
     let (before, rest) = page.split_once(VERSION_TAG).context("the page has no version tag")?;
     let (_, after) = rest.split_once('"').context("the version tag has no end")?;
-    let mut files = BTreeMap::new();
-    hash_files(site, "", &mut files)?;
+    let mut files = hash_files(site)?;
     let version = &hash(json!([before, after, files]).to_string().as_bytes())[..16];
     files.remove(WORKER_SOURCE);
 
@@ -61,22 +61,18 @@ fn seal(site: &Path, page: &str) -> Result<String> {
     Ok(format!("{before}{VERSION_TAG}{version}\"{after}"))
 }
 
-fn hash_files(folder: &Path, prefix: &str, files: &mut BTreeMap<String, String>) -> Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let path = format!("{prefix}{name}");
-        // Hosts often refuse hidden files, and one that is missing would stop the installation.
-        if name.starts_with('.') || name.ends_with(".d.ts") || [PAGE, WORKER].contains(&&*path) {
-            continue;
-        }
-        if entry.file_type()?.is_dir() {
-            hash_files(&entry.path(), &format!("{path}/"), files)?;
-        } else {
-            files.insert(path, hash(&fs::read(entry.path())?));
+fn hash_files(site: &Path) -> Result<BTreeMap<String, String>> {
+    // Hosts often refuse hidden files, and one that is missing would stop the installation.
+    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = BTreeMap::new();
+    for entry in WalkDir::new(site).min_depth(1).into_iter().filter_entry(is_shown) {
+        let file = entry?.into_path();
+        let path = file.strip_prefix(site)?.to_string_lossy().replace('\\', "/");
+        if file.is_file() && !path.ends_with(".d.ts") && ![PAGE, WORKER].contains(&&*path) {
+            files.insert(path, hash(&fs::read(file)?));
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 fn hash(bytes: &[u8]) -> String {

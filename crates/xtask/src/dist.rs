@@ -20,10 +20,6 @@ const COMPLETIONS: [(&str, &str); 5] = [
     ("zsh", "_hexcavate"),
 ];
 
-pub fn target_dir() -> PathBuf {
-    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
-}
-
 /// The name of the archive, less its suffix, and of the one folder in it.
 pub fn release_name() -> Result<String> {
     let host = output(&mut command("rustc --print host-tuple")).context("cannot run rustc")?;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::dist::{copy, dist, release_name, target_dir};
-use crate::shell::{command, output, root, run};
+use crate::dist::{copy, dist, release_name};
+use crate::shell::{command, output, root, run, target_dir};
 use crate::tools;
 
 /// Optimising would take most of the time, and proves nothing about installing.

@@ -35,10 +35,10 @@ enum Task {
     Dist,
     /// Try the release archive and `cargo install --git`, outside the checkout
     TestInstall,
-    /// Run the fuzzers, one after another, and stop at the first finding
+    /// Run the fuzzers, one on each core
     Fuzz {
-        /// Run only those whose name contains this
-        filter: Option<String>,
+        /// Run only those whose names contain one of these
+        filters: Vec<String>,
         /// How long each runs
         #[arg(long, default_value_t = 300)]
         seconds: u32,
@@ -55,9 +55,9 @@ fn main() -> ExitCode {
         Task::Serve { port } => site::serve(port),
         Task::Test { steps } => test::test(&steps),
         Task::Site => site::build(),
-        Task::Dist => dist::dist(&dist::target_dir(), true).map(|it| println!("{}", it.display())),
+        Task::Dist => dist::dist(&shell::target_dir(), true).map(|it| println!("{}", it.display())),
         Task::TestInstall => install::test_install(),
-        Task::Fuzz { filter, seconds } => fuzz::fuzz(&filter.unwrap_or_default(), seconds),
+        Task::Fuzz { filters, seconds } => fuzz::fuzz(&filters, seconds),
         Task::Bench { filter } => bench::bench(filter.as_deref().unwrap_or_default()),
     };
     match result {

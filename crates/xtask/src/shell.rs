@@ -12,6 +12,10 @@ pub fn root() -> &'static Path {
     xtask.ancestors().nth(2).expect("xtask is in crates/")
 }
 
+pub fn target_dir() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
 /// Where micromamba installs.
 pub fn conda_prefix() -> PathBuf {
     cache().join("conda")

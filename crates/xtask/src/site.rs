@@ -8,8 +8,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
 
-use crate::shell::{command, root, run};
+use crate::shell::{command, root, run, target_dir};
 use crate::{split, tools};
 
 /// What rustc turns on for wasm32. Naming no more keeps wasm-opt from raising the browser floor.
@@ -38,7 +39,8 @@ pub fn build() -> Result<()> {
     run(&mut trunk("build"))?;
     let dist = root().join("dist");
     if tools::binaryen() {
-        split::split(&dist.join("hexcavate-wasm_bg.wasm"))?;
+        let linked = target_dir().join("wasm32-unknown-unknown/web/hexcavate_wasm.wasm");
+        split::split(&dist.join("hexcavate-wasm_bg.wasm"), &linked)?;
         for module in files_in(&dist, "wasm")? {
             // The linker's order keeps like functions together, which compresses better.
             let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
@@ -79,16 +81,10 @@ fn bundle(dist: &Path) -> Result<()> {
 }
 
 fn files_in(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            files.extend(files_in(&path, suffix)?);
-        } else if path.extension().is_some_and(|own| own == suffix) {
-            files.push(path);
-        }
-    }
-    Ok(files)
+    let paths = WalkDir::new(folder).into_iter().map(|entry| Ok(entry?.into_path()));
+    let mut paths = paths.collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|own| own == suffix));
+    Ok(paths)
 }
 
 pub fn serve(port: u16) -> Result<()> {

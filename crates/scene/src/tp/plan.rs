@@ -67,7 +67,7 @@ impl Plan {
     /// The rooms of an interior are separate houses, which may overlap.
     fn default_rooms(&self) -> Vec<u8> {
         let is_interior =
-            self.kind() == Some(INTERIOR) || self.name.to_uppercase().starts_with("R_");
+            self.kind() == Some(INTERIOR) || self.name.to_ascii_uppercase().starts_with("R_");
         if is_interior {
             vec![self.entry().number]
         } else {
@@ -172,7 +172,7 @@ impl Plan {
         let own =
             Some(&sets[self.set_of(self.entry().number)]).filter(|set| !set.palettes.is_empty());
         let (name, has_sky) =
-            (self.name.to_uppercase(), self.shared.find("vrbox_sora.bmd").is_some());
+            (self.name.to_ascii_uppercase(), self.shared.find("vrbox_sora.bmd").is_some());
         let is_sunless = ["D_MN07", "D_MN09", "F_SP200"].iter().any(|it| name.starts_with(it));
         Climate {
             set: own.unwrap_or(&sets[0]).clone(),

@@ -5,13 +5,15 @@ use super::module::Function;
 /// Each part, and the paths that put a function in it when its name holds one. The first row that
 /// matches decides.
 const PARTS: &[(&str, &str)] = &[
-    ("", "sniff format::ROWS"),
+    ("", "sniff rows::ROWS"),
     // These ask whether a part is needed.
     ("", "Explorer::open_stage Kingdoms::around files_in threedo::read_header Gx::uniforms"),
     ("", "PlotView::configure PlotView::subject Projected::new Lens::focus prepare_picking"),
     ("export", "glb gltf_json serde_json export page::pack rawzip"),
-    ("pictures", "zune_jpeg zune_core png fdeflate flate2 miniz_oxide::deflate image::codecs"),
-    ("pictures", "oogl::picture load_jpeg hexcavate_core::jpeg hexcavate_core::wav"),
+    ("jpeg", "zune_jpeg zune_core codecs::jpeg hexcavate_core::jpeg"),
+    ("png", "png fdeflate crc32fast flate2 miniz_oxide::deflate"),
+    ("pictures", "image::codecs hexcavate_explorer::picture load_jpeg hexcavate_core::wav"),
+    ("japanese", "text::japanese"),
     ("tools", "page::search fuzzy_matcher page::edit page::preview page::details"),
     ("picking", "viewer::pick viewer::highlight"),
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
@@ -38,7 +40,7 @@ const LIBRARIES: [&str; 5] = ["core", "alloc", "std", "hashbrown", "serde_core"]
 pub fn of(functions: &[Function]) -> Vec<&'static str> {
     let placed = |it: &Function| match part_of(&it.name) {
         _ if it.is_pinned => Some(""),
-        named if it.is_in_table => Some(named.filter(|_| it.size >= SMALLEST_ENTRY).unwrap_or("")),
+        named if it.is_in_table => named.filter(|_| it.size >= SMALLEST_ENTRY),
         named => named.filter(|_| !may_be_merged(&it.name)),
     };
     let mut fixed: Vec<_> = functions.iter().map(placed).collect();

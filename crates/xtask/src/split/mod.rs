@@ -2,10 +2,12 @@
 //! when one of their functions is first called. A function in the wrong part costs a download,
 //! never a wrong result.
 
+mod constants;
 mod homes;
 mod module;
+mod uses;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
@@ -15,16 +17,33 @@ use sha2::{Digest, Sha256};
 use crate::shell::run;
 use crate::site::binaryen;
 
-/// Rewrites the module in place, and puts its parts in `parts/` beside it.
-pub fn split(path: &Path) -> Result<()> {
-    let (module, site) = (fs::read(path)?, path.parent().context("the module has no folder")?);
-    let functions = module::functions(&module)?;
-    // A part fits only the module that it was cut from.
-    let hash: String = Sha256::digest(&module)[..4].iter().map(|it| format!("{it:02x}")).collect();
+/// Rewrites the module in place, and puts its parts in `parts/` beside it. `linked` is the module
+/// as it was before wasm-bindgen, which keeps names and addresses but not relocations.
+pub fn split(path: &Path, linked: &Path) -> Result<()> {
+    let (mut module, site) = (fs::read(path)?, path.parent().context("the module has no folder")?);
+    let (mut functions, uses) = (module::functions(&module)?, uses::of(&fs::read(linked)?)?);
+    let places: HashMap<_, _> = functions.iter().map(|it| it.name.clone()).zip(0..).collect();
+    for function in &mut functions {
+        let named = uses.get(&function.name).into_iter().flat_map(|it| &it.functions);
+        function.callees.extend(named.filter_map(|name| places.get(name)));
+    }
+    let homes = homes::of(&functions);
+
+    // A function that wasm-bindgen renamed or dropped counts as one of the first module's.
+    let lost = uses.keys().filter(|name| !places.contains_key(*name)).map(|name| (name, ""));
+    let users = functions.iter().map(|it| &it.name).zip(homes.iter().copied()).chain(lost);
+    let constants = constants::by_part(users.flat_map(|(name, home)| {
+        let own = uses.get(name).into_iter().flat_map(|it| &it.constants);
+        own.map(move |bytes| (home, bytes.clone()))
+    }));
+
+    // A part fits only the module that it was cut from, and only the way in which that was cut.
+    let hash = Sha256::new_with_prefix(&module).chain_update(format!("{homes:?}")).finalize();
+    let hash: String = hash[..4].iter().map(|it| format!("{it:02x}")).collect();
+    let memory = module::take_data(&mut module, &constants[""])?;
     fs::write(path, module::renamed(&module, functions.len())?)?;
     fs::create_dir_all(site.join("parts"))?;
 
-    let homes = homes::of(&functions);
     for part in homes.iter().filter(|part| !part.is_empty()).collect::<BTreeSet<_>>() {
         let members = homes.iter().zip(0..).filter(|(home, _)| *home == part);
         let list = tempfile::NamedTempFile::new()?;
@@ -34,6 +53,10 @@ pub fn split(path: &Path) -> Result<()> {
         split.arg(path).arg("-o1").arg(path).arg("-o2").arg(site.join(&file));
         split.arg("--split-funcs").arg(format!("@{}", list.path().display()));
         run(split.arg("--placeholder-namespace").arg(format!("part:{file}")))?;
+        if let Some(own) = constants.get(part) {
+            let code = fs::read(site.join(&file))?;
+            fs::write(site.join(file), module::with_data(&code, &memory, own)?)?;
+        }
     }
     Ok(())
 }

@@ -1,8 +1,12 @@
-//! Reading and renaming a module's functions.
+//! Reading and rewriting a module's functions and data.
 
-use anyhow::{Context, Result};
+use std::ops::Range;
+
+use anyhow::{Context, Result, bail};
+use wasm_encoder::{ConstExpr, DataSection, RawSection, SectionId};
 use wasmparser::{
-    ElementItems, ExternalKind, KnownCustom, Name, Operator, Parser, Payload, TypeRef, ValType,
+    Data, DataKind, ElementItems, ExternalKind, KnownCustom, Name, Operator, Parser, Payload,
+    TypeRef, ValType,
 };
 
 #[derive(Default)]
@@ -13,6 +17,7 @@ pub struct Function {
     pub is_pinned: bool,
     /// Whether it is called through a pointer too.
     pub is_in_table: bool,
+    /// Those that it calls, or takes the address of.
     pub callees: Vec<usize>,
 }
 
@@ -91,12 +96,63 @@ pub fn renamed(module: &[u8], count: usize) -> Result<Vec<u8>> {
     for payload in Parser::new(0).parse_all(module) {
         if let Some((id @ 1.., range)) = payload?.as_section() {
             let data = &module[range.start as usize..range.end as usize];
-            copy.section(&wasm_encoder::RawSection { id, data });
+            copy.section(&RawSection { id, data });
         }
     }
     let (mut names, mut section) = (wasm_encoder::NameMap::new(), wasm_encoder::NameSection::new());
     (0..count as u32).for_each(|index| names.append(index, &format!("f{index}")));
     section.functions(&names);
     copy.section(&section);
+    Ok(copy.finish())
+}
+
+pub fn segment_address(segment: &Data<'_>) -> Result<usize> {
+    if let DataKind::Active { offset_expr, .. } = &segment.kind
+        && let Operator::I32Const { value } = offset_expr.get_operators_reader().read()?
+    {
+        return Ok(value as usize);
+    }
+    bail!("a data segment has no fixed address")
+}
+
+/// Blanks these stretches of the module's data, and gives its memory as it was.
+pub fn take_data(module: &mut [u8], stretches: &[Range<usize>]) -> Result<Vec<u8>> {
+    let mut segments = Vec::new();
+    for payload in Parser::new(0).parse_all(module) {
+        let Payload::DataSection(section) = payload? else { continue };
+        for segment in section {
+            let segment = segment?;
+            let end = segment.range.end as usize;
+            segments.push((segment_address(&segment)?, end - segment.data.len()..end));
+        }
+    }
+    let end = segments.iter().map(|(address, stored)| address + stored.len()).max();
+    let mut memory = vec![0; end.unwrap_or(0)];
+    for (address, stored) in &segments {
+        memory[*address..][..stored.len()].copy_from_slice(&module[stored.clone()]);
+    }
+    let mut blanked = memory.clone();
+    stretches.iter().for_each(|bytes| blanked[bytes.clone()].fill(0));
+    for (address, stored) in segments {
+        module[stored.clone()].copy_from_slice(&blanked[address..][..stored.len()]);
+    }
+    Ok(memory)
+}
+
+/// The part, made to write these stretches of `memory` as it starts.
+pub fn with_data(part: &[u8], memory: &[u8], stretches: &[Range<usize>]) -> Result<Vec<u8>> {
+    let (mut copy, mut data) = (wasm_encoder::Module::new(), DataSection::new());
+    for payload in Parser::new(0).parse_all(part) {
+        if let Some((id @ 1.., range)) = payload?.as_section()
+            && id != SectionId::DataCount as u8
+        {
+            copy.section(&RawSection { id, data: &part[range.start as usize..range.end as usize] });
+        }
+    }
+    for bytes in stretches {
+        let address = ConstExpr::i32_const(bytes.start as i32);
+        data.active(0, &address, memory[bytes.clone()].iter().copied());
+    }
+    copy.section(&data);
     Ok(copy.finish())
 }
