@@ -1,19 +1,16 @@
 // Which sources are open and which path is shown, kept in step with the address bar.
 
-import { listenForKeys } from "./commands.js";
+import { isOffered, listenForKeys } from "./commands.js";
 import { Edits } from "./edits.js";
-import { exportCommands } from "./exports.js";
-import { Palette } from "./find/palette.js";
 import { formatLink, nameOf, parseLink } from "./link.js";
+import { withExtras } from "./load-extras.js";
 import { isCancelled, Loader } from "./loader/loader.js";
 import { showEmbedded } from "./panes/embedded.js";
 import { FilesPane } from "./panes/files.js";
 import { Header } from "./panes/header.js";
-import { showKeys } from "./panes/keys.js";
 import { Listings } from "./panes/listings.js";
 import { Progress } from "./panes/progress.js";
 import { showWelcome } from "./panes/welcome.js";
-import { copyEmbed, copyLink, copyLinkWithFile } from "./share.js";
 import { bringsSource, fromLink } from "./sources/linked.js";
 import { Opener } from "./sources/opener.js";
 import { remember } from "./sources/remembered.js";
@@ -22,9 +19,11 @@ import { fetchSamples, fromSample } from "./sources/source.js";
 import { Stage } from "./stage.js";
 import { byId, on } from "./ui/dom.js";
 import { messageOf } from "./ui/format.js";
+import { keysToUse, lastingKeys } from "./view-options.js";
 
 /** @import { Command } from "./commands.js" */
 /** @import { Link } from "./link.js" */
+/** @import { Extras } from "./load-extras.js" */
 /** @import { Source } from "./sources/source.js" */
 
 /** Browsers limit how often the address can be rewritten. */
@@ -35,17 +34,22 @@ function setState(state) {
   document.documentElement.dataset.state = state;
 }
 
+const showKeys = () => withExtras((extras) => extras.showKeys());
+
 export class App {
   #samples = fetchSamples();
   #opener = new Opener();
-  #header = new Header(this.#opener, this.#samples, () => this.#commands());
+  #header = new Header(this.#opener, this.#samples, () =>
+    withExtras((extras) => this.#offered(extras)),
+  );
   #loader;
   #edits;
-  #palette;
+  /** @type {InstanceType<Extras["Palette"]> | undefined} */ #palette;
   #listings;
   #files;
   #stage;
   #progress;
+  #commands;
 
   /** @type {Source[]} */ #sources = [];
   /** @type {Promise<void> | null} */ #listing = null;
@@ -63,20 +67,19 @@ export class App {
   constructor(engine) {
     this.#loader = new Loader(engine);
     this.#edits = new Edits(this.#loader);
-    this.#palette = new Palette(this.#loader, () => this.#commands());
     this.#listings = new Listings(this.#loader);
     this.#files = new FilesPane(byId("files"), this.#listings);
     this.#stage = new Stage(engine, this.#loader, this.#listings, this.#edits);
     this.#progress = new Progress(this.#loader);
+    this.#commands = this.#ownCommands();
     this.#stage.setTheme(this.#header.theme);
 
     on(this.#opener, "source", (opened) => this.#open(opened));
     on(this.#header, "theme", (theme) => this.#stage.setTheme(theme));
-    on(this.#header, "copy", () => this.#share(copyLink));
-    on(this.#header, "search", () => this.#palette.open());
+    on(this.#header, "copy", () => withExtras(({ copyLink }) => this.#pinnedLink().then(copyLink)));
+    on(this.#header, "search", () => this.#search());
     on(this.#header, "keys", showKeys);
-    on(this.#palette, "navigate", (link) => this.#navigate(link));
-    on(this.#stage, "users", (texture) => this.#palette.open("Used by", texture));
+    on(this.#stage, "users", (texture) => this.#search("Used by", texture));
     on(this.#stage, "edited", () => this.#reload(true));
     on(this.#files, "navigate", (path) => this.#navigate({ path, keys: {} }));
     on(this.#stage, "navigate", (link) => this.#navigate(link));
@@ -92,39 +95,60 @@ export class App {
       event.preventDefault();
       this.#navigate(parseLink(link.getAttribute("href") ?? ""));
     });
-    listenForKeys(() => this.#commands());
+    listenForKeys(this.#commands);
     const [link, served] = [parseLink(location.hash), servedSource()];
     if (served) this.#mount([served]);
     this.#show({ ...link, path: link.path || (served?.loneFile ?? "") });
   }
 
-  /** @returns {Command[]} Those that make sense now. */
-  #commands() {
-    const { shown, editor } = this.#stage;
-    const size = shown?.layers[0]?.editedAs != null && shown.layers[0].size;
-    /** @type {(Command | false | null)[]} */
-    const commands = [
-      { label: "Search", keys: "Ctrl+K", whileTyping: true, run: () => this.#palette.open() },
+  /** @returns {Command[]} */
+  #ownCommands() {
+    const { editor } = this.#stage;
+    const when = () => this.#stage.shown;
+    return [
+      { label: "Search", keys: "Ctrl+K", whileTyping: true, run: () => this.#search() },
       { label: "Open folder…", run: () => this.#opener.pick("folder", "open") },
       { label: "Open files…", run: () => this.#opener.pick("files", "open") },
-      shown && { label: "Next file", keys: "]", run: () => this.#files.step(1) },
-      shown && { label: "Previous file", keys: "[", run: () => this.#files.step(-1) },
-      ...exportCommands(this.#stage, this.#loader, this.#sources[0]?.name ?? ""),
-      shown && { group: "Share", label: "Link to this view", run: () => this.#share(copyLink) },
-      size !== false && {
-        group: "Share",
-        label: "Link with the file inside…",
-        run: () => this.#share((link) => copyLinkWithFile(link, size, this.#loader)),
+      { label: "Next file", keys: "]", when, run: () => this.#files.step(1) },
+      { label: "Previous file", keys: "[", when, run: () => this.#files.step(-1) },
+      { label: "Edit the selection", keys: "F2", when, run: () => editor.focus() },
+      { label: "Undo an edit", keys: "Ctrl+Z", when, run: () => editor.undo() },
+      { label: "Redo an edit", keys: "Ctrl+Shift+Z", when, run: () => editor.redo() },
+      {
+        label: "Save a copy",
+        keys: "Ctrl+S",
+        // The focus is still in the box after an edit.
+        whileTyping: true,
+        when: () => editor.isEdited,
+        run: () => editor.save(),
       },
-      shown && { group: "Share", label: "HTML to embed it", run: () => this.#share(copyEmbed) },
-      shown && { label: "Edit the selection", keys: "F2", run: () => editor.focus() },
-      shown && { label: "Undo an edit", keys: "Ctrl+Z", run: () => editor.undo() },
-      shown && { label: "Redo an edit", keys: "Ctrl+Shift+Z", run: () => editor.redo() },
-      editor.isEdited && { label: "Save a copy", keys: "Ctrl+S", run: () => editor.save() },
       { label: "Dark or light", run: () => this.#header.flipTheme() },
       { label: "List the keys", keys: "?", run: showKeys },
     ];
-    return commands.filter((command) => !!command);
+  }
+
+  /**
+   * The commands that make sense now.
+   * @param {Extras} extras
+   */
+  #offered({ exportCommands, shareCommands }) {
+    return [
+      ...this.#commands.filter(isOffered),
+      ...exportCommands(this.#stage, this.#loader, this.#sources[0]?.name ?? ""),
+      ...shareCommands(this.#stage.shown, this.#loader, () => this.#pinnedLink()),
+    ];
+  }
+
+  /**
+   * @param {string} [scope]
+   * @param {string} [text]
+   */
+  #search(scope, text) {
+    withExtras((extras) => {
+      const navigate = (/** @type {Link} */ link) => this.#navigate(link);
+      this.#palette ??= new extras.Palette(this.#loader, () => this.#offered(extras), navigate);
+      this.#palette.open(scope, text);
+    });
   }
 
   /** The keys that every link has while these sources are open. */
@@ -149,12 +173,12 @@ export class App {
     }
   }
 
-  /** @param {(link: Link) => unknown} copy */
-  async #share(copy) {
+  /** A link to the view that shows the same in any window, at any time. */
+  async #pinnedLink() {
     this.#stage.pinTick();
     await this.#stage.pinCamera();
     this.#writeAddress();
-    copy(this.#link);
+    return this.#link;
   }
 
   /**
@@ -165,7 +189,8 @@ export class App {
     if (path === this.#path && Object.keys(keys).length === 0) return;
     this.#writeAddress();
     // A folder has no options of its own, but should not lose them for the next model.
-    if (this.#stage.hasControls) this.#lastingKeys = this.#stage.lastingKeys;
+    const { shown } = this.#stage;
+    if (shown?.controls.length) this.#lastingKeys = lastingKeys(shown, this.#stage.keys);
     const link = { path, keys: { ...this.#lastingKeys, ...keys, ...this.#constantKeys } };
     history.pushState(null, "", formatLink(link));
     this.#show(link);
@@ -182,7 +207,8 @@ export class App {
   /** @param {import("./sources/opener.js").Opened} opened */
   async #open({ source, mode, start }) {
     if (!(await this.#edits.discard())) return;
-    const using = this.#stage.keysToUse(source.looseFiles);
+    const { shown, keys } = this.#stage;
+    const using = shown && keysToUse(shown, keys, source.looseFiles);
     const isAdded = (mode === "add" || using !== null) && this.#opener.canAdd;
     const here = { ...this.#link, keys: { ...this.#link.keys, ...using } };
     const kept = isAdded ? here : start === undefined && this.#waiting;
@@ -199,7 +225,6 @@ export class App {
   #mount(sources) {
     this.#sources = sources;
     this.#opener.canAdd = !sources[0].isForeign;
-    this.#palette.hasSource = true;
     this.#loader.mount(sources);
     this.#listings.forgetAll();
     byId("files").hidden = false;

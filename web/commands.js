@@ -6,6 +6,7 @@
  * @property {string} [group]
  * @property {string} [keys] As in `Ctrl+Shift+Z` or `?`.
  * @property {boolean} [whileTyping] Whether its keys also work in a text box.
+ * @property {() => unknown} [when] Whether it makes sense now, if it does not always.
  * @property {() => unknown} run
  */
 
@@ -16,15 +17,19 @@ function keysOf(event) {
   return `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toUpperCase()}`;
 }
 
-/** @param {() => Command[]} commands */
+/** @param {Command} command */
+export const isOffered = ({ when }) => !when || when();
+
+const TEXT_BOXES = 'input:not([type="range"], [type="checkbox"], #palette *), #palette[open] *';
+
+/** @param {Command[]} commands */
 export function listenForKeys(commands) {
   document.addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
-    if (event.defaultPrevented || !event.key || target.closest("dialog[open]:not(#palette)"))
-      return;
-    const isTyping = target.matches('input[type="text"]:not(#palette *), #palette[open] *');
-    const command = commands().find(({ keys }) => keys === keysOf(event));
-    if (!command || (isTyping && !command.whileTyping)) return;
+    if (event.defaultPrevented || !event.key) return;
+    const command = commands.find(({ keys }) => keys === keysOf(event));
+    if (!command || !isOffered(command) || target.closest("dialog[open]:not(#palette)")) return;
+    if (target.matches(TEXT_BOXES) && !command.whileTyping) return;
     event.preventDefault();
     command.run();
   });

@@ -57,6 +57,8 @@ export type Card = { title: string, detail: string, place: Place,
  */
 picture: string | null, figures: Array<string>, warning: string | null, links: Array<Link>, };
 
+export type Checksum = { size: number, crc: number, };
+
 export type Choice = { value: string, label: string, 
 /**
  * A CSS colour, `#rrggbb`, to show for this choice.
@@ -114,6 +116,16 @@ export type Cursor = { file: number, offset: number,
  * How many the file has had.
  */
 matches: number, };
+
+export type Deflated = { path: string, 
+/**
+ * Of the file up to the end of this piece.
+ */
+checksum: Checksum, 
+/**
+ * If not, the same request gives the next piece `after` this one.
+ */
+isLast: boolean, bytes: Uint8Array<ArrayBuffer>, };
 
 /**
  * Everything that the page shows for one path, but for its bytes.
@@ -279,6 +291,8 @@ export type Matches = { total: number,
  */
 found: Array<Match>, };
 
+export type Member = { path: string, checksum: Checksum, deflatedSize: number, };
+
 /**
  * Something that the user should know about what is shown.
  */
@@ -300,15 +314,18 @@ fields: number, fault: Notice | null,
  */
 unclaimed: Unclaimed | null, };
 
-export type Packed = { bytes: Uint8Array<ArrayBuffer>, 
 /**
- * How many the ZIP holds so far.
+ * What one path adds to a ZIP. Paths count from the ZIP's top.
  */
-files: number, 
+export type Packed = { files: Array<Deflated>, 
 /**
- * Why this step's file was left out.
+ * What a folder or archive holds, to be packed in turn.
  */
-skipped: string | null, isDone: boolean, };
+inside: Array<string>, 
+/**
+ * Why parts of it could not be listed.
+ */
+skipped: Array<string>, };
 
 export type Page = { total: number, entries: Array<Listed>, };
 
@@ -332,9 +349,9 @@ export type Remark = {
  */
 word: number, text: string, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "pack", "value": Packed } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, } | { "verb": "edit", path: string, splices: Array<Splice>, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "pack", path: string, converts: boolean, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Array<number>, fold: boolean, from: Cursor, };
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, } | { "verb": "edit", path: string, splices: Array<Splice>, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Array<number>, fold: boolean, from: Cursor, };
 
 export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault";
 
@@ -378,7 +395,7 @@ ifEmpty: string, items: Array<Item>, };
 
 export type Shelf = { title: string, cards: Array<Card>, };
 
-export type Sort = "folder" | "archive" | "model" | "animation" | "image" | "text" | "other" | "unit" | "piece" | "joint" | "material" | "texture" | "sequence" | "bytes";
+export type Sort = "unit" | "piece" | "joint" | "material" | "texture" | "sequence" | "bytes" | Kind;
 
 export type Span = { start: number, len: number, };
 
@@ -429,3 +446,12 @@ export type Window = { bytes: Uint8Array<ArrayBuffer>,
  * The innermost fields. A byte in none of them is unclaimed.
  */
 marks: Array<Mark>, };
+
+/**
+ * A ZIP without its members' deflated bytes.
+ */
+export type ZipFrame = { bytes: Uint8Array<ArrayBuffer>, 
+/**
+ * Where in `bytes` each member's belong.
+ */
+gaps: Array<number>, };

@@ -7,7 +7,8 @@ const VERSION = 1;
 /** @returns {Record<string, unknown>} */
 function load() {
   try {
-    return { ...JSON.parse(localStorage.getItem(KEY) ?? "{}").values };
+    const { version, values } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
+    return version === VERSION ? { ...values } : {};
   } catch {
     return {};
   }

@@ -95,3 +95,10 @@ test("brackets step through files, ? lists the keys, and commands run by name", 
   await page.keyboard.press("Enter");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
+
+test("a command's key is only a letter in a filter", async ({ page }) => {
+  await start(page, "./#/units?src=sample-game");
+  const filter = page.getByRole("searchbox", { name: "Filter" });
+  await filter.pressSequentially("[a]?");
+  await expect(filter).toHaveValue("[a]?");
+});

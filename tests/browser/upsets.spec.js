@@ -33,7 +33,7 @@ test("files that change or go are named, and the edits to one are kept", async (
   await state(page, "ready");
   await goTo(page, "edited.mesh?at=10");
   await setValue(page, "-3");
-  const save = () => page.getByRole("button", { name: "Save a copy" }).click();
+  const save = () => page.locator("#new-value").press("Control+s");
   expect(`${(await downloaded(page, save)).bytes}`).toBe(square().replace("-1", "-3"));
 });
 
@@ -126,4 +126,32 @@ test("after 100 files without waiting the last is shown, and then no frame is dr
   expect(await worker.evaluate(() => self.frames)).toBe(0);
   await page.locator("#viewport").press("ArrowLeft");
   await expect.poll(() => worker.evaluate(() => self.frames)).toBeGreaterThan(0);
+});
+
+test("settings and links of a later version are not taken for this one's", async ({ page }) => {
+  await start(page);
+  for (const [version, theme] of [
+    [1, "dark"],
+    [2, "light"],
+  ]) {
+    await page.evaluate((version) => {
+      localStorage["hexcavate.settings"] = JSON.stringify({ version, values: { theme: "dark" } });
+    }, version);
+    await page.reload();
+    await expect(page.locator("html")).toHaveAttribute("data-theme", theme);
+  }
+  await goTo(page, "readme.txt?src=sample-game&v=2");
+  await expect(page.locator("#notices")).toContainText("made by a newer Hexcavate");
+});
+
+test("if the page's extras cannot be fetched, a model is shown and the rest says why", async ({
+  page,
+}) => {
+  await page.route("**/extras.js", (route) => route.abort());
+  await start(page, "./#/objects3d/kiln.3do?src=sample-game");
+  await state(page, "ready");
+  await page.keyboard.press("Control+k");
+  await expect(page.locator("#toast")).toContainText("Connect and reload");
+  await goTo(page, "readme.txt");
+  await expect(page.getByRole("alert")).toContainText("Connect and reload");
 });

@@ -1,5 +1,6 @@
 // The dissection pane: the bytes, their fields and their values, around one selection.
 
+import { byteAt, clamp, clip, isSame } from "../spans.js";
 import { emit, fill, h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
 import { splitter } from "../ui/splitter.js";
@@ -10,8 +11,7 @@ import { Editor } from "./editor.js";
 import { FieldTree } from "./field-tree.js";
 import { Finder } from "./finder.js";
 import { Hover } from "./hover.js";
-import { parseOffset } from "./notation.js";
-import { byteAt, clamp, clip, isSame } from "./spans.js";
+import { Jumps } from "./jumps.js";
 import { StatusLine } from "./status-line.js";
 import { Toolbar } from "./toolbar.js";
 import { INSPECTED_BYTES, ValueInspector } from "./value-inspector.js";
@@ -35,13 +35,6 @@ export class BytesPane extends EventTarget {
   /** @type {Dissection | null} The one asked for, which the views get once it is surveyed. */
   #dissection = null;
   /** @type {Trail | null} */ #trail = null;
-  /** @type {Place[]} Where jumps were made from. */ #origins = [];
-  /** @type {Span[]} What the face that was picked is made from. */ #corners = [];
-  #nextCorner = h(
-    "button",
-    { type: "button", hidden: true, onclick: () => this.#goToCorner() },
-    "Next vertex",
-  );
   /** Counts changes of selection, so that a slow one gives way to a later one. */
   #turn = 0;
   #shown = Promise.resolve();
@@ -59,8 +52,13 @@ export class BytesPane extends EventTarget {
     refresh: (changed) => this.#refresh(changed),
     leave: () => this.#hex.focus(),
   });
+  #jumps = new Jumps(this.#hex, {
+    begin: () => this.#begin(),
+    go: (place) => this.#go(place),
+    say: (text) => this.#toolbar.say(text),
+  });
   #values = new ValueInspector();
-  #status = new StatusLine(() => this.#goToGap());
+  #status = new StatusLine(() => this.#jumps.goToGap());
   #hover = new Hover(
     this.#hex,
     (span) => emit(this, "hover", span),
@@ -69,15 +67,14 @@ export class BytesPane extends EventTarget {
   #fields = new FieldTree({
     select: (trail) => this.#chooseField(trail),
     hover: (trail) => this.#hover.overField(trail),
-    follow: (trail) => this.#follow(trail),
+    follow: (trail) => this.#activate(trail),
     fail: (error) => this.#toolbar.say(messageOf(error), true),
   });
   #toolbar = new Toolbar(
     {
-      back: () => this.#goBack(),
       switchLayer: (name) => this.#switchLayer(name),
-      goTo: (text) => this.#goTo(text),
-      goToFault: () => this.#goToFault(),
+      goTo: (text) => this.#jumps.goTo(text),
+      goToFault: () => this.#jumps.goToFault(),
       copy: () => this.#copy(),
     },
     this.#values.element,
@@ -101,8 +98,7 @@ export class BytesPane extends EventTarget {
     const label = "Width of the fields";
     const divider = splitter({ label, axis: "x", name: "--fields-width", pane, sign: -1 });
     const body = [this.#hex.element, this.#hex.lines.element, this.#values.element, divider, pane];
-    this.#toolbar.back.before(this.#hex.modes);
-    this.#toolbar.back.after(this.#nextCorner);
+    this.#toolbar.layers.after(this.#hex.modes, this.#jumps.back, this.#jumps.nextCorner);
     this.#toolbar.copy.before(this.#finder.element);
     this.#toolbar.copy.after(this.editor.toggle);
     const element = h(
@@ -125,10 +121,11 @@ export class BytesPane extends EventTarget {
 
   /**
    * Resolves when the first rows are drawn. What goes wrong is shown in the pane, not thrown.
-   * @param {{ path: string, layers: LayerInfo[], layer: string }} file
+   * @param {{ path: string, layers: LayerInfo[] }} file
+   * @param {string} [layer] Without it, the first.
    */
-  async show({ path, layers, layer }) {
-    if (path !== this.#file?.path) this.#values.setOrder(Boolean(layers[0]?.isBigEndian));
+  async show({ path, layers }, layer) {
+    if (path !== this.#file.path) this.#values.setOrder(Boolean(layers[0]?.isBigEndian));
     this.#file = { path, layers };
     const info = layers.find(({ name }) => name === layer) ?? layers[0];
     const dissection = info ? this.#dissect(info) : null;
@@ -178,7 +175,7 @@ export class BytesPane extends EventTarget {
   }
 
   clear() {
-    this.show({ path: "", layers: [], layer: "" });
+    this.show({ path: "", layers: [] });
   }
 
   /**
@@ -200,7 +197,7 @@ export class BytesPane extends EventTarget {
     if (span && (asked || span.start === dissection.faultOffset)) {
       this.#hex.scrollTo(asked ?? byteAt(span.start));
     }
-    this.#offerCorners(related);
+    this.#jumps.offerCorners(related);
     await this.#apply({ span: resolved, cursor: asked?.start, trail, related });
     return resolved;
   }
@@ -215,14 +212,13 @@ export class BytesPane extends EventTarget {
 
   /** @param {Dissection | null} dissection */
   async #present(dissection) {
-    this.#origins = [];
-    this.#offerCorners([]);
+    this.#jumps.reset();
     this.#trail = null;
     this.#finder.stop();
     this.#hover.overField(null);
     this.#toolbar.say("");
     this.#toolbar.showFault(dissection);
-    this.#toolbar.back.disabled = this.#toolbar.copy.disabled = true;
+    this.#toolbar.copy.disabled = true;
     this.#status.show(dissection);
     this.#values.show(new Uint8Array());
     this.#hex.show(dissection);
@@ -281,33 +277,12 @@ export class BytesPane extends EventTarget {
   /**
    * A selection that the user made, which may be out of sight.
    * @param {Place} place
-   * @param {boolean} [isFromTree]
    */
-  #go(place, isFromTree) {
+  #go(place) {
     const sight = place.cursor === undefined ? place.span : byteAt(place.cursor);
     if (sight) this.#hex.scrollTo(sight);
     this.#hover.overField(null);
-    this.#choose(place, isFromTree);
-  }
-
-  /**
-   * Goes to a place, and remembers the way back.
-   * @param {Place} place
-   * @param {Place} [origin]
-   */
-  #jump(place, origin) {
-    const { selection: span, cursor } = this.#hex;
-    this.#origins.push(origin ?? { span, cursor });
-    this.#toolbar.back.disabled = false;
-    this.#go(place);
-  }
-
-  #goBack() {
-    const origin = this.#origins.pop();
-    const { back } = this.#toolbar;
-    if (this.#origins.length === 0 && document.activeElement === back) this.#hex.focus();
-    back.disabled = this.#origins.length === 0;
-    if (origin) this.#go(origin);
+    this.#choose(place);
   }
 
   /** @param {number} offset */
@@ -336,77 +311,21 @@ export class BytesPane extends EventTarget {
     const { dissection } = this.#hex;
     if (dissection?.markAt(offset)?.role !== "pointer") return this.#pick(offset);
     const trail = await dissection.locate(byteAt(offset));
-    if (dissection === this.#dissection) this.#follow(trail);
+    if (dissection === this.#dissection) this.#activate(trail);
   }
 
   /** @param {Trail} trail */
-  async #follow(trail) {
+  #activate(trail) {
     const row = trail.at(-1)?.[1];
-    if (row?.target == null) {
-      if (row?.role === "pointer") this.#toolbar.say("This pointer leads to nothing in the file.");
-      else if (row?.takesAValue) this.editor.focus();
-      return;
-    }
-    const { dissection, isStale } = this.#begin();
-    const place = await dissection?.startingAt(row.target);
-    if (place && !isStale()) this.#jump(place, { span: row.span, trail });
-  }
-
-  /** @param {string} text */
-  #goTo(text) {
-    const { dissection, selection, cursor } = this.#hex;
-    if (!dissection) return;
-    this.#jump({ span: byteAt(parseOffset(text, selection?.start ?? cursor, dissection.size)) });
-    this.#hex.focus();
-  }
-
-  /** @param {Span[]} related The vertices come last, after any list of them. */
-  #offerCorners(related) {
-    this.#corners = related.toReversed();
-    this.#nextCorner.hidden = related.length === 0;
-  }
-
-  /** Selects its first number, ready to be edited. */
-  async #goToCorner() {
-    const { dissection, isStale } = this.#begin();
-    const [next, ...others] = this.#corners;
-    this.#corners = [...others, next];
-    const trail = (await dissection?.locate(byteAt(next.start))) ?? [];
-    const span = trail.at(-1)?.[1].span ?? next;
-    if (!isStale()) this.#jump({ span, trail, related: this.#corners });
-  }
-
-  #goToGap() {
-    const { dissection, selection } = this.#hex;
-    const { gaps = [], bytes = 0 } = dissection?.overview.unclaimed ?? {};
-    const index = gaps.findIndex((gap) => gap.start > (selection?.start ?? -1));
-    if (gaps.length === 0) return;
-    this.#go({ span: gaps[Math.max(0, index)] });
-    const isAll = gaps.reduce((sum, gap) => sum + gap.len, 0) === bytes;
-    this.#toolbar.say(
-      `Gap ${Math.max(0, index) + 1} of ${isAll ? "" : "the first "}${gaps.length}.`,
-    );
-  }
-
-  async #goToFault() {
-    const { dissection, isStale } = this.#begin();
-    const offset = dissection?.faultOffset ?? null;
-    if (!dissection || offset === null) return;
-    // The fault is the last field of all.
-    const last = dissection.overview.fields - 1;
-    const [row] = last < 0 ? [] : await dissection.fields([], last, 1).catch(() => []);
-    if (isStale()) return;
-    const span = clip(byteAt(offset), 0, dissection.size);
-    const cursor = clamp(offset, 0, dissection.size - 1);
-    this.#jump({ span, cursor, trail: row?.role === "fault" ? [[last, row]] : undefined });
-    this.#hex.scrollTo(byteAt(offset));
+    if (row?.role === "pointer" || row?.target != null) this.#jumps.follow(trail);
+    else if (row?.takesAValue) this.editor.focus();
   }
 
   /** @param {string} layer */
   async #switchLayer(layer) {
     const { dissection: before, selection, cursor, scroller } = this.#hex;
     const { position } = scroller;
-    const showing = this.show({ ...this.#file, layer });
+    const showing = this.show(this.#file, layer);
     const dissection = this.#dissection;
     await showing;
     if (dissection !== this.#dissection) return;
@@ -440,7 +359,7 @@ export class BytesPane extends EventTarget {
     else if (key === "Ctrl+f" || (key === "/" && !isTyping)) this.#finder.focus();
     else if (key === "F3") this.#finder.find(event.shiftKey);
     else if (key === "Escape") this.#escape(isTyping);
-    else if (key === "Backspace" && !isTyping) this.#goBack();
+    else if (key === "Backspace" && !isTyping) this.#jumps.goBack();
     else if (key === "Ctrl+c" && !isTyping && getSelection()?.isCollapsed) this.#copy();
     else return;
     event.preventDefault();

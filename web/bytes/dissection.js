@@ -1,8 +1,8 @@
 // One layer of one file, as the loader tells it. Nothing is shared between two of these, so a late
 // reply about the last file cannot show up in the next.
 
+import { byteAt, clip, endOf, holds } from "../spans.js";
 import { messageOf } from "../ui/format.js";
-import { byteAt, clip, endOf, holds } from "./spans.js";
 
 /** @import { Loader } from "../loader/loader.js" */
 /** @import { Mark, Overview, Row, Span, Target, Window } from "../protocol.js" */

@@ -1,10 +1,10 @@
 // The strip that changes bytes: a field's value, hex typed in the grid, undo, redo and saving.
 
+import { byteAt, isSame } from "../spans.js";
 import { fill, h } from "../ui/dom.js";
 import { counted, hexOffset, messageOf } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { HEX, parseBytes } from "./notation.js";
-import { byteAt, isSame } from "./spans.js";
 
 /** @import { History } from "../edits.js" */
 /** @import { Span, Splice } from "../protocol.js" */

@@ -1,10 +1,10 @@
 // The search box, and the search, which goes in steps so that it can be watched and stopped.
 
+import { isSame } from "../spans.js";
 import { h } from "../ui/dom.js";
 import { messageOf } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { parseBytes } from "./notation.js";
-import { isSame } from "./spans.js";
 
 /** @import { Span } from "../protocol.js" */
 /** @import { Dissection } from "./dissection.js" */

@@ -1,8 +1,8 @@
 // What the mouse, touch and keys mean in the grid of bytes.
 
+import { byteAt, clamp, endOf, through } from "../spans.js";
 import { ROW_HEIGHT } from "./hex-layout.js";
 import { drag } from "./scroller.js";
-import { byteAt, clamp, endOf, through } from "./spans.js";
 
 /** @import { Span } from "../protocol.js" */
 /** @import { HexView } from "./hex-view.js" */

@@ -1,6 +1,6 @@
 // Where each byte lies in the grid, and the outlines of spans.
 
-import { clamp, endOf } from "./spans.js";
+import { clamp, endOf } from "../spans.js";
 
 /** @import { Span } from "../protocol.js" */
 

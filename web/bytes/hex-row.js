@@ -1,8 +1,8 @@
 // One row of the grid: its offset, its bytes in hex, and the same bytes as text.
 
+import { endOf, holds } from "../spans.js";
 import { h } from "../ui/dom.js";
 import { HEX, isPrintable } from "./notation.js";
-import { endOf, holds } from "./spans.js";
 
 /** @import { Span } from "../protocol.js" */
 /** @import { Block, Dissection } from "./dissection.js" */

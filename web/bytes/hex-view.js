@@ -1,11 +1,11 @@
 // The grid of bytes. Only the rows in sight exist, and they are reused as it scrolls.
 
+import { byteAt, clip, endOf, holds } from "../spans.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { HexLayout, ROW_HEIGHT } from "./hex-layout.js";
 import { HexRow } from "./hex-row.js";
 import { Scroller } from "./scroller.js";
-import { byteAt, clip, endOf, holds } from "./spans.js";
 
 /** @import { Span } from "../protocol.js" */
 /** @import { Dissection } from "./dissection.js" */

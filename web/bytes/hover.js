@@ -1,6 +1,6 @@
 // The field under the pointer, whether that is over the bytes or the tree.
 
-import { byteAt, clip, isSame } from "./spans.js";
+import { byteAt, clip, isSame } from "../spans.js";
 
 /** @import { Span } from "../protocol.js" */
 /** @import { Trail } from "./dissection.js" */

@@ -1,9 +1,9 @@
 // A text file as numbered lines, each token coloured by its field. Only the rows in sight exist.
 
+import { byteAt, clamp, endOf, holds } from "../spans.js";
 import { fill, h } from "../ui/dom.js";
 import { ROW_HEIGHT } from "./hex-layout.js";
 import { Scroller } from "./scroller.js";
-import { byteAt, clamp, endOf, holds } from "./spans.js";
 
 /** @import { Line, Span } from "../protocol.js" */
 /** @import { Dissection } from "./dissection.js" */

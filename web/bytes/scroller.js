@@ -1,7 +1,7 @@
 // Scrolling by wheel, touch and scrollbar through more rows than any element could be tall.
 
+import { clamp } from "../spans.js";
 import { h } from "../ui/dom.js";
-import { clamp } from "./spans.js";
 
 const LEAST_THUMB = 24;
 /** A touch that moves no further than this is a tap. */

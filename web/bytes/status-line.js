@@ -1,8 +1,8 @@
 // The line under the bytes: which field this is, what is selected, and what nothing explains.
 
+import { endOf } from "../spans.js";
 import { fill, h } from "../ui/dom.js";
 import { counted, hexOffset } from "../ui/format.js";
-import { endOf } from "./spans.js";
 
 /** @import { Span } from "../protocol.js" */
 /** @import { Dissection, Trail } from "./dissection.js" */

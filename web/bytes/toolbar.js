@@ -10,7 +10,6 @@ import { icon, iconButton } from "../ui/icons.js";
 
 /**
  * @typedef {object} ToolbarActions
- * @property {() => unknown} back
  * @property {(name: string) => unknown} switchLayer
  * @property {(text: string) => unknown} goTo Throws if the text is no offset in the file.
  * @property {() => unknown} goToFault
@@ -21,7 +20,7 @@ import { icon, iconButton } from "../ui/icons.js";
 const ROOM_FOR_VALUES = 1280;
 
 export class Toolbar {
-  #layers = h("div", { class: "segments layers", role: "group", "aria-label": "Layer" });
+  layers = h("div", { class: "segments layers", role: "group", "aria-label": "Layer" });
   #message = h("span", { class: "bytes-message clipped", role: "status" });
   #offset = h("input", {
     class: "go-to",
@@ -43,9 +42,8 @@ export class Toolbar {
    */
   constructor(actions, values) {
     this.#actions = actions;
-    this.back = iconButton("back", "Back to the last place (Backspace)", actions.back);
     this.copy = iconButton("copy", "Copy as hex (Ctrl+C)", actions.copy);
-    const parts = [this.#layers, this.back, this.#offset, this.#message];
+    const parts = [this.layers, this.#offset, this.#message];
     this.element = h("div", { class: "bar" }, h("h2", {}, "Bytes"), ...parts, this.copy);
     this.element.append(valuesToggle(values));
   }
@@ -55,15 +53,15 @@ export class Toolbar {
    * @param {string} current
    */
   showLayers(layers, current) {
-    const hadFocus = this.#layers.contains(document.activeElement);
+    const hadFocus = this.layers.contains(document.activeElement);
     const buttons = layers.map(({ name, about, size }) => {
       const onclick = () => name !== current && this.#actions.switchLayer(name);
       const pressed = { "aria-pressed": String(name === current) };
       const title = `${about} (${shortSize(size)})`;
       return h("button", { type: "button", title, onclick, ...pressed }, name);
     });
-    this.#layers.hidden = layers.length < 2;
-    fill(this.#layers, ...buttons);
+    this.layers.hidden = layers.length < 2;
+    fill(this.layers, ...buttons);
     if (hadFocus) buttons.find((button) => button.ariaPressed === "true")?.focus();
   }
 

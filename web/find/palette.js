@@ -2,8 +2,8 @@
 
 import { parseBytes } from "../bytes/notation.js";
 import { isCancelled } from "../loader/loader.js";
-import { emit, fill, h, on } from "../ui/dom.js";
-import { counted, messageOf } from "../ui/format.js";
+import { fill, h, on } from "../ui/dom.js";
+import { counted, hexOffset, messageOf } from "../ui/format.js";
 import { Results } from "./results.js";
 import { SourceIndex } from "./source-index.js";
 
@@ -28,14 +28,13 @@ const SCOPES = {
 const REFRESH_MS = 250;
 const MOST_FOUND_IN_FILES = 1000;
 
-/** Sends `navigate` with a link. */
-export class Palette extends EventTarget {
-  /** Whether there is a source to search. */
-  hasSource = false;
+export class Palette {
   #scope = "All";
   #turn = 0;
   #timer = 0;
+  #loader;
   #index;
+  #navigate;
   #commands;
   #input = h("input", {
     type: "text",
@@ -62,9 +61,11 @@ export class Palette extends EventTarget {
   /**
    * @param {import("../loader/loader.js").Loader} loader
    * @param {() => Command[]} commands
+   * @param {(link: import("../link.js").Link) => void} navigate
    */
-  constructor(loader, commands) {
-    super();
+  constructor(loader, commands, navigate) {
+    this.#loader = loader;
+    this.#navigate = navigate;
     this.#commands = commands;
     this.#index = new SourceIndex(loader);
     on(this.#index, "progress", () => {
@@ -80,7 +81,7 @@ export class Palette extends EventTarget {
    */
   open(scope = this.#scope, text = this.#input.value) {
     if (!this.#dialog.open) this.#dialog.showModal();
-    if (this.hasSource) this.#index.build();
+    if (this.#loader.hasSource) this.#index.build();
     this.#input.value = text;
     this.#input.select();
     this.#choose(scope);
@@ -114,7 +115,7 @@ export class Palette extends EventTarget {
     const bar = h("progress", { value: visited, max: visited + waiting, "aria-label": "Indexing" });
     const unread = failures > 0 && `, ${failures.toLocaleString("en")} unreadable`;
     this.#indexing.title = firstFailure ?? "";
-    if (!this.hasSource) fill(this.#indexing, "Open a folder or disc to search it");
+    if (!this.#loader.hasSource) fill(this.#indexing, "Open a folder or disc to search it");
     else if (failure) fill(this.#indexing, `Indexing stopped: ${failure}`);
     else if (isDone) fill(this.#indexing, `Indexed ${counted(visited, "path")}`, unread);
     else fill(this.#indexing, bar, `Indexing, ${waiting.toLocaleString("en")} to go`);
@@ -137,7 +138,7 @@ export class Palette extends EventTarget {
       this.#results.show([], false);
       fill(this.#summary, messageOf(error));
     }
-    if (turn === this.#turn) this.#results.settle(this.#index.isDone || !this.hasSource);
+    if (turn === this.#turn) this.#results.settle(this.#index.isDone || !this.#loader.hasSource);
   }
 
   /**
@@ -148,7 +149,7 @@ export class Palette extends EventTarget {
   async *#answers(scope, text) {
     const { sorts } = SCOPES[scope];
     const commands = scope === "All" ? this.#matchingCommands(text) : [];
-    if (!this.hasSource || (!text.trim() && !sorts?.length)) return yield [commands, ""];
+    if (!this.#loader.hasSource || (!text.trim() && !sorts?.length)) return yield [commands, ""];
     if (scope.endsWith("in files")) return yield* this.#inFiles(text, scope.startsWith("Text"));
     const { found, total } = await this.#index.ask(
       sorts ? { verb: "query", text, sorts } : { verb: "users", texture: text.trim() },
@@ -217,8 +218,7 @@ export class Palette extends EventTarget {
    * @returns {Result}
    */
   #result({ name, sort, place }) {
-    const at = sort === "bytes" ? ` at 0x${Number(place.keys.at).toString(16)}` : "";
-    const link = /** @type {import("../link.js").Link} */ (place);
-    return { name, detail: place.path + at, kind: sort, run: () => emit(this, "navigate", link) };
+    const at = sort === "bytes" ? ` at ${hexOffset(Number(place.keys.at))}` : "";
+    return { name, detail: place.path + at, kind: sort, run: () => this.#navigate(place) };
   }
 }

@@ -32,11 +32,16 @@ export class Loader extends EventTarget {
   /** @type {Map<string, Splice[]>} By path. A new worker is told them first. */
   #edits = new Map();
   /** @type {Set<Loader>} */ #forks = new Set();
+  /** @type {AbortSignal | undefined} */ #life;
 
   /** @param {Promise<WebAssembly.Module>} engine */
   constructor(engine) {
     super();
     this.#engine = engine;
+  }
+
+  get hasSource() {
+    return this.#sources.length > 0;
   }
 
   /** @param {Source[]} sources */
@@ -50,10 +55,11 @@ export class Loader extends EventTarget {
 
   /**
    * Another loader for background work, which follows this one's sources and edits.
-   * @param {AbortSignal} [life] Stops it for good.
+   * @param {AbortSignal} [life] Stops it for good, and its own forks too.
    */
-  fork(life) {
+  fork(life = this.#life) {
     const fork = new Loader(this.#engine);
+    fork.#life = life;
     fork.#sources = this.#sources;
     fork.#edits = new Map(this.#edits);
     this.#forks.add(fork);
@@ -90,6 +96,7 @@ export class Loader extends EventTarget {
    */
   ask(request) {
     return new Promise((resolve, reject) => {
+      this.#life?.throwIfAborted();
       const id = this.#asked++;
       this.#waiting.set(id, { resolve, reject });
       this.#worker ??= this.#start();

@@ -21,13 +21,13 @@ export class Header extends EventTarget {
   /**
    * @param {Opener} opener
    * @param {Promise<Sample[]>} samples
-   * @param {() => Command[]} commands Those of a group make its menu.
+   * @param {() => Promise<Command[] | void>} commands Those of a group make its menu.
    */
   constructor(opener, samples, commands) {
     super();
     const groupMenu = (/** @type {string} */ name) =>
       menu(name, async () => {
-        const members = commands().filter(({ group }) => group === name);
+        const members = ((await commands()) ?? []).filter(({ group }) => group === name);
         const none = item("Nothing is on show", () => {});
         return members.length > 0 ? members.map(({ label, run }) => item(label, run)) : [none];
       });

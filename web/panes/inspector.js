@@ -1,5 +1,6 @@
 // Facts about the file, and lists of its parts. What the lists are is the engine's business.
 
+import { holds } from "../spans.js";
 import { toCanvas } from "../ui/bitmap.js";
 import { emit, fill, h, on } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -74,9 +75,7 @@ export class Inspector extends EventTarget {
    */
   mark(span, node) {
     for (const list of this.#lists.filter((list) => list.hasBytes)) {
-      /** @param {Item} item */
-      const owns = ({ span: own }) =>
-        own && span && own.start <= span.start && span.start < own.start + own.len;
+      const owns = (/** @type {Item} */ item) => span && holds(item.span, span.start);
       list.reveal(
         list.section.isNodes && node !== null ? node : list.section.items.findIndex(owns),
       );

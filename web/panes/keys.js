@@ -1,6 +1,6 @@
 // The list of keys that `?` shows.
 
-import { showDialog } from "../ui/dialog.js";
+import { closeRow, showDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 
 const KEYS = {
@@ -9,6 +9,7 @@ const KEYS = {
     "[, ]": "Previous or next file",
     "Ctrl+Z, Ctrl+Shift+Z": "Undo or redo an edit",
     F2: "Edit the selection",
+    "Ctrl+S": "Save a copy with the edits",
     "?": "This list",
   },
   "3D view": {
@@ -45,6 +46,6 @@ export function showKeys() {
     ]);
     return h("section", {}, h("h3", {}, title), h("dl", {}, ...terms));
   });
-  const close = h("form", { method: "dialog", class: "actions" }, h("button", {}, "Close"));
+  const close = closeRow("Close");
   showDialog("Keys", h("div", { class: "key-groups" }, ...groups), close).classList.add("wide");
 }

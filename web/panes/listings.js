@@ -2,7 +2,6 @@
 
 import { joinPath } from "../link.js";
 import { saveSetting, setting } from "../settings.js";
-import { Thumbnails } from "../thumbnails/thumbnails.js";
 import { emit, h } from "../ui/dom.js";
 import { counted, shortSize } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -19,8 +18,6 @@ export const ORDERS = ["name", "kind", "size"];
 /** Sends `order` when the sorting changes, and `sizes` when more of them are known. */
 export class Listings extends EventTarget {
   #loader;
-  /** @type {Thumbnails | undefined} */
-  #thumbnails;
   /** @type {Map<string, Promise<Entry[]>>} */
   #kept = new Map();
   #sizeTimer = 0;
@@ -33,11 +30,6 @@ export class Listings extends EventTarget {
   constructor(loader) {
     super();
     this.#loader = loader;
-  }
-
-  get thumbnails() {
-    this.#thumbnails ??= new Thumbnails(this.#loader.fork(), () => this.list(""));
-    return this.#thumbnails;
   }
 
   forgetAll() {

@@ -1,5 +1,6 @@
 // Sources that can be opened again with one click. Only handles are kept, never contents.
 
+import { settled } from "../indexed-db.js";
 import { fromHandles } from "./source.js";
 
 /** The database's version. A change to `Remembered` raises it and migrates in `database`. */
@@ -14,17 +15,6 @@ const KEPT = 12;
  * @property {string} id What links call the source.
  * @property {FileSystemHandle[]} handles
  */
-
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-const settled = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 
 function database() {
   const request = indexedDB.open("hexcavate", VERSION);

@@ -1,5 +1,7 @@
 // Thumbnails that outlast a visit. Where storage is refused or full, nothing is kept.
 
+import { settled } from "../indexed-db.js";
+
 const DATABASE = "hexcavate.thumbnails";
 /** Raising this empties the store. */
 const VERSION = 1;
@@ -13,17 +15,6 @@ const WRITES_PER_TRIM = 100;
 
 /** @typedef {{ png: ArrayBuffer, made: number, bytes: number }} Kept */
 
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-const done = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
 async function open() {
   const request = indexedDB.open(DATABASE, VERSION);
   request.onupgradeneeded = () => {
@@ -31,7 +22,7 @@ async function open() {
     for (const name of [...database.objectStoreNames]) database.deleteObjectStore(name);
     database.createObjectStore(STORE).createIndex("age", ["made", "bytes"]);
   };
-  const database = await done(request);
+  const database = await settled(request);
   database.onversionchange = () => database.close();
   return database;
 }
@@ -53,7 +44,7 @@ async function store(mode) {
 export async function recall(key) {
   try {
     /** @type {Kept | undefined} */
-    const kept = await done((await store("readonly")).get(key));
+    const kept = await settled((await store("readonly")).get(key));
     if (kept && Date.now() - kept.made < LIFE_MS)
       return new Blob([kept.png], { type: "image/png" });
   } catch {

@@ -16,6 +16,10 @@ export function showDialog(title, ...children) {
   return dialog;
 }
 
+/** @param {string} label Of a dialog's only button, which closes it. */
+export const closeRow = (label) =>
+  h("form", { method: "dialog", class: "actions" }, h("button", {}, label));
+
 /**
  * Whether the user chose `yes`. Refusing is what Enter and Escape do.
  * @param {{ title: string, yes: string, no?: string }} question

@@ -1,6 +1,7 @@
 // Tiles to choose among, of which only those in sight are in the document.
 
 import { emit, h } from "./dom.js";
+import { TypeAhead } from "./type-ahead.js";
 
 const LEAST_WIDTH = 132;
 const TILE_HEIGHT = 156;
@@ -30,7 +31,7 @@ export class GridView extends EventTarget {
   #id = `grid${grids++}`;
   #columns = 1;
   #cursor = -1;
-  #typed = { text: "", at: 0 };
+  #typed = new TypeAhead();
 
   /** @param {GridModel<T>} model */
   constructor(model) {
@@ -122,24 +123,12 @@ export class GridView extends EventTarget {
       this.#moveTo(this.#cursor + step);
     } else if (event.key === "Enter" && this.#cursor >= 0) {
       emit(this, "select", this.#items[this.#cursor]);
-    } else if (/^[\p{L}\p{N}_.]$/u.test(event.key)) {
-      this.#moveTo(this.#findTyped(event));
+    } else if (this.#typed.takes(event)) {
+      const found = this.#typed.find(event, this.#items.map(this.#model.name), this.#cursor);
+      if (found >= 0) this.#moveTo(found);
     } else {
       return;
     }
     event.preventDefault();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #findTyped(event) {
-    const continues = event.timeStamp - this.#typed.at < 800;
-    const text = (continues ? this.#typed.text : "") + event.key.toLowerCase();
-    this.#typed = { text, at: event.timeStamp };
-    const from = Math.max(0, continues ? this.#cursor : this.#cursor + 1);
-    for (let count = 0; count < this.#items.length; count++) {
-      const place = (from + count) % this.#items.length;
-      if (this.#model.name(this.#items[place]).toLowerCase().startsWith(text)) return place;
-    }
-    return this.#cursor;
   }
 }

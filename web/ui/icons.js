@@ -2,7 +2,6 @@ import { h } from "./dom.js";
 
 /** Strokes on a 16×16 grid. */
 const PATHS = {
-  add: "M8 3v10M3 8h10",
   animation: "M2 3h12v10H2zM6.5 5.7v4.6L10.3 8z",
   archive: "M2 3h12v3H2zM3 6v7h10V6M6.5 8.5h3",
   back: "M13 8H3M7 4 3 8l4 4",

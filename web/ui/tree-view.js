@@ -3,6 +3,7 @@
 
 import { emit, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { TypeAhead } from "./type-ahead.js";
 
 const ROW_HEIGHT = 22;
 const SPARE_ROWS = 3;
@@ -51,7 +52,7 @@ export class TreeView extends EventTarget {
   /** @type {Map<TreeNode<T>, HTMLElement>} */ #drawn = new Map();
   #body = h("div", { class: "tree-body", role: "presentation" });
   #id = `tree${trees++}`;
-  #typed = { text: "", at: 0 };
+  #typed = new TypeAhead();
   #reveals = 0;
   #frame = 0;
 
@@ -328,25 +329,12 @@ export class TreeView extends EventTarget {
     } else if (node && event.key === "Enter") {
       this.#moveTo(node, true);
       emit(this, "activate", node.item);
-    } else if (/^[\p{L}\p{N}_.]$/u.test(event.key)) {
-      this.#moveTo(this.#findTyped(event, place), follows);
+    } else if (this.#typed.takes(event)) {
+      const names = this.#rows.map(({ item }) => this.#model.name(item));
+      this.#moveTo(this.#rows[this.#typed.find(event, names, place)], follows);
     } else {
       return;
     }
     event.preventDefault();
-  }
-
-  /**
-   * @param {KeyboardEvent} event
-   * @param {number} place
-   */
-  #findTyped(event, place) {
-    const continues = event.timeStamp - this.#typed.at < 800;
-    const text = (continues ? this.#typed.text : "") + event.key.toLowerCase();
-    this.#typed = { text, at: event.timeStamp };
-    const from = Math.max(0, continues ? place : place + 1);
-    /** @param {TreeNode<T>} node */
-    const matches = (node) => this.#model.name(node.item).toLowerCase().startsWith(text);
-    return this.#rows.slice(from).find(matches) ?? this.#rows.find(matches);
   }
 }

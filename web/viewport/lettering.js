@@ -1,28 +1,20 @@
 /** @import { MarkerLabel } from "../protocol.js" */
 
+import { h } from "../ui/dom.js";
+
 const FLASH_MS = 1200;
 
 /** The words over the 3D view: markers' names, and a passing notice. */
 export class Lettering {
-  element = document.createElement("div");
-  #labels = document.createElement("div");
-  #notice = document.createElement("div");
+  #labels = h("div", { id: "marker-labels", "aria-hidden": "true" });
+  #notice = h("div", { id: "flight-speed", "aria-live": "polite" });
   #noticeTimer = 0;
-
-  constructor() {
-    this.element.className = "lettering";
-    this.#labels.id = "marker-labels";
-    this.#labels.setAttribute("aria-hidden", "true");
-    this.#notice.id = "flight-speed";
-    this.#notice.setAttribute("aria-live", "polite");
-    this.element.append(this.#labels, this.#notice);
-  }
+  element = h("div", { class: "lettering" }, this.#labels, this.#notice);
 
   /** @param {MarkerLabel[]} labels */
   label(labels) {
     const elements = labels.map(({ name, x, y }) => {
-      const element = document.createElement("span");
-      element.textContent = name;
+      const element = h("span", {}, name);
       element.style.translate = `${x + 7}px ${y - 7}px`;
       return element;
     });

@@ -3,6 +3,7 @@
 /** @import { Point } from "./input.js" */
 /** @import { Request, Show } from "./messages.js" */
 
+import { emit } from "../ui/dom.js";
 import { Channel } from "./channel.js";
 import { listen } from "./input.js";
 import { Lettering } from "./lettering.js";
@@ -105,15 +106,6 @@ export class Viewport extends EventTarget {
     await this.#ask({ command: { type: "setOptions", options: this.#shown.options }, drawn: true });
   }
 
-  /**
-   * @param {string | undefined} camera a link's `cam`; without one, the default view
-   * @returns {Promise<void>}
-   */
-  async setCamera(camera) {
-    this.#supersede({ ...this.#shown, camera });
-    await this.#ask({ command: { type: "setCamera", camera: camera ?? null }, drawn: true });
-  }
-
   /** @returns {Promise<string>} the link's `cam` for the view as it is now */
   async camera() {
     const answer = await this.#send({ type: "getCamera" });
@@ -207,8 +199,8 @@ export class Viewport extends EventTarget {
       this.#observer.observe(canvas);
     }
     this.#channel = new Channel(this.#engine, canvas, {
-      status: (status) => this.#emit("status", status),
-      playhead: (playhead) => this.#emit("frame", playhead),
+      status: (status) => emit(this, "status", status),
+      playhead: (playhead) => emit(this, "frame", playhead),
       labels: (labels) => this.#lettering.label(labels),
       flying: (flying) => this.#setFlying(flying),
       crash: (cause, unanswered) => this.#recover(cause, unanswered),
@@ -255,26 +247,21 @@ export class Viewport extends EventTarget {
 
   /** @param {string} cause */
   #reportFailure(cause) {
-    this.#emit("status", { gpu: "unavailable", message: `The 3D view has stopped: ${cause}` });
+    emit(this, "status", { gpu: "unavailable", message: `The 3D view has stopped: ${cause}` });
   }
 
   /** @param {Show} shown */
   #replace(shown) {
-    this.#supersede(shown);
-    this.#parts = [];
-    this.#steering = false;
-    this.#selection = { type: "select", span: null };
-    this.#hovered = undefined;
-    return this.#ask({ show: shown, drawn: true });
-  }
-
-  /** @param {Show} shown */
-  #supersede(shown) {
     this.#shown = shown;
     this.#epoch++;
     clearTimeout(this.#restTimer);
     // The host may have been revealed in this same task, before the observer hears of it.
     this.#resize();
+    this.#parts = [];
+    this.#steering = false;
+    this.#selection = { type: "select", span: null };
+    this.#hovered = undefined;
+    return this.#ask({ show: shown, drawn: true });
   }
 
   #resize() {
@@ -296,7 +283,7 @@ export class Viewport extends EventTarget {
       const camera = await this.camera();
       if (epoch !== this.#epoch) return;
       this.#shown = { ...this.#shown, camera };
-      this.#emit("camera", camera);
+      emit(this, "camera", camera);
     }, REST_MS);
   }
 
@@ -307,7 +294,7 @@ export class Viewport extends EventTarget {
     if (!scene || scene !== this.#shown.scene) return;
     const { path, span } = hit?.record ?? hit ?? { path: null, span: null };
     this.#selection = path && span ? { type: "selectIn", path, span } : { type: "select", span };
-    this.#emit("pick", hit);
+    emit(this, "pick", hit);
   }
 
   /**
@@ -328,7 +315,7 @@ export class Viewport extends EventTarget {
       const hovered = hit ? `${hit.span.start} ${hit.record?.span.start} ${hit.label}` : undefined;
       if (scene === this.#shown.scene && hovered !== this.#hovered) {
         this.#hovered = hovered;
-        this.#emit("hover", hit);
+        emit(this, "hover", hit);
       }
     }
     this.#hoverBusy = false;
@@ -345,14 +332,6 @@ export class Viewport extends EventTarget {
    */
   async #ask(request) {
     return this.#channel?.ask(request) ?? null;
-  }
-
-  /**
-   * @param {"pick" | "hover" | "camera" | "frame" | "status"} type
-   * @param {unknown} detail
-   */
-  #emit(type, detail) {
-    this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 }
 

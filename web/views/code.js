@@ -1,5 +1,6 @@
 // A disassembly, whose jumps can be followed and whose lines can be marked.
 
+import { holds } from "../spans.js";
 import { h } from "../ui/dom.js";
 
 /** @import { CodeLine, Span } from "../protocol.js" */
@@ -68,9 +69,7 @@ export class Code {
   /** @param {Span | null} selected */
   goToBytes(selected) {
     const at = selected?.start ?? -1;
-    this.goTo(
-      this.#lines.find(({ span }) => span.start <= at && at < span.start + span.len)?.word ?? -1,
-    );
+    this.goTo(this.#lines.find(({ span }) => holds(span, at))?.word ?? -1);
   }
 }
 

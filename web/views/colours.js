@@ -1,4 +1,6 @@
+import { clip, endOf } from "../spans.js";
 import { h } from "../ui/dom.js";
+import { hexOffset } from "../ui/format.js";
 
 /**
  * A palette, each colour tied to its bytes.
@@ -9,7 +11,7 @@ import { h } from "../ui/dom.js";
 export function coloursView(colours, { select }) {
   const buttons = colours.map(({ rgb, span }, index) => {
     const code = `#${rgb.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
-    const title = `${index} (0x${index.toString(16)}): ${code}`;
+    const title = `${index} (${hexOffset(index)}): ${code}`;
     const button = h("button", {
       type: "button",
       title,
@@ -32,7 +34,7 @@ export function coloursView(colours, { select }) {
     element: h("div", { class: "colours" }, grid),
     mark(span) {
       for (const [index, { span: own }] of colours.entries()) {
-        const isIn = span && span.start < own.start + own.len && own.start < span.start + span.len;
+        const isIn = span && clip(span, own.start, endOf(own));
         buttons[index].ariaPressed = String(Boolean(isIn));
       }
     },

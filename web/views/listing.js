@@ -10,7 +10,8 @@ import { hasThumbnail, thumbnailGrid } from "./thumbnail-grid.js";
  * @param {import("./view.js").Context} context
  * @returns {import("./view.js").StageView}
  */
-export function listingView(path, { listings, navigate, signal }) {
+export function listingView(path, context) {
+  const { listings, navigate, signal } = context;
   /** @type {TreeView<import("../panes/listings.js").Entry>} */
   const table = new TreeView({
     label: "Folder contents",
@@ -25,7 +26,7 @@ export function listingView(path, { listings, navigate, signal }) {
     ],
     inSight: (entries) => listings.wantSizes(entries),
   });
-  const grid = thumbnailGrid(listings.thumbnails, signal);
+  const grid = thumbnailGrid(context);
   grid.element.hidden = true;
   for (const view of [table, grid]) on(view, "select", (entry) => navigate(entry.path));
 

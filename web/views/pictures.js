@@ -1,5 +1,6 @@
 // Every sequence of a file, playing. Each is decoded when it first comes into sight.
 
+import { holds } from "../spans.js";
 import { toImageData } from "../ui/bitmap.js";
 import { breathe, byId, emit, fill, h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
@@ -187,10 +188,8 @@ class Card {
 
   /** @param {Span | null} span */
   mark(span) {
-    /** @param {{ span: Span }} part */
-    const holds = ({ span: own }) =>
-      span && own.start <= span.start && span.start < own.start + own.len;
-    const isChosen = Boolean(holds(this.#sequence) || this.#frames.some(holds));
+    const parts = [this.#sequence, ...this.#frames];
+    const isChosen = parts.some((part) => span && holds(part.span, span.start));
     this.element.ariaPressed = String(isChosen);
     if (isChosen) this.element.scrollIntoView({ block: "nearest" });
     return isChosen;

@@ -1,23 +1,28 @@
 import { entryCells } from "../panes/listings.js";
+import { Thumbnails } from "../thumbnails/thumbnails.js";
 import { h } from "../ui/dom.js";
 import { GridView } from "../ui/grid-view.js";
 
 /** @import { Entry } from "../panes/listings.js" */
-/** @import { Thumbnails, Want } from "../thumbnails/thumbnails.js" */
+/** @import { Want } from "../thumbnails/thumbnails.js" */
 
 /** A picture that is smaller than this is enlarged, and should keep its pixels sharp. */
 const SMALL = 100;
+
+/** @type {Thumbnails | undefined} It outlasts each grid, and so do its workers. */
+let shared;
 
 /** @param {Entry} entry */
 export const hasThumbnail = ({ kind }) => kind === "model" || kind === "image";
 
 /**
  * Files as tiles, each with its kind's icon until it has a picture.
- * @param {Thumbnails} thumbnails
- * @param {AbortSignal} signal
+ * @param {import("./view.js").Context} context
  * @returns {GridView<Entry>}
  */
-export function thumbnailGrid(thumbnails, signal) {
+export function thumbnailGrid({ loader, listings, signal }) {
+  shared ??= new Thumbnails(loader.fork(), () => listings.list(""));
+  const thumbnails = shared;
   /** @type {WeakMap<HTMLElement, Want>} */
   const wants = new WeakMap();
   /** @param {[Entry, HTMLElement]} shown */

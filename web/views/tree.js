@@ -1,5 +1,6 @@
 // A file of nested settings, each tied to its bytes.
 
+import { holds } from "../spans.js";
 import { h, on } from "../ui/dom.js";
 import { pathLink } from "../ui/path-link.js";
 import { TreeView } from "../ui/tree-view.js";
@@ -42,9 +43,7 @@ export function treeView(items, { select }) {
     },
     mark(selected) {
       const at = selected?.start ?? -1;
-      /** @param {Branch} branch */
-      const holds = ({ span }) => span && span.start <= at && at < span.start + span.len;
-      tree.reveal((siblings) => siblings.findIndex(holds));
+      tree.reveal((siblings) => siblings.findIndex(({ span }) => holds(span, at)));
     },
   };
 }

@@ -24,10 +24,9 @@ const WASM_FEATURES: [&str; 7] = [
     "--enable-simd",
 ];
 
-/// The files that a browser is pointed at. Each is bundled with what it imports.
-const ENTRIES: [&str; 5] = [
+/// The files that a browser is pointed at besides `web/main.js`, each bundled with its imports.
+const ENTRIES: [&str; 4] = [
     "web/style/all.css",
-    "web/main.js",
     "web/loader/worker.js",
     "web/viewport/worker.js",
     "web/thumbnails/worker.js",
@@ -75,6 +74,13 @@ fn bundle(dist: &Path) -> Result<()> {
     let esbuild = "npm exec --no -- esbuild --minify --log-level=warning --allow-overwrite";
     let bundling = "--bundle --format=esm --external:*hexcavate-wasm.js --outbase=. --outdir=dist";
     run(command(&format!("{esbuild} {bundling}")).args(ENTRIES))?;
+    // The page's extras are fetched on first use. What they share with the rest is `web/chunk.js`.
+    run(&mut command(&format!(
+        "{esbuild} {bundling} --splitting --chunk-names=web/[name] web/main.js"
+    )))?;
+    let (page, preload) =
+        (dist.join("index.html"), r#"<link rel="modulepreload" href="web/chunk.js">"#);
+    fs::write(&page, fs::read_to_string(&page)?.replace("</head>", &format!("{preload}</head>")))?;
     let bindings = ["hexcavate-wasm.js", "hexcavate-webgl.js"].map(|name| dist.join(name));
     let mut minify = command(&format!("{esbuild} --outbase=dist --outdir=dist"));
     run(minify.args(bindings))

@@ -9,7 +9,7 @@ use hexcavate_vfs::{Entry, File};
 use crate::asset::Gallery;
 use crate::j3d::{LAID_OVER, SEPARATOR, laid_over};
 use crate::{Asset, Content, Explorer, Notice, scene_error};
-use names::Names;
+pub(crate) use names::Names;
 
 pub struct Exported {
     /// `glb` or `png`.

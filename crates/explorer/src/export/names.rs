@@ -10,21 +10,42 @@ use crate::Explorer;
 
 const LONGEST: usize = 60;
 
-/// The names given out in one folder, each with the number of its last copy.
+/// The names given out so far, in lower case, each with the number of its last copy.
 #[derive(Default)]
-pub(super) struct Names(HashMap<String, u32>);
+pub(crate) struct Names(HashMap<String, u32>);
+
+/// By Windows, where the files may end up.
+fn is_refused(letter: char) -> bool {
+    letter.is_control() || "\\<>:\"|?*".contains(letter)
+}
 
 impl Names {
     /// Makes a name from inside a file fit to be a file's, less its suffix.
     pub(super) fn take(&mut self, wanted: &str) -> String {
         // No name keeps a tilde of its own, so none can pass for a copy.
-        let is_refused = |c: char| c.is_control() || "/\\<>:\"|?*~".contains(c);
-        let name: String = wanted.replace(is_refused, "_").chars().take(LONGEST).collect();
+        let name = wanted.replace(|it| is_refused(it) || "/~".contains(it), "_");
+        let name: String = name.chars().take(LONGEST).collect();
         let name = if name.is_empty() || name.starts_with('.') { format!("_{name}") } else { name };
-        match self.0.entry(name.to_lowercase()).and_modify(|copy| *copy += 1).or_insert(1) {
-            1 => name,
-            copy => format!("{name}~{copy}"),
+        self.distinct(&name, "")
+    }
+
+    /// Makes a file's path fit for a ZIP.
+    pub(crate) fn take_path(&mut self, wanted: &str) -> String {
+        let path = wanted.replace(is_refused, "_");
+        let dot = path.rfind('.').filter(|&dot| !path[dot..].contains('/'));
+        let (stem, suffix) = path.split_at(dot.unwrap_or(path.len()));
+        self.distinct(stem, suffix)
+    }
+
+    fn distinct(&mut self, stem: &str, suffix: &str) -> String {
+        let mut name = format!("{stem}{suffix}");
+        let wanted = name.to_lowercase();
+        while self.0.contains_key(&name.to_lowercase()) {
+            let copy = self.0.entry(wanted.clone()).and_modify(|copy| *copy += 1).or_default();
+            name = format!("{stem}~{copy}{suffix}");
         }
+        self.0.insert(name.to_lowercase(), 1);
+        name
     }
 }
 
@@ -41,5 +62,19 @@ impl Explorer {
         let mut others = listing.namesakes(name).iter().map(Entry::name).filter(|&it| it != name);
         let is_shared = others.any(|other| is_model_or_picture(other) || other == stem(other));
         Ok(if is_shared || !is_model_or_picture(name) { name } else { own }.to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Names;
+
+    #[test]
+    fn no_path_is_given_twice_even_to_one_that_looks_like_a_copy() {
+        let mut names = Names::default();
+        let wanted = ["a~2.txt", "a.txt", "A.txt", "a~3.txt", "d.e/f", "D.e/f", "g:h", "g?h"];
+        let given =
+            ["a~2.txt", "a.txt", "A~3.txt", "a~3~2.txt", "d.e/f", "D.e/f~2", "g_h", "g_h~2"];
+        assert_eq!(wanted.map(|path| names.take_path(path)), given);
     }
 }

@@ -130,6 +130,11 @@ impl Document {
         self.facts.push(Fact { label: label.to_owned(), value: value.into(), path: None });
     }
 
+    pub(super) fn link_fact(&mut self, label: &str, value: &str, path: &str) {
+        let (label, value, path) = (label.to_owned(), value.to_owned(), Some(path.to_owned()));
+        self.facts.push(Fact { label, value, path });
+    }
+
     fn describe(&mut self, file: &File) {
         self.fact("Format", file.format.title());
         self.fact("Size", format!("{} bytes", grouped(file.contents.size())));
@@ -191,16 +196,16 @@ impl Document {
     fn tell_origin(&mut self, listed: &Listed, top_mount: &str) {
         let entry = &listed.entry;
         if let Some(archive) = entry.archive() {
-            let (value, path) = (archive.to_owned(), Some(archive.to_owned()));
-            self.facts.push(Fact { label: "Stored in".into(), value, path });
+            self.link_fact("Stored in", archive, archive);
         } else if entry.mount() != top_mount || !listed.hides.is_empty() {
             self.fact("Loose file", entry.full_path());
         }
         for copy in &listed.hides {
-            // A loose copy has the very path that the winner has taken.
-            let path = copy.archive().map(|_| copy.stored_path().to_owned());
-            let value = copy.archive().map_or_else(|| copy.full_path(), str::to_owned);
-            self.facts.push(Fact { label: "Hides copy in".into(), value, path });
+            match copy.archive() {
+                Some(archive) => self.link_fact("Hides copy in", archive, copy.stored_path()),
+                // A loose copy has the very path that the winner has taken.
+                None => self.fact("Hides copy in", copy.full_path()),
+            }
         }
     }
 

@@ -23,17 +23,16 @@ pub(super) async fn source_id(root: &Entry) -> Result<Option<String>> {
 }
 
 pub(super) fn kind(entry: &Entry) -> Kind {
+    use Format::{Bdl, Bmd, Bmt, Bti, Cob, Gaf, Jpeg, Pal, Pcx, Sct, Tdf, Text, ThreeDo, Tnt};
     match Format::from_name(entry.name()) {
         _ if entry.is_folder() => Kind::Folder,
         format if format.is_archive() => Kind::Archive,
-        Format::ThreeDo | Format::Bmd | Format::Bdl => Kind::Model,
-        Format::Tnt | Format::Sct => Kind::Model,
-        Format::Gaf | Format::Pcx | Format::Pal | Format::Bti | Format::Bmt => Kind::Image,
-        format if crate::j3d::is_animation(format) => Kind::Animation,
+        ThreeDo | Bmd | Bdl | Tnt | Sct => Kind::Model,
         format if format.is_oogl() => Kind::Model,
-        Format::Jpeg => Kind::Image,
-        Format::Cob => Kind::Animation,
-        Format::Text | Format::Tdf => Kind::Text,
+        Gaf | Pcx | Pal | Bti | Bmt | Jpeg => Kind::Image,
+        Cob => Kind::Animation,
+        format if crate::j3d::is_animation(format) => Kind::Animation,
+        Text | Tdf => Kind::Text,
         _ => Kind::Other,
     }
 }

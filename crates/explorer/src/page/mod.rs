@@ -67,7 +67,6 @@ struct Memory {
     explorer: Explorer,
     originals: Rc<edit::Originals>,
     index: RefCell<Option<search::Index>>,
-    packer: RefCell<Option<pack::Packer>>,
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
     dissected: Latest<Target, bytes::Dissected>,
@@ -81,7 +80,6 @@ impl Memory {
             explorer,
             originals,
             index: RefCell::default(),
-            packer: RefCell::default(),
             sorted: Latest::new(),
             gallery: Latest::new(),
             dissected: Latest::new(),
@@ -177,15 +175,10 @@ impl Memory {
                 let name = format!("{stem}.{}", exported.suffix);
                 Reply::Export(Download { name, bytes: exported.bytes })
             }
-            Request::Pack { path, converts } => {
-                let packer = match self.packer.take() {
-                    Some(packer) => packer,
-                    None => pack::Packer::new(explorer, path, converts).await?,
-                };
-                let (packed, rest) = apart(packer.step(explorer)).await?;
-                self.packer.replace(rest);
-                Reply::Pack(packed)
+            Request::Pack { top, path, converts, after } => {
+                Reply::Pack(apart(pack::pack(explorer, &top, &path, converts, after)).await?)
             }
+            Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
             Request::Index => {
                 Reply::Index(self.with_index(async |it| apart(it.step()).await).await)
             }

@@ -1,22 +1,94 @@
-//! A folder as a ZIP, handed to the page a file at a time.
+//! A ZIP's members, which any loader can make in any order, and then the bytes around them.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::io::{self, Write};
-use std::rc::Rc;
 
-use hexcavate_core::{Error, ErrorKind, Result};
+use flate2::{Compress, Compression, FlushCompress};
+use hexcavate_core::{Error, ErrorKind, Result, Span};
 use hexcavate_vfs::{Entry, join};
-use rawzip::{CompressionMethod, ZipArchiveWriter};
+use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 
-use super::protocol::Packed;
+use super::protocol::{Checksum, Deflated, Member, Packed, ZipFrame};
+use crate::export::Names;
 use crate::{Descend, Explorer, Walk};
 
-/// What has been written and not yet handed over.
-#[derive(Clone, Default)]
-struct Outbox(Rc<RefCell<Vec<u8>>>);
+/// No more of an unconverted file than this is held at once.
+const STEP: u64 = 16 << 20;
+/// A ZIP counts a path's bytes in 16 bits, and this leaves room for the number of a copy.
+const LONGEST_PATH: usize = 65_000;
 
-impl Write for Outbox {
+pub(super) async fn pack(
+    explorer: &Explorer,
+    top: &str,
+    path: &str,
+    converts: bool,
+    after: Checksum,
+) -> Result<Packed> {
+    let entry = stored(explorer.find(top).await?, path).await?;
+    let is_entered = match entry.is_folder() || !converts {
+        true => path.is_empty(),
+        false => entry.open().await?.format.is_archive(),
+    };
+    let mut packed = Packed::default();
+    if is_entered {
+        let mut walk = Walk::inside(&entry, Descend::StoredFolders);
+        while let Some(found) = walk.next().await {
+            match found {
+                // A folder converts to something if it is a stage.
+                Ok(found) if found.entry.is_folder() && !converts => {}
+                Ok(found) => packed.inside.push(join(path, &found.path)),
+                Err(error) => packed.skipped.push(error.to_string()),
+            }
+        }
+    } else if converts {
+        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let source = if path.is_empty() { top.to_owned() } else { join(top, path) };
+        for (name, bytes) in explorer.export_all(&source).await? {
+            let file = deflate(join(folder, &name), &bytes, Checksum::default(), true);
+            packed.files.push(file.map_err(|error| entry.blame(error))?);
+        }
+    } else {
+        let contents = entry.contents().await?;
+        let bytes = contents.read(Span::new(after.size, STEP))?;
+        let is_last = after.size + STEP >= contents.size();
+        let file = deflate(path.to_owned(), &bytes, after, is_last);
+        packed.files.push(file.map_err(|error| entry.blame(error))?);
+    }
+    Ok(packed)
+}
+
+/// What a walk met at `path`, which a game's folder may show another copy of.
+async fn stored(mut entry: Entry, path: &str) -> Result<Entry> {
+    for name in path.split_terminator('/') {
+        let found = entry.list_own().await?.find(name).map(|listed| listed.entry.clone());
+        let gone = || entry.blame(Error::new(ErrorKind::NotFound, format!("it has no {name}")));
+        entry = found.ok_or_else(gone)?;
+    }
+    Ok(entry)
+}
+
+/// A piece that is not the last ends on a whole byte, so the next can follow it.
+fn deflate(path: String, plain: &[u8], after: Checksum, is_last: bool) -> Result<Deflated> {
+    if path.len() > LONGEST_PATH {
+        return Err(Error::new(ErrorKind::Limit, "its path is too long for a ZIP"));
+    }
+    // At worst a byte takes 9 bits.
+    let mut bytes = Vec::with_capacity(plain.len() + plain.len() / 4 + 1024);
+    let flush = if is_last { FlushCompress::Finish } else { FlushCompress::Sync };
+    let outcome = Compress::new(Compression::fast(), false).compress_vec(plain, &mut bytes, flush);
+    if outcome.is_err() || bytes.len() == bytes.capacity() {
+        return Err(Error::new(ErrorKind::Io, "it could not be compressed"));
+    }
+    bytes.shrink_to_fit();
+    let mut hasher = crc32fast::Hasher::new_with_initial(after.crc);
+    hasher.update(plain);
+    let checksum = Checksum { size: after.size + plain.len() as u64, crc: hasher.finalize() };
+    Ok(Deflated { path, checksum, is_last, bytes })
+}
+
+struct Shared<'a>(&'a RefCell<Vec<u8>>);
+
+impl Write for Shared<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.borrow_mut().write(bytes)
     }
@@ -26,86 +98,27 @@ impl Write for Outbox {
     }
 }
 
-pub(super) struct Packer {
-    path: String,
-    /// Whether it holds GLB and PNG files, rather than the files themselves.
-    converts: bool,
-    /// A file that is packed by itself, for its many pictures.
-    lone: Option<Entry>,
-    walk: Option<Walk>,
-    zip: ZipArchiveWriter<Outbox>,
-    outbox: Outbox,
-    /// In lower case, since a ZIP may be unpacked where case does not count.
-    names: HashSet<String>,
-}
-
-impl Packer {
-    pub(super) async fn new(explorer: &Explorer, path: String, converts: bool) -> Result<Self> {
-        let (top, outbox) = (explorer.find(&path).await?, Outbox::default());
-        let is_folder = top.is_folder() || top.open().await?.format.is_archive();
-        let descend = if converts { Descend::Archives } else { Descend::StoredFolders };
-        let walk = is_folder.then(|| Walk::inside(&top, descend));
-        let (lone, zip) = ((!is_folder).then_some(top), ZipArchiveWriter::new(outbox.clone()));
-        Ok(Self { path, converts, lone, walk, zip, outbox, names: HashSet::new() })
-    }
-
-    /// Packs one more file. Gives itself back unless the ZIP is then whole.
-    pub(super) async fn step(mut self, explorer: &Explorer) -> Result<(Packed, Option<Self>)> {
-        let outcome = self.add_next(explorer).await.transpose();
-        let (files, outbox) = (self.names.len(), self.outbox.clone());
-        let rest = match outcome {
-            Some(_) => Some(self),
-            None => self.zip.finish().map(|_| None).map_err(zip_error)?,
-        };
-        let skipped = outcome.and_then(Result::err).map(|error| error.to_string());
-        Ok((Packed { bytes: outbox.0.take(), files, skipped, is_done: rest.is_none() }, rest))
-    }
-
-    /// `None` when there is no more.
-    async fn add_next(&mut self, explorer: &Explorer) -> Result<Option<()>> {
-        if self.lone.take().is_some() {
-            return self.convert(explorer, &self.path.clone(), "").await.map(Some);
+#[inline(never)]
+pub(super) fn frame(members: &[Member]) -> Result<ZipFrame> {
+    let (written, mut gaps) = (RefCell::default(), Vec::new());
+    let mut write = || -> std::result::Result<(), rawzip::Error> {
+        let (mut zip, mut names) = (ZipArchiveWriter::new(Shared(&written)), Names::default());
+        let filler = vec![0; 1 << 16];
+        for Member { path, checksum, deflated_size } in members {
+            let name = names.take_path(path);
+            let file = zip.new_file(&*name).compression_method(CompressionMethod::DEFLATE);
+            let (mut entry, _) = file.start()?;
+            let gap = written.borrow().len();
+            gaps.push(gap);
+            // The writer learns sizes and offsets only by counting what it is given.
+            while let left @ 1.. = deflated_size - entry.compressed_bytes() {
+                entry.write_all(&filler[..left.min(filler.len() as u64) as usize])?;
+                written.borrow_mut().truncate(gap);
+            }
+            entry.finish(DataDescriptorOutput::new(checksum.crc, checksum.size))?;
         }
-        let Some(walk) = &mut self.walk else { return Ok(None) };
-        let Some(found) = walk.next().await.transpose()? else { return Ok(None) };
-        if self.converts {
-            let folder = found.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-            self.convert(explorer, &join(&self.path, &found.path), folder).await?;
-        } else if !found.entry.is_folder() {
-            self.add(&found.path, &found.entry.contents().await?.read_all()?)?;
-        }
-        Ok(Some(()))
-    }
-
-    async fn convert(&mut self, explorer: &Explorer, path: &str, folder: &str) -> Result<()> {
-        let files = explorer.export_all(path).await?;
-        files.iter().try_for_each(|(name, bytes)| self.add(&join(folder, name), bytes))
-    }
-
-    fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
-        let plain = path.replace(|c: char| c.is_control() || r#"<>:"|?*"#.contains(c), "_");
-        let (stem, suffix) = plain.split_at(
-            plain.rfind('.').filter(|&dot| !plain[dot..].contains('/')).unwrap_or(plain.len()),
-        );
-        let (mut name, mut copy) = (plain.clone(), 1);
-        while !self.names.insert(name.to_lowercase()) {
-            copy += 1;
-            name = format!("{stem}~{copy}{suffix}");
-        }
-        let mut write = || -> std::result::Result<(), rawzip::Error> {
-            let file = self.zip.new_file(&*name).compression_method(CompressionMethod::DEFLATE);
-            let (mut entry, config) = file.start()?;
-            let level = flate2::Compression::fast();
-            let mut writer = config.wrap(flate2::write::DeflateEncoder::new(&mut entry, level));
-            writer.write_all(bytes)?;
-            let (encoder, descriptor) = writer.finish()?;
-            encoder.finish()?;
-            entry.finish(descriptor).map(drop)
-        };
-        write().map_err(zip_error)
-    }
-}
-
-fn zip_error(error: rawzip::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("the ZIP cannot be written: {error}"))
+        zip.finish().map(drop)
+    };
+    write().map_err(|it| Error::new(ErrorKind::Io, format!("the ZIP cannot be written: {it}")))?;
+    Ok(ZipFrame { bytes: written.into_inner(), gaps })
 }

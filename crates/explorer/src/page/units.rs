@@ -6,17 +6,12 @@ use hexcavate_scene::Options;
 use hexcavate_scene::ta::script::Performer;
 
 use super::outline::ta as outline;
-use super::protocol::{Document, Fact, ScriptPanel, View};
+use super::protocol::{Document, ScriptPanel, View};
 use crate::Explorer;
 use crate::ta::Links;
 use crate::ta::unit::{self, UNIT};
 
 impl Document {
-    fn link_fact(&mut self, label: &str, value: &str, path: &str) {
-        let (label, value, path) = (label.to_owned(), value.to_owned(), Some(path.to_owned()));
-        self.facts.push(Fact { label, value, path });
-    }
-
     /// A folder of units is shown as their catalogue, and a game's folder leads there.
     pub(super) async fn show_units(&mut self, explorer: &Explorer) -> Result<()> {
         let is_units = |name: &str| name.to_ascii_lowercase().starts_with("units");

@@ -9,6 +9,7 @@ mod maps;
 mod media;
 mod mounting;
 mod oogl;
+mod packing;
 mod reading;
 mod searching;
 mod session;

@@ -1,7 +1,7 @@
 //! The index of a whole source.
 
 use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Cursor, Match, Sort};
+use hexcavate_explorer::page::protocol::{Cursor, Kind, Match, Sort};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};
 
@@ -53,14 +53,26 @@ fn finds_paths_and_parts_once_each_however_deep_they_lie() {
     let query = |text: &str, sorts: &[Sort]| {
         ask!(session, Query { text: text.into(), sorts: sorts.to_vec() }).found
     };
-    assert_eq!(paths(&query("tnk", &[Sort::Model])), ["objects3d/tank.3do"]);
-    assert_eq!(paths(&query("inner hro", &[Sort::Model])), ["deep/odd.dat/inner.arc/hero.bmd"]);
+    assert_eq!(paths(&query("tnk", &[Sort::Path(Kind::Model)])), ["objects3d/tank.3do"]);
+    assert_eq!(
+        paths(&query("inner hro", &[Sort::Path(Kind::Model)])),
+        ["deep/odd.dat/inner.arc/hero.bmd"]
+    );
     assert_eq!(paths(&query("jeep", &[])), ["objects3d/jeep.3do", "a.ufo/objects3d/jeep.3do"]);
     assert_eq!(paths(&query("big tank", &[])), ["objects3d/tank.3do"]);
     let turret = &query("TURRET", &[])[0];
     assert_eq!((turret.sort, turret.place.keys["at"].as_str()), (Sort::Piece, "0"));
     let joints = hexcavate_samples::j3d::small_model().joints.len();
     assert_eq!(query("", &[Sort::Joint]).len(), joints);
+}
+
+#[test]
+fn of_equal_matches_a_model_comes_first_and_then_the_shortest_name() {
+    let others = ["a/tank.txt", "b/tank.c"].map(|path| (path, b"words".to_vec()));
+    let (session, _) =
+        indexed([("deep/tank.3do", model("a", "b"))].into_iter().chain(others).collect());
+    let found = ask!(session, Query { text: "tank".into(), sorts: Vec::new() }).found;
+    assert_eq!(paths(&found), ["deep/tank.3do", "b/tank.c", "a/tank.txt"]);
 }
 
 #[test]

@@ -123,7 +123,7 @@ pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options:
             Some(frames) if offer.fit == Fit::Fully => counted(frames.into(), "frame"),
             Some(_) => "fits in part".into(),
         },
-        elsewhere: Some(Place { path: offer.path.clone(), keys: Options::new() }),
+        elsewhere: Some(Place::of_file(&offer.path)),
         switch: switch(&offer.name),
         ..Item::default()
     });

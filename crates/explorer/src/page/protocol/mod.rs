@@ -4,12 +4,14 @@
 
 mod bytes;
 mod document;
+mod pack;
 mod search;
 
 use std::collections::BTreeMap;
 
 pub use bytes::*;
 pub use document::*;
+pub use pack::*;
 pub use search::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -123,10 +125,16 @@ pub enum Request {
         path: String,
         options: BTreeMap<String, String>,
     },
-    /// The next part of a ZIP. A loader makes one at a time.
+    /// What goes in a ZIP of `top` for `path` beneath it: files as they are, or GLB and PNG.
     Pack {
+        top: String,
         path: String,
         converts: bool,
+        after: Checksum,
+    },
+    /// The rest of that ZIP, with a distinct name for each member.
+    FrameZip {
+        members: Vec<Member>,
     },
     /// Takes the index a step further. It and the next three must be asked one at a time.
     Index,
@@ -171,6 +179,7 @@ pub enum Reply {
     Read(Download),
     Export(Download),
     Pack(Packed),
+    FrameZip(ZipFrame),
     Index(Indexed),
     Query(Matches),
     Users(Matches),
@@ -184,19 +193,6 @@ pub struct Download {
     #[serde(with = "serde_bytes")]
     #[ts(type = "Uint8Array<ArrayBuffer>")]
     pub bytes: Vec<u8>,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Packed {
-    #[serde(with = "serde_bytes")]
-    #[ts(type = "Uint8Array<ArrayBuffer>")]
-    pub bytes: Vec<u8>,
-    /// How many the ZIP holds so far.
-    pub files: usize,
-    /// Why this step's file was left out.
-    pub skipped: Option<String>,
-    pub is_done: bool,
 }
 
 /// One layer of one file.
@@ -257,7 +253,7 @@ pub struct Listed {
 }
 
 /// Judged by name alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Kind {
     Folder,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Place;
+use super::{Kind, Place};
 
 /// How far the index has come.
 #[derive(Debug, Serialize, TS)]
@@ -19,13 +19,6 @@ pub struct Indexed {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Sort {
-    Folder,
-    Archive,
-    Model,
-    Animation,
-    Image,
-    Text,
-    Other,
     Unit,
     Piece,
     Joint,
@@ -35,6 +28,8 @@ pub enum Sort {
     /// One of the many pictures in a file.
     Sequence,
     Bytes,
+    #[serde(untagged)]
+    Path(Kind),
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -99,21 +99,19 @@ impl Index {
 
     fn add(&mut self, found: Located) {
         let is_new = self.seen.insert(found.entry.full_path());
-        let (sort, queue) = match kind(&found.entry) {
-            Kind::Folder => (Sort::Folder, Queue::Folders),
+        let kind = kind(&found.entry);
+        let queue = match kind {
             // Another archive's folder of this name may hold files that the game hides.
+            Kind::Folder => Queue::Folders,
             _ if !is_new => return,
-            Kind::Archive => (Sort::Archive, Queue::Archives),
-            Kind::Model => (Sort::Model, Queue::Named),
-            Kind::Image => (Sort::Image, Queue::Named),
-            Kind::Text => (Sort::Text, Queue::Named),
-            Kind::Animation => (Sort::Animation, Queue::Others),
-            Kind::Other => (Sort::Other, Queue::Others),
+            Kind::Archive => Queue::Archives,
+            Kind::Model | Kind::Image | Kind::Text => Queue::Named,
+            Kind::Animation | Kind::Other => Queue::Others,
         };
         let file = self.paths.len();
         self.paths.push(found);
         self.queues[queue as usize].push_back(file);
-        self.records.extend(is_new.then(|| Record::new(file, sort, "", None)));
+        self.records.extend(is_new.then(|| Record::new(file, Sort::Path(kind), "", None)));
     }
 }
 

@@ -7,12 +7,13 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
 use super::{Index, Record};
-use crate::page::protocol::{Match, Matches, Place, Sort};
+use crate::page::protocol::{Kind, Match, Matches, Place, Sort};
 
 const MOST_MATCHES: usize = 100;
 const MOST_USERS: usize = 5000;
 /// A word that is in the name beats any that is strewn along the path.
 const IN_NAME: i64 = 1000;
+const MODEL: Sort = Sort::Path(Kind::Model);
 
 impl Index {
     /// Each word must match the name, or else the path. No `sorts` means all.
@@ -32,9 +33,9 @@ impl Index {
                 total +=
                     in_name.map(|it| it + bonus).or_else(|| matcher.fuzzy_match(path, word))?;
             }
-            // Otherwise a file's name would bring up every one of its parts.
-            let is_model = matches!(record.sort, Sort::Model | Sort::Unit);
+            let is_model = matches!(record.sort, MODEL | Sort::Unit);
             let ties = (!is_model, name.len(), !record.name.is_empty(), path.len());
+            // Otherwise a file's name would bring up every one of its parts.
             is_named.then_some((Reverse(total), ties))
         };
         let wanted = self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.sort));
@@ -62,7 +63,7 @@ impl Index {
                 Some(names) => names.join(", "),
                 None => model.entry.name().to_owned(),
             };
-            Match { name, sort: Sort::Model, ..self.match_of(record) }
+            Match { name, sort: MODEL, ..self.match_of(record) }
         });
         Matches { total: uses.len(), found: found.collect() }
     }
@@ -73,7 +74,7 @@ impl Index {
 
     fn match_of(&self, record: &Record) -> Match {
         let is_its_model = |it: &&Record| {
-            it.sort == Sort::Model && self.paths[it.file].stem().to_lowercase() == record.refers_to
+            it.sort == MODEL && self.paths[it.file].stem().to_lowercase() == record.refers_to
         };
         let model = (record.sort == Sort::Unit).then(|| self.records.iter().find(is_its_model));
         let path = &self.paths[model.flatten().unwrap_or(record).file].path;

@@ -1,21 +1,23 @@
 // What the document on show can be saved as.
 
-import { nameOf } from "./link.js";
-import { isCancelled } from "./loader/loader.js";
-import { readFile } from "./loader/read-file.js";
-import { showDialog } from "./ui/dialog.js";
-import { fill, h } from "./ui/dom.js";
-import { download } from "./ui/download.js";
-import { counted, messageOf, shortSize } from "./ui/format.js";
-import { toast } from "./ui/toast.js";
+import { nameOf } from "../link.js";
+import { isCancelled } from "../loader/loader.js";
+import { readFile } from "../loader/read-file.js";
+import { closeRow, showDialog } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { download } from "../ui/download.js";
+import { counted, messageOf, shortSize } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+import { zipOf } from "./zip.js";
 
-/** @import { Command } from "./commands.js" */
-/** @import { Loader } from "./loader/loader.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Command } from "../commands.js" */
+/** @import { Loader } from "../loader/loader.js" */
+/** @import { Stage } from "../stage.js" */
 
 /**
- * Gives the reasons for what it left out.
- * @typedef {(loader: Loader, say: (progress: string) => void) => Promise<string[] | undefined>} Job
+ * @typedef {(progress: string, share?: number) => void} Say
+ * @typedef {(loader: Loader, say: Say) => Promise<string[] | undefined>} Job Gives the reasons for
+ *   what it left out.
  */
 
 const MOST_REASONS = 50;
@@ -63,24 +65,18 @@ export function exportCommands(stage, loader, sourceName) {
 }
 
 /**
- * @param {string} path
+ * @param {string} top
  * @param {string} stem
  * @param {boolean} converts
  * @returns {Job}
  */
-const zipJob = (path, stem, converts) => async (loader, say) => {
-  const parts = [];
-  const reasons = [];
-  for (;;) {
-    const { bytes, files, skipped, isDone } = await loader.ask({ verb: "pack", path, converts });
-    if (bytes.length > 0) parts.push(new Blob([bytes]));
-    if (skipped) reasons.push(skipped);
-    say(`${counted(files, "file")} packed`);
-    if (!isDone) continue;
-    if (files > 0) download(`${stem}.zip`, parts);
-    else toast("There is nothing here to export.");
-    return reasons;
-  }
+const zipJob = (top, stem, converts) => async (loader, say) => {
+  const { zip, skipped } = await zipOf(loader, { top, converts }, (done, found) =>
+    say(`${done.toLocaleString("en")} of ${counted(found, "file")}`, done / found),
+  );
+  if (zip) download(`${stem}.zip`, [zip]);
+  else if (skipped.length === 0) toast("There is nothing here to export.");
+  return skipped;
 };
 
 /**
@@ -92,19 +88,26 @@ async function run(job, loader) {
   const life = new AbortController();
   const status = h("p", { role: "status" });
   const bar = h("progress", { "aria-label": "Exporting" });
-  const close = h("button", {}, "Cancel");
-  const buttons = h("form", { method: "dialog", class: "actions" }, close);
+  const buttons = closeRow("Cancel");
   const dialog = showDialog("Export", bar, status, buttons);
   dialog.addEventListener("close", () => life.abort());
+  /** @type {Say} */
+  const say = (text, share) => {
+    if (life.signal.aborted) return;
+    fill(status, text);
+    if (share) bar.value = share;
+  };
   try {
-    const reasons = (await job(loader.fork(life.signal), (text) => fill(status, text))) ?? [];
+    const reasons = (await job(loader.fork(life.signal), say)) ?? [];
     if (reasons.length === 0) return dialog.close();
     fill(status, `Left out ${counted(reasons.length, "file")} that could not be read:`);
     const rows = reasons.slice(0, MOST_REASONS).map((reason) => h("li", {}, reason));
     status.after(h("ul", { class: "reasons", tabindex: 0 }, ...rows));
   } catch (error) {
-    if (!isCancelled(error)) fill(status, h("span", { class: "failed" }, messageOf(error)));
+    if (isCancelled(error)) return dialog.close();
+    fill(status, h("span", { class: "failed" }, messageOf(error)));
   }
+  life.abort();
   bar.remove();
-  fill(close, "Close");
+  fill(buttons.children[0], "Close");
 }

@@ -1,6 +1,6 @@
 // Arithmetic on stretches of bytes. Offsets pass 2^32, so none of it may use bit operators.
 
-/** @import { Span } from "../protocol.js" */
+/** @import { Span } from "./protocol.js" */
 
 /** @param {Span} span */
 export const endOf = (span) => span.start + span.len;

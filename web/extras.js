@@ -1,0 +1,7 @@
+// What a model's first view can do without. The release build makes it a file of its own.
+
+export { exportCommands } from "./export/commands.js";
+export { Palette } from "./find/palette.js";
+export { showKeys } from "./panes/keys.js";
+export { copyLink, shareCommands } from "./share.js";
+export { makeView } from "./views/view.js";
