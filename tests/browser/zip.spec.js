@@ -126,6 +126,7 @@ test("Cancel ends every loader", async ({ page }) => {
   const before = page.workers().length;
   await fromMenu(page, "Export", RAW);
   await expect.poll(() => page.workers().length).toBe(before + 3);
+  await page.mouse.click(5, 5);
   await page.getByRole("dialog").getByRole("button", { name: "Cancel" }).click();
   await expect.poll(() => page.workers().length).toBe(before);
   expect(await packers(page)).toBe(3);

@@ -90,6 +90,8 @@ async function run(job, loader) {
   const bar = h("progress", { "aria-label": "Exporting" });
   const buttons = closeRow("Cancel");
   const dialog = showDialog("Export", bar, status, buttons);
+  // A stray click beside it should not throw minutes of work away.
+  dialog.setAttribute("closedby", "closerequest");
   dialog.addEventListener("close", () => life.abort());
   /** @type {Say} */
   const say = (text, share) => {
