@@ -1,15 +1,13 @@
 // From a click to a whole picture, for a unit, a skinned model and a stage of the samples.
 //
 // Each round is a new page with the source open. The workers' calls to the browser are timed from
-// outside. Decompression is what the same click saves on a copy that is unpacked in advance.
+// outside. Decompression is sampled in rounds of its own, on the module as it is before it is split
+// and loses its functions' names.
 
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../browser/support/chromium.js";
-import { findCli } from "../browser/support/cli.js";
 import { SITE, serve } from "../browser/support/server.js";
 import { workerNamed } from "../browser/support/workers.js";
 
@@ -20,15 +18,13 @@ const VIEWS = [
   ["A stage", "sample-disc/sample.gcz", "files/res/Stage/F_HX100"],
 ];
 
-const hexcavate = (...args) => execFileSync(findCli(), args, { maxBuffer: Infinity });
-
-function unpack(packed, folder) {
-  hexcavate("extract", packed, "-o", folder);
-  for (const path of readdirSync(folder, { recursive: true }).filter((it) => it.endsWith(".arc"))) {
-    writeFileSync(join(folder, path), hexcavate("cat", "--decompress", join(folder, path)));
-  }
-  return folder;
-}
+const NAMED_MODULE = fileURLToPath(
+  new URL("../../target/wasm-bindgen/release/hexcavate-wasm_bg.wasm", import.meta.url),
+);
+/** In a mangled name, each word follows its length. */
+const DECODERS = /4zlib7inflate|4yaz06decode|5Chunk6unpack/;
+/** A decoder reads its own input, which has a column of its own. */
+const READERS = /6source6Source/;
 
 /** Runs in a worker, and adds up the time that it spends by kind. */
 function watch() {
@@ -62,18 +58,22 @@ function watch() {
   time("pipelines", GPUQueue.prototype, "onSubmittedWorkDone");
 }
 
-async function click(browser, site, input, source, path) {
+async function open(file, module) {
   const page = await browser.newPage({
     viewport: { width: 1280, height: 720 },
     serviceWorkers: "block",
   });
-  await page.goto(site);
-  await page.setInputFiles(input, source);
+  if (module) await page.route("**/*-wasm_bg.wasm", (route) => route.fulfill({ path: module }));
+  await page.goto(server.url);
+  await page.setInputFiles("#open-files", file);
   await page.waitForSelector('html[data-state="ready"]');
   await page.waitForTimeout(500);
-  const workers = await Promise.all(["loader", "viewport"].map((it) => workerNamed(page, it)));
-  await Promise.all(workers.map((worker) => worker.evaluate(watch)));
-  const total = await page.evaluate((hash) => {
+  return page;
+}
+
+/** Gives the time until the page is ready. */
+function click(page, path) {
+  return page.evaluate((hash) => {
     const [start, root] = [performance.now(), document.documentElement];
     history.pushState(null, "", hash);
     dispatchEvent(new PopStateEvent("popstate"));
@@ -85,28 +85,55 @@ async function click(browser, site, input, source, path) {
       new MutationObserver(look).observe(root, { attributes: true });
     });
   }, `#/${path}?frame=0`);
+}
+
+async function timeCalls(file, path) {
+  const page = await open(file);
+  const workers = await Promise.all(["loader", "viewport"].map((it) => workerNamed(page, it)));
+  await Promise.all(workers.map((worker) => worker.evaluate(watch)));
+  const total = await click(page, path);
   const [loader, viewport] = await Promise.all(workers.map((it) => it.evaluate(() => self.spent)));
   await page.close();
   return { ...viewport, total, read: loader.read, working: loader.working - loader.read };
 }
 
+/** Adds up V8's samples that have a decoder on their stack. */
+async function timeDecoders(file, path) {
+  const page = await open(file, NAMED_MODULE);
+  await browser.startTracing(page, { categories: ["disabled-by-default-v8.cpu_profiler"] });
+  await click(page, path);
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  await page.close();
+  const decoding = new Set();
+  let microseconds = 0;
+  for (const { pid, id, args } of traceEvents.filter(({ name }) => name === "ProfileChunk")) {
+    const { cpuProfile: { nodes = [], samples = [] } = {}, timeDeltas } = args.data;
+    const key = (node) => `${pid} ${id} ${node}`;
+    for (const { id: node, parent, callFrame } of nodes) {
+      const name = callFrame.functionName;
+      const inherits = decoding.has(key(parent)) && !READERS.test(name);
+      if (inherits || DECODERS.test(name)) decoding.add(key(node));
+    }
+    for (const [index, node] of samples.entries()) {
+      if (decoding.has(key(node))) microseconds += timeDeltas[index];
+    }
+  }
+  if (microseconds === 0) throw new Error(`no sample for ${path} matches ${DECODERS}`);
+  return microseconds / 1000;
+}
+
 const [server, browser] = [await serve(0), await chromium.launch(launchOptions())];
-const scratch = mkdtempSync(join(tmpdir(), "hexcavate-"));
 try {
   console.log("| ms | Read | Decompress | Parse | Upload | Pipelines and first frames | In all |");
   console.log("|---|---|---|---|---|---|---|");
-  for (const [index, [title, sample, path]] of VIEWS.entries()) {
-    const file = join(SITE, "samples", sample);
-    const folder = unpack(file, join(scratch, String(index)));
-    const [packed, plain] = [[], []];
-    for (let round = 0; round < ROUNDS; round++) {
-      packed.push(await click(browser, server.url, "#open-files", file, path));
-      plain.push(await click(browser, server.url, "#open-folder", folder, path));
+  for (const [title, sample, path] of VIEWS) {
+    const [file, rounds] = [join(SITE, "samples", sample), []];
+    while (rounds.length < ROUNDS) {
+      rounds.push({ ...(await timeCalls(file, path)), decoding: await timeDecoders(file, path) });
     }
-    const best = (rounds, key) => Math.min(...rounds.map((round) => round[key]));
-    const parse = Math.min(best(plain, "working"), best(packed, "working"));
-    const later = ["upload", "pipelines", "total"].map((key) => best(packed, key));
-    const row = [best(packed, "read"), best(packed, "working") - parse, parse, ...later];
+    const best = (key) => Math.min(...rounds.map((round) => round[key]));
+    const later = ["upload", "pipelines", "total"].map(best);
+    const row = [best("read"), best("decoding"), best("working") - best("decoding"), ...later];
     console.log(
       `| ${title} | ${row.map((it) => Math.round(it).toLocaleString("en")).join(" | ")} |`,
     );
@@ -114,5 +141,4 @@ try {
 } finally {
   await browser.close();
   server.close();
-  rmSync(scratch, { recursive: true });
 }

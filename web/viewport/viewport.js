@@ -84,7 +84,7 @@ export class Viewport extends EventTarget {
   }
 
   /**
-   * Adds a later part of the world that is shown. Resolves and rejects as `show` does.
+   * Adds a later part of the world that is shown. As `show`, but only the last waits for the screen.
    * @param {ArrayBuffer} part kept, not transferred
    * @returns {Promise<void>}
    */

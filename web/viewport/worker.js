@@ -1,6 +1,7 @@
 // Draws the viewport, off the page's thread. Any uncaught error makes the page replace this worker.
 
-/** @import { FromWorker, Playhead, Request, Start, Status, ToWorker } from "./messages.js" */
+/** @import { Command } from "../protocol.js" */
+/** @import { FromWorker, Playhead, Request, Show, Start, Status, ToWorker } from "./messages.js" */
 
 import { crashOnLostContext, instantiate } from "./bindings.js";
 import { cutOut, onCanvas } from "./cut-out.js";
@@ -10,6 +11,11 @@ import { Retries } from "./retries.js";
 const FRAME_TIMEOUT_MS = 100;
 const WORLD_PLAYHEAD_MS = 1000;
 const POLL_MS = 4;
+/**
+ * Without a scene the canvas is one stretched pixel, so that revealing it costs no frame.
+ * @type {Command}
+ */
+const BLANK = { type: "resize", width: 1, height: 1, scale: 1 };
 
 /** @type {import("./bindings.js").ViewportEngine} */
 let engine;
@@ -31,6 +37,13 @@ let announcedAt = 0;
 let flying = false;
 /** The request that brought the scene. */
 let showId = -1;
+
+/** @type {Command} The page's last `resize`. */
+let size = BLANK;
+/** @type {boolean | undefined} Undefined until the page has said. */
+let hasScene;
+let isWarm = false;
+let isPickable = true;
 
 let shownAt = 0;
 let drawing = false;
@@ -105,16 +118,16 @@ async function serve(id, request) {
   try {
     let answer = null;
     if ("show" in request) {
-      const { scene, options, camera } = request.show;
-      shownAt = performance.now();
-      announced = null;
       showId = id;
-      engine.show(scene && new Uint8Array(scene), options, camera);
-      engine.preparePicking();
+      show(request.show);
     } else if ("append" in request) {
       engine.append(new Uint8Array(request.append));
+      isPickable = false;
     } else if ("screenshot" in request) {
       answer = await screenshot();
+    } else if (request.command.type === "resize") {
+      size = request.command;
+      if (hasScene) engine.apply(size);
     } else {
       if (request.command.type === "fly") engine.advance(seconds());
       answer = engine.apply(request.command);
@@ -123,12 +136,35 @@ async function serve(id, request) {
       flying = !flying;
       post({ flying });
     }
-    if (request.drawn) awaitingFrame.push({ id, answer });
+    // The page sends a world's next part on this reply, and each would cost a frame of its own.
+    const isEarlyPart = ("show" in request || "append" in request) && engine.awaitsPart();
+    if (request.drawn && !isEarlyPart) awaitingFrame.push({ id, answer });
     else post({ id, answer });
   } catch (error) {
     post({ id, error: describe(error) });
   }
   redraw();
+}
+
+/** @param {Show} shown */
+function show({ scene, options, camera }) {
+  if (!scene && hasScene === false) return;
+  hasScene = scene !== null;
+  shownAt = performance.now();
+  announced = null;
+  isPickable = false;
+  engine.apply(scene ? size : BLANK);
+  engine.show(scene && new Uint8Array(scene), options, camera);
+}
+
+/** Does what can wait until the picture is up. */
+function getAhead() {
+  if (!isPickable) engine.preparePicking();
+  isPickable = true;
+  // A page that opens on a model never says that it has none, so this does not delay it.
+  if (hasScene !== false || isWarm) return;
+  isWarm = true;
+  engine.warmUp();
 }
 
 async function screenshot() {
@@ -162,6 +198,7 @@ async function redraw() {
       if (replies.length > 0) await nextFrame();
     }
     replies.forEach(post);
+    if (!stale || replies.length > 0) getAhead();
   }
   drawing = false;
 

@@ -88,7 +88,7 @@ struct Screen {
 impl Screen {
     fn new() -> Self {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let gpu = block_on(Gpu::request(&instance)).unwrap();
+        let gpu = block_on(Gpu::request(&instance, None)).unwrap();
         let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 },

@@ -29,6 +29,12 @@ pub struct Basic {
     white: [Owned<wgpu::TextureView>; 1],
 }
 
+pub struct Material {
+    /// Group 1, for each frame of its texture.
+    pub groups: Vec<wgpu::BindGroup>,
+    _uniforms: Owned<wgpu::Buffer>,
+}
+
 impl Basic {
     pub fn new(pipelines: &Pipelines) -> Result<Self> {
         let gpu = &pipelines.gpu;
@@ -68,13 +74,12 @@ impl Basic {
         Ok(Self { pipeline, layout, white: [Owned(texture::upload(gpu, "white", &white)?)] })
     }
 
-    /// A bind group for each frame of the material's texture, and the buffer that they share.
     pub fn material(
         &self,
         gpu: &Gpu,
         color: [u8; 3],
         texture: Option<(&Texture, &[Owned<wgpu::TextureView>])>,
-    ) -> Result<(Vec<wgpu::BindGroup>, Owned<wgpu::Buffer>)> {
+    ) -> Result<Material> {
         let plain = Sampler::default();
         let (sampler, frames) =
             texture.map_or((plain, &self.white[..]), |(texture, frames)| (texture.sampler, frames));
@@ -93,7 +98,7 @@ impl Basic {
             ];
             gpu.bind(&self.layout, resources)
         });
-        Ok((groups.collect(), Owned(uniforms)))
+        Ok(Material { groups: groups.collect(), _uniforms: Owned(uniforms) })
     }
 
     pub fn vertices(gpu: &Gpu, mesh: &Mesh) -> Result<wgpu::Buffer> {

@@ -17,12 +17,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub async fn request(instance: &wgpu::Instance) -> Result<Self> {
-        Self::request_for(instance, None).await
-    }
-
     /// On WebGL2 there is no adapter but a canvas's.
-    pub async fn request_for(
+    pub async fn request(
         instance: &wgpu::Instance,
         compatible_surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {

@@ -67,7 +67,7 @@ pub struct Counters {
 }
 
 impl Renderer {
-    /// How many of a world's pipelines a frame makes, unless told otherwise.
+    /// How many of a world's pipelines its first frame makes, unless told otherwise.
     pub const PIPELINES_PER_FRAME: usize = 8;
 
     pub fn new(gpu: Gpu, target: Target) -> Result<Self> {
@@ -112,16 +112,10 @@ impl Renderer {
             Some(old) => (old.surfaces, old.canvases),
             None => (Surfaces::new(gpu, &self.families)?, None),
         };
-        // The viewer adds a slot for a world's markers.
-        let slots = scene.placed().last().map_or(0, |placed| placed.slots.end);
-        let pose = Pose::new(gpu, slots + usize::from(scene.world.is_some()))?;
-        let view_group = gpu.bind(
-            &self.pipelines.view_layout,
-            [self.uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&pose.texture)],
-        );
+        let pose = Pose::new(gpu, scene.placed().last().map_or(0, |placed| placed.slots.end))?;
+        let view_group = self.view_group(&pose);
         surfaces.append(gpu, &mut self.families, scene)?;
-        let plotted = scene.models.first().filter(|model| !model.plot.placements.is_empty());
-        let plot = plotted.map(|model| GpuPlot::new(gpu, model)).transpose()?;
+        let plot = scene.plotted().map(|model| GpuPlot::new(gpu, model)).transpose()?;
         if plot.is_some() {
             self.plot.get_or_insert_with(|| PlotPipelines::new(&self.pipelines));
         }
@@ -133,8 +127,38 @@ impl Renderer {
         Ok(())
     }
 
-    /// Limits how many of a world's pipelines one frame makes. What still lacks its own is left
-    /// out. With `None`, and for any other scene, a frame makes all that it needs.
+    fn view_group(&self, pose: &Pose) -> wgpu::BindGroup {
+        let pose = wgpu::BindingResource::TextureView(&pose.texture);
+        let Pipelines { gpu, view_layout, .. } = &self.pipelines;
+        gpu.bind(view_layout, [self.uniforms.as_entire_binding(), pose])
+    }
+
+    /// Uses the grid's and the basic pipeline once, off screen. WebGL2 and software drivers finish
+    /// compiling a pipeline only at its first draw, which would otherwise hold up the first view.
+    pub fn warm_up(&self) -> Result<()> {
+        let (Pipelines { gpu, target, .. }, basic) = (&self.pipelines, &self.families.basic);
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let output = gpu.texture("the picture", [1, 1], target.format, usage, |_| {})?;
+        let (targets, pose) = (Targets::new(&self.pipelines, [1, 1])?, Pose::new(gpu, 1)?);
+        let material = basic.material(gpu, [0; 3], None)?;
+        let zeroes = gpu.empty_buffer("a mesh", 256, wgpu::BufferUsages::VERTEX)?;
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let output = output.create_view(&Default::default());
+        let mut pass = targets.begin(&mut encoder, [0; 3], &output, [Kept::Nothing; 2]);
+        pass.set_bind_group(0, &self.view_group(&pose), &[]);
+        self.grid.draw(&mut pass);
+        pass.set_pipeline(&basic.pipeline);
+        pass.set_bind_group(1, &material.groups[0], &[]);
+        (0..2).for_each(|slot| pass.set_vertex_buffer(slot, zeroes.slice(..)));
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    /// Limits how many of a world's pipelines its first frame makes. What still lacks its own is
+    /// left out. With `None`, and for any other scene, a frame makes all that it needs.
     pub fn set_pipeline_budget(&mut self, per_frame: Option<usize>) {
         self.pipeline_budget = per_frame;
     }
@@ -193,12 +217,14 @@ impl Renderer {
                 scene.canvases = Some(effects.canvases(&self.pipelines, view.size)?);
             }
             scene.pose.update(viewer.pose());
+            // Each batch costs a whole frame, so once something shows the batches get larger.
+            let growth = scene.surfaces.frames.min(2);
             let gx = gx::Frame {
                 gx: &mut self.families.gx,
                 pipelines: &self.pipelines,
                 camera: [view.camera.view_from_world(), view.clip_from_view],
                 copy: scene.canvases.as_ref().map(|canvases| &canvases.copy.view.0),
-                budget: world.and(self.pipeline_budget),
+                budget: world.and(self.pipeline_budget).map(|first| first << growth),
                 has_run_out: false,
             };
             scene.surfaces.plan(Context { viewer, pose: &scene.pose, gx });
@@ -238,7 +264,9 @@ impl Renderer {
             Some(scene) => {
                 self.pipeline_changes = self.encode(&mut encoder, (scene, frame), targets, target);
             }
-            None => drop(targets.begin(&mut encoder, &frame.view, target, [Kept::Nothing; 2])),
+            None => {
+                drop(targets.begin(&mut encoder, frame.view.background, target, [Kept::Nothing; 2]))
+            }
         }
         gpu.queue.submit([encoder.finish()]);
     }
@@ -269,7 +297,7 @@ impl Renderer {
             Some((_, canvases)) => (&canvases.copy.view.0, Kept::Everything),
             None => (ungraded, for_overlays),
         };
-        let mut pass = targets.begin(encoder, view, output, [Kept::Nothing, leaves]);
+        let mut pass = targets.begin(encoder, view.background, output, [Kept::Nothing, leaves]);
         pass.set_bind_group(0, &scene.view_group, &[]);
         if scene.surfaces.has_calls(Phase::Backdrop) {
             let [width, height] = view.size.map(|side| side as f32);
@@ -291,7 +319,8 @@ impl Renderer {
             if !targets.is_multisampled() {
                 pipelines.copy(encoder, &canvases.copy, ungraded);
             }
-            pass = targets.begin(encoder, view, ungraded, [Kept::Everything, for_overlays]);
+            pass =
+                targets.begin(encoder, view.background, ungraded, [Kept::Everything, for_overlays]);
             pass.set_bind_group(0, &scene.view_group, &[]);
         }
         surfaces(&mut pass, Phase::AfterCopy);
@@ -301,7 +330,7 @@ impl Renderer {
             if effects.bloom.is_some() {
                 pipelines.bloom(encoder, canvases);
             }
-            pass = targets.begin(encoder, view, unflipped, [Kept::Depth, Kept::Nothing]);
+            pass = targets.begin(encoder, view.background, unflipped, [Kept::Depth, Kept::Nothing]);
             pass.set_bind_group(0, &scene.view_group, &[]);
             pipelines.combine(&mut pass, canvases);
         }

@@ -60,7 +60,7 @@ pub fn snapshot(mut scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
 
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let gpu = pollster::block_on(Gpu::request(&instance)).map_err(|error| match error {
+    let gpu = pollster::block_on(Gpu::request(&instance, None)).map_err(|error| match error {
         Error::NoAdapter(_) => Error::NoAdapter(
             "install a Vulkan, Metal or DirectX 12 driver (Mesa's lavapipe needs no GPU)".into(),
         ),
@@ -98,12 +98,7 @@ impl Snapshot {
                 // Swapping the planes reverses depth.
                 directx::perspective(fov.to_radians(), aspect, far, near)
             }
-            None => match &viewer.scene().world {
-                Some(world) => {
-                    directx::perspective_infinite_reverse(fov.to_radians(), aspect, world.near)
-                }
-                None => camera.clip_from_view(fov, aspect),
-            },
+            None => viewer.clip_from_view(camera, fov, aspect),
         };
         let background = self.background.unwrap_or(viewer.theme().background());
         Ok(View {

@@ -1,7 +1,7 @@
 //! The textures that a picture passes through, and the passes that draw to them.
 
 use crate::{
-    Result, View,
+    Result,
     owned::Owned,
     pipeline::{DEPTH_FORMAT, Pipelines},
 };
@@ -47,12 +47,12 @@ impl Targets {
     pub fn begin<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
-        view: &View,
+        background: [u8; 3],
         output: &wgpu::TextureView,
         [takes, leaves]: [Kept; 2],
     ) -> wgpu::RenderPass<'a> {
         let store = |keeps| if keeps { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
-        let [r, g, b] = view.background().as_dvec3().to_array();
+        let [r, g, b] = background.map(|channel| f64::from(channel) / 255.0);
         let (attachment, resolve_target) = match &self.multisampled {
             Some(multisampled) => (&multisampled.0, Some(output)),
             None => (output, None),

@@ -44,14 +44,14 @@ impl View {
             size: pixels.into(),
             scale,
             camera,
-            clip_from_view: viewer.clip_from_view(size.x / size.y),
+            clip_from_view: viewer.clip_from_view(camera, viewer.fov(), size.x / size.y),
             background: viewer.theme().background(),
             grid: viewer.settings().grid,
             is_graded: true,
         })
     }
 
-    pub(crate) fn background(&self) -> Vec3 {
+    fn background(&self) -> Vec3 {
         Vec3::from(self.background.map(f32::from)) / 255.0
     }
 

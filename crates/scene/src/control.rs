@@ -1,6 +1,6 @@
 //! View options declared as data, so that the page can offer them without knowing any format.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -46,6 +46,12 @@ pub struct Choice {
     pub swatch: Option<String>,
 }
 
+impl Choice {
+    pub(crate) fn new(value: &str, label: &str) -> Self {
+        Self { value: value.into(), label: label.into(), swatch: None }
+    }
+}
+
 impl Control {
     pub(crate) fn toggle(key: &str, label: &str, help: &str, default: bool) -> Self {
         Self {
@@ -79,4 +85,10 @@ pub(crate) fn read_toggle(options: &Options, key: &str, default: bool) -> bool {
         Some("1") => true,
         _ => default,
     }
+}
+
+/// The readable items of a comma-separated option.
+pub(crate) fn list<T: FromStr>(options: &Options, key: &str) -> impl Iterator<Item = T> {
+    let items = options.get(key).into_iter().flat_map(|list| list.split(','));
+    items.filter_map(|item| item.trim().parse().ok())
 }

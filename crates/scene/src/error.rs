@@ -2,18 +2,22 @@ use std::fmt;
 
 use hexcavate_core::limits::{DEPTH, PIXELS};
 
-use crate::{MAX_VERTICES, oogl::MAX_COPIES};
+use crate::{
+    MAX_VERTICES,
+    glb::{MOST_PIXELS, MOST_SAMPLES},
+    oogl::MAX_COPIES,
+};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a scene could not be built or handed over.
 #[derive(Debug)]
 pub enum Error {
-    /// The scene would hold this many vertices, which is over [`MAX_VERTICES`].
+    /// The scene would hold this many vertices, which is over the limit.
     TooManyVertices(u64),
-    /// The scene would hold this many triangles and lines, which is over twice [`MAX_VERTICES`].
+    /// The scene would hold this many triangles and lines, which is over the limit.
     TooManyParts(u64),
-    /// A file multiplies out to this many objects, which is over [`MAX_COPIES`].
+    /// A file multiplies out to this many objects, which is over the limit.
     TooManyCopies(u64),
     /// Objects, or the references between them, nest deeper than [`DEPTH`].
     TooDeep,
@@ -22,6 +26,8 @@ pub enum Error {
     /// A model's textures would hold more than [`PIXELS`] pixels.
     TooManyPixels,
     TooLargeToExport,
+    /// An export's materials would have too many pixels between them.
+    TooManyPictures,
     /// An export's animations would have too many samples.
     TooMuchMotion,
     /// The scene's byte form could not be written or read.
@@ -49,10 +55,12 @@ impl fmt::Display for Error {
             }
             Self::TooManyPixels => write!(f, "the textures are over the limit of {PIXELS} pixels"),
             Self::TooLargeToExport => write!(f, "the scene is over the limit of 4 GiB for a GLB"),
+            Self::TooManyPictures => {
+                write!(f, "the materials' pictures are over the limit of {MOST_PIXELS} pixels")
+            }
             Self::TooMuchMotion => write!(
                 f,
-                "the animations are over the limit of {} joints times frames; name fewer",
-                crate::glb::MOST_SAMPLES
+                "the animations are over the limit of {MOST_SAMPLES} joints times frames; name fewer"
             ),
             Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),
         }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The most vertices that a scene may hold, instances counted.
-pub const MAX_VERTICES: u64 = 25_000_000;
+pub(crate) const MAX_VERTICES: u64 = hexcavate_core::limits::VERTICES;
 
 /// Plain data that says what to draw. The first model is the opened file: selections, and the
 /// indices in view options, refer to it.
@@ -77,6 +77,11 @@ impl Scene {
         postcard::from_bytes(bytes).map_err(Error::Transfer)
     }
 
+    /// The first model, if it has a plot.
+    pub fn plotted(&self) -> Option<&Model> {
+        self.models.first().filter(|model| !model.plot.placements.is_empty())
+    }
+
     pub fn placed(&self) -> impl Iterator<Item = Placed<'_>> {
         self.instances.iter().scan(0, |next, instance| {
             let model_index = instance.model as usize;
@@ -114,7 +119,7 @@ impl Scene {
     /// The box around the surfaces as they are now posed, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
         self.bounds_of(|layer| layer == Layer::Surface)
-            .or_else(|| Projected::new(&self.models.first()?.plot, &Lens::default()).bounds())
+            .or_else(|| Projected::new(&self.plotted()?.plot, &Lens::default()).bounds())
     }
 
     pub(crate) fn bounds_of(&self, wanted: impl Fn(Layer) -> bool) -> Option<Bounds> {
@@ -134,13 +139,20 @@ impl Scene {
 }
 
 impl Bounds {
+    /// Touches nothing, and adds nothing to a union.
+    pub(crate) const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
     /// Points that are not finite are left out.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         let boxes = points
             .into_iter()
             .filter(|point| point.is_finite())
             .map(|point| Self { min: point, max: point });
-        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
+        boxes.reduce(Self::union)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub fn center(self) -> Vec3 {

@@ -17,6 +17,8 @@ pub struct World {
     /// Whether the markers are drawn.
     pub shows_markers: bool,
     pub markers: Vec<Marker>,
+    /// Whether a further part is to be [appended](Scene::append).
+    pub awaits_part: bool,
     /// The game's rules, which change the scene before each frame.
     pub(crate) director: tp::Director,
 }
@@ -122,6 +124,7 @@ impl Scene {
         self.instances.append(&mut part.instances);
         self.clips.append(&mut part.clips);
         if let (Some(world), Some(mut more)) = (&mut self.world, part.world) {
+            world.awaits_part = more.awaits_part;
             world.markers.append(&mut more.markers);
             world.director.append(more.director);
         }

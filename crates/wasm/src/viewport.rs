@@ -32,7 +32,7 @@ impl Screen {
         console_error_panic_hook::set_once();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
         let surface = instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas))?;
-        let gpu = Gpu::request_for(&instance, Some(&surface)).await?;
+        let gpu = Gpu::request(&instance, Some(&surface)).await?;
         gpu.device.set_device_lost_callback(move |_, _| call(&on_lost));
 
         // The size stays 0 until the first frame configures the surface.
@@ -119,12 +119,23 @@ impl ViewportEngine {
     /// Adds a later part of the world that is shown.
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), JsError> {
         self.viewer.append(Scene::from_bytes(bytes)?);
-        self.viewer.prepare_picking();
         self.labelled = None;
         if let Some(screen) = &mut self.screen {
             screen.renderer.append(self.viewer.scene())?;
         }
         Ok(())
+    }
+
+    /// Whether the world that is shown has more parts to come.
+    #[wasm_bindgen(js_name = awaitsPart)]
+    pub fn awaits_part(&self) -> bool {
+        self.viewer.scene().world.as_ref().is_some_and(|world| world.awaits_part)
+    }
+
+    /// Does now some of what the first view would have to.
+    #[wasm_bindgen(js_name = warmUp)]
+    pub fn warm_up(&self) -> Result<(), JsError> {
+        Ok(self.screen.as_ref().map_or(Ok(()), |screen| screen.renderer.warm_up())?)
     }
 
     /// Whether the last frame left something out, which the next will get to.

@@ -5,7 +5,7 @@
 
 use glam::{Mat4, Vec4};
 use hexcavate_core::gx::TexMatrix;
-use hexcavate_scene::j3d::tex_plane;
+use hexcavate_scene::gx::tex_plane;
 
 /// The space of the vector that a texture matrix multiplies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

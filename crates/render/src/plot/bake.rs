@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use hexcavate_scene::{
     plot::{Apply, Color, Plot, Projected},
     viewer::{PlotView, Shade, Viewer},
@@ -160,11 +160,7 @@ impl Baked {
             position: positions[vertex as usize],
             normal: normals.get(vertex as usize).copied().unwrap_or_default(),
             colors: painter.sides(vertex, face),
-            uv: mapping.map_or(Vec2::ZERO, |mapping| {
-                let [s, t] = figure.uvs[vertex as usize].into();
-                let at = mapping.picture_from_uv * Vec4::new(s, t, 0.0, 1.0);
-                Vec2::new(at.x / at.w, 1.0 - at.y / at.w)
-            }),
+            uv: mapping.map_or(Vec2::ZERO, |it| it.place(figure.uvs[vertex as usize])),
         };
         let whole =
             figure.all_triangles().filter(|it| projected.corners(index, it.corners).is_some());

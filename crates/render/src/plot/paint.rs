@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hexcavate_scene::{
-    plot::{Color, Figure, Placement, Plot, Style, UNSET},
+    plot::{Color, Figure, Placement, Plot, Style},
     viewer::{Look, Theme},
 };
 
@@ -75,16 +75,8 @@ impl Painter<'_> {
         self.visible(self.style.normal_color.map(opaque))
     }
 
-    /// Smooth shading prefers the vertex's colour to the face's.
     fn own(&self, side: usize, vertex: u32, face: Option<u32>) -> Option<Color> {
-        let get =
-            |list: &[Color], at: u32| list.get(at as usize).copied().filter(|&it| it != UNSET);
-        let of_vertex = get(&self.figure.colors[side], vertex);
-        let of_face = face.and_then(|face| get(&self.figure.face_colors[side], face));
-        match self.look.is_smooth(self.style, self.figure) {
-            true => of_vertex.or(of_face),
-            false => of_face.or(of_vertex),
-        }
+        self.figure.color(side, vertex, face, self.look.is_smooth(self.style, self.figure))
     }
 
     /// The colour of the vertex's coordinate before any turn, so that it stays with the surface.

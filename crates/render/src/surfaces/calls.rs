@@ -42,8 +42,9 @@ impl Surfaces {
             let Some(model) = &self.members[call.model].model else { continue };
             let draw = &model.draws[call.draw];
             let wanted = match &draw.family {
-                Family::Basic(frames, _) => {
-                    pass.set_bind_group(1, &frames[call.frame], &[]);
+                Family::Basic => {
+                    let Some(material) = &model.basic[draw.material as usize] else { continue };
+                    pass.set_bind_group(1, &material.groups[call.frame], &[]);
                     &families.basic.pipeline
                 }
                 Family::Gx(surface) => {

@@ -40,7 +40,7 @@ pub struct Surfaces {
     /// The nodes whose faces the index buffers leave out.
     hidden_nodes: BTreeSet<u32>,
     /// How many frames have been planned.
-    frames: u64,
+    pub frames: u64,
     uniforms: Uniforms,
     /// The first slot in the pose of each instance in view, model by model.
     first_slots: Vec<u32>,
@@ -145,7 +145,7 @@ impl Surfaces {
             for (index, draw) in member.model.iter().flat_map(|it| it.draws.iter().enumerate()) {
                 let state = match &draw.family {
                     Family::Gx(surface) => surface.sorting_state(),
-                    Family::Basic(..) => Some(usize::MAX),
+                    Family::Basic => Some(usize::MAX),
                 };
                 if !source.materials[draw.material as usize].translucent {
                     entries.push(Entry { model, draw: index, state });

@@ -8,14 +8,22 @@ use super::{
     Families,
     cull::{Extent, Hull},
 };
-use crate::{Gpu, Result, basic::Basic, gx, owned::Owned, texture};
+use crate::{
+    Gpu, Result,
+    basic::{self, Basic},
+    gx,
+    owned::Owned,
+    texture,
+};
 
 pub struct GpuModel {
     /// In the order of the model's meshes.
     pub draws: Vec<Draw>,
     pub hull: Hull,
     pub gx: gx::Shared,
-    /// The textures of its basic materials.
+    /// For each material, if it is basic and has been used.
+    pub basic: Vec<Option<basic::Material>>,
+    /// The textures of those.
     _frames: Vec<Owned<wgpu::TextureView>>,
 }
 
@@ -39,8 +47,7 @@ pub struct Piece {
 }
 
 pub enum Family {
-    /// Group 1, for each frame of the material's texture, and the buffer in those groups.
-    Basic(Vec<wgpu::BindGroup>, #[expect(dead_code)] Owned<wgpu::Buffer>),
+    Basic,
     Gx(gx::Surface),
 }
 
@@ -59,6 +66,7 @@ impl GpuModel {
         let gx = if has_gx { families.gx.share(gpu, model)? } else { gx::Shared::default() };
 
         let mut basic_frames: Vec<Vec<_>> = model.textures.iter().map(|_| Vec::new()).collect();
+        let mut basic: Vec<_> = model.materials.iter().map(|_| None).collect();
         let mut draws = Vec::new();
         for run in shaded.chunk_by(|a, b| a.0 == b.0 && is_gx(a.0)) {
             let material = run[0].0;
@@ -76,8 +84,10 @@ impl GpuModel {
                         }
                         None => None,
                     };
-                    let (groups, uniforms) = families.basic.material(gpu, color, texture)?;
-                    (Family::Basic(groups, uniforms), Basic::vertices(gpu, meshes[0])?)
+                    if let made @ None = &mut basic[material as usize] {
+                        *made = Some(families.basic.material(gpu, color, texture)?);
+                    }
+                    (Family::Basic, Basic::vertices(gpu, meshes[0])?)
                 }
                 Shading::Gx(state) => {
                     let (surface, vertices) = families.gx.surface(gpu, state, &meshes)?;
@@ -105,7 +115,7 @@ impl GpuModel {
             draws.push(Draw { material, family, vertices, indices, pieces });
         }
         let hull = Hull::around(draws.iter().flat_map(|draw| &draw.pieces).map(|it| &it.hull));
-        Ok(Self { draws, hull, gx, _frames: basic_frames.into_iter().flatten().collect() })
+        Ok(Self { draws, hull, gx, basic, _frames: basic_frames.into_iter().flatten().collect() })
     }
 
     /// Whole faces must go, since one face's vertices may follow different nodes.

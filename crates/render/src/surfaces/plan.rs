@@ -146,9 +146,7 @@ impl Surfaces {
         let (model, draw) = (&viewer.scene().models[model_index], &mut uploaded.draws[draw_index]);
         let material = &model.materials[draw.material as usize];
         let frame = match draw.family {
-            Family::Basic(..) => {
-                material.texture().map_or(0, |it| model.frame_at(it, viewer.tick()).0)
-            }
+            Family::Basic => material.texture().map_or(0, |it| model.frame_at(it, viewer.tick()).0),
             Family::Gx(_) => 0,
         };
         let calls = &mut self.calls[phase as usize];

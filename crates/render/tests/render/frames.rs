@@ -33,19 +33,19 @@ fn with_stages(count: usize) -> Material {
     Material { stages: plain().stages.repeat(count), ..plain() }
 }
 
-struct Screen {
-    viewer: Viewer,
-    renderer: Renderer,
+pub struct Screen {
+    pub viewer: Viewer,
+    pub renderer: Renderer,
     target: wgpu::TextureView,
 }
 
 impl Screen {
-    fn showing(scene: Scene) -> Self {
+    pub fn showing(scene: Scene) -> Self {
         let mut viewer = Viewer::default();
         viewer.apply(Command::Resize { width: SIDE as f32, height: SIDE as f32, scale: 1. });
         viewer.show(scene, &Default::default(), None);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let gpu = pollster::block_on(Gpu::request(&instance)).unwrap();
+        let gpu = pollster::block_on(Gpu::request(&instance, None)).unwrap();
         let format = wgpu::TextureFormat::Rgba8Unorm;
         let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
@@ -67,6 +67,10 @@ impl Screen {
     /// From the origin.
     fn look_at(&mut self, target: Vec3) -> Counters {
         self.viewer.place_camera(Camera::looking(Vec3::ZERO, target).unwrap());
+        self.draw()
+    }
+
+    pub fn draw(&mut self) -> Counters {
         let view = View::of(&self.viewer, SIDE).unwrap();
         self.renderer.draw(&self.viewer, &view, &self.target).unwrap();
         self.renderer.counters()
@@ -126,14 +130,25 @@ fn solid_draws_are_grouped_by_pipeline_but_do_not_pass_one_that_blends() {
 
 #[test]
 fn pipelines_are_made_over_several_frames_and_first_for_what_is_in_view() {
-    let places = [-AHEAD, -AHEAD, AHEAD, AHEAD, AHEAD];
+    let places = [[-AHEAD; 8], [AHEAD; 8]].concat();
     let squares = (1..).zip(places).map(|(count, at)| (with_stages(count), at, 100.));
     let mut screen = Screen::showing(world(&[("model", panels(squares))]));
-    screen.renderer.set_pipeline_budget(Some(2));
-    for expected in [(2, 2, true), (3, 4, true), (3, 5, false)] {
+    screen.renderer.set_pipeline_budget(Some(1));
+    // The batches are of 1, 2 and then 4.
+    for expected in
+        [(1, 1, true), (3, 3, true), (7, 7, true), (8, 11, true), (8, 15, true), (8, 16, false)]
+    {
         let (calls, renderer) = (screen.look_at(AHEAD).draw_calls, &screen.renderer);
         assert_eq!((calls, renderer.gx_pipeline_count(), renderer.has_pending_work()), expected);
     }
+}
+
+#[test]
+fn warming_up_leaves_the_scene_as_it_was() {
+    let mut screen = Screen::showing(world(&[("model", panels([(plain(), AHEAD, 100.)]))]));
+    // A fault in its draws would panic here.
+    screen.renderer.warm_up().unwrap();
+    assert_eq!(screen.look_at(AHEAD).triangles, 2);
 }
 
 #[test]

@@ -2,13 +2,11 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3};
 use hexcavate_core::gx;
-use hexcavate_render::{Gpu, Renderer, Target, View, gx::wgsl};
-use hexcavate_scene::{
-    Filter, Fog, Frame, Instance, Light, Sampler, Scene, Wrap,
-    viewer::{Command, Viewer},
-};
+use hexcavate_render::gx::wgsl;
+use hexcavate_scene::{Filter, Fog, Frame, Instance, Light, Sampler, Scene, Wrap};
 use wgpu::naga;
 
+use crate::frames::Screen;
 use crate::patches::{BACKGROUND, Patch, draw, flat, gap, rasterised, textured};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -96,31 +94,11 @@ fn materials_that_differ_only_in_values_share_a_pipeline() {
     let mut culled = flat(GREEN);
     culled.cull = 0;
     let patch = Patch::new(flat(RED)).then(flat(GREEN)).then(culled).then(textured());
-    let mut viewer = Viewer::default();
-    viewer.apply(Command::Resize { width: 4., height: 4., scale: 1. });
-    viewer.show(Scene::of(patch.model), &Default::default(), None);
-
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-    let gpu = pollster::block_on(Gpu::request(&instance)).unwrap();
-    let format = wgpu::TextureFormat::Rgba8Unorm;
-    let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 4, height: 4, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    });
-    let (target, view) = (target.create_view(&Default::default()), View::of(&viewer, 4).unwrap());
-    let mut renderer =
-        Renderer::new(gpu, Target { format, samples: 1, keeps_alpha: false }).unwrap();
+    let mut screen = Screen::showing(Scene::of(patch.model));
     for _ in 0..2 {
-        renderer.load(viewer.scene()).unwrap();
-        renderer.draw(&viewer, &view, &target).unwrap();
-        assert_eq!(renderer.gx_pipeline_count(), 3);
+        screen.renderer.load(screen.viewer.scene()).unwrap();
+        screen.draw();
+        assert_eq!(screen.renderer.gx_pipeline_count(), 3);
     }
 }
 

@@ -10,7 +10,7 @@ use super::{palettes, props, sky};
 use crate::j3d::Model;
 use crate::tp::{Actor, Exit, Room, RoomLight, Stage, object};
 
-pub const LAKE: &str = "F_HX100";
+const LAKE: &str = "F_HX100";
 const HALL: &str = "R_HX100";
 const START: Vec2 = vec2(-1250., 2950.);
 

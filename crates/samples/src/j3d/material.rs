@@ -3,13 +3,10 @@
 /// The inputs of a colour combiner.
 pub mod colour {
     pub const PREV: u8 = 0;
-    pub const PREV_A: u8 = 1;
     pub const C0: u8 = 2;
-    pub const C0_A: u8 = 3;
     pub const C1: u8 = 4;
     pub const C2: u8 = 6;
     pub const TEX: u8 = 8;
-    pub const TEX_A: u8 = 9;
     pub const RAS: u8 = 10;
     pub const RAS_A: u8 = 11;
     pub const ONE: u8 = 12;

@@ -45,7 +45,7 @@ impl Keyword {
     }
 
     /// The numbers stored for a position.
-    pub fn position_len(self) -> usize {
+    fn position_len(self) -> usize {
         if self.heights { 1 } else { self.dimension.unwrap_or(3) + usize::from(self.four) }
     }
 

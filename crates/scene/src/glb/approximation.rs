@@ -7,7 +7,7 @@ use hexcavate_core::gx::{Blend, Material, Stage};
 use super::layers::{Canvas, texture_of};
 use super::looks::{Finish, unit};
 use super::tev;
-use crate::{Mesh, Model};
+use crate::{Mesh, Model, gx::passes};
 
 /// Less than this is lost in a byte.
 const STEP: f32 = 1.0 / 255.0;
@@ -204,12 +204,6 @@ fn mix(blend: Blend, own: Vec4, behind: f32) -> Vec3 {
 /// The least alpha that passes the test, if some do not.
 fn cutoff(state: &Material) -> Option<f32> {
     let test = state.program.alpha_test;
-    let passes = |alpha: u8| {
-        // A function has a bit each for less, equal and greater.
-        let [a, b] = [0, 1]
-            .map(|n| test.functions[n] >> (alpha.cmp(&test.references[n]) as i8 + 1) & 1 == 1);
-        [a && b, a || b, a != b, a == b][usize::from(test.op & 3)]
-    };
-    let least = (0..=255).find(|&alpha| passes(alpha)).filter(|&least| least > 0)?;
+    let least = (0..=255).find(|&alpha| passes(test, alpha)).filter(|&least| least > 0)?;
     Some((f32::from(least) - 0.5) / 255.0)
 }

@@ -10,7 +10,10 @@ use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Extras, Index};
 
-use crate::Transform;
+use crate::{Error, Result, Transform};
+
+/// Each material's picture is worked out anew, so many materials multiply one large texture.
+pub(crate) const MOST_PIXELS: u64 = 1 << 28;
 
 #[derive(Default)]
 pub(super) struct File {
@@ -18,6 +21,8 @@ pub(super) struct File {
     buffer: Vec<u8>,
     /// By width and pixels, since materials share textures.
     images: HashMap<(u32, Vec<u8>), Index<json::Image>>,
+    /// Those of every material's picture, shared or not.
+    pixels: u64,
 }
 
 impl File {
@@ -66,10 +71,19 @@ impl File {
         (accessor.min, accessor.max) = (Some(min.into()), Some(max.into()));
     }
 
-    pub fn image(&mut self, name: &str, size: [u32; 2], rgba: Vec<u8>) -> Index<json::Image> {
+    pub fn image(
+        &mut self,
+        name: &str,
+        size: [u32; 2],
+        rgba: Vec<u8>,
+    ) -> Result<Index<json::Image>> {
+        self.pixels += rgba.len() as u64 / 4;
+        if self.pixels > MOST_PIXELS {
+            return Err(Error::TooManyPictures);
+        }
         let key = (size[0], rgba);
         if let Some(&image) = self.images.get(&key) {
-            return image;
+            return Ok(image);
         }
         let buffer_view = Some(self.view(&crate::texture::png(size, &key.1), None));
         let image = self.root.push(json::Image {
@@ -81,7 +95,7 @@ impl File {
             extras: Extras::default(),
         });
         self.images.insert(key, image);
-        image
+        Ok(image)
     }
 
     pub fn node(&mut self, name: &str, transform: Transform) -> Index<json::Node> {
@@ -124,5 +138,18 @@ impl File {
         let size = u32::try_from(out.len()).ok()?;
         out[8..12].copy_from_slice(&size.to_le_bytes());
         Some(out)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_counts_towards_the_limit_each_time_that_it_is_used() {
+        let mut file = File { pixels: MOST_PIXELS - 8, ..File::default() };
+        let mut add = || file.image("a", [2, 2], vec![0; 16]).map_err(|it| it.to_string());
+        assert_eq!(add().unwrap(), add().unwrap());
+        assert!(add().unwrap_err().contains("limit of 268435456 pixels"));
     }
 }

@@ -1,6 +1,6 @@
 //! Meshes: one for each node where every face moves with one, and else a skin.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf_json::accessor::{ComponentType, Type};
@@ -12,7 +12,9 @@ use gltf_json::{self as json, Extras, Index};
 use super::looks::Look;
 use super::{File, plot};
 use crate::viewer::Settings;
-use crate::{Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Scene, Shape, Topology};
+use crate::{
+    Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Result, Scene, Shape, Topology,
+};
 
 pub(super) struct Geometry {
     /// Each with its node.
@@ -54,7 +56,7 @@ impl Geometry {
         index: usize,
         settings: &Settings,
         options: &Options,
-    ) -> Self {
+    ) -> Result<Self> {
         let model = &scene.models[index];
         // In a world, no model is the one that the options' indices refer to.
         let index = if scene.world.is_some() { usize::MAX } else { index };
@@ -75,10 +77,19 @@ impl Geometry {
         let layout = Layout::of(model, &meshes);
 
         let mut looks = HashMap::new();
-        let mut by_node = plot::primitives(file, model, settings, options);
+        let mut by_node = plot::primitives(file, model, settings, options)?;
+        let mut users = vec![Vec::new(); model.materials.len()];
+        for mesh in &model.meshes {
+            mesh.material.into_iter().for_each(|index| users[index as usize].push(mesh));
+        }
         for mesh in meshes {
             let Some(material) = mesh.material else { continue };
-            let look = looks.entry(material).or_insert_with(|| Look::add(file, model, material));
+            let look = match looks.entry(material) {
+                Entry::Occupied(it) => it.into_mut(),
+                Entry::Vacant(it) => {
+                    it.insert(Look::add(file, model, material, &users[material as usize])?)
+                }
+            };
             let Some(look) = look else { continue };
             let shows = |node| settings.shows_node(index, node);
             for (node, part) in parts(model, mesh, look, &layout, shows) {
@@ -105,7 +116,7 @@ impl Geometry {
                 skinned = rigid.pop().map(|(_, mesh)| (mesh, file.accessor(&binds, kind, None)));
             }
         }
-        Self { rigid, skinned, node_count }
+        Ok(Self { rigid, skinned, node_count })
     }
 }
 

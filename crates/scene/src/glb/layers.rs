@@ -51,7 +51,7 @@ impl<'a> Layer<'a> {
         let slot = usize::from(generator.matrix).checked_sub(30).map(|row| row / 3);
         let matrix = slot.and_then(|slot| *state.tex_matrices.get(slot)?);
         let placing = matrix.map_or(Affine2::IDENTITY, |matrix| {
-            let [s, t] = crate::j3d::tex_plane(&matrix);
+            let [s, t] = crate::gx::tex_plane(&matrix);
             Affine2::from_cols_array(&[s[0], t[0], s[1], t[1], s[2], t[2]])
         });
         let frame = model.frames_of(texture).first()?;

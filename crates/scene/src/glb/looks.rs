@@ -11,7 +11,7 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::File;
 use super::approximation::Approximation;
-use crate::{Filter, Model, Shading, Texture, Wrap};
+use crate::{Filter, Mesh, Model, Result, Shading, Texture, Wrap};
 
 pub(super) struct Look {
     pub material: Index<json::Material>,
@@ -55,18 +55,20 @@ pub(super) fn picture(model: &Model, index: usize) -> Option<(&Texture, [u32; 2]
 }
 
 impl Look {
-    /// `None` for one that draws neither side.
-    pub fn add(file: &mut File, model: &Model, index: u32) -> Option<Self> {
+    /// `meshes` are those that have the material. `None` if it draws neither side.
+    pub fn add(
+        file: &mut File,
+        model: &Model,
+        index: u32,
+        meshes: &[&Mesh],
+    ) -> Result<Option<Self>> {
         let material = &model.materials[index as usize];
         let sides = [true, false].map(|front| material.draws_side(front));
         if sides == [false; 2] {
-            return None;
+            return Ok(None);
         }
         let Approximation { finish, mapping, gain, glows } = match &material.shading {
-            Shading::Gx(state) => {
-                let meshes = model.meshes.iter().filter(|mesh| mesh.material == Some(index));
-                Approximation::of(model, state, material.translucent, &meshes.collect::<Vec<_>>())
-            }
+            Shading::Gx(state) => Approximation::of(model, state, material.translucent, meshes),
             &Shading::Basic { color: [red, green, blue], texture } => {
                 let picture = texture.and_then(|index| picture(model, index as usize));
                 let has_holes = picture.iter().any(|it| it.2.chunks(4).any(|texel| texel[3] < 128));
@@ -78,7 +80,8 @@ impl Look {
         };
         let mapping = finish.picture.is_some().then_some(mapping);
         let finish = Finish { name: &material.name, is_two_sided: sides == [true; 2], ..finish };
-        Some(Self { material: finish.add(file), mapping, shows_backs_only: !sides[0], gain, glows })
+        let material = finish.add(file)?;
+        Ok(Some(Self { material, mapping, shows_backs_only: !sides[0], gain, glows }))
     }
 
     pub fn tint(&self, color: Option<&[u8; 4]>) -> Option<[f32; 4]> {
@@ -91,7 +94,7 @@ impl Look {
 }
 
 impl Finish<'_> {
-    pub fn add(mut self, file: &mut File) -> Index<json::Material> {
+    pub fn add(mut self, file: &mut File) -> Result<Index<json::Material>> {
         let mut material =
             json::Material { name: Some(self.name.to_owned()), ..json::Material::default() };
         material.double_sided = self.is_two_sided;
@@ -126,14 +129,15 @@ impl Finish<'_> {
         let surface = &mut material.pbr_metallic_roughness;
         surface.base_color_factor = PbrBaseColorFactor(linear(self.color));
         surface.metallic_factor = StrengthFactor(0.0);
-        surface.base_color_texture =
-            self.picture.map(|(texture, size, rgba)| json::texture::Info {
-                index: add_texture(file, texture, size, rgba, self.clamps),
+        if let Some((texture, size, rgba)) = self.picture {
+            surface.base_color_texture = Some(json::texture::Info {
+                index: add_texture(file, texture, size, rgba, self.clamps)?,
                 tex_coord: 0,
                 extensions: None,
                 extras: Extras::default(),
             });
-        file.root.push(material)
+        }
+        Ok(file.root.push(material))
     }
 }
 
@@ -159,7 +163,7 @@ fn add_texture(
     size: [u32; 2],
     rgba: Vec<u8>,
     clamps: bool,
-) -> Index<json::Texture> {
+) -> Result<Index<json::Texture>> {
     let [wrap_s, wrap_t] = texture.sampler.wrap.map(|wrap| {
         Valid(match if clamps { Wrap::Clamp } else { wrap } {
             Wrap::Clamp => WrappingMode::ClampToEdge,
@@ -175,12 +179,12 @@ fn add_texture(
         wrap_t,
         ..json::texture::Sampler::default()
     });
-    let (source, extras) = (file.image(&texture.name, size, rgba), Extras::default());
-    file.root.push(json::Texture {
+    let (source, extras) = (file.image(&texture.name, size, rgba)?, Extras::default());
+    Ok(file.root.push(json::Texture {
         sampler: Some(sampler),
         source,
         name: None,
         extensions: None,
         extras,
-    })
+    }))
 }

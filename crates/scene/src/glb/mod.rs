@@ -20,6 +20,7 @@ use geometry::Geometry;
 use motion::Recorder;
 use nodes::Placed;
 
+pub(crate) use file::MOST_PIXELS;
 pub(crate) use motion::MOST_SAMPLES;
 
 /// Materials are as the clips have them at their start. A model is at rest, a unit as its script
@@ -43,8 +44,10 @@ pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
         if scene.models[index].list == DrawList::Backdrop {
             continue;
         }
-        let geometry = geometries[index]
-            .get_or_insert_with(|| Geometry::add(&mut file, &scene, index, &settings, options));
+        let geometry = match &mut geometries[index] {
+            Some(geometry) => geometry,
+            none => none.insert(Geometry::add(&mut file, &scene, index, &settings, options)?),
+        };
         let model = &scene.models[index];
         placed[index].push(Placed::add(&mut file, model, instance, geometry, &blinking));
     }

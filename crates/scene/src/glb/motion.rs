@@ -18,7 +18,7 @@ type Reading = fn(&Transform) -> Vec4;
 #[derive(Clone, PartialEq)]
 pub(super) struct Sample {
     locals: Vec<Transform>,
-    /// Per shape.
+    /// Per shape, or empty for a clip.
     pub shown: Vec<bool>,
 }
 
@@ -33,18 +33,13 @@ pub(super) struct Recorder {
     spent: usize,
 }
 
-impl Sample {
-    fn of(model: &Model) -> Self {
-        Self { locals: locals(model), shown: model.shapes.iter().map(|it| it.visible).collect() }
-    }
-}
-
 impl Recorder {
     /// Frames 0 to `last`, each as `pose` sets it.
     pub fn record(
         &mut self,
         model: &mut Model,
         last: u32,
+        with_shapes: bool,
         mut pose: impl FnMut(u32, &mut Model),
     ) -> Result<Vec<Sample>> {
         let cost = (last as usize + 1).saturating_mul(model.nodes.len());
@@ -55,7 +50,8 @@ impl Recorder {
         let rest = (model.nodes.clone(), model.shapes.clone());
         let samples = (0..=last).map(|frame| {
             pose(frame, model);
-            Sample::of(model)
+            let shapes = if with_shapes { &model.shapes[..] } else { &[] };
+            Sample { locals: locals(model), shown: shapes.iter().map(|it| it.visible).collect() }
         });
         let samples = samples.collect();
         (model.nodes, model.shapes) = rest;
@@ -66,7 +62,7 @@ impl Recorder {
         let name = clip.name.rsplit('/').next().unwrap_or("");
         let name = name.rsplit_once('.').map_or(name, |it| it.0).to_owned();
         let pose = |frame, model: &mut Model| clip.apply(frame as f32, model);
-        Ok(Take { name, samples: self.record(model, clip.duration as u32, pose)? })
+        Ok(Take { name, samples: self.record(model, clip.duration as u32, false, pose)? })
     }
 }
 

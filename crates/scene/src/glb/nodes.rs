@@ -30,8 +30,8 @@ impl Placed {
         let root = file.node(label, decomposed(instance.world_from_model));
         let placed = model.nodes.iter().zip(locals(model)).take(geometry.node_count);
         let nodes: Vec<_> = placed.map(|(node, local)| file.node(&node.name, local)).collect();
-        for (index, &node) in nodes.iter().enumerate() {
-            file.adopt(*parent(model, index).and_then(|it| nodes.get(it)).unwrap_or(&root), node);
+        for (source, &node) in model.nodes.iter().zip(&nodes) {
+            file.adopt(*source.parent.and_then(|it| nodes.get(it as usize)).unwrap_or(&root), node);
         }
         let (mut roots, mut holders) = (vec![root], Vec::new());
         for &(piece, mesh) in &geometry.rigid {
@@ -75,13 +75,6 @@ fn sound(Transform { scale, rotation, translation }: Transform) -> Transform {
     let rotation =
         glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
     Transform { scale: finite(scale), rotation, translation: finite(translation) }
-}
-
-/// A node that is its own ancestor has none.
-fn parent(model: &Model, node: usize) -> Option<usize> {
-    let above = |&node: &usize| model.nodes[node].parent.map(|parent| parent as usize);
-    let mut ancestors = std::iter::successors(above(&node), above).take(model.nodes.len());
-    above(&node).filter(|_| !ancestors.any(|it| it == node))
 }
 
 /// Each node in its parent's space, as glTF composes them.

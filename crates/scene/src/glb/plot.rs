@@ -1,16 +1,16 @@
 //! A plot, as its lens projects it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map::Entry};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use gltf_json::mesh::Primitive;
 
 use super::File;
 use super::geometry::Part;
 use super::looks::{Finish, linear, picture, unit};
-use crate::plot::{Apply, Color, Figure, Mapping, Projected, Style, UNSET};
+use crate::plot::{Apply, Figure, Mapping, Projected, Style};
 use crate::viewer::{PlotView, Settings};
-use crate::{Model, Options, Topology};
+use crate::{Model, Options, Result, Topology};
 
 /// For what has no colour. Geomview's white would be lost on a white page.
 const PLAIN: Vec3 = Vec3::splat(0.8);
@@ -21,10 +21,10 @@ pub(super) fn primitives(
     model: &Model,
     settings: &Settings,
     options: &Options,
-) -> BTreeMap<u32, Vec<Primitive>> {
+) -> Result<BTreeMap<u32, Vec<Primitive>>> {
     let (plot, mut by_node) = (&model.plot, BTreeMap::<_, Vec<_>>::new());
     if plot.placements.is_empty() {
-        return by_node;
+        return Ok(by_node);
     }
     let mut view = PlotView::default();
     view.show(model, options, settings.hidden_nodes());
@@ -48,7 +48,7 @@ pub(super) fn primitives(
             let is_surface = topology == Topology::Triangles;
             let mapping = mapping.filter(|_| is_surface);
             let key = (placement.style, is_surface, mapping.is_some());
-            let material = *materials.entry(key).or_insert_with(|| {
+            if let Entry::Vacant(entry) = materials.entry(key) {
                 let finish = Finish {
                     name: if is_surface { "faces" } else { "lines" },
                     color: Vec4::ONE,
@@ -58,12 +58,16 @@ pub(super) fn primitives(
                     is_unlit: !is_surface || !style.lit,
                     ..Finish::default()
                 };
-                finish.add(file)
-            });
-            by_node.entry(placement.node).or_default().push(part.add(file, topology, material));
+                entry.insert(finish.add(file)?);
+            }
+            by_node.entry(placement.node).or_default().push(part.add(
+                file,
+                topology,
+                materials[&key],
+            ));
         }
     }
-    by_node
+    Ok(by_node)
 }
 
 /// One placement of a figure.
@@ -76,12 +80,8 @@ struct Shown<'a> {
 }
 
 impl Shown<'_> {
-    /// Smooth shading prefers the vertex's colour to the face's.
     fn own_color(&self, vertex: u32, face: u32) -> Option<Vec4> {
-        let get = |list: &[Color], at| list.get(at as usize).copied().filter(|&it| it != UNSET);
-        let (of_vertex, of_face) =
-            (get(&self.figure.colors[0], vertex), get(&self.figure.face_colors[0], face));
-        (if self.is_smooth { of_vertex.or(of_face) } else { of_face.or(of_vertex) }).map(unit)
+        self.figure.color(0, vertex, Some(face), self.is_smooth).map(unit)
     }
 
     fn face_color(&self, vertex: u32, face: u32, mapping: Option<Mapping>) -> Vec4 {
@@ -119,11 +119,7 @@ impl Shown<'_> {
                     part.positions.push(position);
                     part.normals.extend(normal);
                     part.colors.push(linear(color));
-                    part.uvs.extend(mapping.map(|mapping| {
-                        let uv = self.figure.uvs[vertex as usize].extend(0.0).extend(1.0);
-                        let at = mapping.picture_from_uv * uv;
-                        Vec2::new(at.x / at.w, 1.0 - at.y / at.w)
-                    }));
+                    part.uvs.extend(mapping.map(|it| it.place(self.figure.uvs[vertex as usize])));
                     (part.positions.len() as u32 - 1, (color, normal))
                 });
                 part.indices.push(place);

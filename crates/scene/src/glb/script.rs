@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::motion::{Recorder, Sample, Take};
-use crate::ta::script::{Call, Performer};
+use crate::ta::script::{Call, LAST_TICK, Performer};
 use crate::{Model, Options, Result, Scene};
 
 /// The ticks that a unit is given to finish what came before an action.
@@ -44,8 +44,9 @@ pub(super) fn record(
         && let calls = Call::parse_all(text)
         && let (Some(first), Some(last)) = (calls.first(), calls.last())
     {
-        let last = last.tick.saturating_add(LONGEST);
-        plans.push(("Calls", text.clone(), first.tick.saturating_sub(1), last));
+        let ends = [first.tick.saturating_sub(1), last.tick.saturating_add(LONGEST)];
+        let [first, last] = ends.map(|tick| tick.min(LAST_TICK as u32));
+        plans.push(("Calls", text.clone(), first, last));
     }
 
     let mut takes = Vec::new();
@@ -53,7 +54,7 @@ pub(super) fn record(
         performer.configure(&Options::from([("calls".into(), calls)]));
         let pose =
             |frame: u32, model: &mut Model| _ = performer.seek((first + frame).into(), model);
-        let mut samples = recorder.record(model, last - first, pose)?;
+        let mut samples = recorder.record(model, last - first, true, pose)?;
         // Debris is the game's to throw. Without that, the pieces would only vanish.
         if let ("Die", [first, rest @ ..]) = (name, &mut samples[..]) {
             rest.iter_mut().for_each(|sample| sample.shown.clone_from(&first.shown));

@@ -17,7 +17,8 @@ pub enum Fit {
 }
 
 pub fn fit(animation: &Animation, model: &j3d::Model) -> Fit {
-    let is_known = |name: &&str| model.materials.iter().any(|material| material.name == *name);
+    let names: BTreeSet<_> = model.materials.iter().map(|it| it.name.as_str()).collect();
+    let is_known = |name: &&str| names.contains(name);
     let same = |count: usize, other: usize| if count == other { Fit::Fully } else { Fit::No };
     match (animation.joints.len(), animation.visibility.len()) {
         (0, 0) => match animation.material_names().filter(is_known).count() {

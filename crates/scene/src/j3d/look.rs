@@ -195,19 +195,3 @@ fn add_toon_ramps(model: &mut Model) {
         model.textures[index].stand_in = Some(ramp);
     }
 }
-
-/// A texture matrix's scale, rotation and translation, as two rows.
-pub fn tex_plane(matrix: &hexcavate_core::gx::TexMatrix) -> [[f32; 3]; 2] {
-    let (sin, cos) = (f32::from(matrix.rotation) * std::f32::consts::PI / 32768.0).sin_cos();
-    let ([sx, sy], [tx, ty], [cx, cy]) = (matrix.scale, matrix.translation, matrix.centre);
-    if matrix.maya {
-        let (x, y) = (tx - 0.5, ty - 0.5 + sy);
-        [
-            [sx * cos, sy * sin, x * cos - y * sin + 0.5],
-            [-sx * sin, sy * cos, 0.5 - x * sin - y * cos],
-        ]
-    } else {
-        [([sx * cos, -sx * sin], cx + tx), ([sy * sin, sy * cos], cy + ty)]
-            .map(|([x, y], shift)| [x, y, shift - x * cx - y * cy])
-    }
-}

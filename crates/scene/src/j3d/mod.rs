@@ -8,7 +8,7 @@ mod skeleton;
 use hexcavate_core::j3d::{self, Animation, MaterialSet};
 
 pub use clips::{Fit, fit};
-pub use look::{borrow_textures, tex_plane};
+pub use look::borrow_textures;
 
 use crate::{Control, Model, Result, Scene};
 

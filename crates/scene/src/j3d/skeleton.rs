@@ -1,15 +1,13 @@
 //! Joints and envelopes.
 
-use std::f32::consts::PI;
-
 use glam::{EulerRot, Mat4, Quat};
 use hexcavate_core::j3d::{self, DrawMatrix};
 
-use crate::{Binding, Inherit, Model, Node, Transform};
+use crate::{Binding, Inherit, Model, Node, Transform, gx::radians};
 
 impl From<j3d::Transform> for Transform {
     fn from(source: j3d::Transform) -> Self {
-        let [x, y, z] = source.rotation.map(|angle| f32::from(angle) * PI / 32768.0);
+        let [x, y, z] = source.rotation.map(radians);
         Self {
             scale: source.scale.into(),
             rotation: Quat::from_euler(EulerRot::ZYX, z, y, x),

@@ -3,14 +3,14 @@
 use glam::Vec3;
 use hexcavate_core::{
     Span,
-    oogl::{Coordinates, Expected, FaceColour, Faces, Geometry, Mesh, Part, Skel, Vect, Vertices},
+    oogl::{Coordinates, FaceColour, Faces, Geometry, Mesh, Skel, Vect, Vertices},
 };
 
 use super::{
     census::{dimension_of, stored_vertices},
     curved,
     names::Names,
-    polygon::Cutter,
+    polygon::{Cutter, MOST_CUT},
     survey::Leaf,
     warn,
 };
@@ -34,7 +34,7 @@ pub(super) fn build(names: &Names<'_>, leaf: &Leaf<'_>, warnings: &mut Vec<Strin
         Geometry::Off(off) => {
             (0..).zip(off.faces.iter()).for_each(|(face, it)| cutter.add(&mut figure, face, it));
             paint_whole(&mut figure, [off.colour, off.back_colour]);
-            let map = colour_map(names, leaf.object.file);
+            let map = names.colour_map(leaf.object.file);
             figure.face_colors = [&off.faces.colours, &off.faces.back_colours].map(|colours| {
                 colours.iter().map(|&it| face_color(it, map, warnings).unwrap_or(GREY)).collect()
             });
@@ -73,6 +73,9 @@ pub(super) fn build(names: &Names<'_>, leaf: &Leaf<'_>, warnings: &mut Vec<Strin
         }
         _ => "face",
     };
+    if cutter.has_given_up {
+        warn(warnings, format!("a face of over {MOST_CUT} corners is drawn as if it were convex"));
+    }
     figure.face_name = face_name.into();
     if leaf.object.file == names.source.path {
         figure.span = object.span.into();
@@ -182,19 +185,6 @@ fn of_box(corners: &Vertices) -> Figure {
         }
     }
     figure
-}
-
-/// Empty if the file's map is absent.
-fn colour_map<'a>(names: &Names<'a>, file: &'a str) -> &'a [[f32; 4]] {
-    let found = names.document_at(file).and_then(|document| {
-        let references = document.it.references();
-        let reference = references.iter().find(|it| it.expected == Expected::ColourMap)?;
-        names.document(document.with(reference))?.it.parts.first()
-    });
-    match found {
-        Some(Part::ColourMap(rows)) => rows,
-        _ => &[],
-    }
 }
 
 fn face_color(colour: FaceColour, map: &[[f32; 4]], warnings: &mut Vec<String>) -> Option<Color> {

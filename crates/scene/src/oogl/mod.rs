@@ -17,7 +17,7 @@ use hexcavate_core::oogl::Document;
 pub use census::Census;
 use names::Names;
 use survey::Survey;
-pub use weight::MAX_COPIES;
+pub(crate) use weight::MAX_COPIES;
 
 use crate::{
     Binding, Control, Model, Result, Scene,

@@ -60,6 +60,8 @@ pub(super) struct Names<'a> {
     /// About files that are absent.
     pub warnings: Vec<String>,
     read: BTreeSet<&'a str>,
+    /// By the file that uses it.
+    colour_maps: HashMap<&'a str, &'a [[f32; 4]]>,
     objects: Handles<'a, Object>,
     transforms: Handles<'a, Transform>,
     wide_transforms: Handles<'a, NTransform>,
@@ -121,6 +123,7 @@ impl<'a> Names<'a> {
             source,
             warnings: Vec::new(),
             read: BTreeSet::new(),
+            colour_maps: HashMap::new(),
             objects: HashMap::new(),
             transforms: HashMap::new(),
             wide_transforms: HashMap::new(),
@@ -146,20 +149,25 @@ impl<'a> Names<'a> {
         self.source.library.paths.get(&key).map(String::as_str)
     }
 
-    pub fn document_at(&self, file: &'a str) -> Option<At<'a, Document>> {
+    fn document_at(&self, file: &'a str) -> Option<At<'a, Document>> {
         if file == self.source.path {
             return Some(self.opened());
         }
         Some(At { it: self.source.library.documents.get(file)?, file })
     }
 
-    pub fn document(&self, reference: At<'_, Reference>) -> Option<At<'a, Document>> {
+    fn document(&self, reference: At<'_, Reference>) -> Option<At<'a, Document>> {
         self.document_at(self.path(reference)?)
     }
 
     pub fn picture(&self, reference: At<'_, Reference>) -> Option<At<'a, Picture>> {
         let file = self.path(reference)?;
         Some(At { it: self.source.library.pictures.get(file)?, file })
+    }
+
+    /// Empty if the file's map is absent.
+    pub fn colour_map(&self, file: &str) -> &'a [[f32; 4]] {
+        self.colour_maps.get(file).copied().unwrap_or_default()
     }
 
     /// The object as it stands after every redefinition.
@@ -217,6 +225,12 @@ impl<'a> Names<'a> {
         }
         for reference in document.it.references() {
             let at = document.with(reference);
+            if reference.expected == Expected::ColourMap
+                && let Some(Part::ColourMap(rows)) =
+                    self.document(at).and_then(|it| it.it.parts.first())
+            {
+                self.colour_maps.entry(document.file).or_insert(rows);
+            }
             let is_needed = !matches!(
                 reference.expected,
                 Expected::ColourMap | Expected::Other | Expected::Lighting

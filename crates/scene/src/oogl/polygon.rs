@@ -4,8 +4,13 @@ use glam::DVec2;
 
 use crate::plot::{Figure, MAX_DIMENSION, Segment, Triangle};
 
+/// A polygon that crosses itself can take the cube of its corners to cut.
+pub(super) const MOST_CUT: usize = 10_000;
+
 #[derive(Default)]
 pub(super) struct Cutter {
+    /// Whether a concave polygon had too many corners, and became a fan.
+    pub has_given_up: bool,
     earcut: earcut::Earcut<f64>,
     flat: Vec<DVec2>,
     cuts: Vec<u32>,
@@ -21,7 +26,11 @@ impl Cutter {
         }
         self.cuts.clear();
         if count > 3 && self.flatten(figure, corners) && !self.is_convex() {
-            self.earcut.earcut(self.flat.iter().map(DVec2::to_array), &[], &mut self.cuts);
+            if corners.len() > MOST_CUT {
+                self.has_given_up = true;
+            } else {
+                self.earcut.earcut(self.flat.iter().map(DVec2::to_array), &[], &mut self.cuts);
+            }
         }
         if self.cuts.is_empty() {
             self.cuts.extend((1..count - 1).flat_map(|n| [0, n, n + 1]));

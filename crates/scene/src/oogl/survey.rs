@@ -23,6 +23,8 @@ use crate::{
 
 /// Objects after this many are drawn as part of their parents.
 const MOST_NODES: usize = 100_000;
+/// In bytes. Every copy of an object has its name again.
+const LONGEST_NAME: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Survey<'a> {
@@ -182,7 +184,11 @@ impl<'a> Walk<'_, 'a> {
             other => other.kind(),
         };
         let name = at.it.label.as_deref().or(at.it.name.as_deref()).unwrap_or(unnamed);
-        let node = Node::new(name.into(), above.node, Transform::at(Vec3::ZERO));
+        let node = Node::new(
+            name[..name.floor_char_boundary(LONGEST_NAME)].into(),
+            above.node,
+            Transform::at(Vec3::ZERO),
+        );
         let spans = spans.filter(|spans| !spans.is_empty()).unwrap_or_else(|| vec![own]);
         nodes.push(Node { spans, ..node });
         Some(nodes.len() as u32 - 1)

@@ -17,6 +17,9 @@ use super::{
 };
 use crate::{Error, Frame, Model, Result, Sampler, Wrap};
 
+/// One for each channel.
+const MOST_LAYERS: usize = 4;
+
 /// A picture, and the channels that it fills.
 type Layer<'a> = (Cow<'a, Picture>, Channels);
 
@@ -46,11 +49,11 @@ pub(super) fn add_all<'a>(
             layers.extend(colour.map(|it| (Cow::Borrowed(it.it), Channels::Auto)));
             layers.extend(image.into_iter().flat_map(|it| layers_of(names, it, warnings)));
             layers.extend(alpha.map(|it| (Cow::Borrowed(it.it), Channels::Alpha)));
-            let frame = compose(&layers);
-            pixels += frame.as_ref().map_or(0, |it| it.rgba.len() as u64 / 4);
+            pixels += layers.iter().map(|it| it.0.rgba.len() as u64 / 4).max().unwrap_or(0);
             if pixels > PIXELS {
                 return Err(Error::TooManyPixels);
             }
+            let frame = compose(&layers);
             entry.insert(frame.is_some().then_some(model.frames.len() as u32));
             model.frames.extend(frame);
         }
@@ -75,7 +78,10 @@ fn layers_of<'a>(
     image: At<'a, Image>,
     warnings: &mut Vec<String>,
 ) -> Vec<Layer<'a>> {
-    let layers = image.it.data.iter().filter_map(|data| {
+    if image.it.data.len() > MOST_LAYERS {
+        warn(warnings, format!("only the first {MOST_LAYERS} data of an image are used"));
+    }
+    let layers = image.it.data.iter().take(MOST_LAYERS).filter_map(|data| {
         if let Some(file) = &data.file {
             return Some((Cow::Borrowed(names.picture(image.with(file))?.it), data.channels));
         }

@@ -132,6 +132,20 @@ impl Figure {
         &self.coordinates[vertex * self.dimension..][..self.dimension]
     }
 
+    /// The colour that it gives a side of a corner. Smooth shading prefers the vertex's to the face's.
+    pub fn color(
+        &self,
+        side: usize,
+        vertex: u32,
+        face: Option<u32>,
+        is_smooth: bool,
+    ) -> Option<Color> {
+        let get = |list: &[Color], at| list.get(at as usize).copied().filter(|&it| it != UNSET);
+        let of_vertex = get(&self.colors[side], vertex);
+        let of_face = face.and_then(|face| get(&self.face_colors[side], face));
+        if is_smooth { of_vertex.or(of_face) } else { of_face.or(of_vertex) }
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.grid.map_or(self.triangles.len(), |grid| 2 * grid.face_count())
     }

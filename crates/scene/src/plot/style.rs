@@ -1,6 +1,6 @@
 //! How a figure is drawn.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,14 @@ pub struct Mapping {
     pub apply: Apply,
     /// Takes (s, t, 0, 1).
     pub picture_from_uv: Mat4,
+}
+
+impl Mapping {
+    /// Where a figure's coordinates lie in the picture, from its top left.
+    pub fn place(&self, uv: Vec2) -> Vec2 {
+        let at = self.picture_from_uv * uv.extend(0.0).extend(1.0);
+        Vec2::new(at.x / at.w, 1.0 - at.y / at.w)
+    }
 }
 
 /// How a texel combines with the surface's colour.

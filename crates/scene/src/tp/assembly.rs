@@ -1,7 +1,6 @@
 //! Builds a stage in parts: its sky, each room, and then all the actors.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::f32::consts::PI;
 
 use glam::{Mat4, Quat, Vec3};
 use hexcavate_core::j3d::{self, Animation};
@@ -15,6 +14,7 @@ use super::sky::{PIECES, Piece};
 use super::switches::Switches;
 use super::{Bundle, Objects};
 use crate::control::read_toggle;
+use crate::gx::radians;
 use crate::j3d::{Source, borrow_textures, import};
 use crate::{DrawList, Effects, Instance, MAX_VERTICES, Marker, Origin, Scene, Shading, World};
 
@@ -22,12 +22,15 @@ use crate::{DrawList, Effects, Instance, MAX_VERTICES, Marker, Origin, Scene, Sh
 const ROOM_MODELS: [(&str, usize); 6] =
     [("model", 0), ("model1", 1), ("model2", 2), ("model3", 3), ("model4", 3), ("model5", 0)];
 
+/// Every instance has a matrix for each binding, and a million of those are enough.
+const VERTICES_PER_BINDING: u64 = 25;
+
 /// Some of a stage. [`Scene::append`] adds it to the parts before it.
 pub struct Part {
     pub scene: Scene,
     /// What had to be left out.
     pub warnings: Vec<String>,
-    /// With instances counted.
+    /// What it counts towards the limit, with its instances.
     pub vertices: u64,
 }
 
@@ -40,10 +43,12 @@ struct Builder<'a> {
     /// How many vertices may be added, and how many have been.
     room_left: u64,
     vertices: u64,
+    /// How many an instance of each model counts as.
+    costs: Vec<u64>,
 }
 
 fn turn(angle: i16) -> Quat {
-    Quat::from_rotation_y(f32::from(angle) * PI / 32768.0)
+    Quat::from_rotation_y(radians(angle))
 }
 
 impl Plan {
@@ -60,6 +65,7 @@ impl Plan {
             warnings: Vec::new(),
             room_left,
             vertices: 0,
+            costs: Vec::new(),
         }
     }
 
@@ -75,7 +81,7 @@ impl Plan {
                 builder.place(model, Mat4::IDENTITY, None);
             }
         }
-        builder.finish()
+        builder.finish(true)
     }
 
     /// A room's models and scenery. `used` is the vertices of the parts before it.
@@ -106,7 +112,7 @@ impl Plan {
             .actors_of(&room.layout)
             .filter(|actor| matches!(Look::of(actor), Look::Scenery(_)));
         builder.add_actors(scenery.map(|actor| (Some(room.number), &room.layout, actor)), objects);
-        builder.finish()
+        builder.finish(true)
     }
 
     /// The last part: whatever the rooms have not added.
@@ -116,12 +122,12 @@ impl Plan {
             |room: Option<u8>, actor| room.is_some() && matches!(Look::of(actor), Look::Scenery(_));
         builder
             .add_actors(self.actors().filter(|&(room, _, actor)| !is_added(room, actor)), objects);
-        builder.finish()
+        builder.finish(false)
     }
 }
 
 impl<'a> Builder<'a> {
-    fn finish(mut self) -> Part {
+    fn finish(mut self, awaits_part: bool) -> Part {
         let near = self.plan.layout.chunks.stage.map_or(5.0, |stage| stage.clip[0]);
         self.scene.world = Some(World {
             fov: 60.0,
@@ -130,15 +136,14 @@ impl<'a> Builder<'a> {
             effects: Effects::default(),
             shows_markers: true,
             markers: self.markers,
+            awaits_part,
             director: self.director,
         });
         Part { scene: self.scene, warnings: self.warnings, vertices: self.vertices }
     }
 
     fn place(&mut self, model: u32, world_from_model: Mat4, origin: Option<Origin>) {
-        let meshes = &self.scene.models[model as usize].meshes;
-        let vertices =
-            self.vertices + meshes.iter().map(|mesh| mesh.positions.len() as u64).sum::<u64>();
+        let vertices = self.vertices + self.costs[model as usize];
         if vertices <= self.room_left && world_from_model.is_finite() {
             self.vertices = vertices;
             return self.scene.instances.push(Instance {
@@ -263,7 +268,7 @@ impl<'a> Builder<'a> {
             Role::Scenery { .. } => coded_list.unwrap_or_default(),
             Role::Actor => DrawList::Actors,
         };
-        for (index, material) in model.materials.iter_mut().enumerate() {
+        for material in &mut model.materials {
             let Shading::Gx(state) = &mut material.shading else { continue };
             (state.fog.near, state.fog.far) = (0.0, 1.0);
             if state.fog.kind == 7 {
@@ -272,12 +277,18 @@ impl<'a> Builder<'a> {
             if matches!(role, Role::Sky(_)) {
                 state.cull = 0;
             }
-            codes.iter().filter(|code| code.0 == index).for_each(|(_, code)| code.prepare(state));
+        }
+        for &(index, code) in &codes {
+            if let Shading::Gx(state) = &mut model.materials[index].shading {
+                code.prepare(state);
+            }
         }
         let refracting = mark_frame_copies(model);
         if !refracting.is_empty() && model.list != DrawList::Backdrop {
             model.list = DrawList::AfterCopy;
         }
+        let vertices: u64 = model.meshes.iter().map(|mesh| mesh.positions.len() as u64).sum();
+        self.costs.push(vertices.max(VERTICES_PER_BINDING * model.bindings.len() as u64));
         self.director.cast.push(Member { role, codes, refracting });
         self.scene.append(scene);
         Some(self.scene.models.len() as u32 - 1)

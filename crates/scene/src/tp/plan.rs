@@ -9,7 +9,8 @@ use super::actors::Look;
 use super::director::{Climate, Site};
 use super::switches::Switches;
 use super::{Bundle, Presets};
-use crate::control::read_toggle;
+use crate::control::{list, read_toggle};
+use crate::gx::radians;
 use crate::{Choice, Control, ControlKind, Options};
 
 const TWILIGHT: u8 = 14;
@@ -43,8 +44,7 @@ pub struct Plan {
 
 impl Plan {
     fn numbers(&self, key: &str) -> impl Iterator<Item = u8> {
-        let items = self.options.get(key).into_iter().flat_map(|list| list.split(','));
-        items.filter_map(|item| item.trim().parse().ok())
+        list(&self.options, key)
     }
 
     fn kind(&self) -> Option<u8> {
@@ -122,7 +122,7 @@ impl Plan {
         let all = || starts(&room.layout).chain(starts(&self.layout));
         let start =
             all().find(|start| Some(start.rotation[2] as u8) == id).or_else(|| all().next())?;
-        let (x, z) = (f32::from(start.rotation[1]) * std::f32::consts::PI / 32768.0).sin_cos();
+        let (x, z) = radians(start.rotation[1]).sin_cos();
         let (ahead, head) = (Vec3::new(x, 0.0, z), Vec3::from(start.position) + Vec3::Y * 200.0);
         head.is_finite().then_some([head - ahead * 250.0, head + ahead * 750.0])
     }
@@ -189,8 +189,7 @@ impl Plan {
     }
 
     pub fn controls(&self) -> Vec<Control> {
-        let choice =
-            |value: u8, label: String| Choice { value: value.to_string(), label, swatch: None };
+        let choice = |value: u8, label: String| Choice::new(&value.to_string(), &label);
         let layouts =
             || self.rooms.iter().map(|room| &room.layout.chunks).chain([&self.layout.chunks]);
         let mut layers: BTreeSet<_> =
@@ -245,16 +244,12 @@ impl Plan {
             )
             .reloading(),
         ];
-        let cameras = [("fly", "Fly"), ("orbit", "Orbit")].map(|(value, label)| Choice {
-            value: value.into(),
-            label: label.into(),
-            swatch: None,
-        });
+        let cameras = vec![Choice::new("fly", "Fly"), Choice::new("orbit", "Orbit")];
         controls.push(Control::choice(
             "camera",
             "Camera",
             "Fly with W, A, S and D, or orbit a point",
-            cameras.into(),
+            cameras,
         ));
         let reloading = [
             Control::toggle("codes", "Material codes", codes, true),

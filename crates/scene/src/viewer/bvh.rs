@@ -6,9 +6,6 @@ use crate::Bounds;
 
 const ITEMS_PER_LEAF: usize = 8;
 
-/// Touches nothing, and adds nothing to a union.
-pub(super) const EMPTY: Bounds = Bounds { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
-
 /// Items are sorted along a space-filling curve and then paired off, so the tree needs no links.
 #[derive(Default)]
 pub(super) struct Bvh {
@@ -20,7 +17,7 @@ pub(super) struct Bvh {
 impl Bvh {
     /// An item with no bounds is left out.
     pub fn new(count: u32, bounds: impl Fn(u32) -> Option<Bounds>) -> Self {
-        let whole = (0..count).filter_map(&bounds).fold(EMPTY, union);
+        let whole = (0..count).filter_map(&bounds).fold(Bounds::EMPTY, Bounds::union);
         let cells = 1023.0 / (whole.max - whole.min).max_element();
         let mut keys: Vec<u64> = Vec::with_capacity(count as usize);
         keys.extend((0..count).filter_map(|item| {
@@ -31,10 +28,12 @@ impl Bvh {
         keys.sort_unstable();
         let items: Vec<u32> = keys.into_iter().map(|key| key as u32).collect();
 
-        let leaf = |items: &[u32]| items.iter().filter_map(|&it| bounds(it)).fold(EMPTY, union);
+        let leaf = |items: &[u32]| {
+            items.iter().filter_map(|&it| bounds(it)).fold(Bounds::EMPTY, Bounds::union)
+        };
         let mut levels: Vec<Vec<_>> = vec![items.chunks(ITEMS_PER_LEAF).map(leaf).collect()];
         while let Some(level) = levels.last().filter(|level| level.len() > 1) {
-            levels.push(level.chunks(2).map(|pair| union(pair[0], pair[pair.len() - 1])).collect());
+            levels.push(level.chunks(2).map(|pair| pair[0].union(pair[pair.len() - 1])).collect());
         }
         Self { items, levels }
     }
@@ -85,10 +84,6 @@ impl Ray {
         (u >= -slack && v >= -slack && u + v <= 1.0 + slack && depth > 0.0 && depth.is_finite())
             .then_some((depth, facing > 0.0))
     }
-}
-
-pub(super) fn union(a: Bounds, b: Bounds) -> Bounds {
-    Bounds { min: a.min.min(b.min), max: a.max.max(b.max) }
 }
 
 /// Moves each of the low ten bits to three times its place.

@@ -92,10 +92,6 @@ impl Viewer {
         })
     }
 
-    fn clip_from_world(&self) -> Mat4 {
-        self.clip_from_view(self.aspect()) * self.camera.view_from_world()
-    }
-
     /// Where a place is in the view and how deep, if it is in the view.
     fn project(&self, clip_from_world: Mat4, place: Vec3) -> Option<(Vec2, f32)> {
         let clip = clip_from_world * place.extend(1.0);

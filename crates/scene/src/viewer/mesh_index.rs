@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 
 use super::{
     Element,
-    bvh::{Bvh, EMPTY, Ray, union},
+    bvh::{Bvh, Ray},
 };
 use crate::{Bounds, Mesh, Model, Scene, Topology};
 
@@ -59,7 +59,7 @@ impl MeshIndex {
             let index = self.0[placed.model_index].get_or_init(|| ModelIndex::new(placed.model));
             let matrices = &pose[placed.slots.clone()];
             let boxes = index.reach.iter().map(|&(binding, it)| moved(it, &matrices[binding]));
-            let whole = boxes.fold(EMPTY, union);
+            let whole = boxes.fold(Bounds::EMPTY, Bounds::union);
             if whole.radius().is_finite() && !ray.nears(whole, 0.0) {
                 continue;
             }
@@ -77,14 +77,14 @@ impl MeshIndex {
 
 impl ModelIndex {
     fn new(model: &Model) -> Self {
-        let mut reach = vec![EMPTY; model.bindings.len()];
+        let mut reach = vec![Bounds::EMPTY; model.bindings.len()];
         let vertices = model.meshes.iter().flat_map(|it| it.positions.iter().zip(&it.bindings));
         for (&point, &binding) in vertices.filter(|it| it.0.is_finite()) {
             let bounds = &mut reach[binding as usize];
-            *bounds = union(*bounds, Bounds { min: point, max: point });
+            *bounds = bounds.union(Bounds { min: point, max: point });
         }
         Self {
-            reach: reach.into_iter().enumerate().filter(|it| it.1 != EMPTY).collect(),
+            reach: reach.into_iter().enumerate().filter(|it| it.1 != Bounds::EMPTY).collect(),
             groups: model.meshes.iter().map(groups).collect(),
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Element, FIELD_OF_VIEW, Hit, Target, Viewer, bvh::Ray, plotted};
+use super::{Element, FIELD_OF_VIEW, Hit, Target, Viewer, bvh::Ray};
 use crate::{ByteRange, Face, Layer, Material, Origin, Texture, Topology};
 
 /// How near to a line or dot the pointer must be, in CSS pixels.
@@ -22,7 +22,7 @@ impl Viewer {
         };
         let direction = self.camera.direction(self.unmirrored(point), self.size, self.fov());
         let ray = Ray { origin: self.camera.eye(), direction };
-        if let Some(model) = plotted(&self.scene) {
+        if let Some(model) = self.scene.plotted() {
             let per_pixel = 2.0 * (FIELD_OF_VIEW.to_radians() / 2.0).tan() / self.size.y.max(1.0);
             return self.plot.pick(model, ray, REACH * per_pixel).map(by_bytes);
         }
@@ -57,15 +57,13 @@ impl Viewer {
     /// Builds what picking needs now, rather than at the first pick.
     pub fn prepare_picking(&self) {
         self.mesh_index.prepare(&self.scene);
-        if let Some(model) = plotted(&self.scene) {
+        if let Some(model) = self.scene.plotted() {
             self.plot.prepare(&model.plot);
         }
     }
 
     fn nearest_stroke(&self, point: Vec2) -> Option<Element<'_>> {
-        let camera = self.camera;
-        let clip_from_world =
-            camera.clip_from_view(FIELD_OF_VIEW, self.aspect()) * camera.view_from_world();
+        let clip_from_world = self.clip_from_world();
         let strokes = Element::shown(&self.scene, &self.settings, |mesh| {
             mesh.topology != Topology::Triangles
         });

@@ -12,8 +12,7 @@ impl Viewer {
     /// Adds a later part of the world that is shown. The clocks run on, and the camera stays,
     /// unless it has yet to be placed and the world has no start.
     pub fn append(&mut self, part: Scene) {
-        let more = ground(&part).into_iter().chain(self.subject);
-        self.subject = Bounds::around(more.flat_map(|bounds| [bounds.min, bounds.max]));
+        self.subject = ground(&part).into_iter().chain(self.subject).reduce(Bounds::union);
         self.scene.append(part);
         self.mesh_index.extend(&self.scene);
         self.player.extend(&self.scene.clips);
@@ -30,14 +29,18 @@ impl Viewer {
         self.scene.world.as_ref().map_or(FIELD_OF_VIEW, |world| world.fov)
     }
 
-    /// With depth reversed, and never mirrored.
-    pub fn clip_from_view(&self, aspect: f32) -> Mat4 {
+    /// For `camera` with a lens of `fov` degrees. Depth is reversed, and nothing is mirrored.
+    pub fn clip_from_view(&self, camera: Camera, fov: f32, aspect: f32) -> Mat4 {
         match &self.scene.world {
             Some(world) => {
-                directx::perspective_infinite_reverse(world.fov.to_radians(), aspect, world.near)
+                directx::perspective_infinite_reverse(fov.to_radians(), aspect, world.near)
             }
-            None => self.camera.clip_from_view(FIELD_OF_VIEW, aspect),
+            None => camera.clip_from_view(fov, aspect),
         }
+    }
+
+    pub(super) fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_view(self.camera, self.fov(), self.aspect()) * self.camera.view_from_world()
     }
 
     /// Whether the camera flies, rather than orbits.

@@ -1,9 +1,12 @@
 //! The view options that apply to every scene.
 
-use std::{collections::BTreeSet, str::FromStr};
+use std::collections::BTreeSet;
 
 use super::Look;
-use crate::{Choice, Control, Layer, Mesh, Model, Options, control::read_toggle};
+use crate::{
+    Choice, Control, Layer, Mesh, Model, Options,
+    control::{list, read_toggle},
+};
 
 const MAX_SPEED: f64 = 100.0;
 
@@ -49,15 +52,11 @@ pub struct Settings {
 /// - `frame`, `speed`, `loop`: how the clips play.
 /// - `camera`: `fly` or `orbit`, in a world.
 /// - `tev`: a material's index and the number of its stages to draw.
-/// - Those of [`j3d::controls`](crate::j3d::controls) and [`plot_controls`](super::plot_controls).
+/// - Those of [`j3d::controls`](crate::j3d::controls), and a plot's.
 pub fn controls() -> Vec<Control> {
     let defaults = Settings::default();
     let shades = [("textured", "Textured"), ("flat", "Flat"), ("wire", "Wireframe")];
-    let shades = shades.map(|(value, label)| Choice {
-        value: value.into(),
-        label: label.into(),
-        swatch: None,
-    });
+    let shades = shades.map(|(value, label)| Choice::new(value, label));
     vec![
         Control::choice("shade", "Shading", "How surfaces are drawn", shades.into()),
         Control::toggle("grid", "Grid", "Show the ground plane and its axes", defaults.grid),
@@ -156,10 +155,4 @@ impl Settings {
         let (chosen, count) = self.stages?;
         (model == 0 && chosen == material).then_some(count as usize)
     }
-}
-
-/// The readable items of a comma-separated option.
-pub(super) fn list<T: FromStr>(options: &Options, key: &str) -> impl Iterator<Item = T> {
-    let items = options.get(key).into_iter().flat_map(|list| list.split(','));
-    items.filter_map(|item| item.trim().parse().ok())
 }

@@ -1,6 +1,6 @@
 //! What is lit up. In a world, bytes need a path, and one model can stand in many places.
 
-use super::{Element, Hit, Overlay, Viewer, highlight, overlay::Pen};
+use super::{Element, Hit, Overlay, Viewer, highlight, overlay::Pen, plot};
 use crate::{ByteRange, Layer, Origin};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,54 @@ impl Target {
 }
 
 impl Viewer {
+    /// Lights up whatever owns bytes in `span`, and gives the node that they belong to.
+    pub fn select(&mut self, span: Option<ByteRange>) -> Option<u32> {
+        let span = span.filter(|_| self.scene.world.is_none());
+        self.set_selection(span.map(Target::Span));
+        match self.scene.plotted() {
+            Some(model) => plot::owner(model, span?),
+            None => highlight::owner(self.scene.models.first()?, span?),
+        }
+    }
+
+    pub(super) fn set_selection(&mut self, target: Option<Target>) {
+        if self.selection.target != target {
+            self.selection.target = target;
+            self.build_selection();
+            self.build_hover();
+        }
+    }
+
+    pub(super) fn set_hover(&mut self, target: Option<Target>) {
+        if self.hover.target != target {
+            self.hover.target = target;
+            self.build_hover();
+        }
+    }
+
+    pub(super) fn build_selection(&mut self) {
+        let mut overlay = std::mem::take(&mut self.selection.overlay);
+        overlay.restart();
+        if let Some(target) = self.selection.target.as_ref().filter(|_| !self.is_bare) {
+            self.mark(target, self.theme.pens().selection, &mut overlay);
+        }
+        self.selection.overlay = overlay;
+        self.revision += 1;
+    }
+
+    pub(super) fn build_hover(&mut self) {
+        let mut overlay = std::mem::take(&mut self.hover.overlay);
+        overlay.restart();
+        // After a click the pointer is still on the face, which must look selected.
+        let is_new =
+            |it: &&Target| self.selection.target.as_ref() != Some(it) && !self.is_picked(it);
+        if let Some(target) = self.hover.target.as_ref().filter(|it| !self.is_bare && is_new(it)) {
+            self.mark(target, self.theme.pens().hover, &mut overlay);
+        }
+        self.hover.overlay = overlay;
+        self.revision += 1;
+    }
+
     /// Whether `bytes` are just those of the picked face, or of its actor's record.
     pub(super) fn is_picked(&self, bytes: &Target) -> bool {
         let Some(Target::Face { instance, face }) = self.selection.target else { return false };
@@ -35,8 +83,8 @@ impl Viewer {
         instance.origin.iter().chain([&own]).any(|origin| Target::record(origin) == *bytes)
     }
 
-    pub(super) fn mark(&self, target: &Target, pen: Pen, overlay: &mut Overlay) {
-        match (target, super::plotted(&self.scene)) {
+    fn mark(&self, target: &Target, pen: Pen, overlay: &mut Overlay) {
+        match (target, self.scene.plotted()) {
             (Target::Span(_), _) if self.scene.world.is_some() => {}
             (&Target::Span(span), Some(model)) => self.plot.mark(model, span, pen, overlay),
             (&Target::Span(span), None) => highlight::mark(&self.scene, 0, span, pen, overlay),

@@ -2,6 +2,7 @@
 
 mod j3d_import;
 mod j3d_picking;
+mod limits;
 mod oogl_import;
 mod oogl_keywords;
 mod oogl_viewing;

@@ -208,3 +208,14 @@ fn only_a_marker_in_sight_is_labelled_and_picked() {
     assert!(viewer.labels().is_empty() && viewer.overlays()[0].strokes.is_empty());
     assert_eq!(click(&mut viewer, seen).unwrap().record, None);
 }
+
+#[test]
+fn a_world_awaits_parts_until_its_actors_have_come() {
+    let mut parts = parts(&yard(), Presets::default(), "").into_iter();
+    let mut scene = parts.next().unwrap();
+    for part in parts {
+        assert!(scene.world.as_ref().unwrap().awaits_part);
+        scene.append(part);
+    }
+    assert!(!scene.world.unwrap().awaits_part);
+}

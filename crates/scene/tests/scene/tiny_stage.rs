@@ -37,25 +37,30 @@ pub fn panels(squares: impl IntoIterator<Item = (Material, Vec3, f32)>) -> Model
     model
 }
 
-/// The backdrop, each room, and the actors. A room's files lie under its number, as in
-/// `0/room.dzr`, and the stage's under `stage`.
-pub fn parts(stage: &Stage, presets: Presets, query: &str) -> Vec<Scene> {
-    let bundle = |folder: &str, files: &[(String, Vec<u8>)]| {
-        Bundle(files.iter().map(|it| (format!("{folder}/{}", it.0), it.1.clone())).collect())
-    };
+fn bundle(folder: &str, files: &[(String, Vec<u8>)]) -> Bundle {
+    Bundle(files.iter().map(|it| (format!("{folder}/{}", it.0), it.1.clone())).collect())
+}
+
+/// A room's files lie under its number, as in `0/room.dzr`, and the stage's under `stage`.
+pub fn plan(stage: &Stage, presets: Presets, query: &str) -> Plan {
     let layout = |path, bytes: Vec<u8>| Layout { path, chunks: Chunks::parse(&bytes).unwrap() };
     let rooms = stage.rooms.iter().map(|room| tp::Room {
         number: room.number,
         layout: layout(format!("{}/room.dzr", room.number), room.dzr()),
     });
-    let plan = Plan {
+    Plan {
         name: stage.name.clone(),
         shared: bundle("stage", &stage.files),
         layout: layout("stage/stage.dzs".into(), stage.dzs()),
         rooms: rooms.collect(),
         presets,
         options: options(query),
-    };
+    }
+}
+
+/// The backdrop, each room, and the actors.
+pub fn parts(stage: &Stage, presets: Presets, query: &str) -> Vec<Scene> {
+    let plan = plan(stage, presets, query);
     let rooms = plan.rooms.iter().zip(&stage.rooms).map(|(planned, room)| {
         plan.room(planned, &bundle(&room.number.to_string(), &room.files), &Objects::new(), 0)
     });

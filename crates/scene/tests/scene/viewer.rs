@@ -129,7 +129,7 @@ fn a_vertex_that_no_face_uses_can_be_selected_and_framed() {
 fn hover_has_its_own_colour_and_gives_way_to_the_selection() {
     let mut viewer = viewer("", FRONT);
     viewer.select(Some(BASE_FACE));
-    viewer.hover(Some(LID_FACE));
+    viewer.apply(Command::Hover { span: Some(LID_FACE) });
     let [_, selection, hover] = viewer.overlays();
     assert_ne!(selection.strokes[0].ink.color, hover.strokes[0].ink.color);
     viewer.select(Some(LID_FACE));

@@ -1,6 +1,7 @@
 //! The fragment stage: TEV, the alpha test and fog.
 
 use hexcavate_core::gx::{AlphaTest, Program, Stage};
+use hexcavate_scene::gx::passes;
 
 use super::{
     Output, Shader,
@@ -86,13 +87,7 @@ fn raster(program: &Program, stage: &Stage, lookups: &Lookups<'_>) -> String {
 
 /// `None` if every pixel passes: a shader that cannot discard is tested for depth sooner.
 fn alpha_test(test: AlphaTest) -> Option<String> {
-    let passes = |alpha: u8| {
-        // A function is a set of bits, for less, equal and greater.
-        let [a, b] = [0, 1]
-            .map(|n| test.functions[n] >> (alpha.cmp(&test.references[n]) as i8 + 1) & 1 != 0);
-        [a && b, a || b, a != b, a == b][usize::from(test.op & 3)]
-    };
-    if (0..=255).all(passes) {
+    if (0..=255).all(|alpha| passes(test, alpha)) {
         return None;
     }
     let [a, b] = [0, 1].map(|n| match usize::from(test.functions[n] & 7) {

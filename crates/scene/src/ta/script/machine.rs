@@ -7,7 +7,7 @@ use super::thread::{State, Thread};
 use super::{Call, Program};
 
 /// The most instructions that one thread may run in one tick.
-pub const MAX_STEPS: u32 = 100_000;
+const MAX_STEPS: u32 = 100_000;
 /// What all threads may average in a tick, once `SPARE_STEPS` are spent. A link names any tick,
 /// and every one before it is run.
 const USUAL_STEPS: u64 = 1_000;

@@ -11,9 +11,10 @@ use hexcavate_core::ta::Script;
 use serde::{Deserialize, Serialize};
 
 pub use calls::{Action, Call};
-pub use machine::{Effect, Fault, MAX_STEPS, Machine};
+pub use machine::{Effect, Fault, Machine};
 pub use motion::{Axis, Piece};
-pub use performer::{Activity, LAST_TICK, Performer, Remark};
+pub(crate) use performer::LAST_TICK;
+pub use performer::{Activity, Performer, Remark};
 pub use thread::{State, Thread};
 
 /// Of pieces, and of routines: a tick may visit them all. Real scripts have up to a few hundred.

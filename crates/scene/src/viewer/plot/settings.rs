@@ -2,9 +2,8 @@
 
 use crate::{
     Choice, Control, ControlKind, Options,
-    control::read_toggle,
+    control::{list, read_toggle},
     plot::{Figure, Lens, Plot, Projection, Style, Turn, UNSET},
-    viewer::settings::list,
 };
 
 const MAX_WIDTH: f32 = 8.0;
@@ -90,12 +89,12 @@ pub fn controls(plot: &Plot) -> Vec<Control> {
     let mut controls = if dimension > 3 { projecting_controls(plot) } else { Vec::new() };
 
     let by_axis = (0..dimension).map(|axis| of_axes(&[axis], ""));
-    let colors = [choice("file", "As in the file")].into_iter().chain(by_axis).collect();
+    let colors = [Choice::new("file", "As in the file")].into_iter().chain(by_axis).collect();
     controls.push(Control::choice("color", "Colour", "Colour by a coordinate", colors));
     if surfaces().next().is_some() {
         let shadings = [("file", "Auto"), ("smooth", "Smooth"), ("flat", "Flat")];
-        let shadings = shadings.map(|(value, label)| choice(value, label)).into();
-        let shades = vec![choice("textured", "Faces"), choice("wire", "Wireframe")];
+        let shadings = shadings.map(|(value, label)| Choice::new(value, label)).into();
+        let shades = vec![Choice::new("textured", "Faces"), Choice::new("wire", "Wireframe")];
         controls.extend([
             Control::choice("shade", "Draw", "Draw faces, or only their edges", shades),
             Control::choice("shading", "Shading", "Auto follows the file", shadings),
@@ -123,12 +122,12 @@ fn projecting_controls(plot: &Plot) -> Vec<Control> {
     let mut projections: Vec<_> = Projection::NAMES.iter().zip(labels).collect();
     projections.retain(|it| it.0.0 != Projection::Divide || count == 4);
     projections.sort_by_key(|it| it.0.0 != Lens::default().projection_for(&plot.extent));
-    let projections = projections.iter().map(|(name, label)| choice(name.1, label)).collect();
+    let projections = projections.iter().map(|(name, label)| Choice::new(name.1, label)).collect();
 
     let pairs = || (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
     let triples = pairs().flat_map(|[a, b]| (b + 1..count).map(move |c| of_axes(&[a, b, c], " ")));
     let planes = pairs().map(|plane| of_axes(&plane, "–"));
-    let drags = [choice("camera", "Camera")].into_iter().chain(planes).collect();
+    let drags = [Choice::new("camera", "Camera")].into_iter().chain(planes).collect();
     vec![
         Control::choice("project", "Projection", "How to come down to 3-D", projections),
         Control::choice("axes", "Axes", "The three that are shown", triples.collect()),
@@ -144,15 +143,11 @@ fn has_alpha(plot: &Plot) -> bool {
         || lists.flatten().any(|&color| color[3] < 255 && color != UNSET)
 }
 
-fn choice(value: &str, label: &str) -> Choice {
-    Choice { value: value.into(), label: label.into(), swatch: None }
-}
-
 fn of_axes(axes: &[usize], separator: &str) -> Choice {
     let name = |&axis: &usize| match ["x", "y", "z", "w"].get(axis) {
         Some(&letter) => letter.into(),
         None => format!("x{}", axis + 1),
     };
     let numbers: Vec<_> = axes.iter().map(|axis| (axis + 1).to_string()).collect();
-    choice(&numbers.join(","), &axes.iter().map(name).collect::<Vec<_>>().join(separator))
+    Choice::new(&numbers.join(","), &axes.iter().map(name).collect::<Vec<_>>().join(separator))
 }

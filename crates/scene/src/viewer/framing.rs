@@ -1,0 +1,87 @@
+//! Where the viewer puts its camera: the default view, a link's, or round what is shown.
+
+use glam::{Vec2, Vec3};
+
+use super::{Camera, Element, Overlay, Viewer, roam};
+use crate::{Bounds, Layer};
+
+impl Viewer {
+    pub fn place_camera(&mut self, camera: Camera) {
+        self.camera = camera;
+        self.camera_placed = true;
+        self.revision += 1;
+        if self.has_billboards || self.scene.world.is_some() {
+            self.restage();
+        }
+    }
+
+    /// The camera of the default view, for a given lens.
+    pub fn default_camera(&self, fov: f32, aspect: f32) -> Camera {
+        let mut camera = Camera::default();
+        [camera.yaw, camera.pitch] = self.scene.seen_from.unwrap_or([camera.yaw, camera.pitch]);
+        let fitted = || Some(camera.fitted(self.subject?, fov, aspect));
+        self.start().or_else(fitted).unwrap_or(camera).rounded()
+    }
+
+    pub(super) fn aspect(&self) -> f32 {
+        if self.size.min_element() > 0.0 { self.size.x / self.size.y } else { 1.0 }
+    }
+
+    pub(super) fn resize(&mut self, size: Vec2, scale: f32) {
+        (self.size, self.scale) = (size, scale);
+        self.revision += 1;
+        if !self.camera_placed {
+            self.reset_camera(None);
+        } else if self.scene.world.is_some() {
+            self.restage();
+        }
+    }
+
+    pub(super) fn set_camera(&mut self, link: Option<&str>) {
+        if let Some(model) = self.scene.plotted() {
+            self.plot.set_turn(&model.plot, link.unwrap_or("").split(',').skip(Camera::ITEMS));
+            self.refresh_plot();
+        }
+        self.reset_camera(link.and_then(Camera::parse));
+    }
+
+    pub(super) fn reset_camera(&mut self, linked: Option<Camera>) {
+        self.place_camera(linked.unwrap_or_else(|| self.default_camera(self.fov(), self.aspect())));
+        self.camera_placed = linked.is_some();
+    }
+
+    pub(super) fn fit(&mut self) {
+        if let Some(ground) = self.scene.world.as_ref().and_then(|_| roam::heartland(&self.scene)) {
+            // From above, since from the player's height a stage is a sliver.
+            self.camera.pitch = self.camera.pitch.max(Camera::default().pitch);
+            return self.frame(ground);
+        }
+        let surfaces =
+            Element::shown(&self.scene, &self.settings, |mesh| mesh.layer == Layer::Surface);
+        let points =
+            surfaces.flat_map(|element| element.vertices.iter().map(move |&v| element.pinned(v)));
+        let shown = Bounds::around(points.map(|point| point.in_world(self.pose())))
+            .or_else(|| self.plot.subject(&self.scene.plotted()?.plot, true));
+        if let Some(bounds) = shown.or(self.subject) {
+            self.frame(bounds);
+        }
+    }
+
+    pub(super) fn frame_selection(&mut self) {
+        let Overlay { strokes, fills, .. } = &self.selection.overlay;
+        let points = strokes.iter().flat_map(|it| it.ends).chain(fills.iter().map(|it| it.point));
+        let Some(bounds) = Bounds::around(points.map(|point| point.in_world(self.pose()))) else {
+            return self.fit();
+        };
+        // Leave enough around a lone vertex or a sliver to tell where it is.
+        let margin = Vec3::splat(match self.scene.world {
+            Some(_) => roam::MARGIN,
+            None => self.subject.map_or(1.0, |subject| subject.radius() * 0.08),
+        });
+        self.frame(Bounds { min: bounds.min - margin, max: bounds.max + margin });
+    }
+
+    fn frame(&mut self, bounds: Bounds) {
+        self.place_camera(self.camera.fitted(bounds, self.fov(), self.aspect()).rounded());
+    }
+}
