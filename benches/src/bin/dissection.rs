@@ -56,7 +56,7 @@ fn switched_off(folder: &str, misses: &mut Vec<String>) {
         ("3DO", inputs::real_files("ta/game", &["3do"])),
         ("J3D", inputs::real_files("j3d", &["bmd", "bdl"])),
         ("HPI", write("a.hpi", inputs::hpi(&inputs::game_files(), 1, Method::Lz77))),
-        ("MESH", write("a.mesh", benchmark_mesh(100, 100).to_text(Some(6)).into())),
+        ("MESH", write("a.mesh", benchmark_mesh(100, 100).to_text(Some(6)))),
     ];
     println!("{:<32} {:>12} {:>12}", "Instructions to load", "off", "compiled out");
     for (kind, paths) in loads.iter().filter(|(_, paths)| !paths.is_empty()) {
