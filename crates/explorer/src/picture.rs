@@ -15,19 +15,13 @@ fn malformed(error: impl ToString) -> Error {
 }
 
 /// PBM, PGM, PPM, PAM, PNG or JPEG, perhaps under gzip or bzip2.
-#[inline(never)]
 pub(crate) fn decode(bytes: &[u8]) -> Result<Picture> {
-    let unpacked = match bytes {
-        [0x1f, 0x8b, ..] => Some(unpack(flate2::bufread::GzDecoder::new(bytes))?),
-        [b'B', b'Z', b'h', ..] => Some(unpack(bzip2::bufread::BzDecoder::new(bytes))?),
-        _ => None,
-    };
-    let bytes = unpacked.as_deref().unwrap_or(bytes);
-    let file = Cursor::new(bytes);
-    match bytes {
-        [b'P', b'1'..=b'7', ..] => to_rgba(PnmDecoder::new(file).map_err(malformed)?),
-        [0x89, b'P', b'N', b'G', ..] => to_rgba(PngDecoder::new(file).map_err(malformed)?),
-        [0xff, 0xd8, ..] => to_rgba(JpegDecoder::new(file).map_err(malformed)?),
+    let is_packed = matches!(bytes, [0x1f, 0x8b, ..] | [b'B', b'Z', b'h', ..]);
+    let unpacked = is_packed.then(|| unpack(bytes)).transpose()?;
+    match unpacked.as_deref().unwrap_or(bytes) {
+        bytes @ [b'P', b'1'..=b'7', ..] => pnm(bytes),
+        bytes @ [0x89, b'P', b'N', b'G', ..] => png(bytes),
+        bytes @ [0xff, 0xd8, ..] => jpeg(bytes),
         _ => {
             let cause =
                 "only PNM, PAM, PNG and JPEG pictures are read, plain or under gzip or bzip2";
@@ -36,7 +30,29 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Picture> {
     }
 }
 
-fn unpack(stream: impl Read) -> Result<Vec<u8>> {
+// Each decoder stays in a function of its own, so that the page downloads only those that it meets.
+
+#[inline(never)]
+fn pnm(bytes: &[u8]) -> Result<Picture> {
+    to_rgba(PnmDecoder::new(Cursor::new(bytes)).map_err(malformed)?)
+}
+
+#[inline(never)]
+fn png(bytes: &[u8]) -> Result<Picture> {
+    to_rgba(PngDecoder::new(Cursor::new(bytes)).map_err(malformed)?)
+}
+
+#[inline(never)]
+fn jpeg(bytes: &[u8]) -> Result<Picture> {
+    to_rgba(JpegDecoder::new(Cursor::new(bytes)).map_err(malformed)?)
+}
+
+#[inline(never)]
+fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
+    let stream: &mut dyn Read = match packed {
+        [b'B', ..] => &mut bzip2::bufread::BzDecoder::new(packed),
+        _ => &mut flate2::bufread::GzDecoder::new(packed),
+    };
     let mut bytes = Vec::new();
     stream.take(MOST_UNPACKED).read_to_end(&mut bytes).map_err(malformed)?;
     Ok(bytes)

@@ -1,5 +1,7 @@
 //! Which part each function goes in. The nameless part is the module that is always fetched.
 
+use std::collections::HashSet;
+
 use super::module::Function;
 
 /// Each part, and the paths that put a function in it when its name holds one. The first row that
@@ -8,11 +10,14 @@ const PARTS: &[(&str, &str)] = &[
     ("", "sniff rows::ROWS"),
     // These ask whether a part is needed.
     ("", "Explorer::open_stage Kingdoms::around files_in threedo::read_header Gx::uniforms"),
+    ("", "listing_of texture::read_header sectors::stride_of picture::decode"),
     ("", "PlotView::configure PlotView::subject Projected::new Lens::focus prepare_picking"),
     ("export", "glb gltf_json serde_json export page::pack rawzip"),
-    ("jpeg", "zune_jpeg zune_core codecs::jpeg hexcavate_core::jpeg"),
-    ("png", "png fdeflate crc32fast flate2 miniz_oxide::deflate"),
-    ("pictures", "image::codecs hexcavate_explorer::picture load_jpeg hexcavate_core::wav"),
+    ("jpeg", "zune_jpeg zune_core codecs::jpeg hexcavate_core::jpeg picture::jpeg load_jpeg"),
+    ("crc", "crc32fast"),
+    ("inflate", "fdeflate::decompress fdeflate::huffman miniz_oxide::inflate zlib::inflate"),
+    ("png", "png fdeflate flate2 miniz_oxide::deflate"),
+    ("pictures", "image::codecs hexcavate_explorer::picture hexcavate_core::wav"),
     ("japanese", "text::japanese"),
     ("tools", "page::search fuzzy_matcher page::edit page::preview page::details"),
     ("picking", "viewer::pick viewer::highlight"),
@@ -25,7 +30,7 @@ const PARTS: &[(&str, &str)] = &[
     ("stages", "tp"),
     ("units", "page::units outline::ta"),
     ("j3d_details", "outline::j3d hexcavate_explorer::j3d"),
-    ("gx", "hexcavate_render::gx"),
+    ("gx", "hexcavate_render::gx hexcavate_scene::gx gx::material"),
     ("j3d", "j3d gx"),
     ("discs", "gc"),
     ("scripts", "ta::script"),
@@ -63,6 +68,11 @@ pub fn of(functions: &[Function]) -> Vec<&'static str> {
 
 fn spread(functions: &[Function], fixed: &[Option<&'static str>]) -> Vec<&'static str> {
     let mut homes = fixed.to_vec();
+    // One with no known caller is entered from JavaScript, through a shim of wasm-bindgen's.
+    let called: HashSet<_> = functions.iter().flat_map(|it| &it.callees).collect();
+    for root in (0..functions.len()).filter(|it| !called.contains(it)) {
+        homes[root].get_or_insert("");
+    }
     let mut waiting: Vec<_> = (0..functions.len()).collect();
     while let Some(caller) = waiting.pop() {
         let Some(home) = homes[caller] else { continue };
@@ -116,12 +126,14 @@ mod tests {
         };
         let functions = [
             function("wasm::answer", 900, &[1, 2, 3]),
-            function("hexcavate_core::ta::map::read", 900, &[4, 5]),
+            function("hexcavate_core::ta::map::read", 900, &[4, 5, 7]),
             function("hexcavate_core::ta::read", 900, &[5]),
             function("hexcavate_core::ta::is_one", 20, &[]),
             function("core::table_lookup", 900, &[]),
             function("alloc::push::oogl", 900, &[]),
+            function("js_sys::callback", 900, &[7]),
+            function("alloc::sort", 900, &[]),
         ];
-        assert_eq!(of(&functions), ["", "maps", "ta", "", "maps", ""]);
+        assert_eq!(of(&functions), ["", "maps", "ta", "", "maps", "", "", ""]);
     }
 }
