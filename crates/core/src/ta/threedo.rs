@@ -48,6 +48,7 @@ struct Header {
     child: Pointer,
 }
 
+#[inline(always)]
 fn read_header(r: &mut Reader<'_>, is_root: bool) -> Result<Header> {
     let version = r.i32("version")?;
     if is_root && version != 1 {
@@ -223,8 +224,14 @@ impl<'a> Parser<'a> {
         let Link { pointer, parent, depth, detached } = link;
         let is_root = pointer.target == 0;
         let mut r = if is_root { self.file } else { self.file.follow(pointer)? };
-        let header = r.record("header", |r| read_header(r, is_root))?;
-        let span = r.since(pointer.target);
+        let header = match r.rest().first_chunk::<{ PIECE_SIZE as usize }>() {
+            // A known length and no trace leave no check between the fields.
+            Some(bytes) if !r.trace.is_on() => {
+                read_header(&mut Reader::new(bytes, pointer.target, Trace::OFF), is_root)?
+            }
+            _ => r.record("header", |r| read_header(r, is_root))?,
+        };
+        let span = Span::new(pointer.target, PIECE_SIZE);
 
         let (mut name, mut name_span) = (String::new(), Span::default());
         if let Some(pointer) = header.name.unless_null() {
