@@ -16,6 +16,8 @@ const BATCH: usize = 256;
 pub(super) struct TextureNames<'a> {
     names: Vec<TextureName>,
     by_bytes: HashMap<&'a [u8], usize>,
+    /// The last name found, and its index. Neighbouring faces often share one.
+    last: (&'a [u8], Option<usize>),
     /// For a dissection: the bytes of every copy of every name.
     shown: Option<HashSet<Span>>,
 }
@@ -24,7 +26,7 @@ impl<'a> TextureNames<'a> {
     /// With room enough for most models.
     pub(super) fn new(is_dissected: bool) -> Self {
         let (names, by_bytes) = (Vec::with_capacity(16), HashMap::with_capacity(28));
-        Self { names, by_bytes, shown: is_dissected.then(HashSet::default) }
+        Self { names, by_bytes, last: (&[], None), shown: is_dissected.then(HashSet::default) }
     }
 
     /// An index into the names, and this copy's bytes. An empty name means no texture.
@@ -41,8 +43,12 @@ impl<'a> TextureNames<'a> {
         if let Some(shown) = &mut self.shown {
             shown.insert(span);
         }
-        let index = || self.by_bytes.get(bytes).copied().unwrap_or_else(|| self.add(bytes, span));
-        Ok(((!bytes.is_empty()).then(index), span))
+        if bytes != self.last.0 {
+            let index =
+                || self.by_bytes.get(bytes).copied().unwrap_or_else(|| self.add(bytes, span));
+            self.last = (bytes, (!bytes.is_empty()).then(index));
+        }
+        Ok((self.last.1, span))
     }
 
     #[inline(never)]

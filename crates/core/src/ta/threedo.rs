@@ -116,6 +116,13 @@ fn read_primitive(r: &mut Reader<'_>) -> Result<PrimitiveRecord> {
     Ok(PrimitiveRecord { start, colour, corner_count, corners, texture, flat })
 }
 
+#[inline(always)]
+fn records(stored: &[u8], start: u64) -> impl Iterator<Item = Result<PrimitiveRecord>> {
+    let starts = (start..).step_by(PRIMITIVE_SIZE);
+    (stored.as_chunks::<PRIMITIVE_SIZE>().0.iter().zip(starts))
+        .map(|(bytes, start)| read_primitive(&mut Reader::new(bytes, start, Trace::OFF)))
+}
+
 /// The offset of an empty list can be anything, so it is not followed.
 #[inline(always)]
 fn read_corners<'a>(file: &Reader<'a>, at: Pointer, count: u64) -> Result<&'a [u8]> {
@@ -125,20 +132,33 @@ fn read_corners<'a>(file: &Reader<'a>, at: Pointer, count: u64) -> Result<&'a [u
     }
 }
 
-#[cold]
-fn show_corners(file: &Reader<'_>, index: usize, at: Pointer, count: u64) -> Result<()> {
-    let stored = read_corners(file, at, count)?;
-    if count > 0 {
-        file.trace.amend(|field| {
-            field.index = Some(index as u64);
-            if count <= 16 {
-                let corners = Corners::from_le_bytes(stored);
-                let numbers: Vec<_> = corners.iter().map(u16::to_string).collect();
-                field.meaning = Some(numbers.join(", "));
-            }
-        });
+/// The place of the first corner that names no vertex.
+#[inline(always)]
+fn first_missing(stored: &[u8], vertex_count: usize) -> Option<usize> {
+    let is_missing = |&pair: &[u8; 2]| usize::from(u16::from_le_bytes(pair)) >= vertex_count;
+    match stored.as_chunks().0 {
+        // Nearly every face is a quad, and a known length unrolls the search.
+        quad @ [_, _, _, _] => quad.iter().position(is_missing),
+        corners => corners.iter().position(is_missing),
     }
-    Ok(())
+}
+
+#[cold]
+fn show_corners(file: &Reader<'_>, records: impl Iterator<Item = Result<PrimitiveRecord>>) {
+    file.trace.group("corner_lists", || {
+        for (index, record) in (0..).zip(records.flatten()) {
+            let count = record.corner_count;
+            let Ok(stored @ [_, ..]) = read_corners(file, record.corners, count) else { continue };
+            file.trace.amend(|field| {
+                field.index = Some(index);
+                if count <= 16 {
+                    let corners = Corners::from_le_bytes(stored);
+                    let numbers: Vec<_> = corners.iter().map(u16::to_string).collect();
+                    field.meaning = Some(numbers.join(", "));
+                }
+            });
+        }
+    });
 }
 
 /// A piece that is yet to be read.
@@ -249,16 +269,16 @@ impl<'a> Parser<'a> {
         let (at, count) = (header.primitives, header.primitive_count);
         let stored =
             self.list("primitives", at, count, PRIMITIVE_SIZE, |r| read_primitive(r).map(drop))?;
-        let trace = self.file.trace;
-        let primitives = trace.group("corner_lists", || {
-            let mut primitives = Vec::with_capacity(count as usize);
-            for (index, bytes) in stored.as_chunks::<PRIMITIVE_SIZE>().0.iter().enumerate() {
-                let start = at.target + (index * PRIMITIVE_SIZE) as u64;
-                let record = read_primitive(&mut Reader::new(bytes, start, Trace::OFF))?;
-                primitives.push(self.resolve(index, &record, vertices.len(), &name)?);
-            }
-            Ok(primitives)
-        })?;
+        let mut primitives = Vec::with_capacity(count as usize);
+        let outcome = records(stored, at.target).try_for_each(|record| {
+            primitives.push(self.resolve(primitives.len(), &record?, vertices.len(), &name)?);
+            Ok(())
+        });
+        if self.file.trace.is_on() {
+            // With the face that failed, if one did.
+            show_corners(&self.file, records(stored, at.target).take(primitives.len() + 1));
+        }
+        outcome?;
 
         if !(-1..count as i64).contains(&header.selection.into()) && count > 0 {
             warn(&mut self.warnings, span.start + 12, || {
@@ -314,15 +334,11 @@ impl<'a> Parser<'a> {
         vertex_count: usize,
         piece: &str,
     ) -> Result<Primitive> {
-        if self.file.trace.is_on() {
-            show_corners(&self.file, index, record.corners, record.corner_count)?;
-        }
         let stored = read_corners(&self.file.quiet(), record.corners, record.corner_count)?;
         self.budget.spend(stored.len() as u64, record.corners.at)?;
         let corners = Corners::from_le_bytes(stored);
         let corners_span = Span::new(record.corners.target, 2 * record.corner_count);
-        if let Some(place) = corners.iter().position(|&corner| usize::from(corner) >= vertex_count)
-        {
+        if let Some(place) = first_missing(stored, vertex_count) {
             let vertex = corners[place];
             warn(&mut self.warnings, corners_span.start + 2 * place as u64, move || {
                 format!(
