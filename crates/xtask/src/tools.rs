@@ -35,7 +35,7 @@ pub fn wasm_target() -> Result<()> {
 pub fn trunk() -> Result<()> {
     let present = || version("trunk").as_deref() == Some(TRUNK_VERSION);
     if !present() && !conda_install(&format!("trunk={TRUNK_VERSION}")) {
-        cargo_install(&format!("trunk --version {TRUNK_VERSION} --locked"))?;
+        cargo_install(&format!("trunk --version {TRUNK_VERSION}"))?;
     }
     ensure!(present(), "trunk {TRUNK_VERSION} was installed, but another version hides it");
     Ok(())
@@ -46,7 +46,6 @@ pub fn wasm_bindgen() -> Result<()> {
     let lock = fs::read_to_string(root().join("Cargo.lock")).context("cannot read Cargo.lock")?;
     let wanted = locked_version(&lock, "wasm-bindgen").context("Cargo.lock lacks wasm-bindgen")?;
     if version("wasm-bindgen").as_deref() != Some(wanted) {
-        // Not `--locked`: some mirrors lack a dependency that its lock file pins.
         cargo_install(&format!("wasm-bindgen-cli --version {wanted} --bin wasm-bindgen"))?;
     }
     Ok(())
@@ -125,7 +124,9 @@ fn conda_install(package: &str) -> bool {
 fn cargo_install(arguments: &str) -> Result<()> {
     // An unoptimised tool builds minutes sooner, and is quick enough.
     let line = format!("cargo install {arguments} --debug --force --root");
-    run(command(&line).arg(cargo_prefix()))
+    let install = |flags: &[&str]| run(command(&line).arg(cargo_prefix()).args(flags));
+    // The newest dependencies may need a newer Rust, but some mirrors lack the locked ones.
+    install(&["--locked"]).or_else(|_| install(&[]))
 }
 
 fn apt_install(packages: &str) -> Result<()> {
