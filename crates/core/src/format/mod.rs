@@ -83,9 +83,9 @@ pub enum Format {
     U8,
     /// Another program's `.arc`, which is only named.
     OtherArchive,
-    /// A Yaz0 stream. [`gc::Compression`] gives the file inside.
+    /// A Yaz0 stream. [`gc::Compression`](crate::gc::Compression) gives the file inside.
     Yaz0,
-    /// A Yay0 stream. [`gc::Compression`] gives the file inside.
+    /// A Yay0 stream. [`gc::Compression`](crate::gc::Compression) gives the file inside.
     Yay0,
     /// A Twilight Princess stage's chunks.
     Dzs,
@@ -113,7 +113,7 @@ pub enum Format {
     Iso9660,
     /// A CD image of raw sectors: the BIN of BIN/CUE.
     RawCd,
-    /// A cue sheet. [`cd::Cue`] leads from it to its image.
+    /// A cue sheet. [`cd::Cue`](crate::cd::Cue) leads from it to its image.
     Cue,
     /// A RIFF WAVE sound.
     Wav,
