@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::shell::{command, output, root, run};
-use crate::site;
+use crate::{licences, site};
 
 const PAPERS: [&str; 4] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"];
 /// Each shell, and the name that it looks for.
@@ -41,6 +41,7 @@ fn pack(built: &Path) -> Result<PathBuf> {
     empty_folder(&folder)?;
     copy(&built.join(&program), &folder.join(&program))?;
     PAPERS.iter().try_for_each(|paper| copy(&root().join(paper), &folder.join(paper)))?;
+    licences::write(&[licences::PROGRAM, licences::SITE], &folder)?;
     fs::create_dir(folder.join("completions"))?;
     for (shell, file) in COMPLETIONS {
         let script = fs::File::create(folder.join("completions").join(file))?;

@@ -4,6 +4,7 @@ mod bench;
 mod dist;
 mod fuzz;
 mod install;
+mod licences;
 mod shell;
 mod site;
 mod split;

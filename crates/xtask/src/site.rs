@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use crate::shell::{command, root, run, target_dir};
-use crate::{split, tools};
+use crate::{licences, split, tools};
 
 /// What rustc turns on for wasm32. Naming no more keeps wasm-opt from raising the browser floor.
 const WASM_FEATURES: [&str; 7] = [
@@ -54,6 +54,7 @@ pub fn build() -> Result<()> {
         Ok(()) => bundle(&dist)?,
         Err(error) => eprintln!("warning: the scripts are not bundled: {error:#}"),
     }
+    licences::write(&[licences::SITE], &dist)?;
     // The service worker holds every file's hash.
     run(&mut command("cargo run --quiet --package hexcavate-site -- dist"))
 }
