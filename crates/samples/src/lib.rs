@@ -18,7 +18,7 @@ pub mod ta;
 pub mod tp;
 mod wav;
 
-pub use corpus::corpus;
+pub use corpus::{case, corpus, games};
 pub use many::many_files;
 pub use site::write_site;
 pub use wav::wav;
