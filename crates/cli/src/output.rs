@@ -1,5 +1,5 @@
-//! Writing files. Nothing lands outside the output folder, nothing is replaced unasked, and no
-//! file is left half written.
+//! Writing files. Nothing lands outside the output folder, nothing is replaced unasked, no input is
+//! replaced at all, and no file is left half written.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -7,37 +7,54 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use hexcavate_explorer::vfs::numbered;
+use hexcavate_explorer::vfs::{inputs, numbered};
+use tempfile::TempPath;
 
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
 const EXISTS: &str = "exists already; --force replaces it";
+const IS_INPUT: &str = "is one of the files being read, so it is never replaced; write elsewhere";
+/// In bytes of UTF-8. No common file system takes more, and each takes this.
+const LONGEST_NAME: usize = 255;
+/// What follows a dot that is further from the end is no suffix.
+const LONGEST_SUFFIX: usize = 32;
 
 /// One file that is to be written.
+#[derive(Clone)]
 pub struct Target {
     pub path: PathBuf,
     pub replaces: bool,
 }
 
+/// A whole file that lies beside its target, and is removed unless it is committed.
+pub struct Staged {
+    partial: TempPath,
+    target: Target,
+}
+
 impl Target {
     /// Fails early, to spare the work of making what could not be written.
     pub fn check(&self) -> Result<()> {
-        match !self.replaces && self.path.symlink_metadata().is_ok() {
-            true => Err(Failure::at(&self.path, &EXISTS)),
-            false => Ok(()),
+        match self.exists() {
+            true if inputs::contains(&self.path) => Err(Failure::at(&self.path, &IS_INPUT)),
+            true if !self.replaces => Err(Failure::at(&self.path, &EXISTS)),
+            _ => Ok(()),
         }
     }
 
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.write_blocks([Ok(bytes)])
+    pub fn exists(&self) -> bool {
+        self.path.symlink_metadata().is_ok()
     }
 
-    /// Writes beside the path and then renames, which replaces a link rather than following it.
-    pub fn write_blocks<B: AsRef<[u8]>>(
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.stage([Ok(bytes)])?.commit()
+    }
+
+    pub fn stage<B: AsRef<[u8]>>(
         &self,
         blocks: impl IntoIterator<Item = hexcavate_core::Result<B>>,
-    ) -> Result<()> {
+    ) -> Result<Staged> {
         self.check()?;
         let failure = |error: std::io::Error| Failure::at(&self.path, &error);
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
@@ -48,13 +65,22 @@ impl Target {
         for block in blocks {
             partial.as_file_mut().write_all(block?.as_ref()).map_err(failure)?;
         }
-        let renamed = match self.replaces {
-            true => partial.persist(&self.path),
-            false => partial.persist_noclobber(&self.path),
+        Ok(Staged { partial: partial.into_temp_path(), target: self.clone() })
+    }
+}
+
+impl Staged {
+    /// Renames it, which replaces a link rather than following it.
+    pub fn commit(self) -> Result<()> {
+        let Self { partial, target } = self;
+        target.check()?;
+        let renamed = match target.replaces {
+            true => partial.persist(&target.path),
+            false => partial.persist_noclobber(&target.path),
         };
-        renamed.map(drop).map_err(|it| match it.error.kind() {
-            ErrorKind::AlreadyExists if !self.replaces => Failure::at(&self.path, &EXISTS),
-            _ => failure(it.error),
+        renamed.map_err(|failed| match failed.error.kind() {
+            ErrorKind::AlreadyExists if !target.replaces => Failure::at(&target.path, &EXISTS),
+            _ => Failure::at(&target.path, &failed.error),
         })
     }
 }
@@ -112,7 +138,7 @@ impl Places {
         made
     }
 
-    /// Two names can be one once made portable, or where case is ignored. The later gains `~2`.
+    /// Two names can be one once made portable and short, or where case is ignored. The later gains `~2`.
     fn take(&mut self, path: &str) -> Result<PathBuf> {
         let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
         let (folder, name) = (self.folder(parent)?, portable(name));
@@ -120,16 +146,28 @@ impl Places {
             true => place.to_string_lossy().to_lowercase(),
             false => place.to_string_lossy().into_owned(),
         };
-        let mut place = folder.join(&name);
+        let mut place = folder.join(shortened(&name, 1));
         let wanted = key(&place);
         while self.taken.contains_key(&key(&place)) {
             let copy = self.taken.entry(wanted.clone()).or_default();
             *copy += 1;
-            place = folder.join(numbered(&name, *copy));
+            place = folder.join(shortened(&name, *copy));
         }
         self.taken.insert(key(&place), 1);
         Ok(place)
     }
+}
+
+/// The name of one copy, the first being 1, with as much of its stem as there is room for.
+fn shortened(name: &str, copy: u32) -> String {
+    let whole = if copy > 1 { numbered(name, copy) } else { name.to_owned() };
+    if whole.len() <= LONGEST_NAME {
+        return whole;
+    }
+    let dot = name.rfind('.').filter(|dot| name.len() - dot <= LONGEST_SUFFIX);
+    let (stem, suffix) = name.split_at(dot.unwrap_or(name.len()));
+    let end = if copy > 1 { numbered(suffix, copy) } else { suffix.to_owned() };
+    stem[..stem.floor_char_boundary(LONGEST_NAME - end.len())].to_owned() + &end
 }
 
 /// Replaces what a file system would refuse or act on.
@@ -183,7 +221,7 @@ mod tests {
             fs::write(&target.path, "theirs").unwrap();
             Ok("ours")
         });
-        assert!(target.write_blocks(blocks).is_err());
+        assert!(target.stage(blocks).and_then(Staged::commit).is_err());
         assert_eq!(fs::read_to_string(&target.path).unwrap(), "theirs");
         assert_eq!(fs::read_dir(&root).unwrap().count(), 1);
     }

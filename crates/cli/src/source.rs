@@ -21,7 +21,7 @@ pub struct Named {
 }
 
 pub struct Source<'a> {
-    named: &'a Named,
+    pub named: &'a Named,
     pub explorer: Explorer,
     /// What was named, inside the mount.
     pub path: String,

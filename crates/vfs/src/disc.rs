@@ -17,7 +17,7 @@ pub(crate) fn is_top_folder(name: &str) -> bool {
 async fn list(entry: &HostEntry) -> Option<Vec<HostEntry>> {
     match &entry.kind {
         HostKind::Folder(folder) => folder.list().await.ok(),
-        HostKind::File(_) => None,
+        HostKind::File(_) | HostKind::Skipped(_) => None,
     }
 }
 

@@ -9,7 +9,7 @@ use hexcavate_core::cd::Cue;
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 
 use crate::game::is_game_archive;
-use crate::{HostEntry, HostFolder, HostKind, Mount, Pending, cd};
+use crate::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs, is_kind_folder};
 
 /// Folders that mark the top of a game or mod.
 const LANDMARKS: [&str; 6] = ["objects3d", "textures", "palettes", "unitpics", "units", "anims"];
@@ -28,8 +28,8 @@ struct DiskFolder(PathBuf);
 impl HostFolder for DiskFolder {
     fn list(&self) -> Pending<'_, Vec<HostEntry>> {
         Box::pin(async {
-            let entries = fs::read_dir(&self.0).map_err(|error| io_error(&error))?;
-            Ok(entries.filter_map(|entry| host_entry(entry.ok()?.path())).collect())
+            let list = || fs::read_dir(&self.0)?.map(|entry| Ok(host_entry(entry?.path()))).collect();
+            io::Result::map_err(list(), |error| io_error(&error))
         })
     }
 
@@ -38,25 +38,62 @@ impl HostFolder for DiskFolder {
     }
 }
 
-/// `None` for what cannot be read safely: pipes, devices, and links that dangle or loop.
-fn host_entry(path: PathBuf) -> Option<HostEntry> {
-    let name = path.file_name()?.to_string_lossy().into_owned();
-    let metadata = fs::metadata(&path).ok()?;
-    if metadata.is_file() {
-        return Some(HostEntry::file(&name, Rc::new(DiskFile { path, size: metadata.len() })));
-    }
+fn host_entry(path: PathBuf) -> HostEntry {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let leads_back = || {
         let target = path.canonicalize().ok();
         path.ancestors().skip(1).any(|above| above.canonicalize().ok() == target)
     };
-    (metadata.is_dir() && !(path.is_symlink() && leads_back()))
-        .then(|| HostEntry { name, kind: HostKind::Folder(Rc::new(DiskFolder(path))) })
+    let kind = match fs::metadata(&path) {
+        Ok(found) if found.is_file() => {
+            HostKind::File(Rc::new(DiskFile { path, size: found.len() }))
+        }
+        // Reading one could block for ever.
+        Ok(found) if !found.is_dir() => HostKind::Skipped("it is a pipe, a socket or a device"),
+        Ok(_) if path.is_symlink() && leads_back() => {
+            HostKind::Skipped("it is a link to a folder above it")
+        }
+        Ok(_) => HostKind::Folder(Rc::new(DiskFolder(path))),
+        Err(error) => HostKind::File(Rc::new(Unreadable(match fs::read_link(&path) {
+            Ok(target) => {
+                let cause = format!("it is a link to {}: {error}", target.display());
+                Error::new(ErrorKind::Io, cause)
+            }
+            Err(_) => io_error(&error),
+        }))),
+    };
+    HostEntry { name, kind }
+}
+
+/// It is listed, so that whoever wants its bytes is told why there are none.
+struct Unreadable(Error);
+
+impl HostFile for Unreadable {
+    fn open(&self) -> Pending<'_, Rc<dyn Source>> {
+        Box::pin(async { Err(self.0.clone()) })
+    }
+
+    fn known_size(&self) -> Option<u64> {
+        None
+    }
 }
 
 /// Opened anew for each read, because a modded game has more archives than a process has handles.
+#[derive(Clone)]
 struct DiskFile {
     path: PathBuf,
     size: u64,
+}
+
+impl HostFile for DiskFile {
+    fn open(&self) -> Pending<'_, Rc<dyn Source>> {
+        inputs::add(&self.path);
+        Box::pin(async { Ok(Rc::new(self.clone()) as Rc<dyn Source>) })
+    }
+
+    fn known_size(&self) -> Option<u64> {
+        Some(self.size)
+    }
 }
 
 impl Source for DiskFile {
@@ -93,7 +130,11 @@ pub fn mount(path: &Path) -> Result<Mount> {
     if path.is_dir() {
         return Ok(folder_mount(path));
     }
-    let entry = host_entry(path.to_owned()).ok_or_else(|| unreadable(path))?;
+    if !path.is_file() {
+        return Err(unreadable(path));
+    }
+    inputs::add(path);
+    let entry = host_entry(path.to_owned());
     let name = path.parent().unwrap_or(path).to_string_lossy().into_owned();
     Ok(Mount {
         name,
@@ -107,7 +148,7 @@ fn image_of(path: &Path) -> Option<HostEntry> {
     let cue = Cue::parse(&fs::read(path).ok()?).ok()?;
     let files: Vec<_> = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?.flatten().collect();
     let named = |name: &String| files.iter().find(|it| it.file_name().eq_ignore_ascii_case(name));
-    host_entry(cd::image_names(sheet, &cue).iter().find_map(named)?.path())
+    Some(host_entry(cd::image_names(sheet, &cue).iter().find_map(named)?.path()))
 }
 
 fn looks_like_game(folder: &Path) -> bool {
@@ -125,7 +166,8 @@ fn disc_above(folder: &Path) -> Option<&Path> {
 }
 
 /// Splits `path`, which may lead on into an archive, into a mount and a path inside it. The mount
-/// is the game folder or disc above the file if there is one, so that a loose model finds its textures.
+/// is the game folder, disc or unpacked archive above the file if there is one, so that a loose
+/// model finds its textures and animations.
 pub fn locate(path: &Path) -> Result<(Mount, String)> {
     let is_real = |above: &&Path| above.as_os_str().is_empty() || above.exists();
     let real = path.ancestors().find(is_real).ok_or_else(|| unreadable(path))?;
@@ -134,6 +176,10 @@ pub fn locate(path: &Path) -> Result<(Mount, String)> {
         return Err(unreadable(real));
     }
     let nearest = if is_folder { real } else { real.parent().unwrap_or(real) };
+    let archive_above = |folder: &Path| {
+        let is_inside = is_kind_folder(folder.file_name()?.to_str()?);
+        folder.parent().filter(|_| is_inside).map(Path::to_owned)
+    };
     let inner = |top: &Path, whole: &Path| {
         let rest = whole.strip_prefix(top).unwrap_or(whole).components();
         let names = rest.filter(|part| *part != Component::CurDir);
@@ -149,11 +195,17 @@ pub fn locate(path: &Path) -> Result<(Mount, String)> {
         return Ok((folder_mount(top), inner(top, path)));
     }
     // The game may lie above the working directory.
-    if let Ok(absolute) = Path::new(".").join(nearest).canonicalize()
-        && let Some(top) = disc_above(&absolute)
-            .or_else(|| absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top)))
-    {
-        return Ok((folder_mount(top), crate::join(&inner(top, &absolute), &inner(nearest, path))));
+    let absolute = Path::new(".").join(nearest).canonicalize().unwrap_or_default();
+    let from_absolute = |top: &Path| {
+        (folder_mount(top), crate::join(&inner(top, &absolute), &inner(nearest, path)))
+    };
+    let game = || absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top));
+    if let Some(top) = disc_above(&absolute).or_else(game) {
+        return Ok(from_absolute(top));
     }
-    Ok((folder_mount(nearest), inner(nearest, path)))
+    Ok(match (archive_above(nearest), archive_above(&absolute)) {
+        (Some(top), _) => (folder_mount(&top), inner(&top, path)),
+        (None, Some(top)) => from_absolute(&top),
+        (None, None) => (folder_mount(nearest), inner(nearest, path)),
+    })
 }

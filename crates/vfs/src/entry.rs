@@ -283,13 +283,19 @@ impl Entry {
         // Hosts list in any order, and the game goes by upper-cased names.
         found.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
         let names = safe_names(found.iter().map(|entry| entry.name.as_str()));
-        Ok(Listing::new(names.into_iter().zip(found).map(|(name, entry)| {
+        let mut warnings = Vec::new();
+        let listing = Listing::new(names.into_iter().zip(found).filter_map(|(name, entry)| {
             let kind = match entry.kind {
                 HostKind::Folder(folder) => Kind::HostFolder(folder),
                 HostKind::File(file) => Kind::HostFile(file),
+                HostKind::Skipped(cause) => {
+                    warnings.push(format!("skipped {}: {cause}", join(&self.full_path(), &name)));
+                    return None;
+                }
             };
-            self.child(name, self.0.place.clone(), kind)
-        })))
+            Some(self.child(name, self.0.place.clone(), kind))
+        }));
+        Ok(listing.about(None, warnings))
     }
 
     pub(crate) fn child(&self, name: String, place: Place, kind: Kind) -> Self {

@@ -34,6 +34,8 @@ pub struct HostEntry {
 pub enum HostKind {
     Folder(Rc<dyn HostFolder>),
     File(Rc<dyn HostFile>),
+    /// Something that holds no file of its own, and why. It becomes a warning.
+    Skipped(&'static str),
 }
 
 impl HostEntry {

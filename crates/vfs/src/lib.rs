@@ -13,9 +13,12 @@ mod entry;
 mod file;
 mod game;
 mod host;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod inputs;
 mod listing;
 mod mounted;
 mod tree;
+mod unpacked;
 
 pub use entry::Entry;
 pub use file::File;
@@ -23,3 +26,4 @@ pub use game::Game;
 pub use host::{HostEntry, HostFile, HostFolder, HostKind, Pending};
 pub use listing::{Listed, Listing, numbered, stem};
 pub use tree::{Mount, Tree, join};
+pub use unpacked::is_kind_folder;

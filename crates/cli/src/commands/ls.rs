@@ -4,7 +4,8 @@ use hexcavate_explorer::vfs::Entry;
 use hexcavate_explorer::{Descend, Walk};
 use serde::Serialize;
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
+use crate::source::Faults;
 use crate::terminal::{self, printable};
 
 #[derive(Serialize)]
@@ -28,18 +29,16 @@ impl Row {
 
 pub async fn run(top: &Entry, recursive: bool, json: bool, out: &mut dyn Write) -> Result<()> {
     let mut rows = Vec::new();
-    let mut outcome = Ok(());
+    let faults = Faults::default();
     if top.is_folder() || top.open().await?.format.is_archive() {
         top.list().await?;
         let mut walk = Walk::inside(top, if recursive { Descend::Folders } else { Descend::Never });
         while let Some(found) = walk.next().await {
-            match found {
-                Ok(found) => rows.push(Row::new(found.path, &found.entry, top).await?),
-                Err(error) => {
-                    terminal::tell("error", &error);
-                    outcome = Err(Failure::Reported);
-                }
-            }
+            let row = async {
+                let found = found?;
+                Row::new(found.path, &found.entry, top).await
+            };
+            rows.extend(faults.note(row.await));
         }
         terminal::warn_all(&walk.warnings);
     } else {
@@ -47,7 +46,7 @@ pub async fn run(top: &Entry, recursive: bool, json: bool, out: &mut dyn Write) 
     }
     if json {
         writeln!(out, "{}", terminal::json(&rows)?)?;
-        return outcome;
+        return faults.verdict();
     }
     for Row { path, kind, size, archive } in rows {
         let origin =
@@ -57,5 +56,5 @@ pub async fn run(top: &Entry, recursive: bool, json: bool, out: &mut dyn Write) 
             _ => writeln!(out, "{size:>12}  {}{origin}", printable(&path))?,
         }
     }
-    outcome
+    faults.verdict()
 }
