@@ -47,6 +47,8 @@ struct Replacement {
 pub(crate) struct Place {
     /// The mount's name, which starts the paths in messages.
     pub(crate) mount: Rc<str>,
+    /// The mount's place among those that the tree was given.
+    pub(crate) source: usize,
     pub(crate) cache: Rc<BlockCache>,
     pub(crate) decompressed: Rc<Recent>,
     /// The stored path of the archive that this lies in.
@@ -113,6 +115,16 @@ impl Entry {
         }
     }
 
+    /// The root of one mount as a folder of this name, which holds nothing of the others.
+    pub(crate) fn alone_as(&self, name: &str) -> Self {
+        let kind = Kind::Merged(vec![self.clone()]);
+        Self::new(name.to_owned(), String::new(), self.0.place.clone(), kind)
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Safe as one component of a path: never empty, `.` or `..`, and free of slashes.
     pub fn name(&self) -> &str {
         &self.0.name
@@ -131,6 +143,11 @@ impl Entry {
     /// The name of the mount that this comes from.
     pub fn mount(&self) -> &str {
         &self.0.place.mount
+    }
+
+    /// The index of the mount that this comes from.
+    pub fn source(&self) -> usize {
+        self.0.place.source
     }
 
     /// The stored path of the archive that supplies this; `None` if it is loose.
@@ -170,11 +187,15 @@ impl Entry {
         }
     }
 
-    /// Makes the open file read as these decoded bytes from now on, or as it is stored again.
-    pub fn replace(&self, edited: Option<(&File, Rc<dyn Source>)>) {
-        self.0.replacement.replace(edited.map(|(&File { format, compression, .. }, contents)| {
+    /// Makes it open as this file from now on, or as it is stored again.
+    pub fn replace(&self, edited: Option<File>) {
+        self.0.replacement.replace(edited.map(|File { format, compression, contents, .. }| {
             Replacement { format, compression, contents }
         }));
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        self.0.replacement.borrow().is_some()
     }
 
     /// The file's bytes, as they would be extracted: a Yaz0 or Yay0 stream stays one, unless it

@@ -13,10 +13,15 @@ pub struct Mount {
     pub folder: Rc<dyn HostFolder>,
 }
 
+/// As a path's first name, this and a mount's number from 1 lead into that mount alone.
+const SOURCE: &str = "source:";
+
 /// One or more mounts, laid over each other.
 #[derive(Clone)]
 pub struct Tree {
     root: Entry,
+    /// Each mount's own root, in the order given.
+    sources: Vec<Entry>,
     /// See [`HostFolder::has_literal_paths`].
     has_literal_paths: bool,
 }
@@ -28,11 +33,12 @@ impl Tree {
     pub async fn new(mounts: Vec<Mount>) -> Result<Self> {
         let has_literal_paths = mounts.iter().any(|mount| mount.folder.has_literal_paths());
         let (cache, decompressed) = Default::default();
-        let shared = Place { mount: "".into(), cache, decompressed, archive: None, nesting: 0 };
+        let shared =
+            Place { mount: "".into(), cache, decompressed, archive: None, nesting: 0, source: 0 };
         let mut roots = Vec::new();
-        for Mount { name, folder } in mounts.into_iter().rev() {
+        for (source, Mount { name, folder }) in mounts.into_iter().enumerate().rev() {
             let is_literal = folder.has_literal_paths();
-            let place = Place { mount: name.into(), ..shared.clone() };
+            let place = Place { mount: name.into(), source, ..shared.clone() };
             let mut root =
                 Entry::new(String::new(), String::new(), place, Kind::HostFolder(folder));
             if !is_literal && let Some(disc) = root.lone_disc().await {
@@ -50,9 +56,10 @@ impl Tree {
         if roots.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, "nothing is open"));
         }
+        let sources = roots.iter().rev().map(|(_, root)| root.clone()).collect();
         roots.sort_by_key(|&(depth, _)| depth);
         let root = Entry::merged(roots.into_iter().map(|(_, root)| root).collect());
-        Ok(Self { root, has_literal_paths })
+        Ok(Self { root, sources, has_literal_paths })
     }
 
     pub fn root(&self) -> &Entry {
@@ -61,14 +68,58 @@ impl Tree {
 
     /// Everything on the way to `path`: the root first, and last the entry itself.
     pub async fn walk(&self, path: &str) -> Result<Vec<Listed>> {
-        let mut current = Listed { entry: self.root.clone(), hides: Vec::new() };
-        let mut way = Vec::new();
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        let number = first.strip_prefix(SOURCE).and_then(|it| it.parse::<usize>().ok());
+        if let Some(number) = number.filter(|_| !self.has_literal_paths)
+            && self.root.list().await?.find(first).is_none()
+        {
+            // The reader of a link may have fewer sources than its maker.
+            let source = number.checked_sub(1).filter(|&it| it < self.sources.len());
+            return self.walk_from(source, rest).await;
+        }
+        let mut way = self.walk_from(None, path).await;
+        // An archive that loses to its namesake still supplies the files that the winner lacks.
+        for source in (0..self.sources.len()).rev().filter(|_| self.sources.len() > 1) {
+            if way.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+                way = self.walk_from(Some(source), path).await.or(way);
+            }
+        }
+        way
+    }
+
+    /// What one mount stores at `stored_path`, whether or not another copy wins.
+    pub async fn find_stored(&self, source: usize, stored_path: &str) -> Result<Entry> {
+        let missing = || Error::new(ErrorKind::NotFound, "no such file").in_file(stored_path);
+        let mut entry = self.sources.get(source).ok_or_else(missing)?.clone();
+        for name in stored_path.split_terminator('/') {
+            entry = entry.list_own().await?.find(name).ok_or_else(missing)?.entry.clone();
+        }
+        Ok(entry)
+    }
+
+    /// A path that leads to this very copy of a file.
+    pub async fn path_to(&self, file: &Entry) -> String {
+        match self.walk_from(None, file.stored_path()).await {
+            Ok(way) if way[way.len() - 1].entry.is(file) => file.stored_path().to_owned(),
+            _ => join(&source_name(file.source()), file.stored_path()),
+        }
+    }
+
+    async fn walk_from(&self, source: Option<usize>, path: &str) -> Result<Vec<Listed>> {
+        let listed = |entry| Listed { entry, hides: Vec::new() };
+        let (mut current, mut way) = (listed(self.root.clone()), Vec::new());
+        if let Some(source) = source {
+            let alone = self.sources[source].alone_as(&source_name(source));
+            way.push(std::mem::replace(&mut current, listed(alone)));
+        }
         let missing = || {
             Error::new(ErrorKind::NotFound, "no such file or folder")
                 .in_file(&join(self.root.mount(), path))
         };
         let names: Vec<_> = path.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")).collect();
-        for &name in self.without_way_to_disc(&names).await? {
+        let names =
+            if source.is_some() { &names } else { self.without_way_to_disc(&names).await? };
+        for &name in names {
             if name == ".." {
                 current = way.pop().ok_or_else(missing)?;
                 continue;
@@ -116,6 +167,10 @@ impl Tree {
         let mut way = self.walk(path).await?;
         Ok(way.swap_remove(way.len() - 1).entry)
     }
+}
+
+fn source_name(source: usize) -> String {
+    format!("{SOURCE}{}", source + 1)
 }
 
 /// Joins two paths, either of which may be empty.

@@ -45,7 +45,10 @@ impl Originals {
             self.0.borrow_mut().insert(path.clone(), File { contents, ..file });
         }
         let original = &self.0.borrow()[&path];
-        entry.replace(Some((original, Rc::new(spliced(original, splices)?))));
+        entry.replace(Some(File {
+            contents: Rc::new(spliced(original, splices)?),
+            ..original.clone()
+        }));
         Ok(())
     }
 }
