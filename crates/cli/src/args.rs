@@ -1,9 +1,14 @@
 //! The command line's grammar. Every name here is a promise to scripts.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Parser, Subcommand};
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::{Parser, Subcommand, ValueHint};
+use hexcavate_explorer::Options;
+
+use crate::options;
 
 const LONGEST_SIDE: u32 = 16384;
 
@@ -125,15 +130,22 @@ pub struct ExportArgs {
 #[derive(clap::Args)]
 pub struct ViewArgs {
     /// Set a view option as a link would, such as team=1, lenient=1 or shade=wire
-    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    pub options: Vec<(String, String)>,
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = options::parse)]
+    pairs: Vec<(String, String)>,
+}
+
+impl ViewArgs {
+    pub fn options(&self) -> Options {
+        options::collect(&self.pairs)
+    }
 }
 
 #[derive(clap::Args)]
 pub struct RenderArgs {
     pub path: PathBuf,
     /// The PNG file to write
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = OsStringValueParser::new().try_map(png_path))]
     pub output: PathBuf,
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = size)]
@@ -215,7 +227,8 @@ fn file_and_frame(text: &str) -> Result<(PathBuf, f32), String> {
     }
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as team=1")?;
-    Ok((key.to_owned(), value.to_owned()))
+fn png_path(text: OsString) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_png = path.extension().is_none_or(|suffix| suffix.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("render writes only PNG files, so the suffix must be .png")
 }

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod failure;
+mod options;
 mod output;
 mod serve;
 mod source;

@@ -84,6 +84,10 @@ pub struct Notice {
     pub text: String,
     /// The byte that it is about, in the decoded layer.
     pub offset: Option<u64>,
+    /// Whether a file was left out. A view can do without it, but an export is then incomplete.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub is_omission: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -96,7 +100,11 @@ pub enum Level {
 
 impl Notice {
     pub(crate) fn new(level: Level, text: impl Into<String>) -> Self {
-        Self { level, text: text.into(), offset: None }
+        Self { level, text: text.into(), offset: None, is_omission: false }
+    }
+
+    pub(crate) fn omission(error: &Error) -> Self {
+        Self { is_omission: true, ..Self::new(Level::Warning, error.to_string()) }
     }
 
     /// `is_here` says whether the error's offset counts in the bytes that are shown.

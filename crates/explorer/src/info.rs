@@ -27,6 +27,8 @@ pub struct Info {
     #[serde(flatten)]
     pub model: Option<ModelInfo>,
     #[serde(flatten)]
+    pub material_set: Option<MaterialSetInfo>,
+    #[serde(flatten)]
     pub map: Option<crate::ta::map::MapInfo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entries: Option<u64>,
@@ -52,6 +54,13 @@ pub struct Info {
     #[serde(flatten)]
     pub sound: Option<SoundInfo>,
     pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MaterialSetInfo {
+    pub materials: usize,
+    pub textures: usize,
+    pub texture_names: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -155,6 +164,8 @@ impl Info {
         let is_still = self.sequences.is_none();
         let others = [
             ("Files", self.entries),
+            ("Materials", self.material_set.as_ref().map(|set| set.materials as u64)),
+            ("Textures", self.material_set.as_ref().map(|set| set.textures as u64)),
             ("Scripts", self.scripts.map(|count| count as u64)),
             ("Pieces", self.pieces.map(|count| count as u64)),
             ("Sections", self.sections.map(|count| count as u64)),

@@ -17,14 +17,14 @@ mod walk;
 use hexcavate_core::{Error, ErrorKind, Layer, Result};
 #[cfg(not(target_arch = "wasm32"))]
 pub use hexcavate_render::{Error as RenderError, Snapshot, snapshot};
-pub use hexcavate_scene::{Options, Scene, png};
+pub use hexcavate_scene::{ControlKind, Options, Scene, png, viewer::Camera};
 pub use hexcavate_vfs as vfs;
 use hexcavate_vfs::{Entry, File, Mount, Tree};
 
 use apart::apart;
 pub use asset::{Asset, Content, Level, Notice};
 pub use check::{Checked, check};
-pub use export::Exported;
+pub use export::{Exported, is_exportable};
 pub use info::Info;
 pub use ta::problems::Problem;
 pub use tp::StageReport;

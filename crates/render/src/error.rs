@@ -9,6 +9,8 @@ pub enum Error {
     NoAdapter(String),
     /// `what` needs more of `unit` than the device allows.
     TooLarge { what: String, needed: u64, limit: u64, unit: &'static str },
+    /// With the options chosen, the scene is over one of our own limits.
+    Scene(hexcavate_scene::Error),
     /// The picture that was asked for makes no sense.
     BadRequest(&'static str),
     /// The device failed, for example by running out of memory.
@@ -22,6 +24,7 @@ impl fmt::Display for Error {
             Self::TooLarge { what, needed, limit, unit } => {
                 write!(f, "{what} needs {needed} {unit}; the graphics device allows {limit}")
             }
+            Self::Scene(cause) => cause.fmt(f),
             Self::BadRequest(cause) => f.write_str(cause),
             Self::Device(cause) => write!(f, "the graphics device failed: {cause}"),
         }

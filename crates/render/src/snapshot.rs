@@ -13,7 +13,8 @@ use crate::{Error, Gpu, Renderer, Result, Target, View};
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// The picture to draw. Whatever is left out is as in the explorer's default view, less the grid.
-/// In a world, that is from its start and through its lens.
+/// In a world, that is from its start and through its lens. `eye` and `target` win over a `cam`
+/// among the options.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     /// Width and height.
@@ -35,7 +36,16 @@ pub struct Snapshot {
 }
 
 /// Draws `scene` and gives its RGBA pixels, top row first.
-pub fn snapshot(mut scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
+pub fn snapshot(scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
+    snapshot_on(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), scene, request)
+}
+
+/// As [`snapshot`], on a back end of the caller's choice.
+pub fn snapshot_on(
+    back_end: wgpu::InstanceDescriptor,
+    mut scene: Scene,
+    request: &Snapshot,
+) -> Result<Vec<u8>> {
     let [width, height] = request.size.map(|side| side as f32);
     require(width > 0.0 && height > 0.0, "the picture must be at least 1x1")?;
     if let Some(fov) = request.fov {
@@ -50,7 +60,7 @@ pub fn snapshot(mut scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
     if request.background.is_some_and(|color| color.map(u32::from).iter().sum::<u32>() > 3 * 127) {
         viewer.apply(Command::SetTheme { theme: Theme::Light });
     }
-    viewer.show(scene, &request.options, None);
+    viewer.show(scene, &request.options, request.linked_camera());
     viewer.set_time(request.time);
     let view = request.view(&viewer)?;
     // Billboards and backdrops follow the viewer's camera.
@@ -58,8 +68,7 @@ pub fn snapshot(mut scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
     let samples = request.samples.unwrap_or(4);
     require(matches!(samples, 1 | 4), "the number of samples must be 1 or 4")?;
 
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let instance = wgpu::Instance::new(back_end);
     let gpu = pollster::block_on(Gpu::request(&instance, None)).map_err(|error| match error {
         Error::NoAdapter(_) => Error::NoAdapter(
             "install a Vulkan, Metal or DirectX 12 driver (Mesa's lavapipe needs no GPU)".into(),
@@ -77,12 +86,17 @@ pub fn snapshot(mut scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
 }
 
 impl Snapshot {
+    fn linked_camera(&self) -> Option<&str> {
+        self.options.get("cam").map(String::as_str)
+    }
+
     fn view(&self, viewer: &Viewer) -> Result<View> {
         let [width, height] = self.size;
         let aspect = width as f32 / height as f32;
         let fov = self.fov.unwrap_or(viewer.fov());
 
-        let mut camera = viewer.default_camera(fov, aspect);
+        let linked = self.linked_camera().and_then(Camera::parse);
+        let mut camera = linked.unwrap_or_else(|| viewer.default_camera(fov, aspect));
         camera.target = self.target.map_or(camera.target, Vec3::from);
         require(camera.target.is_finite(), "the target must be finite")?;
         if let Some(eye) = self.eye {
@@ -107,7 +121,7 @@ impl Snapshot {
             camera,
             clip_from_view,
             background,
-            grid: false,
+            grid: self.options.get("grid").is_some_and(|grid| grid == "1"),
             is_graded: true,
         })
     }

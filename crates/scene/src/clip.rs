@@ -12,6 +12,8 @@ pub struct Clip {
     pub model: u32,
     /// In frames, of which there are [`TICKS_PER_SECOND`](crate::TICKS_PER_SECOND) a second.
     pub duration: f32,
+    /// Whether it has a value for each frame, rather than curves.
+    pub steps: bool,
     pub looping: Looping,
     pub channels: Vec<Channel>,
 }
@@ -102,6 +104,8 @@ impl Looping {
 
 impl Clip {
     pub(crate) fn apply(&self, frame: f32, model: &mut Model) {
+        // Files often store more values than they have frames, and the game never shows those.
+        let frame = if self.steps { frame.min(self.duration - 1.0).max(0.0) } else { frame };
         for channel in &self.channels {
             match channel {
                 Channel::Node { node, tracks } => {

@@ -3,9 +3,10 @@ use std::fmt;
 use hexcavate_core::limits::{DEPTH, PIXELS};
 
 use crate::{
-    MAX_VERTICES,
-    glb::{MOST_PIXELS, MOST_SAMPLES},
+    MAX_MODEL_VERTICES, MAX_VERTICES,
+    glb::{MOST_BYTES, MOST_CHANNELS, MOST_PIXELS, MOST_SAMPLES},
     oogl::MAX_COPIES,
+    plot::MOST_PARTS,
 };
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -15,7 +16,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// The scene would hold this many vertices, which is over the limit.
     TooManyVertices(u64),
-    /// The scene would hold this many triangles and lines, which is over the limit.
+    /// One model would hold this many.
+    TooLargeModel(u64),
+    /// A plot would hold this many vertices, triangles and lines, which is over the limit.
     TooManyParts(u64),
     /// A file multiplies out to this many objects, which is over the limit.
     TooManyCopies(u64),
@@ -30,6 +33,7 @@ pub enum Error {
     TooManyPictures,
     /// An export's animations would have too many samples.
     TooMuchMotion,
+    TooManyChannels,
     /// The scene's byte form could not be written or read.
     Transfer(postcard::Error),
 }
@@ -40,9 +44,14 @@ impl fmt::Display for Error {
             Self::TooManyVertices(count) => {
                 write!(f, "the scene needs {count} vertices; the limit is {MAX_VERTICES}")
             }
+            Self::TooLargeModel(count) => {
+                write!(f, "the model needs {count} vertices; the limit is {MAX_MODEL_VERTICES}")
+            }
             Self::TooManyParts(count) => {
-                let limit = 2 * MAX_VERTICES;
-                write!(f, "the scene needs {count} triangles and lines; the limit is {limit}")
+                write!(
+                    f,
+                    "the scene needs {count} vertices, triangles and lines; the limit is {MOST_PARTS}"
+                )
             }
             Self::TooManyCopies(count) => {
                 write!(f, "instances multiply to {count} objects; the limit is {MAX_COPIES}")
@@ -54,13 +63,20 @@ impl fmt::Display for Error {
                 write!(f, "\"{name}\" includes itself: a cycle passes the depth limit of {DEPTH}")
             }
             Self::TooManyPixels => write!(f, "the textures are over the limit of {PIXELS} pixels"),
-            Self::TooLargeToExport => write!(f, "the scene is over the limit of 4 GiB for a GLB"),
+            Self::TooLargeToExport => {
+                write!(f, "the scene is over the limit of {} MiB for a GLB", MOST_BYTES >> 20)
+            }
             Self::TooManyPictures => {
                 write!(f, "the materials' pictures are over the limit of {MOST_PIXELS} pixels")
             }
             Self::TooMuchMotion => write!(
                 f,
                 "the animations are over the limit of {MOST_SAMPLES} joints times frames; name fewer"
+            ),
+            Self::TooManyChannels => write!(
+                f,
+                "the animations are over the limit of {} joints between them; name fewer",
+                MOST_CHANNELS / 3
             ),
             Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),
         }

@@ -31,7 +31,7 @@ pub use material::{Material, Shading};
 pub use model::{Binding, Face, Layer, Mesh, Model, Node, QuadWarp, Shape, StoredVertex, Topology};
 pub use pose::{Inherit, Transform};
 pub use range::ByteRange;
-use scene::MAX_VERTICES;
 pub use scene::{Bounds, Instance, Placed, Scene};
+use scene::{MAX_MODEL_VERTICES, MAX_VERTICES};
 pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap, png};
 pub use world::{Bloom, Cue, DrawList, Effects, Marker, Origin, World};

@@ -11,6 +11,9 @@ pub struct Material {
     pub translucent: bool,
     /// Whether the game uses it only to mask other materials, so that it is hidden by default.
     pub mask: bool,
+    /// Below 1 where its stages multiply their light up, as for a game's dim lights, and the scene
+    /// has only a stand-in for those: the share of full light that gives its textures' own colours.
+    pub exposure: f32,
     /// The bytes that define or name the material.
     pub spans: Vec<ByteRange>,
 }
@@ -31,7 +34,7 @@ pub enum Shading {
 impl Material {
     /// An opaque material that has no bytes.
     pub fn new(name: String, shading: Shading) -> Self {
-        Self { name, shading, translucent: false, mask: false, spans: Vec::new() }
+        Self { name, shading, translucent: false, mask: false, exposure: 1.0, spans: Vec::new() }
     }
 
     /// The first of its textures.

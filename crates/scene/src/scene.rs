@@ -12,6 +12,8 @@ use crate::{
 
 /// The most vertices that a scene may hold, instances counted.
 pub(crate) const MAX_VERTICES: u64 = hexcavate_core::limits::VERTICES;
+/// The most that one model's meshes may hold. Each takes some 300 bytes while it is drawn.
+pub(crate) const MAX_MODEL_VERTICES: u64 = 4_000_000;
 
 /// Plain data that says what to draw. The first model is the opened file: selections, and the
 /// indices in view options, refer to it.

@@ -132,7 +132,7 @@ pub(crate) fn scene(files: Files, path: &str) {
     let shown = seeds::model_that_uses(path);
     let options = Options::from([("anim".into(), seeds::ANIMATIONS.into())]);
     if let Some(viewer) = view(files, shown, &options) {
-        let _ = glb::export(viewer.scene().clone(), &options);
+        let _ = glb::export(viewer.scene().clone(), &options, 1.0);
     }
 }
 

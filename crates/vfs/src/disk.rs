@@ -9,7 +9,9 @@ use hexcavate_core::cd::Cue;
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 
 use crate::game::is_game_archive;
-use crate::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs, is_kind_folder};
+use crate::{
+    HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs, is_kind_folder,
+};
 
 /// Folders that mark the top of a game or mod.
 const LANDMARKS: [&str; 6] = ["objects3d", "textures", "palettes", "unitpics", "units", "anims"];
@@ -28,7 +30,8 @@ struct DiskFolder(PathBuf);
 impl HostFolder for DiskFolder {
     fn list(&self) -> Pending<'_, Vec<HostEntry>> {
         Box::pin(async {
-            let list = || fs::read_dir(&self.0)?.map(|entry| Ok(host_entry(entry?.path()))).collect();
+            let list =
+                || fs::read_dir(&self.0)?.map(|entry| Ok(host_entry(entry?.path()))).collect();
             io::Result::map_err(list(), |error| io_error(&error))
         })
     }

@@ -1,10 +1,14 @@
 //! Converts models to GLB and pictures to PNG: one file, or all beneath a path.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use hexcavate_core::Format;
-use hexcavate_explorer::vfs::{File, join};
-use hexcavate_explorer::{Content, Descend, Level, Options, Scene, Snapshot, png};
+use hexcavate_explorer::vfs::{File, inputs, join};
+use hexcavate_explorer::{
+    Content, Descend, Level, Notice, Options, Scene, Snapshot, is_exportable, png,
+};
 
 use super::render::{draw, open_animation};
 use crate::args::ExportArgs;
@@ -14,7 +18,7 @@ use crate::source::{Faults, Source};
 use crate::terminal::{self, printable};
 
 pub async fn run(source: &Source<'_>, args: &ExportArgs) -> Result<()> {
-    let options: Options = args.view.options.iter().cloned().collect();
+    let options = args.view.options();
     let suffix = args.output.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
     match suffix.as_deref().filter(|_| !args.output.is_dir()) {
         Some(wanted @ ("glb" | "png")) => one(source, args, options, wanted).await,
@@ -35,18 +39,35 @@ async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &
         animations.push(open_animation(explorer, path, name).await?);
     }
     if wanted == "png"
+        && !options.contains_key("texture")
         && let Ok(asset) = explorer.load_to_draw(path, &options, &animations).await
         && let Content::Model(model) = asset.content
     {
-        terminal::warn_all(asset.notices.iter().map(|notice| &notice.text));
-        return target.write(&png(args.size, &cut_out(model.scene, args, options)?));
+        target.write(&png(args.size, &cut_out(model.scene, args, options)?))?;
+        return report(&asset.notices);
     }
     let exported = explorer.export(path, &options, &animations).await?;
     if exported.suffix != wanted {
         return Err(Failure::File(format!("{name}: this is a picture, which exports as .png")));
     }
-    terminal::warn_all(exported.notices.iter().map(|notice| &notice.text));
-    target.write(&exported.bytes)
+    target.write(&exported.bytes)?;
+    report(&exported.notices)
+}
+
+/// What was written is kept, but a script must learn that something is missing from it.
+fn report(notices: &[Notice]) -> Result<()> {
+    let faults = Faults::default();
+    for Notice { text, is_omission, .. } in notices {
+        match is_omission {
+            true => _ = faults.note::<()>(Err(left_out(text))),
+            false => terminal::tell("warning", text),
+        }
+    }
+    faults.verdict()
+}
+
+fn left_out(cause: &str) -> Failure {
+    Failure::File(format!("left out {cause}"))
 }
 
 /// A picture with nothing behind the model. How much a pixel changes between two backgrounds is
@@ -78,27 +99,56 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
     if contents.is_none() && !is_folder_name {
         return Err(Failure::Usage("--output: expected a .glb, a .png or a folder".into()));
     }
-    let inside = contents.into_iter().flatten().map(|found| found.path);
-    let jobs: Vec<_> = [String::new()].into_iter().chain(inside).collect();
+    let mut jobs = vec![String::new()];
+    for found in contents.into_iter().flatten() {
+        let format = if found.entry.is_folder() { None } else { found.entry.open().await.ok() };
+        let is_used = |file: File| is_exportable(file.format) || file.format.is_archive();
+        jobs.extend(format.is_none_or(is_used).then_some(found.path));
+    }
+    // The rest were only looked at, and may be what an earlier run wrote here.
+    inputs::clear();
+    let source = source.named.open().await?;
+
     let (folder, written) = (Folder::create(&args.output, args.force)?, AtomicUsize::new(0));
     let progress = terminal::progress_in_files(jobs.len());
+    let fail = |outcome: Result<()>| {
+        if outcome.is_err() {
+            progress.suspend(|| faults.note(outcome));
+        }
+    };
+    let (replacements, omissions) = (Mutex::new(Vec::new()), Mutex::new(HashSet::new()));
     source.share(&jobs, (&faults, &progress), async |source, path| {
         progress.set_message(printable(path));
         progress.inc(1);
         let whole = join(&source.path, path);
         let (files, notices) = source.explorer.export_all_with(&whole, options).await?;
-        for notice in notices.iter().filter(|notice| notice.level != Level::Note) {
-            progress.suspend(|| terminal::tell("warning", &format!("{whole}: {}", notice.text)));
+        for Notice { text, is_omission, .. } in
+            notices.into_iter().filter(|it| it.level != Level::Note)
+        {
+            if !is_omission {
+                progress.suspend(|| terminal::tell("warning", &format!("{whole}: {text}")));
+            } else if omissions.lock().unwrap_or_else(PoisonError::into_inner).insert(text.clone())
+            {
+                fail(Err(left_out(&text)));
+            }
         }
         let parent = path.rsplit_once('/').map_or("", |(parent, _)| parent);
         for (name, bytes) in files {
-            match folder.target(&join(parent, &name)).and_then(|target| target.write(&bytes)) {
-                Ok(()) => _ = written.fetch_add(1, Relaxed),
-                failed => _ = progress.suspend(|| faults.note(failed)),
-            }
+            written.fetch_add(1, Relaxed);
+            fail(folder.target(&join(parent, &name)).and_then(|target| {
+                let staged = target.stage([Ok(bytes)])?;
+                if !target.exists() {
+                    return staged.commit();
+                }
+                // What is there may yet be read, as another model's texture.
+                replacements.lock().unwrap_or_else(PoisonError::into_inner).push(staged);
+                Ok(())
+            }));
         }
         Ok(())
     });
+    let replacements = replacements.into_inner().unwrap_or_else(PoisonError::into_inner);
+    replacements.into_iter().for_each(|staged| fail(staged.commit()));
     faults.verdict()?;
     match written.into_inner() {
         0 => Err(Failure::at(&args.path, &"there is no model, stage or picture here")),

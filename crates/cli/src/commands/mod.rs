@@ -52,7 +52,7 @@ async fn run_on(
             bytes.blocks().try_for_each(|block| Ok(out.write_all(&block?)?))
         }
         FileCommand::Info { view, .. } => {
-            info::run(&explorer.info(path, &view.options.into_iter().collect()).await?, json, out)
+            info::run(&explorer.info(path, &view.options()).await?, json, out)
         }
         FileCommand::Dissect { layer, .. } => {
             dissect::run(entry, &explorer.layer(path, &layer).await?, json, out)

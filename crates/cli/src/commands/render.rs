@@ -11,7 +11,7 @@ use crate::terminal;
 
 pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
     let RenderArgs { size, eye, target, fov, clip, background, samples, .. } = args;
-    let mut options: Options = args.view.options.into_iter().collect();
+    let (mut options, output) = (args.view.options(), Target { path: args.output, replaces: true });
     let (mut animations, mut frames) = (Vec::new(), Vec::new());
     for (name, frame) in &args.anim {
         let file = open_animation(explorer, path, name).await?;
@@ -46,8 +46,9 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         options,
         ..Snapshot::default()
     };
+    output.check()?;
     let pixels = draw(model.scene, &request, &args.path)?;
-    Target { path: args.output, replaces: true }.write(&hexcavate_explorer::png(size, &pixels))
+    output.write(&hexcavate_explorer::png(size, &pixels))
 }
 
 pub(super) fn draw(scene: Scene, request: &Snapshot, name: &Path) -> Result<Vec<u8>> {

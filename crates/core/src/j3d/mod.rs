@@ -5,6 +5,7 @@ pub(crate) mod animation;
 mod blocks;
 mod display_list;
 mod hierarchy;
+mod joint_header;
 mod joints;
 mod material_commands;
 mod material_parts;
@@ -22,6 +23,7 @@ pub use animation::{
     TextureTrack,
 };
 pub use display_list::Primitive;
+pub use joint_header::JointAnimationHeader;
 pub use joints::{Joint, Transform};
 pub use materials::Material;
 pub use model::{MaterialSet, Model};

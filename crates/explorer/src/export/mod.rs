@@ -1,35 +1,40 @@
 //! Files in formats that other programs read.
 
 mod names;
+mod pictures;
 
+use hexcavate_core::j3d::Model;
 use hexcavate_core::{Error, ErrorKind, Format, Result};
-use hexcavate_scene::{Options, Scene, glb, png, ta};
-use hexcavate_vfs::{Entry, File};
+use hexcavate_scene::{Options, glb, ta};
+use hexcavate_vfs::File;
 
-use crate::asset::Gallery;
-use crate::j3d::{LAID_OVER, SEPARATOR, laid_over};
+use crate::asset::{Family, ModelContent};
+use crate::j3d::{Fit, LAID_OVER, SEPARATOR, laid_over, moves_joints};
 use crate::{Asset, Content, Explorer, Notice, scene_error};
 pub(crate) use names::Names;
+use pictures::{TEXTURE, chosen_picture, chosen_texture};
+
+/// Each name, and its bytes.
+pub type Files = Vec<(String, Vec<u8>)>;
 
 pub struct Exported {
     /// `glb` or `png`.
     pub suffix: &'static str,
+    /// The name of the part, if it is not the whole file.
+    pub part: Option<String>,
     pub bytes: Vec<u8>,
     pub notices: Vec<Notice>,
 }
 
-fn moves_joints(format: Format) -> bool {
-    matches!(format, Format::Bck | Format::Bca)
-}
-
-fn is_exportable(format: Format) -> bool {
+pub fn is_exportable(format: Format) -> bool {
     use Format::{Bdl, Bmd, Bmt, Bti, Gaf, Jpeg, Pcx, Sct, ThreeDo, Tnt};
     matches!(format, ThreeDo | Bmd | Bdl | Tnt | Sct | Gaf | Pcx | Bti | Bmt | Jpeg)
         || format.is_oogl()
 }
 
 impl Explorer {
-    /// A model with its `animations`, or one picture: by the options `seq` and `frame`, or the first.
+    /// A model with its `animations`, or the one of its textures that the option `texture` names; or
+    /// one picture: by the options `seq` and `frame`, or the first.
     pub async fn export(
         &self,
         path: &str,
@@ -39,21 +44,31 @@ impl Explorer {
         let entry = self.find(path).await?;
         let unsupported =
             || Error::new(ErrorKind::Unsupported, "this is not a model, a stage or a picture");
-        let Some(asset) = self.load_to_export(path, options, animations).await? else {
-            return Err(entry.blame(unsupported()));
+        let texture = options.get(TEXTURE);
+        let asset = match texture {
+            Some(_) => Some(self.load_to_draw(path, options, animations).await?),
+            None => self.load_to_export(path, options, animations).await?,
         };
-        let converted = match asset.content {
-            Content::Model(model) => to_glb(model.scene, options).map(|it| ("glb", it)),
-            Content::Pictures(gallery) => chosen_picture(&gallery, options).map(|it| ("png", it)),
+        let Asset { content, notices, .. } = asset.ok_or_else(|| entry.blame(unsupported()))?;
+        let converted = match (content, texture) {
+            (Content::Model(ModelContent { family: Family::Stage, .. }), Some(_)) => {
+                Err(Error::new(ErrorKind::Unsupported, "a stage's textures belong to its models"))
+            }
+            (Content::Model(model), Some(wanted)) => chosen_texture(&model.scene.models[0], wanted)
+                .map(|(name, bytes)| ("png", Some(name), bytes)),
+            (Content::Model(model), None) => to_glb(model, options).map(|it| ("glb", None, it)),
+            (Content::Pictures(gallery), _) => {
+                chosen_picture(&gallery, options).map(|it| ("png", None, it))
+            }
             _ => Err(unsupported()),
         };
-        let (suffix, bytes) = converted.map_err(|error| entry.blame(error))?;
-        Ok(Exported { suffix, bytes, notices: asset.notices })
+        let (suffix, part, bytes) = converted.map_err(|error| entry.blame(error))?;
+        Ok(Exported { suffix, part, bytes, notices })
     }
 
     /// What a bulk export writes for one file, or for a stage's folder. Names are relative to the
     /// folder that holds `path`. An archive, like any other file, gives nothing.
-    pub async fn export_all(&self, path: &str) -> Result<Vec<(String, Vec<u8>)>> {
+    pub async fn export_all(&self, path: &str) -> Result<Files> {
         Ok(self.export_all_with(path, &Options::new()).await?.0)
     }
 
@@ -62,26 +77,37 @@ impl Explorer {
         &self,
         path: &str,
         options: &Options,
-    ) -> Result<(Vec<(String, Vec<u8>)>, Vec<Notice>)> {
+    ) -> Result<(Files, Vec<Notice>)> {
         let entry = self.find(path).await?;
-        if !entry.is_folder() && !is_exportable(entry.open().await?.format) {
+        let file = if entry.is_folder() { None } else { Some(entry.open().await?) };
+        if file.as_ref().is_some_and(|file| !is_exportable(file.format)) {
             return Ok(Default::default());
         }
         let Some(asset) = self.load_to_export(path, options, &[]).await? else {
             return Ok(Default::default());
         };
         let stem = self.stem_for(path, &entry).await?;
-        let files = match asset.content {
-            Content::Model(model) => {
-                let textures = own_textures(&model.scene, &stem);
-                let glb = to_glb(model.scene, options);
-                glb.map(|glb| [(format!("{stem}.glb"), glb)].into_iter().chain(textures).collect())
+        let is_gx =
+            |it: &File| matches!(it.format, Format::Bmd | Format::Bdl | Format::Bmt | Format::Bti);
+        let gx_textures = file.filter(is_gx).map(|file| pictures::every_gx_texture(&file, &stem));
+        let files = match (asset.content, gx_textures) {
+            (Content::Model(model), textures) => {
+                let textures = textures.unwrap_or_else(|| match model.family {
+                    Family::Stage => Ok(Vec::new()),
+                    _ => pictures::own_textures(&model.scene.models[0], &stem),
+                });
+                textures.and_then(|mut files| {
+                    files.insert(0, (format!("{stem}.glb"), to_glb(model, options)?));
+                    Ok(files)
+                })
             }
-            // The further pictures of a BTI are only its smaller levels.
-            Content::Pictures(gallery) if !["gaf", "bmt"].contains(&asset.info.format) => {
+            (_, Some(textures)) => textures,
+            (Content::Pictures(gallery), _) if asset.info.sequences.is_some() => {
+                pictures::every_picture(&gallery, &stem)
+            }
+            (Content::Pictures(gallery), _) => {
                 chosen_picture(&gallery, &Options::new()).map(|it| vec![(stem + ".png", it)])
             }
-            Content::Pictures(gallery) => every_picture(&gallery, &stem),
             _ => Ok(Vec::new()),
         };
         Ok((files.map_err(|error| entry.blame(error))?, asset.notices))
@@ -106,22 +132,48 @@ impl Explorer {
                 return Ok(None);
             }
         } else if leaves_animations_open(&options, animations) {
-            let fitting = self.fitting_animations(path, &entry).await?;
-            let names: Vec<_> = laid_over(&options).map(String::from).chain(fitting).collect();
-            options.insert(LAID_OVER.into(), names.join(SEPARATOR));
+            let has_set = animations.iter().any(|file| file.format == Format::Bmt);
+            options = self.with_fitting_animations(path, options, has_set).await?;
         }
         self.load_to_draw(path, &options, animations).await.map(Some)
     }
 
-    async fn fitting_animations(&self, path: &str, entry: &Entry) -> Result<Vec<String>> {
-        let file = entry.open().await?;
-        if !matches!(file.format, Format::Bmd | Format::Bdl) {
-            return Ok(Vec::new());
+    /// Adds each BCK and BCA that fits a J3D model, or may, to whatever the options lay over it.
+    /// `has_set` says that it is given a material set some other way.
+    pub(crate) async fn with_fitting_animations(
+        &self,
+        path: &str,
+        mut options: Options,
+        has_set: bool,
+    ) -> Result<Options> {
+        let file = match self.open(path).await {
+            Ok(file) if matches!(file.format, Format::Bmd | Format::Bdl) => file,
+            _ => return Ok(options),
+        };
+        let (model, mut budget) = (file.parse(Model::parse)?, glb::Budget::default());
+        let mut names: Vec<_> = laid_over(&options).map(String::from).collect();
+        if !has_set && !options.contains_key(LAID_OVER) {
+            names.extend(self.own_material_set(path).await?);
         }
-        let model = file.parse(hexcavate_core::j3d::Model::parse)?;
-        let offers = self.offers_for(path, &model).await?.into_iter();
-        let offers = offers.filter(|offer| moves_joints(Format::from_name(&offer.name)));
-        Ok(offers.map(|offer| format!("/{}", offer.path)).collect())
+        let mut named = std::collections::HashSet::new();
+        for name in &names {
+            named.extend(self.find_near(path, name).await.map(|(_, file)| file.entry.full_path()));
+        }
+        for offer in self.offers_for(path, &model).await? {
+            if !moves_joints(Format::from_name(&offer.name))
+                || !named.insert(self.find(&offer.path).await?.full_path())
+            {
+                continue;
+            }
+            // Reading the tracks of too many would take long, and more memory than there is.
+            if let Fit::Frames(last) = offer.fit {
+                let spent = budget.spend(model.joints.len(), last.into(), 1);
+                spent.map_err(|error| file.entry.blame(scene_error(&error)))?;
+            }
+            names.push(format!("/{}", offer.path));
+        }
+        options.insert(LAID_OVER.into(), names.join(SEPARATOR));
+        Ok(options)
     }
 }
 
@@ -132,52 +184,12 @@ fn leaves_animations_open(options: &Options, given: &[File]) -> bool {
     !named.any(moves_joints) && options.get(LAID_OVER).is_none_or(|list| !list.is_empty())
 }
 
-fn to_glb(scene: Scene, options: &Options) -> Result<Vec<u8>> {
-    glb::export(scene, options).map_err(|error| scene_error(&error))
-}
-
-fn chosen_picture(gallery: &Gallery, options: &Options) -> Result<Vec<u8>> {
-    let index = |key| options.get(key).and_then(|it| it.parse().ok()).unwrap_or(0);
-    let frames = (gallery.decode)(index("seq"))?;
-    let frame = frames.get(index("frame")).filter(|frame| !frame.rgba.is_empty());
-    let frame = frame.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no such frame"))?;
-    Ok(png([frame.width, frame.height], &frame.rgba))
-}
-
-fn every_picture(gallery: &Gallery, stem: &str) -> Result<Vec<(String, Vec<u8>)>> {
-    let (mut files, mut names, mut bytes) = (Vec::new(), Names::default(), 0);
-    for (index, sequence) in gallery.sequences.iter().enumerate() {
-        let frames = (gallery.decode)(index)?;
-        for (number, frame) in frames.iter().enumerate().filter(|it| !it.1.rgba.is_empty()) {
-            // Sequences may share their frames, so a small file can hold any number of pixels.
-            bytes += frame.rgba.len() as u64;
-            if bytes > hexcavate_core::limits::FILE_BYTES {
-                return Err(Error::new(
-                    ErrorKind::Limit,
-                    "its pictures are over the limit of 1 GiB",
-                ));
-            }
-            let name = match frames.len() {
-                1 => names.take(&sequence.name),
-                _ => names.take(&format!("{}_{number:03}", sequence.name)),
-            };
-            let picture = png([frame.width, frame.height], &frame.rgba);
-            files.push((format!("{stem}.pictures/{name}.png"), picture));
-        }
-    }
-    Ok(files)
-}
-
-/// Those that the model's file itself stores, as it stores them.
-fn own_textures(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
-    let (Some(model), None) = (scene.models.first(), &scene.world) else { return Vec::new() };
-    let own = model.textures.iter().filter(|it| it.origin.is_empty() && !it.spans.is_empty());
-    let (mut names, mut seen) = (Names::default(), std::collections::HashSet::new());
-    let frames = own.filter(|it| seen.insert(it.frames.start));
-    let files = frames.filter_map(|texture| {
-        let frame = model.frames_of(texture).first()?;
-        let name = format!("{stem}.textures/{}.png", names.take(&texture.name));
-        Some((name, png([frame.width, frame.height], &frame.rgba)))
-    });
-    files.collect()
+fn to_glb(model: ModelContent, options: &Options) -> Result<Vec<u8>> {
+    let metres_per_unit = match model.family {
+        Family::J3d(_) | Family::Stage => 0.01,
+        // The game names no scale. At this one a kbot is about 4 m tall.
+        Family::Ta(_) | Family::Map(_) => 0.125,
+        Family::Oogl => 1.0,
+    };
+    glb::export(model.scene, options, metres_per_unit).map_err(|error| scene_error(&error))
 }

@@ -1,18 +1,20 @@
 //! Loading J3D files, with the animations and material sets that lie around them.
 
 mod neighbours;
+mod pairing;
 
 use hexcavate_core::gx::Texture;
-use hexcavate_core::j3d::{Animation, MaterialSet, Model};
+use hexcavate_core::j3d::{Animation, MaterialSet, Model, Track};
 use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result};
-use hexcavate_scene::j3d::{Replacement, Source, borrow_textures};
+use hexcavate_scene::j3d::{Replacement, Source, borrow_textures, expose};
 use hexcavate_scene::{Options, viewer};
 use hexcavate_vfs::File;
 
-pub(crate) use neighbours::{Cache, Offer};
+pub(crate) use neighbours::Cache;
+pub(crate) use pairing::{Fit, Offer};
 
 use crate::asset::{Family, Gallery, ModelContent, Picture, Sequence};
-use crate::info::ModelInfo;
+use crate::info::{MaterialSetInfo, ModelInfo};
 use crate::{Asset, Content, Explorer, Level, Notice, scene_error};
 
 /// The option that lists what is laid over a model, and what separates its paths.
@@ -26,32 +28,68 @@ pub(crate) fn is_animation(format: Format) -> bool {
     ANIMATIONS.contains(&format)
 }
 
+pub(crate) fn moves_joints(format: Format) -> bool {
+    matches!(format, Format::Bck | Format::Bca)
+}
+
 pub(crate) fn laid_over(options: &Options) -> impl Iterator<Item = &str> {
     let names = options.get(LAID_OVER).into_iter().flat_map(|list| list.split(SEPARATOR));
     names.filter(|name| !name.is_empty())
 }
+
+/// In all the animations of one model. Tracks can share their keys, and files their bytes.
+const MOST_KEYS: usize = 10_000_000;
 
 /// Animations, and at most one material set.
 #[derive(Default)]
 struct Overlays {
     animations: Vec<(String, Animation)>,
     set: Option<(String, MaterialSet, Vec<u8>)>,
+    keys: usize,
+    /// What the parsers left out.
+    warnings: Vec<String>,
 }
 
 impl Overlays {
     fn add(&mut self, path: String, file: &File) -> Result<()> {
-        if file.format == Format::Bmt {
+        let warnings = if file.format == Format::Bmt {
             let (set, bytes) =
                 file.parse(|bytes| Ok((MaterialSet::parse(bytes)?, bytes.to_vec())))?;
+            let warnings = set.warnings.clone();
             self.set = Some((path, set, bytes));
+            warnings
         } else if is_animation(file.format) || file.format == Format::J3dAnimation {
-            self.animations.push((file.entry.name().to_owned(), file.parse(Animation::parse)?));
+            let mut animation = file.parse(Animation::parse)?;
+            self.keys += key_count(&animation);
+            let warnings = std::mem::take(&mut animation.warnings);
+            self.animations.push((file.entry.name().to_owned(), animation));
+            warnings
         } else {
             let cause = "this is not a J3D animation or material set";
             return Err(file.entry.blame(Error::new(ErrorKind::Unsupported, cause)));
+        };
+        let name = file.entry.full_path();
+        self.warnings.extend(warnings.iter().map(|warning| format!("{name} {warning}")));
+        Ok(())
+    }
+
+    fn check_size(&self) -> Result<()> {
+        if self.keys > MOST_KEYS {
+            let cause =
+                format!("its animations are over the limit of {MOST_KEYS} keys; name fewer");
+            return Err(Error::new(ErrorKind::Limit, cause));
         }
         Ok(())
     }
+}
+
+fn key_count(animation: &Animation) -> usize {
+    let joints = animation.joints.iter().chain(animation.tex_matrices.iter().map(|it| &it.parts));
+    let tracks = (joints.flat_map(|joint| &joint.tracks))
+        .chain(animation.colours.iter().flat_map(|colour| &colour.tracks))
+        .chain(animation.textures.iter().map(|texture| &texture.track))
+        .chain(&animation.visibility);
+    tracks.map(Track::key_count).sum()
 }
 
 impl Explorer {
@@ -69,13 +107,17 @@ impl Explorer {
         let mut overlays = Overlays::default();
         for file in given {
             overlays.add(file.entry.full_path(), file)?;
+            overlays.check_size()?;
         }
-        for name in laid_over(options) {
+        let is_open = !options.contains_key(LAID_OVER) && overlays.set.is_none();
+        let own_set = if is_open { self.own_material_set(path).await? } else { None };
+        for name in laid_over(options).chain(own_set.as_deref()) {
             let outcome =
                 self.find_near(path, name).await.and_then(|(path, file)| overlays.add(path, &file));
-            notices
-                .extend(outcome.err().map(|error| Notice::new(Level::Warning, error.to_string())));
+            notices.extend(outcome.err().map(|error| Notice::omission(&error)));
+            overlays.check_size()?;
         }
+        notices.extend(overlays.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
         let replacement =
             overlays.set.as_ref().map(|(path, set, bytes)| Replacement { set, bytes, path });
         let source =
@@ -87,6 +129,7 @@ impl Explorer {
             let own = &mut imported.scene.models[0];
             imported.warnings.extend(borrow_textures(own, &model, |name| shared.find(name)));
         }
+        expose(&mut imported.scene.models[0]);
         notices.extend(imported.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
 
         let mut positions: Vec<_> =
@@ -134,10 +177,25 @@ pub(crate) fn load_texture(file: &File) -> Result<Asset> {
 
 pub(crate) fn load_material_set(file: &File) -> Result<Asset> {
     let set = file.parse(MaterialSet::parse)?;
+    let info = MaterialSetInfo {
+        materials: set.materials.len(),
+        textures: set.textures.len(),
+        texture_names: set.textures.iter().map(|texture| texture.name.clone()).collect(),
+    };
     let textures = set.textures.into_iter().filter(|texture| texture.levels > 0);
     let mut asset = gallery(file, textures.map(|it| (it.name.clone(), it, 0)).collect())?;
     asset.notices.extend(set.warnings.iter().map(Notice::from));
+    asset.info.material_set = Some(info);
     Ok(asset)
+}
+
+/// The textures that a model, a material set or a BTI itself stores.
+pub(crate) fn stored_textures(format: Format, bytes: &[u8]) -> Result<Vec<Texture>> {
+    Ok(match format {
+        Format::Bti => vec![Texture::parse_bti(bytes)?],
+        Format::Bmt => MaterialSet::parse(bytes)?.textures,
+        _ => Model::parse(bytes)?.textures,
+    })
 }
 
 /// Each picture is one level of a texture, with a name.

@@ -157,7 +157,7 @@ impl Document {
             let mut options = options.clone();
             options
                 .entry(j3d::LAID_OVER.into())
-                .or_insert_with(|| outline::j3d::namesakes(path, &offers));
+                .or_insert_with(|| outline::j3d::namesakes(&offers));
             self.show(explorer, explorer.load(path, &options).await?).await?;
             outline::j3d::offer(self, &offers, &options);
             return Ok(());
@@ -166,7 +166,7 @@ impl Document {
         options.entry(hexcavate_scene::ta::SCRIPT.into()).or_insert_with(|| "1".into());
         self.show(explorer, explorer.load(path, &options).await?).await?;
         if j3d::is_animation(file.format) {
-            self.sections.push(apart(outline::j3d::models_section(explorer, path, file)).await?);
+            self.sections.push(apart(outline::j3d::models_section(explorer, path)).await?);
         }
         Ok(())
     }

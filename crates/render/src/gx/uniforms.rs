@@ -26,6 +26,7 @@ struct Material {
     /// Start, rate and strength.
     fog: Vec3,
     frame_copies: u32,
+    exposure: Vec4,
 }
 
 /// `Lighting` in `bindings.wgsl`.
@@ -49,6 +50,7 @@ pub struct Block {
 pub struct Values<'a> {
     pub model: &'a Model,
     pub state: &'a gx::Material,
+    pub exposure: f32,
     /// `view_from_world` and `clip_from_view`.
     pub camera: &'a [Mat4; 2],
     pub settings: &'a Settings,
@@ -136,7 +138,7 @@ fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Lighting {
 }
 
 fn material(
-    &Values { model, state, camera, settings }: &Values<'_>,
+    &Values { model, state, exposure, camera, settings }: &Values<'_>,
     frame_copies: u32,
 ) -> Material {
     let own_fog = || {
@@ -176,6 +178,7 @@ fn material(
         fog_colour,
         fog,
         frame_copies,
+        exposure: Vec4::splat(exposure),
     }
 }
 

@@ -12,7 +12,7 @@ use hexcavate_scene::{
 };
 
 use crate::{
-    Gpu, Result, View,
+    Error, Gpu, Result, View,
     gpu::{UNIFORM, texture_binding},
     list::List,
     owned::Owned,
@@ -135,6 +135,12 @@ impl GpuPlot {
         let wanted =
             Some((state.revision(), settings.look.clone(), settings.shade, viewer.theme()));
         if self.baked_from != wanted {
+            let (look, is_wire) = (&settings.look, settings.shade == Shade::Wire);
+            let size = model.plot.check_size(
+                |style| is_wire || look.edges.unwrap_or(style.edges),
+                |style| look.normals.unwrap_or(style.normals),
+            );
+            size.map_err(Error::Scene)?;
             self.upload((gpu, pipelines), model, Baked::new(viewer, &model.plot, state))?;
             self.baked_from = wanted;
         }

@@ -186,7 +186,8 @@ impl Surfaces {
             return calls.truncate(first);
         }
         self.needs_copy |= surface.reads_copy();
-        let values = gx::Values { model, state, camera: &context.gx.camera, settings };
+        let exposure = model.materials[draw.material as usize].exposure;
+        let values = gx::Values { model, state, exposure, camera: &context.gx.camera, settings };
         surface.write(&mut uploaded.gx, &mut self.uniforms, &values);
     }
 

@@ -2,17 +2,15 @@
 //! that is not on that at its average.
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use hexcavate_core::gx::{Blend, Material, Stage};
+use hexcavate_core::gx::{Blend, Material};
 
-use super::layers::{Canvas, texture_of};
-use super::looks::{Finish, unit};
-use super::tev;
-use crate::{Mesh, Model, gx::passes};
+use super::canvas::Canvas;
+use super::looks::Finish;
+use crate::gx::{average_texels, blended, is_ramp, passes, tev, texture_of, unit};
+use crate::{Mesh, Model};
 
 /// Less than this is lost in a byte.
 const STEP: f32 = 1.0 / 255.0;
-/// The kind of generator that looks a colour up in a ramp, for toon shading.
-const FROM_COLOUR: u8 = 10;
 
 pub(super) struct Approximation<'a> {
     pub finish: Finish<'a>,
@@ -33,7 +31,12 @@ struct Bench<'a> {
 }
 
 impl<'a> Approximation<'a> {
-    pub fn of(model: &'a Model, state: &Material, is_translucent: bool, meshes: &[&Mesh]) -> Self {
+    pub fn of(
+        model: &'a Model,
+        material: &crate::Material,
+        state: &Material,
+        meshes: &[&Mesh],
+    ) -> Self {
         let mut bench = Bench::new(model, state);
         let stages = &state.program.stages;
         let [colour, alpha] = state.program.channels.first().copied().unwrap_or_default();
@@ -47,6 +50,8 @@ impl<'a> Approximation<'a> {
         let light = if colour.lit { light_level(model, state).max(1.0 / boost) } else { 1.0 };
         // Neither a texel nor a vertex's colour can pass 1, so they share the doubling.
         let baked = if from_vertex { light.midpoint(1.0 / boost) } else { light };
+        let [light, baked] =
+            if material.exposure < 1.0 { [material.exposure; 2] } else { [light, baked] };
         let rgb = rgb * baked;
         let raster = rgb.extend(if alpha.material_from_vertex { 1.0 } else { own.w });
 
@@ -70,7 +75,9 @@ impl<'a> Approximation<'a> {
         let is_soft = alphas[1..255].contains(&true) || gain.w != 0.0;
         // Where both could serve, a cut-out is better: it needs no sorting.
         let is_blended = !bench.is_plain()
-            || blends(state.blend) && varies && (cutoff.is_none() || is_soft && is_translucent);
+            || blends(state.blend)
+                && varies
+                && (cutoff.is_none() || is_soft && material.translucent);
         let mut cutoff = cutoff.filter(|_| varies);
         // A cutoff near 0 would pass nearly every texel of a smaller level.
         if let (Some(least), Some((_, _, rgba))) = (&mut cutoff, &mut picture) {
@@ -97,22 +104,11 @@ impl<'a> Approximation<'a> {
 
 impl<'a> Bench<'a> {
     fn new(model: &Model, state: &'a Material) -> Self {
-        let (mut texels, mut copies) = ([Vec4::ONE; 8], Vec::new());
-        for stage in &state.program.stages {
-            let map = usize::from(stage.map);
-            let Some(texture) = texture_of(model, state, stage) else { continue };
-            copies.extend(texture.is_frame_copy.then_some(map));
-            let Some(frame) = model.frames_of(texture).first() else { continue };
-            let all = frame.rgba.as_chunks().0;
-            texels[map] = if is_ramp(state, stage) {
-                unit(all[frame.width as usize - 1])
-            } else {
-                // An odd step does not keep to a few columns.
-                let some = all.iter().step_by((all.len() / 1024) | 1).map(|&texel| unit(texel));
-                some.clone().sum::<Vec4>() / some.len() as f32
-            };
-        }
-        Self { state, texels, copies }
+        let stages = state.program.stages.iter();
+        let copies =
+            stages.filter(|it| texture_of(model, state, it).is_some_and(|it| it.is_frame_copy));
+        let copies = copies.map(|stage| stage.map.into()).collect();
+        Self { state, texels: average_texels(model, state), copies }
     }
 
     fn bake(&mut self, canvas: &Canvas<'_>, raster: Vec4) -> Vec<u8> {
@@ -157,7 +153,7 @@ impl<'a> Bench<'a> {
             self.copies.iter().for_each(|&map| self.texels[map] = Vec4::splat(behind).with_w(1.0));
             let own = tev::run(self.state, &self.texels, raster);
             let is_cut = cutoff(self.state).is_some_and(|least| own.w < least);
-            if is_cut { Vec3::splat(behind) } else { mix(self.state.blend, own, behind) }
+            if is_cut { Vec3::splat(behind) } else { blended(self.state.blend, own, behind) }
         });
         let alpha = (1.0 - (light - dark).element_sum() / 3.0).max(dark.max_element()).min(1.0);
         (dark / alpha.max(STEP)).extend(alpha)
@@ -177,28 +173,9 @@ fn bytes(color: Vec4) -> [u8; 4] {
     (color * 255.0).round().to_array().map(|part| part as u8)
 }
 
-fn is_ramp(state: &Material, stage: &Stage) -> bool {
-    let generator = state.program.tex_gens.get(usize::from(stage.coordinate));
-    generator.is_some_and(|generator| generator.kind == FROM_COLOUR)
-}
-
 /// Whether what is behind counts. Logic ops are taken as copies.
 fn blends(Blend { mode, source, destination, .. }: Blend) -> bool {
     mode == 3 || mode == 1 && (!matches!(destination, 0 | 7) || matches!(source, 2 | 3))
-}
-
-fn mix(blend: Blend, own: Vec4, behind: f32) -> Vec3 {
-    let (colour, behind) = (own.truncate(), Vec3::splat(behind));
-    let factor = |number: u8, other: Vec3| {
-        let base = [Vec3::ZERO, other, Vec3::splat(own.w), Vec3::ONE][usize::from(number >> 1 & 3)];
-        if number & 1 == 0 { base } else { 1.0 - base }
-    };
-    let mixed = match blend.mode {
-        1 => colour * factor(blend.source, behind) + behind * factor(blend.destination, colour),
-        3 => behind - colour,
-        _ => colour,
-    };
-    mixed.clamp(Vec3::ZERO, Vec3::ONE)
 }
 
 /// The least alpha that passes the test, if some do not.

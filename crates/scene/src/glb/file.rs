@@ -1,6 +1,7 @@
 //! The document, and the one buffer that its accessors and images lie in.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use bytemuck::Pod;
 use glam::{Quat, Vec3};
@@ -14,13 +15,15 @@ use crate::{Error, Result, Transform};
 
 /// Each material's picture is worked out anew, so many materials multiply one large texture.
 pub(crate) const MOST_PIXELS: u64 = 1 << 28;
+/// It is held whole, beside the scene that it is made from.
+pub(crate) const MOST_BYTES: usize = 512 << 20;
 
 #[derive(Default)]
 pub(super) struct File {
     pub root: json::Root,
     buffer: Vec<u8>,
-    /// By width and pixels, since materials share textures.
-    images: HashMap<(u32, Vec<u8>), Index<json::Image>>,
+    /// By size and a hash of the pixels, since materials share textures.
+    images: HashMap<([u32; 2], u64), Index<json::Image>>,
     /// Those of every material's picture, shared or not.
     pixels: u64,
 }
@@ -81,11 +84,12 @@ impl File {
         if self.pixels > MOST_PIXELS {
             return Err(Error::TooManyPictures);
         }
-        let key = (size[0], rgba);
+        let key = (size, BuildHasherDefault::<DefaultHasher>::default().hash_one(&rgba));
         if let Some(&image) = self.images.get(&key) {
             return Ok(image);
         }
-        let buffer_view = Some(self.view(&crate::texture::png(size, &key.1), None));
+        let buffer_view = Some(self.view(&crate::texture::png(size, &rgba), None));
+        self.check_size()?;
         let image = self.root.push(json::Image {
             buffer_view,
             mime_type: Some(json::image::MimeType("image/png".into())),
@@ -113,8 +117,14 @@ impl File {
         self.root.nodes[parent.value()].children.get_or_insert_default().push(child);
     }
 
-    /// `None` past the 4 GiB that the format can hold.
-    pub fn finish(mut self, nodes: Vec<Index<json::Node>>) -> Option<Vec<u8>> {
+    pub fn check_size(&self) -> Result<()> {
+        // What describes an accessor takes more room in memory than in the file.
+        let size = self.buffer.len() + 256 * self.root.accessors.len();
+        if size > MOST_BYTES { Err(Error::TooLargeToExport) } else { Ok(()) }
+    }
+
+    pub fn finish(mut self, nodes: Vec<Index<json::Node>>) -> Result<Vec<u8>> {
+        self.check_size()?;
         let (name, extras) = (None, Extras::default());
         self.root.asset.generator = Some(concat!("Hexcavate ", env!("CARGO_PKG_VERSION")).into());
         if !nodes.is_empty() {
@@ -126,18 +136,22 @@ impl File {
         if !self.buffer.is_empty() {
             self.root.push(json::Buffer { byte_length, name, uri: None, extensions: None, extras });
         }
-        let mut text = self.root.to_vec().ok()?;
+        let mut text = self.root.to_vec().map_err(|_| Error::TooLargeToExport)?;
+        drop(self.root);
         text.resize(text.len().next_multiple_of(4), b' ');
-        let mut out = b"glTF\x02\0\0\0size".to_vec();
-        for (kind, chunk) in [(b"JSON", text), (b"BIN\0", self.buffer)] {
-            if !chunk.is_empty() {
-                out.extend(u32::try_from(chunk.len()).ok()?.to_le_bytes().iter().chain(kind));
-                out.extend(chunk);
-            }
+        let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
+        let mut head = [b"glTF\x02\0\0\0size".as_slice(), &length(&text), b"JSON", &text].concat();
+        // The buffer may be most of the memory, so it is not copied.
+        let mut out = self.buffer;
+        if !out.is_empty() {
+            head.extend(length(&out).iter().chain(b"BIN\0"));
         }
-        let size = u32::try_from(out.len()).ok()?;
-        out[8..12].copy_from_slice(&size.to_le_bytes());
-        Some(out)
+        out.reserve_exact(head.len());
+        out.extend_from_slice(&head);
+        out.rotate_right(head.len());
+        let size = length(&out);
+        out[8..12].copy_from_slice(&size);
+        Ok(out)
     }
 }
 

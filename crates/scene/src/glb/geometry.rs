@@ -95,6 +95,7 @@ impl Geometry {
             for (node, part) in parts(model, mesh, look, &layout, shows) {
                 by_node.entry(node).or_default().push(part.add(file, mesh.topology, look.material));
             }
+            file.check_size()?;
         }
         let mut rigid: Vec<_> = (by_node.into_iter())
             .map(|(node, primitives)| {
@@ -250,6 +251,20 @@ fn influences(model: &Model, binding: u32) -> ([u16; 4], [f32; 4]) {
 }
 
 impl Part {
+    /// Both must have the same lists.
+    pub fn append(&mut self, mut other: Self) {
+        if self.indices.is_empty() {
+            *self = other;
+            return;
+        }
+        let first = self.positions.len() as u32;
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+        self.positions.append(&mut other.positions);
+        self.normals.append(&mut other.normals);
+        self.uvs.append(&mut other.uvs);
+        self.colors.append(&mut other.colors);
+    }
+
     /// It must have a vertex.
     pub fn add(
         mut self,

@@ -11,6 +11,7 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::File;
 use super::approximation::Approximation;
+use crate::gx::unit;
 use crate::{Filter, Mesh, Model, Result, Shading, Texture, Wrap};
 
 pub(super) struct Look {
@@ -43,10 +44,6 @@ pub(super) fn linear(color: Vec4) -> [f32; 4] {
     color.truncate().map(decode).min(Vec3::ONE).extend(color.w).into()
 }
 
-pub(super) fn unit(color: [u8; 4]) -> Vec4 {
-    Vec4::from(color.map(f32::from)) / 255.0
-}
-
 /// A texture with its first frame.
 pub(super) fn picture(model: &Model, index: usize) -> Option<(&Texture, [u32; 2], Vec<u8>)> {
     let texture = model.textures.get(index)?;
@@ -68,7 +65,7 @@ impl Look {
             return Ok(None);
         }
         let Approximation { finish, mapping, gain, glows } = match &material.shading {
-            Shading::Gx(state) => Approximation::of(model, state, material.translucent, meshes),
+            Shading::Gx(state) => Approximation::of(model, material, state, meshes),
             &Shading::Basic { color: [red, green, blue], texture } => {
                 let picture = texture.and_then(|index| picture(model, index as usize));
                 let has_holes = picture.iter().any(|it| it.2.chunks(4).any(|texel| texel[3] < 128));

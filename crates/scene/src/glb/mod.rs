@@ -1,36 +1,37 @@
 //! A scene as binary glTF.
 
 mod approximation;
+mod canvas;
 mod file;
 mod geometry;
-mod layers;
 mod looks;
 mod motion;
 mod nodes;
 mod plot;
 mod script;
-mod tev;
 
 use glam::Vec3;
 
 use crate::viewer::{FIELD_OF_VIEW, Settings};
-use crate::{Channel, Cue, DrawList, Error, Options, Result, Scene};
+use crate::{Channel, Cue, DrawList, Options, Result, Scene};
 use file::File;
 use geometry::Geometry;
-use motion::Recorder;
+use motion::{Take, Writer};
 use nodes::Placed;
 
-pub(crate) use file::MOST_PIXELS;
-pub(crate) use motion::MOST_SAMPLES;
+pub(crate) use file::{MOST_BYTES, MOST_PIXELS};
+pub use motion::Budget;
+pub(crate) use motion::{MOST_CHANNELS, MOST_SAMPLES};
 
 /// Materials are as the clips have them at their start. A model is at rest, a unit as its script
 /// has it after one tick, and a world at its first frame.
-pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
+pub fn export(mut scene: Scene, options: &Options, metres_per_unit: f32) -> Result<Vec<u8>> {
     bring_to_start(&mut scene, options);
-    let mut recorder = Recorder::default();
+    let mut budget = Budget::default();
     let mut takes = Vec::new();
     if let Some(performer) = &mut scene.performer {
-        takes = script::record(&mut recorder, performer, &mut scene.models[0], options)?;
+        takes = script::record(&mut budget, performer, &mut scene.models[0], options)?;
+        takes.retain(|take| take.moves(&scene.models[0]));
     }
     let blinking = script::blinking_pieces(&scene, &takes);
 
@@ -50,18 +51,22 @@ pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
         };
         let model = &scene.models[index];
         placed[index].push(Placed::add(&mut file, model, instance, geometry, &blinking));
+        file.check_size()?;
     }
-    let roots = placed.iter().flatten().flat_map(|it| it.roots.clone()).collect();
+    let roots = nodes::scaled_roots(&mut file, placed.iter().flatten(), metres_per_unit);
 
-    takes.iter().for_each(|take| take.add(&mut file, &scene.models[0], &placed[0]));
+    let mut writer = Writer::default();
+    takes.iter().for_each(|take| writer.add(&mut file, take, &placed[0]));
     for clip in &scene.clips {
         let (model, placed) =
             (&mut scene.models[clip.model as usize], &placed[clip.model as usize]);
         if !placed.is_empty() && clip.channels.iter().any(|it| matches!(it, Channel::Node { .. })) {
-            recorder.clip(clip, model)?.add(&mut file, model, placed);
+            budget.spend(model.nodes.len(), clip.duration as u32, placed.len())?;
+            writer.add(&mut file, &Take::of_clip(clip, model), placed);
+            file.check_size()?;
         }
     }
-    file.finish(roots).ok_or(Error::TooLargeToExport)
+    file.finish(roots)
 }
 
 fn bring_to_start(scene: &mut Scene, options: &Options) {

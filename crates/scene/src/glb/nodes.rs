@@ -9,7 +9,9 @@ use super::{File, Geometry};
 use crate::{Inherit, Instance, Model, Transform};
 
 pub(super) struct Placed {
-    pub roots: Vec<Index<json::Node>>,
+    root: Index<json::Node>,
+    /// It must have no parent, and follows its joints alone.
+    skin: Option<Index<json::Node>>,
     /// The file's node for each of the model's.
     pub nodes: Vec<Index<json::Node>>,
     /// For each piece that is ever hidden, a child that holds its mesh. Scaling that to nothing
@@ -33,7 +35,7 @@ impl Placed {
         for (source, &node) in model.nodes.iter().zip(&nodes) {
             file.adopt(*source.parent.and_then(|it| nodes.get(it as usize)).unwrap_or(&root), node);
         }
-        let (mut roots, mut holders) = (vec![root], Vec::new());
+        let mut holders = Vec::new();
         for &(piece, mesh) in &geometry.rigid {
             let mut node = nodes[piece];
             if blinking.contains(&piece) {
@@ -45,7 +47,7 @@ impl Placed {
             }
             file.root.nodes[node.value()].mesh = Some(mesh);
         }
-        if let Some((mesh, inverse_binds)) = geometry.skinned {
+        let skin = geometry.skinned.map(|(mesh, inverse_binds)| {
             let skin = file.root.push(json::Skin {
                 inverse_bind_matrices: Some(inverse_binds),
                 joints: nodes.clone(),
@@ -55,10 +57,34 @@ impl Placed {
                 extras: json::Extras::default(),
             });
             let (mesh, skin, name) = (Some(mesh), Some(skin), Some(format!("{label} skin")));
-            roots.push(file.root.push(json::Node { mesh, skin, name, ..json::Node::default() }));
-        }
-        Self { roots, nodes, holders }
+            file.root.push(json::Node { mesh, skin, name, ..json::Node::default() })
+        });
+        Self { root, skin, nodes, holders }
     }
+}
+
+/// Puts everything under one root that has this scale, so that all else keeps the game's numbers.
+/// Gives that, and then the skins.
+pub(super) fn scaled_roots<'a>(
+    file: &mut File,
+    instances: impl Iterator<Item = &'a Placed> + Clone,
+    scale: f32,
+) -> Vec<Index<json::Node>> {
+    let is_at_origin = |root: Index<json::Node>| {
+        let json::Node { translation, rotation, scale, .. } = &file.root.nodes[root.value()];
+        translation.is_none() && rotation.is_none() && scale.is_none()
+    };
+    let root = match instances.clone().map(|it| it.root).collect::<Vec<_>>()[..] {
+        [] => return Vec::new(),
+        [only] if is_at_origin(only) => only,
+        ref all => {
+            let root = file.node("scene", Transform::at(Vec3::ZERO));
+            all.iter().for_each(|&child| file.adopt(root, child));
+            root
+        }
+    };
+    file.root.nodes[root.value()].scale = (scale != 1.0).then_some([scale; 3]);
+    [root].into_iter().chain(instances.filter_map(|it| it.skin)).collect()
 }
 
 /// glTF has no shear, and no place for what is not finite.

@@ -1,15 +1,17 @@
 //! A plot, as its lens projects it.
 
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::{BTreeMap, HashMap, btree_map::Entry};
 
 use glam::{Vec3, Vec4};
+use gltf_json::Index;
 use gltf_json::mesh::Primitive;
 
 use super::File;
 use super::geometry::Part;
-use super::looks::{Finish, linear, picture, unit};
+use super::looks::{Finish, linear, picture};
+use crate::gx::unit;
 use crate::plot::{Apply, Figure, Mapping, Projected, Style};
-use crate::viewer::{PlotView, Settings};
+use crate::viewer::{Camera, PlotView, Settings};
 use crate::{Model, Options, Result, Topology};
 
 /// For what has no colour. Geomview's white would be lost on a white page.
@@ -28,8 +30,15 @@ pub(super) fn primitives(
     }
     let mut view = PlotView::default();
     view.show(model, options, settings.hidden_nodes());
+    view.set_turn(
+        plot,
+        options.get("cam").map_or("", String::as_str).split(',').skip(Camera::ITEMS),
+    );
     view.refresh(plot);
+    plot.check_size(|style| settings.look.edges.unwrap_or(style.edges && !style.faces), |_| false)?;
     let (projected, look, mut materials) = (view.projected(), &settings.look, BTreeMap::new());
+    // A primitive costs kilobytes, so the copies of a figure share one.
+    let (mut merged, mut edges) = (BTreeMap::<_, Part>::new(), HashMap::new());
     let placements = plot.placements.iter().enumerate().filter(|it| view.shows_node(it.1.node));
     for (index, placement) in placements {
         let (figure, style) = (plot.figure(placement), plot.style(placement));
@@ -41,7 +50,11 @@ pub(super) fn primitives(
             let normals = if is_smooth { projected.normals(plot, index) } else { Vec::new() };
             faces = shown.faces(&normals, mapping, Projected::is_mirrored(plot, index));
         }
-        let [points, lines] = shown.lines(look.edges.unwrap_or(style.edges && !style.faces));
+        let [points, lines] =
+            shown.lines(match look.edges.unwrap_or(style.edges && !style.faces) {
+                true => edges.entry(placement.figure).or_insert_with(|| figure.edges()),
+                false => &[],
+            });
         let parts =
             [(points, Topology::Points), (lines, Topology::Lines), (faces, Topology::Triangles)];
         for (part, topology) in parts.into_iter().filter(|it| !it.0.indices.is_empty()) {
@@ -60,12 +73,17 @@ pub(super) fn primitives(
                 };
                 entry.insert(finish.add(file)?);
             }
-            by_node.entry(placement.node).or_default().push(part.add(
-                file,
-                topology,
-                materials[&key],
-            ));
+            let key = (placement.node, topology, materials[&key].value(), part.normals.is_empty());
+            merged.entry(key).or_default().append(part);
         }
+    }
+    for ((node, topology, material, _), part) in merged {
+        by_node.entry(node).or_default().push(part.add(
+            file,
+            topology,
+            Index::new(material as u32),
+        ));
+        file.check_size()?;
     }
     Ok(by_node)
 }
@@ -129,11 +147,10 @@ impl Shown<'_> {
     }
 
     /// The points, and the lines.
-    fn lines(&self, with_edges: bool) -> [Part; 2] {
+    fn lines(&self, edges: &[[u32; 2]]) -> [Part; 2] {
         let (style, mut parts) = (self.style, [Part::default(), Part::default()]);
         let segments = self.figure.segments.iter().filter(|_| style.lines);
-        let edges = if with_edges { self.figure.edges() } else { Vec::new() };
-        let edges = edges.into_iter().map(|ends| (ends, None));
+        let edges = edges.iter().map(|&ends| (ends, None));
         for (ends, face) in segments.map(|it| (it.ends, Some(it.face))).chain(edges) {
             let Some(positions) = self.projected.corners(self.index, ends) else { continue };
             let is_line = usize::from(ends[0] != ends[1]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::motion::{Recorder, Sample, Take};
+use super::motion::{self, Budget, Sample, Take};
 use crate::ta::script::{Call, LAST_TICK, Performer};
 use crate::{Model, Options, Result, Scene};
 
@@ -22,7 +22,7 @@ const SEQUELS: [(&str, &str); 4] = [
 
 /// Leaves the model as it is after the first tick.
 pub(super) fn record(
-    recorder: &mut Recorder,
+    budget: &mut Budget,
     performer: &mut Performer,
     model: &mut Model,
     options: &Options,
@@ -54,7 +54,8 @@ pub(super) fn record(
         performer.configure(&Options::from([("calls".into(), calls)]));
         let pose =
             |frame: u32, model: &mut Model| _ = performer.seek((first + frame).into(), model);
-        let mut samples = recorder.record(model, last - first, true, pose)?;
+        budget.spend(model.nodes.len(), last - first, 1)?;
+        let mut samples = motion::record(model, last - first, true, pose);
         // Debris is the game's to throw. Without that, the pieces would only vanish.
         if let ("Die", [first, rest @ ..]) = (name, &mut samples[..]) {
             rest.iter_mut().for_each(|sample| sample.shown.clone_from(&first.shown));

@@ -2,34 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use hexcavate_core::j3d::{self, Animation, ColourTarget};
+use hexcavate_core::j3d::{Animation, AnimationKind, ColourTarget};
 
 use crate::{Channel, Clip, ColorTarget, Looping, Model, Shading};
-
-/// How well an animation suits a model. Better is greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
-    No,
-    /// The model has only some of the materials that it names.
-    Partly,
-    /// The model has all of those, or exactly as many joints or shapes.
-    Fully,
-}
-
-pub fn fit(animation: &Animation, model: &j3d::Model) -> Fit {
-    let names: BTreeSet<_> = model.materials.iter().map(|it| it.name.as_str()).collect();
-    let is_known = |name: &&str| names.contains(name);
-    let same = |count: usize, other: usize| if count == other { Fit::Fully } else { Fit::No };
-    match (animation.joints.len(), animation.visibility.len()) {
-        (0, 0) => match animation.material_names().filter(is_known).count() {
-            0 => Fit::No,
-            known if known < animation.material_names().count() => Fit::Partly,
-            _ => Fit::Fully,
-        },
-        (0, shapes) => same(shapes, model.shapes.len()),
-        (joints, _) => same(joints, model.joints.len()),
-    }
-}
 
 /// Binds whatever can be, however poor the fit.
 pub(super) fn bind(
@@ -82,7 +57,16 @@ pub(super) fn bind(
         4 => Looping::Bounce,
         _ => Looping::Once,
     };
-    Clip { name: name.into(), model: 0, duration: animation.duration.into(), looping, channels }
+    let steps =
+        matches!(animation.kind, AnimationKind::Bca | AnimationKind::Btp | AnimationKind::Bva);
+    Clip {
+        name: name.into(),
+        model: 0,
+        duration: animation.duration.into(),
+        steps,
+        looping,
+        channels,
+    }
 }
 
 fn material_channels<'a>(

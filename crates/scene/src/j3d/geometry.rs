@@ -10,8 +10,8 @@ use hexcavate_core::j3d::{self, Primitive};
 
 use super::skeleton;
 use crate::{
-    Binding, ByteRange, Error, Face, Layer, MAX_VERTICES, Mesh, Model, Result, Shape, StoredVertex,
-    Topology,
+    Binding, ByteRange, Error, Face, Layer, MAX_MODEL_VERTICES, Mesh, Model, Result, Shape,
+    StoredVertex, Topology,
 };
 
 /// A primitive's opcode and count.
@@ -19,8 +19,8 @@ const HEADER_SIZE: u32 = 3;
 
 pub(super) fn add(model: &mut Model, source: &j3d::Model) -> Result<()> {
     let vertex_count = source.shapes.iter().map(|shape| shape.positions.len() as u64).sum();
-    if vertex_count > MAX_VERTICES {
-        return Err(Error::TooManyVertices(vertex_count));
+    if vertex_count > MAX_MODEL_VERTICES {
+        return Err(Error::TooLargeModel(vertex_count));
     }
     model.shapes.extend(source.shapes.iter().enumerate().map(|(index, shape)| Shape {
         name: format!("shape {index}"),

@@ -55,6 +55,7 @@ fn add_materials(model: &mut Model, source: &Source<'_>, warnings: &mut Vec<Stri
             translucent: used.is_translucent,
             // The Wind Waker draws these into alpha alone, so that eyes show through hair.
             mask: own.name.ends_with("damA") || own.name.ends_with("damB"),
+            exposure: 1.0,
             spans,
         });
     }

@@ -1,13 +1,14 @@
 //! J3D models, as the GameCube draws them.
 
 mod clips;
+mod exposure;
 mod geometry;
 mod look;
 mod skeleton;
 
 use hexcavate_core::j3d::{self, Animation, MaterialSet};
 
-pub use clips::{Fit, fit};
+pub use exposure::expose;
 pub use look::borrow_textures;
 
 use crate::{Control, Model, Result, Scene};

@@ -81,6 +81,10 @@ pub fn census(source: Source<'_>) -> Result<(Census, Vec<String>)> {
 pub fn import(source: Source<'_>) -> Result<Imported> {
     let names = Names::new(source)?;
     let survey = Survey::new(&names)?;
+    let parts = survey.leaves.iter().filter(|leaf| leaf.is_drawn).map(|leaf| {
+        (leaf.size.vertices + leaf.size.triangles + leaf.size.segments) * leaf.copies.len() as u64
+    });
+    crate::plot::check_parts(parts.sum())?;
     let census = Census::new(&survey);
     let Survey { nodes, leaves, mut styles, textures, wide_matrices, mut warnings, .. } = survey;
     let mut model = Model { nodes, bindings: vec![Binding::Node(0)], ..Model::default() };

@@ -7,6 +7,7 @@ mod figure;
 mod lens;
 mod normals;
 mod projected;
+mod size;
 mod style;
 mod turn;
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use figure::{Color, Figure, Grid, Segment, Triangle, UNSET};
 pub use lens::{Lens, Projection};
 pub use projected::Projected;
+pub(crate) use size::{MOST_PARTS, check_parts};
 pub use style::{Apply, Mapping, Style};
 pub use turn::Turn;
 

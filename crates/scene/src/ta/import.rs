@@ -11,7 +11,7 @@ use super::{
     rules::{Paint, Rules},
 };
 use crate::{
-    Binding, ByteRange, Error, Face, Frame, Layer, MAX_VERTICES, Material, Mesh, Model, Node,
+    Binding, ByteRange, Error, Face, Frame, Layer, MAX_MODEL_VERTICES, Material, Mesh, Model, Node,
     Options, Result, Sampler, Scene, Shading, Shape, StoredVertex, Topology, Transform,
 };
 
@@ -51,8 +51,8 @@ fn build(
 ) -> Result<Scene> {
     let primitives = source.pieces.iter().flat_map(|piece| &piece.primitives);
     let vertex_count = primitives.map(|primitive| primitive.corners.len() as u64).sum();
-    if vertex_count > MAX_VERTICES {
-        return Err(Error::TooManyVertices(vertex_count));
+    if vertex_count > MAX_MODEL_VERTICES {
+        return Err(Error::TooLargeModel(vertex_count));
     }
 
     let mut builder = Builder {

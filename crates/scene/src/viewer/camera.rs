@@ -35,7 +35,7 @@ impl Default for Camera {
 
 impl Camera {
     /// How many items of a link's `cam` are the camera's.
-    pub(super) const ITEMS: usize = 6;
+    pub(crate) const ITEMS: usize = 6;
 
     /// Reads `x,y,z,yaw,pitch,distance`, ignoring any further items.
     pub fn parse(text: &str) -> Option<Self> {

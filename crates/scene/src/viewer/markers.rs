@@ -102,9 +102,10 @@ impl Viewer {
     fn is_in_sight(&self, sighting: &Sighting<'_>) -> bool {
         let origin = self.camera.eye();
         let direction = (sighting.marker.position + LIFT - origin) / sighting.depth;
-        let blocker =
-            self.nearest_triangle(Ray { origin, direction }, |material| !material.translucent);
-        blocker.is_none_or(|(depth, _)| depth > sighting.depth * 0.995)
+        let blocker = self
+            .triangles_along(Ray { origin, direction }, |material| !material.translucent)
+            .next();
+        blocker.is_none_or(|(depth, ..)| depth > sighting.depth * 0.995)
     }
 }
 

@@ -6,6 +6,7 @@ mod bvh;
 mod camera;
 mod clock;
 mod commands;
+mod coverage;
 mod element;
 mod flight;
 mod framing;
@@ -32,7 +33,7 @@ pub use overlay::{FillCorner, Ink, Overlay, Pinned, Stroke};
 use player::Player;
 pub(crate) use plot::controls as plot_controls;
 pub use plot::{Look, PlotView};
-pub use protocol::{Command, Event, Hit, HitRecord, Label, Theme};
+pub use protocol::{Command, Event, Hit, HitMaterial, HitRecord, Label, Theme};
 pub use settings::{Settings, Shade, controls};
 use target::Target;
 

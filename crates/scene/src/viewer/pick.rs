@@ -1,12 +1,16 @@
 //! From a point of the view to bytes.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use super::{Element, FIELD_OF_VIEW, Hit, Target, Viewer, bvh::Ray};
-use crate::{ByteRange, Face, Layer, Material, Origin, Texture, Topology};
+use super::{Element, FIELD_OF_VIEW, Hit, HitMaterial, Shade, Target, Viewer, bvh::Ray};
+use crate::{ByteRange, Face, Layer, Material, Origin, Topology};
 
 /// How near to a line or dot the pointer must be, in CSS pixels.
 pub(super) const REACH: f32 = 8.0;
+/// An actor that gives less than this share of a pixel is hidden.
+const FAINTEST: f32 = 0.1;
+/// How many triangles a ray is followed through.
+const MOST_LAYERS: usize = 256;
 
 impl Viewer {
     /// What is shown under a point. Anchors show through surfaces, so they come first.
@@ -26,14 +30,22 @@ impl Viewer {
             let per_pixel = 2.0 * (FIELD_OF_VIEW.to_radians() / 2.0).tan() / self.size.y.max(1.0);
             return self.plot.pick(model, ray, REACH * per_pixel).map(by_bytes);
         }
-        let triangle = || Some(self.nearest_triangle(ray, |_| true)?.1);
+        let triangle = || self.triangle_meant(ray);
         if self.scene.world.is_none() {
             return self.nearest_stroke(point).or_else(triangle).map(describe).map(by_bytes);
         }
         if let Some(marker) = self.marker_at(point) {
             let Origin { path, span, label } = marker.origin.clone();
             let (path, record) = (Some(path), Some(marker.origin.clone().into()));
-            return Some(by_bytes(Hit { span, related: Vec::new(), node: 0, label, path, record }));
+            return Some(by_bytes(Hit {
+                span,
+                related: Vec::new(),
+                node: 0,
+                material: None,
+                label,
+                path,
+                record,
+            }));
         }
         let element = triangle()?;
         let target = Target::Face { instance: element.instance, face: element.face_index };
@@ -82,32 +94,59 @@ impl Viewer {
         .map(|(_, element)| element)
     }
 
-    /// With its depth. A sheet that redraws the frame is passed through, as it is by the eye.
-    pub(super) fn nearest_triangle(
+    /// The nearest, unless an actor shows through it, as a fish does through water.
+    fn triangle_meant(&self, ray: Ray) -> Option<Element<'_>> {
+        let (mut nearest, mut share) = (None, 1.0);
+        for (_, element, coverage) in self.triangles_along(ray, |_| true) {
+            if self.scene.instances[element.instance].origin.is_some() {
+                return Some(element);
+            }
+            nearest.get_or_insert(element);
+            share *= 1.0 - coverage;
+            if share < FAINTEST {
+                break;
+            }
+        }
+        nearest
+    }
+
+    /// From near to far, those that show where the ray meets them, each with its depth and coverage.
+    pub(super) fn triangles_along(
         &self,
         ray: Ray,
-        stops: impl Fn(&Material) -> bool,
-    ) -> Option<(f32, Element<'_>)> {
+        counts: impl Fn(&Material) -> bool,
+    ) -> impl Iterator<Item = (f32, Element<'_>, f32)> {
         let near = self.scene.world.as_ref().map_or(0.0, |world| world.near);
-        let mut triangles = self.mesh_index.near(&self.scene, self.pose(), ray);
-        triangles.retain(|it| {
-            let is_copy = |texture| {
-                it.model.textures.get(texture).is_some_and(|it: &Texture| it.is_frame_copy)
-            };
+        let triangles = self.mesh_index.near(&self.scene, self.pose(), ray).into_iter();
+        let mut met: Vec<_> = (triangles.filter_map(|it| {
             let material = it.mesh.material.map(|index| &it.model.materials[index as usize]);
-            material.is_none_or(|it| stops(it) && !it.textures().any(is_copy))
-                && self.settings.shows_mesh(it.model_index, it.model, it.mesh)
-                && self.settings.shows_node(it.model_index, it.face().node)
-        });
-        nearest(triangles.into_iter(), |element| {
-            let corners =
-                [0, 1, 2].map(|n| element.pinned(element.vertices[n]).in_world(self.pose()));
+            let corners = [0, 1, 2].map(|n| it.pinned(it.vertices[n]).in_world(self.pose()));
             let (depth, front) = ray.meets(corners).filter(|met| met.0 >= near)?;
-            let material = element.mesh.material.map(|it| &element.model.materials[it as usize]);
             let is_drawn = material.map_or(front, |material| material.draws_side(front));
-            (is_drawn || element.mesh.layer == Layer::Undrawn).then_some(depth)
+            let is_shown = (is_drawn || it.mesh.layer == Layer::Undrawn)
+                && material.is_none_or(&counts)
+                && self.settings.shows_mesh(it.model_index, it.model, it.mesh)
+                && self.settings.shows_node(it.model_index, it.face().node);
+            is_shown.then(|| (depth, it, weights(corners, ray.origin + depth * ray.direction)))
+        }))
+        .collect();
+        // Of equals the last wins, as it does in the picture.
+        let nearest_first = std::iter::from_fn(move || {
+            let (place, _) = met.iter().enumerate().max_by(|a, b| b.1.0.total_cmp(&a.1.0))?;
+            Some(met.remove(place))
+        });
+        let is_textured = self.settings.shade == Shade::Textured;
+        nearest_first.take(MOST_LAYERS).filter_map(move |(depth, element, weights)| {
+            Some((depth, element, if is_textured { element.coverage(weights)? } else { 1.0 }))
         })
     }
+}
+
+/// How much of each corner a point of a triangle has.
+fn weights([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
+    let area = |from: Vec3, to: Vec3| (from - point).cross(to - point).length();
+    let areas = Vec3::new(area(b, c), area(c, a), area(a, b));
+    areas / areas.element_sum().max(f32::MIN_POSITIVE)
 }
 
 /// Of equals the last wins, as it does in the picture.
@@ -149,6 +188,10 @@ fn describe(element: Element<'_>) -> Hit {
         span: face.record,
         related: detail.into_iter().chain(vertices).collect(),
         node: face.node,
+        material: mesh.material.filter(|_| mesh.layer == Layer::Surface).map(|index| {
+            let Material { name, spans, .. } = &model.materials[index as usize];
+            HitMaterial { index, name: name.clone(), span: spans.first().copied() }
+        }),
         label,
         path: None,
         record: None,

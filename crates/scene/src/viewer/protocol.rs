@@ -127,11 +127,21 @@ pub struct Hit {
     /// Its corner list or primitive's header, then its vertices in file order.
     pub related: Vec<ByteRange>,
     pub node: u32,
+    pub material: Option<HitMaterial>,
     pub label: String,
     /// In a world, the file that `span` and `related` count in.
     pub path: Option<String>,
     /// For an actor or a marker, what puts it in the world.
     pub record: Option<HitRecord>,
+}
+
+/// What a face is drawn with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct HitMaterial {
+    /// Among its model's.
+    pub index: u32,
+    pub name: String,
+    pub span: Option<ByteRange>,
 }
 
 /// The record that puts something in a world.

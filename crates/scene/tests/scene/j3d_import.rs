@@ -8,7 +8,7 @@ use hexcavate_samples::j3d::{
 };
 use hexcavate_scene::{
     Scene,
-    j3d::{Fit, Replacement, Source, fit, import},
+    j3d::{Replacement, Source, import},
     viewer::{Command, Settings, Viewer},
 };
 
@@ -90,29 +90,23 @@ fn a_material_set_replaces_materials_by_name_and_textures_whole() {
 }
 
 #[test]
-fn an_animation_fits_by_count_or_by_name_and_binds_what_it_can() {
+fn an_animation_binds_what_it_can() {
     let file = small_model().to_bytes();
     let model = j3d::Model::parse(&file).unwrap();
     let timing = Timing::repeating(4);
     let swap =
         |names: &[&str]| timing.btp(&names.iter().map(|&it| (it, 0, vec![0])).collect::<Vec<_>>());
     let cases = [
-        (timing.bck(&vec![Keys::still([0.; 3]); 2]), Fit::Fully, 2, ""),
-        (
-            timing.bck(&vec![Keys::still([0.; 3]); 3]),
-            Fit::No,
-            2,
-            "is for 3 joints, but the model has 2",
-        ),
-        (timing.bva(&[vec![true], vec![true]]), Fit::Fully, 2, ""),
-        (timing.bva(&[vec![true]]), Fit::No, 1, "is for 1 shapes, but the model has 2"),
-        (swap(&["fin"]), Fit::Fully, 1, ""),
-        (swap(&["fin", "tail"]), Fit::Partly, 1, "drives what the model lacks: material \"tail\""),
-        (swap(&["b", "a"]), Fit::No, 0, "drives what the model lacks: material \"a\" and 1 more"),
+        (timing.bck(&vec![Keys::still([0.; 3]); 2]), 2, ""),
+        (timing.bck(&vec![Keys::still([0.; 3]); 3]), 2, "is for 3 joints, but the model has 2"),
+        (timing.bva(&[vec![true], vec![true]]), 2, ""),
+        (timing.bva(&[vec![true]]), 1, "is for 1 shapes, but the model has 2"),
+        (swap(&["fin"]), 1, ""),
+        (swap(&["fin", "tail"]), 1, "drives what the model lacks: material \"tail\""),
+        (swap(&["b", "a"]), 0, "drives what the model lacks: material \"a\" and 1 more"),
     ];
-    for (bytes, expected, channels, warning) in cases {
+    for (bytes, channels, warning) in cases {
         let animations = [(String::new(), Animation::parse(&bytes).unwrap())];
-        assert_eq!(fit(&animations[0].1, &model), expected);
         let imported =
             import(Source { animations: &animations, ..Source::new(&model, &file) }).unwrap();
         assert_eq!(imported.scene.clips[0].channels.len(), channels);

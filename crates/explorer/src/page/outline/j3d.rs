@@ -1,14 +1,11 @@
 //! The lists for a J3D model, and the animations that it is offered.
 
-use hexcavate_core::j3d::{self, Animation};
-use hexcavate_core::{Format, Result};
-use hexcavate_scene::j3d::Fit;
+use hexcavate_core::{Format, Result, j3d};
 use hexcavate_scene::{Material, Model, Options, Shading};
-use hexcavate_vfs::File;
 
 use super::{counted, node_items, thumbnail};
 use crate::Explorer;
-use crate::j3d::{LAID_OVER, Offer, SEPARATOR, laid_over};
+use crate::j3d::{Fit, LAID_OVER, Offer, SEPARATOR, laid_over};
 use crate::page::protocol::{Accepts, Bitmap, Document, Item, Place, Section, Switch};
 
 pub(in crate::page) const MATERIALS: &str = "Materials";
@@ -74,10 +71,6 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn stem(path: &str) -> String {
-    file_name(path).split('.').next().unwrap_or("").to_lowercase()
-}
-
 /// Two of one kind would fight over the same joints or materials.
 fn kind(name: &str) -> Format {
     match Format::from_name(name) {
@@ -87,13 +80,10 @@ fn kind(name: &str) -> Format {
 }
 
 /// What plays unless a link says otherwise: one of each kind that has the model's own name.
-pub(in crate::page) fn namesakes(path: &str, offers: &[Offer]) -> String {
+pub(in crate::page) fn namesakes(offers: &[Offer]) -> String {
     let mut chosen: Vec<&str> = Vec::new();
-    for Offer { name, duration, .. } in offers {
-        if duration.is_some()
-            && stem(name) == stem(path)
-            && chosen.iter().all(|it| kind(it) != kind(name))
-        {
+    for Offer { name, .. } in offers.iter().filter(|offer| offer.is_namesake) {
+        if chosen.iter().all(|other| kind(other) != kind(name)) {
             chosen.push(name);
         }
     }
@@ -118,10 +108,11 @@ pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options:
     };
     let offered = offers.iter().map(|offer| Item {
         label: file_name(&offer.name).into(),
-        detail: match offer.duration {
-            None => "materials".into(),
-            Some(frames) if offer.fit == Fit::Fully => counted(frames.into(), "frame"),
-            Some(_) => "fits in part".into(),
+        detail: match offer.fit {
+            Fit::Frames(frames) => counted(frames.into(), "frame"),
+            Fit::Partly => "fits in part".into(),
+            Fit::MaterialSet => "materials".into(),
+            Fit::Damaged => "damaged".into(),
         },
         elsewhere: Some(Place::of_file(&offer.path)),
         switch: switch(&offer.name),
@@ -139,7 +130,7 @@ pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options:
 
     let keys = [("frame", ""), ("speed", "1"), ("loop", ""), ("tev", "")];
     document.defaults.extend(keys.map(|(key, default)| (key.into(), default.into())));
-    document.defaults.insert(LAID_OVER.into(), namesakes(&document.path, offers));
+    document.defaults.insert(LAID_OVER.into(), namesakes(offers));
     let suffixes =
         ["bck", "bca", "btk", "brk", "bpk", "btp", "bva", "bmt"].map(String::from).into();
     document.accepts =
@@ -147,20 +138,18 @@ pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options:
 }
 
 /// Links that play an animation on each model that it fits.
-pub(in crate::page) async fn models_section(
-    explorer: &Explorer,
-    path: &str,
-    file: &File,
-) -> Result<Section> {
-    let models = explorer.models_for(path, &file.parse(Animation::parse)?).await?;
-    let items = models.into_iter().map(|model| {
+pub(in crate::page) async fn models_section(explorer: &Explorer, path: &str) -> Result<Section> {
+    let mut items = Vec::new();
+    for model in explorer.models_for(path).await? {
         // The way from the folder that both are in, so that the link outlives a move.
         let shared = path.split('/').zip(model.split('/')).take_while(|(a, b)| a == b).count();
         let name = path.split('/').skip(shared).collect::<Vec<_>>().join("/");
-        let label = file_name(&model).into();
-        let elsewhere = Some(Place { path: model, keys: [(LAID_OVER.into(), name)].into() });
-        Item { label, elsewhere, ..Item::default() }
-    });
+        let names: Vec<_> =
+            explorer.own_material_set(&model).await?.into_iter().chain([name]).collect();
+        let (label, keys) = (file_name(&model).into(), [(LAID_OVER.into(), names.join(SEPARATOR))]);
+        let elsewhere = Some(Place { path: model, keys: keys.into() });
+        items.push(Item { label, elsewhere, ..Item::default() });
+    }
     let if_empty = "No model near this fits it. Open one, and drop this on it.".into();
-    Ok(Section { if_empty, ..Section::plain("Play it on", items.collect()) })
+    Ok(Section { if_empty, ..Section::plain("Play it on", items) })
 }

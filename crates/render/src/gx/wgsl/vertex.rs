@@ -144,7 +144,8 @@ fn channel(control: &Channel, index: usize, sum: &str, text: &mut String) -> Str
             factors.iter().map(|it| format!(" * {it}({light}, position, normal)")).collect();
         line!(text, "    {sum} += lighting.lights[{light}].colour{factors};");
     }
-    format!("illuminate({colour}, {sum})")
+    let exposure = if index == 0 { "material.exposure" } else { "1.0" };
+    format!("illuminate({colour}, {sum}, {exposure})")
 }
 
 fn coordinate(shader: &Shader, tex_gen: &TexGen, index: usize) -> String {

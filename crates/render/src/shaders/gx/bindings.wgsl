@@ -15,6 +15,8 @@ struct Material {
     fog_strength: f32,
     // A bit for each map that holds a copy of the frame.
     frame_copies: u32,
+    // Below 1, the most light that channel 0 is given.
+    exposure: f32,
 }
 
 struct Light {

@@ -25,7 +25,12 @@ fn specular(light: i32, position: vec3f, normal: vec3f) -> f32 {
     return attenuate(light, cosine, cosine);
 }
 
-fn illuminate(colour: vec4f, light: vec4f) -> vec4f {
-    let level = vec4i(clamp(light, vec4f(lighting.least), vec4f(255.0)));
+fn illuminate(colour: vec4f, light: vec4f, exposure: f32) -> vec4f {
+    var held = clamp(light, vec4f(lighting.least), vec4f(255.0));
+    if exposure < 1.0 {
+        // Such materials have their shade painted in, so the lamp adds only a little.
+        held = vec4f(round(exposure * min(140.0 + 0.6 * held.rgb, vec3f(255.0))), held.a);
+    }
+    let level = vec4i(held);
     return vec4f((vec4i(colour) * (level + (level >> vec4u(7u)))) >> vec4u(8u));
 }

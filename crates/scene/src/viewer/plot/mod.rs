@@ -98,7 +98,7 @@ impl PlotView {
     }
 
     /// Takes the items of a link's `cam` that follow the camera's own.
-    pub(super) fn set_turn<'a>(&mut self, plot: &Plot, items: impl Iterator<Item = &'a str>) {
+    pub(crate) fn set_turn<'a>(&mut self, plot: &Plot, items: impl Iterator<Item = &'a str>) {
         let linked = Turn::parse(items, plot.extent.dimension);
         self.lens.turn = if linked.is_empty() { self.home.clone() } else { linked };
     }

@@ -79,6 +79,7 @@ impl PlotView {
             node: placement.node,
             label,
             path: None,
+            material: None,
             record: None,
         }
     }

@@ -1,8 +1,18 @@
-//! The GameCube's arithmetic that drawing and export both need.
+//! The GameCube's arithmetic that drawing, picking and export share.
+
+mod layer;
+pub(crate) mod tev;
 
 use std::f32::consts::PI;
 
-use hexcavate_core::gx::{AlphaTest, TexMatrix};
+use glam::{Vec3, Vec4};
+use hexcavate_core::gx::{AlphaTest, Blend, TexMatrix};
+
+pub(crate) use layer::{Layer, average_texels, is_ramp, texture_of};
+
+pub(crate) fn unit(color: [u8; 4]) -> Vec4 {
+    Vec4::from(color.map(f32::from)) / 255.0
+}
 
 /// A full turn is 65536.
 pub(crate) fn radians(angle: i16) -> f32 {
@@ -30,4 +40,19 @@ pub fn tex_plane(matrix: &TexMatrix) -> [[f32; 3]; 2] {
         [([sx * cos, -sx * sin], cx + tx), ([sy * sin, sy * cos], cy + ty)]
             .map(|([x, y], shift)| [x, y, shift - x * cx - y * cy])
     }
+}
+
+/// What a fragment makes of a grey that is behind it. Logic ops are taken as copies.
+pub(crate) fn blended(blend: Blend, own: Vec4, behind: f32) -> Vec3 {
+    let (colour, behind) = (own.truncate(), Vec3::splat(behind));
+    let factor = |number: u8, other: Vec3| {
+        let base = [Vec3::ZERO, other, Vec3::splat(own.w), Vec3::ONE][usize::from(number >> 1 & 3)];
+        if number & 1 == 0 { base } else { 1.0 - base }
+    };
+    let mixed = match blend.mode {
+        1 => colour * factor(blend.source, behind) + behind * factor(blend.destination, colour),
+        3 => behind - colour,
+        _ => colour,
+    };
+    mixed.clamp(Vec3::ZERO, Vec3::ONE)
 }

@@ -3,9 +3,9 @@
 use glam::Vec4;
 use hexcavate_core::gx::{Combiner, Material};
 
-use super::looks::unit;
+use super::unit;
 
-pub(super) fn run(state: &Material, texels: &[Vec4; 8], raster: Vec4) -> Vec4 {
+pub(crate) fn run(state: &Material, texels: &[Vec4; 8], raster: Vec4) -> Vec4 {
     let program = &state.program;
     let mut registers = state.registers.map(|it| Vec4::from(it.map(f32::from)) / 255.0);
     let swapped = |it: Vec4, table: u8| {

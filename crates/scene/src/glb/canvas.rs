@@ -1,10 +1,10 @@
 //! Which of a GX material's textures can be drawn into one picture, and how they lie in it.
 
-use glam::{Affine2, DMat3, DVec2, DVec3, Mat2, Vec2, Vec4};
-use hexcavate_core::gx::{Material, Stage};
+use glam::{Affine2, DMat3, DVec2, DVec3, Mat2, Vec2};
+use hexcavate_core::gx::Material;
 
-use super::looks::unit;
-use crate::{Frame, Mesh, Model, Texture, Wrap};
+use crate::gx::Layer;
+use crate::{Mesh, Model, Wrap};
 
 /// In tiles: how far a texture may be from where a flat map would put it.
 const MOST_DRIFT: f32 = 0.04;
@@ -12,17 +12,6 @@ const MOST_DRIFT: f32 = 0.04;
 const WIDEST_WINDOW: f32 = 2.0;
 /// Of a picture that several textures are drawn into, unless its main one is larger.
 const LONGEST_SIDE: f32 = 512.0;
-
-/// A texture that the vertices' coordinates place.
-#[derive(Clone, Copy)]
-pub(super) struct Layer<'a> {
-    pub map: usize,
-    pub texture: &'a Texture,
-    pub frame: &'a Frame,
-    set: usize,
-    /// To the texture, from its set of coordinates or, once in a [`Canvas`], from that.
-    placing: Affine2,
-}
 
 pub(super) struct Canvas<'a> {
     /// The main one first.
@@ -34,34 +23,7 @@ pub(super) struct Canvas<'a> {
     pub is_window: bool,
 }
 
-pub(super) fn texture_of<'a>(
-    model: &'a Model,
-    state: &Material,
-    stage: &Stage,
-) -> Option<&'a Texture> {
-    let index = (*state.maps.get(usize::from(stage.map))?)?;
-    model.textures.get(model.drawn_texture(index.into())?)
-}
-
-impl<'a> Layer<'a> {
-    fn of(model: &'a Model, state: &Material, stage: &Stage) -> Option<Self> {
-        let texture = texture_of(model, state, stage).filter(|it| !it.is_frame_copy)?;
-        let generator = state.program.tex_gens.get(usize::from(stage.coordinate))?;
-        let set = usize::from(generator.source).checked_sub(4).filter(|&set| set < 8)?;
-        let slot = usize::from(generator.matrix).checked_sub(30).map(|row| row / 3);
-        let matrix = slot.and_then(|slot| *state.tex_matrices.get(slot)?);
-        let placing = matrix.map_or(Affine2::IDENTITY, |matrix| {
-            let [s, t] = crate::gx::tex_plane(&matrix);
-            Affine2::from_cols_array(&[s[0], t[0], s[1], t[1], s[2], t[2]])
-        });
-        let frame = model.frames_of(texture).first()?;
-        Some(Self { map: stage.map.into(), texture, frame, set, placing })
-    }
-
-    fn size(&self) -> Vec2 {
-        Vec2::new(self.frame.width as f32, self.frame.height as f32)
-    }
-
+impl Layer<'_> {
     /// Where each vertex lies in the texture.
     fn points(&self, meshes: &[&Mesh]) -> Vec<Vec2> {
         let uvs = meshes.iter().flat_map(|mesh| {
@@ -69,28 +31,6 @@ impl<'a> Layer<'a> {
                 .map(|it| mesh.uvs[self.set].get(it).copied().unwrap_or_default())
         });
         uvs.map(|uv| self.placing.transform_point2(uv)).collect()
-    }
-
-    /// Its colour at a point of the canvas, between the four nearest texels.
-    pub fn sample(&self, at: Vec2) -> Vec4 {
-        let at = self.placing.transform_point2(at) * self.size() - 0.5;
-        let sides = [self.frame.width, self.frame.height].map(i64::from);
-        let texel = |x: f32, y: f32| {
-            let corner = at.floor() + Vec2::new(x, y);
-            let [x, y] = [0, 1].map(|axis| {
-                let (index, side) = (corner[axis] as i64, sides[axis]);
-                let there_and_back = index.rem_euclid(2 * side);
-                match self.texture.sampler.wrap[axis] {
-                    Wrap::Clamp => index.clamp(0, side - 1),
-                    Wrap::Repeat => index.rem_euclid(side),
-                    Wrap::Mirror => there_and_back.min(2 * side - 1 - there_and_back),
-                }
-            });
-            unit(self.frame.rgba.as_chunks().0[(y * sides[0] + x) as usize])
-        };
-        let share = at - at.floor();
-        let row = |y| texel(0.0, y).lerp(texel(1.0, y), share.x);
-        row(0.0).lerp(row(1.0), share.y)
     }
 
     /// Whether it looks the same in every tile of `main`.
