@@ -8,7 +8,8 @@ use std::{env, fs, io};
 use walkdir::WalkDir;
 
 /// What a site is not built from.
-const PRODUCTS: [&str; 5] = [".git", "target", "dist", "node_modules", "test-results"];
+const PRODUCTS: [&str; 6] =
+    [".git", "target", "dist", "node_modules", "test-results", "local.toml"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=HEXCAVATE_EMBED");
@@ -44,7 +45,7 @@ fn build_site(out: &Path) -> io::Result<PathBuf> {
         fs::copy(&path, twin)?;
     }
     let mut task = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    task.args(["xtask", "site"]).current_dir(&copy).stdout(io::stderr());
+    task.args(["xtask", "site", "--local"]).current_dir(&copy).stdout(io::stderr());
     task.env("CARGO_TARGET_DIR", copy.join("target"))
         .env("CARGO_BUILD_BUILD_DIR", copy.join("target"));
     // These are meant for the program, not for wasm.

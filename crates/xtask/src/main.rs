@@ -5,6 +5,7 @@ mod dist;
 mod fuzz;
 mod install;
 mod licences;
+mod paths;
 mod shell;
 mod site;
 mod split;
@@ -31,7 +32,11 @@ enum Task {
         steps: Vec<test::Step>,
     },
     /// Build the static site in dist/
-    Site,
+    Site {
+        /// It is only for `hexcavate serve`, so it need not be shrunk if Node is missing
+        #[arg(long)]
+        local: bool,
+    },
     /// Build the site, the command line with the site inside it, and a release archive
     Dist,
     /// Try the release archive and `cargo install --git`, outside the checkout
@@ -55,7 +60,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Serve { port } => site::serve(port),
         Task::Test { steps } => test::test(&steps),
-        Task::Site => site::build(),
+        Task::Site { local } => site::build_or_skip_shrinking(local),
         Task::Dist => dist::dist(&shell::target_dir(), true).map(|it| println!("{}", it.display())),
         Task::TestInstall => install::test_install(),
         Task::Fuzz { filters, seconds } => fuzz::fuzz(&filters, seconds),

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use crate::shell::{command, root, run, target_dir};
-use crate::{licences, split, tools};
+use crate::{licences, paths, split, tools};
 
 /// What rustc turns on for wasm32. Naming no more keeps wasm-opt from raising the browser floor.
 const WASM_FEATURES: [&str; 7] = [
@@ -32,37 +32,43 @@ const ENTRIES: [&str; 4] = [
     "web/thumbnails/worker.js",
 ];
 
-/// Builds the release site in `dist/`. Without Binaryen or Node it works too, and is larger.
+/// Builds the release site in `dist/`.
 pub fn build() -> Result<()> {
+    build_or_skip_shrinking(false)
+}
+
+/// With `is_local`, a machine with no Node gets a site that is several times as large.
+pub fn build_or_skip_shrinking(is_local: bool) -> Result<()> {
     fetch_tools()?;
+    let shrinks = match tools::npm_packages() {
+        Err(error) if is_local => {
+            eprintln!("warning: the site is not shrunk: {error:#}");
+            false
+        }
+        outcome => outcome.map(|()| true)?,
+    };
     run(&mut trunk("build"))?;
     let dist = root().join("dist");
-    if tools::binaryen() {
-        let linked = target_dir().join("wasm32-unknown-unknown/web/hexcavate_wasm.wasm");
-        split::split(&dist.join("hexcavate-wasm_bg.wasm"), &linked)?;
+    let linked = target_dir().join("wasm32-unknown-unknown/web/hexcavate_wasm.wasm");
+    split::split(&dist.join("hexcavate-wasm_bg.wasm"), &linked)?;
+    if shrinks {
         for module in files_in(&dist, "wasm")? {
-            // The linker's order keeps like functions together, which compresses better.
-            let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
-            let mut shrink =
-                binaryen(&format!("wasm-opt {passes} --strip-debug --strip-producers"));
-            run(shrink.arg(&module).arg("-o").arg(&module))?;
+            shrink(&module)?;
+            paths::check_hidden(&module)?;
         }
-    } else {
-        eprintln!("warning: without a recent Binaryen, the module is neither shrunk nor split");
-    }
-    match tools::npm_packages() {
-        Ok(()) => bundle(&dist)?,
-        Err(error) => eprintln!("warning: the scripts are not bundled: {error:#}"),
+        bundle(&dist)?;
     }
     licences::write(&[licences::SITE], &dist)?;
     // The service worker holds every file's hash.
     run(&mut command("cargo run --quiet --package hexcavate-site -- dist"))
 }
 
-pub fn binaryen(line: &str) -> Command {
-    let mut tool = command(line);
-    tool.args(WASM_FEATURES);
-    tool
+fn shrink(module: &Path) -> Result<()> {
+    // The linker's order keeps like functions together, which compresses better.
+    let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
+    let line =
+        format!("node node_modules/binaryen/bin/wasm-opt {passes} --strip-debug --strip-producers");
+    run(command(&line).args(WASM_FEATURES).arg(module).arg("-o").arg(module))
 }
 
 fn bundle(dist: &Path) -> Result<()> {
@@ -126,7 +132,8 @@ fn fetch_tools() -> Result<()> {
     tools::trunk()?;
     tools::wasm_bindgen()?;
     // Trunk.toml forbids downloads, and trunk passes that on to cargo.
-    run(&mut command("cargo fetch"))
+    run(&mut command("cargo fetch"))?;
+    paths::hide()
 }
 
 fn trunk(arguments: &str) -> Command {

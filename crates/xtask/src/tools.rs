@@ -8,8 +8,6 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{cargo_prefix, command, conda_prefix, output, root, run};
 
 const TRUNK_VERSION: &str = "0.21.14";
-/// Older releases mishandle the reference types that rustc emits, or are untried at splitting.
-const OLDEST_WASM_OPT: u32 = 121;
 const OLDEST_NODE: u32 = 20;
 
 pub fn rust_component(name: &str, subcommand: &str) -> Result<()> {
@@ -49,12 +47,6 @@ pub fn wasm_bindgen() -> Result<()> {
         cargo_install(&format!("wasm-bindgen-cli --version {wanted} --bin wasm-bindgen"))?;
     }
     Ok(())
-}
-
-/// Whether wasm-opt and wasm-split are there or could be fetched. They only shrink the download.
-pub fn binaryen() -> bool {
-    let present = || major_version("wasm-opt") >= Some(OLDEST_WASM_OPT);
-    present() || conda_install(&format!("binaryen>={OLDEST_WASM_OPT}")) && present()
 }
 
 /// Checks the workflows in `.github/`, unless actionlint is missing and cannot be fetched.

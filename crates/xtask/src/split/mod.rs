@@ -3,6 +3,7 @@
 //! never a wrong result.
 
 mod constants;
+mod cut;
 mod homes;
 mod module;
 mod uses;
@@ -14,8 +15,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
-use crate::shell::run;
-use crate::site::binaryen;
+use cut::Cut;
 
 /// Rewrites the module in place, and puts its parts in `parts/` beside it. `linked` is the module
 /// as it was before wasm-bindgen, which keeps names and addresses but not relocations.
@@ -41,22 +41,13 @@ pub fn split(path: &Path, linked: &Path) -> Result<()> {
     let hash = Sha256::new_with_prefix(&module).chain_update(format!("{homes:?}")).finalize();
     let hash: String = hash[..4].iter().map(|it| format!("{it:02x}")).collect();
     let memory = module::take_data(&mut module, &constants[""])?;
-    fs::write(path, module::renamed(&module, functions.len())?)?;
+    let (cut, file) =
+        (Cut::new(&module, &homes)?, |part: &str| format!("parts/{part}-{hash}.wasm"));
+    fs::write(path, cut.first(&|part| format!("part:{}", file(part)))?)?;
     fs::create_dir_all(site.join("parts"))?;
-
     for part in homes.iter().filter(|part| !part.is_empty()).collect::<BTreeSet<_>>() {
-        let members = homes.iter().zip(0..).filter(|(home, _)| *home == part);
-        let list = tempfile::NamedTempFile::new()?;
-        fs::write(&list, members.map(|(_, index)| format!("f{index}\n")).collect::<String>())?;
-        let file = format!("parts/{part}-{hash}.wasm");
-        let mut split = binaryen("wasm-split -g");
-        split.arg(path).arg("-o1").arg(path).arg("-o2").arg(site.join(&file));
-        split.arg("--split-funcs").arg(format!("@{}", list.path().display()));
-        run(split.arg("--placeholder-namespace").arg(format!("part:{file}")))?;
-        if let Some(own) = constants.get(part) {
-            let code = fs::read(site.join(&file))?;
-            fs::write(site.join(file), module::with_data(&code, &memory, own)?)?;
-        }
+        let own = constants.get(part).map_or(&[][..], Vec::as_slice);
+        fs::write(site.join(file(part)), module::with_data(&cut.part(part)?, &memory, own)?)?;
     }
     Ok(())
 }

@@ -90,22 +90,6 @@ pub fn functions(module: &[u8]) -> Result<Vec<Function>> {
     Ok(all)
 }
 
-/// The names of functions become those of exports and imports, so they are made short.
-pub fn renamed(module: &[u8], count: usize) -> Result<Vec<u8>> {
-    let mut copy = wasm_encoder::Module::new();
-    for payload in Parser::new(0).parse_all(module) {
-        if let Some((id @ 1.., range)) = payload?.as_section() {
-            let data = &module[range.start as usize..range.end as usize];
-            copy.section(&RawSection { id, data });
-        }
-    }
-    let (mut names, mut section) = (wasm_encoder::NameMap::new(), wasm_encoder::NameSection::new());
-    (0..count as u32).for_each(|index| names.append(index, &format!("f{index}")));
-    section.functions(&names);
-    copy.section(&section);
-    Ok(copy.finish())
-}
-
 pub fn segment_address(segment: &Data<'_>) -> Result<usize> {
     if let DataKind::Active { offset_expr, .. } = &segment.kind
         && let Operator::I32Const { value } = offset_expr.get_operators_reader().read()?
