@@ -254,7 +254,11 @@ number: number,
  */
 continues: boolean, };
 
-export type Lines = { total: number, rows: Array<Line>, };
+export type Lines = { total: number, 
+/**
+ * The label that `TextDecoder` knows it by.
+ */
+encoding: string, rows: Array<Line>, };
 
 export type Link = { label: string, place: Place, };
 
@@ -331,6 +335,11 @@ export type Page = { total: number, entries: Array<Listed>, };
 
 export type Part = { scene: Uint8Array<ArrayBuffer>, notices: Array<Notice>, };
 
+/**
+ * What is looked for in files.
+ */
+export type Pattern = { "bytes": Array<number> } | { "text": string };
+
 export type Picture = { label: string, bitmap: Bitmap, span: Span | null, };
 
 /**
@@ -351,7 +360,7 @@ word: number, text: string, };
 
 export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Array<number>, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, } | { "verb": "edit", path: string, splices: Array<Splice>, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Array<number>, fold: boolean, from: Cursor, };
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, } | { "verb": "edit", path: string, splices: Array<Splice>, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
 
 export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault";
 
@@ -370,7 +379,7 @@ takesAValue: boolean, };
  */
 export type ScriptPanel = { path: string, actions: Array<Action>, routines: Array<string>, lines: Array<CodeLine>, };
 
-export type Search = { "outcome": "found", at: number, } | { "outcome": "unfinished", from: number, } | { "outcome": "absent" };
+export type Search = { "outcome": "found", at: number, len: number, } | { "outcome": "unfinished", from: number, } | { "outcome": "absent" };
 
 /**
  * A list in the inspector, such as the pieces or the textures.

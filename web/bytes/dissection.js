@@ -222,7 +222,7 @@ export class Dissection {
 
   /**
    * One step of a search.
-   * @param {{ pattern: number[], fold: boolean, backwards: boolean }} query
+   * @param {{ pattern: import("../protocol.js").Pattern, fold: boolean, backwards: boolean }} query
    * @param {number} from
    */
   find(query, from) {

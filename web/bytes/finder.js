@@ -94,7 +94,7 @@ export class Finder {
     this.#host.say("");
     const turn = this.#searches;
     try {
-      const pattern = this.#isHex ? parseBytes(text) : [...new TextEncoder().encode(text)];
+      const pattern = this.#isHex ? { bytes: parseBytes(text) } : { text };
       const query = { pattern, fold: !this.#isHex && !this.#matchesCase, backwards };
       const edge = backwards ? dissection.size : 0;
       const skip = !backwards && selection && isSame(selection, this.#match) ? 1 : 0;
@@ -109,7 +109,7 @@ export class Finder {
           if (step.outcome === "absent") break;
           if (step.outcome === "found") {
             this.stop();
-            this.#match = { start: step.at, len: pattern.length };
+            this.#match = { start: step.at, len: step.len };
             this.#host.found(this.#match);
             if (wrapped) this.#host.say(`Wrapped round to the ${backwards ? "end" : "start"}.`);
             return;

@@ -12,7 +12,10 @@ import { Scroller } from "./scroller.js";
 /** In pixels, no less than the real ones. */
 const LETTER = 7.3;
 const GUTTER = 76;
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Keeps every letter to one place on the row. */
+const printable = (/** @type {string} */ text) =>
+  [...text].map((it) => (it >= " " ? it : "\t\n\r".includes(it) ? " " : ".")).join("");
 
 export class LineView {
   /** @type {Dissection | null} */ #dissection = null;
@@ -22,6 +25,7 @@ export class LineView {
   /** @type {number | null} A byte to bring into sight. */ #sought = null;
   /** @type {{ first: number, total: number, rows: Line[] }} */
   #sight = { first: 0, total: 0, rows: [] };
+  #encoding = "utf-8";
   #room = { width: 0, height: 0 };
   /** The height that the scrollbar was last told of. */
   #fitted = 0;
@@ -128,7 +132,7 @@ export class LineView {
     const row = sought === null ? first : await dissection.lineOf(width, sought);
     const jumps = row < first || row >= first + this.#pageRows;
     if (jumps) first = Math.max(0, row - Math.floor(this.#pageRows / 3));
-    const { total, rows } = await dissection.lines(width, first, this.#pageRows + 2);
+    const { total, encoding, rows } = await dissection.lines(width, first, this.#pageRows + 2);
     await Promise.all(
       rows.flatMap(({ span }) => [span.start, endOf(span) - 1].map((it) => dissection.load(it))),
     );
@@ -136,6 +140,7 @@ export class LineView {
     if (sought === this.#sought) this.#sought = null;
     const isResized = total !== this.#sight.total || this.#fitted !== this.#room.height;
     this.#sight = { first, total, rows };
+    this.#encoding = encoding;
     this.#fitted = this.#room.height;
     if (isResized) this.#scroller.resize(total * ROW_HEIGHT + 4, this.#room.height);
     if (jumps) this.#scroller.moveTo(first * ROW_HEIGHT);
@@ -174,13 +179,15 @@ export class LineView {
       if (dissection.isChanged(offset)) looks.push("changed");
       const look = [...looks, ...lit.map(([name]) => name)].filter(Boolean).join(" ");
       const last = runs.at(-1);
-      const shown = byte >= 32 ? byte : [9, 10, 13].includes(byte) ? 32 : 46;
-      if (last?.look === look && last.mark === mark) last.bytes.push(shown);
-      else runs.push({ offset, look, mark, bytes: [shown] });
+      if (last?.look === look && last.mark === mark) last.bytes.push(byte);
+      else runs.push({ offset, look, mark, bytes: [byte] });
     }
-    return runs.map(({ offset, look, bytes }) =>
-      h("span", { class: look, "data-offset": offset }, decoder.decode(Uint8Array.from(bytes))),
-    );
+    // One stream, because a letter's bytes may lie in two runs.
+    const decoder = new TextDecoder(this.#encoding, { ignoreBOM: true });
+    return runs.map(({ offset, look, bytes }, index) => {
+      const text = decoder.decode(Uint8Array.from(bytes), { stream: index < runs.length - 1 });
+      return h("span", { class: look, "data-offset": offset }, printable(text));
+    });
   }
 
   /** @param {KeyboardEvent} event */

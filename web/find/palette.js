@@ -184,7 +184,7 @@ export class Palette {
    * @returns {AsyncGenerator<[Result[], string]>}
    */
   async *#inFiles(text, isText) {
-    const pattern = isText ? [...new TextEncoder().encode(text)] : parseBytes(text);
+    const pattern = isText ? { text } : { bytes: parseBytes(text) };
     /** @type {Result[]} */
     const results = [];
     let unread = 0;

@@ -64,7 +64,7 @@ export class SourceIndex extends EventTarget {
 
   /**
    * Searches every file, and yields what each step found and how far it has come.
-   * @param {number[]} pattern
+   * @param {import("../protocol.js").Pattern} pattern
    * @param {boolean} fold
    * @returns {AsyncGenerator<{ found: Match[], failures: number, share: number }>}
    */

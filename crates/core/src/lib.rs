@@ -50,5 +50,5 @@ pub use format::Format;
 pub use image::{Image, Pixels};
 pub use source::Source;
 pub use span::Span;
-pub use text::decode_text;
+pub use text::{TextEncoding, decode_text};
 pub use wav::Wav;

@@ -2,7 +2,7 @@
 
 use hexcavate_core::{Dissection, Field, Span};
 use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Cursor, Reply, Request, View};
+use hexcavate_explorer::page::protocol::{Cursor, Pattern, Reply, Request, View};
 use hexcavate_explorer::{Content, Options, Scene, check};
 use hexcavate_scene::viewer::{Command, Event, Viewer};
 use hexcavate_scene::{ByteRange, glb};
@@ -82,7 +82,8 @@ pub(crate) fn mount(files: Files, _: &str) {
         left > 0
     }));
     let session = Session::new(explorer);
-    let grep = Request::Grep { pattern: b"a".to_vec(), fold: true, from: Cursor::default() };
+    let grep =
+        Request::Grep { pattern: Pattern::Text("a".into()), fold: true, from: Cursor::default() };
     let query = Request::Query { text: "a".into(), sorts: Vec::new() };
     for request in [Request::Identify, Request::Index, Request::Index, query, grep] {
         let _ = block_on(session.answer(request));

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use crate::read::Reader;
 use crate::source::Slice;
-use crate::{Archive, Error, ErrorKind, Result, Source, Span, decode_text};
+use crate::text::{self, Decoded};
+use crate::{Archive, Error, ErrorKind, Result, Source, Span};
 
 /// What a cue sheet says of the first data track, which has the file system.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,8 +21,9 @@ impl Cue {
     /// Reads a whole sheet.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let (mut file, mut sector_size, mut at) = (None, None, 0);
-        for line in bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
-            let text = decode_text(line);
+        let sheet = Decoded::new(bytes);
+        for line in sheet.text.split_inclusive(['\n', '\r']) {
+            let text = line.trim_start_matches('\u{feff}');
             let (keyword, rest) = text.trim().split_once(char::is_whitespace).unwrap_or_default();
             let mut words = rest.split_whitespace();
             match &*keyword.to_ascii_uppercase() {
@@ -30,14 +32,15 @@ impl Cue {
                 "INDEX" if words.next().and_then(|it| it.parse().ok()) == Some(1) => {
                     if let (Some(file), Some(size)) = (&file, sector_size) {
                         let sectors = words.next().and_then(sectors_in).ok_or_else(|| {
-                            Error::malformed(at, "INDEX needs a time in the form mm:ss:ff")
+                            let cause = "INDEX needs a time in the form mm:ss:ff";
+                            Error::malformed(sheet.offset(at), cause)
                         })?;
                         return Ok(Self { file: file.clone(), offset: sectors * size });
                     }
                 }
                 _ => {}
             }
-            at += line.len() as u64;
+            at += line.len();
         }
         Err(Error::unsupported(0, "the cue sheet names no data track, so the disc has no files"))
     }
@@ -70,13 +73,13 @@ fn sectors_in(time: &str) -> Option<u64> {
 }
 
 pub(crate) fn sniff(head: &[u8]) -> bool {
-    let text = decode_text(head).to_ascii_uppercase();
-    text.contains("FILE") && text.contains("TRACK")
+    let text = text::narrowed(head).to_ascii_uppercase();
+    ["FILE", "TRACK"].iter().all(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
 }
 
 pub(crate) fn read(r: &mut Reader<'_>) -> Result<()> {
     let bytes = r.rest();
-    crate::text::read_lines(r)?;
+    text::read_lines(r)?;
     Cue::parse(bytes).map(drop)
 }
 

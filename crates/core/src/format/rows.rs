@@ -423,7 +423,8 @@ pub(super) static ROWS: &[Row] = &[
         id: "tdf",
         title: "TDF definitions",
         suffixes: &["tdf", "fbi", "ota", "gui", "tsf"],
-        sniff: |file| file.has_suffix,
+        sniff: |file| file.has_suffix && tdf::sniff(file.name, file.head),
+        owns_suffix: false,
         layers: whole!(tdf::read),
         ..PLAIN
     },

@@ -53,7 +53,6 @@ fn damage_gives_what_can_be_read_with_a_warning_by_line() {
     ] {
         assert_eq!(read(text), (outline.into(), lines), "{text:?}");
     }
-    assert_eq!(read(b"\xff\xfe[\0a\0]\0"), (String::new(), vec![1]));
     assert_eq!(Tdf::parse("[a]{".repeat(300).as_bytes()).unwrap_err().kind(), ErrorKind::Limit);
 }
 

@@ -13,6 +13,7 @@ mod oogl_input;
 mod oogl_properties;
 mod pictures;
 mod properties;
+mod text;
 
 use std::rc::Rc;
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use hexcavate_core::{self as core, Dissection, Field, Layer, Result, Span};
-use memchr::memmem;
 
-use super::protocol::{Mark, Overview, Role, Row, Search, Unclaimed, Window};
+use super::protocol::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
+use super::search::Hunt;
 use crate::Notice;
 
 /// Counting unclaimed bytes reads a little of every member, which is all of a large archive.
@@ -121,7 +121,7 @@ impl Dissected {
     /// Forwards, finds the first match at or after `from`; backwards, the last one before it.
     pub(super) fn find(
         &self,
-        mut pattern: Vec<u8>,
+        pattern: &Pattern,
         fold: bool,
         from: u64,
         backwards: bool,
@@ -131,18 +131,12 @@ impl Dissected {
             true => Span::between(from.min(size).saturating_sub(SEARCH_STEP), from.min(size)),
             false => Span::between(from, from.saturating_add(SEARCH_STEP).min(size)),
         };
-        if starts.len == 0 || pattern.is_empty() {
+        if starts.len == 0 {
             return Ok(Search::Absent);
         }
-        let reach = Span::new(starts.start, starts.len + pattern.len() as u64 - 1);
-        let mut bytes = self.layer.bytes.read(reach)?;
-        if fold {
-            bytes.to_mut().make_ascii_lowercase();
-            pattern.make_ascii_lowercase();
-        }
-        let search = if backwards { memmem::rfind } else { memmem::find };
-        Ok(match search(&bytes, &pattern) {
-            Some(place) => Search::Found { at: starts.start + place as u64 },
+        let hunt = Hunt::new(&*self.layer.bytes, starts, pattern, fold)?;
+        Ok(match if backwards { hunt.last() } else { hunt.first(1).pop() } {
+            Some(span) => Search::Found { at: span.start, len: span.len },
             None => {
                 Search::Unfinished { from: if backwards { starts.start } else { starts.end() } }
             }

@@ -1,7 +1,7 @@
 //! Describes one file or folder. A file that fails to load still has facts and bytes to show.
 
 use hexcavate_core::j3d::Model;
-use hexcavate_core::{Format, Layer, Result, Span};
+use hexcavate_core::{Format, Layer, Result, Span, TextEncoding};
 use hexcavate_scene::{Options, tp};
 use hexcavate_vfs::{File, Listed, join};
 
@@ -94,7 +94,10 @@ pub(super) fn layers(file: &File) -> Vec<LayerInfo> {
         layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
     }
     layers[0].edited_as = super::edit::is_editable(file).then(|| file.entry.stored_path().into());
-    let is_binary = |head: &[u8]| head.iter().any(|&byte| byte < b'\t');
+    let is_binary = |head: &[u8]| {
+        let encoding = TextEncoding::marked(head).unwrap_or(TextEncoding::UTF_8);
+        encoding.narrowed(head).iter().any(|&byte| byte < b'\t')
+    };
     layers[0].is_text = file.format.is_text()
         && file.contents.read(Span::new(0, 1024)).is_ok_and(|it| !is_binary(&it));
     layers

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use hexcavate_core::{Result, Source, Span};
+use hexcavate_core::{Result, Source, Span, TextEncoding};
 
 use super::protocol::{Line, Lines};
 
@@ -12,67 +12,85 @@ const READ_STEP: u64 = 256 << 10;
 /// Enough to find any row by reading a few hundred.
 pub(super) struct Index {
     width: usize,
+    encoding: TextEncoding,
     total: u64,
     /// Every [`MARK_EVERY`]th row.
     marks: Vec<Line>,
 }
 
-/// The length of the row that `text` starts with, and whether its line ends there.
-fn measure(text: &[u8], width: usize) -> (usize, bool) {
-    let reach = &text[..text.len().min(width + 1)];
-    match memchr::memchr2(b'\n', b'\r', reach) {
-        Some(end) => (end + 1 + usize::from(text[end..].starts_with(b"\r\n")), true),
-        None if text.len() <= width => (text.len(), true),
-        None => {
-            let after_word = memchr::memrchr2(b' ', b'\t', &text[..width]).map(|blank| blank + 1);
-            let between_letters = || (1..=width).rev().find(|&at| text[at] & 0xc0 != 0x80);
-            (after_word.or_else(between_letters).unwrap_or(width), false)
+/// That of the first block that is not plain ASCII, since only such a one can tell.
+fn encoding_of(source: &dyn Source) -> Result<TextEncoding> {
+    for block in source.blocks() {
+        let block = block?;
+        if !block.is_ascii() {
+            return Ok(TextEncoding::of(&block));
         }
     }
-}
-
-/// Visits rows from `first`, whose length is ignored, until `visit` breaks or the file ends.
-fn scan(
-    source: &dyn Source,
-    width: usize,
-    first: Line,
-    mut visit: impl FnMut(Line) -> ControlFlow<()>,
-) -> Result<()> {
-    let mut next = first;
-    while next.span.start < source.size() {
-        let bytes = source.read(Span::new(next.span.start, READ_STEP))?;
-        let is_last = next.span.start + bytes.len() as u64 == source.size();
-        let mut rest = &bytes[..];
-        while rest.len() > if is_last { 0 } else { width + 2 } {
-            let (len, ends) = measure(rest, width);
-            next.span.len = len as u64;
-            if visit(next).is_break() {
-                return Ok(());
-            }
-            next.span.start += len as u64;
-            (next.number, next.continues, rest) =
-                (next.number + u64::from(ends), !ends, &rest[len..]);
-        }
-    }
-    Ok(())
+    Ok(TextEncoding::UTF_8)
 }
 
 impl Index {
     pub(super) fn new(source: &dyn Source, width: usize) -> Result<Self> {
-        let mut index = Self { width: width.clamp(8, 1000), total: 0, marks: Vec::new() };
+        let (width, encoding) = (width.clamp(8, 1000), encoding_of(source)?);
+        let (index, mut total, mut marks) =
+            (Self { width, encoding, total: 0, marks: Vec::new() }, 0_u64, Vec::new());
         let first = Line { span: Span::default().into(), number: 1, continues: false };
-        scan(source, index.width, first, |row| {
-            index.marks.extend(index.total.is_multiple_of(MARK_EVERY).then_some(row));
-            index.total += 1;
+        index.scan(source, first, |row| {
+            marks.extend(total.is_multiple_of(MARK_EVERY).then_some(row));
+            total += 1;
             ControlFlow::Continue(())
         })?;
-        Ok(index)
+        Ok(Self { total, marks, ..index })
+    }
+
+    /// The units in the row that `stored` starts with, and whether its line ends there. `text` is
+    /// the same, narrowed.
+    fn measure(&self, text: &[u8], stored: &[u8]) -> (usize, bool) {
+        let (width, unit) = (self.width, self.encoding.unit());
+        match memchr::memchr2(b'\n', b'\r', &text[..text.len().min(width + 1)]) {
+            Some(end) => (end + 1 + usize::from(text[end..].starts_with(b"\r\n")), true),
+            None if text.len() <= width => (text.len(), true),
+            None => {
+                let after_word = memchr::memrchr2(b' ', b'\t', &text[..width]).map(|it| it + 1);
+                let is_whole = |&len: &usize| self.encoding.is_valid(&stored[..len * unit]);
+                let between_letters = || (width - 3..=width).rev().find(is_whole);
+                (after_word.or_else(between_letters).unwrap_or(width), false)
+            }
+        }
+    }
+
+    /// Visits rows from `first`, whose length is ignored, until `visit` breaks or the file ends.
+    fn scan(
+        &self,
+        source: &dyn Source,
+        first: Line,
+        mut visit: impl FnMut(Line) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut next = first;
+        while next.span.start < source.size() {
+            let bytes = source.read(Span::new(next.span.start, READ_STEP))?;
+            let is_last = next.span.start + bytes.len() as u64 == source.size();
+            let narrowed = self.encoding.narrowed(&bytes);
+            let (mut text, mut stored) = (&narrowed[..], &bytes[..]);
+            while text.len() > if is_last { 0 } else { self.width + 2 } {
+                let (units, ends) = self.measure(text, stored);
+                let len = stored.len().min(units * self.encoding.unit());
+                next.span.len = len as u64;
+                if visit(next).is_break() {
+                    return Ok(());
+                }
+                next.span.start += len as u64;
+                (next.number, next.continues) = (next.number + u64::from(ends), !ends);
+                (text, stored) = (&text[units..], &stored[len..]);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn rows(&self, source: &dyn Source, first: u64, count: u64) -> Result<Lines> {
         let (mut rows, mut place) = (Vec::new(), first - first % MARK_EVERY);
         if let Some(&mark) = self.marks.get((first / MARK_EVERY) as usize) {
-            scan(source, self.width, mark, |row| {
+            self.scan(source, mark, |row| {
                 rows.extend((place >= first).then_some(row));
                 place += 1;
                 if place < first + count {
@@ -82,7 +100,7 @@ impl Index {
                 }
             })?;
         }
-        Ok(Lines { total: self.total, rows })
+        Ok(Lines { total: self.total, encoding: self.encoding.name(), rows })
     }
 
     /// The row that holds a byte, or the last.

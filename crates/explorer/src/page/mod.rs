@@ -146,7 +146,7 @@ impl Memory {
                 Reply::Locate(self.dissected(file).await?.locate(span.into()))
             }
             Request::Find { file, pattern, fold, from, backwards } => {
-                Reply::Find(self.dissected(file).await?.find(pattern, fold, from, backwards)?)
+                Reply::Find(self.dissected(file).await?.find(&pattern, fold, from, backwards)?)
             }
             Request::Preview { path } => Reply::Preview(apart(preview::of(explorer, &path)).await?),
             Request::Stamp { path } => Reply::Stamp(preview::stamp(explorer, &path).await?),

@@ -14,6 +14,7 @@ mod reading;
 mod searching;
 mod session;
 mod stages;
+mod text;
 mod textures;
 mod units;
 

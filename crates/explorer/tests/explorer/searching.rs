@@ -1,7 +1,7 @@
 //! The index of a whole source.
 
 use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Cursor, Kind, Match, Sort};
+use hexcavate_explorer::page::protocol::{Cursor, Kind, Match, Pattern, Sort};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};
 
@@ -91,7 +91,7 @@ fn bytes_are_found_in_unpacked_files_and_across_the_edge_of_a_step() {
     let grep = |fold| {
         let (mut from, mut found) = (Cursor::default(), Vec::new());
         loop {
-            let step = ask!(session, Grep { pattern: b"needle".to_vec(), fold, from });
+            let step = ask!(session, Grep { pattern: Pattern::Text("needle".into()), fold, from });
             let places = step.found.into_iter().map(|it| it.place);
             found.extend(places.map(|it| format!("{} {}", it.path, it.keys["at"])));
             from = step.next;

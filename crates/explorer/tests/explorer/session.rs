@@ -1,7 +1,7 @@
 //! The verbs that the page uses.
 
 use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Order, Request, Role, Search, Span, View};
+use hexcavate_explorer::page::protocol::{Order, Pattern, Request, Role, Search, Span, View};
 use hexcavate_explorer::{Level, check};
 use hexcavate_samples::ta::{Hpi, Method, damaged, small_files};
 use pollster::block_on;
@@ -100,10 +100,16 @@ fn a_search_finds_matches_that_straddle_its_steps() {
     let find = |pattern: &[u8], fold, mut from, backwards| loop {
         match ask!(
             session,
-            Find { file: target("a", "decoded"), pattern: pattern.into(), fold, from, backwards }
+            Find {
+                file: target("a", "decoded"),
+                pattern: Pattern::Bytes(pattern.into()),
+                fold,
+                from,
+                backwards
+            }
         ) {
             Search::Unfinished { from: next } => from = next,
-            Search::Found { at } => return Some(at),
+            Search::Found { at, .. } => return Some(at),
             Search::Absent => return None,
         }
     };

@@ -18,7 +18,7 @@ const PARTS: &[(&str, &str)] = &[
     ("inflate", "fdeflate::decompress fdeflate::huffman miniz_oxide::inflate zlib::inflate"),
     ("png", "png fdeflate flate2 miniz_oxide::deflate"),
     ("pictures", "image::codecs hexcavate_explorer::picture hexcavate_core::wav"),
-    ("japanese", "text::japanese"),
+    ("encodings", "encoding_rs chardetng encoding::beyond_ascii"),
     ("tools", "page::search fuzzy_matcher page::edit page::preview page::details"),
     ("picking", "viewer::pick viewer::highlight"),
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),

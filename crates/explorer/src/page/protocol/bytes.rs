@@ -34,6 +34,8 @@ pub struct Window {
 #[derive(Debug, Serialize, TS)]
 pub struct Lines {
     pub total: u64,
+    /// The label that `TextDecoder` knows it by.
+    pub encoding: &'static str,
     pub rows: Vec<Line>,
 }
 
@@ -87,6 +89,7 @@ pub struct Row {
 pub enum Search {
     Found {
         at: u64,
+        len: u64,
     },
     /// Not found yet: ask again from here.
     Unfinished {

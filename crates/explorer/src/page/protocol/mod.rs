@@ -91,7 +91,7 @@ pub enum Request {
     /// One step of a search, which begins at `from` and goes either way.
     Find {
         file: Target,
-        pattern: Vec<u8>,
+        pattern: Pattern,
         fold: bool,
         from: u64,
         backwards: bool,
@@ -146,7 +146,7 @@ pub enum Request {
         texture: String,
     },
     Grep {
-        pattern: Vec<u8>,
+        pattern: Pattern,
         fold: bool,
         from: Cursor,
     },

@@ -46,6 +46,15 @@ pub struct Matches {
     pub found: Vec<Match>,
 }
 
+/// What is looked for in files.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Pattern {
+    Bytes(Vec<u8>),
+    /// In whichever encoding a file has.
+    Text(String),
+}
+
 /// Where a search for bytes goes on.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
 pub struct Cursor {

@@ -1,10 +1,9 @@
 //! A search for bytes through the decoded files of an index.
 
 use hexcavate_core::{Result, Span};
-use memchr::memmem;
 
-use super::Index;
-use crate::page::protocol::{Cursor, Grepped, Match, Place, Sort};
+use super::{Hunt, Index};
+use crate::page::protocol::{Cursor, Grepped, Match, Pattern, Place, Sort};
 
 const BYTES_PER_STEP: u64 = 4 << 20;
 /// Opening a file takes about as long as searching this much of it.
@@ -15,11 +14,15 @@ const CONTEXT: usize = 24;
 
 impl Index {
     /// Goes as far as the files that are known so far.
-    pub(in crate::page) async fn grep(&self, pattern: &[u8], fold: bool, from: Cursor) -> Grepped {
-        let pattern = if fold { pattern.to_ascii_lowercase() } else { pattern.to_vec() };
+    pub(in crate::page) async fn grep(
+        &self,
+        pattern: &Pattern,
+        fold: bool,
+        from: Cursor,
+    ) -> Grepped {
         let (mut next, mut found, mut spent, mut failures) = (from, Vec::new(), 0, 0);
-        while next.file < self.paths.len() && spent < BYTES_PER_STEP && !pattern.is_empty() {
-            let outcome = self.grep_part(&pattern, fold, &mut next, &mut found).await;
+        while next.file < self.paths.len() && spent < BYTES_PER_STEP {
+            let outcome = self.grep_part(pattern, fold, &mut next, &mut found).await;
             failures += usize::from(outcome.is_err());
             let (read, has_more) = outcome.unwrap_or_default();
             spent += read + COST_OF_OPENING;
@@ -33,7 +36,7 @@ impl Index {
     /// How much it read, and whether the file has more to search.
     async fn grep_part(
         &self,
-        pattern: &[u8],
+        pattern: &Pattern,
         fold: bool,
         at: &mut Cursor,
         found: &mut Vec<Match>,
@@ -47,20 +50,33 @@ impl Index {
         if file.format.is_archive() {
             return Ok((0, false));
         }
-        let bytes =
-            file.contents.read(Span::new(at.offset, BYTES_PER_STEP + pattern.len() as u64 - 1))?;
-        let folded = fold.then(|| bytes.to_ascii_lowercase());
-        let places = memmem::find_iter(folded.as_deref().unwrap_or(&bytes), pattern);
-        for place in places.take(MOST_PER_FILE.saturating_sub(at.matches)) {
-            let end = (place + pattern.len().min(64) + CONTEXT).min(bytes.len());
-            let around = bytes[place.saturating_sub(CONTEXT)..end].iter();
-            let name = around.map(|&it| if (32..127).contains(&it) { it.into() } else { '·' });
-            let span = Span::new(at.offset + place as u64, pattern.len() as u64);
+        let starts = Span::new(at.offset, BYTES_PER_STEP);
+        let hunt = Hunt::new(&*file.contents, starts, pattern, fold)?;
+        for span in hunt.first(MOST_PER_FILE.saturating_sub(at.matches)) {
+            let name =
+                excerpt(&hunt, (span.start - at.offset) as usize, span.len as usize, pattern);
             let place = Place::of_bytes(&here.path, span.into());
-            found.push(Match { name: name.collect(), sort: Sort::Bytes, place });
+            found.push(Match { name, sort: Sort::Bytes, place });
             at.matches += 1;
         }
         at.offset += BYTES_PER_STEP;
-        Ok((bytes.len() as u64, at.matches < MOST_PER_FILE && at.offset < file.contents.size()))
+        let has_more = at.matches < MOST_PER_FILE && at.offset < file.contents.size();
+        Ok((hunt.bytes.len() as u64, has_more))
     }
+}
+
+/// A match as it was asked for, amid the ASCII around it.
+fn excerpt(hunt: &Hunt<'_>, start: usize, len: usize, pattern: &Pattern) -> String {
+    let ascii = |bytes: &[u8]| -> String {
+        let letter = |&it: &u8| if (32..127).contains(&it) { it.into() } else { '·' };
+        hunt.encoding.narrowed(bytes).iter().map(letter).collect()
+    };
+    let (before, rest) = hunt.bytes.split_at(start);
+    let (found, after) = rest.split_at(len);
+    let found = match pattern {
+        Pattern::Text(text) if !text.is_ascii() => text.chars().take(64).collect(),
+        _ => ascii(&found[..len.min(64)]),
+    };
+    let before = ascii(&before[start.saturating_sub(CONTEXT)..]);
+    format!("{before}{found}{}", ascii(&after[..after.len().min(CONTEXT)]))
 }

@@ -3,12 +3,15 @@
 
 mod grep;
 mod names;
+mod needle;
 mod query;
 
 use std::collections::{HashSet, VecDeque};
 
 use hexcavate_core::{Span, limits};
 use hexcavate_vfs::Entry;
+
+pub(super) use needle::Hunt;
 
 use super::listing::kind;
 use super::protocol::{Indexed, Kind, Sort};

@@ -1,123 +1,51 @@
-//! TDF, the text of unit, weapon, feature and map definitions.
+//! The parser, which reads past any damage with a warning.
 
 use std::ops::Range;
 
+use super::slips::{is_odd_space, misread_number, with_plain_spaces};
+use super::{Section, Setting, Tdf};
 use crate::dissect::{Field, Role, Value};
 use crate::error::warn;
 use crate::read::{Reader, Trace};
-use crate::{Result, Span, Warning, decode_text, limits, lines};
+use crate::text::{self, Decoded};
+use crate::{Result, Warning, limits, lines};
 
-/// A TDF, FBI, OTA, GUI or TSF file.
-///
-/// ```
-/// use hexcavate_core::ta::Tdf;
-///
-/// let tdf = Tdf::parse(b"[UNITINFO] { Name=Mattock; MaxDamage=900.5; }")?;
-/// let unit = tdf.root.section("unitinfo").unwrap();
-/// assert_eq!((unit.get("name"), unit.integer("MaxDamage")), (Some("Mattock"), Some(900)));
-/// # Ok::<(), hexcavate_core::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Tdf {
-    /// The whole file, as a section with no name.
-    pub root: Section,
-    /// What is damaged, and how it was read.
-    pub warnings: Vec<Warning>,
-}
-
-/// `[name] { … }`.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Section {
-    /// As written.
-    pub name: String,
-    /// From the `[` to the `}`.
-    pub span: Span,
-    /// In order, repeated keys included.
-    pub settings: Vec<Setting>,
-    /// In order, repeated names included.
-    pub sections: Vec<Section>,
-}
-
-/// `key=value;`.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Setting {
-    /// As written.
-    pub key: String,
-    /// Without comments, or space at either end.
-    pub value: String,
-    /// From the key to the `;`.
-    pub span: Span,
-}
-
-impl Section {
-    /// The first section of this name, in any case.
-    pub fn section(&self, name: &str) -> Option<&Self> {
-        self.sections.iter().find(|it| it.name.eq_ignore_ascii_case(name))
-    }
-
-    /// The last setting of this key, in any case, which is the one that the game uses.
-    pub fn setting(&self, key: &str) -> Option<&Setting> {
-        self.settings.iter().rfind(|it| it.key.eq_ignore_ascii_case(key))
-    }
-
-    /// A value, unless it is empty.
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.setting(key).map(|it| it.value.as_str()).filter(|value| !value.is_empty())
-    }
-
-    /// The number that a value starts with, or 0, as the game reads it.
-    pub fn number(&self, key: &str) -> Option<f64> {
-        let value = self.get(key)?;
-        let digits =
-            |from: usize| from + value[from..].bytes().take_while(u8::is_ascii_digit).count();
-        let whole = digits(usize::from(value.starts_with(['+', '-'])));
-        let end = if value[whole..].starts_with('.') { digits(whole + 1) } else { whole };
-        Some(value[..end].parse().unwrap_or(0.0))
-    }
-
-    /// [`number`](Self::number), without its fraction.
-    pub fn integer(&self, key: &str) -> Option<i32> {
-        self.number(key).map(|number| number as i32)
-    }
-}
-
-impl Tdf {
-    /// Reads what can be read. Only passing one of the [`limits`] is an error.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
-    }
+/// Kingdoms' `.gui` files are lists of numbers.
+pub(crate) fn sniff(name: &str, head: &[u8]) -> bool {
+    let first = text::narrowed(head).iter().copied().find(u8::is_ascii_graphic);
+    !(name.to_ascii_lowercase().ends_with(".gui") && first.is_some_and(|it| it.is_ascii_digit()))
 }
 
 pub(crate) fn read(r: &mut Reader<'_>) -> Result<Tdf> {
-    let stored = r.rest();
+    let file = &Decoded::new(r.rest());
+    let written = without_comments(file.text.as_bytes());
     let mut parser = Parser {
-        stored,
-        text: without_comments(stored),
+        file,
+        text: with_plain_spaces(&file.text, written.clone()),
+        written,
         at: 0,
         claimed: 0,
         statements: 0,
+        has_met_odd_space: false,
         trace: r.trace,
         warnings: Vec::new(),
     };
     let mut root = Section { span: r.extent(), ..Section::default() };
-    if matches!(stored, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+    if file.encoding.unit() > 1 {
         parser.warn(0, "this is UTF-16, which the game cannot read; save it as ANSI");
-        parser.claim("text", 0..stored.len(), "");
-    } else {
-        parser.body(&mut root, 0)?;
-        parser.claim_gap(stored.len());
     }
-    lines::place_warnings(&mut parser.warnings, stored);
-    Ok(Tdf { root, warnings: parser.warnings })
+    parser.body(&mut root, 0)?;
+    parser.claim_gap(file.text.len());
+    let mut warnings = parser.warnings;
+    lines::place_warnings(&mut warnings, file.text.as_bytes());
+    warnings.iter_mut().for_each(|it| it.offset = file.offset(it.offset as usize));
+    Ok(Tdf { root, warnings })
 }
 
 /// Spaces take their place, so that offsets hold.
-fn without_comments(stored: &[u8]) -> Vec<u8> {
-    let mut text = stored.to_vec();
-    if text.starts_with(b"\xef\xbb\xbf") {
+fn without_comments(whole: &[u8]) -> Vec<u8> {
+    let mut text = whole.to_vec();
+    if text.starts_with("\u{feff}".as_bytes()) {
         text[..3].fill(b' ');
     }
     let mut at = 0;
@@ -147,13 +75,18 @@ fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
 
+/// Its places count in the decoded text.
 struct Parser<'a> {
-    stored: &'a [u8],
+    file: &'a Decoded<'a>,
+    /// Without comments.
+    written: Vec<u8>,
+    /// The same, with only plain spaces.
     text: Vec<u8>,
     at: usize,
     /// Where the last field of the dissection ends.
     claimed: usize,
     statements: u64,
+    has_met_odd_space: bool,
     trace: Trace<'a>,
     warnings: Vec<Warning>,
 }
@@ -172,13 +105,41 @@ impl Parser<'_> {
     }
 
     fn words(&self, range: Range<usize>) -> String {
-        decode_text(&self.text[range]).trim_matches(|c| c <= ' ').to_owned()
+        let words = String::from_utf8_lossy(&self.written[range]);
+        words.trim_matches(|c| c <= ' ' || is_odd_space(c)).to_owned()
+    }
+
+    /// Warns of the first odd space that the game would take for part of a key, name or value.
+    fn check_spaces(&mut self, range: Range<usize>) {
+        let odd = range.into_iter().find(|&at| self.text[at] != self.written[at]);
+        if let Some(at) = odd.filter(|_| !self.has_met_odd_space) {
+            self.has_met_odd_space = true;
+            let message = "this and any further no-break spaces are read as spaces, but the game \
+                           takes them for letters; replace them";
+            self.warn(at, message);
+        }
+    }
+
+    fn check_value(&mut self, key: &str, value: &str, range: Range<usize>) {
+        let start = self.find(range.start, |byte| !is_blank(byte)).min(range.end);
+        self.check_spaces(range.start..start);
+        self.check_spaces((start + value.len()).min(range.end)..range.end);
+        // A map lists the numbers of players that it suits.
+        if let Some(meant) =
+            misread_number(value).filter(|_| !key.eq_ignore_ascii_case("numplayers"))
+        {
+            let mark = if value.contains(',') { "comma" } else { "separator" };
+            let message =
+                format!("the game reads {value} only as far as its {mark}; write {meant}");
+            self.warn(start, &message);
+        }
     }
 
     /// A field takes the white space after it.
     fn claim(&mut self, name: &'static str, range: Range<usize>, value: &str) {
-        let spaces = self.stored[range.end..].iter().take_while(|&&byte| is_blank(byte)).count();
-        let span = Span::between(range.start.max(self.claimed) as u64, (range.end + spaces) as u64);
+        let after = &self.file.text.as_bytes()[range.end..];
+        let spaces = after.iter().take_while(|&&byte| is_blank(byte)).count();
+        let span = self.file.span(range.start.max(self.claimed), range.end + spaces);
         self.claimed = range.end + spaces;
         if span.len > 0 {
             self.trace
@@ -188,15 +149,17 @@ impl Parser<'_> {
 
     fn claim_gap(&mut self, end: usize) {
         if self.trace.is_on() && self.claimed < end {
-            let gap = decode_text(&self.stored[self.claimed..end]).into_owned();
-            let gap = gap.trim_matches(|c| c <= ' ');
+            let gap = &self.file.text[self.claimed..end];
+            let gap = gap.trim_matches(|c| c <= ' ' || is_odd_space(c));
             self.claim(if gap.is_empty() { "space" } else { "comment" }, self.claimed..end, gap);
         }
     }
 
     /// Moves to the next byte that means something.
     fn peek(&mut self) -> Option<u8> {
-        self.at = self.find(self.at, |byte| !is_blank(byte));
+        let from = self.at;
+        self.at = self.find(from, |byte| !is_blank(byte));
+        self.check_spaces(from..self.at);
         self.claim_gap(self.at);
         self.text.get(self.at).copied()
     }
@@ -211,7 +174,7 @@ impl Parser<'_> {
     fn body(&mut self, section: &mut Section, depth: usize) -> Result<bool> {
         while let Some(byte) = self.peek() {
             self.statements += 1;
-            limits::check_entries(self.statements, self.at as u64)?;
+            limits::check_entries(self.statements, self.file.offset(self.at))?;
             match byte {
                 b'}' if depth > 0 => return Ok(true),
                 b'}' | b'{' => {
@@ -233,7 +196,7 @@ impl Parser<'_> {
 
     fn section(&mut self, depth: usize) -> Result<Section> {
         let start = self.at;
-        limits::check_depth(depth, start as u64, "sections")?;
+        limits::check_depth(depth, self.file.offset(start), "sections")?;
         let end = self.find(start, |byte| matches!(byte, b']' | b'{') || is_line_end(byte));
         let mut section = Section { name: self.words(start + 1..end), ..Section::default() };
         let is_closed = self.text.get(end) == Some(&b']');
@@ -247,7 +210,7 @@ impl Parser<'_> {
             next => {
                 self.warn(start, "no { follows this name");
                 if next.is_none_or(|byte| byte == b'[') {
-                    section.span = Span::between(start as u64, end as u64);
+                    section.span = self.file.span(start, end);
                     return Ok(section);
                 }
             }
@@ -256,7 +219,7 @@ impl Parser<'_> {
             true => self.take_sign("close"),
             false => self.warn(start, "the file ends before this section's }"),
         }
-        section.span = Span::between(start as u64, self.at as u64);
+        section.span = self.file.span(start, self.at);
         Ok(section)
     }
 
@@ -287,6 +250,8 @@ impl Parser<'_> {
         }
         self.at = end + usize::from(is_closed);
         let (key, value) = (self.words(start..equals), self.words(equals + 1..end));
+        self.check_spaces(start..equals);
+        self.check_value(&key, &value, equals + 1..end);
         let trace = self.trace;
         trace.group("setting", || {
             self.claim("key", start..equals + 1, &key);
@@ -294,7 +259,7 @@ impl Parser<'_> {
         });
         trace.title(None, &key);
         trace.amend(|field| field.meaning = Some(value.clone()));
-        Some(Setting { key, value, span: Span::between(start as u64, self.at as u64) })
+        Some(Setting { key, value, span: self.file.span(start, self.at) })
     }
 
     /// A value may span lines, but a line that starts something else shows that a `;` is missing.
