@@ -17,6 +17,8 @@ pub const DEPTH: usize = 256;
 pub const PIXELS: u64 = 1 << 26;
 /// Vertices in one model.
 pub const VERTICES: u64 = 25_000_000;
+/// Cells along one side of a map.
+pub const MAP_SIDE: u64 = 8192;
 
 /// Bounds the work on a file whose offsets may all lead to the same large array.
 #[derive(Clone)]

@@ -171,10 +171,10 @@ pub(super) static ROWS: &[Row] = &[
         format: Format::J3dAnimation,
         id: "j3d-animation",
         title: "J3D animation",
-        suffixes: &["blk", "bla", "bxk", "bxa", "bpa"],
+        suffixes: &["blk", "bla", "bls", "bxk", "bxa", "bpa"],
         sniff: |file| file.head.starts_with(b"J3D1"),
         owns_suffix: false,
-        layers: whole!(j3d::animation::read),
+        layers: whole!(j3d::animation::read_unplayed),
         ..BIG_ENDIAN
     },
     Row {
@@ -403,7 +403,8 @@ pub(super) static ROWS: &[Row] = &[
         suffixes: &["pal"],
         // Many programs call their palettes .pal, and a cut one of ours is shorter.
         sniff: |file| {
-            file.has_suffix && file.size <= palette::FILE_SIZE && !text::looks_like_text(file.head)
+            let is_small = file.size <= palette::FILE_SIZE && !text::looks_like_text(file.head);
+            file.has_suffix && is_small || palette::passes_for_pcx(file.name, file.head)
         },
         owns_suffix: false,
         layers: whole!(palette::read),

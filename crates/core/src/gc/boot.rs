@@ -121,7 +121,9 @@ pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
 
 pub(crate) fn sniff_alone(name: &str, head: &[u8], size: u64) -> bool {
     let is_outer = size == OUTER_SIZE && name.eq_ignore_ascii_case("header.bin");
-    sniff(head) && (size == HEADER.len || is_outer)
+    // GameCube Rebuilder's `ISO.hdr` has `bi2.bin` too.
+    let has_bi2 = size == BI2.end() && name.to_ascii_lowercase().ends_with(".hdr");
+    sniff(head) && (size == HEADER.len || is_outer || has_bi2)
 }
 
 pub(crate) fn read_header_alone(input: Input<'_>) -> Result<()> {
@@ -129,7 +131,11 @@ pub(crate) fn read_header_alone(input: Input<'_>) -> Result<()> {
         let read = |r: &mut Reader<'_>| read_identity(r).and_then(|_| r.unused(0x80));
         return input.speaking(Dialect::Nintendo).whole(|r| r.record("header", read));
     }
-    read_header(input).map(drop)
+    read_header(input)?;
+    match input.source.size() > HEADER.len {
+        true => input.trace.group("bi2", || read_bi2(input, BI2.start)),
+        false => Ok(()),
+    }
 }
 
 pub(crate) fn sniff_bi2(name: &str, size: u64) -> bool {

@@ -2,7 +2,7 @@
 
 use super::names::{Names, read_names};
 use super::word_at;
-use crate::read::{Dialect, Input, Reader};
+use crate::read::{Count, Dialect, Input, Reader};
 use crate::{Error, Member, Result, Span, limits};
 
 const ENTRY_SIZE: u64 = 12;
@@ -51,9 +51,12 @@ pub(super) fn read(
     let names_at = span.start + count * ENTRY_SIZE;
     let span = Span::new(span.start, span.len.min(count * ENTRY_SIZE + MOST_NAME_BYTES));
     input.window(span, |r| {
-        let entries = r.array("entries", count, 12, move |r| read_entry(r, names_at, unit))?;
+        let field = Count { name: "the root's end", at: span.start + 8, value: count };
+        let entries = r.array("entries", count, 12, move |r| read_entry(r, names_at, unit));
+        let is_cut = r.extent().len < span.len;
+        let entries = entries.map_err(|error| if is_cut { error } else { field.blame(&error) })?;
         read_names(r)?;
-        if r.extent().len < span.len {
+        if is_cut {
             return Err(Error::malformed(r.extent().end(), "the file table is cut short"));
         }
         let mut names = Names::new(r.rest(), span.len);
@@ -94,7 +97,10 @@ pub(super) fn read(
 }
 
 pub(crate) fn sniff(name: &str, head: &[u8]) -> bool {
-    name.eq_ignore_ascii_case("fst.bin") && head.first() == Some(&1) && word_at(head, 4) == Some(0)
+    // The second is GameCube Rebuilder's name for it.
+    ["fst.bin", "game.toc"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        && head.first() == Some(&1)
+        && word_at(head, 4) == Some(0)
 }
 
 /// `sys/fst.bin`, apart from its disc.

@@ -1,7 +1,7 @@
 //! RARC archives, and their little-endian form in re-releases, CRAR.
 
 use super::names::{Names, read_names};
-use crate::read::{Dialect, Input, Pointer, Reader};
+use crate::read::{Count, Dialect, Input, Pointer, Reader};
 use crate::{Error, Member, Result, Span, limits};
 
 const NODE_SIZE: u64 = 16;
@@ -16,7 +16,7 @@ pub(crate) fn sniff(head: &[u8]) -> bool {
 #[derive(Clone, Copy)]
 struct Table {
     start: Pointer,
-    count: u64,
+    count: Count,
 }
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,7 @@ struct Layout {
     entries: Table,
     names: Table,
     data: u64,
+    is_cut: bool,
 }
 
 /// A folder, as a range of entries.
@@ -42,23 +43,23 @@ struct Entry {
 }
 
 fn read_layout(input: Input<'_>, magic: &[u8]) -> Result<Layout> {
-    let (info, data) = input.window(Span::new(0, 32), |r| {
+    let (info, data, size) = input.window(Span::new(0, 32), |r| {
         r.record("header", |r| {
             r.magic(magic)?;
-            r.u32("size")?;
+            let size = r.u32("size")?;
             let info = r.pointer("info_offset")?;
             let data = r.pointer_from(info.target, "data_offset")?;
             r.u32("data_size")?;
             r.u32("main_memory_size")?;
             r.u32("audio_memory_size")?;
             r.u32("disc_size")?;
-            Ok((info, data.target))
+            Ok((info, data.target, size))
         })
     })?;
     input.follow(info, 32, |r| {
         r.record("info", |r| {
             let mut table = |count, offset| -> Result<Table> {
-                let count = r.u32(count)?.into();
+                let count = r.count(count, Reader::u32)?;
                 Ok(Table { count, start: r.pointer_from(info.target, offset)? })
             };
             let nodes = table("node_count", "nodes_offset")?;
@@ -67,9 +68,9 @@ fn read_layout(input: Input<'_>, magic: &[u8]) -> Result<Layout> {
             r.u16("next_id")?;
             r.u8("ids_are_indices")?;
             r.unused(5)?;
-            limits::check_entries(nodes.count, info.target)?;
-            limits::check_entries(entries.count, info.target + 8)?;
-            Ok(Layout { nodes, entries, names, data })
+            limits::check_entries(nodes.count.value, info.target)?;
+            limits::check_entries(entries.count.value, info.target + 8)?;
+            Ok(Layout { nodes, entries, names, data, is_cut: input.source.size() < size.into() })
         })
     })
 }
@@ -118,6 +119,18 @@ fn read_entry(r: &mut Reader<'_>, layout: Layout) -> Result<Entry> {
     Ok(Entry { is_folder, name, target, size })
 }
 
+fn read_table<T: 'static>(
+    input: Input<'_>,
+    layout: Layout,
+    (name, Table { start, count }, stride): (&'static str, Table, u64),
+    read: fn(&mut Reader<'_>, Layout) -> Result<T>,
+) -> Result<Vec<T>> {
+    input.follow(start, count.value * stride, |r| {
+        let items = r.array(name, count.value, stride as usize, move |r| read(r, layout));
+        items.map_err(|error| if layout.is_cut { error } else { count.blame(&error) })
+    })
+}
+
 pub(crate) fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
     let (magic, dialect) = match *input.source.read(Span::new(0, 4))? == *b"CRAR" {
         true => (b"CRAR", Dialect::Pc),
@@ -125,21 +138,16 @@ pub(crate) fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
     };
     let input = input.speaking(dialect);
     let layout = read_layout(input, magic)?;
-    let Table { start, count } = layout.nodes;
-    let nodes = input.follow(start, count * NODE_SIZE, |r| {
-        r.array("nodes", count, NODE_SIZE as usize, move |r| read_node(r, layout))
-    })?;
-    let Table { start, count } = layout.entries;
-    let entries = input.follow(start, count * ENTRY_SIZE, |r| {
-        r.array("entries", count, ENTRY_SIZE as usize, move |r| read_entry(r, layout))
-    })?;
-    let Table { start, count: size } = layout.names;
+    let nodes = read_table(input, layout, ("nodes", layout.nodes, NODE_SIZE), read_node)?;
+    let entries = read_table(input, layout, ("entries", layout.entries, ENTRY_SIZE), read_entry)?;
+    let (Table { start, count: field }, count) = (layout.names, layout.entries.count.value);
     // Name offsets have 24 bits.
-    let size = size.min(1 << 25);
+    let size = field.value.min(1 << 25);
     input.follow(start, size, |r| {
         read_names(r)?;
         if r.extent().len < size {
-            return Err(Error::malformed(r.extent().end(), "the names are cut short"));
+            let error = Error::malformed(r.extent().end(), "the names are cut short");
+            return Err(if layout.is_cut { error } else { field.blame(&error) });
         }
         gather(layout, &nodes, &entries, Names::new(r.rest(), size + count * ENTRY_SIZE))
     })

@@ -1,8 +1,9 @@
 //! The texture header that BTI files and J3D models share.
 
 use super::{names, texels};
-use crate::read::{Dialect, Reader, name_of};
-use crate::{Error, Image, Pixels, Result, Span, limits};
+use crate::error::warn;
+use crate::read::{Dialect, Pointer, Reader, name_of};
+use crate::{Error, Image, Pixels, Result, Span, Warning, limits};
 
 pub(crate) const HEADER_SIZE: u64 = 0x20;
 
@@ -42,6 +43,8 @@ pub struct Texture {
     pub palette: Span,
     /// 0 IA8, 1 RGB565, 2 RGB5A3.
     pub palette_format: u8,
+    /// What is odd about its palette.
+    pub warnings: Vec<Warning>,
 }
 
 impl Texture {
@@ -71,9 +74,22 @@ impl Texture {
             return Err(Error::malformed(self.header.start, cause));
         };
         let [width, height] = self.level_size(level);
-        let palette = texels::decode_palette(self.palette_format, palette);
+        let palette = match palette {
+            [] => (0..self.most_colours()).map(|index| grey(index, self.most_colours())).collect(),
+            _ => texels::decode_palette(self.palette_format, palette),
+        };
         let rgba = texels::decode(self.format, [width as usize, height as usize], data, &palette);
         Ok(Image { width, height, pixels: Pixels::Rgba(rgba) })
+    }
+
+    /// How many its indices can tell apart; 0 if it has no palette.
+    fn most_colours(&self) -> u64 {
+        match self.format {
+            texels::C4 => 16,
+            texels::C14X2 => 1 << 14,
+            0x9 => 256,
+            _ => 0,
+        }
     }
 
     fn level_size(&self, level: u8) -> [u32; 2] {
@@ -86,6 +102,12 @@ impl Texture {
             u64::from(width.div_ceil(across)) * u64::from(height.div_ceil(down)) * u64::from(bytes)
         })
     }
+}
+
+/// Stands in for a palette that is not there, so that the picture can still be made out.
+fn grey(index: u64, count: u64) -> [u8; 4] {
+    let level = (255 * index / (count - 1)) as u8;
+    [level, level, level, 255]
 }
 
 /// There is no magic, so the header must be plausible.
@@ -104,7 +126,8 @@ pub(crate) fn read_bti(r: &mut Reader<'_>) -> Result<Texture> {
     // Here an offset of 0 means that the image follows.
     texture.is_placeholder = false;
     let wanted = texture.levels;
-    read_data(r, &mut texture)?;
+    read_data(r, &mut texture, None)?;
+    check_indices(r, &mut texture);
     if texture.levels < wanted {
         // Nothing else gives a BTI's length, so this is how a cut shows.
         let level = texture.level_span(texture.levels);
@@ -163,11 +186,13 @@ pub(crate) fn read_header(r: &mut Reader<'_>) -> Result<Texture> {
         image: Span::new(image_start.max(start + HEADER_SIZE), 0),
         palette: if has_palette { Span::new(palette_start, palette_len) } else { Span::default() },
         palette_format,
+        warnings: Vec::new(),
     })
 }
 
 /// Claims the palette and levels, and keeps those levels that are there. On failure, none are.
-pub(crate) fn read_data(r: &Reader<'_>, texture: &mut Texture) -> Result<()> {
+/// An image that does not fit is at fault at `size_at`, or else where it starts.
+pub(crate) fn read_data(r: &Reader<'_>, texture: &mut Texture, size_at: Option<u64>) -> Result<()> {
     let at = texture.header.start;
     let wanted = std::mem::take(&mut texture.levels);
     if texels::tile_of(texture.format).is_none() {
@@ -177,6 +202,9 @@ pub(crate) fn read_data(r: &Reader<'_>, texture: &mut Texture) -> Result<()> {
         let cause = format!("the texture is {}×{}", texture.width, texture.height);
         return Err(Error::malformed(at + 2, cause));
     }
+    // A file that is cut may end just where its data would start.
+    let reach = Span::new(0, r.extent().end() + 1);
+    Pointer { name: "image_offset", at: at + 0x1c, target: texture.image.start }.check(reach)?;
     let most = texture.width.max(texture.height).ilog2() as u8 + 1;
     let mut levels = 0;
     for level in 0..wanted.min(most) {
@@ -184,13 +212,59 @@ pub(crate) fn read_data(r: &Reader<'_>, texture: &mut Texture) -> Result<()> {
         if level > 0 && span.end() > r.extent().end() {
             break;
         }
-        r.within(span).bytes("level", span.len as usize)?;
+        let stored = r.within(span).bytes("level", span.len as usize);
+        stored.map_err(|error| error.at(size_at.unwrap_or(span.start)))?;
         r.trace.amend(|field| field.index = Some(level.into()));
         let [width, height] = texture.level_size(level);
         r.means(|| format!("{width}×{height} {}", texture.format_name()));
         (levels, texture.image) = (level + 1, Span::between(texture.image.start, span.end()));
     }
-    r.within(texture.palette).bytes("palette", texture.palette.len as usize)?;
+    if texture.palette.len > 0 {
+        Pointer { name: "palette_offset", at: at + 0x0c, target: texture.palette.start }
+            .check(reach)?;
+    } else if texture.most_colours() > 0 {
+        find_palette(r, texture);
+    }
+    let stored = r.within(texture.palette).bytes("palette", texture.palette.len as usize);
+    stored.map_err(|error| error.at(size_at.map_or(texture.palette.start, |_| at + 0x0a)))?;
     texture.levels = levels;
     Ok(())
+}
+
+/// Some tools write a palette and leave its count 0. It then reaches as far as it has room.
+fn find_palette(r: &Reader<'_>, texture: &mut Texture) {
+    let Texture { header, image, palette: Span { start, .. }, .. } = *texture;
+    let end = if start < image.end() { image.start } else { r.extent().end() };
+    let room = if start < header.end() { 0 } else { end.saturating_sub(start) };
+    let colours = (room / 2).min(texture.most_colours());
+    texture.palette = if colours > 0 { Span::new(start, 2 * colours) } else { Span::default() };
+    warn(&mut texture.warnings, header.start + 0x0a, || match colours {
+        0 => "the palette has 0 colours, so its indices are shown as greys".to_owned(),
+        _ => format!("the palette claims 0 colours, so the {colours} at its offset are used"),
+    });
+}
+
+/// Warns if the picture uses colours that its palette lacks.
+pub(crate) fn check_indices(r: &Reader<'_>, texture: &mut Texture) {
+    let colours = texture.palette.len / 2;
+    if texture.levels == 0 || !(1..texture.most_colours()).contains(&colours) {
+        return;
+    }
+    let data = r.within(texture.level_span(0)).rest();
+    let highest = match texture.format {
+        texels::C4 => data.iter().fold(0, |most, byte| most.max(byte >> 4).max(byte & 15)),
+        _ => data.iter().fold(0, |most, &byte| most.max(byte)),
+    };
+    if u64::from(highest) < colours && texture.format != texels::C14X2 {
+        return;
+    }
+    // Texels that only pad a tile hold any index, and decoding leaves them out.
+    let size = [texture.width, texture.height].map(|side| side as usize);
+    let drawn = texels::decode(texture.format, size, data, &vec![[255; 4]; colours as usize]);
+    let strays = drawn.iter().step_by(4).filter(|&&value| value == 0).count();
+    if strays > 0 {
+        warn(&mut texture.warnings, texture.header.start + 0x0a, || {
+            format!("{strays} texels are past the palette's {colours} colours, and are left clear")
+        });
+    }
 }

@@ -170,7 +170,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Animation> {
         b"bva1" => (AnimationKind::Bva, "VAF1"),
         other => {
             let what = match other {
-                b"blk1" | b"bla1" => "blend shapes",
+                b"blk1" | b"bla1" | b"bls1" => "blend shapes",
                 b"bxk1" | b"bxa1" => "vertex colours",
                 b"bpa1" => "material colours frame by frame",
                 _ => "an unknown kind",
@@ -196,6 +196,17 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Animation> {
     }
     animation.warnings = file.close()?;
     Ok(animation)
+}
+
+/// One of a rarer kind is sound as far as can be told, if its header and blocks are.
+pub(crate) fn read_unplayed(r: &mut Reader<'_>) -> Result<()> {
+    let file = File::open(r, b"J3D1")?;
+    // A BLS's sizes are whatever was in its converter's memory.
+    if file.is_cut() && file.kind != *b"bls1" {
+        return Err(file.cut());
+    }
+    file.check_whole()?;
+    file.close().map(drop)
 }
 
 /// Some converters write text over the offset, so a list that does not fit is no fault.

@@ -1,8 +1,9 @@
 //! What every J3D file is made of: a header, tagged blocks, name tables and padding.
 
+use super::suspects::Suspects;
 use crate::error::warn;
 use crate::limits::Budget;
-use crate::read::{Dialect, Pointer, Reader};
+use crate::read::{Count, Dialect, Pointer, Reader};
 use crate::{Error, Result, Span, Warning};
 
 const HEADER_SIZE: u64 = 0x20;
@@ -15,6 +16,7 @@ pub(super) struct File<'a> {
     pub(super) kind: [u8; 4],
     pub(super) warnings: Vec<Warning>,
     pub(super) budget: Budget,
+    pub(super) suspects: Suspects,
     declared_size: u64,
     /// The blocks that have not been read yet, each cut to the file.
     unread: Vec<([u8; 4], Span)>,
@@ -57,6 +59,7 @@ impl<'a> File<'a> {
             kind,
             warnings: Vec::new(),
             budget: Budget::for_input(whole.extent().len),
+            suspects: Suspects::default(),
             declared_size,
             lacks_blocks: unread.len() < count as usize,
             unread,
@@ -70,14 +73,12 @@ impl<'a> File<'a> {
 
     /// Fails if blocks were lost with the end of the file.
     pub(super) fn check_whole(&self) -> Result<()> {
+        if self.is_cut() && self.lacks_blocks { Err(self.cut()) } else { Ok(()) }
+    }
+
+    pub(super) fn cut(&self) -> Error {
         let (size, declared) = (self.whole.extent().end(), self.declared_size);
-        if self.is_cut() && self.lacks_blocks {
-            return Err(Error::malformed(
-                size,
-                format!("the file ends at {size} of {declared} bytes"),
-            ));
-        }
-        Ok(())
+        Error::malformed(size, format!("the file ends at {size} of {declared} bytes"))
     }
 
     pub(super) fn warn(&mut self, offset: u64, message: impl FnOnce() -> String) {
@@ -106,13 +107,61 @@ impl<'a> File<'a> {
             return Ok(None);
         };
         let (_, span) = self.unread.remove(place);
+        let earlier_warnings = self.warnings.len();
         let outcome = at(&self.whole, span.start).record(tag, |r| {
             read_block_header(r)?;
             let outcome = read(self, r, span);
             r.claim_padding(span);
             outcome
         });
-        outcome.map(Some)
+        let suspects = std::mem::take(&mut self.suspects);
+        if self.is_cut() {
+            return outcome.map(Some);
+        }
+        let is_odd = outcome.is_err() || self.warnings.len() > earlier_warnings;
+        let culprit = suspects.stray(self.whole.extent().end(), "the file");
+        match (outcome, culprit.or_else(|| suspects.culprit(span).filter(|_| is_odd))) {
+            (Err(error), culprit) => Err(culprit.unwrap_or(error)),
+            (Ok(value), culprit) => {
+                let own = &self.warnings[earlier_warnings..];
+                let is_new = |it: &Error| own.iter().all(|told| Some(told.offset) != it.offset());
+                if let Some(culprit) = culprit.filter(is_new) {
+                    // Before what follows from it.
+                    let effects = self.warnings.split_off(earlier_warnings);
+                    self.warn(culprit.offset().unwrap_or(0), || culprit.cause().to_owned());
+                    self.warnings.extend(effects);
+                }
+                Ok(Some(value))
+            }
+        }
+    }
+
+    /// A cursor at the `len` bytes that a field leads to. In a cut file, the end is at fault.
+    pub(super) fn reach<'r>(&self, r: &Reader<'r>, field: Pointer, len: u64) -> Result<Reader<'r>> {
+        let (Pointer { name, target, .. }, end) = (field, self.whole.extent().end());
+        if target + len > end && !self.is_cut() {
+            let cause = format!("{name} leads to {target:#x}, and the file ends at {end:#x}");
+            return Err(Error::malformed(field.at, cause));
+        }
+        Ok(at(r, target))
+    }
+
+    /// A cursor at the entry of item `index`, whose number in `entries` is `entry`.
+    pub(super) fn entry<'r>(
+        &self,
+        r: &Reader<'r>,
+        [entries, remap]: [Pointer; 2],
+        [index, entry]: [u16; 2],
+        size: u64,
+    ) -> Result<Reader<'r>> {
+        let target = entries.target + u64::from(entry) * size;
+        let field = match remap.unless_null().filter(|_| entry > 0) {
+            Some(remap) => {
+                Pointer { name: "entry", at: remap.target + 2 * u64::from(index), target }
+            }
+            None => Pointer { target, ..entries },
+        };
+        self.reach(r, field, size)
     }
 
     pub(super) fn required<T>(
@@ -191,6 +240,19 @@ pub(super) fn table<T>(
         (_, 0) => Err(Error::malformed(table.at, format!("{} is 0", table.name))),
         _ => r.follow(table)?.array(table.name, count as u64, stride, item),
     }
+}
+
+/// A [`table`] whose length a field gives.
+pub(super) fn counted_table<T>(
+    r: &Reader<'_>,
+    entries: Pointer,
+    count: Count,
+    stride: usize,
+    item: impl Fn(&mut Reader<'_>) -> Result<T> + Clone + 'static,
+) -> Result<Vec<T>> {
+    table(r, entries, count.value as usize, stride, item).map_err(|error| {
+        if error.offset() == Some(entries.target) { count.blame(&error) } else { error }
+    })
 }
 
 /// Each item's entry number. Without a table, every item has its own.

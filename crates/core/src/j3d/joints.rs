@@ -1,6 +1,6 @@
 //! JNT1: joints at rest.
 
-use super::blocks::{File, at, read_bounds, read_count, remap};
+use super::blocks::{File, read_bounds, read_count, remap};
 use crate::read::Reader;
 use crate::{Result, Span};
 
@@ -37,18 +37,19 @@ pub struct Joint {
 
 pub(super) fn read(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<Vec<Joint>> {
     let count = read_count(r)?;
-    let entries = r.pointer_from(block.start, "entries")?;
-    let order = r.pointer_from(block.start, "remap")?;
-    let names = r.pointer_from(block.start, "names")?;
+    let entries = file.suspects.table(r, block, "entries")?;
+    let numbers = file.suspects.table(r, block, "remap")?;
+    let names = file.suspects.table(r, block, "names")?;
+    file.suspects.counts(block, count, numbers, 2);
     // Read ahead, because the entries come first in the file and so outlive a cut.
-    let (order, names) = (remap(r, order, count), file.names(names));
+    let (order, names) = (remap(r, numbers, count), file.names(names));
     let mut joints = Vec::new();
     for index in 0..count {
         let entry = order.as_ref().map_or(index, |order| order[usize::from(index)]);
         let name = names.as_ref().ok().and_then(|names| names.get(usize::from(index)));
         let name = name.cloned().unwrap_or_else(|| format!("joint {index}"));
         file.budget.spend(ENTRY_SIZE, entries.at)?;
-        let r = &mut at(r, entries.target + u64::from(entry) * ENTRY_SIZE);
+        let r = &mut file.entry(r, [entries, numbers], [index, entry], ENTRY_SIZE)?;
         let joint = r.record("joints", |r| read_joint(r, name))?;
         r.trace.title(Some(index.into()), &joint.name);
         joints.push(joint);

@@ -196,14 +196,14 @@ pub(super) fn read(
     is_mat2: bool,
 ) -> Result<Vec<Material>> {
     let count = read_count(r)?;
-    let entries = r.pointer_from(block.start, "entries")?;
-    let order = r.pointer_from(block.start, "remap")?;
-    let name_table = r.pointer_from(block.start, "names")?;
+    let entries = file.suspects.table(r, block, "entries")?;
+    let numbers = file.suspects.table(r, block, "remap")?;
+    let name_table = file.suspects.table(r, block, "names")?;
     let mut tables = Tables { starts: [0; TABLES.len()], block, is_mat2 };
     r.record("table_offsets", |r| {
         for &(table, name, ..) in TABLES {
             if !(is_mat2 && matches!(table, Table::Indirect | Table::Ambient | Table::Light)) {
-                tables.starts[table as usize] = r.pointer_from(block.start, name)?.target;
+                tables.starts[table as usize] = file.suspects.table(r, block, name)?.target;
             }
         }
         Ok(())
@@ -212,7 +212,8 @@ pub(super) fn read(
     if [name_table.target, tables.starts[Table::Cull as usize]].contains(&tables.starts[0]) {
         tables.starts[Table::Indirect as usize] = 0;
     }
-    let (order, names) = (remap(r, order, count), file.names(name_table));
+    file.suspects.counts(block, count, numbers, 2);
+    let (order, names) = (remap(r, numbers, count), file.names(name_table));
     let mut resolver = Resolver { file, tables, reached: [0; TABLES.len()] };
     let entry_size = if is_mat2 { 0x138 } else { 0x14c };
     let mut materials = Vec::new();
@@ -221,7 +222,7 @@ pub(super) fn read(
         let name = names.as_ref().ok().and_then(|names| names.get(usize::from(index)));
         let name = name.cloned().unwrap_or_else(|| format!("material {index}"));
         resolver.file.budget.spend(entry_size, entries.at)?;
-        let r = &mut at(r, entries.target + u64::from(entry) * entry_size);
+        let r = &mut resolver.file.entry(r, [entries, numbers], [index, entry], entry_size)?;
         let mut material = r.record("materials", |r| read_entry(r, &mut resolver, name))?;
         r.trace.title(Some(index.into()), &material.name);
         let own = Index { table: Table::Indirect, value: Some(index), at: entries.at };

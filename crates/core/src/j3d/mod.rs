@@ -13,6 +13,7 @@ mod materials;
 pub(crate) mod model;
 mod shapes;
 mod skin;
+mod suspects;
 mod textures;
 mod track;
 mod track_tables;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::blocks::{File, at, read_bounds, read_count, remap};
+use super::blocks::{File, read_bounds, read_count, remap};
 use super::display_list::{self, Layout, Primitive};
 use super::vertices::{Arrays, list_length, read_attribute};
 use crate::read::{Pointer, Reader, name_of};
@@ -69,6 +69,7 @@ impl Shape {
 
 struct Tables<'a> {
     arrays: &'a Arrays,
+    block: Span,
     matrix_count: usize,
     attributes: Pointer,
     matrix_table: Pointer,
@@ -85,10 +86,11 @@ pub(super) fn read(
     matrix_count: usize,
 ) -> Result<Vec<Shape>> {
     let count = read_count(r)?;
-    let mut pointer = |name| r.pointer_from(block.start, name);
+    let mut pointer = |name| file.suspects.table(r, block, name);
     let (entries, order, names) = (pointer("entries")?, pointer("remap")?, pointer("names")?);
     let tables = Tables {
         arrays,
+        block,
         matrix_count,
         attributes: pointer("attribute_lists")?,
         matrix_table: pointer("matrix_table")?,
@@ -96,11 +98,12 @@ pub(super) fn read(
         matrix_records: pointer("matrix_records")?,
         draw_records: pointer("draw_records")?,
     };
+    file.suspects.counts(block, count, order, 2);
     file.names(names)?;
     let (mut shapes, mut vertices) = (Vec::new(), 0);
     for (index, entry) in remap(r, order, count)?.into_iter().enumerate() {
         file.budget.spend(16 * ENTRY_SIZE, entries.at)?;
-        let r = &mut at(r, entries.target + u64::from(entry) * ENTRY_SIZE);
+        let r = &mut file.entry(r, [entries, order], [index as u16, entry], ENTRY_SIZE)?;
         let shape = r.record("shapes", |r| read_shape(file, r, &tables, &mut vertices))?;
         if r.trace.is_on() {
             r.trace.title(Some(index), &format!("{} triangles", shape.triangle_count()));
@@ -111,10 +114,15 @@ pub(super) fn read(
 }
 
 /// Reads a u16 that counts in `unit`s from the start of `table`, and says where that leads.
-fn read_place(r: &mut Reader<'_>, name: &'static str, table: Pointer, unit: u64) -> Result<u64> {
-    let target = table.target + u64::from(r.u16(name)?) * unit;
+fn read_place(
+    r: &mut Reader<'_>,
+    name: &'static str,
+    table: Pointer,
+    unit: u64,
+) -> Result<Pointer> {
+    let (at, target) = (r.offset(), table.target + u64::from(r.u16(name)?) * unit);
     r.leads_to(Some(target));
-    Ok(target)
+    Ok(Pointer { name, at, target })
 }
 
 fn read_shape(
@@ -140,39 +148,47 @@ fn read_shape(
         })?;
     let mut shape = Shape { matrix_type, span: r.since(start), ..Shape::default() };
 
-    let list = &mut at(r, attributes);
+    let list = &mut file.reach(r, attributes, 8)?;
     let listed = list.array("attributes", list_length(list, 8)?, 8, |r| {
         let (attribute, storage) = (read_attribute(r)?, r.u32("storage")?);
         r.means(|| name_of(&["absent", "direct", "u8 index", "u16 index"], storage as usize));
         Ok((attribute, storage))
     })?;
-    let layout = Layout::new(listed, tables.arrays, attributes);
+    let layout = Layout::new(listed, tables.arrays, attributes.target);
     let Some(layout) = file.tolerate(layout, "the shape is left out")?.map(Rc::new) else {
         return Ok(shape);
     };
 
+    let room = tables.block.end().saturating_sub(draw_records.target) / 8;
+    if (1..groups.into()).contains(&room) && !file.is_cut() {
+        let cause = format!("group_count is {groups}, but the block has room for {room}");
+        return Err(Error::malformed(start + 2, cause));
+    }
     let bytes = file.whole.rest();
     let mut slots = [0; 10];
     for group in 0..u64::from(groups) {
         r.record("groups", |r| {
-            let record = &mut at(r, matrix_records + 8 * group);
+            let [matrix_record, draw_record] = [matrix_records, draw_records]
+                .map(|first| Pointer { target: first.target + 8 * group, ..first });
+            let record = &mut file.reach(r, matrix_record, 8)?;
             load_slots(file, record, tables, matrix_type, &mut slots)?;
-            let list = at(r, draw_records + 8 * group).record("draw_record", |r| {
+            let list = file.reach(r, draw_record, 8)?.record("draw_record", |r| {
                 let size = r.u32("size")?;
                 let start = tables.lists.target + u64::from(r.u32("offset")?);
                 r.leads_to(Some(start));
                 Ok(Span::new(start, size.into()))
             })?;
             let commands = &mut r.within(list);
-            file.budget.spend(commands.extent().len + 32, draw_records)?;
+            file.budget.spend(commands.extent().len + 32, draw_record.target)?;
+            if commands.extent() != list {
+                let cause = format!("a display list of {} bytes runs past the end", list.len);
+                let field = if list.start < file.whole.extent().end() { 0 } else { 4 };
+                let outcome = Err::<(), _>(Error::malformed(draw_record.target + field, cause));
+                file.tolerate(outcome, "what there is of it is drawn")?;
+            }
             let first = shape.primitives.len();
             let outcome = display_list::read_commands(commands, &layout, &mut shape);
             file.tolerate(outcome, "the rest of the display list is left out")?;
-            if commands.extent() != list {
-                let cause = format!("a display list of {} bytes runs past the end", list.len);
-                let outcome = Err::<(), _>(Error::malformed(draw_records + 8 * group, cause));
-                file.tolerate(outcome, "what there is of it is drawn")?;
-            }
             *vertices +=
                 shape.primitives[first..].iter().map(|it| u64::from(it.count)).sum::<u64>();
             limits::check_vertices(*vertices, commands.extent().start)?;
@@ -204,12 +220,16 @@ fn load_slots(
         r.leads_to(Some(first));
         Ok((single, count, first))
     })?;
-    let listed = at(r, first).array("slots", count.min(10).into(), 2, |r| {
-        let matrix = r.u16("draw_matrix")?;
-        if matrix == KEEP {
-            r.means(|| "as before");
-        }
-        Ok(matrix)
+    let (first, len) =
+        (Pointer { name: "first", at: start + 4, target: first }, count.min(10).into());
+    let listed = file.reach(r, first, 2 * len).and_then(|mut r| {
+        r.array("slots", len, 2, |r| {
+            let matrix = r.u16("draw_matrix")?;
+            if matrix == KEEP {
+                r.means(|| "as before");
+            }
+            Ok(matrix)
+        })
     });
     let matrices = match matrix_type {
         MULTI_MATRIX if count > 0 => listed?,

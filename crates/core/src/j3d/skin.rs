@@ -30,10 +30,10 @@ pub(super) struct Skin {
     pub(super) at: u64,
 }
 
-pub(super) fn read_envelopes(_: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<Skin> {
+pub(super) fn read_envelopes(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<Skin> {
     const MATRIX_SIZE: usize = 0x30;
     let count = read_count(r)?;
-    let mut pointer = |name| r.pointer_from(block.start, name);
+    let mut pointer = |name| file.suspects.table(r, block, name);
     let tables = [
         pointer("influence_counts")?,
         pointer("joints")?,
@@ -41,6 +41,7 @@ pub(super) fn read_envelopes(_: &mut File<'_>, r: &mut Reader<'_>, block: Span) 
         pointer("inverse_binds")?,
     ];
     let [counts, joints, weights, matrices] = tables;
+    file.suspects.counts(block, count, counts, 1);
     let counts = table(r, counts, count.into(), 1, |r| r.u8("count"))?;
     let total = counts.iter().map(|&count| usize::from(count)).sum();
     let joints = table(r, joints, total, 2, |r| r.u16("joint"))?;
@@ -59,13 +60,15 @@ pub(super) fn read_envelopes(_: &mut File<'_>, r: &mut Reader<'_>, block: Span) 
 }
 
 pub(super) fn read_draw_matrices(
-    _: &mut File<'_>,
+    file: &mut File<'_>,
     r: &mut Reader<'_>,
     block: Span,
 ) -> Result<(Vec<DrawMatrix>, u64)> {
-    let count = read_count(r)?.into();
-    let kinds = r.pointer_from(block.start, "kinds")?;
-    let indices = r.pointer_from(block.start, "indices")?;
+    let count = read_count(r)?;
+    let kinds = file.suspects.table(r, block, "kinds")?;
+    let indices = file.suspects.table(r, block, "indices")?;
+    file.suspects.counts(block, count, indices, 2);
+    let count = count.into();
     let kinds = table(r, kinds, count, 1, |r| r.choice("kind", &["joint", "envelope"]))?;
     let matrices = kinds.into_iter().zip(table(r, indices, count, 2, |r| r.u16("index"))?);
     let matrices = matrices.map(|(kind, index)| match kind {

@@ -1,11 +1,11 @@
 //! The one block of each kind of animation: entries whose tracks index pools of values.
 
-use super::blocks::{File, at, items_before_filler, table};
+use super::blocks::{File, at, counted_table, items_before_filler, table};
 use super::{
     Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
     TextureTrack, Track,
 };
-use crate::read::{Pointer, Reader};
+use crate::read::{Count, Pointer, Reader};
 use crate::{Error, Result, Span};
 
 #[rustfmt::skip]
@@ -213,11 +213,12 @@ fn read_joints(
     rotation_shift: u8,
     is_keyed: bool,
 ) -> Result<Vec<JointTracks>> {
-    let (count, lengths) = (r.u16("joint_count")?, read_lengths(r, TRANSFORM_POOLS)?);
+    let (count, lengths) =
+        (r.count("joint_count", Reader::u16)?, read_lengths(r, TRANSFORM_POOLS)?);
     let entries = r.pointer_from(base, "joints")?;
     let pools = read_pools(r, base, &TRANSFORM_POOLS, &lengths)?;
     let stride = if is_keyed { 0x36 } else { 0x24 };
-    let entries = table(r, entries, count.into(), stride, move |r| {
+    let entries = counted_table(r, entries, count, stride, move |r| {
         read_tracks(r, JOINT_TRACKS, &pools, is_keyed)
     })?;
     let joints = entries
@@ -232,7 +233,8 @@ fn read_tex_matrices(
     base: u64,
     rotation_shift: u8,
 ) -> Result<Vec<TexMatrixTracks>> {
-    let count = r.u16("track_triples")? / 3;
+    let (at, count) = (r.offset(), r.u16("track_triples")? / 3);
+    let field = Count { name: "a third of track_triples", at, value: count.into() };
     r.means(|| format!("{count} entries"));
     let lengths = read_lengths(r, TRANSFORM_POOLS)?;
     let mut pointer = |name| r.pointer_from(base, name);
@@ -244,7 +246,7 @@ fn read_tex_matrices(
     // Anything else here, junk included, is the basic formula.
     let maya = r.u32("formula")? == 1;
     r.means(|| if maya { "Maya" } else { "basic" });
-    let entries = table(r, entries, count.into(), 0x36, move |r| {
+    let entries = counted_table(r, entries, field, 0x36, move |r| {
         read_tracks(r, MATRIX_TRACKS, &pools, true)
     })?;
     let names = read_materials(file, bindings, count)?;
@@ -274,7 +276,7 @@ fn read_registers(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<
         "register_reds", "register_greens", "register_blues", "register_alphas", "konst_reds",
         "konst_greens", "konst_blues", "konst_alphas",
     ];
-    let counts = [r.u16("register_count")?, r.u16("konst_count")?];
+    let counts = [r.count("register_count", Reader::u16)?, r.count("konst_count", Reader::u16)?];
     let lengths = read_lengths(r, POOLS)?;
     let mut pair =
         |first, second| Ok([r.pointer_from(base, first)?, r.pointer_from(base, second)?]);
@@ -286,12 +288,12 @@ fn read_registers(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<
     for (n, target) in [ColourTarget::Register, ColourTarget::Konst].into_iter().enumerate() {
         let pools = pools[4 * n..][..4].to_vec();
         let targets = [&["C0", "C1", "C2", "no register"], &["K0", "K1", "K2", "K3"]][n];
-        let entries = table(r, entries[n], counts[n].into(), 0x1c, move |r| {
+        let entries = counted_table(r, entries[n], counts[n], 0x1c, move |r| {
             let entry =
                 (read_tracks(r, COLOUR_TRACKS, &pools, true)?, r.choice("target", targets)?);
             r.unused(3).and(Ok(entry))
         })?;
-        let names = read_materials(file, [indices[n], names[n]], counts[n])?;
+        let names = read_materials(file, [indices[n], names[n]], counts[n].value as u16)?;
         for ((stored, index), material) in entries.into_iter().zip(names) {
             colours.push(ColourTracks {
                 material,
@@ -309,14 +311,14 @@ fn read_material_colours(
     base: u64,
 ) -> Result<Vec<ColourTracks>> {
     const POOLS: [&str; 4] = ["reds", "greens", "blues", "alphas"];
-    let (count, lengths) = (r.u16("count")?, read_lengths(r, POOLS)?);
+    let (count, lengths) = (r.count("count", Reader::u16)?, read_lengths(r, POOLS)?);
     let mut pointer = |name| r.pointer_from(base, name);
     let (entries, bindings) = (pointer("entries")?, [pointer("materials")?, pointer("names")?]);
     let pools = read_pools(r, base, &POOLS, &lengths)?;
-    let entries = table(r, entries, count.into(), 0x18, move |r| {
+    let entries = counted_table(r, entries, count, 0x18, move |r| {
         read_tracks(r, COLOUR_TRACKS, &pools, true)
     })?;
-    let names = read_materials(file, bindings, count)?;
+    let names = read_materials(file, bindings, count.value as u16)?;
     let colours = entries.iter().zip(names).map(|(stored, material)| {
         Ok(ColourTracks {
             material,
@@ -328,15 +330,15 @@ fn read_material_colours(
 }
 
 fn read_textures(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<Vec<TextureTrack>> {
-    let (count, length) = (r.u16("count")?, r.u16("pool_length")?);
+    let (count, length) = (r.count("count", Reader::u16)?, r.u16("pool_length")?);
     let entries = r.pointer_from(base, "entries")?;
     let pool = read_pools(r, base, &["textures"], &[length])?[0];
     let bindings = [r.pointer_from(base, "materials")?, r.pointer_from(base, "names")?];
-    let entries = table(r, entries, count.into(), 8, move |r| {
+    let entries = counted_table(r, entries, count, 8, move |r| {
         let entry = (pool.read_track(r, "track", false)?, r.u8("map")?);
         r.unused(3).and(Ok(entry))
     })?;
-    let names = read_materials(file, bindings, count)?;
+    let names = read_materials(file, bindings, count.value as u16)?;
     let textures = entries.into_iter().zip(names).map(|((stored, map), material)| {
         Ok(TextureTrack { material, map, track: resolve(file, stored)? })
     });
@@ -344,9 +346,9 @@ fn read_textures(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<V
 }
 
 fn read_visibility(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result<Vec<Track>> {
-    let (count, length) = (r.u16("count")?, r.u16("pool_length")?);
+    let (count, length) = (r.count("count", Reader::u16)?, r.u16("pool_length")?);
     let entries = r.pointer_from(base, "shapes")?;
     let pool = read_pools(r, base, &["visibilities"], &[length])?[0];
-    let entries = table(r, entries, count.into(), 4, move |r| pool.read_track(r, "track", false))?;
+    let entries = counted_table(r, entries, count, 4, move |r| pool.read_track(r, "track", false))?;
     entries.into_iter().map(|stored| resolve(file, stored)).collect()
 }

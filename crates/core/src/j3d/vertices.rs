@@ -233,11 +233,11 @@ fn read_format(r: &mut Reader<'_>) -> Result<Format> {
     Ok(Format { attribute, count_code, kind, fraction_bits })
 }
 
-pub(super) fn read(_: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<Arrays> {
-    let formats = r.pointer_from(block.start, "formats")?;
+pub(super) fn read(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<Arrays> {
+    let formats = file.suspects.table(r, block, "formats")?;
     let mut starts = [0; ARRAYS.len()];
     for (start, (_, name)) in starts.iter_mut().zip(ARRAYS) {
-        *start = r.pointer_from(block.start, name)?.target;
+        *start = file.suspects.table(r, block, name)?.target;
     }
     let list = &mut r.follow(formats)?;
     let formats = list.array("formats", list_length(list, 16)?, 16, read_format)?;

@@ -33,4 +33,4 @@ pub use shapes::{
     BBox, Bezier, FaceColour, Faces, Mapping, Mesh, Off, Patch, Polyline, Quad, Skel, Space,
     Sphere, Vect,
 };
-pub use vertices::{Coordinates, Vertices};
+pub use vertices::{Coordinates, Far, Vertices};

@@ -35,7 +35,27 @@ pub struct Vertices {
     pub back_colours: Vec<f32>,
     /// s and t.
     pub texture: Vec<f32>,
+    /// The positions again, where they lie too far out for `positions` to keep their shape. Only
+    /// for x y z in text.
+    pub far: Option<Box<Far>>,
     pub(super) places: Places,
+}
+
+/// Positions as the sum of a precise origin and small offsets, as a survey's need to be.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Far {
+    /// The first position.
+    pub origin: [f64; 3],
+    /// From there to each.
+    pub offsets: Vec<[f32; 3]>,
+}
+
+impl Far {
+    /// Whether an `f32` is too coarse for something of this size, at this distance from the origin.
+    pub fn is_needed(size: f32, distance: f32) -> bool {
+        distance > size * if distance < 1e5 { 1000.0 } else { 16.0 }
+    }
 }
 
 impl Vertices {

@@ -12,7 +12,62 @@ fn list_cut_short(name: &str, start: u64, count: u64, stride: usize, remain: u64
     Error::malformed(start, cause)
 }
 
+/// A count field. It remembers where it was read, because that is where a bad one is at fault.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Count {
+    pub(crate) name: &'static str,
+    pub(crate) at: u64,
+    pub(crate) value: u64,
+}
+
+impl Count {
+    /// Moves the fault of a list that does not fit to this field.
+    #[cold]
+    pub(crate) fn blame(self, error: &Error) -> Error {
+        let Self { name, at, value } = self;
+        let cause = format!("{name} is {value}, or the file is cut short: {}", error.cause());
+        Error::malformed(at, cause)
+    }
+
+    /// Runs `read`, which takes this many items of `stride` bytes from `r`.
+    #[inline(always)]
+    pub(crate) fn items<'a, T>(
+        self,
+        r: &mut Reader<'a>,
+        stride: usize,
+        read: impl FnOnce(&mut Reader<'a>) -> Result<T>,
+    ) -> Result<T> {
+        let remain = r.rest().len() as u64;
+        read(r).map_err(|error| match self.value.saturating_mul(stride as u64) > remain {
+            true => self.blame(&error),
+            false => error,
+        })
+    }
+}
+
 impl<'a> Reader<'a> {
+    /// A count, as `read` reads it.
+    #[inline(always)]
+    pub(crate) fn count<T: Into<u64>>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&mut Self, &'static str) -> Result<T>,
+    ) -> Result<Count> {
+        Ok(Count { name, at: self.offset(), value: read(self, name)?.into() })
+    }
+
+    /// An [`array`](Self::array) whose length a field gives.
+    #[inline(always)]
+    pub(crate) fn array_of<T>(
+        &mut self,
+        name: &'static str,
+        count: Count,
+        stride: usize,
+        item: impl Fn(&mut Reader<'_>) -> Result<T> + Clone + 'static,
+    ) -> Result<Vec<T>> {
+        count.items(self, stride, |r| r.array(name, count.value, stride, item))
+    }
+
     /// `count` items of `stride` bytes each. The count is checked before anything is allocated.
     #[inline(always)]
     pub(crate) fn array<T>(

@@ -6,6 +6,7 @@ mod padding;
 mod reader;
 mod values;
 
+pub(crate) use lists::Count;
 pub(crate) use reader::{Pointer, Reader, name_of};
 
 pub(crate) use crate::dissect::Trace;

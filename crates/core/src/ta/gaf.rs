@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::gaf_pixels::{self, Encoding};
 use crate::limits::{self, Budget};
-use crate::read::{Input, Pointer, Reader};
+use crate::read::{Count, Input, Pointer, Reader};
 use crate::{Error, Image, Result, Source, Span};
 
 const VERSION: u32 = 0x0001_0100;
@@ -51,8 +51,8 @@ pub struct Slot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Frame {
-    /// The picture. Sub-frames are painted into it and clipped to it, and where it is
-    /// transparent its indices hold the frame's key.
+    /// The picture. Sub-frames are painted into it, and it grows to hold those that overhang.
+    /// Where it is transparent its indices hold the frame's key.
     pub image: Image,
     /// Drawn at a point, the picture's top-left pixel lands at that point less the anchor.
     pub anchor: [i16; 2],
@@ -126,8 +126,8 @@ fn read_index(
     let (version, count) =
         input.window(Span::new(0, HEADER_SIZE), |r| r.record("header", read_header))?;
     let is_true_colour = version == VERSION_TA3D;
-    let pointers = input.window(Span::new(HEADER_SIZE, 4 * count), |r| {
-        r.array("sequence_offsets", count, 4, |r| r.pointer("sequence_offset"))
+    let pointers = input.window(Span::new(HEADER_SIZE, 4 * count.value), |r| {
+        r.array_of("sequence_offsets", count, 4, |r| r.pointer("sequence_offset"))
     })?;
     let mut budget = Budget::for_input(input.source.size());
     let mut sequences = Vec::with_capacity(pointers.len());
@@ -143,7 +143,7 @@ fn read_index(
     Ok(Gaf { sequences, is_true_colour })
 }
 
-fn read_header(r: &mut Reader<'_>) -> Result<(u32, u64)> {
+fn read_header(r: &mut Reader<'_>) -> Result<(u32, Count)> {
     let version = r.u32("version")?;
     r.means(|| format!("{version:#010x}"));
     // The game does not check it, and two of its own files say 0.
@@ -151,23 +151,23 @@ fn read_header(r: &mut Reader<'_>) -> Result<(u32, u64)> {
         let cause = format!("version is {version:#010x}, not {VERSION:#010x}: this is not a GAF");
         return Err(Error::unsupported(0, cause));
     }
-    let count = r.u32("sequence_count")? & 0xffff;
+    let count = r.count("sequence_count", |r, name| Ok(r.u32(name)? & 0xffff))?;
     r.u32("reserved")?;
-    Ok((version, count.into()))
+    Ok((version, count))
 }
 
 fn read_sequence(input: Input<'_>, pointer: Pointer) -> Result<Sequence> {
     let (count, name) = input.follow(pointer, SEQUENCE_SIZE, |r| {
         r.record("header", |r| {
-            let count = u64::from(r.u16("frame_count")?);
+            let count = r.count("frame_count", Reader::u16)?;
             r.u16("loop")?;
             r.u32("reserved")?;
             Ok((count, r.padded_str("name", 32)?))
         })
     })?;
     let span = Span::new(pointer.target, SEQUENCE_SIZE);
-    let slots = input.window(Span::new(span.end(), count * SLOT_SIZE as u64), |r| {
-        r.array("slots", count, SLOT_SIZE, |r| {
+    let slots = input.window(Span::new(span.end(), count.value * SLOT_SIZE as u64), |r| {
+        r.array_of("slots", count, SLOT_SIZE, |r| {
             let Pointer { at, target, .. } = r.pointer("frame_offset")?;
             let duration = r.u32("duration")? as u16;
             r.means(|| format!("{duration} ticks of 1/30 s"));
@@ -177,14 +177,15 @@ fn read_sequence(input: Input<'_>, pointer: Pointer) -> Result<Sequence> {
     Ok(Sequence { name, slots, span })
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct FrameHeader {
     pub(super) at: u64,
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) anchor: [i16; 2],
     pub(super) key: u8,
-    encoding: u8,
-    subframes: u8,
+    pub(super) encoding: u8,
+    pub(super) subframes: u8,
     pub(super) data: Pointer,
 }
 
@@ -249,35 +250,48 @@ impl Frames {
             let header = input.follow(pointer, FRAME_SIZE, |r| {
                 r.record("header", |r| read_frame_header(r, self.is_true_colour))
             })?;
-            let pixels = limits::check_image(header.width, header.height, header.at)? as u64;
-            self.pixels_in_slot += pixels;
-            self.pixels_in_all += pixels;
-            check_pixels(self.pixels_in_slot, limits::PIXELS, header.at)?;
-            check_pixels(self.pixels_in_all, limits::FILE_BYTES, header.at)?;
-            let image = self.read_image(input, &header, depth)?;
-            let FrameHeader { anchor, encoding, subframes, .. } = header;
+            self.count_pixels(&header)?;
+            let (image, anchor) = match header.subframes {
+                0 => (self.read_image(input, &header)?, header.anchor),
+                _ => self.read_parts(input, &header, depth)?,
+            };
+            let FrameHeader { encoding, subframes, .. } = header;
             Ok(Frame { image, anchor, encoding, subframes })
         })
     }
 
-    fn read_image(
+    fn count_pixels(&mut self, header: &FrameHeader) -> Result<()> {
+        let pixels = limits::check_image(header.width, header.height, header.at)? as u64;
+        self.pixels_in_slot += pixels;
+        self.pixels_in_all += pixels;
+        check_pixels(self.pixels_in_slot, limits::PIXELS, header.at)?;
+        check_pixels(self.pixels_in_all, limits::FILE_BYTES, header.at)
+    }
+
+    /// The picture and its anchor. The game draws each part whole, wherever the frame's edges are.
+    fn read_parts(
         &mut self,
         input: Input<'_>,
         header: &FrameHeader,
         depth: usize,
-    ) -> Result<Image> {
-        if header.subframes > 0 {
-            let count = u64::from(header.subframes);
-            let pointers = input.follow(header.data, 4 * count, |r| {
-                r.array("subframe_offsets", count, 4, |r| r.pointer("subframe_offset"))
-            })?;
-            let mut canvas = gaf_pixels::blank(header);
-            for pointer in pointers {
-                let part = self.read(input, pointer, depth + 1)?;
-                gaf_pixels::paint(&mut canvas, header, &part)?;
-            }
-            return Ok(canvas);
+    ) -> Result<(Image, [i16; 2])> {
+        let value = u64::from(header.subframes);
+        let count = Count { name: "subframe_count", at: header.at + 10, value };
+        let pointers = input.follow(header.data, 4 * value, |r| {
+            r.array_of("subframe_offsets", count, 4, |r| r.pointer("subframe_offset"))
+        })?;
+        let parts = pointers.into_iter().map(|pointer| self.read(input, pointer, depth + 1));
+        let parts = parts.collect::<Result<Vec<_>>>()?;
+        let whole = parts.iter().fold(*header, FrameHeader::grown_to_hold);
+        if (whole.width, whole.height) != (header.width, header.height) {
+            self.count_pixels(&whole)?;
         }
+        let mut canvas = gaf_pixels::blank(&whole);
+        parts.iter().try_for_each(|part| gaf_pixels::paint(&mut canvas, &whole, part))?;
+        Ok((canvas, whole.anchor))
+    }
+
+    fn read_image(&mut self, input: Input<'_>, header: &FrameHeader) -> Result<Image> {
         if header.width == 0 || header.height == 0 {
             return Ok(gaf_pixels::blank(header));
         }

@@ -46,6 +46,26 @@ impl FrameHeader {
         self.width as usize * self.height as usize
     }
 
+    pub(super) fn grown_to_hold(self, part: &Frame) -> Self {
+        let (width, height) = (part.image.width, part.image.height);
+        if width == 0 || height == 0 {
+            return self;
+        } else if self.width == 0 || self.height == 0 {
+            return Self { width, height, anchor: part.anchor, ..self };
+        }
+        let anchor = [0, 1].map(|axis| self.anchor[axis].max(part.anchor[axis]));
+        let side = |axis: usize, own: u32, other: u32| {
+            let shift = |from: i16| u32::from(anchor[axis].abs_diff(from));
+            (own + shift(self.anchor[axis])).max(other + shift(part.anchor[axis]))
+        };
+        Self {
+            width: side(0, self.width, width),
+            height: side(1, self.height, height),
+            anchor,
+            ..self
+        }
+    }
+
     fn image(&self, pixels: Pixels) -> Image {
         Image { width: self.width, height: self.height, pixels }
     }

@@ -25,6 +25,13 @@ impl Palette {
     }
 }
 
+/// The game's own `guipal.pcx` is a palette. A PCX never has so many bytes of 0 so evenly spread.
+pub(crate) fn passes_for_pcx(name: &str, head: &[u8]) -> bool {
+    head.len() as u64 == FILE_SIZE
+        && name.to_ascii_lowercase().ends_with(".pcx")
+        && head.as_chunks::<4>().0.iter().all(|colour| colour[3] == 0)
+}
+
 pub(crate) fn read(r: &mut Reader<'_>) -> Result<Palette> {
     let palette = read_colours(r, 4)?;
     if !r.rest().is_empty() {

@@ -9,7 +9,7 @@ use super::{Corners, Model, Piece, Primitive};
 use crate::dissect::Field;
 use crate::error::warn;
 use crate::limits::{self, Budget};
-use crate::read::{Pointer, Reader, Trace};
+use crate::read::{Count, Pointer, Reader, Trace};
 use crate::{Error, Result, Span, Warning};
 
 const PIECE_SIZE: u64 = 52;
@@ -46,6 +46,27 @@ struct Header {
     primitives: Pointer,
     sibling: Pointer,
     child: Pointer,
+}
+
+impl Header {
+    /// A primitive that lies over another part of the model is none, and the count is at fault.
+    #[cold]
+    fn explain(&self, error: Error, count: Count, failed: usize) -> Error {
+        let read =
+            Span::new(self.primitives.target + 1, ((failed + 1) * PRIMITIVE_SIZE) as u64 - 1);
+        let vertices = Some(self.vertices).filter(|_| self.vertex_count > 0);
+        let mut others = [self.name, self.sibling, self.child].into_iter().chain(vertices);
+        match others.find(|it| read.contains(it.target)).filter(|_| failed > 0) {
+            Some(Pointer { name, target, .. }) => {
+                let cause = format!(
+                    "{} is {}, so the primitives run into what {name} leads to at {target:#x}",
+                    count.name, count.value
+                );
+                Error::malformed(count.at, cause)
+            }
+            None => error,
+        }
+    }
 }
 
 #[inline(always)]
@@ -125,10 +146,13 @@ fn records(stored: &[u8], start: u64) -> impl Iterator<Item = Result<PrimitiveRe
 
 /// The offset of an empty list can be anything, so it is not followed.
 #[inline(always)]
-fn read_corners<'a>(file: &Reader<'a>, at: Pointer, count: u64) -> Result<&'a [u8]> {
-    match count {
+fn read_corners<'a>(file: &Reader<'a>, record: &PrimitiveRecord) -> Result<&'a [u8]> {
+    let count = Count { name: "corner_count", at: record.start + 4, value: record.corner_count };
+    match count.value {
         0 => Ok(&[]),
-        _ => file.follow(at)?.take_list("corners", count, 2, |r| r.u16("vertex").map(drop)),
+        len => count.items(&mut file.follow(record.corners)?, 2, |r| {
+            r.take_list("corners", len, 2, |r| r.u16("vertex").map(drop))
+        }),
     }
 }
 
@@ -148,7 +172,7 @@ fn show_corners(file: &Reader<'_>, records: impl Iterator<Item = Result<Primitiv
     file.trace.group("corner_lists", || {
         for (index, record) in (0..).zip(records.flatten()) {
             let count = record.corner_count;
-            let Ok(stored @ [_, ..]) = read_corners(file, record.corners, count) else { continue };
+            let Ok(stored @ [_, ..]) = read_corners(file, &record) else { continue };
             file.trace.amend(|field| {
                 field.index = Some(index);
                 if count <= 16 {
@@ -261,14 +285,16 @@ impl<'a> Parser<'a> {
         }
         self.budget.spend(PIECE_SIZE + name_span.len, span.start)?;
 
-        let (at, count) = (header.vertices, header.vertex_count);
+        let count = Count { name: "vertex_count", at: span.start + 4, value: header.vertex_count };
+        let at = header.vertices;
         let stored = self.list("vertices", at, count, VERTEX_SIZE, |r| read_vector(r).map(drop))?;
         let vertices: Vec<_> = (stored.as_chunks::<VERTEX_SIZE>().0.iter())
             .map(|bytes| read_vector(&mut Reader::untraced(bytes)).unwrap_or_default())
             .collect();
         let (at, count) = (header.primitives, header.primitive_count);
+        let field = Count { name: "primitive_count", at: span.start + 8, value: count };
         let stored =
-            self.list("primitives", at, count, PRIMITIVE_SIZE, |r| read_primitive(r).map(drop))?;
+            self.list("primitives", at, field, PRIMITIVE_SIZE, |r| read_primitive(r).map(drop))?;
         let mut primitives = Vec::with_capacity(count as usize);
         let outcome = records(stored, at.target).try_for_each(|record| {
             primitives.push(self.resolve(primitives.len(), &record?, vertices.len(), &name)?);
@@ -278,7 +304,7 @@ impl<'a> Parser<'a> {
             // With the face that failed, if one did.
             show_corners(&self.file, records(stored, at.target).take(primitives.len() + 1));
         }
-        outcome?;
+        outcome.map_err(|error| header.explain(error, field, primitives.len()))?;
 
         if !(-1..count as i64).contains(&header.selection.into()) && count > 0 {
             warn(&mut self.warnings, span.start + 12, || {
@@ -314,14 +340,15 @@ impl<'a> Parser<'a> {
         &mut self,
         name: &'static str,
         pointer: Pointer,
-        count: u64,
+        count: Count,
         stride: usize,
         item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
     ) -> Result<&'a [u8]> {
-        if count == 0 {
+        if count.value == 0 {
             return Ok(&[]);
         }
-        let bytes = self.file.follow(pointer)?.take_list(name, count, stride, item)?;
+        let list = &mut self.file.follow(pointer)?;
+        let bytes = count.items(list, stride, |r| r.take_list(name, count.value, stride, item))?;
         self.budget.spend(bytes.len() as u64, pointer.at)?;
         Ok(bytes)
     }
@@ -334,7 +361,7 @@ impl<'a> Parser<'a> {
         vertex_count: usize,
         piece: &str,
     ) -> Result<Primitive> {
-        let stored = read_corners(&self.file.quiet(), record.corners, record.corner_count)?;
+        let stored = read_corners(&self.file.quiet(), record)?;
         self.budget.spend(stored.len() as u64, record.corners.at)?;
         let corners = Corners::from_le_bytes(stored);
         let corners_span = Span::new(record.corners.target, 2 * record.corner_count);

@@ -142,9 +142,13 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
         }
         match outcome {
             Err(error) if error.kind() == crate::ErrorKind::Limit => return Err(error),
-            Err(error) => warn(&mut chunks.warnings, error.offset().unwrap_or(records.at), || {
-                format!("the {} chunk is left out: {}", tag.escape_ascii(), error.cause())
-            }),
+            Err(error) => {
+                // Records that do not fit are the fault of their count, which is before the offset.
+                let at = error.offset().filter(|&at| at != room.start).unwrap_or(records.at - 4);
+                warn(&mut chunks.warnings, at, || {
+                    format!("the {} chunk is left out: {}", tag.escape_ascii(), error.cause())
+                });
+            }
             Ok(()) => {}
         }
     }

@@ -184,3 +184,13 @@ fn one_frame_repeated_without_end_is_refused() {
     let gaf = Gaf::parse(&bytes).unwrap();
     assert_error(&gaf.frames(&bytes, &gaf.sequences[0]).unwrap_err(), Limit, "67108864 pixels");
 }
+
+#[test]
+fn a_key_of_0xff_scrambles_nothing_unless_the_packer_thought_it_did() {
+    let packer = Hpi::new().file("f", "words", Method::Lz77);
+    for bytes in [patched(packer.to_bytes(), 12, 0xff), packer.key(0xff).to_bytes()] {
+        assert_eq!(dissect(Format::Hpi, &bytes).unclaimed(), []);
+        let archive = Format::Hpi.open_archive(Rc::new(bytes)).unwrap();
+        assert_eq!(*archive.contents(&archive.members[0]).unwrap().read_all().unwrap(), *b"words");
+    }
+}

@@ -1,6 +1,7 @@
 //! The parsers, against the corpus, hand-laid bytes and seeded damage.
 
 mod bad_input;
+mod blame;
 mod containers;
 mod corpus;
 mod definitions;

@@ -98,11 +98,10 @@ fn damage_is_named_at_its_offset() {
         (error.kind(), error.offset().unwrap())
     };
     assert_eq!(fault(0, 0x3000), (ErrorKind::Unsupported, 0));
-    assert_eq!(fault(8, 0), (ErrorKind::Malformed, 4));
-    assert_eq!(fault(8, u32::MAX), (ErrorKind::Limit, 4));
+    assert_eq!(fault(8, 0), (ErrorKind::Malformed, 8));
+    assert_eq!(fault(8, u32::MAX), (ErrorKind::Limit, 8));
     assert_eq!(fault(16, 1 << 30), (ErrorKind::Malformed, 16));
-    // The tiles follow the header, 6 numbers padded to 16 bytes, and 24 cells.
-    assert_eq!(fault(24, u32::MAX), (ErrorKind::Malformed, 64 + 16 + 96));
+    assert_eq!(fault(24, u32::MAX), (ErrorKind::Malformed, 24));
 
     let warned = |at, value| {
         let map = Map::parse_tnt(&patched(small().tnt(), at, value)).unwrap();

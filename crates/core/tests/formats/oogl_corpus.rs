@@ -12,8 +12,11 @@ use serde_json::Value;
 use crate::oogl_properties::examine;
 
 /// Refused by Geomview, and read by us with a warning.
-const LENIENT: [&str; 2] =
-    ["refused/appearance_unknown_word.oogl", "refused/mesh_binary_little_endian.mesh"];
+const LENIENT: [&str; 3] = [
+    "refused/off_ncoff.off",
+    "refused/appearance_unknown_word.oogl",
+    "refused/mesh_binary_little_endian.mesh",
+];
 /// Its commas could be decimal ones.
 const STRICT: &str = "made/quirks/mesh_num_commas_inside_vertex.mesh";
 

@@ -20,7 +20,7 @@ fn errors_give_the_line_the_column_and_the_remedy() {
     let cases = [
         ("uCMESH 1 1", (1, 1), "write CuMESH"),
         ("# a\n  vuMESH 1 1", (2, 3), "write uvMESH"),
-        ("NCOFF 0 0 0", (1, 1), "write CNOFF"),
+        ("NCQUAD 0 0 0", (1, 1), "write CNQUAD"),
         ("cmesh 1 1", (1, 1), "write CMESH"),
         ("Z4MESH 1 1 0", (1, 1), "both Z and 4"),
         ("4ZMESH 1 1 0", (1, 1), "both Z and 4"),
@@ -45,6 +45,13 @@ fn errors_give_the_line_the_column_and_the_remedy() {
         ("OFF 1 1 0 0 0 0\n1 1", (2, 3), "index 1 is not one of the 1 vertices"),
         ("OFF 1 2 0 0 0 0\n1 0", (2, 4), "promises 2 faces, but 1 was found"),
         ("OFF 1 2 0 0 0 0\n1 0 4 0 0 0 0", (2, 5), "a line of its own"),
+        ("MESH 2 2\n0 0 0\n1 0\n0 1 0\n1 1 0", (3, 1), "has 2 numbers, where the others have 3"),
+        ("MESH 2 2\n0 0\n1 0 0\n0 1 0\n1 1 0", (2, 1), "has 2 numbers"),
+        ("MESH 2 2\n0 0 0\n1 0 0 9\n0 1 0\n1 1 0", (3, 1), "has 4 numbers"),
+        ("ZMESH 3 3\n0 0 0\n1 0\n0 1 0", (3, 1), "has 2 numbers"),
+        ("UMESH 3 1\n0 0 0 0 0 0\n1 0 0 0\n2 0 0 0 0 0", (3, 1), "has 4 numbers"),
+        ("OFF 4 1 0\n0 0 0\n1 0\n0 1 0\n0 0 1\n3 1 2 3", (3, 1), "has 2 numbers"),
+        ("(progn (geometry a {}", (1, 22), "the ) that closes"),
         ("QUAD 0 0 0", (1, 11), "each quadrilateral needs four"),
         ("VECT 1 4 0 3 0", (1, 12), "add up to 3, but the header promises 4"),
         ("BEZ113 0 0 0", (1, 13), "middle of patch 0, which needs 12"),
@@ -228,4 +235,61 @@ fn a_script_shows_what_it_leaves_on_the_stage() {
     assert_eq!(object.label.as_deref(), Some("a"));
     assert_eq!(inst.transform.as_ref().unwrap().matrix[10..], [2., 0., 6., 0., 0., 1.]);
     assert_eq!(inst.child.as_ref().unwrap().geometry, Geometry::Link(Link::Handle("ball".into())));
+}
+
+#[test]
+fn other_programs_offs_give_the_clean_files_vertices() {
+    let file = |start: &str, tail: fn(usize) -> &'static str| {
+        let points = ["0 0 0", "2 0 0", "0 3 0"].iter().enumerate();
+        let lines = points.map(|(index, point)| format!("{point} {}\n", tail(index)));
+        let text = format!("{start}\n3 1 3\n{}3 0 1 2\n", lines.collect::<String>());
+        assert_eq!(Format::detect("a", &text.clone().into_bytes()), Ok(Format::Off), "{text}");
+        let document = Document::parse_as(text.as_bytes(), Expected::Off).unwrap();
+        assert_eq!(examine(Format::Off, text.as_bytes(), &text), None);
+        let Geometry::Off(off) = document.root.geometry else { panic!() };
+        assert_eq!(off.vertices.positions, [0., 0., 0., 2., 0., 0., 0., 3., 0.], "{text}");
+        assert_eq!(off.faces.corners(0), [0, 1, 2], "{text}");
+        let first = |values: Vec<f32>, len| values.into_iter().take(len).collect::<Vec<_>>();
+        (first(off.vertices.normals, 3), first(off.vertices.colours, 4))
+    };
+    let (down, blue) = (vec![0., -1., 0.], vec![0., 0., 1., 1.]);
+    assert_eq!(file("3", |_| ""), (vec![], vec![]));
+    assert_eq!(file("OFF", |_| "7.5"), (vec![], vec![]));
+    assert_eq!(file("OFF", |_| "1 2 3 4 5"), (vec![], vec![]));
+    assert_eq!(file("OFF", |_| "-4 900 3"), (vec![], vec![]));
+    assert_eq!(file("OFF", |_| "0 -1 0"), (down.clone(), vec![]));
+    assert_eq!(file("NOFF", |_| "0 -1 0 7.5"), (down.clone(), vec![]));
+    assert_eq!(file("COFF", |_| "0 0 255 255 7.5"), (vec![], blue.clone()));
+    for keyword in ["CNOFF", "NCOFF"] {
+        assert_eq!(file(keyword, |_| "0 0 255 255 0 -1 0"), (down.clone(), blue.clone()));
+        assert_eq!(file(keyword, |_| "0 -1 0 0 0 255 255"), (down.clone(), blue.clone()));
+    }
+    assert_eq!(file("CNOFF", |_| "0 0 255 255 0 0 1"), (vec![0., 0., 1.], blue));
+
+    let flat = Document::parse_as(b"2\n3 1 3\n0 0\n2 0\n0 3\n3 0 1 2\n", Expected::Off).unwrap();
+    let Geometry::Off(flat) = flat.root.geometry else { panic!() };
+    assert_eq!(flat.vertices.position(2), [0., 3.]);
+}
+
+#[test]
+fn free_format_is_not_taken_for_a_ragged_line() {
+    let broken = off("OFF 5 1 0\n0 0 0\n1 0\n0\n0 1 0\n0 0 1\n1 1 1 3 0 1 2");
+    assert_eq!(broken.vertices.position(4), [1., 1., 1.]);
+    let wider = mesh(b"MESH 2 1\n0 0 0 9\n1 2 3 9\n");
+    assert_eq!(wider.vertices.position(1), [1., 2., 3.]);
+}
+
+#[test]
+fn a_surveys_coordinates_keep_their_last_digits() {
+    let vertices = off("OFF 2 0 0\n512340.10 5123450.10 7\n512340.35 5123450.225 7.5\n").vertices;
+    let far = vertices.far.unwrap();
+    assert_eq!((far.origin, far.offsets[1]), ([512340.10, 5123450.10, 7.], [0.25, 0.125, 0.5]));
+    assert_eq!(off("OFF 2 0 0\n100 0 0\n101 0 0\n").vertices.far, None);
+}
+
+#[test]
+fn a_progn_that_is_never_closed_shows_its_objects() {
+    let document = parse("( progn\n(new-geometry \"a\" { SPHERE 1 0 0 0 })\n");
+    let Geometry::List(shown) = &document.root.geometry else { panic!() };
+    assert_eq!((shown[0].geometry.kind(), document.warnings.len()), ("SPHERE", 1));
 }

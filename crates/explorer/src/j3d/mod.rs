@@ -172,6 +172,7 @@ pub(crate) fn load_texture(file: &File) -> Result<Asset> {
     let mut asset = gallery(file, levels.collect())?;
     (asset.info.width, asset.info.height) = (Some(texture.width), Some(texture.height));
     asset.info.texture_format = Some(texture.format_name());
+    asset.notices.extend(texture.warnings.iter().map(Notice::from));
     Ok(asset)
 }
 

@@ -102,6 +102,11 @@ impl<'a> Keyword<'a> {
         self.has(b'U') || self.prefix.starts_with(b"ST") || self.suffix.ends_with(b"_ST")
     }
 
+    /// MeshLab's `NCOFF`, which has the colour before the normal.
+    pub(super) fn is_colour_first(&self) -> bool {
+        self.kind == Kind::Off && matches!(self.prefix, b"NC" | b"STNC")
+    }
+
     fn has_four(&self) -> bool {
         self.has(b'4') || self.kind == Kind::Mesh && self.has(b'H')
     }
@@ -135,7 +140,7 @@ impl<'a> Keyword<'a> {
         if self.kind != Kind::Bezier && self.count_after(b'C').max(self.count_after(b'D')) > 2 {
             return Some(format!("{text} has more than two colours after {stem}"));
         }
-        if self.allowed.iter().fold(self.prefix, skip).is_empty() {
+        if self.allowed.iter().fold(self.prefix, skip).is_empty() || self.is_colour_first() {
             return None;
         }
         let (mut left, mut sorted) =

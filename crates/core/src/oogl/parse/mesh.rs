@@ -87,9 +87,29 @@ fn is_little_endian(t: &Text<'_>, numbers: usize) -> bool {
         && end(Encoding::LittleEndian).is_some_and(|t| t.is_at_end_of_object())
 }
 
+/// Where each vertex has a line, with more numbers than any reading wants.
+fn with_spare_columns(
+    t: &Text<'_>,
+    cx: &mut Context,
+    readings: &[Columns],
+    count: u64,
+) -> Option<Vec<Columns>> {
+    let on_line = if t.is_binary() || count < 2 { 0 } else { t.columns() };
+    let widest = *readings.iter().max_by_key(|it| it.len())?;
+    let spare = on_line.checked_sub(widest.len()).filter(|&it| it > 0 && widest.position > 1)?;
+    t.has_lines(count, on_line).then_some(())?;
+    cx.warn(t.offset(), || {
+        format!(
+            "vertices have {on_line} numbers, {spare} more than the keyword says, which are unused"
+        )
+    });
+    Some(vec![Columns { spare, ..widest }])
+}
+
 pub(super) fn read(t: &mut Text<'_>, cx: &mut Context, keyword: &Keyword<'_>) -> Result<Geometry> {
     let header = Header::read(t, cx, keyword)?;
     let readings = header.readings(t);
+    let readings = with_spare_columns(t, cx, &readings, header.count).unwrap_or(readings);
     let mut attempts =
         readings.iter().map(|&columns| (columns, Attempt::new(t, columns, header.count)));
     let attempt = match attempts.find(|(_, attempt)| readings.len() == 1 || attempt.is_exact()) {
@@ -152,6 +172,9 @@ pub(super) fn stream(input: Input<'_>) -> Result<Option<Document>> {
         if builder.found() == before {
             return Ok(None);
         }
+    }
+    if builder.is_far() {
+        return Ok(None);
     }
     let end = builder.end();
     let tail = input.source.read(Span::new(end, 64))?;

@@ -3,6 +3,7 @@
 mod block;
 mod discgrp;
 mod faces;
+mod far;
 mod faults;
 mod instances;
 mod keyword;
@@ -11,6 +12,8 @@ mod looks;
 mod mesh;
 mod number;
 mod off;
+mod off_columns;
+mod ragged;
 mod runs;
 mod script;
 pub(crate) mod sniff;

@@ -3,7 +3,7 @@
 use super::faces::{self, Style};
 use super::text::{Encoding, Text};
 use super::vertex_list::{self, Columns};
-use super::{Context, Keyword, number};
+use super::{Context, Keyword, MOST_DIMENSIONS, number, off_columns};
 use crate::Result;
 use crate::oogl::{Coordinates, Faces, Geometry, Off, Vertices};
 
@@ -36,34 +36,10 @@ impl Plan {
     }
 
     /// Whether the vertices have a line each, with other columns than the keyword says.
-    fn by_columns(&self, t: &Text<'_>, promises_colour: bool) -> Option<Self> {
-        let (on_line, promised) = (t.columns(), self.columns);
-        if self.vertices == 0 || on_line == promised.len() || promised.has_back_colour {
-            return None;
-        }
-        let extra = on_line.checked_sub(promised.position)?;
-        let texture = if matches!(extra, 2 | 5 | 6 | 8 | 9) { promised.texture } else { 0 };
-        let (has_normal, colour) = match extra - texture {
-            0 => (false, 0),
-            3 if promised.has_normal && (!promises_colour || has_unit_normal(t, promised)) => {
-                (true, 0)
-            }
-            len @ (3 | 4) => (false, len),
-            len @ (6 | 7) => (true, len - 3),
-            _ => return None,
-        };
-        let mut lines = t.quiet();
-        (0..self.vertices).all(|_| lines.skip_line(on_line + 1) == on_line).then_some(())?;
-        let plan = Self { columns: Columns { has_normal, colour, texture, ..promised }, ..*self };
+    fn by_columns(&self, t: &Text<'_>) -> Option<Self> {
+        let plan = Self { columns: off_columns::infer(t, self.columns, self.vertices)?, ..*self };
         (plan.fits(t) || !self.fits(t)).then_some(plan)
     }
-}
-
-fn has_unit_normal(t: &Text<'_>, columns: Columns) -> bool {
-    let mut row = vec![0.0; columns.position + 3];
-    let is_read = t.quiet().fill("", &[""], &mut row).is_ok();
-    let square: f32 = row[columns.position..].iter().map(|value| value * value).sum();
-    is_read && (square - 1.0).abs() < 0.01
 }
 
 /// Whether the counts only make sense with their low byte first.
@@ -95,9 +71,33 @@ fn read_counts(t: &mut Text<'_>, mut columns: Columns, style: Style) -> Result<P
     Ok(Plan { columns, style, vertices, faces, cells })
 }
 
+/// The columns of an OFF that has no keyword. Qhull puts the dimension in its place.
+fn read_bare_start(t: &mut Text<'_>) -> Columns {
+    let mut ahead = t.quiet();
+    let dimension = ahead.within("", 2..=MOST_DIMENSIONS as u32).map_or(0, |it| it as usize);
+    let is_qhull = dimension > 0
+        && ahead.is_on_new_line()
+        && ahead.skip_line(4) == 3
+        && ahead.columns() == dimension
+        && t.count("dimension").is_ok();
+    Columns::positions(match dimension {
+        _ if dimension == 3 || !is_qhull => (Coordinates::Xyz, 3),
+        _ => (Coordinates::Euclidean, dimension),
+    })
+}
+
+/// Whether the first lines, which have no keyword, are like those of an OFF.
+pub(super) fn starts_bare(mut t: Text<'_>) -> bool {
+    let columns = read_bare_start(&mut t);
+    t.columns() == 3
+        && [2, 1, 0].iter().all(|&least| t.count("").is_ok_and(|count| count >= least))
+        && t.columns() == columns.position
+}
+
 /// Whether the numbers ahead, which have no keyword, are an OFF and can hardly be anything else.
 pub(super) fn is_bare(t: &Text<'_>) -> bool {
-    let (mut t, columns) = (t.quiet(), Columns::positions((Coordinates::Xyz, 3)));
+    let mut t = t.quiet();
+    let columns = read_bare_start(&mut t);
     t.columns() == 3
         && read_counts(&mut t, columns, Style::Off)
             .is_ok_and(|plan| plan.vertices >= 2 && plan.faces > 0 && plan.fits(&t))
@@ -109,11 +109,16 @@ pub(super) fn read(
     keyword: Option<&Keyword<'_>>,
 ) -> Result<Geometry> {
     let mut off = Off::default();
-    let (mut columns, mut style) = (Columns::positions((Coordinates::Xyz, 3)), Style::Off);
+    let mut style = Style::Off;
+    let mut columns;
     if let Some(keyword) = keyword {
+        if keyword.is_colour_first() {
+            cx.warn(t.offset(), || "this keyword is MeshLab's; Geomview has only CNOFF".to_owned());
+        }
         keyword.take(t)?;
         off.keyword = keyword.text();
         columns = Columns::lettered(keyword, keyword.position(t)?);
+        columns.is_colour_first = keyword.is_colour_first();
         columns.texture = if keyword.has_texture() { 2 } else { 0 };
         if keyword.count(b'D') + keyword.count_after(b'D') > 1 {
             style = Style::TwoSided;
@@ -123,18 +128,29 @@ pub(super) fn read(
             cx.warn_of_byte_order(t);
         }
         [off.colour, off.back_colour] = keyword.whole_colours(t)?;
+    } else {
+        columns = read_bare_start(t);
     }
     let mut plan = read_counts(t, columns, style)?;
     if t.encoding == Encoding::LittleEndian {
         let bare = Plan { style: Style::Bare, ..plan };
         plan = if bare.fits(t) { bare } else { plan };
     } else if !off.is_binary
-        && let Some(other) = plan.by_columns(t, columns.colour > 0)
+        && let Some(other) = plan.by_columns(t)
     {
         let (found, promised) = (other.columns.len(), columns.len());
-        cx.warn(t.offset(), || {
-            format!("vertices have {found} numbers where the keyword says {promised}, and are read by their columns")
-        });
+        if found != promised {
+            cx.warn(t.offset(), || {
+                let unused = match other.columns.spare {
+                    0 => String::new(),
+                    spare => format!(", leaving {spare} unused"),
+                };
+                format!(
+                    "vertices have {found} numbers where the keyword says {promised}, and are \
+                     read by their columns{unused}"
+                )
+            });
+        }
         plan = other;
     }
     (off.vertices, off.faces) = plan.read(t)?;

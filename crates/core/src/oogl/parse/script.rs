@@ -64,6 +64,11 @@ fn form(t: &mut Text<'_>, cx: &mut Context) -> Result<Vec<Command>> {
             found.extend(command(t, cx)?);
         }
         skip_arguments(t)?;
+        // VTK's exporter never closes its `progn`.
+        if t.peek().is_none() && name == b"progn" {
+            cx.warn(start, || "the file ends without the ) that closes this progn".to_owned());
+            return Ok(found);
+        }
         t.close(b')', "the command").map(|()| found)
     });
     cx.setting.depth -= 1;

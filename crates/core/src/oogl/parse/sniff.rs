@@ -67,7 +67,7 @@ pub(crate) fn detect(name: &str, source: &dyn Source, head: &[u8]) -> Result<Opt
             _ => object(&mut t),
         };
         let len = head.len() as u64;
-        let may_be_off = first.is_at_number() && starts_like_off(first);
+        let may_be_off = first.is_at_number() && off::starts_bare(first);
         let needs_more = t.rest().len() < 256 || may_be_off && source.size() <= MOST_READ;
         if found.is_none() && needs_more && !is_whole && len < MOST_READ {
             head = source.read(Span::new(0, (len * 8).min(MOST_READ)))?;
@@ -84,12 +84,6 @@ pub(crate) fn detect(name: &str, source: &dyn Source, head: &[u8]) -> Result<Opt
 
 fn has_numbers(mut t: Text<'_>, count: usize) -> bool {
     (0..count).all(|_| t.float("").is_ok())
-}
-
-fn starts_like_off(mut t: Text<'_>) -> bool {
-    t.columns() == 3
-        && [2, 1, 0].iter().all(|&least| t.count("").is_ok_and(|count| count >= least))
-        && t.columns() == 3
 }
 
 /// Steps to the first keyword, and sees whether what follows bears it out.

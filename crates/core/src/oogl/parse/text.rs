@@ -148,6 +148,12 @@ impl<'a> Text<'a> {
         self.quiet().skip_line(super::MOST_DIMENSIONS + 32)
     }
 
+    /// Whether the next `count` lines have `len` numbers each.
+    pub(super) fn has_lines(&self, count: u64, len: usize) -> bool {
+        let mut t = self.quiet();
+        (0..count).all(|_| t.skip_line(len + 1) == len)
+    }
+
     #[inline(always)]
     fn skip_spaces(&mut self) {
         while self.peek().is_some_and(is_space) {

@@ -1,9 +1,9 @@
 //! Vertices, in text or BINARY, for every kind of object.
 
 use super::faults::were_found;
-use super::number;
 use super::runs::lazy_list;
 use super::text::{Encoding, RGBA, STR, Text, XYZW};
+use super::{far, number, ragged};
 use crate::dissect::Layout;
 use crate::oogl::{Coordinates, Vertices};
 use crate::read::Trace;
@@ -23,6 +23,10 @@ pub(super) struct Columns {
     pub(super) texture: usize,
     /// Whether a third texture value is there only if it stands on the second's line.
     pub(super) ends_by_line: bool,
+    /// Whether the colour comes before the normal, as MeshLab writes them.
+    pub(super) is_colour_first: bool,
+    /// Further numbers, of no known meaning.
+    pub(super) spare: usize,
     /// The length of a row, in a MESH.
     pub(super) nu: Option<u32>,
 }
@@ -37,6 +41,8 @@ impl Columns {
             has_back_colour: false,
             texture: 0,
             ends_by_line: false,
+            is_colour_first: false,
+            spare: 0,
             nu: None,
         }
     }
@@ -53,7 +59,7 @@ impl Columns {
 
     pub(super) fn len(&self) -> usize {
         let optional = 3 * usize::from(self.has_normal) + 4 * usize::from(self.has_back_colour);
-        self.position + optional + self.colour + self.texture
+        self.position + optional + self.colour + self.texture + self.spare
     }
 
     /// Reads one vertex into `row`, token by token.
@@ -72,17 +78,21 @@ impl Columns {
             for (index, value) in position.iter_mut().enumerate() {
                 *value = t.float(axes[index.min(axes.len() - 1)])?;
             }
-            let groups = [
+            let mut groups = [
                 ("normal", &XYZW, 3 * usize::from(self.has_normal)),
                 ("colour", &RGBA, self.colour),
                 ("back colour", &RGBA, 4 * usize::from(self.has_back_colour)),
             ];
+            if self.is_colour_first {
+                groups.swap(0, 1);
+            }
             for (name, labels, len) in groups {
                 let values;
                 (values, rest) = rest.split_at_mut(len);
                 t.fill(name, labels, values)?;
             }
-            for (value, name) in rest.iter_mut().zip(STR) {
+            let names = STR.into_iter().take(self.texture).chain(std::iter::repeat("unused"));
+            for (value, name) in rest.iter_mut().zip(names) {
                 *value = t.float(name)?;
             }
             if self.ends_by_line && t.line_has_number() {
@@ -146,6 +156,11 @@ impl Builder {
         self.found as u64
     }
 
+    /// Whether the positions must be read again, more precisely.
+    pub(super) fn is_far(&self) -> bool {
+        self.columns.position == 3 && far::is_far(&self.vertices)
+    }
+
     /// The offset after the last whole vertex.
     pub(super) fn end(&self) -> u64 {
         self.vertices.places.whole.end()
@@ -164,6 +179,9 @@ impl Builder {
             3 => vertices.positions.extend_from_slice(&row[..3]),
             4 => vertices.positions.extend_from_slice(&row[..4]),
             len => vertices.positions.extend_from_slice(&row[..len]),
+        }
+        if columns.is_colour_first {
+            row[columns.position..][..columns.colour + 3].rotate_left(columns.colour);
         }
         let mut rest = &row[columns.position..];
         if columns.has_normal {
@@ -269,8 +287,20 @@ impl<'a> Attempt<'a> {
         let mut end = t.quiet();
         let mut outcome = builder.extend(&mut end, count, false);
         let is_short = outcome.is_err() || count != UNCOUNTED && builder.found() < count;
-        if is_short && (end.is_binary() || end.has_run_out()) {
+        let ran_out = is_short && (end.is_binary() || end.has_run_out());
+        if ran_out {
             outcome = Err(end.fault(shortfall(t, &builder, count, end.offset())));
+        }
+        let is_counted_text = count != UNCOUNTED && !end.is_binary();
+        if is_counted_text
+            && (ran_out || !is_short && stops_in_a_line(&end))
+            && let Some(error) = ragged::fault(t, columns, count, ran_out)
+        {
+            // Only what comes before that line is sound.
+            let at = error.offset().unwrap_or(0);
+            let sound = builder.vertices.places.starts.partition_point(|&it| u64::from(it) < at);
+            (builder, end) = (Builder::new(columns, t.encoding, t.offset(), 0, 0), t.quiet());
+            outcome = builder.extend(&mut end, sound as u64, false).and(Err(error));
         }
         Self { builder, end, outcome }
     }
@@ -283,7 +313,8 @@ impl<'a> Attempt<'a> {
     pub(super) fn commit(self, t: &mut Text<'a>) -> Result<Vertices> {
         let Self { builder, end, outcome } = self;
         let (columns, found, last) = (builder.columns, builder.found(), builder.end());
-        let vertices = builder.finish(t.trace);
+        let is_far = builder.is_far();
+        let mut vertices = builder.finish(t.trace);
         if outcome.is_err() {
             // Show the vertex that failed, as far as it goes.
             t.at = (last - t.base) as usize;
@@ -292,8 +323,15 @@ impl<'a> Attempt<'a> {
         t.catch_up(&end);
         outcome?;
         limits::check_vertices(found, t.offset())?;
+        vertices.far = is_far.then(|| far::read(t, &vertices)).flatten();
         Ok(vertices)
     }
+}
+
+/// Whether a number comes next, on the line of the one before.
+fn stops_in_a_line(t: &Text<'_>) -> bool {
+    let before = t.bytes[..t.at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+    t.is_at_number() && !matches!(before, Some(b'\n' | b'\r'))
 }
 
 fn shortfall(start: &Text<'_>, builder: &Builder, count: u64, stop: u64) -> String {

@@ -9,7 +9,7 @@ pub use op::{Instruction, Op};
 use crate::dissect::{Field, Role, Value};
 use crate::error::warn;
 use crate::limits::{self, Budget};
-use crate::read::{Pointer, Reader};
+use crate::read::{Count, Pointer, Reader};
 use crate::{Error, Result, Span, Warning};
 
 const KINGDOMS: u32 = 6;
@@ -70,11 +70,11 @@ pub(crate) fn sniff(head: &[u8]) -> bool {
 struct Header {
     version: u32,
     statics: u32,
-    code: (Pointer, u64),
+    code: (Pointer, Count),
     entries: Pointer,
-    routine_names: (Pointer, u64),
-    piece_names: (Pointer, u64),
-    sound_names: Option<(Pointer, u64)>,
+    routine_names: (Pointer, Count),
+    piece_names: (Pointer, Count),
+    sound_names: Option<(Pointer, Count)>,
 }
 
 fn header(r: &mut Reader<'_>) -> Result<Header> {
@@ -87,11 +87,11 @@ fn header(r: &mut Reader<'_>) -> Result<Header> {
         ));
     }
     let count = |r: &mut Reader<'_>, name| {
-        let (at, count) = (r.offset(), u64::from(r.u32(name)?));
-        limits::check_entries(count, at).map(|()| count)
+        let count = r.count(name, Reader::u32)?;
+        limits::check_entries(count.value, count.at).map(|()| count)
     };
     let (routines, pieces) = (count(r, "script_count")?, count(r, "piece_count")?);
-    let (words, statics) = (count(r, "code_words")?, count(r, "static_count")? as u32);
+    let (words, statics) = (count(r, "code_words")?, count(r, "static_count")?.value as u32);
     r.u32("reserved")?;
     let entries = r.pointer("entries")?;
     let routine_names = (r.pointer("script_names")?, routines);
@@ -106,21 +106,21 @@ fn header(r: &mut Reader<'_>) -> Result<Header> {
 }
 
 /// The pointer of an empty table may lead anywhere.
-fn table<'a>(r: &Reader<'a>, (pointer, count): (Pointer, u64)) -> Result<Reader<'a>> {
-    if count == 0 { Ok(*r) } else { r.follow(pointer) }
+fn table<'a>(r: &Reader<'a>, (pointer, count): (Pointer, Count)) -> Result<Reader<'a>> {
+    if count.value == 0 { Ok(*r) } else { r.follow(pointer) }
 }
 
 fn names(
     r: &Reader<'_>,
     name: &'static str,
-    place: (Pointer, u64),
+    place: (Pointer, Count),
     budget: &mut Budget,
 ) -> Result<Vec<String>> {
-    if place.1 == 0 {
+    if place.1.value == 0 {
         return Ok(Vec::new());
     }
     r.follow(place.0)?.record(name, |r| {
-        let pointers = r.array("offsets", place.1, 4, |r| r.pointer("name"))?;
+        let pointers = r.array_of("offsets", place.1, 4, |r| r.pointer("name"))?;
         let named = pointers.into_iter().enumerate().map(|(index, pointer)| {
             let text = r.follow(pointer)?.cstr("name")?;
             r.trace.title(Some(index), &text);
@@ -134,9 +134,9 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Script> {
     let header = r.record("header", header)?;
     let budget = &mut Budget::for_input(r.extent().len);
     let code =
-        table(&r.quiet(), header.code)?.array("code", header.code.1, 4, |r| r.u32("word"))?;
+        table(&r.quiet(), header.code)?.array_of("code", header.code.1, 4, |r| r.u32("word"))?;
     let (code_start, count) = (header.code.0.target, header.routine_names.1);
-    let entries = table(r, (header.entries, count))?.array("entries", count, 4, move |r| {
+    let entries = table(r, (header.entries, count))?.array_of("entries", count, 4, move |r| {
         let entry = r.u32("entry")?;
         r.leads_to(Some(code_start + 4 * u64::from(entry)));
         Ok(entry)

@@ -28,6 +28,9 @@ fn read_header(input: Input<'_>) -> Result<Header> {
             read_version(r)?;
             let directory_end = r.pointer("directory_end")?.target;
             let key = r.u32("key")? as u8;
+            let root = r.quiet().pointer("root_offset");
+            let is_plain = key == 0xff && root.is_ok_and(|it| is_plain(input, it, directory_end));
+            let key = if is_plain { 0 } else { key };
             r.means(|| match key {
                 0 => "not scrambled".to_owned(),
                 _ => format!("bytes are XORed with {:#04x} and their offset", key.rotate_left(2)),
@@ -35,6 +38,13 @@ fn read_header(input: Input<'_>) -> Result<Header> {
             Ok(Header { directory_end, key, root: r.pointer("root_offset")? })
         })
     })
+}
+
+/// The game takes a key of 0xFF for none. Some tools scramble with it all the same, which leaves a
+/// root whose entries lie nowhere.
+fn is_plain(input: Input<'_>, root: Pointer, directory_end: u64) -> bool {
+    let entries = Input::untraced(input.source).follow(root, 8, |r| r.skip(4).and(r.u32("")));
+    entries.is_ok_and(|offset| u64::from(offset) <= directory_end)
 }
 
 /// Undoes the scrambling of everything between the header and `end`.
@@ -149,19 +159,19 @@ impl Walk<'_> {
             return Err(Error::malformed(pointer.at, cause));
         }
         let (count, entries) = self.block.follow(pointer)?.record("record", |r| {
-            Ok((u64::from(r.u32("entry_count")?), r.pointer("entries_offset")?))
+            Ok((r.count("entry_count", Reader::u32)?, r.pointer("entries_offset")?))
         })?;
-        if count == 0 {
+        if count.value == 0 {
             return Ok(());
         }
-        limits::check_entries(self.members.len() as u64 + count, pointer.target)?;
-        let entries = self.block.follow(entries)?.array("entries", count, ENTRY_SIZE, |r| {
+        limits::check_entries(self.members.len() as u64 + count.value, pointer.target)?;
+        let entries = self.block.follow(entries)?.array_of("entries", count, ENTRY_SIZE, |r| {
             let (name, target) = (r.pointer("name_offset")?, r.pointer("record_offset")?);
             let is_folder = r.u8("flags")? & 1 == 1;
             r.means(|| if is_folder { "folder" } else { "file" });
             Ok((name, target, is_folder))
         })?;
-        self.budget.spend(count * ENTRY_SIZE as u64, pointer.at)?;
+        self.budget.spend(count.value * ENTRY_SIZE as u64, pointer.at)?;
         let trace = self.block.trace;
         for (name, target, is_folder) in entries {
             let index = self.members.len();

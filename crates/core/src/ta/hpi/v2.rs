@@ -7,7 +7,7 @@ use super::sqsh::{self, Chunk};
 use super::{Packed, contents_end, defer_contents, read_version};
 use crate::archive::Storage;
 use crate::limits::{self, Budget};
-use crate::read::{Input, Pointer, Reader, Trace};
+use crate::read::{Count, Input, Pointer, Reader, Trace};
 use crate::{Archive, Error, Layer, Member, Result, Source, Span};
 
 const HEADER_SIZE: u64 = 32;
@@ -173,15 +173,16 @@ impl Bases {
 struct Folder {
     at: u64,
     name: Pointer,
-    folders: (Pointer, u64),
-    files: (Pointer, u64),
+    folders: (Pointer, Count),
+    files: (Pointer, Count),
 }
 
 fn read_folder(r: &mut Reader<'_>, bases: Bases) -> Result<Folder> {
     let (at, base) = (r.offset(), bases.directory);
     let name = bases.name(r)?;
-    let folders = (block_offset(r, "folders_offset", base, true)?, r.u32("folder_count")?.into());
-    let files = (block_offset(r, "files_offset", base, true)?, r.u32("file_count")?.into());
+    let folders =
+        (block_offset(r, "folders_offset", base, true)?, r.count("folder_count", Reader::u32)?);
+    let files = (block_offset(r, "files_offset", base, true)?, r.count("file_count", Reader::u32)?);
     Ok(Folder { at, name, folders, files })
 }
 
@@ -222,21 +223,23 @@ impl Walk<'_> {
     fn records<T>(
         &mut self,
         name: &'static str,
-        (pointer, count): (Pointer, u64),
+        (pointer, count): (Pointer, Count),
         stride: usize,
         read: fn(&mut Reader<'_>, Bases) -> Result<T>,
     ) -> Result<Vec<T>>
     where
         T: 'static,
     {
-        if count == 0 {
+        if count.value == 0 {
             return Ok(Vec::new());
         }
-        limits::check_entries(self.members.len() as u64 + count, pointer.at)?;
+        limits::check_entries(self.members.len() as u64 + count.value, count.at)?;
         let bases = self.bases;
-        let records =
-            self.directory.follow(pointer)?.array(name, count, stride, move |r| read(r, bases))?;
-        self.budget.spend(count * stride as u64, pointer.at)?;
+        let records = self
+            .directory
+            .follow(pointer)?
+            .array_of(name, count, stride, move |r| read(r, bases))?;
+        self.budget.spend(count.value * stride as u64, pointer.at)?;
         Ok(records)
     }
 
@@ -257,7 +260,7 @@ impl Walk<'_> {
         let trace = self.directory.trace;
         for child in self.records("folders", folder.folders, FOLDER_SIZE, read_folder)? {
             let index = self.members.len();
-            let has_fields = child.files.1 + child.folders.1 > 0;
+            let has_fields = child.files.1.value + child.folders.1.value > 0;
             trace.group("folder", || {
                 let name = self.name(child.name)?;
                 self.members.push(Member::folder(name, parent));

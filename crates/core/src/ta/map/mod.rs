@@ -4,6 +4,8 @@ mod parts;
 pub(crate) mod sct;
 pub(crate) mod tnt;
 
+use std::collections::BTreeMap;
+
 use crate::read::Reader;
 use crate::{Image, Result, Span, Warning};
 
@@ -31,6 +33,8 @@ pub struct Map {
     pub minimap: Option<(Image, Span)>,
     /// What is odd about the file.
     pub warnings: Vec<Warning>,
+    /// The placements that [`Map::place`] put at the end, by cell. Those before are in cell order.
+    added: BTreeMap<u32, usize>,
     first_cell: Span,
     first_tile: Span,
 }
@@ -91,15 +95,27 @@ impl Map {
         sct::read(&mut Reader::untraced(bytes))
     }
 
-    /// Adds a feature that the map's OTA places at a cell, unless that lies outside the map. A
-    /// kind that is new has an empty record.
+    /// Adds a feature that the map's OTA places at a cell, unless that lies outside the map. It
+    /// takes the place of any that stands there. A kind that is new has an empty record.
     pub fn place(&mut self, name: &str, [x, z]: [u32; 2]) {
         let known = self.features.iter().position(|it| it.0.eq_ignore_ascii_case(name));
         let index = u16::try_from(known.unwrap_or(self.features.len()));
         if let Some(feature) = index.ok().filter(|_| x < self.width && z < self.height) {
             self.features.extend(known.is_none().then(|| (name.to_owned(), Span::default())));
             let cell = z * self.width + x;
-            self.placements.push(Placement { cell, feature, span: self.cell_span(cell) });
+            let placement = Placement { cell, feature, span: self.cell_span(cell) };
+            let stored = &self.placements[..self.placements.len().saturating_sub(self.added.len())];
+            let taken = stored.binary_search_by_key(&cell, |it| it.cell).ok();
+            match taken
+                .or(self.added.get(&cell).copied())
+                .and_then(|it| self.placements.get_mut(it))
+            {
+                Some(earlier) => *earlier = placement,
+                None => {
+                    self.added.insert(cell, self.placements.len());
+                    self.placements.push(placement);
+                }
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Ground;
 use crate::error::warn;
-use crate::read::{Pointer, Reader};
+use crate::read::{Count, Pointer, Reader};
 use crate::{Error, Image, Pixels, Result, Span, Warning, limits};
 
 const TILE_BYTES: usize = 1024;
@@ -10,14 +10,20 @@ const FEATURE_BYTES: usize = 132;
 const ALIGNMENT: u64 = 16;
 
 /// Returns the number of cells. `at` is where the width is stored.
-pub(super) fn check_size(width: u64, height: u64, at: u64) -> Result<u64> {
+pub(super) fn check_size(width: u64, height: u64, at: u64) -> Result<Count> {
     if width < 2 || height < 2 {
         let cause = format!("a map of {width}×{height} cells is smaller than one tile");
-        return Err(Error::malformed(at, cause));
+        return Err(Error::malformed(if width < 2 { at } else { at + 4 }, cause));
     }
-    let cells = width.saturating_mul(height);
-    limits::check_vertices(cells, at)?;
-    Ok(cells)
+    if width.max(height) > limits::MAP_SIDE {
+        let cause = format!(
+            "a map of {width}×{height} cells is over the limit of {} a side",
+            limits::MAP_SIDE
+        );
+        return Err(Error::limit(if width > limits::MAP_SIDE { at } else { at + 4 }, cause));
+    }
+    limits::check_vertices(width * height, at)?;
+    Ok(Count { name: "width × height", at, value: width * height })
 }
 
 /// Claims what lies between here and a part that starts at the next multiple of 16.
@@ -29,8 +35,14 @@ pub(super) fn pad_to(r: &mut Reader<'_>, next: &[Pointer]) -> Result<()> {
     }
 }
 
-pub(super) fn read_numbers(r: &mut Reader<'_>, count: u64, tiles: Pointer) -> Result<Vec<u16>> {
-    r.array("tile_map", count, 2, move |r| {
+/// The number of tiles that lie on a map of `width` by `height` cells.
+pub(super) fn places(cells: Count, width: u32, height: u32) -> Count {
+    let value = u64::from(width / 2) * u64::from(height / 2);
+    Count { name: "width × height in tiles", value, ..cells }
+}
+
+pub(super) fn read_numbers(r: &mut Reader<'_>, count: Count, tiles: Pointer) -> Result<Vec<u16>> {
+    r.array_of("tile_map", count, 2, move |r| {
         let number = r.u16("tile")?;
         r.leads_to(Some(tiles.target + u64::from(number) * TILE_BYTES as u64));
         Ok(number)
@@ -40,18 +52,20 @@ pub(super) fn read_numbers(r: &mut Reader<'_>, count: u64, tiles: Pointer) -> Re
 /// `numbers_at` is where `numbers` were read.
 pub(super) fn read_tiles(
     file: &Reader<'_>,
-    (tiles, count): (Pointer, u32),
+    (tiles, field): (Pointer, Count),
     (numbers, numbers_at): (Vec<u16>, u64),
     warnings: &mut Vec<Warning>,
 ) -> Result<Ground> {
-    let mut pixels = Vec::new();
+    let (mut pixels, count) = (Vec::new(), field.value);
     if count > 0 {
         let mut r = file.follow(tiles)?;
         let stored = r.rest();
-        r.list("tiles", count.into(), TILE_BYTES, |r| r.bytes("pixels", TILE_BYTES).map(drop))?;
+        field.items(&mut r, TILE_BYTES, |r| {
+            r.list("tiles", count, TILE_BYTES, |r| r.bytes("pixels", TILE_BYTES).map(drop))
+        })?;
         pixels = stored[..count as usize * TILE_BYTES].to_vec();
     }
-    let is_stray = |&number: &u16| u32::from(number) >= count;
+    let is_stray = |&number: &u16| u64::from(number) >= count;
     if let Some(first) = numbers.iter().position(is_stray) {
         let strays = numbers.iter().filter(|it| is_stray(it)).count();
         warn(warnings, numbers_at + 2 * first as u64, || {
@@ -64,12 +78,12 @@ pub(super) fn read_tiles(
 pub(super) fn read_features(
     file: &Reader<'_>,
     features: Pointer,
-    count: u32,
+    count: Count,
 ) -> Result<Vec<(String, Span)>> {
-    if count == 0 {
+    if count.value == 0 {
         return Ok(Vec::new());
     }
-    file.follow(features)?.array("features", count.into(), FEATURE_BYTES, |r| {
+    file.follow(features)?.array_of("features", count, FEATURE_BYTES, |r| {
         let start = r.offset();
         r.u32("index")?;
         Ok((r.padded_str("name", FEATURE_BYTES - 4)?, r.since(start)))

@@ -1,5 +1,7 @@
 //! SCT: a piece of ground that the map editor stamps into maps.
 
+use std::collections::BTreeMap;
+
 use super::{Map, parts};
 use crate::read::Reader;
 use crate::{Error, Result, Span};
@@ -12,7 +14,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Map> {
         if !matches!(version, 2 | 3) {
             return Err(Error::unsupported(0, format!("version is {version}, not 2 or 3")));
         }
-        let (minimap, count) = (r.pointer("minimap")?, r.u32("tile_count")?);
+        let (minimap, count) = (r.pointer("minimap")?, r.count("tile_count", Reader::u32)?);
         let tiles = (r.pointer("tiles")?, count);
         let size = [r.u32("width_in_tiles")?, r.u32("height_in_tiles")?];
         Ok((version, minimap, tiles, size, r.pointer("data")?))
@@ -20,10 +22,11 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Map> {
     let cells = parts::check_size(2 * u64::from(across), 2 * u64::from(down), 16)?;
     let mut warnings = Vec::new();
     let mut grids = r.follow(data)?;
-    let numbers = parts::read_numbers(&mut grids, cells / 4, tiles.0)?;
+    let numbers =
+        parts::read_numbers(&mut grids, parts::places(cells, 2 * across, 2 * down), tiles.0)?;
     let stride = if version == 2 { 8 } else { 4 };
     let first_cell = Span::new(grids.offset(), stride as u64);
-    let heights = grids.array("cells", cells, stride, move |r| {
+    let heights = grids.array_of("cells", cells, stride, move |r| {
         let height = r.u8("height")?;
         r.unused(stride - 1)?;
         Ok(height)
@@ -39,6 +42,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Map> {
         placements: Vec::new(),
         minimap: parts::read_minimap(r, minimap, Some(MINIMAP_SIZE), &mut warnings),
         warnings,
+        added: BTreeMap::new(),
         first_cell,
         first_tile: Span::new(data.target, 2),
     })

@@ -1,7 +1,9 @@
 //! TNT: a map's ground and features, in Total Annihilation's two forms and Kingdoms' one.
 
+use std::collections::BTreeMap;
+
 use super::{Cutting, Ground, Map, Placement, nth, parts};
-use crate::read::Reader;
+use crate::read::{Count, Reader};
 use crate::{Error, Result, Span};
 
 const OLD: u32 = 0x1020;
@@ -30,8 +32,8 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Map> {
     }
 }
 
-/// The version, width and height.
-fn read_start(r: &mut Reader<'_>) -> Result<[u32; 3]> {
+/// The version, width and height, and the number of cells.
+fn read_start(r: &mut Reader<'_>) -> Result<([u32; 3], Count)> {
     let version = r.u32("version")?;
     let form = match version {
         OLD => "early Total Annihilation",
@@ -44,8 +46,7 @@ fn read_start(r: &mut Reader<'_>) -> Result<[u32; 3]> {
     };
     r.means(|| form);
     let [width, height] = [r.u32("width")?, r.u32("height")?];
-    parts::check_size(width.into(), height.into(), 4)?;
-    Ok([version, width, height])
+    Ok(([version, width, height], parts::check_size(width.into(), height.into(), 4)?))
 }
 
 fn read_sea_level(r: &mut Reader<'_>) -> Result<Option<(u32, Span)>> {
@@ -78,8 +79,8 @@ fn read_cell(r: &mut Reader<'_>, version: u32) -> Result<(u8, u16)> {
 }
 
 /// `first` is where the first cell's word lies.
-fn placements(words: impl Iterator<Item = u16>, count: u32, first: Span) -> Vec<Placement> {
-    let placed = (0..).zip(words).filter(|&(_, word)| u32::from(word) < count.min(0xff00));
+fn placements(words: impl Iterator<Item = u16>, count: Count, first: Span) -> Vec<Placement> {
+    let placed = (0..).zip(words).filter(|&(_, word)| u64::from(word) < count.value.min(0xff00));
     placed.map(|(cell, feature)| Placement { cell, feature, span: nth(first, cell) }).collect()
 }
 
@@ -87,31 +88,30 @@ fn read_annihilation(r: &mut Reader<'_>) -> Result<Map> {
     let (start, grids, tiles, features, sea_level, minimap) = r.record("header", |r| {
         let start = read_start(r)?;
         let grids = [r.pointer("tile_map")?, r.pointer("cells")?];
-        let tiles = (r.pointer("tiles")?, r.u32("tile_count")?);
-        let features = (r.u32("feature_count")?, r.pointer("features")?);
+        let tiles = (r.pointer("tiles")?, r.count("tile_count", Reader::u32)?);
+        let features = (r.count("feature_count", Reader::u32)?, r.pointer("features")?);
         let sea_level = read_sea_level(r)?;
-        if start[0] == OLD {
+        if start.0[0] == OLD {
             r.bytes("unknown", 16)?;
         }
         let minimap = r.pointer("minimap")?;
         r.u32("flags")?;
-        if start[0] == USUAL {
+        if start.0[0] == USUAL {
             r.bytes("reserved", 16)?;
         }
         Ok((start, grids, tiles, features, sea_level, minimap))
     })?;
-    let ([version, width, height], [tile_map, cells]) = (start, grids);
+    let (([version, width, height], size), [tile_map, cells]) = (start, grids);
     let starts = [tile_map, cells, tiles.0, features.1, minimap];
     let mut warnings = Vec::new();
 
     let mut grid = r.follow(tile_map)?;
-    let numbers = parts::read_numbers(&mut grid, (width / 2 * (height / 2)).into(), tiles.0)?;
+    let numbers = parts::read_numbers(&mut grid, parts::places(size, width, height), tiles.0)?;
     parts::pad_to(&mut grid, &starts)?;
     let stride = if version == OLD { 8 } else { 4 };
     let first_cell = Span::new(cells.target, stride as u64);
     let mut grid = r.follow(cells)?;
-    let cells =
-        grid.array("cells", (width * height).into(), stride, move |r| read_cell(r, version))?;
+    let cells = grid.array_of("cells", size, stride, move |r| read_cell(r, version))?;
     parts::pad_to(&mut grid, &starts)?;
     Ok(Map {
         version,
@@ -125,6 +125,7 @@ fn read_annihilation(r: &mut Reader<'_>) -> Result<Map> {
         minimap: parts::read_minimap(r, minimap, None, &mut warnings)
             .map(|(image, span)| (parts::trimmed(image, MINIMAP_PADDING), span)),
         warnings,
+        added: BTreeMap::new(),
         first_cell,
         first_tile: Span::new(tile_map.target, 2),
     })
@@ -136,23 +137,23 @@ fn read_kingdoms(r: &mut Reader<'_>) -> Result<Map> {
             read_start(r)?,
             read_sea_level(r)?,
             [r.pointer("heights")?, r.pointer("feature_grid")?],
-            (r.pointer("features")?, r.u32("feature_count")?),
+            (r.pointer("features")?, r.count("feature_count", Reader::u32)?),
             [r.pointer("images")?, r.pointer("columns")?, r.pointer("rows")?],
             [r.pointer("small_minimap")?, r.pointer("large_minimap")?],
         ))
     })?;
-    let [version, width, height] = start;
-    let (cells, tiles) = (u64::from(width * height), u64::from(width / 2 * (height / 2)));
-    let heights = r.follow(grids[0])?.array("heights", cells, 1, |r| r.u8("height"))?;
-    let words = r.follow(grids[1])?.array("feature_grid", cells, 2, read_feature)?;
+    let ([version, width, height], cells) = start;
+    let tiles = parts::places(cells, width, height);
+    let heights = r.follow(grids[0])?.array_of("heights", cells, 1, |r| r.u8("height"))?;
+    let words = r.follow(grids[1])?.array_of("feature_grid", cells, 2, read_feature)?;
     let names = parts::read_features(r, features.0, features.1)?;
-    let pictures = r.follow(sources[0])?.array("images", tiles, 4, |r| {
+    let pictures = r.follow(sources[0])?.array_of("images", tiles, 4, |r| {
         let picture = r.u32("image")?;
         r.means(|| format!("terrain/{picture:08x}.jpg"));
         Ok(picture)
     })?;
-    let columns = r.follow(sources[1])?.array("columns", tiles, 1, |r| r.u8("column"))?;
-    let rows = r.follow(sources[2])?.array("rows", tiles, 1, |r| r.u8("row"))?;
+    let columns = r.follow(sources[1])?.array_of("columns", tiles, 1, |r| r.u8("column"))?;
+    let rows = r.follow(sources[2])?.array_of("rows", tiles, 1, |r| r.u8("row"))?;
     let cuttings = pictures.into_iter().zip(columns).zip(rows);
     let cuttings = cuttings.map(|((picture, column), row)| Cutting { picture, column, row });
     let mut warnings = Vec::new();
@@ -168,6 +169,7 @@ fn read_kingdoms(r: &mut Reader<'_>) -> Result<Map> {
         placements: placements(words.into_iter(), features.1, Span::new(grids[1].target, 2)),
         minimap: large.or(small),
         warnings,
+        added: BTreeMap::new(),
         first_cell: Span::new(grids[0].target, 1),
         first_tile: Span::new(sources[0].target, 4),
     })
