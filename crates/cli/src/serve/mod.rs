@@ -1,23 +1,21 @@
 //! Serves the explorer, and one folder or file, to this machine alone.
 
-mod answer;
-mod body;
+mod guards;
 mod root;
+mod routes;
 mod site;
 
-use std::convert::Infallible;
 use std::io::{self, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::thread;
-use std::time::Duration;
+use std::net::{Ipv4Addr, TcpListener};
 
+use axum::Router;
+use axum::serve::Listener;
 use hyper::server::conn::http1;
-use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 
 use crate::args::ServeArgs;
 use crate::failure::{Failure, Result};
-use answer::Served;
 use root::Root;
 use site::Site;
 
@@ -26,7 +24,7 @@ const USUAL_PORT: u16 = 8370;
 
 pub fn run(args: &ServeArgs, out: &mut dyn Write) -> Result<()> {
     let source = args.path.as_deref().map(Root::open).transpose()?;
-    let served = Served::new(Site::find(args.site.as_deref())?, source)?;
+    let router = routes::router(Site::find(args.site.as_deref())?, source)?;
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match args.port {
         Some(port) => bind(port),
@@ -37,33 +35,21 @@ pub fn run(args: &ServeArgs, out: &mut dyn Write) -> Result<()> {
     })?;
     writeln!(out, "http://{}/", listener.local_addr()?)?;
     out.flush()?;
-    thread::scope(|scope| {
-        for stream in listener.incoming() {
-            let served = &served;
-            // With a thread for each connection, a slow disk holds up no other.
-            let started = stream.and_then(|stream| {
-                thread::Builder::new().spawn_scoped(scope, move || converse(stream, served))
-            });
-            if started.is_err() {
-                // Handles or threads have run out, until some connection ends.
-                thread::sleep(Duration::from_millis(50));
-            }
-        }
-    });
-    Ok(())
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    Ok(runtime.block_on(serve(listener, router))?)
 }
 
-/// A fault ends only this connection, and its client is the one to tell of it.
-fn converse(stream: TcpStream, served: &Served) -> io::Result<()> {
-    stream.set_nodelay(true)?;
-    stream.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async {
-        let stream = TokioIo::new(tokio::net::TcpStream::from_std(stream)?);
-        let service = service_fn(async |request| Ok::<_, Infallible>(served.answer(&request)));
-        // The timer closes connections that stay idle.
-        let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).half_close(true);
-        http.serve_connection(stream, service).await.map_err(io::Error::other)
-    })
+/// As `axum::serve`, which would never close a connection that stays idle.
+async fn serve(listener: TcpListener, router: Router) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let mut listener = tokio::net::TcpListener::from_std(listener)?;
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).half_close(true);
+    loop {
+        let (stream, _) = Listener::accept(&mut listener).await;
+        let _ = stream.set_nodelay(true);
+        let service = TowerToHyperService::new(router.clone());
+        // A fault ends only this connection, and its client is the one to tell of it.
+        tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
+    }
 }

@@ -1,8 +1,8 @@
 //! The explorer's own files.
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::path::Path;
+use std::{fs, io};
 
 use super::root::Root;
 use crate::failure::{Failure, Result};
@@ -27,28 +27,11 @@ impl Site {
         }
     }
 
-    pub fn read(&self, names: &[String]) -> Option<Cow<'static, [u8]>> {
+    pub fn read(&self, names: &[String]) -> io::Result<Cow<'static, [u8]>> {
         let Self::Folder(root) = self else {
             let file = BUILT_IN.iter().find(|(path, _)| path.split('/').eq(names));
-            return file.map(|&(_, bytes)| bytes.into());
+            return file.map(|&(_, bytes)| bytes.into()).ok_or(io::ErrorKind::NotFound.into());
         };
-        let mut bytes = Vec::new();
-        root.file(names)?.read_to_end(&mut bytes).ok()?;
-        Some(bytes.into())
-    }
-}
-
-pub fn media_type(name: &str) -> &'static str {
-    match name.rsplit('.').next().unwrap_or("") {
-        "html" => "text/html; charset=utf-8",
-        "js" | "mjs" => "text/javascript; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "txt" => "text/plain; charset=utf-8",
-        "json" => "application/json",
-        "webmanifest" => "application/manifest+json",
-        "wasm" => "application/wasm",
-        "svg" => "image/svg+xml",
-        "png" => "image/png",
-        _ => "application/octet-stream",
+        Ok(fs::read(root.file(names)?)?.into())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -33,7 +33,10 @@ fn desk() -> TempDir {
 
 impl Server {
     fn start(desk: &TempDir, path: &str) -> Self {
-        let mut command = command(desk, &format!("serve {path} --port 0 --site site"));
+        Self::of(command(desk, &format!("serve {path} --port 0 --site site")))
+    }
+
+    fn of(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let port = line.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/');
@@ -109,9 +112,13 @@ fn ranges_are_honoured() {
     let get = |name: &str, range: &str| {
         server.ask(&format!("GET /source/file/{name}"), &format!("Range: bytes={range}\r\n"))
     };
-    for (range, body, span) in
-        [("2-4", "234", "2-4"), ("8-99", "89", "8-9"), ("7-", "789", "7-9"), ("-1", "9", "9-9")]
-    {
+    for (range, body, span) in [
+        ("2-4", "234", "2-4"),
+        ("8-99", "89", "8-9"),
+        ("7-", "789", "7-9"),
+        ("-1", "9", "9-9"),
+        ("-99", "0123456789", "0-9"),
+    ] {
         let reply = get("digits", range);
         assert_eq!((reply.status, &*reply.body), (206, body));
         assert!(reply.head.contains(&format!("content-range: bytes {span}/10\r")));
@@ -203,4 +210,27 @@ fn what_stops_it_from_starting_is_explained() {
     for (line, words) in cases {
         assert!(text(&run(&desk, &format!("serve {line}"), 1).stderr).contains(words), "{line}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_connection_takes_one_handle_and_a_lack_of_them_is_no_missing_file() {
+    let (desk, mut shell) = (desk(), Command::new("sh"));
+    let script = "ulimit -n 100; exec \"$0\" serve game --port 0 --site site";
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_hexcavate")]).current_dir(&desk);
+    let server = Server::of(shell);
+    let connect = |_| TcpStream::connect(&server.address).unwrap();
+    let mut idle: Vec<_> = (0..80).map(connect).collect();
+    assert_eq!(server.get("/source/file/digits").body, "0123456789");
+
+    idle.extend((0..40).map(connect));
+    let statuses = idle[..50].iter_mut().map(|stream| {
+        stream.write_all(b"GET /source/list/ HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        let mut line = [0; 12];
+        stream.read_exact(&mut line).unwrap();
+        text(&line[9..]).to_owned()
+    });
+    // The first may be answered before the last connections are taken.
+    let statuses: Vec<_> = statuses.skip_while(|status| status == "200").collect();
+    assert!(statuses.contains(&"503".into()) && !statuses.contains(&"404".into()), "{statuses:?}");
 }
