@@ -1,4 +1,5 @@
-# Publishes the explorer. In the repository's settings, Pages must have GitHub Actions as its source.
+# Tests on each system, and then publishes the explorer. In the repository's settings, Pages must have
+# GitHub Actions as its source.
 name: Pages
 
 on:
@@ -14,30 +15,39 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
-  build:
-    runs-on: ubuntu-latest
-    timeout-minutes: 45
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      # The build fetches trunk and wasm-opt with it.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: rustup update stable --no-self-update
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes mesa-vulkan-drivers libvulkan1
       - uses: actions/cache@v4
         with:
           path: |
             ~/.cache/hexcavate
             ~/.cargo/registry
             target
-          key: site-${{ hashFiles('Cargo.lock', 'crates/xtask/src/tools.rs') }}
-      - run: cargo xtask site
-      - uses: actions/upload-pages-artifact@v3
+          key: test-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'crates/xtask/src/tools.rs') }}
+      - run: cargo xtask test
+      # The site that is published is the one that was tested.
+      - if: runner.os == 'Linux'
+        uses: actions/upload-pages-artifact@v3
         with:
           path: dist
 
   deploy:
-    needs: build
+    needs: test
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:

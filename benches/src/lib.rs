@@ -7,6 +7,8 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
+use wait4::{ResUse, Wait4};
+
 /// Moves to the repository's root, and makes a folder for the benchmark's files.
 pub fn enter(name: &str) -> String {
     env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()).unwrap();
@@ -26,10 +28,7 @@ pub fn print_machine() {
 
 /// This thread's CPU time, which other programs on the machine do not add to.
 pub fn thread_seconds() -> f64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it only fills `time`.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+    cpu_time::ThreadTime::now().as_duration().as_secs_f64()
 }
 
 /// The least CPU time that `work` takes.
@@ -72,13 +71,10 @@ pub fn run(command: &mut Command) -> Finished {
     let mut child = child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
     let mut output = String::new();
     child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
-    // SAFETY: zeros are a valid rusage, and both pointers outlive the call.
-    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-    unsafe { libc::wait4(child.id() as i32, &mut status, 0, &mut usage) };
-    assert!(status == 0, "{command:?} failed, and printed: {output}");
-    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-    let cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime);
-    Finished { output, cpu_seconds, peak_bytes: usage.ru_maxrss as f64 * 1024.0 }
+    let ResUse { status, rusage } = child.wait4().unwrap();
+    assert!(status.success(), "{command:?} failed, and printed: {output}");
+    let cpu_seconds = (rusage.utime + rusage.stime).as_secs_f64();
+    Finished { output, cpu_seconds, peak_bytes: rusage.maxrss as f64 }
 }
 
 impl Finished {

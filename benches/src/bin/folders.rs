@@ -20,7 +20,7 @@ const FOLDERS: [(&str, &[(&str, &str)]); 4] = [
         ],
     ),
     ("Sprites", &[("anims", "textures.gaf")]),
-    ("J3D models", &[("models", "model.bmd"), ("models", "ramp.bti")]),
+    ("J3D models", &[("models", "model.bmd"), ("models", "ramp.bti"), ("models", "bend.bck")]),
     ("Meshes", &[("meshes", "grid.mesh")]),
 ];
 

@@ -1,14 +1,14 @@
 //! `hexcavate info` on a large CNMESH beside Geomview's `GeomLoad`, both as whole processes.
 //! Needs a C compiler, Debian's `libgeomview-dev` and Node.
 
-use std::io::Read;
-use std::os::unix::fs::FileExt;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::rc::Rc;
 use std::time::Instant;
 use std::{env, fs};
 
+use hexcavate_benches::Finished;
 use hexcavate_core::oogl::{Document, Expected};
 use hexcavate_core::{Format, Source, Span};
 use hexcavate_samples::oogl::benchmark_mesh;
@@ -77,18 +77,12 @@ impl Cost {
 }
 
 /// Runs a process to its end, and checks that it prints `wanted`.
-#[expect(clippy::zombie_processes, reason = "wait4 reaps it, and gives its peak memory")]
 fn run(line: &str, wanted: &str) -> (Cost, String) {
     let start = Instant::now();
-    let mut child = command(line).stdout(Stdio::piped()).spawn().unwrap();
-    let mut output = String::new();
-    child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
-    // SAFETY: zeros are a valid rusage, and both pointers outlive the call.
-    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-    unsafe { libc::wait4(child.id() as i32, &mut status, 0, &mut usage) };
+    let Finished { output, peak_bytes, .. } = hexcavate_benches::run(&mut command(line));
     let seconds = start.elapsed().as_secs_f64();
-    assert!(status == 0 && output.contains(wanted), "`{line}` printed: {output}");
-    (Cost { seconds, bytes: usage.ru_maxrss as f64 * 1024.0 }, output)
+    assert!(output.contains(wanted), "`{line}` printed: {output}");
+    (Cost { seconds, bytes: peak_bytes }, output)
 }
 
 fn info(encoding: &str, rows: usize) -> Cost {
@@ -112,7 +106,8 @@ impl Source for OpenFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> hexcavate_core::Result<()> {
-        self.0.read_exact_at(buffer, offset).unwrap();
+        let mut file = &self.0;
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).unwrap();
         Ok(())
     }
 }

@@ -59,10 +59,7 @@ struct Cost {
 }
 
 fn thread_milliseconds() -> f64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it only fills `time`.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
+    1e3 * hexcavate_benches::thread_seconds()
 }
 
 fn cost(work: impl FnOnce()) -> Cost {
