@@ -1,11 +1,14 @@
 //! Each takes a folder's files and the path of the damaged one, and does what a user might.
 
+use std::collections::BTreeSet;
+
 use hexcavate_core::{Dissection, Field, Span};
 use hexcavate_explorer::page::Session;
 use hexcavate_explorer::page::protocol::{Cursor, Pattern, Reply, Request, View};
-use hexcavate_explorer::{Content, Options, Scene, check};
+use hexcavate_explorer::{Content, Explorer, Options, Scene, check};
+use hexcavate_render::{Error as RenderError, Snapshot, snapshot_on};
+use hexcavate_scene::ByteRange;
 use hexcavate_scene::viewer::{Command, Event, Viewer};
-use hexcavate_scene::{ByteRange, glb};
 use pollster::block_on;
 
 use crate::{Files, mount as mounted, seeds};
@@ -132,8 +135,46 @@ fn view(files: Files, path: &str, options: &Options) -> Option<Viewer> {
 pub(crate) fn scene(files: Files, path: &str) {
     let shown = seeds::model_that_uses(path);
     let options = Options::from([("anim".into(), seeds::ANIMATIONS.into())]);
-    if let Some(viewer) = view(files, shown, &options) {
-        let _ = glb::export(viewer.scene().clone(), &options, 1.0);
+    view(files, shown, &options);
+}
+
+/// The files as they are opened, and the path of what the damaged one is part of.
+fn whole_of(files: Files, path: &str) -> Option<(Explorer, &str)> {
+    match seeds::is_of_stage(path) {
+        true => Some((mounted(seeds::on_disc(files)).ok()?, seeds::STAGE)),
+        false => Some((mounted(files).ok()?, seeds::model_that_uses(path))),
+    }
+}
+
+pub(crate) fn export(files: Files, path: &str) {
+    let Some((explorer, whole)) = whole_of(files, path) else { return };
+    for path in BTreeSet::from([whole, path]) {
+        let exported = block_on(explorer.export_all_with(path, &Options::new()));
+        for (name, bytes) in exported.map(|(files, _)| files).unwrap_or_default() {
+            assert!(name.split('/').all(|part| !matches!(part, "" | "." | "..")), "{name}");
+            let stated = bytes.get(8..12).filter(|_| name.ends_with(".glb"));
+            assert!(stated.is_none_or(|it| it == (bytes.len() as u32).to_le_bytes()), "{name}");
+        }
+    }
+}
+
+/// On wgpu's back end that checks every call and shader, and then draws nothing.
+pub(crate) fn draw(files: Files, path: &str) {
+    let Some((explorer, whole)) = whole_of(files, path) else { return };
+    let options = [("anim", seeds::ANIMATIONS), ("frame", "3")];
+    let options = Options::from(options.map(|(key, value)| (key.into(), value.into())));
+    let loaded = block_on(explorer.load_to_draw(whole, &options, &[])).map(|asset| asset.content);
+    let Ok(Content::Model(model)) = loaded else { return };
+    if model.scene.triangle_count() > TRIANGLES_SEEN {
+        return;
+    }
+    let mut back_end = wgpu::InstanceDescriptor::new_without_display_handle();
+    (back_end.backends, back_end.backend_options.noop.enable) = (wgpu::Backends::NOOP, true);
+    let request = Snapshot { size: [16; 2], options, ..Snapshot::default() };
+    if let Err(error @ (RenderError::Device(_) | RenderError::NoAdapter(_))) =
+        snapshot_on(back_end, model.scene, &request)
+    {
+        panic!("{error}");
     }
 }
 

@@ -17,7 +17,7 @@ use hexcavate_explorer::vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 20] = [
+pub const NAMES: [&str; 22] = [
     "hpi",
     "gaf",
     "media",
@@ -38,6 +38,8 @@ pub const NAMES: [&str; 20] = [
     "stage",
     "machine",
     "link",
+    "export",
+    "draw",
 ];
 
 pub struct Trial {
@@ -59,6 +61,8 @@ impl Trial {
         match name {
             "mount" => each(seeds::nested(), checks::mount),
             "scene" => each(seeds::models(), checks::scene),
+            "export" => each([seeds::models(), seeds::stage()].concat(), checks::export),
+            "draw" => each([seeds::models(), seeds::stage()].concat(), checks::draw),
             "stage" => each(seeds::stage(), checks::stage),
             "machine" => among(seeds::scripts(), seeds::unit(), checks::machine),
             "link" => {

@@ -158,6 +158,10 @@ pub(crate) fn stage() -> Files {
     ])
 }
 
+pub(crate) fn is_of_stage(path: &str) -> bool {
+    ["STG_00/", "R00_00/", "sys/"].iter().any(|folder| path.starts_with(folder))
+}
+
 pub(crate) fn on_disc(mut files: Files) -> Files {
     for archive in ["STG_00", "R00_00"] {
         let inside = |(path, bytes): &(String, Vec<u8>)| {

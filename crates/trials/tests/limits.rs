@@ -8,6 +8,7 @@ use hexcavate_core::{ErrorKind, Result, Source, Span};
 use hexcavate_explorer::vfs::{HostEntry, Mount};
 use hexcavate_explorer::{Explorer, Options};
 use hexcavate_samples::gc::{self, Disc};
+use hexcavate_samples::j3d::{Keys, Timing, small_model};
 use hexcavate_samples::ta::{Cob, Hpi, Method, Piece, pcx};
 use hexcavate_scene::ta::script::{Call, Machine, Program};
 use hexcavate_trials::{Cap, mount};
@@ -162,4 +163,26 @@ fn script_steps_in_a_tick() {
     machine.tick(&program);
     let told: Vec<_> = machine.faults.iter().map(|it| it.1.describe()).collect();
     assert!(told.concat().replace(',', "").contains("100000"), "{told:?}");
+}
+
+#[test]
+fn what_a_plot_would_take_to_draw() {
+    let points = "0 0 0 ".repeat(16);
+    let patch = format!("{{ appearance {{ patchdice 4999 4999 }} BEZ333 {points} }}");
+    assert_refused("a.bez", patch, "the limit is 8000000");
+}
+
+#[test]
+fn an_exports_animations_are_counted_before_they_are_read() {
+    let mut model = small_model();
+    model.joints.resize(1000, model.joints[1].clone());
+    let refusal = |frames, count| {
+        let bck = Timing::repeating(frames).bck(&vec![Keys::still([0.; 3]); 1000]);
+        let animations = (0..count).map(|n| (format!("a{n}.bck"), bck.clone()));
+        let explorer = mount(animations.chain(one_file("m.bmd", model.to_bytes())).collect());
+        let exported = block_on(explorer.unwrap().export("m.bmd", &Options::new(), &[]));
+        exported.err().unwrap().to_string()
+    };
+    assert!(refusal(1, 151).contains("limit of 150000 joints"));
+    assert!(refusal(4000, 2).contains("limit of 8000000 joints times frames"));
 }

@@ -60,11 +60,13 @@ fn lint() -> Result<()> {
     for line in [
         "cargo fmt --all --check",
         "cargo fmt --all --check --manifest-path benches/Cargo.toml",
+        "cargo fmt --all --check --manifest-path fuzz/Cargo.toml",
         "npm exec --no -- biome ci --error-on-warnings",
         "cargo clippy --workspace --all-targets -- -D warnings",
         // Clippy also lints the workspace crates that this one uses.
         "cargo clippy --manifest-path crates/wasm/Cargo.toml --target wasm32-unknown-unknown -- -D warnings",
         "cargo clippy --manifest-path benches/Cargo.toml --workspace --features stage --target-dir target -- -D warnings",
+        "cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir target -- -D warnings",
     ] {
         run(&mut command(line))?;
     }

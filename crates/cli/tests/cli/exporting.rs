@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use hexcavate_samples::gc::{rarc, yaz0};
-use hexcavate_samples::j3d::{Keys, Timing, small_files};
+use hexcavate_samples::j3d::{Keys, Texels, Texture, Timing, bmt, small_files, small_model};
 use hexcavate_samples::ta::{Axis, Cob, Hpi, Method, pcx_rgb};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -85,6 +85,90 @@ fn a_model_takes_the_animations_that_fit_unless_some_are_named() {
     assert_eq!(export("--anim bmt/water.bmt").names("animations").len(), 2);
     assert!(export("--set anim=").names("animations").is_empty());
     assert_eq!(export("--set hidemat=0").names("materials"), ["fin"]);
+}
+
+#[test]
+fn a_glb_is_in_metres_and_each_clip_sets_every_channel() {
+    let desk = desk();
+    write(&desk, "a.arc", j3d_archive());
+    let glb = Glb::export(&desk, "a.arc/bmd/model.bmd");
+    let root = |glb: &Glb| {
+        glb.json["nodes"][glb.json["scenes"][0]["nodes"][0].as_u64().unwrap() as usize].clone()
+    };
+    assert_eq!(root(&glb)["scale"], json!([0.01, 0.01, 0.01]));
+    for clip in glb.all("animations") {
+        assert_eq!(clip["channels"].as_array().unwrap().len(), 2 * 3);
+    }
+    // After `hop` has lifted the elbow, `bend` must put it back.
+    assert_eq!(glb.track("bend", "elbow", "translation"), [0., 10., 0., 0., 10., 0.]);
+    assert_eq!(
+        root(&Glb::export(&desk, "game/objects3d/m.3do"))["scale"],
+        json!([0.125, 0.125, 0.125])
+    );
+}
+
+fn j3d_file(name: &str) -> Vec<u8> {
+    small_files().into_iter().find(|file| file.0 == name).unwrap().1
+}
+
+#[test]
+fn no_animation_is_lost_in_silence() {
+    let desk = TempDir::new().unwrap();
+    let (model, bend) = (j3d_file("model.bmd"), j3d_file("bend.bck"));
+    write(&desk, "cow/bmdr/m.bmd", &model);
+    write(&desk, "cow/bck/walk.bck", &bend);
+    assert_eq!(Glb::export(&desk, "cow/bmdr/m.bmd").names("animations"), ["walk"]);
+    assert_eq!(Glb::export(desk.path().join("cow/bmdr"), "m.bmd").names("animations"), ["walk"]);
+
+    let filler = (0..4000).map(|n| (format!("a{n}.txt"), Vec::new()));
+    let files = filler.chain([("m.bmd".into(), model), ("walk.bck".into(), bend.clone())]);
+    write(&desk, "far.arc", rarc("top", &files.collect::<Vec<_>>()));
+    assert_eq!(Glb::export(&desk, "far.arc/m.bmd").names("animations"), ["walk"]);
+
+    // One is cut in its header, and one in its tracks.
+    write(&desk, "cow/bck/head.bck", &bend[..20]);
+    write(&desk, "cow/bck/tail.bck", &bend[..70]);
+    for (line, written) in [("cow/bmdr/m.bmd -o d.glb", "d.glb"), ("cow -o out", "out/bmdr/m.glb")]
+    {
+        let said = run(&desk, &format!("export {line}"), 1).stderr;
+        assert!(["head.bck at 0x", "tail.bck at 0x"].iter().all(|it| text(&said).contains(it)));
+        assert!(desk.path().join(written).exists());
+    }
+}
+
+#[test]
+fn every_level_of_a_texture_is_written_and_a_models_own_survive_its_material_set() {
+    let desk = TempDir::new().unwrap();
+    let texture =
+        |name, rgba: [f32; 4]| Texture::painted(name, Texels::Rgba8, [8, 4], |_| rgba.into());
+    write(&desk, "in/t.bti", texture("t", [1.; 4]).mipmapped().to_bti());
+    write(&desk, "in/m.bmd", small_model().to_bytes());
+    write(&desk, "in/m.bmt", bmt(&[], &[texture("brick", [1., 0., 0., 1.])]));
+    run(&desk, "export in -o out", 0);
+    let size = |name: &str| read_png(&desk.path().join("out").join(name)).0;
+    assert_eq!(["t.png", "t.mipmaps/t_1.png"].map(size), [[8, 4], [4, 2]]);
+    assert!(desk.path().join("out/m.bmd.textures/ramp.png").exists());
+
+    assert_eq!(Glb::export(&desk, "in/m.bmd").names("images"), ["brick"]);
+    assert_eq!(Glb::export(&desk, "in/m.bmd --set anim=").names("images"), ["ramp"]);
+    for wanted in ["0", "brick"] {
+        run(&desk, &format!("export in/m.bmd --set texture={wanted} -o t.png --force"), 0);
+        assert_eq!(read_png(&desk.path().join("t.png")), ([8, 4], vec![[255, 0, 0, 255]; 32]));
+    }
+    let info = crate::json(&desk, "info in/m.bmt");
+    assert_eq!((&info["materials"], &info["textures"]), (&json!(0), &json!(1)));
+}
+
+#[test]
+fn the_copies_of_a_figure_share_a_primitive() {
+    let desk = TempDir::new().unwrap();
+    let moves: String = (0..50).map(|x| format!("1 0 0 0 0 1 0 0 0 0 1 0 {x} 0 0 1 ")).collect();
+    let quad = "QUAD 0 0 0 1 0 0 1 1 0 0 1 0";
+    write(&desk, "a.inst", format!("INST transforms {{ TLIST {moves} }} geom {{ {quad} }}"));
+    let glb = Glb::export(&desk, "a.inst");
+    assert_eq!(glb.json["meshes"][0]["primitives"].as_array().unwrap().len(), 1);
+    let positions = &glb.json["accessors"][0];
+    assert_eq!((&positions["count"], &positions["max"]), (&json!(200), &json!([50.0, 1.0, 0.0])));
 }
 
 #[test]

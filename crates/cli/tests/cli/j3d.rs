@@ -1,10 +1,12 @@
-use hexcavate_samples::corpus;
+use std::path::Path;
+
 use hexcavate_samples::j3d::small_files;
+use hexcavate_samples::{case, corpus};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::rendering::read_png;
-use crate::{json, run, text, write};
+use crate::{command, json, run, text, write};
 
 #[test]
 fn info_agrees_with_the_corpus() {
@@ -51,4 +53,26 @@ fn anim_poses_the_model_at_its_frame() {
     assert!(text(&refused.stderr).contains("ramp.bti"));
     run(&desk, "render art/model.bmd -o n.png --anim gone.bck@1", 1);
     run(&desk, "render art/model.bmd -o n.png --anim art/hop.bca@-1", 2);
+}
+
+fn middle_pixel(folder: &Path, arguments: &str) -> [u8; 4] {
+    let out = TempDir::new().unwrap();
+    let mut render = command(folder, &format!("render {arguments} --size 9x9 -o"));
+    assert!(render.arg(out.path().join("m.png")).output().unwrap().status.success());
+    read_png(&out.path().join("m.png")).1[9 * 9 / 2]
+}
+
+#[test]
+fn the_small_cases_have_their_colours() {
+    let Some(root) = case("gamecube") else { return };
+    // Its texture's colour, through a stage that multiplies by 4.
+    for view in ["", "--set bright=1", "--eye=0,0,500"] {
+        let pixel = middle_pixel(&root, &format!("lit-x4.bmd {view}"));
+        assert!(pixel.iter().zip([165, 130, 99]).all(|(a, b)| a.abs_diff(b) <= 4), "{pixel:?}");
+    }
+    // Its 3 frames end on green, and two more values follow in the file.
+    for frame in [2, 3, 50] {
+        let pixel = middle_pixel(&root, &format!("btp-end.arc/m.bmd --anim end.btp@{frame}"));
+        assert_eq!(pixel, [0, 255, 0, 255]);
+    }
 }

@@ -3,6 +3,7 @@
 mod contract;
 mod discs;
 mod exporting;
+mod inputs;
 mod j3d;
 mod paths;
 mod rendering;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use hexcavate_samples::corpus;
 
-use crate::{command, desk, run};
+use crate::{command, desk, run, text};
 
 pub fn read_png(path: &Path) -> ([u32; 2], Vec<[u8; 4]>) {
     let mut reader =
@@ -58,4 +58,25 @@ fn hiding_by_name_leaves_only_the_background() {
     assert!(drawn("") > 50);
     assert_eq!(drawn("--hide BASE --hide fin"), 0);
     assert_eq!(drawn("--hide raw --hide runs --hide fin"), 0);
+}
+
+#[test]
+fn set_takes_a_links_camera_and_refuses_a_slip() {
+    let desk = desk();
+    let drawn = |flags: &str| {
+        run(&desk, &format!("render game/objects3d/m.3do -o m.png --size 40x30 {flags}"), 0);
+        read_png(&desk.path().join("m.png")).1
+    };
+    // At yaw and pitch 0 the camera stands on the +Z side of its target.
+    let linked = drawn("--set cam=1,2,0,0,0,50");
+    assert!(linked == drawn("--eye=1,2,50 --target=1,2,0") && linked != drawn(""));
+    for (pair, words) in [
+        ("taem=1", "did you mean team?"),
+        ("team=red", "from 0 to 9"),
+        ("shade=wires", "textured, flat, wire"),
+        ("cam=1,2,3", "x,y,z,yaw"),
+    ] {
+        let refusal = run(&desk, &format!("info game/objects3d/m.3do --set {pair}"), 2);
+        assert!(text(&refusal.stderr).contains(words), "{pair}");
+    }
 }

@@ -4,7 +4,7 @@ use hexcavate_explorer::page::Session;
 use hexcavate_explorer::page::protocol::{Document, Section};
 use hexcavate_explorer::{Level, Options};
 use hexcavate_samples::gc::{rarc, yaz0};
-use hexcavate_samples::j3d::{Keys, Timing, small_files};
+use hexcavate_samples::j3d::{Joint, Keys, Model, Timing, small_files, small_model};
 
 use crate::{ask, mount, open};
 
@@ -55,6 +55,7 @@ fn what_fits_is_offered_from_an_archive_and_from_its_unpacked_folder_alike() {
     let packed = Session::new(mount(vec![("a/Arm.arc", yaz0(&rarc("arm", &members)))]));
     let wanted = [
         ("arm.bck", true, ""),
+        ("cut.bck", false, "bck/cut.bck"),
         ("hop.bca", false, "bck/hop.bca"),
         ("water.bmt", false, "bck/arm.bck|bmt/water.bmt"),
         ("slide.btk", false, "bck/arm.bck|btk/slide.btk"),
@@ -89,4 +90,65 @@ fn a_material_is_spelt_out_with_the_bytes_of_each_stage() {
     // After an unused byte: zero, the texture, the rasterised colour, zero.
     assert_eq!(bytes[blocks[0].span.unwrap().start as usize..][..5], [0xff, 15, 8, 10, 15]);
     assert!(blocks.last().unwrap().code.contains("@fragment"));
+}
+
+#[test]
+fn in_a_level_a_small_skeleton_needs_a_name_or_a_folder_to_pair_it() {
+    let model = |joints: usize| {
+        let mut model = Model::rigid("root");
+        model.joints.extend((1..joints).map(|_| Joint::new("limb", Some(0), [0.; 3].into())));
+        model.add(0, small_model().materials.remove(1), small_model().shapes.remove(1).primitives);
+        model.to_bytes()
+    };
+    let bck = |joints| Timing::repeating(5).bck(&vec![Keys::still([0.; 3]); joints]);
+    // Each model, its joints, and what it is offered.
+    let wanted: [(_, _, &[&str]); 9] = [
+        ("obj/coin.bmd", 1, &[]),
+        ("obj/fence.bmd", 1, &["fence_shake.bck"]),
+        ("obj/fence_tall.bmd", 1, &["fence_tall_shake.bck"]),
+        ("obj/bell.bmd", 2, &["bella.bck", "sway.bck"]),
+        ("obj/mill.bmd", 2, &["sway.bck"]),
+        ("ball/default.bmd", 1, &["roll.bck"]),
+        ("crab/crab_model1.bmd", 6, &["crab_run.bck", "wave.bck"]),
+        ("man/default.bmd", 6, &["hop.bck", "wave.bck"]),
+        ("sign/sign_model.bmd", 1, &["sign_fall.bck"]),
+    ];
+    let animations = [
+        ("obj/fence_shake", 1),
+        ("obj/fence_tall_shake", 1),
+        ("obj/unknown", 1),
+        ("obj/bella", 2),
+        ("obj/sway", 2),
+        ("ball/roll", 1),
+        ("camera/start", 1),
+        ("crab/crab_run", 6),
+        ("man/hop", 6),
+        ("shared/wave", 6),
+        ("shared/sign_fall", 1),
+    ];
+    let models = wanted.iter().map(|&(path, joints, _)| (path.to_owned(), model(joints)));
+    let files = models.chain(animations.map(|(stem, joints)| (format!("{stem}.bck"), bck(joints))));
+    let session = Session::new(mount(vec![("a.arc", rarc("level", &files.collect::<Vec<_>>()))]));
+    for (path, _, offered) in wanted {
+        let document = open(&session, &format!("a.arc/{path}"));
+        assert_eq!(offers(&document).iter().map(|it| it.0).collect::<Vec<_>>(), offered, "{path}");
+    }
+    let played = open(&session, "a.arc/obj/fence_shake.bck");
+    let models: Vec<_> = section(&played, "Play it on").items.iter().map(|it| &it.label).collect();
+    assert_eq!(models, ["fence.bmd"]);
+}
+
+#[test]
+fn a_material_set_of_the_models_name_is_on_from_the_start() {
+    let files = ["brick.bmd", "brick.bmt", "walk.bck"].into_iter().zip([
+        "model.bmd",
+        "water.bmt",
+        "bend.bck",
+    ]);
+    let session = Session::new(mount(files.map(|(path, name)| (path, small(name))).collect()));
+    let wanted = [("brick.bmt", true, ""), ("walk.bck", false, "brick.bmt|walk.bck")];
+    assert_eq!(offers(&open(&session, "brick.bmd")), wanted);
+    let played = open(&session, "walk.bck");
+    let link = section(&played, "Play it on").items[0].elsewhere.as_ref().unwrap();
+    assert_eq!(link.keys, anim("brick.bmt|walk.bck"));
 }

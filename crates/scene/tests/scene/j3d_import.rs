@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec4};
 use hexcavate_core::j3d::{self, Animation, MaterialSet};
 use hexcavate_samples::j3d::{
-    Joint, Keys, Material, Model, Primitive, Texels, Texture, Timing, Vertex, bmt, small_files,
-    small_model,
+    Joint, Keys, Material, Model, Primitive, Stage, Texels, Texture, Timing, Vertex, bmt,
+    small_files, small_model,
 };
 use hexcavate_scene::{
     Scene,
@@ -13,6 +13,7 @@ use hexcavate_scene::{
 };
 
 use crate::support::{gx_state, import_j3d, options};
+use crate::tiny_stage::panels;
 
 fn add(model: &mut Model, joint: usize, material: Material) {
     let vertices = [Vec3::X, Vec3::Y, Vec3::Z].map(Vertex::at).into();
@@ -150,4 +151,29 @@ fn whatever_the_parser_accepts_can_be_imported_played_and_picked() {
         accepted += 1;
     }
     assert!(accepted > 500, "{accepted}");
+}
+
+#[test]
+fn only_a_material_that_multiplies_its_light_up_gets_less_of_it() {
+    let exposure = |is_lit: bool, scale: u8, second_texture: Option<f32>| {
+        let mut material = Material::textured("m", 0);
+        material.stages[0].colour[6] = scale;
+        if second_texture.is_some() {
+            material.maps.push(1);
+            // PREV × TEX.
+            material.stages.push(Stage::new([15, 0, 8, 15], [7, 7, 7, 0]).sampling(0, 1));
+        }
+        let mut model = panels([(if is_lit { material.lit(1) } else { material }, Vec3::ZERO, 1.)]);
+        for (grey, side) in [(0.4, 16), (second_texture.unwrap_or(1.), 8)] {
+            model
+                .textures
+                .push(Texture::painted("t", Texels::Rgba8, [side; 2], |_| Vec4::splat(grey)));
+        }
+        let exposure = import_j3d(&model.to_bytes(), &[]).models[0].materials[0].exposure;
+        (100. * exposure).round()
+    };
+    assert_eq!([0, 1, 2].map(|scale| exposure(true, scale, None)), [100., 50., 25.]);
+    assert_eq!(exposure(false, 2, None), 100.);
+    // A grey texture takes back a doubling.
+    assert_eq!([1, 2].map(|scale| exposure(true, scale, Some(0.5))), [100., 50.]);
 }

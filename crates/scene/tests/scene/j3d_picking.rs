@@ -1,14 +1,17 @@
 //! From a J3D triangle to its bytes, and back.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec4};
 use hexcavate_core::{Span, j3d};
-use hexcavate_samples::j3d::{Keys, Timing, small_model};
+use hexcavate_samples::j3d::{
+    Keys, Material, Primitive, Texels, Texture, Timing, Vertex, small_model,
+};
 use hexcavate_scene::{
     ByteRange,
     viewer::{Command, Viewer},
 };
 
 use crate::support::{import_j3d, options};
+use crate::tiny_stage::panels;
 
 /// The strip spans (0, 0) to (10, 20), and the fan (10, 10) to (15, 15). By frame 10 the elbow,
 /// and so the fan, has moved 20 to the right.
@@ -97,4 +100,24 @@ fn a_joint_shape_material_or_texture_lights_what_uses_it() {
     for (span, triangles) in cases {
         assert_eq!(lit(&mut viewer, first_byte(span)), triangles, "{span:?}");
     }
+}
+
+#[test]
+fn a_click_passes_through_the_clear_part_of_a_cut_out() {
+    let mut model = panels([(Material::new("wall"), Vec3::NEG_Z, 20.)]);
+    let left_half = |at: Vec2| Vec4::ONE.with_w(f32::from(at.x < 0.5));
+    model.textures.push(Texture::painted("leaf", Texels::Rgba8, [16, 16], left_half).clamped());
+    let corners = [(0., 1.), (1., 1.), (1., 0.), (0., 0.)];
+    let vertices = corners.map(|(u, v)| Vertex::at([20. * u - 10., 20. * v - 10., 0.]).uv([u, v]));
+    let quad = Primitive { opcode: Primitive::QUADS, vertices: vertices.into() };
+    model.add(0, Material::textured("leaf", 0).cut_out(), vec![quad]);
+    let mut viewer = Viewer::default();
+    viewer.apply(Command::Resize { width: 400., height: 400., scale: 1. });
+    let mut clicked = |query| {
+        viewer.show(import_j3d(&model.to_bytes(), &[]), &options(query), Some("0,0,0,0,0,200"));
+        [-5., 5.].map(|x| viewer.pick(at(x, 2.)).unwrap().material.unwrap().name)
+    };
+    assert_eq!(clicked(""), ["leaf", "wall"]);
+    // Drawn in one colour, it has no holes.
+    assert_eq!(clicked("shade=flat"), ["leaf", "leaf"]);
 }

@@ -60,6 +60,6 @@ fn exported_calls_end_with_the_timeline() {
     let mut scene = ta::import_by_piece(&model, &palette, &[], &options("")).unwrap();
     let script = Script::parse(&Cob::new(4, 0).to_bytes()).unwrap();
     scene.performer = Some(Performer::new(&script, &scene.models[0], false));
-    let file = glb::export(scene, &options("calls=107990:A,4294967295:B")).unwrap();
+    let file = glb::export(scene, &options("calls=107990:A,4294967295:B"), 1.).unwrap();
     assert!(file.starts_with(b"glTF"));
 }

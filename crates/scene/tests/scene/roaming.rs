@@ -34,9 +34,13 @@ fn yard() -> Stage {
 }
 
 fn open(query: &str) -> Viewer {
+    open_stage(&yard(), query)
+}
+
+fn open_stage(stage: &Stage, query: &str) -> Viewer {
     let mut viewer = Viewer::default();
     viewer.apply(Command::Resize { width: 400., height: 400., scale: 1. });
-    let mut parts = parts(&yard(), Presets::default(), query).into_iter();
+    let mut parts = parts(stage, Presets::default(), query).into_iter();
     viewer.show(parts.next().unwrap(), &options(query), None);
     parts.for_each(|part| viewer.append(part));
     viewer
@@ -218,4 +222,23 @@ fn a_world_awaits_parts_until_its_actors_have_come() {
         scene.append(part);
     }
     assert!(!scene.world.unwrap().awaits_part);
+}
+
+#[test]
+fn an_actor_is_picked_through_water_but_a_wall_is_not() {
+    let clicked = |alpha: f32| {
+        let water = Material::textured("water", 0).translucent();
+        let mut water = panels([(water, vec3(0., 0., -500.), 400.)]);
+        water
+            .textures
+            .push(Texture::painted("blue", Texels::Rgba8, [8, 8], |_| glam::Vec4::Z.with_w(alpha)));
+        let mut stage = yard();
+        stage.rooms[0].files.extend(files(&[("model2", water)]));
+        let mut viewer = open_stage(&stage, "");
+        // At a door, and between the two.
+        [200., 0.].map(|x| click(&mut viewer, vec3(x, 0., -800.)).unwrap().material.unwrap().name)
+    };
+    assert_eq!(clicked(0.7), ["door", "water"]);
+    assert_eq!(clicked(1.), ["water", "water"]);
+    assert_eq!(clicked(0.), ["door", "wall"]);
 }

@@ -56,7 +56,9 @@ pub fn import_j3d(file: &[u8], animations: &[Vec<u8>]) -> Scene {
     let animations = animations.iter().map(|it| ("clip".into(), Animation::parse(it).unwrap()));
     let source =
         Source { animations: &animations.collect::<Vec<_>>(), ..Source::new(&model, file) };
-    hexcavate_scene::j3d::import(source).unwrap().scene
+    let mut scene = hexcavate_scene::j3d::import(source).unwrap().scene;
+    hexcavate_scene::j3d::expose(&mut scene.models[0]);
+    scene
 }
 
 pub fn gx_state(scene: &Scene, material: usize) -> &gx::Material {
