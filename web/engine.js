@@ -5,6 +5,7 @@
  * @property {WebAssembly.Module} module
  * @property {string} bindings The address of its JavaScript half.
  * @property {string} [problem] Why it will not be able to draw.
+ * @property {boolean} [canFallBack] Whether there is another to try if it is refused a device.
  */
 
 const MAIN = "hexcavate-wasm";
@@ -34,14 +35,20 @@ function hasWebGl() {
 
 /**
  * @param {Promise<WebAssembly.Module>} main
+ * @param {boolean} triesWebGpu
  * @returns {Promise<DrawingEngine>}
  */
-async function choose(main) {
+async function choose(main, triesWebGpu) {
   // The main module still picks and measures where it cannot draw.
   const useMain = async (/** @type {string | undefined} */ problem = undefined) => {
-    return { module: await main, bindings: addressOf(`${MAIN}.js`), problem };
+    return {
+      module: await main,
+      bindings: addressOf(`${MAIN}.js`),
+      problem,
+      canFallBack: !problem,
+    };
   };
-  if (await navigator.gpu?.requestAdapter().catch(() => null)) return useMain();
+  if (triesWebGpu && (await navigator.gpu?.requestAdapter().catch(() => null))) return useMain();
   if (!hasWebGl()) return useMain("this browser offers neither WebGPU nor WebGL2");
   try {
     return { module: await compile(FALLBACK), bindings: addressOf(`${FALLBACK}.js`) };
@@ -52,9 +59,16 @@ async function choose(main) {
 
 /** @type {Promise<DrawingEngine> | undefined} */
 let chosen;
+let wasRefused = false;
 
 /** The module that can draw in this browser. */
 export function drawingEngine(main = engine) {
-  chosen ??= choose(main);
+  chosen ??= choose(main, true);
   return chosen;
+}
+
+/** Gives WebGPU up: a browser can offer an adapter, and then refuse its worker a device. */
+export function fallBack(main = engine) {
+  if (!wasRefused) chosen = choose(main, false);
+  wasRefused = true;
 }

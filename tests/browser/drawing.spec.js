@@ -102,6 +102,22 @@ test("without WebGPU, the fallback is fetched and draws the same pictures", asyn
   await plain.close();
 });
 
+test("where WebGPU has an adapter but refuses a device, WebGL2 draws", async ({ page }) => {
+  await page.context().route(/\/(viewport|thumbnails)\/worker\.js$/, async (route) => {
+    const refusal = `GPUAdapter.prototype.requestDevice = async () => {
+      throw new DOMException("Unknown limit.", "OperationError");
+    };`;
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `${refusal}\n${await response.text()}` });
+  });
+  const fetched = page.waitForRequest(/hexcavate-webgl_bg\.wasm/);
+  await startDark(page);
+  expect(share(await show(page, KILN), isDrawn)).toBeGreaterThan(0.02);
+  await fetched;
+  await goTo(page, "objects3d");
+  await expect(page.getByRole("option", { name: "kiln.3do" }).locator("img")).toBeVisible();
+});
+
 test("the fallback comes back after its context is lost", async () => {
   const page = await BACK_ENDS.WebGL2();
   await startDark(page);

@@ -1,13 +1,15 @@
-import { drawingEngine } from "../engine.js";
+import { drawingEngine, fallBack } from "../engine.js";
 import { startWorker } from "../ui/start-worker.js";
 
 /** After this, an idle worker gives up its device and memory. */
 const IDLE_MS = 60_000;
 
+/** @typedef {Blob | null | { isRefused: true }} Painted */
+
 /** The page's side of the worker that draws thumbnails. */
 export class Painter {
   /** @type {Worker | null} */ #worker = null;
-  /** @type {(picture: Blob | null) => void} */ #answer = () => {};
+  /** @type {(picture: Painted) => void} */ #answer = () => {};
   #idleTimer = 0;
 
   /**
@@ -18,13 +20,17 @@ export class Painter {
   async paint(preview) {
     clearTimeout(this.#idleTimer);
     const chosen = await drawingEngine();
-    const { buffer } = preview.type === "model" ? preview.scene : preview.bitmap.rgba;
-    /** @type {Blob | null} */
+    /** @type {Painted} */
     const picture = await new Promise((resolve) => {
       this.#answer = resolve;
       this.#worker ??= this.#start();
-      this.#worker.postMessage({ preview, chosen }, [buffer]);
+      this.#worker.postMessage({ preview, chosen });
     });
+    if (picture && "isRefused" in picture) {
+      this.#stop();
+      fallBack();
+      return this.paint(preview);
+    }
     this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
     return picture;
   }

@@ -5,7 +5,7 @@ import { startEngine } from "../parts.js";
 /** @typedef {import("../../hexcavate-wasm.js").ViewportEngine} ViewportEngine */
 
 /** @param {import("../engine.js").DrawingEngine} chosen */
-export async function instantiate({ module, bindings, problem }) {
+export async function instantiate({ module, bindings, problem, canFallBack }) {
   /** @type {typeof import("../../hexcavate-wasm.js")} */
   const { initSync, Screen, ViewportEngine } = await import(bindings);
   startEngine(initSync, module, bindings);
@@ -19,7 +19,13 @@ export async function instantiate({ module, bindings, problem }) {
      */
     async attach(canvas, onLost) {
       if (problem) throw new Error(problem);
-      engine.attach(await Screen.connect(canvas, onLost));
+      const screen = await Screen.connect(canvas, onLost).catch((error) => {
+        if (!canFallBack) throw error;
+        // The page replaces this worker, whose canvas can no longer give WebGL2.
+        self.postMessage({ isRefused: true });
+        return /** @type {Promise<never>} */ (new Promise(() => {}));
+      });
+      engine.attach(screen);
     },
   };
 }

@@ -1,7 +1,7 @@
 /** @import { Event as Answer, MarkerLabel } from "../protocol.js" */
 /** @import { FromWorker, Playhead, Request, Status } from "./messages.js" */
 
-import { drawingEngine } from "../engine.js";
+import { drawingEngine, fallBack } from "../engine.js";
 import { startWorker } from "../ui/start-worker.js";
 
 /** @typedef {Answer | { type: "screenshot", png: Blob } | null} Reply */
@@ -30,6 +30,7 @@ export class Channel {
   #nextId = 0;
   #showId = -1;
   #crashed = false;
+  #engine;
   #listener;
   #started;
 
@@ -39,6 +40,7 @@ export class Channel {
    * @param {Listener} listener
    */
   constructor(engine, element, listener) {
+    this.#engine = engine;
     this.#listener = listener;
     this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
     this.#worker.addEventListener("error", (event) => {
@@ -69,6 +71,11 @@ export class Channel {
   /** @param {FromWorker} message */
   #receive(message) {
     if (this.#crashed) return;
+    if ("isRefused" in message) {
+      fallBack(this.#engine);
+      this.#crash("WebGPU gave it no device");
+      return;
+    }
     if ("status" in message) {
       this.#listener.status(message.status);
       return;

@@ -34,6 +34,7 @@
  *   | { playhead: Playhead, showId: number }
  *   | { labels: MarkerLabel[] }
  *   | { flying: boolean }
+ *   | { isRefused: true }
  *   | { id: number, answer: import("./channel.js").Reply }
  *   | { id: number, error: string }} FromWorker
  */
