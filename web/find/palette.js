@@ -91,6 +91,7 @@ export class Palette {
   /** @param {string} scope */
   #choose(scope) {
     this.#scope = scope;
+    this.#results.forgetEnter();
     for (const button of this.#scopes) button.ariaPressed = String(button.textContent === scope);
     this.#input.placeholder = SCOPES[scope].hint;
     this.#input.focus();

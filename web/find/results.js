@@ -83,6 +83,12 @@ export class Results {
   /** @param {boolean} isFinal Whether no more can be found. */
   settle(isFinal) {
     this.element.ariaBusy = String(!isFinal);
+    if (isFinal) this.forgetEnter();
+  }
+
+  /** An Enter that came early is for the search that it was pressed on, and no other. */
+  forgetEnter() {
+    this.#isAwaited = false;
   }
 
   /**
@@ -133,8 +139,8 @@ export class Results {
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
     if (step) this.#moveTo(Math.max(0, Math.min(count - 1, this.#current + step)), true);
     else if (event.key !== "Enter") return;
-    else if (this.#isStale || count === 0) this.#isAwaited = true;
-    else this.#choose(this.#current);
+    else if (!this.#isStale && count > 0) this.#choose(this.#current);
+    else this.#isAwaited = this.element.ariaBusy === "true" && this.#input.value.trim() !== "";
     event.preventDefault();
   }
 }

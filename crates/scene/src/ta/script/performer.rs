@@ -89,10 +89,10 @@ impl Performer {
         self.calls.first().map_or(0.0, |call| f64::from(call.tick.saturating_sub(1)).min(LAST_TICK))
     }
 
-    /// The length of the timeline.
+    /// The length of the timeline. It grows once its end is passed, and not when that is reached.
     pub(crate) fn duration(&self) -> f64 {
         let last = self.furthest.max(self.calls.last().map_or(0.0, |call| call.tick.into()));
-        (((last / STRETCH).floor() + 1.0) * STRETCH).min(LAST_TICK)
+        ((last / STRETCH).ceil().max(1.0) * STRETCH).min(LAST_TICK)
     }
 
     /// A whole frame shows the end of that tick. Says whether the model changed.
