@@ -1,8 +1,8 @@
 // Which sources are open and which path is shown, kept in step with the address bar.
 
-import { isOffered, listenForKeys } from "./commands.js";
+import { isOffered, listenForKeys, pageCommands } from "./commands.js";
 import { Edits } from "./edits.js";
-import { formatLink, nameOf, parseLink } from "./link.js";
+import { folderOf, formatLink, nameOf, parseLink } from "./link.js";
 import { withExtras } from "./load-extras.js";
 import { isCancelled, Loader } from "./loader/loader.js";
 import { showEmbedded } from "./panes/embedded.js";
@@ -11,30 +11,50 @@ import { Header } from "./panes/header.js";
 import { Listings } from "./panes/listings.js";
 import { Progress } from "./panes/progress.js";
 import { showWelcome } from "./panes/welcome.js";
+import { copyLink } from "./share/copy.js";
+import { Desk } from "./sources/desk.js";
 import { bringsSource, fromLink } from "./sources/linked.js";
 import { Opener } from "./sources/opener.js";
 import { remember } from "./sources/remembered.js";
 import { servedSource } from "./sources/served.js";
 import { fetchSamples, fromSample } from "./sources/source.js";
 import { Stage } from "./stage.js";
+import { withdrawQuestions } from "./ui/dialog.js";
 import { byId, on } from "./ui/dom.js";
 import { messageOf } from "./ui/format.js";
-import { keysToUse, lastingKeys } from "./view-options.js";
+import { toast } from "./ui/toast.js";
+import { keysToUse, lastingKeys, offeredKeys } from "./view-options.js";
+import { Visits } from "./visits.js";
 
-/** @import { Command } from "./commands.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Extras } from "./load-extras.js" */
 /** @import { Source } from "./sources/source.js" */
 
+/**
+ * How a link comes to be shown.
+ * @typedef {object} How
+ * @property {boolean} [isNew] Whether it gets an entry in the history.
+ * @property {boolean} [isEdited]
+ * @property {"stay" | "climb"} [ifMissing] Otherwise the link waits for a source that has its path.
+ * @property {Record<string, string>} [lasting] Options to keep, where the file offers them.
+ * @property {import("./stage.js").StagePlace} [place]
+ */
+
 /** Browsers limit how often the address can be rewritten. */
 const ADDRESS_DELAY_MS = 350;
 
-/** @param {"empty" | "loading" | "ready" | "error"} state */
+/** @typedef {"empty" | "loading" | "ready" | "error"} State */
+
+/** @param {State} state */
 function setState(state) {
   document.documentElement.dataset.state = state;
 }
 
-const showKeys = () => withExtras((extras) => extras.showKeys());
+/**
+ * For a view that the page returns to by itself, where a changed file needs no warning.
+ * @param {Link} link
+ */
+const unchecked = ({ path, keys: { h, ...keys } }) => ({ path, keys });
 
 export class App {
   #samples = fetchSamples();
@@ -42,6 +62,7 @@ export class App {
   #header = new Header(this.#opener, this.#samples, () =>
     withExtras((extras) => this.#offered(extras)),
   );
+  #visits = new Visits();
   #loader;
   #edits;
   /** @type {InstanceType<Extras["Palette"]> | undefined} */ #palette;
@@ -51,13 +72,14 @@ export class App {
   #progress;
   #commands;
 
-  /** @type {Source[]} */ #sources = [];
+  #desk = new Desk([]);
   /** @type {Promise<void> | null} */ #listing = null;
-  /** What links call the first source. */
-  #sourceId = "";
   /** @type {string | null} The path on show. */ #path = null;
   /** @type {Link | null} A link whose source is not open yet. */ #waiting = null;
   /** @type {Record<string, string>} */ #lastingKeys = {};
+  /** @type {State} As of the last view that was finished. */ #state = "empty";
+  /** @type {Promise<unknown>} Whether a link that brought its files has their edits too. */
+  #carriesEdits = Promise.resolve();
   /** Counts navigations, so that one that was overtaken can stop. */
   #turn = 0;
   #addressTimer = 0;
@@ -71,24 +93,27 @@ export class App {
     this.#files = new FilesPane(byId("files"), this.#listings);
     this.#stage = new Stage(engine, this.#loader, this.#listings, this.#edits);
     this.#progress = new Progress(this.#loader);
-    this.#commands = this.#ownCommands();
-    this.#stage.setTheme(this.#header.theme);
+    const [opener, files, stage, header] = [this.#opener, this.#files, this.#stage, this.#header];
+    this.#commands = pageCommands({ opener, files, stage, header, search: () => this.#search() });
+    stage.setTheme(header.theme);
 
-    on(this.#opener, "source", (opened) => this.#open(opened));
-    on(this.#header, "theme", (theme) => this.#stage.setTheme(theme));
-    on(this.#header, "copy", () => withExtras(({ copyLink }) => this.#pinnedLink().then(copyLink)));
-    on(this.#header, "search", () => this.#search());
-    on(this.#header, "keys", showKeys);
-    on(this.#stage, "users", (texture) => this.#search("Used by", texture));
-    on(this.#stage, "edited", () => this.#reload(true));
-    on(this.#files, "navigate", (path) => this.#navigate({ path, keys: {} }));
-    on(this.#stage, "navigate", (link) => this.#navigate(link));
-    on(this.#stage, "progress", (text) => this.#progress.say(text));
-    on(this.#stage, "reload", () => this.#reload());
-    on(this.#stage, "change", () => {
+    on(opener, "source", (opened) => this.#open(opened));
+    on(header, "remove", (source) => this.#remove(source));
+    on(header, "theme", (theme) => stage.setTheme(theme));
+    on(header, "copy", () => copyLink(this.#pinnedLink()));
+    on(header, "search", () => this.#search());
+    on(header, "keys", () => withExtras((extras) => extras.showKeys()));
+    on(stage, "users", (texture) => this.#search("Used by", texture));
+    on(stage, "edited", () => this.#reload(true));
+    on(this.#edits, "change", () => this.#carryEdits());
+    on(files, "navigate", (path) => this.#navigate({ path, keys: {} }));
+    on(stage, "navigate", (link) => this.#navigate(link));
+    on(stage, "progress", (text) => this.#progress.say(text));
+    on(stage, "reload", () => this.#reload());
+    on(stage, "change", () => {
       this.#addressTimer ||= setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);
     });
-    addEventListener("popstate", () => this.#show(parseLink(location.hash)));
+    on(this.#visits, "arrive", () => this.#arrive());
     document.addEventListener("click", (event) => {
       const link = /** @type {Element} */ (event.target).closest("a[data-inner]");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -97,34 +122,8 @@ export class App {
     });
     listenForKeys(this.#commands);
     const [link, served] = [parseLink(location.hash), servedSource()];
-    if (served) this.#mount([served]);
-    this.#show({ ...link, path: link.path || (served?.loneFile ?? "") });
-  }
-
-  /** @returns {Command[]} */
-  #ownCommands() {
-    const { editor } = this.#stage;
-    const when = () => this.#stage.shown;
-    return [
-      { label: "Search", keys: "Ctrl+K", whileTyping: true, run: () => this.#search() },
-      { label: "Open folder…", run: () => this.#opener.pick("folder", "open") },
-      { label: "Open files…", run: () => this.#opener.pick("files", "open") },
-      { label: "Next file", keys: "]", when, run: () => this.#files.step(1) },
-      { label: "Previous file", keys: "[", when, run: () => this.#files.step(-1) },
-      { label: "Edit the selection", keys: "F2", when, run: () => editor.focus() },
-      { label: "Undo an edit", keys: "Ctrl+Z", when, run: () => editor.undo() },
-      { label: "Redo an edit", keys: "Ctrl+Shift+Z", when, run: () => editor.redo() },
-      {
-        label: "Save a copy",
-        keys: "Ctrl+S",
-        // The focus is still in the box after an edit.
-        whileTyping: true,
-        when: () => editor.isEdited,
-        run: () => editor.save(),
-      },
-      { label: "Dark or light", run: () => this.#header.flipTheme() },
-      { label: "List the keys", keys: "?", run: showKeys },
-    ];
+    if (served) this.#mount(new Desk([served]));
+    this.#follow({ ...link, path: link.path || (served?.loneFile ?? "") });
   }
 
   /**
@@ -132,10 +131,17 @@ export class App {
    * @param {Extras} extras
    */
   #offered({ exportCommands, shareCommands }) {
+    const { sources, first } = this.#desk;
+    const isLinked = first?.sample || first?.linkKeys.url || first?.linkKeys.data;
+    const isAsLinked = sources.length === 1 && this.#edits.in(sources).length === 0;
+    const view = {
+      isSelfContained: Boolean(isLinked) && isAsLinked,
+      link: () => this.#pinnedLink(),
+    };
     return [
       ...this.#commands.filter(isOffered),
-      ...exportCommands(this.#stage, this.#loader, this.#sources[0]?.name ?? ""),
-      ...shareCommands(this.#stage.shown, this.#loader, () => this.#pinnedLink()),
+      ...exportCommands(this.#stage, this.#loader, first?.name ?? ""),
+      ...shareCommands(this.#stage.shown, this.#loader, view),
     ];
   }
 
@@ -151,49 +157,101 @@ export class App {
     });
   }
 
-  /** The keys that every link has while these sources are open. */
-  get #constantKeys() {
-    return { ...(this.#isEmbedded && { embed: "1" }), ...this.#sources[0]?.linkKeys };
-  }
-
   /** @returns {Link} */
   get #link() {
-    const keys = { src: this.#sourceId, ...this.#stage.keys, ...this.#constantKeys };
-    return this.#waiting ?? { path: this.#path ?? this.#stage.shown?.path ?? "", keys };
+    const { shown } = this.#stage;
+    // A file from an added source is not among those that the first one's link brings.
+    const brought = !shown?.layers[0]?.editedAs?.source && this.#desk.first?.linkKeys;
+    const embed = this.#isEmbedded && { embed: "1" };
+    const keys = { src: this.#desk.id, ...this.#stage.keys, ...embed, ...brought };
+    return this.#waiting ?? { path: this.#path ?? shown?.path ?? "", keys };
   }
 
   #writeAddress() {
     clearTimeout(this.#addressTimer);
     this.#addressTimer = 0;
-    if (this.#path === null) return;
-    try {
-      history.replaceState(null, "", formatLink(this.#link));
-    } catch {
-      // Over the browser's limit. Copy link does not depend on the address.
-    }
+    if (this.#path !== null) this.#visits.replace(formatLink(this.#link));
   }
 
   /** A link to the view that shows the same in any window, at any time. */
   async #pinnedLink() {
     this.#stage.pinTick();
-    await this.#stage.pinCamera();
+    const [carriesEdits] = await Promise.all([this.#carriesEdits, this.#stage.pinCamera()]);
     this.#writeAddress();
-    return this.#link;
+    const [link, edited] = [this.#link, this.#edits.in(this.#desk.sources)];
+    const isCarried = carriesEdits && link.keys.data;
+    const lacksEdits = edited.some(({ source }) => !isCarried || source !== this.#desk.first);
+    return { link, lacksEdits };
+  }
+
+  #carryEdits() {
+    const { first } = this.#desk;
+    if (!first?.linkKeys.data) return;
+    const edited = new Map(this.#edits.in([first]).map((it) => [it.file.path, it.contents]));
+    const carry = () => withExtras((extras) => extras.carryEdits(first, edited));
+    this.#carriesEdits = this.#carriesEdits.then(carry).finally(() => this.#writeAddress());
+  }
+
+  /** Notes the view for Back to return to. */
+  #leave() {
+    if (this.#path === null) return;
+    Object.assign(this.#visits.shown, { link: unchecked(this.#link), place: this.#stage.place });
+    this.#path = null;
+  }
+
+  /** Carries on with the view that was about to be left. */
+  #stay() {
+    this.#visits.turnBack();
+    this.#path = this.#stage.shown?.path ?? null;
+    this.#embed(this.#isEmbedded ? "1" : undefined);
+    this.#progress.stop();
+    setState(this.#state);
+  }
+
+  /** @param {string | undefined} key */
+  #embed(key) {
+    return showEmbedded(key, () => this.#link);
   }
 
   /**
-   * Goes somewhere new, leaving the present view for Back to return to.
+   * Goes somewhere new in the open sources.
    * @param {Link} link
+   * @param {How} [how]
    */
-  #navigate({ path, keys }) {
+  #navigate({ path, keys }, how = { ifMissing: "stay" }) {
     if (path === this.#path && Object.keys(keys).length === 0) return;
     this.#writeAddress();
+    this.#leave();
     // A folder has no options of its own, but should not lose them for the next model.
     const { shown } = this.#stage;
     if (shown?.controls.length) this.#lastingKeys = lastingKeys(shown, this.#stage.keys);
-    const link = { path, keys: { ...this.#lastingKeys, ...keys, ...this.#constantKeys } };
-    history.pushState(null, "", formatLink(link));
-    this.#show(link);
+    const link = { path, keys: { ...keys, ...(this.#isEmbedded && { embed: "1" }) } };
+    this.#show(link, { ...how, isNew: true, lasting: this.#lastingKeys });
+  }
+
+  /** Follows Back, Forward or a pasted link. */
+  async #arrive() {
+    withdrawQuestions();
+    this.#leave();
+    const { desk, link = parseLink(location.hash), place } = this.#visits.current;
+    if (!desk) return this.#follow(link);
+    if (desk !== this.#desk) {
+      const turn = ++this.#turn;
+      const agrees = await this.#mayClose(() => this.#desk.mayGiveWayTo(desk));
+      if (turn !== this.#turn) return;
+      if (!agrees) return this.#stay();
+      this.#mount(desk);
+    }
+    this.#show(link, { place });
+  }
+
+  /**
+   * Edits that were downloaded are not asked about, and are there again after Back.
+   * @param {() => Promise<boolean>} [otherwise] What to ask if no edit would be lost.
+   */
+  async #mayClose(otherwise) {
+    const unsaved = this.#edits.in(this.#desk.sources).filter((it) => it.hasNoCopy);
+    return unsaved.length === 0 && otherwise ? otherwise() : this.#edits.discard(unsaved);
   }
 
   /** @param {boolean} [isEdited] */
@@ -201,156 +259,217 @@ export class App {
     setState("loading");
     const turn = ++this.#turn;
     await this.#stage.pinCamera();
-    if (turn === this.#turn) this.#show(this.#link, isEdited);
+    if (turn === this.#turn) this.#show(unchecked(this.#link), { isEdited });
   }
 
   /** @param {import("./sources/opener.js").Opened} opened */
   async #open({ source, mode, start }) {
-    if (!(await this.#edits.discard())) return;
-    const { shown, keys } = this.#stage;
+    const { shown, keys, place } = this.#stage;
     const using = shown && keysToUse(shown, keys, source.looseFiles);
-    const isAdded = (mode === "add" || using !== null) && this.#opener.canAdd;
-    const here = { ...this.#link, keys: { ...this.#link.keys, ...using } };
-    const kept = isAdded ? here : start === undefined && this.#waiting;
+    if ((mode === "add" || using !== null) && this.#opener.canAdd) {
+      const here = this.#waiting ?? unchecked(this.#link);
+      this.#desk.add(source);
+      this.#mount(this.#desk);
+      return this.#show({ ...here, keys: { ...here.keys, ...using } }, { place });
+    }
+    if (!(await this.#mayClose())) return;
+    const waiting = start === undefined && this.#waiting;
     this.#writeAddress();
-    this.#path = null;
-    this.#mount(isAdded ? [...this.#sources, source] : [source]);
-    if (!kept) return this.#navigate({ path: start ?? source.loneFile, keys: {} });
+    this.#leave();
+    this.#mount(new Desk([source]));
+    if (!waiting) return this.#navigate({ path: start ?? source.loneFile, keys: {} }, {});
     // Any source that has the file opens the link, even the file by itself.
-    const isAlone = !isAdded && nameOf(kept.path).toLowerCase() === source.loneFile.toLowerCase();
-    this.#show(isAlone ? { ...kept, path: source.loneFile } : kept);
+    const isAlone = nameOf(waiting.path).toLowerCase() === source.loneFile.toLowerCase();
+    this.#show(isAlone ? { ...waiting, path: source.loneFile } : waiting);
   }
 
-  /** @param {Source[]} sources */
-  #mount(sources) {
-    this.#sources = sources;
-    this.#opener.canAdd = !sources[0].isForeign;
-    this.#loader.mount(sources);
+  /** @param {Source} source */
+  async #remove(source) {
+    if (!(await this.#edits.discard(this.#edits.in([source])))) return;
+    const [here, { place }] = [unchecked(this.#link), this.#stage];
+    this.#desk.remove(source);
+    this.#mount(this.#desk);
+    if (!this.#desk.first) return this.#show({ path: "", keys: {} }, { isNew: true });
+    this.#show(here, { place, ifMissing: "climb" });
+  }
+
+  /** @param {Desk} desk */
+  #mount(desk) {
+    this.#desk = desk;
+    this.#opener.canAdd = desk.first?.isForeign === false;
+    this.#loader.mount(desk.sources);
     this.#listings.forgetAll();
-    byId("files").hidden = false;
+    byId("files").hidden = !desk.first;
     this.#listing = null;
+    this.#carryEdits();
   }
 
   /** Lists the sources' top folder once, or again if that was cancelled or lost in a crash. */
   #topListed() {
-    const sources = this.#sources;
-    this.#listing ??= this.#listTop(sources).catch((error) => {
-      if (sources === this.#sources) this.#listing = null;
+    const { sources } = this.#desk;
+    this.#listing ??= this.#listTop(this.#desk).catch((error) => {
+      if (sources === this.#desk.sources) this.#listing = null;
       throw error;
     });
     return this.#listing;
   }
 
-  /** @param {Source[]} sources */
-  async #listTop(sources) {
+  /** @param {Desk} desk */
+  async #listTop(desk) {
+    const [first, newest] = [desk.sources[0], desk.sources[desk.sources.length - 1]];
     const [kind] = await Promise.all([
       this.#loader.ask({ verb: "identify" }),
       this.#files.reload(),
     ]);
-    const [first, newest] = [sources[0], sources[sources.length - 1]];
-    if (first === newest) this.#sourceId = first.sample || kind || first.name;
-    remember(newest, first === newest ? this.#sourceId : newest.name);
+    desk.id ||= first.sample || kind || first.name;
+    remember(newest, first === newest ? desk.id : newest.name);
+  }
+
+  /**
+   * Shows a link from outside the page, which may bring a source with it.
+   * @param {Link} link
+   */
+  async #follow(link) {
+    if (!bringsSource(link, this.#desk.first)) return this.#show(link);
+    const turn = ++this.#turn;
+    const { data, url, ...keys } = link.keys;
+    this.#embed(keys.embed);
+    setState("loading");
+    try {
+      const source = await fromLink(link, () => setState(this.#state));
+      const agrees = source && turn === this.#turn && (await this.#mayClose());
+      if (turn !== this.#turn) return;
+      if (!agrees) return this.#desk.first ? this.#stay() : this.#show({ ...link, keys });
+      this.#mount(new Desk([source]));
+      const isNamed = data ? keys.with : link.path;
+      this.#show(isNamed ? link : { ...link, path: source.loneFile });
+    } catch (error) {
+      if (turn === this.#turn) this.#fail(link, {}, error);
+    }
   }
 
   /**
    * @param {Link} link
-   * @param {boolean} [isEdited]
+   * @param {How} [how]
+   * @returns {Promise<void>}
    */
-  async #show(link, isEdited) {
+  async #show(link, how = {}) {
     const turn = ++this.#turn;
-    this.#path = this.#waiting = null;
-    this.#isEmbedded = showEmbedded(link.keys.embed, () => this.#link);
-    if (bringsSource(link, this.#sources[0])) return this.#openLinked(link, turn);
-    const isSample = link.keys.src?.startsWith("sample-");
-    if (this.#sources.length === 0 && !isSample) return this.#wait(link);
+    this.#path = null;
+    this.#embed(link.keys.embed);
+    const isSample = link.keys.src?.startsWith("sample-") && !how.ifMissing;
+    if (!this.#desk.first && !isSample) return this.#wait(link, how);
     setState("loading");
-    this.#progress.start(nameOf(link.path) || this.#sources[0]?.name || "the sample");
+    this.#progress.start(nameOf(link.path) || this.#desk.first?.name || "the sample");
     try {
-      const shown = await this.#load(link, turn);
+      let shown = await this.#load(link, how);
+      const sample =
+        !shown && isSample && (await this.#samples).find((it) => it.id === link.keys.src);
+      if (sample && sample.id !== this.#desk.first?.sample && turn === this.#turn) {
+        const agrees = await this.#mayClose();
+        if (turn !== this.#turn) return;
+        if (!agrees) return this.#stay();
+        this.#mount(new Desk([fromSample(sample)]));
+        shown = await this.#load(link, how);
+      }
       if (turn !== this.#turn) return;
-      if (!shown) return this.#wait(link);
-      byId("welcome").hidden = true;
-      this.#header.showPath(this.#sources, shown.path);
+      if (!shown) return this.#miss(link, how);
+      this.#settle(link, how, shown.path);
+      const keys = { ...offeredKeys(shown, how.lasting ?? {}), ...link.keys };
       const [isWell] = await Promise.all([
-        this.#stage.show(shown, link.keys, isEdited),
+        this.#stage.show(shown, keys, how),
         this.#files.reveal(shown.path),
       ]);
       if (turn !== this.#turn) return;
       this.#path = shown.path;
       this.#writeAddress();
-      setState(isWell ? "ready" : "error");
+      this.#finish(isWell ? "ready" : "error");
     } catch (error) {
-      if (turn === this.#turn) this.#fail(link, error);
+      if (turn === this.#turn) this.#fail(link, how, error);
     } finally {
       if (turn === this.#turn) this.#progress.stop();
     }
   }
 
   /**
-   * Opens the source that a link brings with it, and then the link.
+   * Null if no open source has the path.
    * @param {Link} link
-   * @param {number} turn
+   * @param {How} how
    */
-  async #openLinked(link, turn) {
-    const { data, url, ...keys } = link.keys;
-    setState(data ? "loading" : "empty");
+  async #load({ path, keys }, { lasting }) {
+    if (!this.#desk.first) return null;
+    await this.#topListed();
     try {
-      const source = await fromLink(link);
-      const agrees = source && turn === this.#turn && (await this.#edits.discard());
-      if (turn !== this.#turn) return;
-      if (!agrees) return this.#wait({ path: link.path, keys });
-      this.#mount([source]);
-      this.#show({ ...link, path: (!data && link.path) || source.loneFile });
+      return await this.#loader.ask({ verb: "open", path, options: { ...lasting, ...keys } });
     } catch (error) {
-      if (turn === this.#turn) this.#fail(link, error);
+      if (error instanceof Error && error.name === "NotFoundError") return null;
+      throw error;
     }
   }
 
   /**
-   * The linked file from what is open, else from the sample that the link names, else null.
+   * Makes the link the one on show, from which there is no staying with the last.
    * @param {Link} link
-   * @param {number} turn
-   * @returns {Promise<import("./protocol.js").Document | null>}
+   * @param {How} how
+   * @param {string} path For the header.
    */
-  async #load(link, turn) {
-    if (this.#sources.length > 0) {
-      await this.#topListed();
-      try {
-        return await this.#loader.ask({ verb: "open", path: link.path, options: link.keys });
-      } catch (error) {
-        if (!(error instanceof Error) || error.name !== "NotFoundError") throw error;
-      }
+  #settle(link, how, path) {
+    const { first, sources } = this.#desk;
+    if (how.isNew) {
+      this.#visits.push(formatLink({ ...link, keys: { ...link.keys, ...first?.linkKeys } }));
+      how.isNew = false;
     }
-    const sample = (await this.#samples).find(({ id }) => id === link.keys.src);
-    if (!sample || this.#sources[0]?.sample === sample.id || turn !== this.#turn) return null;
-    if (!(await this.#edits.discard()) || turn !== this.#turn) return null;
-    this.#mount([fromSample(sample)]);
-    return this.#load(link, turn);
+    this.#visits.settle();
+    this.#visits.shown.desk = first && this.#desk;
+    this.#isEmbedded = this.#embed(link.keys.embed);
+    this.#waiting = null;
+    this.#header.showPath(sources, path);
+    byId("welcome").hidden = true;
+  }
+
+  /** @param {State} state */
+  #finish(state) {
+    this.#state = state;
+    setState(state);
+  }
+
+  /**
+   * @param {Link} link
+   * @param {How} how
+   */
+  #miss(link, how) {
+    if (how.ifMissing === "climb" && link.path) {
+      return this.#show({ path: folderOf(link.path), keys: {} }, { ifMissing: "climb" });
+    }
+    if (how.ifMissing !== "stay") return this.#wait(link, how);
+    toast(`There is no ${link.path} in ${this.#desk.name}.`);
+    this.#stay();
   }
 
   /**
    * Shows the empty page, and with it what the link needs.
    * @param {Link} link
+   * @param {How} how
    */
-  #wait(link) {
+  #wait(link, how) {
+    this.#settle(link, how, "");
     this.#waiting = link.path || link.keys.src ? link : null;
-    const lacking = this.#sources.map((source) => source.name).join(" or ");
+    const lacking = this.#desk.sources.map((source) => source.name).join(" or ");
     this.#stage.clear();
-    this.#header.showPath(this.#sources, "");
     showWelcome(byId("welcome"), this.#opener, this.#samples, this.#waiting, lacking);
     byId("welcome").hidden = false;
-    setState(lacking ? "error" : "empty");
+    this.#finish(lacking ? "error" : "empty");
   }
 
   /**
    * @param {Link} link
+   * @param {How} how
    * @param {unknown} error
    */
-  #fail(link, error) {
+  #fail(link, how, error) {
     const text = isCancelled(error) ? "Loading was cancelled." : messageOf(error);
+    this.#settle(link, how, link.path);
     this.#stage.clear([{ level: "error", text, offset: null }]);
-    this.#header.showPath(this.#sources, link.path);
-    byId("welcome").hidden = true;
-    setState("error");
+    this.#finish("error");
   }
 }

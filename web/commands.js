@@ -1,5 +1,7 @@
 // What can be done from anywhere in the page, by key or by name.
 
+import { withExtras } from "./load-extras.js";
+
 /**
  * @typedef {object} Command
  * @property {string} label
@@ -9,6 +11,41 @@
  * @property {() => unknown} [when] Whether it makes sense now, if it does not always.
  * @property {() => unknown} run
  */
+
+/**
+ * Those that every view has.
+ * @param {object} page
+ * @param {import("./sources/opener.js").Opener} page.opener
+ * @param {import("./panes/files.js").FilesPane} page.files
+ * @param {import("./stage.js").Stage} page.stage
+ * @param {import("./panes/header.js").Header} page.header
+ * @param {() => void} page.search
+ * @returns {Command[]}
+ */
+export function pageCommands({ opener, files, stage, header, search }) {
+  const { editor } = stage;
+  const when = () => stage.shown;
+  return [
+    { label: "Search", keys: "Ctrl+K", whileTyping: true, run: search },
+    { label: "Open folder…", run: () => opener.pick("folder", "open") },
+    { label: "Open files…", run: () => opener.pick("files", "open") },
+    { label: "Next file", keys: "]", when, run: () => files.step(1) },
+    { label: "Previous file", keys: "[", when, run: () => files.step(-1) },
+    { label: "Edit the selection", keys: "F2", when, run: () => editor.focus() },
+    { label: "Undo an edit", keys: "Ctrl+Z", when, run: () => editor.undo() },
+    { label: "Redo an edit", keys: "Ctrl+Shift+Z", when, run: () => editor.redo() },
+    {
+      label: "Save a copy",
+      keys: "Ctrl+S",
+      // The focus is still in the box after an edit.
+      whileTyping: true,
+      when: () => editor.isEdited,
+      run: () => editor.save(),
+    },
+    { label: "Dark or light", run: () => header.flipTheme() },
+    { label: "List the keys", keys: "?", run: () => withExtras((extras) => extras.showKeys()) },
+  ];
+}
 
 /** @param {KeyboardEvent} event */
 function keysOf(event) {
@@ -20,7 +57,8 @@ function keysOf(event) {
 /** @param {Command} command */
 export const isOffered = ({ when }) => !when || when();
 
-const TEXT_BOXES = 'input:not([type="range"], [type="checkbox"], #palette *), #palette[open] *';
+const TEXT_BOXES =
+  'textarea, input:not([type="range"], [type="checkbox"], #palette *), #palette[open] *';
 
 /** @param {Command[]} commands */
 export function listenForKeys(commands) {

@@ -3,31 +3,49 @@
 import { nameOf } from "./link.js";
 import { readFile } from "./loader/read-file.js";
 import { askUser } from "./ui/dialog.js";
-import { h } from "./ui/dom.js";
+import { emit, h } from "./ui/dom.js";
 import { download } from "./ui/download.js";
 
 /** @import { Loader } from "./loader/loader.js" */
-/** @import { Span, Splice } from "./protocol.js" */
+/** @import { Editable, Span, Splice } from "./protocol.js" */
+/** @import { Source } from "./sources/source.js" */
 
 /** One file's edits. */
 export class History {
   /** @type {Splice[]} */ done = [];
   /** @type {Splice[]} The next to redo is last. */ undone = [];
-  /** @type {Splice | undefined} The last edit in the copy that was saved. */ #saved;
+  /** A path that leads to the file among the sources that are open now. */
+  way = "";
+  /** @type {Splice | undefined} The last edit in the copy that was downloaded. */ #downloaded;
+  /** @type {Blob | undefined} Decoded, as the first edit found it. The disk may change. */
+  #original;
   #loader;
-  #path;
+  #onChange;
 
   /**
    * @param {Loader} loader
-   * @param {string} path
+   * @param {Source} source
+   * @param {Editable} file
+   * @param {() => void} onChange
    */
-  constructor(loader, path) {
+  constructor(loader, source, file, onChange) {
+    this.#onChange = onChange;
     this.#loader = loader;
-    this.#path = path;
+    this.source = source;
+    this.file = file;
   }
 
-  get isUnsaved() {
-    return this.done.length > 0 && this.done.at(-1) !== this.#saved;
+  get hasNoCopy() {
+    return this.done.at(-1) !== this.#downloaded;
+  }
+
+  /** The edited file. It needs neither a worker nor the disk. */
+  get contents() {
+    return this.done.reduce(
+      (file, { span: { start, len }, bytes }) =>
+        new Blob([file.slice(0, start), Uint8Array.from(bytes), file.slice(start + len)]),
+      this.#original ?? new Blob(),
+    );
   }
 
   /** Where the edited bytes now lie. */
@@ -64,13 +82,14 @@ export class History {
     return next && { start: next.span.start, len: next.bytes.length };
   }
 
-  /** Downloads the edited file, and gives its name. */
-  async save() {
-    const last = this.done.at(-1);
-    const file = await readFile(this.#loader, this.#path, { decoded: true });
-    download(file.name, [file]);
-    this.#saved = last;
-    return file.name;
+  /** Downloads the edited file, and says just what that is. */
+  save() {
+    const { copyName, compression, archive } = this.file;
+    download(copyName, [this.contents]);
+    this.#downloaded = this.done.at(-1);
+    const form = compression ? `, decoded from ${compression}` : "";
+    const rest = archive ? ` It is this file alone, and ${nameOf(archive)} is as it was.` : "";
+    return `Downloading a copy as ${copyName}${form}.${rest}`;
   }
 
   /**
@@ -78,44 +97,83 @@ export class History {
    * @param {Splice[]} undone
    */
   async #become(done, undone) {
+    this.#original ??= (await readFile(this.#loader, this.way, { decoded: true })).file;
+    const { path, compression } = this.file;
+    const edit = { path, compression, original: this.#original };
     try {
-      await this.#loader.edit(this.#path, done);
+      await this.#loader.edit(this.source, { ...edit, splices: done });
     } catch (error) {
-      this.#loader.edit(this.#path, this.done).catch(() => {});
+      this.#loader.edit(this.source, { ...edit, splices: this.done }).catch(() => {});
       throw error;
     }
     [this.done, this.undone] = [done, undone];
+    this.#onChange();
   }
 }
 
-export class Edits {
-  /** @type {Map<string, History>} */ #histories = new Map();
+/**
+ * A file's edits stay with its source, whatever is laid over that, and while it is put away.
+ * Sends `change`.
+ */
+export class Edits extends EventTarget {
+  /** @type {History[]} */ #histories = [];
   #loader;
 
   /** @param {Loader} loader */
   constructor(loader) {
+    super();
     this.#loader = loader;
-    addEventListener("beforeunload", (event) => this.#unsaved.length > 0 && event.preventDefault());
+    // A page is never told whether a download was kept, so one does not make it safe to leave.
+    addEventListener("beforeunload", (event) => {
+      if (this.#histories.some(({ done }) => done.length > 0)) event.preventDefault();
+    });
   }
 
-  /** @param {string} path */
-  of(path) {
-    const history = this.#histories.get(path) ?? new History(this.#loader, path);
-    this.#histories.set(path, history);
+  /**
+   * @param {Editable} file
+   * @param {string} way The path that it was opened by.
+   */
+  of(file, way) {
+    const source = this.#loader.sources[file.source];
+    let history = this.#histories.find((it) => it.source === source && it.file.path === file.path);
+    if (!history) {
+      history = new History(this.#loader, source, file, () => emit(this, "change"));
+      this.#histories.push(history);
+    }
+    history.way = way;
     return history;
   }
 
-  get #unsaved() {
-    return [...this.#histories].filter(([, history]) => history.isUnsaved).map(([path]) => path);
+  /**
+   * The files of these sources that have edits.
+   * @param {Source[]} sources
+   */
+  in(sources) {
+    return this.#histories.filter(
+      ({ source, done }) => sources.includes(source) && done.length > 0,
+    );
   }
 
-  /** Forgets them all, unless the user would rather keep those that are unsaved. */
-  async discard() {
-    const names = this.#unsaved.map(nameOf).join(", ");
+  /**
+   * Forgets these edits, unless the user would rather keep them.
+   * @param {History[]} histories
+   */
+  async discard(histories) {
+    if (histories.length === 0) return true;
     const question = { title: "Discard your edits?", yes: "Discard", no: "Keep editing" };
-    const text = h("p", {}, `You have not saved a copy of ${names}.`);
-    if (names && !(await askUser(question, text))) return false;
-    this.#histories.clear();
+    /** @type {(hasNoCopy: boolean, say: (names: string) => string) => HTMLElement | false} */
+    const line = (hasNoCopy, say) => {
+      const files = histories.filter((it) => it.hasNoCopy === hasNoCopy).map((it) => it.file);
+      return files.length > 0 && h("p", {}, say(files.map((it) => nameOf(it.path)).join(", ")));
+    };
+    const agrees = await askUser(
+      question,
+      line(true, (names) => `You have not saved a copy of ${names}.`),
+      line(false, (names) => `Check that your copy of ${names} is among your downloads.`),
+    );
+    if (!agrees) return false;
+    this.#histories = this.#histories.filter((history) => !histories.includes(history));
+    for (const { source, file } of histories) this.#loader.forgetEdit(source, file.path);
     return true;
   }
 }

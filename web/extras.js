@@ -3,5 +3,6 @@
 export { exportCommands } from "./export/commands.js";
 export { Palette } from "./find/palette.js";
 export { showKeys } from "./panes/keys.js";
-export { copyLink, shareCommands } from "./share.js";
+export { carryEdits } from "./share/carry.js";
+export { shareCommands } from "./share/commands.js";
 export { makeView } from "./views/view.js";

@@ -56,7 +56,10 @@ export function wholeNumber(text) {
  * @param {string} folder
  * @param {string} name
  */
-export const joinPath = (folder, name) => (folder ? `${folder}/${name}` : name);
+export const joinPath = (folder, name) => (folder && name ? `${folder}/${name}` : folder || name);
 
 /** @param {string} path */
 export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @param {string} path */
+export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));

@@ -151,7 +151,32 @@ defaults: { [key in string]: string }, accepts: Accepts | null, sections: Array<
 /**
  * A file to be saved, or part of one.
  */
-export type Download = { name: string, bytes: Uint8Array<ArrayBuffer>, };
+export type Download = { name: string, bytes: Uint8Array<ArrayBuffer>, 
+/**
+ * How it differs from what the user may take it for.
+ */
+notes: Array<string>, };
+
+/**
+ * What a file's edits are filed under, which is the same by every way to it.
+ */
+export type Editable = { 
+/**
+ * The index of the source that stores it.
+ */
+source: number, 
+/**
+ * In that source, with archives spelt out.
+ */
+path: string, 
+/**
+ * What it is stored under. A copy is not.
+ */
+compression: string | null, 
+/**
+ * The archive or disc that holds it.
+ */
+archive: string | null, copyName: string, };
 
 export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
@@ -185,7 +210,7 @@ span: ByteRange,
 /**
  * Its corner list or primitive's header, then its vertices in file order.
  */
-related: Array<ByteRange>, node: number, label: string, 
+related: Array<ByteRange>, node: number, material: HitMaterial | null, label: string, 
 /**
  * In a world, the file that `span` and `related` count in.
  */
@@ -196,9 +221,27 @@ path: string | null,
 record: HitRecord | null, };
 
 /**
+ * What a face is drawn with.
+ */
+export type HitMaterial = { 
+/**
+ * Among its model's.
+ */
+index: number, name: string, span: ByteRange | null, };
+
+/**
  * The record that puts something in a world.
  */
 export type HitRecord = { path: string, span: ByteRange, label: string, };
+
+/**
+ * The file on disk that a path leads into.
+ */
+export type Holder = { name: string, 
+/**
+ * The rest of the path.
+ */
+inside: string, };
 
 /**
  * How far the index has come.
@@ -236,11 +279,7 @@ export type LayerInfo = { isBigEndian: boolean,
 /**
  * Whether it reads better as lines than as hex.
  */
-isText: boolean, 
-/**
- * The path that edits are filed under, which is the same by every way to the file.
- */
-editedAs: string | null, name: string, about: string, size: number, };
+isText: boolean, editedAs: Editable | null, name: string, about: string, size: number, };
 
 export type Level = "note" | "warning" | "error";
 
@@ -295,7 +334,11 @@ export type Matches = { total: number,
  */
 found: Array<Match>, };
 
-export type Member = { path: string, checksum: Checksum, deflatedSize: number, };
+export type Member = { 
+/**
+ * A folder's ends in a slash.
+ */
+path: string, checksum: Checksum, deflatedSize: number, };
 
 /**
  * Something that the user should know about what is shown.
@@ -329,9 +372,27 @@ inside: Array<string>,
 /**
  * Why parts of it could not be listed.
  */
-skipped: Array<string>, };
+skipped: Array<string>, 
+/**
+ * Those of its folders that hold nothing.
+ */
+emptyFolders: Array<string>, 
+/**
+ * How its files differ from what the user may take them for.
+ */
+notes: Array<string>, };
 
 export type Page = { total: number, entries: Array<Listed>, };
+
+export type Parcel = { 
+/**
+ * Each named by its path, the one that was asked for first.
+ */
+files: Array<Download>, 
+/**
+ * The options, with any that are needed to find the others.
+ */
+keys: { [key in string]: string }, };
 
 export type Part = { scene: Uint8Array<ArrayBuffer>, notices: Array<Notice>, };
 
@@ -358,11 +419,23 @@ export type Remark = {
  */
 word: number, text: string, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "parcel", "value": Parcel } | { "verb": "holder", "value": Holder | null } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, } | { "verb": "edit", path: string, splices: Array<Splice>, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, 
+/**
+ * Whether another source or an edit lies over the first source.
+ */
+isOverlaid: boolean, } | { "verb": "edit", 
+/**
+ * This and the next two are as in [`Editable`].
+ */
+source: number, path: string, compression: string | null, 
+/**
+ * Its decoded bytes before the first change. The page's worker reads the blob.
+ */
+original: Blob, splices: Array<Splice>, } | { "verb": "spell", path: string, span: Span, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "parcel", path: string, options: { [key in string]: string }, } | { "verb": "holder", path: string, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
 
-export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault";
+export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault" | "unclaimed";
 
 export type Row = { label: string, typeName: string, value: string, meaning: string | null, 
 /**
@@ -397,6 +470,10 @@ isNodes: boolean,
  * Whether there is more to ask about each item.
  */
 hasDetails: boolean, 
+/**
+ * The item whose details hold a switch that is on, and so must be shown.
+ */
+opened: number | null, 
 /**
  * What to say when there are no items.
  */

@@ -16,7 +16,9 @@ import { linkNotices, optionsOf } from "./view-options.js";
 import { Viewport } from "./viewport/viewport.js";
 
 /** @import { Control, Document, Notice, Section, Span } from "./protocol.js" */
-/** @import { StageView } from "./views/view.js" */
+/** @import { StageView, ViewPlace } from "./views/view.js" */
+
+/** @typedef {{ view?: ViewPlace }} StagePlace Where the user is, beyond what a link says. */
 
 /**
  * Sends `change` when the view's link would differ, `reload` when an option needs the file
@@ -82,6 +84,7 @@ export class Stage extends EventTarget {
     on(this.#inspector, "switch", ({ key, value, reload }) => {
       // Another animation starts from its beginning.
       delete this.#options.frame;
+      this.#details.close();
       this.#setOption(key, value, reload);
     });
     on(this.#details, "select", (span) => this.#selection.select(span));
@@ -106,6 +109,11 @@ export class Stage extends EventTarget {
 
   get editor() {
     return this.#bytes.editor;
+  }
+
+  /** @returns {StagePlace} */
+  get place() {
+    return { view: this.#view?.place?.() };
   }
 
   screenshot() {
@@ -154,9 +162,11 @@ export class Stage extends EventTarget {
    * Resolves once everything is drawn, with whether that went well.
    * @param {Document} shown
    * @param {Record<string, string>} keys A link's.
-   * @param {boolean} [isEdited] Whether it is the same document, whose bytes pane is up to date.
+   * @param {object} how
+   * @param {boolean} [how.isEdited] Whether it is the same document, whose bytes pane is up to date.
+   * @param {StagePlace} [how.place]
    */
-  async show(shown, keys, isEdited = false) {
+  async show(shown, keys, { isEdited = false, place }) {
     const focused = byId("controls").contains(document.activeElement) && document.activeElement;
     const keepsControls = focused && this.#shown?.path === shown.path;
     this.#takeDown(shown, isEdited);
@@ -186,8 +196,10 @@ export class Stage extends EventTarget {
     try {
       await Promise.all([
         this.#drawModel(shown),
-        byId("view").hidden || this.#drawView(shown, signal),
+        byId("view").hidden || this.#drawView(shown, signal, place?.view),
         isEdited || this.#bytes.show(shown, keys.layer),
+        // A link's option may have its switch among an item's details.
+        ...shown.sections.map((it) => it.opened === null || this.#showDetails(it, it.opened)),
       ]);
       for await (const more of this.#laterParts(shown, keys, signal)) {
         notices.push(...more);
@@ -212,8 +224,9 @@ export class Stage extends EventTarget {
   /**
    * @param {Document} shown
    * @param {AbortSignal} signal
+   * @param {ViewPlace} [place]
    */
-  async #drawView(shown, signal) {
+  async #drawView(shown, signal, place) {
     const { makeView } = await loadExtras();
     if (signal.aborted) return;
     const select = (/** @type {Span} */ span) => this.#selection.select(span);
@@ -222,6 +235,7 @@ export class Stage extends EventTarget {
     this.#view = makeView(shown, { loader, listings, navigate, select, signal });
     fill(byId("view"), this.#view?.element);
     await this.#view?.draw?.();
+    if (place && !signal.aborted) this.#view?.returnTo?.(place);
   }
 
   /**

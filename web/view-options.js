@@ -28,6 +28,21 @@ export function lastingKeys({ controls }, keys) {
 }
 
 /**
+ * Those of another file's that this one has a control for, with that value among its choices.
+ * @param {Document} shown
+ * @param {Keys} keys
+ */
+export function offeredKeys({ controls }, keys) {
+  const isOffered = (/** @type {[string, string]} */ [key, value]) => {
+    const kind = controls.find((control) => control.key === key)?.kind;
+    if (kind?.type === "choice") return kind.options.some((option) => option.value === value);
+    if (kind?.type === "range") return Number(value) >= kind.min && Number(value) <= kind.max;
+    return Boolean(kind);
+  };
+  return Object.fromEntries(Object.entries(keys).filter(isOffered));
+}
+
+/**
  * The keys that would use these dropped files with the document, if it takes them all.
  * @param {Document} shown
  * @param {Keys} keys

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { downloaded } from "./support/downloads.js";
+import { button, SQUARE, saved, setValue } from "./support/editing.js";
 import {
   corpus,
   difference,
@@ -14,16 +14,6 @@ import {
   viewportPixels,
 } from "./support/page.js";
 import { scratchFolder } from "./support/scratch.js";
-
-const SQUARE = "MESH\n2 2\n-1 -1 0\n1 -1 0\n-1 1 0\n1 1 0\n";
-const button = (page, name) => page.getByRole("button", { name });
-const saved = (page) => downloaded(page, () => button(page, "Save a copy").click());
-
-async function setValue(page, text) {
-  await page.keyboard.press("F2");
-  await page.locator("#new-value").fill(text);
-  await page.keyboard.press("Enter");
-}
 
 test("a 3DO's vertex moves by its value, back by undo, and is saved in a copy", async ({
   page,
@@ -71,6 +61,41 @@ test("hex typed in the grid goes in byte after byte", async ({ page }) => {
   await page.locator("#hex").pressSequentially("c0ffee");
   await expect(page.locator("#hex .cells .changed")).toHaveText(["C0", "FF", "EE"]);
   expect([...(await saved(page)).bytes]).toEqual([0, 0, 0xc0, 0xff, 0xee, 0, 0, 0]);
+});
+
+test("the text column takes letters, and a copy has the value that is still in the box", async ({
+  page,
+}) => {
+  await openFolder(page, scratchFolder("plain", { "a.bin": Buffer.alloc(8) }));
+  await goTo(page, "a.bin");
+  const { x, y } = await page.locator("#hex .letters > span").nth(1).boundingBox();
+  await page.mouse.click(x + 3, y + 6);
+  await expect(page.locator("#hex")).toHaveAttribute("data-start", "1");
+  await page.keyboard.type("be g]");
+  await expect(page.locator("#hex .letters .changed")).toHaveCount(5);
+  await page.locator("#new-value").fill("zz");
+  await button(page, "Save a copy").click();
+  await expect(page.locator(".editor")).toContainText("Not bytes");
+  await page.locator("#new-value").fill("21");
+  expect(`${(await saved(page)).bytes}`).toBe("\0be g]!\0");
+});
+
+test("comment lines stay lines, and a bad token is corrected where it stands", async ({ page }) => {
+  const text = `# one\r\n# two\r\n${SQUARE.replace("1 -1 0\n-1 1", "1 -1 0\n-1,5 1")}`;
+  await openFolder(page, scratchFolder("mesh", { "a.mesh": text }));
+  await goTo(page, "a.mesh");
+  await state(page, "error");
+  await page.keyboard.press("F2");
+  await expect(page.locator("#new-value")).toHaveValue("-1,5");
+  await setValue(page, "-1.25");
+  await state(page, "ready");
+  await page.locator("#lines").getByText("# one").click();
+  await expect(page.locator("#new-value")).toHaveValue("# one\n# two");
+  await page.locator("#new-value").press("Control+End");
+  await page.keyboard.press("Shift+Enter");
+  await page.keyboard.type("# three");
+  const expected = text.replace("-1,5", "-1.25").replace("two", "two\r\n# three");
+  expect(`${(await saved(page)).bytes}`).toBe(expected);
 });
 
 test("a text file grows, a bad value is refused, and a broken model comes back", async ({

@@ -4,8 +4,21 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
+import { archiveOf } from "./support/archives.js";
 import { fromMenu } from "./support/downloads.js";
-import { goTo, linkKeys, openFolder, share, start, state, viewportPixels } from "./support/page.js";
+import { setToken } from "./support/editing.js";
+import {
+  copyLink,
+  difference,
+  goTo,
+  linkKeys,
+  openFiles,
+  openFolder,
+  share,
+  start,
+  state,
+  viewportPixels,
+} from "./support/page.js";
 import { scratchFolder } from "./support/scratch.js";
 
 const RED = "CMESH 2 2\n-1 -1 0 1 0 0 1\n1 -1 0 1 0 0 1\n-1 1 0 1 0 0 1\n1 1 0 1 0 0 1\n";
@@ -62,11 +75,95 @@ test("a file rides in a link on request, and opens with no folder", async ({ pag
   ]);
 });
 
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+const srcOf = (html) => /src="(.*?)"/.exec(html)[1].replaceAll("&amp;", "&");
+
+test("a textured unit brings its textures, palette and script", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await start(page, "./#/objects3d/mattock.3do?src=sample-game&frame=0");
+  await state(page, "ready");
+  await fromMenu(page, "Share", "Link with the file inside");
+  await page.getByRole("button", { name: "Copy link with file" }).click();
+  await expect(page.locator("#toast")).toContainText("Link copied");
+  const [link, own] = [await clipboard(page), await viewportPixels(page)];
+  expect(link).not.toContain("sample-game");
+  const friend = await context.newPage();
+  await start(friend, link);
+  await state(friend, "ready");
+  await expect(friend.locator("#notices")).toBeEmpty();
+  await expect(friend.getByRole("button", { name: "Walk" })).toBeVisible();
+  expect(difference(await viewportPixels(friend), own)).toBeLessThan(0.0005);
+});
+
+test("a frame carries a LIST with what it names, and its link carries later edits", async ({
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const files = { "d/all.list": "LIST { < ../parts/red.mesh }", "parts/red.mesh": RED };
+  await openFolder(page, scratchFolder("mine", { ...files, "secret.txt": "mine" }));
+  await goTo(page, "d/all.list");
+  await fromMenu(page, "Share", "HTML to embed it");
+  await page.getByRole("button", { name: "Copy HTML with file" }).click();
+  await expect(page.locator("#toast")).toContainText("HTML copied");
+  const friend = await context.newPage();
+  await start(friend, srcOf(await clipboard(page)).replace("embed=1", "embed=0"));
+  await state(friend, "ready");
+  expect(share(await viewportPixels(friend), isRed)).toBeGreaterThan(0.03);
+  await expect(friend.getByRole("treeitem", { name: /secret/ })).toHaveCount(0);
+
+  await goTo(friend, "parts/red.mesh?at=10");
+  await setToken(friend, "-7");
+  const third = await context.newPage();
+  await start(third, await copyLink(friend));
+  await expect(third.locator("#lines")).toContainText("-7 -1 0");
+  await expect(third.locator("#notices")).toBeEmpty();
+});
+
+test("Copy link has a data link's edits, and writes in the click itself", async ({ page }) => {
+  await page.addInitScript(() => {
+    const { write } = Clipboard.prototype;
+    Clipboard.prototype.write = function (items) {
+      if (window.isInClick) return write.call(this, items);
+      return Promise.reject(new DOMException("As Safari does.", "NotAllowedError"));
+    };
+    addEventListener("click", () => Object.assign(window, { isInClick: true }), true);
+    addEventListener("click", () => Object.assign(window, { isInClick: false }));
+    Clipboard.prototype.writeText = () => Promise.reject(new Error("not in this test"));
+  });
+  await start(page, `./#/red.mesh?at=10&data=${carried(RED)}`);
+  await state(page, "ready");
+  await setToken(page, "-7");
+  for (const link of [await copyLink(page), page.url()]) {
+    const data = Buffer.from(/data=1\.([\w-]+)/.exec(link)[1], "base64url");
+    expect(`${inflateRawSync(data)}`).toBe(RED.replace("-1", "-7"));
+  }
+});
+
+test("a frame of an archive asks for its address, and the page's own needs no consent", async ({
+  page,
+  context,
+  baseURL,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const body = archiveOf(["red.mesh"], Buffer.from(RED));
+  await context.route("**/hosted.arc", (route) => route.fulfill({ body }));
+  await openFiles(page, [`${scratchFolder("mine", { "a.arc": body })}/a.arc`]);
+  await fromMenu(page, "Share", "HTML to embed it");
+  await page.getByRole("textbox", { name: "Address of a.arc" }).fill(`${baseURL}hosted.arc`);
+  await page.keyboard.press("Enter");
+  await expect(page.locator("#toast")).toContainText("HTML copied");
+  const friend = await context.newPage();
+  await start(friend, srcOf(await clipboard(page)));
+  await expect(friend.getByRole("option", { name: "red.mesh" })).toBeVisible();
+});
+
 test("a cut link, a bomb and an address that is not the web's are refused", async ({ page }) => {
   await start(page);
   for (const [keys, cause] of [
     [`data=${carried(RED).slice(0, -9)}`, "cut short"],
     [`data=${carried(Buffer.alloc(50 << 20))}`, "over the limit of 4.0 MiB"],
+    [`data=${carried(RED)}&with=${carried('{"path":"a","files":[["b",9]]}\nshort')}`, "damaged"],
     ["data=2.abc", "newer version"],
     ["url=javascript:alert(1)", "not an http or https address"],
   ]) {

@@ -4,6 +4,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { downloaded } from "./support/downloads.js";
+import { setToken } from "./support/editing.js";
 import { drop, goTo, openFolder, start, state, viewportPixels } from "./support/page.js";
 import { scratchFolder } from "./support/scratch.js";
 import { workerNamed } from "./support/workers.js";
@@ -11,19 +12,12 @@ import { workerNamed } from "./support/workers.js";
 const square = (colour = "1 0 0") =>
   `CMESH 2 2\n${["-1 -1", "1 -1", "-1 1", "1 1"].map((it) => `${it} 0 ${colour} 1\n`).join("")}`;
 
-async function setValue(page, text) {
-  await page.keyboard.press("F2");
-  await page.locator("#new-value").fill(text);
-  await page.keyboard.press("Enter");
-  await expect(page.locator("#lines .changed")).toHaveText(text);
-}
-
 test("files that change or go are named, and the edits to one are kept", async ({ page }) => {
   const files = { "edited.mesh": square(), "gone.mesh": square(), "ok.txt": "still here" };
   const folder = scratchFolder("mod", files);
   await openFolder(page, folder);
   await goTo(page, "edited.mesh?at=10");
-  await setValue(page, "-2");
+  await setToken(page, "-2");
   writeFileSync(join(folder, "edited.mesh"), "something else");
   rmSync(join(folder, "gone.mesh"));
 
@@ -32,7 +26,7 @@ test("files that change or go are named, and the edits to one are kept", async (
   await goTo(page, "ok.txt");
   await state(page, "ready");
   await goTo(page, "edited.mesh?at=10");
-  await setValue(page, "-3");
+  await setToken(page, "-3");
   const save = () => page.locator("#new-value").press("Control+s");
   expect(`${(await downloaded(page, save)).bytes}`).toBe(square().replace("-1", "-3"));
 });

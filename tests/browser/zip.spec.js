@@ -1,11 +1,13 @@
 // A ZIP export, on its pool of loaders.
 
 import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { unzipSync } from "fflate";
+import { archiveOf, yaz0 } from "./support/archives.js";
 import { downloaded, fromMenu } from "./support/downloads.js";
-import { goTo, openFolder, start, state } from "./support/page.js";
+import { drop, goTo, openFolder, start, state } from "./support/page.js";
 import { scratchFolder } from "./support/scratch.js";
 
 const RAW = "Files as they are";
@@ -39,18 +41,6 @@ const setCores = (page, value) =>
     packers.clear();
   }, value);
 const packers = (page) => page.evaluate(() => packers.size);
-
-/** A U8 archive whose files all share one content. */
-function archiveOf(count, content) {
-  const names = ["", ...Array.from({ length: count }, (_, at) => `${at}.arc`)];
-  const strings = Buffer.from(`${names.join("\0")}\0`);
-  const data = 32 + 12 * names.length + strings.length;
-  const words = [0x55aa382d, 32, data - 32, data, 0, 0, 0, 0, 1 << 24, 0, names.length];
-  for (let at = 1, name = 1; at <= count; name += names[at++].length + 1) {
-    words.push(name, data, content.length);
-  }
-  return Buffer.concat([Buffer.from(new Uint32Array(words).buffer).swap32(), strings, content]);
-}
 
 test("a disc converts to the same bytes on 1 loader and on the most", async ({ page }) => {
   await watch(page, 1);
@@ -102,6 +92,27 @@ test("a file that is deflated in steps comes out whole, with its checksum", asyn
   expect(bytes.subarray(bytes.lastIndexOf("PK\x01\x02") + 16).subarray(0, 4)).toEqual(crc);
 });
 
+test("an empty folder is kept, dates are real, and what a cut archive lost is named", async ({
+  page,
+}) => {
+  const cut = yaz0(archiveOf(["lost.txt"], Buffer.alloc(9000, "text"))).subarray(0, 6000);
+  const folder = scratchFolder("mod", { "cut.szs": cut });
+  mkdirSync(`${folder}/deep/empty`, { recursive: true });
+  await drop(page, [folder]);
+  const bytes = await zip(page, RAW);
+  expect(Object.keys(unzipSync(bytes)).sort()).toEqual(["cut.szs", "deep/empty/"]);
+  // A date has 7 bits for the years since 1980, 4 for the month and 5 for the day.
+  for (const at of [bytes.indexOf("PK\x01\x02"), bytes.lastIndexOf("PK\x01\x02")]) {
+    expect(bytes.readUInt16LE(at + 14)).toBe((1 << 5) | 2);
+  }
+  await goTo(page, "cut.szs");
+  await expect(page.locator("#notices")).toContainText("cut short");
+  await fromMenu(page, "Export", RAW);
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText(
+    /^lost\.txt: .*cut short/,
+  );
+});
+
 test("a loader that crashes costs one file", async ({ page }) => {
   await watch(page, 2);
   await openFolder(page, scratchFolder("mod", plots(40)));
@@ -133,7 +144,8 @@ test("Cancel ends every loader", async ({ page }) => {
 });
 
 test("archives that multiply are refused at the limit", async ({ page }) => {
-  const bomb = archiveOf(2000, archiveOf(2000, Buffer.from("x")));
+  const names = Array.from({ length: 2000 }, (_, at) => `${at}.arc`);
+  const bomb = archiveOf(names, archiveOf(names, Buffer.from("x")));
   await openFolder(page, scratchFolder("mod", { "bomb.arc": bomb }));
   await fromMenu(page, "Export", CONVERTED);
   await expect(page.getByRole("dialog")).toContainText("over the limit of 500,000 files");

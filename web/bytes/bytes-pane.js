@@ -45,9 +45,10 @@ export class BytesPane extends EventTarget {
     range: (span, cursor) => this.#choose({ span, cursor }),
     follow: (offset) => this.#followAt(offset),
     hover: (offset) => this.#hover.overByte(offset),
-    type: (digit, offset) => this.editor.type(digit, offset),
+    type: (key, offset, side) => this.editor.type(key, offset, side),
   });
   editor = new Editor({
+    spell: (span) => /** @type {Dissection} */ (this.#dissection).spell(span),
     encode: (span, text) => /** @type {Dissection} */ (this.#dissection).encode(span, text),
     refresh: (changed) => this.#refresh(changed),
     leave: () => this.#hex.focus(),
@@ -130,7 +131,7 @@ export class BytesPane extends EventTarget {
     const info = layers.find(({ name }) => name === layer) ?? layers[0];
     const dissection = info ? this.#dissect(info) : null;
     this.#dissection = dissection;
-    this.editor.show(info?.editedAs == null ? null : this.#edits.of(info.editedAs));
+    this.editor.show(info?.editedAs ? this.#edits.of(info.editedAs, path) : null);
     this.#toolbar.showLayers(layers, this.layer);
     this.#hex.suit(info);
     this.#present(null);
@@ -144,7 +145,7 @@ export class BytesPane extends EventTarget {
   /** @param {LayerInfo} layer */
   #dissect({ name, size, editedAs }) {
     const dissection = new Dissection(this.#loader, { path: this.#file.path, layer: name }, size);
-    if (editedAs !== null) dissection.changed = this.#edits.of(editedAs).changed;
+    if (editedAs) dissection.changed = this.#edits.of(editedAs, this.#file.path).changed;
     return dissection;
   }
 
@@ -354,7 +355,7 @@ export class BytesPane extends EventTarget {
   #onKey(event) {
     if (event.defaultPrevented || event.altKey) return;
     const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.key.toLowerCase()}` : event.key;
-    const isTyping = event.target instanceof HTMLInputElement;
+    const isTyping = /** @type {Element} */ (event.target).matches("input, textarea");
     if (key === "Ctrl+g" || (key === "g" && !isTyping)) this.#toolbar.askForOffset();
     else if (key === "Ctrl+f" || (key === "/" && !isTyping)) this.#finder.focus();
     else if (key === "F3") this.#finder.find(event.shiftKey);

@@ -1,5 +1,6 @@
 // Putting bytes on the clipboard.
 
+import { writeClipboard } from "../ui/clipboard.js";
 import { shortSize } from "../ui/format.js";
 import { HEX } from "./notation.js";
 
@@ -17,13 +18,23 @@ export async function copyAsHex(dissection, span) {
   if (span.len > MOST_COPIED) {
     throw new Error(`Too much to copy. The most is ${shortSize(MOST_COPIED)}.`);
   }
+  const text = hexOf(dissection, span);
+  try {
+    await writeClipboard(text);
+  } catch {
+    await text;
+    throw new Error("The browser would not let this page use the clipboard.");
+  }
+}
+
+/**
+ * @param {Dissection} dissection
+ * @param {Span} span
+ */
+async function hexOf(dissection, span) {
   const parts = [];
   for await (const bytes of dissection.read(span)) {
     parts.push(Array.from(bytes, (byte) => HEX[byte]).join(" "));
   }
-  try {
-    await navigator.clipboard.writeText(parts.join(" "));
-  } catch {
-    throw new Error("The browser would not let this page use the clipboard.");
-  }
+  return parts.join(" ");
 }

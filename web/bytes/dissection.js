@@ -207,6 +207,14 @@ export class Dissection {
   }
 
   /**
+   * The value of the text field at `span`, as it is edited.
+   * @param {Span} span
+   */
+  spell(span) {
+    return this.#loader.ask({ verb: "spell", path: this.file.path, span });
+  }
+
+  /**
    * The edit that gives the field at `span` a new value.
    * @param {Span} span
    * @param {string} text

@@ -4,7 +4,7 @@ import { byteAt, isSame } from "../spans.js";
 import { fill, h } from "../ui/dom.js";
 import { counted, hexOffset, messageOf } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
-import { HEX, parseBytes } from "./notation.js";
+import { HEX, isPrintable, parseBytes } from "./notation.js";
 
 /** @import { History } from "../edits.js" */
 /** @import { Span, Splice } from "../protocol.js" */
@@ -12,10 +12,14 @@ import { HEX, parseBytes } from "./notation.js";
 
 /**
  * @typedef {object} EditorHost
+ * @property {(span: Span) => Promise<string>} spell A text field's value, whole.
  * @property {(span: Span, text: string) => Promise<Splice>} encode
  * @property {(changed: Span | undefined) => Promise<void>} refresh Selects those bytes, if given.
  * @property {() => void} leave
  */
+
+/** The box grows with its text, up to this many lines. */
+const MOST_ROWS = 6;
 
 export class Editor {
   /** @type {History | null} */ #history = null;
@@ -31,13 +35,14 @@ export class Editor {
   #queue = Promise.resolve();
   #host;
   #label = h("label", { class: "clipped", for: "new-value" });
-  #input = h("input", {
+  #input = h("textarea", {
     id: "new-value",
-    type: "text",
+    rows: 1,
+    wrap: "off",
     spellcheck: "false",
     autocomplete: "off",
     oninput: () => {
-      this.#isTyped = true;
+      this.#hold(this.#input.value, true);
       this.#say("");
     },
     onkeydown: (event) => this.#onKey(event),
@@ -79,14 +84,19 @@ export class Editor {
    */
   async aim(span, found) {
     // Keys can be quicker than the answer, and a refresh must not take away what was typed.
-    if (!isSame(span, this.#span)) [this.#input.value, this.#isTyped] = ["", false];
+    if (!isSame(span, this.#span)) this.#hold("", false);
     this.#span = span;
     this.#input.disabled = this.#set.disabled = !span;
-    const aimed = Promise.resolve(found).then(([bytes, trail] = [new Uint8Array(), null]) => {
+    const aimed = Promise.resolve(found).then(async (known) => {
+      const [bytes, trail] = known ?? [new Uint8Array(), null];
       const row = trail?.at(-1)?.[1];
       if (!span) return null;
       if (row?.takesAValue && isSame(row.span, span)) {
-        return { span, isField: true, label: `${row.label} (${row.typeName})`, text: row.value };
+        // What the tree shows of a text may be shortened, or have its lines joined.
+        const isText = this.#history && ["text", "unclaimed"].includes(row.role);
+        const text = isText ? await this.#host.spell(span).catch(() => null) : row.value;
+        const label = `${row.label} (${row.typeName})`;
+        if (text !== null) return { span, isField: true, label, text };
       }
       const spelt = span.len <= bytes.length ? [...bytes.subarray(0, span.len)] : [];
       const text = spelt.map((byte) => HEX[byte]).join(" ");
@@ -98,8 +108,20 @@ export class Editor {
     fill(this.#label, target?.label ?? "Select a field or bytes");
     this.#stored = target?.text ?? "";
     if (this.#isTyped) return;
-    this.#input.value = this.#stored;
+    this.#hold(this.#stored, false);
     if (document.activeElement === this.#input) this.#input.select();
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} isTyped
+   */
+  #hold(text, isTyped) {
+    if (this.#input.value !== text) this.#input.value = text;
+    this.#input.rows = Math.min(MOST_ROWS, text.split("\n").length);
+    this.#input.classList.toggle("long", text.length > 24);
+    this.#isTyped = isTyped;
+    this.#save.disabled = !this.isEdited;
   }
 
   focus() {
@@ -110,21 +132,29 @@ export class Editor {
   }
 
   /**
-   * Takes one hex digit for the byte at `offset`, and says whether that completed it.
-   * @param {string} digit
+   * Takes a hex digit or a letter for the byte at `offset`. Says whether that completed it, or
+   * gives null if these bytes cannot be edited.
+   * @param {string} key
    * @param {number} offset
+   * @param {"hex" | "text"} side
    */
-  type(digit, offset) {
-    if (!this.#history) return false;
+  type(key, offset, side) {
+    if (!this.#history) return null;
     this.#reveal(true);
-    const first = this.#half?.offset === offset && this.#half.digit;
-    this.#half = first ? null : { offset, digit };
-    if (!first) {
-      this.#say(`${hexOffset(offset)}: ${digit.toUpperCase()}_ Type the second digit.`);
+    const first = side === "hex" && this.#half?.offset === offset && this.#half.digit;
+    this.#half = null;
+    if (side === "hex" && !first) {
+      this.#half = { offset, digit: key };
+      this.#say(`${hexOffset(offset)}: ${key.toUpperCase()}_ Type the second digit.`);
+      return false;
+    }
+    const bytes = first ? parseBytes(first + key) : [key.charCodeAt(0)];
+    if (!first && !isPrintable(bytes[0])) {
+      this.#say("This column takes ASCII. Type other bytes in hex.", true);
       return false;
     }
     this.#change(async (history) => {
-      await history.make({ span: byteAt(offset), bytes: parseBytes(first + digit) });
+      await history.make({ span: byteAt(offset), bytes });
       return undefined;
     });
     return true;
@@ -140,18 +170,23 @@ export class Editor {
 
   /** Whether there is anything to save. */
   get isEdited() {
-    return Boolean(this.#history?.done.length);
+    return Boolean(this.#history && (this.#history.done.length > 0 || this.#isTyped));
   }
 
-  save() {
-    this.#enqueue(async (history) => this.#say(`Saved a copy as ${await history.save()}.`));
+  /** Enters what is typed first, and saves nothing if that is refused. */
+  async save() {
+    if (this.#half && this.#half.offset === this.#span?.start) {
+      return this.#say("Half a byte is typed. Type its second digit, and save again.", true);
+    }
+    if (await this.#submit()) this.#enqueue(async (history) => this.#say(history.save()));
   }
 
+  /** Says whether the file now holds what was typed. */
   async #submit() {
     const [text, target] = [this.#input.value, await this.#target];
-    if (!target || !this.#isTyped || text === target.text) return;
+    if (!target || !this.#isTyped || text === target.text) return true;
     this.#isTyped = false;
-    this.#change(async (history) => {
+    const isMade = await this.#change(async (history) => {
       if (target.isField) return history.make(await this.#host.encode(target.span, text));
       const bytes = parseBytes(text);
       if (bytes.length > target.span.len) {
@@ -159,11 +194,14 @@ export class Editor {
       }
       return history.make({ span: { start: target.span.start, len: bytes.length }, bytes });
     });
+    // What was refused is still to be entered.
+    if (!isMade && isSame(target.span, this.#span)) this.#hold(this.#input.value, true);
+    return isMade;
   }
 
   /** @param {(history: History) => Promise<Span | undefined>} change */
   #change(change) {
-    this.#enqueue(async (history) => {
+    return this.#enqueue(async (history) => {
       const changed = await change(history);
       if (history !== this.#history) return;
       this.#reveal(true);
@@ -172,20 +210,27 @@ export class Editor {
     });
   }
 
-  /** @param {(history: History) => Promise<void>} work */
-  #enqueue(work) {
+  /**
+   * Says whether it went well.
+   * @param {(history: History) => Promise<void>} work
+   */
+  async #enqueue(work) {
     const history = this.#history;
-    if (!history) return;
-    this.#queue = this.#queue
-      .then(() => work(history))
-      .catch((error) => this.#say(messageOf(error), true));
+    if (!history) return false;
+    const done = this.#queue.then(() => work(history));
+    this.#queue = done.catch((error) => this.#say(messageOf(error), true));
+    return done.then(
+      () => true,
+      () => false,
+    );
   }
 
   #describe() {
     const { done = [], undone = [] } = this.#history ?? {};
-    this.#undo.disabled = this.#save.disabled = done.length === 0;
+    this.#undo.disabled = done.length === 0;
+    this.#save.disabled = !this.isEdited;
     this.#redo.disabled = undone.length === 0;
-    const advice = "Type a value here, or hex digits in the grid.";
+    const advice = "Type a value here, or type over the bytes.";
     this.#say(done.length ? `${counted(done.length, "edit")}. The original is untouched.` : advice);
   }
 
@@ -208,10 +253,10 @@ export class Editor {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
-    if (event.key === "Enter") this.#submit();
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) this.#submit();
     else if (isUndo && !this.#isTyped) this[event.shiftKey ? "redo" : "undo"]();
     else if (event.key === "Escape") {
-      [this.#input.value, this.#isTyped] = [this.#stored, false];
+      this.#hold(this.#stored, false);
       this.#host.leave();
     } else return;
     event.preventDefault();

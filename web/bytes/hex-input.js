@@ -12,7 +12,8 @@ import { drag } from "./scroller.js";
  * @property {(offset: number) => unknown} pick Selects the field of a byte.
  * @property {(span: Span, cursor: number) => unknown} range Selects exactly these bytes.
  * @property {(offset: number) => unknown} follow Follows the pointer there, if it is one.
- * @property {(digit: string, offset: number) => boolean} type Whether that completed the byte.
+ * @property {(key: string, offset: number, side: "hex" | "text") => boolean | null} type Whether
+ *   that completed the byte, or null if the key was not taken.
  * @property {(offset: number | null) => unknown} hover
  */
 
@@ -40,7 +41,9 @@ export class HexInput {
     grid.addEventListener("pointerup", (event) => {
       const isTap = event.pointerType === "touch" && !view.scroller.swiped;
       const hit = isTap && this.#hit(event);
-      if (hit) actions.pick(hit.offset);
+      if (!hit) return;
+      view.side = hit.side;
+      actions.pick(hit.offset);
     });
     grid.addEventListener("dblclick", (event) => {
       const hit = this.#hit(event);
@@ -91,6 +94,7 @@ export class HexInput {
     const hit = press.button === 0 && press.pointerType !== "touch" && this.#hit(press);
     if (!hit) return;
     const { grid, scroller } = this.#view;
+    this.#view.side = hit.side;
     const anchor = press.shiftKey ? this.#anchor(hit.offset) : hit.offset;
     if (press.shiftKey) this.#stretch(anchor, hit.offset);
     else this.#actions.pick(hit.offset);
@@ -121,7 +125,9 @@ export class HexInput {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (event.altKey || this.#size === 0) return;
+    if (this.#size === 0) return;
+    if (this.#types(event)) return event.preventDefault();
+    if (event.altKey) return;
     const view = this.#view;
     const isCommand = event.ctrlKey || event.metaKey;
     const target = this.#target(event.key, isCommand);
@@ -141,16 +147,31 @@ export class HexInput {
       this.#actions.follow(view.cursor);
     } else if (event.key === "a" && isCommand) {
       this.#actions.range({ start: 0, len: this.#size }, view.cursor);
-    } else if (/^[\da-f]$/i.test(event.key) && !isCommand) {
-      if (this.#actions.type(event.key, view.cursor)) {
-        const next = Math.min(view.cursor + 1, this.#size - 1);
-        view.scrollTo(byteAt(next), true);
-        this.#actions.range(byteAt(next), next);
-      }
+    } else if (event.key === "Insert") {
+      view.side = view.side === "hex" ? "text" : "hex";
+      this.#actions.range(view.selection ?? byteAt(view.cursor), view.cursor);
     } else {
       return;
     }
     event.preventDefault();
+  }
+
+  /**
+   * Types over the byte at the cursor, if that is what the key means on its side.
+   * @param {KeyboardEvent} event
+   */
+  #types({ key, ctrlKey, altKey, metaKey }) {
+    const view = this.#view;
+    // AltGr shows as Ctrl and Alt together.
+    if (metaKey || ctrlKey !== altKey) return false;
+    if (!(view.side === "hex" ? /^[\da-f]$/i : /^.$/u).test(key)) return false;
+    const isWhole = this.#actions.type(key, view.cursor, view.side);
+    if (isWhole) {
+      const next = Math.min(view.cursor + 1, this.#size - 1);
+      view.scrollTo(byteAt(next), true);
+      this.#actions.range(byteAt(next), next);
+    }
+    return isWhole !== null;
   }
 
   /**

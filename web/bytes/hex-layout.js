@@ -72,8 +72,9 @@ export class HexLayout {
    * An SVG path around a span, in both halves.
    * @param {Span} span
    * @param {number} topRow The row at which y is 0.
+   * @param {"hex" | "text"} [side] In this half alone.
    */
-  outline(span, topRow) {
+  outline(span, topRow, side) {
     const last = endOf(span) - 1;
     const [from, to] = [span.start % this.columns, (last % this.columns) + 1];
     const [top, bottom] = [this.rowOf(span.start) - topRow, this.rowOf(last) - topRow + 1];
@@ -90,6 +91,7 @@ export class HexLayout {
       }
       return `${start}H${edge}V${y(bottom - 1)}H${x(to)}V${y(bottom)}H${x(0)}V${y(top + 1)}H${x(from)}z`;
     };
-    return around(this.hexLeft, HEX_CELL) + around(this.textLeft, TEXT_CELL);
+    const halves = { hex: around(this.hexLeft, HEX_CELL), text: around(this.textLeft, TEXT_CELL) };
+    return side ? halves[side] : halves.hex + halves.text;
   }
 }

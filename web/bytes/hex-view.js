@@ -21,6 +21,7 @@ export class HexView {
   /** @type {Span | null} */ selection = null;
   /** The byte that the keys are on. */
   cursor = 0;
+  /** @type {"hex" | "text"} The half that typing goes to. */ side = "hex";
   layout = new HexLayout(0, 0);
   /** @type {Span[]} */ #related = [];
   /** @type {Span | null} */ #hovered = null;
@@ -68,6 +69,7 @@ export class HexView {
   /** @param {Dissection | null} dissection */
   show(dissection) {
     this.dissection = dissection;
+    this.side = "hex";
     this.#hovered = this.#awaited = null;
     this.scroller.moveTo(0);
     this.#layOut(true);
@@ -224,15 +226,16 @@ export class HexView {
     // Reaching a row beyond sight keeps an outline open where its span runs on.
     const from = Math.max(0, sight.start - this.layout.columns);
     const to = Math.min(endOf(sight), this.dissection?.size ?? 0);
-    /** @type {(path: SVGPathElement, spans: (Span | null)[]) => void} */
-    const trace = (path, spans) => {
+    /** @type {(path: SVGPathElement, spans: (Span | null)[], side?: "hex" | "text") => void} */
+    const trace = (path, spans, side) => {
       const parts = spans.flatMap((span) => (span && clip(span, from, to)) ?? []);
-      path.setAttribute("d", parts.map((part) => this.layout.outline(part, this.#topRow)).join(""));
+      const outlines = parts.map((part) => this.layout.outline(part, this.#topRow, side));
+      path.setAttribute("d", outlines.join(""));
     };
     trace(this.#outlines.related, this.#related);
     trace(this.#outlines.hovered, [this.#hovered]);
     trace(this.#outlines.selected, [this.selection]);
-    trace(this.#outlines.cursor, [byteAt(this.cursor)]);
+    trace(this.#outlines.cursor, [byteAt(this.cursor)], this.side);
   }
 
   #drawFailure() {

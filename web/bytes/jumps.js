@@ -110,10 +110,16 @@ export class Jumps {
     // The fault is the last field of all.
     const last = dissection.overview.fields - 1;
     const [row] = last < 0 ? [] : await dissection.fields([], last, 1).catch(() => []);
+    const trail = await dissection.locate(byteAt(offset));
     if (isStale()) return;
-    const span = clip(byteAt(offset), 0, dissection.size);
     const cursor = clamp(offset, 0, dissection.size - 1);
-    this.#jump({ span, cursor, trail: row?.role === "fault" ? [[last, row]] : undefined });
+    const word = trail.at(-1)?.[1];
+    if (word?.role === "unclaimed") {
+      this.#jump({ span: word.span, cursor, trail });
+    } else {
+      const span = clip(byteAt(offset), 0, dissection.size);
+      this.#jump({ span, cursor, trail: row?.role === "fault" ? [[last, row]] : undefined });
+    }
     this.#hex.scrollTo(byteAt(offset));
   }
 }

@@ -16,11 +16,12 @@ import { zipOf } from "./zip.js";
 
 /**
  * @typedef {(progress: string, share?: number) => void} Say
- * @typedef {(loader: Loader, say: Say) => Promise<string[] | undefined>} Job Gives the reasons for
- *   what it left out.
+ * @typedef {{ skipped?: string[], notes?: string[] }} Report Why files were left out, and how
+ *   those that were saved differ from what the user may take them for.
+ * @typedef {(loader: Loader, say: Say) => Promise<Report>} Job
  */
 
-const MOST_REASONS = 50;
+const MOST_REASONS = 10_000;
 
 /**
  * @param {Stage} stage
@@ -34,18 +35,21 @@ export function exportCommands(stage, loader, sourceName) {
   const stem = (nameOf(path) || sourceName).replace(/(?<=.)\.\w+$/, "");
   /** @type {Job} */
   const converted = async (own) => {
-    const { name, bytes } = await own.ask({ verb: "export", path, options: stage.keys });
+    const { name, bytes, notes } = await own.ask({ verb: "export", path, options: stage.keys });
     download(name, [bytes]);
+    return { notes };
   };
   /** @type {Job} */
   const raw = async (own, say) => {
     const progress = (/** @type {number} */ bytes) => say(`${shortSize(bytes)} read`);
-    const file = await readFile(own, path, { decoded: false, progress });
+    const { file, notes } = await readFile(own, path, { decoded: false, progress });
     download(file.name || sourceName, [file]);
+    return { notes };
   };
   /** @type {Job} */
   const screenshot = async () => {
     download(`${stem}.png`, [await stage.screenshot()]);
+    return {};
   };
   const frames = view.type === "pictures" ? view.sequences.reduce((n, it) => n + it.frames, 0) : 0;
   const isFolder = view.type === "listing" || view.type === "catalogue";
@@ -71,12 +75,12 @@ export function exportCommands(stage, loader, sourceName) {
  * @returns {Job}
  */
 const zipJob = (top, stem, converts) => async (loader, say) => {
-  const { zip, skipped } = await zipOf(loader, { top, converts }, (done, found) =>
+  const { zip, skipped, notes } = await zipOf(loader, { top, converts }, (done, found) =>
     say(`${done.toLocaleString("en")} of ${counted(found, "file")}`, done / found),
   );
   if (zip) download(`${stem}.zip`, [zip]);
   else if (skipped.length === 0) toast("There is nothing here to export.");
-  return skipped;
+  return { skipped, notes };
 };
 
 /**
@@ -100,11 +104,15 @@ async function run(job, loader) {
     if (share) bar.value = share;
   };
   try {
-    const reasons = (await job(loader.fork(life.signal), say)) ?? [];
-    if (reasons.length === 0) return dialog.close();
-    fill(status, `Left out ${counted(reasons.length, "file")} that could not be read:`);
+    const { skipped = [], notes = [] } = await job(loader.fork(life.signal), say);
+    if (skipped.length + notes.length === 0) return dialog.close();
+    const lost = `Left out ${counted(skipped.length, "file")} that could not be read:`;
+    fill(status, skipped.length > 0 ? lost : "About what was saved:");
+    const reasons = [...skipped, ...new Set(notes)];
     const rows = reasons.slice(0, MOST_REASONS).map((reason) => h("li", {}, reason));
-    status.after(h("ul", { class: "reasons", tabindex: 0 }, ...rows));
+    const rest = reasons.length - rows.length;
+    const more = rest > 0 && h("li", {}, `And ${rest.toLocaleString("en")} more.`);
+    status.after(h("ul", { class: "reasons", tabindex: 0 }, ...rows, more));
   } catch (error) {
     if (isCancelled(error)) return dialog.close();
     fill(status, h("span", { class: "failed" }, messageOf(error)));

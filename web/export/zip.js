@@ -10,7 +10,7 @@ import { messageOf } from "../ui/format.js";
 
 /**
  * @typedef {{ path: string, checksum: Checksum, deflated: Blob }} Member
- * @typedef {{ members: Member[], inside: string[], skipped: string[] }} Outcome
+ * @typedef {{ members: Member[], inside: string[], skipped: string[], notes: string[] }} Outcome
  */
 
 /** Archives that all hold the same archive could otherwise multiply without end. */
@@ -20,7 +20,8 @@ const MOST_PATHS = 500_000;
  * @param {Loader} loader A fork.
  * @param {{ top: string, converts: boolean }} job
  * @param {(done: number, found: number) => void} progress In paths.
- * @returns {Promise<{ zip: Blob | null, skipped: string[] }>} No ZIP if it would be empty.
+ * @returns {Promise<{ zip: Blob | null, skipped: string[], notes: string[] }>} No ZIP if it would
+ *   be empty.
  */
 export async function zipOf(loader, job, progress) {
   const pool = new Pool(loader);
@@ -43,7 +44,8 @@ export async function zipOf(loader, job, progress) {
   }
   const members = outcomes.flatMap((it) => it.members);
   const zip = members.length > 0 ? await framed(loader, members) : null;
-  return { zip, skipped: outcomes.flatMap((it) => it.skipped) };
+  const notes = outcomes.flatMap((it) => it.notes);
+  return { zip, skipped: outcomes.flatMap((it) => it.skipped), notes };
 }
 
 /**
@@ -55,13 +57,17 @@ export async function zipOf(loader, job, progress) {
 async function pack(loader, job, path) {
   const [members, pieces] = [/** @type {Member[]} */ ([]), /** @type {Blob[]} */ ([])];
   for (let after = { size: 0, crc: 0 }; ; ) {
-    const { files, inside, skipped } = await loader.ask({ verb: "pack", ...job, path, after });
+    const packed = await loader.ask({ verb: "pack", ...job, path, after });
+    const { files, emptyFolders, ...rest } = packed;
+    for (const folder of emptyFolders) {
+      members.push({ path: `${folder}/`, checksum: { size: 0, crc: 0 }, deflated: new Blob() });
+    }
     for (const { path, checksum, isLast, bytes } of files) {
       pieces.push(new Blob([bytes]));
       if (isLast) members.push({ path, checksum, deflated: new Blob(pieces.splice(0)) });
       after = checksum;
     }
-    if (pieces.length === 0) return { members, inside, skipped };
+    if (pieces.length === 0) return { members, ...rest };
   }
 }
 
@@ -72,9 +78,11 @@ async function pack(loader, job, path) {
  */
 function leftOut(path, error) {
   if (isCancelled(error)) throw error;
-  // Any other error names its file.
-  const reason = error.name === "CrashError" ? `${path}: ${error.message}` : messageOf(error);
-  return { members: [], inside: [], skipped: [reason] };
+  // The fault may be that of a worker, or of the archive or stream that holds the file.
+  const cause = messageOf(error);
+  const reason =
+    cause.includes(`${path} `) || cause.includes(`${path}:`) ? cause : `${path}: ${cause}`;
+  return { members: [], inside: [], skipped: [reason], notes: [] };
 }
 
 /**

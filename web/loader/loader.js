@@ -7,7 +7,7 @@ import { emit } from "../ui/dom.js";
 import { messageOf } from "../ui/format.js";
 import { startWorker } from "../ui/start-worker.js";
 
-/** @import { Reply, Request, Splice } from "../protocol.js" */
+/** @import { Reply, Request } from "../protocol.js" */
 /** @import { Source } from "../sources/source.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
 
@@ -15,6 +15,8 @@ import { startWorker } from "../ui/start-worker.js";
  * @template {Reply["verb"]} Verb
  * @typedef {Extract<Reply, { verb: Verb }>["value"]} Answer
  */
+
+/** @typedef {Omit<Extract<Request, { verb: "edit" }>, "verb" | "source">} Edit */
 
 const SCRIPT = "web/loader/worker.js";
 
@@ -29,8 +31,8 @@ export class Loader extends EventTarget {
   /** @type {Map<number, { resolve: (value: any) => void, reject: (error: Error) => void }>} */
   #waiting = new Map();
   #asked = 0;
-  /** @type {Map<string, Splice[]>} By path. A new worker is told them first. */
-  #edits = new Map();
+  /** @type {WeakMap<Source, Map<string, Edit>>} By path. A new worker is told them first. */
+  #edits = new WeakMap();
   /** @type {Set<Loader>} */ #forks = new Set();
   /** @type {AbortSignal | undefined} */ #life;
 
@@ -38,6 +40,15 @@ export class Loader extends EventTarget {
   constructor(engine) {
     super();
     this.#engine = engine;
+  }
+
+  get sources() {
+    return this.#sources;
+  }
+
+  /** Whether another source or an edit lies over the first source. */
+  get isOverlaid() {
+    return this.#sources.length > 1 || this.#edits.has(this.#sources[0]);
   }
 
   get hasSource() {
@@ -48,7 +59,6 @@ export class Loader extends EventTarget {
   mount(sources) {
     this.cancel();
     this.#sources = sources;
-    this.#edits = new Map();
     for (const fork of this.#forks) fork.mount(sources);
     emit(this, "change");
   }
@@ -61,7 +71,7 @@ export class Loader extends EventTarget {
     const fork = new Loader(this.#engine);
     fork.#life = life;
     fork.#sources = this.#sources;
-    fork.#edits = new Map(this.#edits);
+    fork.#edits = this.#edits;
     this.#forks.add(fork);
     life?.addEventListener("abort", () => {
       this.#forks.delete(fork);
@@ -72,16 +82,26 @@ export class Loader extends EventTarget {
 
   /**
    * Makes a file read as it is after these changes to the original.
-   * @param {string} path
-   * @param {Splice[]} splices
+   * @param {Source} source
+   * @param {Edit} edit
    * @returns {Promise<void>}
    */
-  async edit(path, splices) {
-    this.#edits.set(path, splices);
+  async edit(source, edit) {
+    this.#edits.set(source, (this.#edits.get(source) ?? new Map()).set(edit.path, edit));
     emit(this, "change");
     // A fork that fails to follow reports that to whoever next asks it.
-    for (const fork of this.#forks) fork.edit(path, splices).catch(() => {});
-    if (this.#worker) await this.ask({ verb: "edit", path, splices });
+    for (const fork of this.#forks) fork.edit(source, edit).catch(() => {});
+    const place = this.#sources.indexOf(source);
+    if (this.#worker && place >= 0) await this.ask({ verb: "edit", source: place, ...edit });
+  }
+
+  /**
+   * It takes effect at the next `mount`.
+   * @param {Source} source
+   * @param {string} path
+   */
+  forgetEdit(source, path) {
+    this.#edits.get(source)?.delete(path);
   }
 
   /** Stops whatever the worker is doing. Open requests fail with an `AbortError`. */
@@ -128,8 +148,10 @@ export class Loader extends EventTarget {
       // These start the paths in messages, where a lone file need not be named twice.
       const names = sources.map((source) => (source.loneFile ? "" : source.name));
       post(worker, { type: "mount", engine, names });
-      for (const [path, splices] of this.#edits) {
-        post(worker, { type: "request", id: -1, request: { verb: "edit", path, splices } });
+      for (const [source, own] of sources.entries()) {
+        for (const edit of this.#edits.get(own)?.values() ?? []) {
+          post(worker, { type: "request", id: -1, request: { verb: "edit", source, ...edit } });
+        }
       }
       return worker;
     });

@@ -88,7 +88,10 @@ const crash = (error) => post({ type: "crash", cause: String(error) });
  */
 async function answer(id, request) {
   try {
-    const { value } = await (await loader).answer(request);
+    // A blob crosses from the page without being copied.
+    const original = "original" in request && reader.readAsArrayBuffer(request.original);
+    const whole = original ? { ...request, original: new Uint8Array(original) } : request;
+    const { value } = await (await loader).answer(whole);
     post({ type: "reply", id, value }, buffersIn(value));
   } catch (error) {
     if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) crash(error);

@@ -14,8 +14,9 @@ import { pathLink } from "../ui/path-link.js";
 
 const isNarrow = () => matchMedia("(width < 760px)").matches;
 
-/** Sends `copy`, `search`, `keys`, and `theme` with the new one. */
+/** Sends `copy`, `search`, `keys`, `theme` with the new one, and `remove` with a source. */
 export class Header extends EventTarget {
+  /** @type {Source[]} */ #sources = [];
   #whileOpen = h("div", { class: "group", hidden: true });
 
   /**
@@ -41,7 +42,11 @@ export class Header extends EventTarget {
       );
     const search = action("search", "Search", "search");
     search.append(h("kbd", { class: "wordy", "aria-hidden": "true" }, "Ctrl+K"));
-    const addSource = menu("Add source", () => sourceItems(opener, "add"));
+    const addSource = menu("Add source", async () => [
+      ...(await sourceItems(opener, "add")),
+      h("hr"),
+      ...this.#sources.map((it) => item(`Remove ${it.name}`, () => emit(this, "remove", it))),
+    ]);
     addSource.classList.add("while-open");
     fill(
       byId("header-open"),
@@ -93,6 +98,7 @@ export class Header extends EventTarget {
    * @param {string} path
    */
   showPath(sources, path) {
+    this.#sources = sources;
     const isOpen = sources.length > 0;
     this.#whileOpen.hidden = !isOpen;
     byId("header").classList.toggle("foreign", Boolean(sources[0]?.isForeign));

@@ -1,45 +1,34 @@
-// Sources that a link brings with it: a file inside the link, or the address of one on a server.
+// Sources that a link brings with it: files inside the link, or the address of one on a server.
 
 import { decode, nameOf } from "../link.js";
 import { askUser } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { shortSize } from "../ui/format.js";
-import { sourceOf } from "./source.js";
+import { fromPaths, sourceOf } from "./source.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { Source } from "./source.js" */
 
-/** What starts a link's `data`. Version 1 is raw deflate, in base64url. */
-const VERSION = "1.";
-/** A file may be this large, and so a link can unpack to no more. */
+/** What starts a link's `data` and `with`. Version 1 is raw deflate, in base64url. */
+export const VERSION = "1.";
+/** A file may be this large, and so `data` can unpack to no more. */
 export const MOST_CARRIED = 4 << 20;
-/** In letters. Browsers take more, but little else does. */
-const LONGEST_DATA = 256 << 10;
+/** The files beside it come with what is not needed of them blanked. */
+export const MOST_WITH = 64 << 20;
+const DAMAGED = "The file in this link is damaged. The link may have been cut short.";
 
 /**
- * The value of `data` for a file. Throws if it is too large.
- * @param {Blob} file
+ * @param {string} data
+ * @param {number} most
  */
-export async function carry(file) {
-  const packing = file.stream().pipeThrough(new CompressionStream("deflate-raw"));
-  const packed = new Uint8Array(await new Response(packing).arrayBuffer());
-  const letters = btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""));
-  if (letters.length > LONGEST_DATA) {
-    const [size, most] = [letters.length, LONGEST_DATA].map(shortSize);
-    throw new Error(`This file would take ${size} of a link, over the limit of ${most}.`);
-  }
-  return VERSION + letters.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
-
-/** @param {string} data */
-async function unpack(data) {
+async function unpack(data, most) {
   if (!data.startsWith(VERSION)) throw new Error("This link needs a newer version of Hexcavate.");
   const parts = [];
   try {
     const letters = data.slice(VERSION.length).replaceAll("-", "+").replaceAll("_", "/");
     const packed = new Blob([Uint8Array.from(atob(letters), (letter) => letter.charCodeAt(0))]);
     const reader = packed.stream().pipeThrough(new DecompressionStream("deflate-raw")).getReader();
-    for (let size = 0; size <= MOST_CARRIED; ) {
+    for (let size = 0; size <= most; ) {
       const { value, done } = await reader.read();
       if (done) return new Blob(parts);
       parts.push(value);
@@ -47,35 +36,80 @@ async function unpack(data) {
     }
     await reader.cancel();
   } catch {
-    throw new Error("The file in this link is damaged. The link may have been cut short.");
+    throw new Error(DAMAGED);
   }
-  throw new Error(`The file in this link is over the limit of ${shortSize(MOST_CARRIED)}.`);
+  throw new Error(`The file in this link is over the limit of ${shortSize(most)}.`);
 }
 
 /**
- * Whether the link names a file of its own, other than the one that is open.
+ * All the files by path, `file` first.
+ * @param {Blob} file
+ * @param {Blob} others A line of JSON that lists them, and then their bytes.
+ */
+async function withOthers(file, others) {
+  let at = new Uint8Array(await others.arrayBuffer()).indexOf(10) + 1;
+  try {
+    /** @type {{ path: string, files: [string, number][] }} */
+    const { path, files } = JSON.parse(await others.slice(0, at).text());
+    const all = new Map([[`${path}`, file]]);
+    for (const [name, size] of files) {
+      all.set(`${name}`, others.slice(at, at + size));
+      at += size;
+    }
+    if (at === others.size) return all;
+  } catch {
+    // As below.
+  }
+  throw new Error(DAMAGED);
+}
+
+/**
+ * Whether the link names files of its own, other than those that are open.
  * @param {Link} link
  * @param {Source | undefined} open
  */
 export function bringsSource({ keys }, open) {
-  const key = keys.data ? "data" : "url";
-  return Boolean(keys[key]) && keys[key] !== open?.linkKeys[key];
+  const names = keys.data ? ["data", "with"] : keys.url ? ["url"] : [];
+  return names.some((name) => keys[name] !== open?.linkKeys[name]);
+}
+
+/**
+ * Null unless it is an http or https address.
+ * @param {string} url
+ */
+export function webAddress(url) {
+  const address = URL.canParse(url, location.href) ? new URL(url, location.href) : null;
+  return address && ["https:", "http:"].includes(address.protocol) ? address : null;
 }
 
 /**
  * Null if the user would rather not have a server asked.
  * @param {Link} link
+ * @param {() => unknown} onAsk Called if the user has to be asked that.
  */
-export async function fromLink({ path, keys: { data, url } }) {
-  if (data) {
-    const source = sourceOf([[nameOf(path) || "file", await unpack(data)]]);
-    source.linkKeys = { data };
-    return source;
-  }
-  const address = URL.canParse(url, location.href) ? new URL(url, location.href) : null;
-  if (!address || !["https:", "http:"].includes(address.protocol)) {
-    throw new Error("This link’s url is not an http or https address.");
-  }
+export async function fromLink({ path, keys: { data, with: others, url } }, onAsk) {
+  if (!data) return fromAddress(url, onAsk);
+  const [name, file] = [nameOf(path) || "file", await unpack(data, MOST_CARRIED)];
+  const files = others && (await withOthers(file, await unpack(others, MOST_WITH)));
+  const source = files ? fromPaths(files) : sourceOf([[name, file]]);
+  source.carried = files || new Map([[name, file]]);
+  source.linkKeys = { data, ...(others && { with: others }) };
+  return source;
+}
+
+/**
+ * @param {string} url
+ * @param {() => unknown} onAsk
+ */
+async function fromAddress(url, onAsk) {
+  const address = webAddress(url);
+  if (!address) throw new Error("This link’s url is not an http or https address.");
+  const source = sourceOf([[nameOf(decode(address.pathname)) || "file", { url: address.href }]]);
+  source.linkKeys = { url };
+  // The page's own server learns nothing new, and the page's policy stops a redirect from it.
+  source.isForeign = address.origin !== location.origin;
+  if (!source.isForeign) return source;
+  onAsk();
   const agrees = await askUser(
     { title: `Open a file from ${address.host}?`, yes: `Open from ${address.host}` },
     h("p", {}, h("code", {}, address.href)),
@@ -85,9 +119,5 @@ export async function fromLink({ path, keys: { data, url } }) {
       "That server will see your address and which parts are read, and none of your files.",
     ),
   );
-  if (!agrees) return null;
-  const source = sourceOf([[nameOf(decode(address.pathname)) || "file", { url: address.href }]]);
-  source.linkKeys = { url };
-  source.isForeign = true;
-  return source;
+  return agrees ? source : null;
 }

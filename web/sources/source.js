@@ -1,5 +1,6 @@
 // One type over the four ways in which a browser hands over files.
 
+import { nameOf } from "../link.js";
 import { breathe } from "../ui/dom.js";
 
 /**
@@ -26,6 +27,8 @@ export class Source {
     this.sample = "";
     /** @type {Record<string, string>} The keys by which a link brings this source with it. */
     this.linkKeys = {};
+    /** @type {Map<string, Blob>} The files that came in a link, by path. */
+    this.carried = new Map();
     /** Whether it is on another server, and so cannot be opened together with local files. */
     this.isForeign = false;
     /**
@@ -180,6 +183,13 @@ export function fromFileList(files) {
       sortIntoFolders(files.length, (at) => [files[at].webkitRelativePath, files[at]]),
     ),
   );
+}
+
+/** @param {Map<string, Blob>} files By path. The first gives the source its name. */
+export function fromPaths(files) {
+  const all = [...files];
+  const sort = () => sortIntoFolders(all.length, (at) => [`/${all[at][0]}`, all[at][1]]);
+  return new Source(`${nameOf(all[0][0])} and ${all.length - 1} more`, lazyFolder(sort));
 }
 
 /**

@@ -71,7 +71,8 @@ export class Thumbnails {
 
   /** @param {Want} want */
   async #lookUp(want) {
-    const stamp = await this.#loader.ask({ verb: "stamp", path: want.path });
+    const { isOverlaid } = this.#loader;
+    const stamp = await this.#loader.ask({ verb: "stamp", path: want.path, isOverlaid });
     want.key = JSON.stringify([version, surroundings(await this.#listTop()), want.path, stamp]);
     return recall(want.key);
   }

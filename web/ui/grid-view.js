@@ -57,6 +57,20 @@ export class GridView extends EventTarget {
     this.#draw();
   }
 
+  /** @returns {import("../views/view.js").ViewPlace} */
+  get place() {
+    const hasFocus = this.element.contains(document.activeElement);
+    return { scroll: this.element.scrollTop, cursor: this.#cursor, hasFocus };
+  }
+
+  /** @param {import("../views/view.js").ViewPlace} place */
+  returnTo({ scroll, cursor, hasFocus }) {
+    this.#cursor = Math.min(cursor, this.#items.length - 1);
+    if (hasFocus) this.element.focus({ preventScroll: true });
+    this.element.scrollTop = scroll;
+    this.#draw();
+  }
+
   #draw() {
     const { clientWidth, clientHeight, scrollTop } = this.element;
     const columns = Math.max(1, Math.floor((clientWidth - 2 * MARGIN) / LEAST_WIDTH));
@@ -89,7 +103,10 @@ export class GridView extends EventTarget {
   /** @param {number} place */
   #add(place) {
     const item = this.#items[place];
-    const onclick = () => emit(this, "select", item);
+    const onclick = () => {
+      this.#cursor = place;
+      emit(this, "select", item);
+    };
     const properties = { id: `${this.#id}-${place}`, class: "tile", role: "option", onclick };
     const tile = h("div", properties, ...this.#model.render(item));
     tile.ariaPosInSet = String(place + 1);

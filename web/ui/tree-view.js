@@ -85,6 +85,24 @@ export class TreeView extends EventTarget {
     return this.#cursor?.item;
   }
 
+  /** @returns {import("../views/view.js").ViewPlace} */
+  get place() {
+    const hasFocus = this.element.contains(document.activeElement);
+    return {
+      scroll: this.element.scrollTop,
+      cursor: this.#cursor ? this.#rows.indexOf(this.#cursor) : -1,
+      hasFocus,
+    };
+  }
+
+  /** @param {import("../views/view.js").ViewPlace} place */
+  returnTo({ scroll, cursor, hasFocus }) {
+    this.#cursor = this.#selected = this.#rows[cursor] ?? null;
+    if (hasFocus) this.element.focus({ preventScroll: true });
+    this.element.scrollTop = scroll;
+    this.#draw();
+  }
+
   /**
    * Draws the rows again, after their items changed.
    * @param {(item: T, row: HTMLElement) => void} [touchUp] Mends a row in place, which is quicker.

@@ -3,6 +3,7 @@
 import { toCanvas } from "../ui/bitmap.js";
 import { h } from "../ui/dom.js";
 import { pathLink } from "../ui/path-link.js";
+import { scrolledPlace } from "./place.js";
 
 /** @import { Card, Shelf } from "../protocol.js" */
 
@@ -66,7 +67,7 @@ export function catalogueView(shelves, context) {
     ),
   );
   const filter = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter" });
-  filter.oninput = () => {
+  const sift = () => {
     const words = filter.value.toLowerCase().split(" ");
     for (const section of sections) {
       const cards = [...section.querySelectorAll("li")];
@@ -76,6 +77,20 @@ export function catalogueView(shelves, context) {
       section.hidden = cards.every((card) => card.hidden);
     }
   };
+  filter.oninput = sift;
   const body = h("div", { class: "shelves" }, ...sections);
-  return { element: h("div", { class: "catalogue" }, h("div", { class: "bar" }, filter), body) };
+  const { place, returnTo } = scrolledPlace(body, "a");
+  return {
+    element: h("div", { class: "catalogue" }, h("div", { class: "bar" }, filter), body),
+    place() {
+      const inFilter = document.activeElement === filter && { hasFocus: true, cursor: -1 };
+      return { ...place(), ...inFilter, filter: filter.value };
+    },
+    returnTo(earlier) {
+      filter.value = earlier.filter ?? "";
+      sift();
+      returnTo(earlier);
+      if (earlier.hasFocus && earlier.cursor < 0) filter.focus();
+    },
+  };
 }

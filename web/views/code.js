@@ -2,6 +2,7 @@
 
 import { holds } from "../spans.js";
 import { h } from "../ui/dom.js";
+import { scrolledPlace } from "./place.js";
 
 /** @import { CodeLine, Span } from "../protocol.js" */
 
@@ -86,6 +87,7 @@ export function codeView(lines, { select }) {
   picker.onchange = () => select(starts[picker.selectedIndex].span);
   return {
     element: h("div", { class: "code-view" }, h("div", { class: "bar" }, picker), code.element),
+    ...scrolledPlace(code.element, "button"),
     mark: (span) => code.goToBytes(span),
   };
 }

@@ -65,5 +65,15 @@ export function listingView(path, context) {
   listings.addEventListener("sizes", () => table.refresh(updateSize), { signal });
   const bar = h("div", { class: "bar" }, layouts, ...headings);
   const element = h("div", { class: "listing" }, bar, empty, table.element, grid.element);
-  return { element, draw };
+  const inUse = () => (grid.element.hidden ? table : grid);
+  const layout = () => `${listings.order} ${grid.element.hidden}`;
+  return {
+    element,
+    draw,
+    place: () => ({ ...inUse().place, filter: layout() }),
+    returnTo(place) {
+      // The order and the layout are settings, which may have been changed in another folder.
+      inUse().returnTo(place.filter === layout() ? place : { ...place, scroll: 0, cursor: -1 });
+    },
+  };
 }

@@ -4,6 +4,7 @@ import { holds } from "../spans.js";
 import { toImageData } from "../ui/bitmap.js";
 import { breathe, byId, emit, fill, h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
+import { scrolledPlace } from "./place.js";
 
 /** @import { Frame, Span, Strip } from "../protocol.js" */
 /** @import { Context, StageView } from "./view.js" */
@@ -69,6 +70,7 @@ export function picturesView(path, sequences, { loader, select, signal }) {
 
   return {
     element: h("div", { class: "pictures" }, bar, grid),
+    ...scrolledPlace(grid, ".card"),
     async draw() {
       for (const [index, sequence] of sequences.entries()) {
         const card = new Card(sequence, index, select);

@@ -41,6 +41,8 @@ export function treeView(items, { select }) {
       tree.setRoots(branches.filter(({ parent }) => parent === null));
       await tree.openWhere(() => true);
     },
+    place: () => tree.place,
+    returnTo: (place) => tree.returnTo(place),
     mark(selected) {
       const at = selected?.start ?? -1;
       tree.reveal((siblings) => siblings.findIndex(({ span }) => holds(span, at)));

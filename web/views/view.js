@@ -6,6 +6,7 @@ import { codeView } from "./code.js";
 import { coloursView } from "./colours.js";
 import { listingView } from "./listing.js";
 import { picturesView } from "./pictures.js";
+import { scrolledPlace } from "./place.js";
 import { soundView } from "./sound.js";
 import { treeView } from "./tree.js";
 
@@ -16,6 +17,14 @@ import { treeView } from "./tree.js";
  * @property {HTMLElement} element
  * @property {() => Promise<unknown>} [draw] Called once it is in the page.
  * @property {(span: Span | null) => void} [mark] Shows what the selected bytes belong to.
+ * @property {() => ViewPlace} [place]
+ * @property {(place: ViewPlace) => void} [returnTo] Called after `draw`.
+ *
+ * @typedef {object} ViewPlace Where the user is in a view.
+ * @property {number} scroll
+ * @property {boolean} hasFocus
+ * @property {number} cursor The item that the keys are on, or -1.
+ * @property {string} [filter] Whatever else decides which items are shown, and where.
  *
  * @typedef {object} Context
  * @property {import("../loader/loader.js").Loader} loader
@@ -47,7 +56,7 @@ export function makeView({ path, view }, context) {
     case "sound":
       return soundView(view.wav, context);
     case "text":
-      return { element: textView(view.text) };
+      return textView(view.text);
     default:
       return null;
   }
@@ -60,5 +69,6 @@ export function makeView({ path, view }, context) {
 function textView(text) {
   const pieces = text.replace(/\r\n?/g, "\n").match(/(?:[^\n]*\n){1,100}|[^\n]+/g) ?? [];
   const properties = { class: "text-view", tabindex: 0, role: "document", "aria-label": "Text" };
-  return h("div", properties, ...pieces.map((piece) => h("pre", {}, piece)));
+  const element = h("div", properties, ...pieces.map((piece) => h("pre", {}, piece)));
+  return { element, ...scrolledPlace(element, "pre") };
 }

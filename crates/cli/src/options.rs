@@ -38,7 +38,7 @@ const KEYS: &[(&str, Value)] = &[
     ("frame turn", Value::Numbers),
     ("cam", Value::Camera),
     ("anim calls unit texture color drag", Value::Text),
-    ("v src h node at len layer in data url embed", Value::Unused),
+    ("v src h node at len layer in data with url embed", Value::Unused),
 ];
 
 fn keys() -> impl Iterator<Item = (&'static str, Value)> {

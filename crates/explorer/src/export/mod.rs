@@ -68,11 +68,6 @@ impl Explorer {
 
     /// What a bulk export writes for one file, or for a stage's folder. Names are relative to the
     /// folder that holds `path`. An archive, like any other file, gives nothing.
-    pub async fn export_all(&self, path: &str) -> Result<Files> {
-        Ok(self.export_all_with(path, &Options::new()).await?.0)
-    }
-
-    /// As [`export_all`](Self::export_all), under view options, and with what the user should know.
     pub async fn export_all_with(
         &self,
         path: &str,

@@ -40,6 +40,11 @@ impl Explorer {
         Ok(asset)
     }
 
+    /// The paths of the files and pictures that it names, and that those name.
+    pub(crate) async fn files_named_by(&self, path: &str, file: &File) -> Result<Vec<String>> {
+        Ok(self.gather(path, file).await?.library.paths.into_values().collect())
+    }
+
     async fn gather(&self, path: &str, file: &File) -> Result<Gathered> {
         let document = Document::read(&*file.contents, Expected::by_name(path))?;
         let mut notices: Vec<_> = document.warnings.iter().map(Notice::from).collect();

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use hexcavate_core::{self as core, Dissection, Field, Layer, Result, Span};
+use hexcavate_core::{self as core, Dissection, Field, Layer, Result, Span, TextEncoding, Value};
 
+use super::edit::Slot;
 use super::protocol::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
 use super::search::Hunt;
 use crate::Notice;
@@ -14,10 +15,13 @@ const GAPS_LISTED: usize = 1000;
 /// A search gives way this often, so that it can show progress and be stopped.
 const SEARCH_STEP: u64 = 8 << 20;
 const TINTS: usize = 8;
+/// How far a word that no field explains is followed, either way.
+const WORD_REACH: u64 = 256;
 
 pub(super) struct Dissected {
     pub(super) layer: Layer,
     dissection: Dissection,
+    has_words: bool,
 }
 
 fn role(field: &Field) -> Role {
@@ -39,8 +43,40 @@ fn tint(field: &Field) -> u8 {
 }
 
 impl Dissected {
-    pub(super) fn new(layer: Layer) -> Self {
-        Self { dissection: layer.dissect(), layer }
+    pub(super) fn new(layer: Layer, is_text: bool) -> Self {
+        let is_narrow = |head: &[u8]| TextEncoding::marked(head).is_none_or(|it| it.unit() == 1);
+        let has_words = is_text && layer.bytes.read(Span::new(0, 2)).is_ok_and(|it| is_narrow(&it));
+        Self { dissection: layer.dissect(), layer, has_words }
+    }
+
+    /// The words of a text that touch `span` and that no field explains. The parse ends at a bad
+    /// token, which could otherwise be neither selected nor corrected.
+    fn unread_words(&self, span: Span) -> Vec<Span> {
+        if !self.has_words || self.dissection.fault().is_none() {
+            return Vec::new();
+        }
+        let start = span.start.saturating_sub(WORD_REACH);
+        let reach = Span::between(start, span.end().saturating_add(WORD_REACH));
+        let mut bytes = self.layer.bytes.read(reach).unwrap_or_default().into_owned();
+        self.dissection.visit(reach, &mut |path| {
+            let claimed = path[path.len() - 1].1.span;
+            let [from, to] = [claimed.start, claimed.end()]
+                .map(|at| at.saturating_sub(start).min(bytes.len() as u64) as usize);
+            bytes[from..to].fill(b' ');
+        });
+        let mut at = start;
+        let words = bytes.split(|&byte| byte <= b' ').map(|word| {
+            let span = Span::new(at, word.len() as u64);
+            at = span.end() + 1;
+            span
+        });
+        words.filter(|word| word.len > 0 && word.overlaps(span)).collect()
+    }
+
+    fn unread_word(&self, offset: u64) -> Option<Slot> {
+        let span = self.unread_words(Span::new(offset, 1)).pop()?;
+        let value = Value::Text(core::decode_text(&self.layer.bytes.read(span).ok()?).into_owned());
+        Some(Slot { name: "unread", type_name: "word", span, value })
     }
 
     pub(super) fn overview(&self) -> Overview {
@@ -65,6 +101,8 @@ impl Dissected {
                 tint: tint(field),
             }));
         });
+        let words = self.unread_words(span).into_iter();
+        marks.extend(words.map(|word| Mark { span: word.into(), role: Role::Unclaimed, tint: 0 }));
         Ok(Window { bytes, marks })
     }
 
@@ -84,7 +122,7 @@ impl Dissected {
             tint: tint(field),
             target: field.target.filter(|&target| target < self.dissection.size()),
             children: self.dissection.child_count(field),
-            takes_a_value: super::edit::takes_a_value(field),
+            takes_a_value: super::edit::takes_a_value(field.type_name),
         }
     }
 
@@ -106,11 +144,31 @@ impl Dissected {
         among(field.as_ref(), range).iter().map(|field| self.row(field)).collect()
     }
 
-    pub(super) fn field_at(&self, span: Span) -> Option<Field> {
-        self.dissection.locate(span).pop().map(|(_, field)| field)
+    pub(super) fn field_at(&self, span: Span) -> Option<Slot> {
+        let Some((_, field)) = self.dissection.locate(span).pop() else {
+            return self.unread_word(span.start);
+        };
+        let Field { name, type_name, span, value, .. } = field;
+        Some(Slot { name, type_name, span, value })
     }
 
     pub(super) fn locate(&self, span: Span) -> Vec<(u64, Row)> {
+        if let Some(Slot { name, type_name, span, value }) = self.unread_word(span.start) {
+            let row = Row {
+                label: name.into(),
+                type_name: type_name.into(),
+                value: value.to_string(),
+                meaning: None,
+                span: span.into(),
+                role: Role::Unclaimed,
+                tint: 0,
+                target: None,
+                children: 0,
+                takes_a_value: true,
+            };
+            // The fault, which is the last field, stands for it in the tree.
+            return vec![(self.dissection.fields().len().saturating_sub(1) as u64, row)];
+        }
         self.dissection
             .locate(span)
             .iter()

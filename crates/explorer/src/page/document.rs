@@ -3,16 +3,18 @@
 use hexcavate_core::j3d::Model;
 use hexcavate_core::{Format, Layer, Result, Span, TextEncoding};
 use hexcavate_scene::{Options, tp};
-use hexcavate_vfs::{File, Listed, join};
+use hexcavate_vfs::{File, Listed, join, stem};
 
 use super::outline;
-use super::protocol::{Document, Fact, LayerInfo, Part, Strip, Swatch, View};
+use super::protocol::{Document, Editable, Fact, LayerInfo, Part, Strip, Swatch, View};
 use crate::asset::Family;
 use crate::tp::Stage;
 use crate::{Asset, Content, Explorer, Level, Notice, apart, j3d, scene_error};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
+/// Each edit copies the file, and reads it again.
+const EDITABLE: u64 = 256 << 20;
 
 /// Also gives the stage that the document shows the first part of, if it does.
 pub(super) async fn open(
@@ -59,6 +61,7 @@ pub(super) async fn open(
         let file = entry.open().await?;
         document.describe(&file);
         document.show_file(explorer, &file, options).await?;
+        document.notices.extend(damaged_stream(&file));
         // A CD at the top of its source is the game's folder.
         if document.path.is_empty() { document.show_units(explorer).await } else { Ok(()) }
     };
@@ -74,13 +77,20 @@ pub(super) async fn open(
         }
     }
     if !entry.is_folder() {
-        document.tell_origin(listed, way[0].entry.mount());
+        document.tell_origin(explorer, listed, way[0].entry.mount()).await;
     }
     if !stages.is_empty() {
         document.fact("Stages", grouped(stages.len() as u64));
         document.view = View::Catalogue { shelves: outline::tp::shelves(stages) };
     }
     Ok((document, None))
+}
+
+/// A stream is decoded only as far as it is read, and an archive's directory comes first.
+fn damaged_stream(file: &File) -> Option<Notice> {
+    let size = file.compression.and(Some(file.contents.size())).filter(|&size| size <= HASHED)?;
+    let error = file.contents.read(Span::new(size.checked_sub(1)?, 1)).err()?;
+    Some(Notice::new(Level::Warning, format!("{error}. Whatever lies after that is lost.")))
 }
 
 pub(super) fn encode(part: tp::Part) -> Result<Part> {
@@ -93,14 +103,39 @@ pub(super) fn layers(file: &File) -> Vec<LayerInfo> {
     for layer in &mut layers {
         layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
     }
-    layers[0].edited_as = super::edit::is_editable(file).then(|| file.entry.stored_path().into());
+    layers[0].edited_as = editable(file);
+    layers[0].is_text = is_text(file);
+    layers
+}
+
+pub(super) fn is_text(file: &File) -> bool {
     let is_binary = |head: &[u8]| {
         let encoding = TextEncoding::marked(head).unwrap_or(TextEncoding::UTF_8);
         encoding.narrowed(head).iter().any(|&byte| byte < b'\t')
     };
-    layers[0].is_text = file.format.is_text()
-        && file.contents.read(Span::new(0, 1024)).is_ok_and(|it| !is_binary(&it));
-    layers
+    file.format.is_text() && file.contents.read(Span::new(0, 1024)).is_ok_and(|it| !is_binary(&it))
+}
+
+/// An archive is left alone: its directory, checksums and compression would all go stale.
+fn editable(file: &File) -> Option<Editable> {
+    let entry = &file.entry;
+    (!file.format.is_archive() && file.contents.size() <= EDITABLE).then(|| Editable {
+        source: entry.source(),
+        path: entry.stored_path().into(),
+        compression: file.compression.map(|it| it.name().into()),
+        archive: entry.archive().map(Into::into),
+        copy_name: copy_name(file),
+    })
+}
+
+/// Decoded bytes never go by the name of the packed ones, which a game would take them for.
+pub(super) fn copy_name(file: &File) -> String {
+    let name = file.name();
+    if file.compression.is_none() || name != file.entry.name() {
+        return name.to_owned();
+    }
+    let (stem, suffix) = name.split_at(stem(name).len());
+    format!("{stem}.decoded{suffix}")
 }
 
 fn layer_info(layer: &Layer) -> LayerInfo {
@@ -196,18 +231,29 @@ impl Document {
         Ok(())
     }
 
-    fn tell_origin(&mut self, listed: &Listed, top_mount: &str) {
-        let entry = &listed.entry;
+    async fn tell_origin(&mut self, explorer: &Explorer, listed: &Listed, top_mount: &str) {
+        let (entry, tree) = (&listed.entry, &explorer.tree);
         if let Some(archive) = entry.archive() {
-            self.link_fact("Stored in", archive, archive);
+            let own = tree.find_stored(entry.source(), archive).await;
+            let path = if let Ok(own) = own { tree.path_to(&own).await } else { archive.into() };
+            self.link_fact("Stored in", archive, &path);
         } else if entry.mount() != top_mount || !listed.hides.is_empty() {
             self.fact("Loose file", entry.full_path());
         }
         for copy in &listed.hides {
-            match copy.archive() {
-                Some(archive) => self.link_fact("Hides copy in", archive, copy.stored_path()),
-                // A loose copy has the very path that the winner has taken.
-                None => self.fact("Hides copy in", copy.full_path()),
+            let path = tree.path_to(copy).await;
+            let name = match copy.archive() {
+                Some(archive) if path == copy.stored_path() => archive.to_owned(),
+                Some(archive) => join(copy.mount(), archive),
+                None => copy.full_path(),
+            };
+            self.link_fact("Hides copy in", &name, &path);
+            if copy.is_replaced() {
+                let text = format!(
+                    "Your edits are in {}, which this copy hides. The inspector links to it.",
+                    copy.full_path()
+                );
+                self.notices.push(Notice::new(Level::Warning, text));
             }
         }
     }

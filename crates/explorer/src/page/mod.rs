@@ -4,6 +4,7 @@ mod bytes;
 mod details;
 mod document;
 mod edit;
+mod export;
 mod lines;
 mod listing;
 mod outline;
@@ -17,13 +18,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::{Error, ErrorKind, Layer, Result, Source};
+use hexcavate_core::{Error, ErrorKind, Layer, Result, Source, Span};
 use hexcavate_scene::Options;
+use hexcavate_vfs::File;
 
 use crate::asset::Gallery;
 use crate::tp::Stage;
 use crate::{Content, Explorer, apart};
-use protocol::{Bitmap, Download, Frame, Order, Reply, Request, Target};
+use protocol::{Bitmap, Frame, Order, Reply, Request, Target};
 
 /// The one value that was asked for last. The page looks at one thing at a time.
 struct Latest<K, V>(RefCell<Option<(K, Rc<V>)>>);
@@ -56,8 +58,7 @@ impl Session {
         let is_edit = matches!(request, Request::Edit { .. });
         let reply = memory.answer(request).await;
         if is_edit {
-            self.0
-                .replace(Rc::new(Memory::new(memory.explorer.afresh(), memory.originals.clone())));
+            self.0.replace(Rc::new(Memory::new(memory.explorer.afresh(), memory.edited.clone())));
         }
         reply
     }
@@ -65,7 +66,7 @@ impl Session {
 
 struct Memory {
     explorer: Explorer,
-    originals: Rc<edit::Originals>,
+    edited: Rc<edit::Edited>,
     index: RefCell<Option<search::Index>>,
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
@@ -75,10 +76,10 @@ struct Memory {
 }
 
 impl Memory {
-    fn new(explorer: Explorer, originals: Rc<edit::Originals>) -> Self {
+    fn new(explorer: Explorer, edited: Rc<edit::Edited>) -> Self {
         Self {
             explorer,
-            originals,
+            edited,
             index: RefCell::default(),
             sorted: Latest::new(),
             gallery: Latest::new(),
@@ -149,35 +150,38 @@ impl Memory {
                 Reply::Find(self.dissected(file).await?.find(&pattern, fold, from, backwards)?)
             }
             Request::Preview { path } => Reply::Preview(apart(preview::of(explorer, &path)).await?),
-            Request::Stamp { path } => Reply::Stamp(preview::stamp(explorer, &path).await?),
-            Request::Edit { path, splices } => Reply::Edit(
-                apart(self.originals.edit(&explorer.find(&path).await?, &splices)).await?,
-            ),
+            Request::Stamp { path, is_overlaid } => {
+                Reply::Stamp(apart(preview::stamp(explorer, &path, is_overlaid)).await?)
+            }
+            Request::Edit { source, path, compression, original, splices } => {
+                let entry = explorer.tree.find_stored(source, &path).await?;
+                let edit = self.edited.edit(entry, original, compression.as_deref(), &splices);
+                Reply::Edit(apart(edit).await?)
+            }
+            Request::Spell { path, span } => {
+                let (file, field) = self.field(path, span.into()).await?;
+                Reply::Spell(edit::spell(&file, &field)?)
+            }
             Request::Encode { path, span, text } => {
-                let file = explorer.open(&path).await?;
-                let dissected =
-                    self.dissected(Target { path, layer: Layer::DECODED.into() }).await?;
-                let none = || Error::new(ErrorKind::NotFound, "no field has these bytes");
-                let field = dissected.field_at(span.into()).ok_or_else(none)?;
+                let (file, field) = self.field(path, span.into()).await?;
                 Reply::Encode(edit::encode(&file, &field, &text)?)
             }
             Request::Read { path, decoded, span } => {
                 let entry = explorer.find(&path).await?;
-                let (name, contents) = match decoded {
-                    true => entry.open().await.map(|it| (it.name().to_owned(), it.contents))?,
-                    false => (entry.name().to_owned(), entry.contents().await?),
-                };
-                Reply::Read(Download { name, bytes: contents.read(span.into())?.into_owned() })
+                Reply::Read(apart(export::read(&entry, &self.edited, decoded, span.into())).await?)
             }
             Request::Export { path, options } => {
-                let exported = apart(explorer.export(&path, &options, &[])).await?;
-                let stem = explorer.game_around(&path).await?.here.stem().to_owned();
-                let name = format!("{stem}.{}", exported.suffix);
-                Reply::Export(Download { name, bytes: exported.bytes })
+                Reply::Export(apart(export::converted(explorer, &path, options)).await?)
             }
-            Request::Pack { top, path, converts, after } => {
-                Reply::Pack(apart(pack::pack(explorer, &top, &path, converts, after)).await?)
+            Request::Parcel { path, options } => {
+                Reply::Parcel(apart(export::parcel(explorer, &path, options)).await?)
             }
+            Request::Holder { path } => {
+                Reply::Holder(apart(export::holder(explorer, &path)).await?)
+            }
+            Request::Pack { top, path, converts, after } => Reply::Pack(
+                apart(pack::pack(explorer, &self.edited, &top, &path, converts, after)).await?,
+            ),
             Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
             Request::Index => {
                 Reply::Index(self.with_index(async |it| apart(it.step()).await).await)
@@ -203,8 +207,20 @@ impl Memory {
     }
 
     async fn dissected(&self, file: Target) -> Result<Rc<bytes::Dissected>> {
-        let layer = self.explorer.layer(&file.path, &file.layer);
-        self.dissected.get(file.clone(), async { Ok(bytes::Dissected::new(layer.await?)) }).await
+        let dissect = async {
+            let layer = self.explorer.layer(&file.path, &file.layer).await?;
+            let is_text = file.layer == Layer::DECODED
+                && self.explorer.open(&file.path).await.is_ok_and(|it| document::is_text(&it));
+            Ok(bytes::Dissected::new(layer, is_text))
+        };
+        self.dissected.get(file.clone(), dissect).await
+    }
+
+    async fn field(&self, path: String, span: Span) -> Result<(File, edit::Slot)> {
+        let file = self.explorer.open(&path).await?;
+        let dissected = self.dissected(Target { path, layer: Layer::DECODED.into() }).await?;
+        let none = || Error::new(ErrorKind::NotFound, "no field has these bytes");
+        Ok((file, dissected.field_at(span).ok_or_else(none)?))
     }
 
     async fn lines(

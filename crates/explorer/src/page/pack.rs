@@ -5,9 +5,13 @@ use std::io::{self, Write};
 
 use flate2::{Compress, Compression, FlushCompress};
 use hexcavate_core::{Error, ErrorKind, Result, Span};
-use hexcavate_vfs::{Entry, join};
+use hexcavate_scene::Options;
+use hexcavate_vfs::{Entry, Listed, join};
+use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 
+use super::edit::Edited;
+use super::export::{as_it_is, omissions};
 use super::protocol::{Checksum, Deflated, Member, Packed, ZipFrame};
 use crate::export::Names;
 use crate::{Descend, Explorer, Walk};
@@ -16,34 +20,48 @@ use crate::{Descend, Explorer, Walk};
 const STEP: u64 = 16 << 20;
 /// A ZIP counts a path's bytes in 16 bits, and this leaves room for the number of a copy.
 const LONGEST_PATH: usize = 65_000;
+/// Most members have no date, and the same files should give the same ZIP. This is 2 January 1980,
+/// the first day that a ZIP can hold in every time zone.
+const DATE: i64 = 315_662_400;
 
 pub(super) async fn pack(
     explorer: &Explorer,
+    edited: &Edited,
     top: &str,
     path: &str,
     converts: bool,
     after: Checksum,
 ) -> Result<Packed> {
-    let entry = stored(explorer.find(top).await?, path).await?;
+    let Listed { entry, hides } = stored(explorer.find(top).await?, path).await?;
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let is_entered = match entry.is_folder() || !converts {
         true => path.is_empty(),
         false => entry.open().await?.format.is_archive(),
     };
     let mut packed = Packed::default();
+    let has_edits = |it: &&Entry| it.is_replaced() || !edited.inside(it).is_empty();
+    packed.notes.extend(hides.iter().filter(has_edits).map(|copy| {
+        format!("Your edits to {} are left out, as another source hides it.", copy.full_path())
+    }));
     if is_entered {
         let mut walk = Walk::inside(&entry, Descend::StoredFolders);
         while let Some(found) = walk.next().await {
             match found {
                 // A folder converts to something if it is a stage.
-                Ok(found) if found.entry.is_folder() && !converts => {}
+                Ok(found) if found.entry.is_folder() && !converts => {
+                    if found.entry.list_own().await.is_ok_and(|it| it.entries.is_empty()) {
+                        packed.empty_folders.push(join(path, &found.path));
+                    }
+                }
                 Ok(found) => packed.inside.push(join(path, &found.path)),
                 Err(error) => packed.skipped.push(error.to_string()),
             }
         }
     } else if converts {
-        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
         let source = if path.is_empty() { top.to_owned() } else { join(top, path) };
-        for (name, bytes) in explorer.export_all(&source).await? {
+        let (files, notices) = explorer.export_all_with(&source, &Options::new()).await?;
+        packed.notes.extend(omissions(&source, notices));
+        for (name, bytes) in files {
             let file = deflate(join(folder, &name), &bytes, Checksum::default(), true);
             packed.files.push(file.map_err(|error| entry.blame(error))?);
         }
@@ -51,20 +69,23 @@ pub(super) async fn pack(
         let contents = entry.contents().await?;
         let bytes = contents.read(Span::new(after.size, STEP))?;
         let is_last = after.size + STEP >= contents.size();
-        let file = deflate(path.to_owned(), &bytes, after, is_last);
+        let (name, notes) = as_it_is(&entry, edited).await?;
+        packed.notes.extend(notes);
+        let file = deflate(join(folder, &name), &bytes, after, is_last);
         packed.files.push(file.map_err(|error| entry.blame(error))?);
     }
     Ok(packed)
 }
 
 /// What a walk met at `path`, which a game's folder may show another copy of.
-async fn stored(mut entry: Entry, path: &str) -> Result<Entry> {
+async fn stored(entry: Entry, path: &str) -> Result<Listed> {
+    let mut listed = Listed { entry, hides: Vec::new() };
     for name in path.split_terminator('/') {
-        let found = entry.list_own().await?.find(name).map(|listed| listed.entry.clone());
-        let gone = || entry.blame(Error::new(ErrorKind::NotFound, format!("it has no {name}")));
-        entry = found.ok_or_else(gone)?;
+        let found = listed.entry.list_own().await?.find(name).cloned();
+        let gone = || Error::new(ErrorKind::NotFound, format!("it has no {name}"));
+        listed = found.ok_or_else(|| listed.entry.blame(gone()))?;
     }
-    Ok(entry)
+    Ok(listed)
 }
 
 /// A piece that is not the last ends on a whole byte, so the next can follow it.
@@ -105,9 +126,15 @@ pub(super) fn frame(members: &[Member]) -> Result<ZipFrame> {
         let (mut zip, mut names) = (ZipArchiveWriter::new(Shared(&written)), Names::default());
         let filler = vec![0; 1 << 16];
         for Member { path, checksum, deflated_size } in members {
-            let name = names.take_path(path);
+            let (name, date) =
+                (names.take_path(path.trim_end_matches('/')), UtcDateTime::from_unix(DATE));
+            if path.ends_with('/') {
+                zip.new_dir(&*format!("{name}/")).last_modified(date).create()?;
+                gaps.push(written.borrow().len());
+                continue;
+            }
             let file = zip.new_file(&*name).compression_method(CompressionMethod::DEFLATE);
-            let (mut entry, _) = file.start()?;
+            let (mut entry, _) = file.last_modified(date).start()?;
             let gap = written.borrow().len();
             gaps.push(gap);
             // The writer learns sizes and offsets only by counting what it is given.

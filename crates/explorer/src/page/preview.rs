@@ -2,6 +2,7 @@
 
 use hexcavate_core::{Format, Result, Span};
 use hexcavate_scene::Options;
+use hexcavate_vfs::File;
 
 use super::protocol::{Bitmap, Preview};
 use crate::{Content, Explorer, scene_error};
@@ -38,10 +39,23 @@ pub(super) async fn of(explorer: &Explorer, path: &str) -> Result<Option<Preview
     })
 }
 
-/// Changes with any byte of a file that has a preview.
-pub(super) async fn stamp(explorer: &Explorer, path: &str) -> Result<String> {
-    let contents = explorer.open(path).await?.contents;
+/// Changes with any byte of a file that has a preview, and with what it takes from other files.
+pub(super) async fn stamp(explorer: &Explorer, path: &str, is_overlaid: bool) -> Result<String> {
+    let File { contents, format, .. } = explorer.open(path).await?;
     let hashed = if contents.size() > PREVIEWED_BYTES { 1 << 16 } else { PREVIEWED_BYTES };
-    let hash = crc32fast::hash(&contents.read(Span::new(0, hashed))?);
-    Ok(format!("{}-{hash:08x}", contents.size()))
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&contents.read(Span::new(0, hashed))?);
+    let takes_from_others = match format {
+        Format::Bti | Format::Bmt | Format::Pcx | Format::Jpeg | Format::Pal => false,
+        // Few of these do, and they are slow to load.
+        Format::Bmd | Format::Bdl => is_overlaid,
+        _ => true,
+    };
+    if takes_from_others && let Ok(Some(preview)) = of(explorer, path).await {
+        hasher.update(match &preview {
+            Preview::Model { scene } => scene,
+            Preview::Picture { bitmap } => &bitmap.rgba,
+        });
+    }
+    Ok(format!("{}-{:08x}", contents.size(), hasher.finalize()))
 }

@@ -7,6 +7,7 @@ pub(crate) mod map;
 mod map_features;
 mod model;
 mod palette;
+mod parcel;
 pub(crate) mod problems;
 mod textures;
 pub(crate) mod unit;

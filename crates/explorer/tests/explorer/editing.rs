@@ -1,12 +1,12 @@
 //! Edits, and values turned into them.
 
 use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Request, Span, Splice, View};
+use hexcavate_explorer::page::protocol::{Editable, Request, Span, Splice, View};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};
 use pollster::block_on;
 
-use crate::{archive, ask, mount, open};
+use crate::{archive, ask, entries, mount, mount_all, open, target};
 
 fn model() -> Vec<u8> {
     let base = Piece::new("base").vertices([[1.25, 0., 0.], [0., 1., 0.], [0., 0., 1.]]);
@@ -30,6 +30,77 @@ fn read(session: &Session, path: &str) -> (String, Vec<u8>) {
     let span = Span { start: 0, len: 1 << 20 };
     let file = ask!(session, Read { path: path.into(), decoded: true, span });
     (file.name, file.bytes)
+}
+
+/// As the page asks for it.
+fn edit(file: &Editable, original: &[u8], splices: Vec<Splice>) -> Request {
+    let Editable { source, path, compression, .. } = file.clone();
+    Request::Edit { source, path, compression, original: original.to_vec(), splices }
+}
+
+fn editable(session: &Session, path: &str) -> Editable {
+    open(session, path).layers[0].edited_as.clone().unwrap()
+}
+
+/// What the box holds for the field that has `part`, and the file once `typed` is entered there.
+fn retype(name: &str, file: &[u8], part: &[u8], typed: &str) -> (String, Vec<u8>) {
+    let session = Session::new(mount(vec![(name, file.to_vec())]));
+    let span = Span { len: 1, ..span_of(file, part) };
+    let span = ask!(session, Locate { file: target(name, "decoded"), span }).pop().unwrap().1.span;
+    let held = ask!(session, Spell { path: name.into(), span });
+    let (before, after) = (&file[..span.start as usize], &file[(span.start + span.len) as usize..]);
+    assert_eq!([before, &encode(&session, name, span, &held).unwrap(), after].concat(), file);
+    (held, [before, &encode(&session, name, span, typed).unwrap(), after].concat())
+}
+
+#[test]
+fn a_text_field_keeps_its_signs_its_line_ends_and_its_encoding() {
+    let check = |name, file: &[u8], part: &[u8], [held, typed]: [&str; 2], edited: &[u8]| {
+        let (found, bytes) = retype(name, file, part, typed);
+        assert_eq!(
+            (&*found, bytes.escape_ascii().to_string()),
+            (held, edited.escape_ascii().to_string())
+        );
+    };
+    let german = b"[U]{\r\n\tD=Scharfsch\xfctzen-Kbot;\r\n}";
+    let held = "Scharfschützen-Kbot";
+    check("a.fbi", german, b"Scharf", [held, "Kbot"], b"[U]{\r\n\tD=Kbot;\r\n}");
+    check("a.fbi", german, b"Scharf", [held, "Größe"], b"[U]{\r\n\tD=Gr\xf6\xdfe;\r\n}");
+    check("a.tdf", b"[U]{D=x;}", b"x", ["x", "é"], b"[U]{D=\xe9;}");
+    check("a.tdf", b"[U]{D=;}", b";", ["", "1"], b"[U]{D=1;}");
+    check("a.tdf", b"[U]{D=a /*b*/ c;}", b"a ", ["a /*b*/ c", "d"], b"[U]{D=d;}");
+    let typed = ["// a\n// b", "// a!\n// new\n// b"];
+    check("a.tdf", b"// a\r\n// b\r\n[U]{}", b"//", typed, b"// a!\r\n// new\r\n// b\r\n[U]{}");
+    check("a.txt", b"  caf\xe9 noir\r\nb", b"caf", ["  café noir", "thé"], b"th\xe9\r\nb");
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    check("a.ota", &wide("\u{feff}[U]{D=x;}"), b"x", ["x", "日本"], &wide("\u{feff}[U]{D=日本;}"));
+
+    let long = format!("# {}\n# \"b\"", "a".repeat(300));
+    let mesh = |comment: &str| format!("{comment}\nMESH 1 1 0 0 0").into_bytes();
+    check("a.mesh", &mesh(&long), b"#", [&long, &format!("{long}!")], &mesh(&format!("{long}!")));
+    check("a.mesh", b"MESH 1 1\n0 1O 0\n", b"O 0", ["1O", "10"], b"MESH 1 1\n0 10 0\n");
+    check("a.mesh", b"MESH 1 1\n7 8\n", b"8", ["8", "8 9"], b"MESH 1 1\n7 8 9\n");
+}
+
+#[test]
+fn each_sources_copy_of_a_file_has_a_way_to_it_and_edits_of_its_own() {
+    let source = |text: &str, more: &[(&str, &str)]| {
+        let members = [&[("d/packed.txt", text)], more].concat();
+        entries(vec![("loose.txt", text.into()), ("a.ufo", archive(&members))])
+    };
+    let sources = vec![source("under", &[("d/only.txt", "only")]), source("over", &[])];
+    let session = Session::new(mount_all(sources));
+    for path in ["loose.txt", "d/packed.txt"] {
+        let mut facts = open(&session, path).facts.into_iter();
+        let hidden = facts.find(|it| it.label == "Hides copy in").unwrap().path.unwrap();
+        assert_eq!(read(&session, &hidden).1, b"under");
+        let splice = Splice { span: Span { start: 0, len: 1 }, bytes: b"th".to_vec() };
+        block_on(session.answer(edit(&editable(&session, &hidden), b"under", vec![splice])))
+            .unwrap();
+        assert_eq!([read(&session, &hidden).1, read(&session, path).1], [&b"thnder"[..], b"over"]);
+        assert!(open(&session, path).notices[0].text.starts_with("Your edits are in m0/"));
+    }
+    assert_eq!(read(&session, "a.ufo/d/only.txt").1, b"only");
 }
 
 #[test]
@@ -67,14 +138,17 @@ fn a_value_is_encoded_by_its_fields_type_and_byte_order() {
 #[test]
 fn an_edit_shows_by_every_way_to_the_file_until_it_is_taken_back() {
     let session = Session::new(mount(vec![("a.ufo", archive(&[("objects3d/a.3do", model())]))]));
-    let before = open(&session, "objects3d/a.3do");
-    let path = before.layers[0].edited_as.clone().unwrap();
+    let file = editable(&session, "objects3d/a.3do");
     let splice = Splice { span: span_of(&model(), b"base"), bytes: b"mast".to_vec() };
-    ask!(session, Edit { path: path.clone(), splices: vec![splice] });
+    block_on(session.answer(edit(&file, &model(), vec![splice]))).unwrap();
+    let span = Span { start: 0, len: 1 };
+    let notes = || ask!(session, Read { path: "a.ufo".into(), decoded: false, span }).notes;
+    assert!(notes()[0].contains("without your edits to objects3d/a.3do"));
     for way in ["objects3d/a.3do", "a.ufo/objects3d/a.3do"] {
         assert_eq!(open(&session, way).sections[0].items[0].label, "mast");
     }
-    ask!(session, Edit { path, splices: Vec::new() });
+    block_on(session.answer(edit(&file, &model(), Vec::new()))).unwrap();
+    assert_eq!(notes(), [""; 0]);
     assert_eq!(read(&session, "objects3d/a.3do").1, model());
     assert_eq!(open(&session, "a.ufo").layers[0].edited_as, None);
 }
@@ -86,13 +160,14 @@ fn a_compressed_file_is_edited_and_saved_decoded_and_a_spoilt_signature_is_a_fau
     let session = Session::new(mount(vec![("a.arc", packed)]));
     let path = "a.arc/m.bmd.szs";
     let splice = Splice { span: Span { start: 0, len: 1 }, bytes: b"X".to_vec() };
-    ask!(session, Edit { path: path.into(), splices: vec![splice] });
+    let file = editable(&session, path);
+    block_on(session.answer(edit(&file, &bmd, vec![splice]))).unwrap();
     assert_eq!(read(&session, path), ("m.bmd".into(), [b"X", &bmd[1..]].concat()));
     let document = open(&session, path);
     assert!(matches!(document.view, View::Bytes));
     assert_eq!(document.notices[0].offset, Some(0));
 
     let beyond = Splice { span: Span { start: u64::MAX, len: 1 }, bytes: Vec::new() };
-    let request = Request::Edit { path: path.into(), splices: vec![beyond] };
+    let request = edit(&file, &bmd, vec![beyond]);
     assert!(block_on(session.answer(request)).unwrap_err().cause().contains("past the end"));
 }

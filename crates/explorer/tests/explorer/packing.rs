@@ -4,6 +4,7 @@ use std::io::Read;
 
 use hexcavate_explorer::page::Session;
 use hexcavate_explorer::page::protocol::{Checksum, Member};
+use hexcavate_samples::j3d::small_files;
 
 use crate::{archive, ask, entries, mount, mount_all, open};
 
@@ -36,4 +37,23 @@ fn a_zip_past_4_gib_has_64_bit_offsets() {
     assert_eq!(frame.gaps, [31, 31 + 24 + 31]);
     let offset_of_second = (31 + (5_u64 << 30) + 24).to_le_bytes();
     assert!(frame.bytes.windows(8).any(|bytes| bytes == offset_of_second));
+}
+
+#[test]
+fn a_model_is_saved_with_every_animation_whichever_is_ticked_and_a_lost_one_is_named() {
+    let small = |name| small_files().into_iter().find(|file| file.0 == name).unwrap().1;
+    let (bend, hop) = (small("bend.bck"), small("hop.bca"));
+    let cut = bend[..60].to_vec();
+    let files =
+        [("a.bmd", small("model.bmd")), ("bend.bck", bend), ("hop.bca", hop), ("cut.bck", cut)];
+    let session = Session::new(mount(files.into()));
+    for ticked in ["", "bend.bck", "/hop.bca"] {
+        let options = [("anim".into(), ticked.into())].into();
+        let saved = ask!(session, Export { path: "a.bmd".into(), options });
+        let text = String::from_utf8_lossy(&saved.bytes);
+        let counts =
+            ["bend", "hop"].map(|name| text.matches(&format!("\"name\":\"{name}")).count());
+        assert_eq!((counts, saved.notes.len()), ([1, 1], 1), "{ticked}");
+        assert!(saved.notes[0].contains("cut.bck"));
+    }
 }

@@ -127,6 +127,10 @@ pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options:
     let mut section = Section::plain("Animations", others.chain(offered).collect());
     section.if_empty = "None near this model fits it. Drop an animation here to play it.".into();
     document.sections.push(section);
+    if let Some(materials) = document.sections.iter_mut().find(|it| it.title == MATERIALS) {
+        let cut_short = options.get("tev").and_then(|it| it.split(',').next()?.parse().ok());
+        materials.opened = cut_short.filter(|&index| index < materials.items.len());
+    }
 
     let keys = [("frame", ""), ("speed", "1"), ("loop", ""), ("tev", "")];
     document.defaults.extend(keys.map(|(key, default)| (key.into(), default.into())));

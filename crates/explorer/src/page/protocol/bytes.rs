@@ -65,6 +65,8 @@ pub enum Role {
     Text,
     Bulk,
     Fault,
+    /// A word of a text that no field explains.
+    Unclaimed,
 }
 
 #[derive(Debug, Serialize, TS)]

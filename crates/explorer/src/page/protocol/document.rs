@@ -75,11 +75,25 @@ pub struct LayerInfo {
     pub is_big_endian: bool,
     /// Whether it reads better as lines than as hex.
     pub is_text: bool,
-    /// The path that edits are filed under, which is the same by every way to the file.
-    pub edited_as: Option<String>,
+    pub edited_as: Option<Editable>,
     pub name: String,
     pub about: String,
     pub size: u64,
+}
+
+/// What a file's edits are filed under, which is the same by every way to it.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Editable {
+    /// The index of the source that stores it.
+    pub source: usize,
+    /// In that source, with archives spelt out.
+    pub path: String,
+    /// What it is stored under. A copy is not.
+    pub compression: Option<String>,
+    /// The archive or disc that holds it.
+    pub archive: Option<String>,
+    pub copy_name: String,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -207,6 +221,8 @@ pub struct Section {
     pub is_nodes: bool,
     /// Whether there is more to ask about each item.
     pub has_details: bool,
+    /// The item whose details hold a switch that is on, and so must be shown.
+    pub opened: Option<usize>,
     /// What to say when there are no items.
     pub if_empty: String,
     pub items: Vec<Item>,

@@ -99,14 +99,29 @@ pub enum Request {
     Preview {
         path: String,
     },
-    /// A short text that changes with the file.
+    /// A short text that changes with the file's preview.
+    #[serde(rename_all = "camelCase")]
     Stamp {
         path: String,
+        /// Whether another source or an edit lies over the first source.
+        is_overlaid: bool,
     },
     /// Every change that has been made to a file, in order. None restores it.
     Edit {
+        /// This and the next two are as in [`Editable`].
+        source: usize,
         path: String,
+        compression: Option<String>,
+        /// Its decoded bytes before the first change. The page's worker reads the blob.
+        #[serde(with = "serde_bytes")]
+        #[ts(type = "Blob")]
+        original: Vec<u8>,
         splices: Vec<Splice>,
+    },
+    /// The value of the text field at `span`, for editing.
+    Spell {
+        path: String,
+        span: Span,
     },
     /// The edit that would give the field at `span` the value that `text` spells.
     Encode {
@@ -124,6 +139,14 @@ pub enum Request {
     Export {
         path: String,
         options: BTreeMap<String, String>,
+    },
+    /// A file and those that its view needs, for a link to carry.
+    Parcel {
+        path: String,
+        options: BTreeMap<String, String>,
+    },
+    Holder {
+        path: String,
     },
     /// What goes in a ZIP of `top` for `path` beneath it: files as they are, or GLB and PNG.
     Pack {
@@ -175,9 +198,12 @@ pub enum Reply {
     Preview(Option<Preview>),
     Stamp(String),
     Edit(()),
+    Spell(String),
     Encode(Splice),
     Read(Download),
     Export(Download),
+    Parcel(Parcel),
+    Holder(Option<Holder>),
     Pack(Packed),
     FrameZip(ZipFrame),
     Index(Indexed),
@@ -193,6 +219,24 @@ pub struct Download {
     #[serde(with = "serde_bytes")]
     #[ts(type = "Uint8Array<ArrayBuffer>")]
     pub bytes: Vec<u8>,
+    /// How it differs from what the user may take it for.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Parcel {
+    /// Each named by its path, the one that was asked for first.
+    pub files: Vec<Download>,
+    /// The options, with any that are needed to find the others.
+    pub keys: BTreeMap<String, String>,
+}
+
+/// The file on disk that a path leads into.
+#[derive(Debug, Serialize, TS)]
+pub struct Holder {
+    pub name: String,
+    /// The rest of the path.
+    pub inside: String,
 }
 
 /// One layer of one file.

@@ -5,12 +5,17 @@ use ts_rs::TS;
 
 /// What one path adds to a ZIP. Paths count from the ZIP's top.
 #[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Packed {
     pub files: Vec<Deflated>,
     /// What a folder or archive holds, to be packed in turn.
     pub inside: Vec<String>,
     /// Why parts of it could not be listed.
     pub skipped: Vec<String>,
+    /// Those of its folders that hold nothing.
+    pub empty_folders: Vec<String>,
+    /// How its files differ from what the user may take them for.
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -35,6 +40,7 @@ pub struct Checksum {
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Member {
+    /// A folder's ends in a slash.
     pub path: String,
     pub checksum: Checksum,
     pub deflated_size: u64,

@@ -1,0 +1,125 @@
+//! What a file takes from its game, cut down to fit in a link.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use hexcavate_core::ta::{Gaf, Palette};
+use hexcavate_core::{Format, Result, Source, Span};
+use hexcavate_scene::{Options, Texture};
+use hexcavate_vfs::{File, numbered};
+
+use super::game::Game;
+use super::kingdoms::Kingdoms;
+use super::unit::UNIT;
+use super::{Links, palette};
+use crate::Explorer;
+use crate::asset::{Family, ModelContent};
+use crate::export::Files;
+
+impl Explorer {
+    /// Files that make the one at `path` look as it does here. `keys` gains what leads to them.
+    pub(crate) async fn taken_from_game(
+        &self,
+        path: &str,
+        file: &File,
+        model: Option<&ModelContent>,
+        keys: &mut Options,
+    ) -> Result<Files> {
+        let (game, mut files) = (self.game_around(path).await?, Files::new());
+        let mut whole = Vec::new();
+        let (mut links, mut textures) = (None, &[][..]);
+        if let Some(ModelContent { family: Family::Ta(own), scene, .. }) = model {
+            (links, textures) = (Some(&**own), &scene.models[0].textures);
+            keys.extend(own.unit.iter().map(|unit| (UNIT.into(), unit.file.path.clone())));
+            whole.extend(own.unit.iter().map(|unit| unit.file.path.clone()));
+            whole.extend(own.script.iter().map(|script| script.path.clone()));
+        } else if let Some(folder) = game.around.first().filter(|_| file.format == Format::Tnt) {
+            whole
+                .extend(folder.child(&format!("{}.ota", game.here.stem())).await.map(|it| it.path));
+        }
+        for path in whole {
+            let bytes = self.open(&path).await?.parse(|bytes| Ok(bytes.to_vec()))?;
+            files.push((path, bytes));
+        }
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        for texture in textures.iter().filter(|it| !it.origin.is_empty()) {
+            by_file.entry(&texture.origin).or_default().push(Span::from(texture.span).start);
+        }
+        for (copy, (origin, starts)) in (2..).zip(by_file) {
+            let gaf = self.open(origin).await?;
+            let path = format!("textures/{}", gaf.entry.name());
+            let is_taken = files.iter().any(|(other, _)| other.eq_ignore_ascii_case(&path));
+            let path = if is_taken { numbered(&path, copy) } else { path };
+            files.push((path, gaf.parse(|bytes| only_sequences(bytes, &starts))?));
+        }
+        files.extend(palette_file(&game, file, links, textures).await);
+        Ok(files)
+    }
+}
+
+async fn palette_file(
+    game: &Game,
+    file: &File,
+    links: Option<&Links>,
+    textures: &[Texture],
+) -> Option<(String, Vec<u8>)> {
+    let (around, notices) = (game.entries(), &mut Vec::new());
+    let (name, palette): (_, Palette) = match Kingdoms::around(&around).await {
+        None => ("palette".into(), palette::find(&around, notices).await),
+        // A palette of this name is the sign of a side whose files start as this one does.
+        Some(kingdoms) => (format!("{}_textures", game.here.stem()), {
+            let side = links.and_then(|it| it.unit.as_ref()?.info.get("Side"));
+            let origins = textures.iter().map(|it| it.origin.as_str());
+            let files: Vec<_> = [game.here.path.as_str()].into_iter().chain(origins).collect();
+            match file.format {
+                Format::Gaf => kingdoms.gaf_palette(game, notices).await,
+                _ => kingdoms.texture_palette(side, &files, &around, notices).await,
+            }
+        }),
+    };
+    let bytes = palette.colours.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]);
+    let is_found = palette.colours != palette::neutral().colours;
+    is_found.then(|| (format!("palettes/{name}.pal"), bytes.collect()))
+}
+
+/// Copies whatever is read of `from` to the same place in `to`.
+struct Copier<'a> {
+    from: &'a [u8],
+    to: RefCell<Vec<u8>>,
+}
+
+impl Source for Copier<'_> {
+    fn size(&self) -> u64 {
+        self.from.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        let range = offset as usize..offset as usize + buffer.len();
+        buffer.copy_from_slice(&self.from[range.clone()]);
+        self.to.borrow_mut()[range].copy_from_slice(buffer);
+        Ok(())
+    }
+}
+
+/// A GAF that lists only the sequences that start here. Their bytes keep their offsets, and the
+/// rest become zeros, which take next to no room once deflated.
+fn only_sequences(bytes: &[u8], starts: &[u64]) -> Result<Vec<u8>> {
+    let gaf = Gaf::parse(&bytes.to_vec())?;
+    let copier = Copier { from: bytes, to: RefCell::new(vec![0; bytes.len()]) };
+    let mut kept: Vec<_> =
+        gaf.sequences.iter().filter(|it| starts.contains(&it.span.start)).collect();
+    kept.dedup_by_key(|it| it.span.start);
+    for sequence in &kept {
+        // Its slots follow its record, and have 8 bytes each.
+        let record =
+            Span::new(sequence.span.start, sequence.span.len + 8 * sequence.slots.len() as u64);
+        copier.read(record)?;
+        gaf.frames(&copier, sequence)?;
+    }
+    let starts = kept.iter().map(|it| it.span.start as u32);
+    let table = [kept.len() as u32, 0].into_iter().chain(starts).flat_map(u32::to_le_bytes);
+    let header: Vec<_> = bytes[..4].iter().copied().chain(table).collect();
+    let mut copy = copier.to.into_inner();
+    copy[..header.len()].copy_from_slice(&header);
+    Ok(copy)
+}
