@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, Uri, header};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router, middleware};
@@ -49,14 +49,27 @@ async fn list(served: Shared, uri: Uri) -> Answer<impl IntoResponse> {
 
 async fn file(served: Shared, mut request: Request) -> Answer<Response> {
     let names = names(request.uri())?;
-    let path = on_disk(served, move |served| served.source()?.file(&names[2..])).await?;
-    // HTTP lets a server answer anything but one range with the whole file.
-    let is_one_range = |text: &str| text.starts_with("bytes=") && text.matches('-').count() == 1;
-    if !request.headers().get(header::RANGE).is_some_and(|it| it.to_str().is_ok_and(is_one_range)) {
-        request.headers_mut().remove(header::RANGE);
-    }
+    let find = move |served: &Served| {
+        let path = served.source()?.file(&names[2..])?;
+        Ok((path.metadata()?.len(), path))
+    };
+    let (size, path) = on_disk(served, find).await?;
+    let range = request.headers_mut().remove(header::RANGE);
+    let range = range.and_then(|range| one_range(range, size));
+    request.headers_mut().extend(range.map(|range| (header::RANGE, range)));
     let file = ServeFile::new_with_mime(path, &APPLICATION_OCTET_STREAM);
     Ok(file.with_buf_chunk_size(CHUNK).try_call(request).await?.map(Body::new))
+}
+
+/// `ServeFile` refuses what HTTP answers with the whole file: more than one range, a unit that is
+/// not known, and more last bytes than there are.
+fn one_range(range: HeaderValue, size: u64) -> Option<HeaderValue> {
+    let (first, last) = range.to_str().ok()?.strip_prefix("bytes=")?.split_once('-')?;
+    match (first, last.parse::<u64>()) {
+        _ if last.contains(',') => None,
+        ("", Ok(length)) if length > size => Some(HeaderValue::from_static("bytes=0-")),
+        _ => Some(range),
+    }
 }
 
 async fn site_file(served: Shared, uri: Uri) -> Answer<Response> {

@@ -140,20 +140,20 @@ fn no_animation_is_lost_in_silence() {
 fn every_level_of_a_texture_is_written_and_a_models_own_survive_its_material_set() {
     let desk = TempDir::new().unwrap();
     let texture =
-        |name, rgba: [f32; 4]| Texture::painted(name, Texels::Rgba8, [8, 4], |_| rgba.into());
+        |name, rgba: [f32; 4]| Texture::painted(name, Texels::Rgba8, [16, 8], |_| rgba.into());
     write(&desk, "in/t.bti", texture("t", [1.; 4]).mipmapped().to_bti());
     write(&desk, "in/m.bmd", small_model().to_bytes());
     write(&desk, "in/m.bmt", bmt(&[], &[texture("brick", [1., 0., 0., 1.])]));
     run(&desk, "export in -o out", 0);
     let size = |name: &str| read_png(&desk.path().join("out").join(name)).0;
-    assert_eq!(["t.png", "t.mipmaps/t_1.png"].map(size), [[8, 4], [4, 2]]);
+    assert_eq!(["t.png", "t.mipmaps/t_1.png"].map(size), [[16, 8], [8, 4]]);
     assert!(desk.path().join("out/m.bmd.textures/ramp.png").exists());
 
     assert_eq!(Glb::export(&desk, "in/m.bmd").names("images"), ["brick"]);
     assert_eq!(Glb::export(&desk, "in/m.bmd --set anim=").names("images"), ["ramp"]);
     for wanted in ["0", "brick"] {
         run(&desk, &format!("export in/m.bmd --set texture={wanted} -o t.png --force"), 0);
-        assert_eq!(read_png(&desk.path().join("t.png")), ([8, 4], vec![[255, 0, 0, 255]; 32]));
+        assert_eq!(read_png(&desk.path().join("t.png")), ([16, 8], vec![[255, 0, 0, 255]; 128]));
     }
     let info = crate::json(&desk, "info in/m.bmt");
     assert_eq!((&info["materials"], &info["textures"]), (&json!(0), &json!(1)));
@@ -213,8 +213,11 @@ fn a_folder_exports_through_nested_archives_and_past_a_bad_file() {
     assert!(text(&output.stderr).contains("error: in/cut.3do"));
     let expected = [
         "deep/outer.ufo/inner.arc/bmd/model.glb",
+        "deep/outer.ufo/inner.arc/bmd/model.mipmaps/ramp_1.png",
         "deep/outer.ufo/inner.arc/bmd/model.textures/ramp.png",
+        "deep/outer.ufo/inner.arc/bmt/water.mipmaps/ramp_1.png",
         "deep/outer.ufo/inner.arc/bmt/water.pictures/ramp.png",
+        "deep/outer.ufo/inner.arc/bti/ramp.mipmaps/ramp_1.png",
         "deep/outer.ufo/inner.arc/bti/ramp.png",
         "m.3do.glb",
         "m.pcx.png",

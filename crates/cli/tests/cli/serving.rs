@@ -127,6 +127,8 @@ fn ranges_are_honoured() {
         ["10-12", "5-2", "x", "0-1,4-5"].map(|it| get("digits", it).status),
         [416, 416, 200, 200]
     );
+    write(&desk, "game/empty", "");
+    assert_eq!(get("empty", "0-9").body, "");
     assert!(get("long", "5-600000").body == long[5..=600_000]);
 }
 

@@ -207,7 +207,7 @@ fn whatever_multiplies_is_refused_by_its_limit() {
     let diced = "appearance { patchdice 90000 90000 } BEZ113 0 0 0 1 0 0 0 1 0 1 1 0";
     assert!(refusal(diced).contains("8100000000 vertices"));
     let crowded = format!("OFF 3 1000 0\n0 0 0\n1 0 0\n0 1 0\n{}", "3 0 1 2\n".repeat(1000));
-    assert!(refusal(&nested(5, &crowded)).contains("100000000 triangles and lines"));
+    assert!(refusal(&nested(5, &crowded)).contains("100000000 vertices, triangles and lines"));
 }
 
 #[test]
