@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use crate::shell::{command, output, root, run};
 use crate::{licences, site};
 
-const PAPERS: [&str; 4] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"];
+const PAPERS: [&str; 5] = ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"];
 /// Each shell, and the name that it looks for.
 const COMPLETIONS: [(&str, &str); 5] = [
     ("bash", "hexcavate.bash"),

@@ -62,11 +62,11 @@ async fn file(served: Shared, mut request: Request) -> Answer<Response> {
 }
 
 /// `ServeFile` refuses what HTTP answers with the whole file: more than one range, a unit that is
-/// not known, and more last bytes than there are.
+/// not known, and more last bytes than there are. It also gives an empty file a first byte.
 fn one_range(range: HeaderValue, size: u64) -> Option<HeaderValue> {
     let (first, last) = range.to_str().ok()?.strip_prefix("bytes=")?.split_once('-')?;
     match (first, last.parse::<u64>()) {
-        _ if last.contains(',') => None,
+        _ if last.contains(',') || size == 0 => None,
         ("", Ok(length)) if length > size => Some(HeaderValue::from_static("bytes=0-")),
         _ => Some(range),
     }
