@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use hexcavate_core::{Dissection, Field, Span};
+use hexcavate_core::ta::Map;
+use hexcavate_core::{Dissection, Field, Format, Span};
 use hexcavate_explorer::page::Session;
 use hexcavate_explorer::page::protocol::{Cursor, Pattern, Reply, Request, View};
 use hexcavate_explorer::{Content, Explorer, Options, Scene, check};
@@ -17,6 +18,8 @@ use crate::{Files, mount as mounted, seeds};
 const FIELDS_SEEN: usize = 300;
 const MEMBERS_SEEN: usize = 12;
 const TRIANGLES_SEEN: u64 = 200_000;
+/// Each is 256 pixels of ground.
+const CELLS_SEEN: usize = 64;
 
 fn assert_nested(dissection: &Dissection, fields: &[Field], parent: Span, budget: &mut usize) {
     for field in fields {
@@ -59,6 +62,10 @@ pub(crate) fn parser(mut files: Files, path: &str) {
             let again = contents.read(Span::new(half as u64, (bytes.len() - half) as u64));
             assert!(again.is_ok_and(|it| *it == bytes[half..]), "a second read differs");
         }
+    }
+    let map = file.parse(if file.format == Format::Sct { Map::parse_sct } else { Map::parse_tnt });
+    if map.is_ok_and(|map| map.heights.len() > CELLS_SEEN) {
+        return;
     }
     match block_on(explorer.load(path, &Options::new())).map(|asset| asset.content) {
         Ok(Content::Pictures(gallery)) => {

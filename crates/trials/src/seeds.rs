@@ -34,6 +34,8 @@ fn disc(files: Files) -> Disc {
 fn maps() -> Files {
     let mut map = Map::new([4, 4], |x, y| (9 * x + y) as u8, |x, _| (x / 32) as u8);
     (map.sea_level, map.feature_names, map.features) = (8, vec!["rock".into()], vec![([1, 1], 0)]);
+    // A fuzzer spends its changes on whatever there is most of.
+    map.minimap_side = 4;
     let tnts = [("a.tnt", map.tnt()), ("old.tnt", map.old_tnt()), ("k.tnt", map.kingdoms_tnt(1))];
     owned(tnts.into_iter().chain([("two.sct", map.sct(2)), ("three.sct", map.sct(3))]))
 }

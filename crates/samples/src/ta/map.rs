@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use crate::put::Put;
 
 const TILE: usize = 32;
-const MINIMAP_SIDE: usize = 252;
 const MINIMAP_PADDING: u8 = 100;
 
 #[derive(Clone)]
@@ -14,6 +13,8 @@ pub struct Map {
     pub width: usize,
     pub height: usize,
     pub sea_level: u32,
+    /// Of a TNT's. An SCT's is fixed.
+    pub minimap_side: usize,
     pub heights: Vec<u8>,
     /// The whole picture, with 16 pixels along each cell.
     pub picture: Vec<u8>,
@@ -33,6 +34,7 @@ impl Map {
             width: across,
             height: down,
             sea_level: 0,
+            minimap_side: 252,
             heights: grid([across, down], height),
             picture: grid([16 * across, 16 * down], pixel),
             feature_names: Vec::new(),
@@ -66,7 +68,7 @@ impl Map {
         out.extend(grid(tiles, |x, _| x as u8));
         out.point_here(40);
         out.extend(grid(tiles, |_, y| y as u8));
-        for (at, side) in [(44, MINIMAP_SIDE / 2), (48, MINIMAP_SIDE)] {
+        for (at, side) in [(44, self.minimap_side / 2), (48, self.minimap_side)] {
             self.put_minimap(&mut out, at, side);
         }
         out
@@ -118,7 +120,7 @@ impl Map {
         self.put_names(&mut out, 32);
         out.set_size(36, self.sea_level as usize);
         out.set_size(minimap_at + 4, 1);
-        self.put_minimap(&mut out, minimap_at, MINIMAP_SIDE);
+        self.put_minimap(&mut out, minimap_at, self.minimap_side);
         out
     }
 
