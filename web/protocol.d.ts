@@ -184,7 +184,11 @@ export type Fact = { label: string, value: string,
 /**
  * A path that the value leads to.
  */
-path: string | null, };
+path: string | null, 
+/**
+ * The link keys that go with it.
+ */
+keys: { [key in string]: string }, };
 
 /**
  * Bytes that are not the opened file's, but that are shown with it.

@@ -38,12 +38,12 @@ export class Inspector extends EventTarget {
     const before = path === this.#path && this.#lists.find((list) => !list.panel.hidden);
     const place = before ? before.place : null;
     this.#path = path;
-    const terms = facts.flatMap(({ label, value, path }) => [
+    const terms = facts.flatMap(({ label, value, path, keys }) => [
       h("dt", {}, label),
       h(
         "dd",
         { class: "clipped", title: value },
-        path ? pathLink({ path, keys: {} }, value) : value,
+        path ? pathLink({ path, keys }, value) : value,
       ),
     ]);
     this.#lists = sections.map((section) => new PartList(section, options, this));

@@ -1,11 +1,11 @@
 //! What the command line names, mounted, and work on it that is shared among the cores.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use hexcavate_core::ErrorKind;
-use hexcavate_explorer::vfs::{Entry, disk};
+use hexcavate_explorer::vfs::{Entry, Tree, disk};
 use hexcavate_explorer::{Descend, Explorer, Found, Walk};
 use indicatif::ProgressBar;
 
@@ -35,7 +35,12 @@ impl Named {
         for overlay in &self.overlays {
             mounts.push(disk::mount(overlay)?);
         }
-        let explorer = Explorer::mount(mounts).await?;
+        let mut tree = Tree::new(mounts).await?;
+        // A file that is named where it lies on disk is the one that is meant.
+        if self.path.ancestors().any(Path::is_file) && tree.hides_first_mounts(&path).await {
+            tree = tree.with_first_on_top();
+        }
+        let explorer = Explorer::over(tree);
         let found = explorer.find(&path).await;
         if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
             // The file may be in an archive that was skipped.

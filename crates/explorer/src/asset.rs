@@ -188,9 +188,8 @@ impl Explorer {
             }
             Format::Bmt => j3d::load_material_set(&file),
             Format::Bti => j3d::load_texture(&file),
-            format if j3d::is_animation(format) || format == Format::J3dAnimation => {
-                j3d::load_animation(&file)
-            }
+            format if j3d::is_animation(format) => j3d::load_animation(&file),
+            Format::J3dAnimation => load_unplayed(&file),
             format if format.is_oogl() => apart(self.load_oogl(path, &file, true)).await,
             // The dissection's fault says whose it is.
             Format::OtherMesh => {
@@ -208,6 +207,12 @@ fn load_text(file: &File) -> Result<Asset> {
     let bytes = file.contents.read(Span::new(0, TEXT_SHOWN))?;
     let text = decode_text(&bytes).trim_end_matches('\0').to_owned();
     Ok(Asset::new(file, Content::Text { text, is_cut: file.contents.size() > TEXT_SHOWN }))
+}
+
+fn load_unplayed(file: &File) -> Result<Asset> {
+    file.layers()[0].dissect().fault().cloned().map_or(Ok(()), Err)?;
+    let notices = vec![Notice::new(Level::Note, "Animations of this kind are not played.")];
+    Ok(Asset { notices, ..Asset::new(file, Content::Bytes) })
 }
 
 async fn load_archive(file: &File) -> Result<Asset> {

@@ -1,5 +1,5 @@
-use hexcavate_core::{Format, Result, Source};
-use hexcavate_vfs::Entry;
+use hexcavate_core::{Error, ErrorKind, Format, Result, Source, Warning, gx, j3d, oogl, ta};
+use hexcavate_vfs::{Entry, File};
 use serde::Serialize;
 
 use crate::{Descend, Explorer, Problem, StageReport, Walk};
@@ -22,18 +22,18 @@ pub struct Checked {
 
 /// Parses `top` and everything beneath it, nested archives too, and reports each file once.
 /// Paths are relative to `top`; if that is a file, its own path is its name. Stops early, with
-/// `Ok`, when `report` returns false.
+/// `Ok`, when `report` returns false. Gives what the folders' listings warned of.
 pub async fn check(
     explorer: &Explorer,
     top: &Entry,
     mut report: impl FnMut(Checked) -> bool,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     if top.is_folder() {
         top.list_own().await?;
     } else {
         let (checked, holds_files) = check_file(explorer, top.name().to_owned(), top).await;
         if !report(checked) || !holds_files {
-            return Ok(());
+            return Ok(Vec::new());
         }
     }
     let mut walk = Walk::inside(top, Descend::StoredFolders);
@@ -58,7 +58,7 @@ pub async fn check(
             break;
         }
     }
-    Ok(())
+    Ok(walk.warnings)
 }
 
 /// Also says whether the file is an archive that can be entered.
@@ -86,13 +86,62 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
         let container = layers.get(1).filter(|_| file.format.is_disc());
         let fault = container.and_then(|layer| layer.dissect().fault().cloned());
         fault.or_else(|| dissection.fault().cloned()).map_or(Ok(()), Err)?;
-        checked.problems = explorer.problems(entry, file.format).await?;
+        checked.problems.extend(warnings_of(&file)?.iter().map(|warning| Problem {
+            kind: "irregular",
+            message: warning.to_string(),
+            names: Vec::new(),
+            offset: Some(warning.offset),
+        }));
+        checked.problems.extend(explorer.problems(entry, file.format).await?);
         Ok(())
     };
-    if let Err(error) = outcome.await {
-        (checked.ok, checked.error) = (false, Some(entry.blame(error).to_string()));
+    match outcome.await.map_err(|error| entry.blame(error)) {
+        Ok(()) => {}
+        Err(error) if is_of_unread_kind(&error, entry, checked.format) => {
+            let is_named =
+                [Format::OtherArchive, Format::OtherMesh].map(Format::id).contains(&checked.format);
+            checked.format = if is_named { checked.format } else { Format::Unknown.id() };
+            let message = format!("not read: {}", error.cause());
+            checked.problems.push(Problem {
+                kind: "unread",
+                message,
+                names: Vec::new(),
+                offset: error.offset(),
+            });
+        }
+        Err(error) => (checked.ok, checked.error) = (false, Some(error.to_string())),
     }
     (checked, holds_files)
+}
+
+/// Whether the file is of a kind that we do not read, rather than a damaged one of ours.
+fn is_of_unread_kind(error: &Error, entry: &Entry, format: &str) -> bool {
+    // A GAF says what it is at its start, and a member's packing is its archive's affair.
+    let is_in_a_frame = format == Format::Gaf.id() && error.offset() != Some(0);
+    error.kind() == ErrorKind::Unsupported
+        && error.file() == Some(&entry.full_path())
+        && !is_in_a_frame
+}
+
+/// What its parser read past, which a dissection does not keep.
+fn warnings_of(file: &File) -> Result<Vec<Warning>> {
+    Ok(match file.format {
+        Format::ThreeDo => file.parse(ta::Model::parse)?.warnings,
+        Format::Cob => file.parse(ta::Script::parse)?.warnings,
+        Format::Tdf => file.parse(ta::Tdf::parse)?.warnings,
+        Format::Pcx => file.parse(ta::Pcx::parse)?.warnings,
+        Format::Tnt => file.parse(ta::Map::parse_tnt)?.warnings,
+        Format::Sct => file.parse(ta::Map::parse_sct)?.warnings,
+        Format::Wav => file.parse(hexcavate_core::Wav::parse)?.warnings,
+        Format::Bmd | Format::Bdl => file.parse(j3d::Model::parse)?.warnings,
+        Format::Bmt => file.parse(j3d::MaterialSet::parse)?.warnings,
+        Format::Bti => file.parse(gx::Texture::parse_bti)?.warnings,
+        format if crate::j3d::is_animation(format) => file.parse(j3d::Animation::parse)?.warnings,
+        format if format.is_oogl() => {
+            oogl::Document::read(&*file.contents, oogl::Expected::by_name(file.name()))?.warnings
+        }
+        _ => Vec::new(),
+    })
 }
 
 /// Unpacks every chunk, which a parser that wants only some of the bytes does not.

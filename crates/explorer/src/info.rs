@@ -1,7 +1,8 @@
 use hexcavate_core::Result;
+use hexcavate_scene::plot::in_file;
 use hexcavate_scene::{Bounds, Options, Scene};
 use hexcavate_vfs::File;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::{Content, Explorer, walk};
 
@@ -84,7 +85,7 @@ pub struct ModelInfo {
     pub textures: usize,
     pub node_names: Vec<String>,
     pub texture_names: Vec<String>,
-    pub bounds: [[f32; 3]; 2],
+    pub bounds: Corners,
     #[serde(flatten)]
     pub oogl: Option<OoglInfo>,
 }
@@ -112,16 +113,30 @@ impl ModelInfo {
             textures: textures.len(),
             node_names: model.nodes.iter().map(|node| node.name.clone()).collect(),
             texture_names: textures,
-            bounds: Self::corners(scene.bounds()),
+            bounds: Corners { bounds: scene.bounds(), origin: None },
             oogl: None,
         }
     }
+}
 
-    pub(crate) fn corners(bounds: Option<Bounds>) -> [[f32; 3]; 2] {
+/// Written as `[min, max]`, in the file's own space.
+#[derive(Debug)]
+pub struct Corners {
+    pub bounds: Option<Bounds>,
+    /// What they count from, where that is not the file's origin.
+    pub origin: Option<[f64; 3]>,
+}
+
+impl Serialize for Corners {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
         // Adding zero turns -0 into 0.
-        bounds
-            .map(|it| [it.min, it.max].map(|corner| (corner + 0.0).to_array()))
-            .unwrap_or_default()
+        let corners = self.bounds.map(|it| [it.min, it.max].map(|it| (it + 0.0).to_array()));
+        match (corners.unwrap_or_default(), self.origin) {
+            (corners, None) => corners.serialize(out),
+            (corners, Some(origin)) => corners
+                .map(|it| [0, 1, 2].map(|axis| in_file(origin[axis], it[axis])))
+                .serialize(out),
+        }
     }
 }
 

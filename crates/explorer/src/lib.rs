@@ -42,7 +42,7 @@ impl Explorer {
         Ok(Self::over(Tree::new(mounts).await?))
     }
 
-    fn over(tree: Tree) -> Self {
+    pub fn over(tree: Tree) -> Self {
         Self { tree, ta: ta::Cache::default(), j3d: j3d::Cache::default() }
     }
 

@@ -1,5 +1,7 @@
 //! One file's geometry. Everything that is drawn remembers its bytes.
 
+use std::collections::BTreeMap;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,8 @@ pub struct Model {
     /// The file's faces, including any that gave no geometry.
     #[serde(with = "bulk")]
     pub faces: Vec<Face>,
+    /// For the faces that another file puts there, that file's record. Their own are empty.
+    pub placed_by: BTreeMap<u32, Origin>,
     /// The file's vertices, once for each binding that they have.
     #[serde(with = "bulk")]
     pub vertices: Vec<StoredVertex>,

@@ -46,9 +46,26 @@ pub(crate) fn is_game_archive(name: &str) -> bool {
     rank(name).is_some()
 }
 
-/// The game itself ships as `.hpi` files; mods use the other suffixes.
-pub(crate) fn is_base_game(listing: &Listing) -> bool {
-    listing.entries.iter().any(|listed| rank(listed.entry.name()) == Some(PRECEDENCE.len() - 1))
+/// How surely a folder is the game's own, and not a mod's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    Mod,
+    /// It has the palette, which mods seldom include.
+    Unpacked,
+    /// It has `.hpi` files. Mods use the other suffixes.
+    Installed,
+}
+
+pub(crate) async fn standing(listing: &Listing) -> Standing {
+    let is_hpi = |name| rank(name) == Some(PRECEDENCE.len() - 1);
+    if listing.entries.iter().any(|listed| is_hpi(listed.entry.name())) {
+        return Standing::Installed;
+    }
+    let Some(palettes) = listing.find("palettes") else { return Standing::Mod };
+    match palettes.entry.list_own().await.is_ok_and(|it| it.find("palette.pal").is_some()) {
+        true => Standing::Unpacked,
+        false => Standing::Mod,
+    }
 }
 
 /// Whether a file of this name is one Kingdoms map in an archive of its own.
@@ -79,7 +96,9 @@ pub(crate) async fn merge_archives(folder_name: &str, loose: Rc<Listing>) -> Rc<
         return loose;
     }
     // The listing is in the game's order of names already.
-    archives.sort_by_key(|archive| rank(archive.name()));
+    // A mod's program opens its own `.gp3` in place of the game's.
+    let is_stock = |archive: &Entry| archive.name().eq_ignore_ascii_case("rev31.gp3");
+    archives.sort_by_key(|archive| (rank(archive.name()), is_stock(archive)));
     let mut layers = vec![loose.clone()];
     let mut warnings = Vec::new();
     let mounted = join_all(archives.iter().map(|archive| archive.list())).await;
@@ -93,7 +112,7 @@ pub(crate) async fn merge_archives(folder_name: &str, loose: Rc<Listing>) -> Rc<
             Ok(listing) => layers.push(listing),
             Err(error) => warnings.push(format!("skipped {error}")),
         }
-        if rank(archive.name()) == Some(0) && !archive.name().eq_ignore_ascii_case("rev31.gp3") {
+        if rank(archive.name()) == Some(0) && !is_stock(archive) {
             let path = archive.full_path();
             warnings.push(format!("{path}: the unpatched game opens no .gp3 but rev31.gp3"));
         }

@@ -22,13 +22,15 @@ pub struct Tree {
     root: Entry,
     /// Each mount's own root, in the order given.
     sources: Vec<Entry>,
+    /// The same, from the top one down.
+    layers: Vec<Entry>,
     /// See [`HostFolder::has_literal_paths`].
     has_literal_paths: bool,
 }
 
 impl Tree {
-    /// A later mount lies over an earlier one, except that a folder with the game's own `.hpi`
-    /// files stays beneath those without: a mod wins whichever of the two was opened first.
+    /// A later mount lies over an earlier one, except that the game's own folder, packed or
+    /// unpacked, stays beneath the others: a mod wins whichever of the two was opened first.
     /// A CD lies beneath them all, since the games look there last.
     pub async fn new(mounts: Vec<Mount>) -> Result<Self> {
         let has_literal_paths = mounts.iter().any(|mount| mount.folder.has_literal_paths());
@@ -51,15 +53,28 @@ impl Tree {
                 root = cd;
             }
             let own = root.list_own().await?;
-            roots.push(((own.is_on_cd, game::is_base_game(&own)), root));
+            roots.push(((own.is_on_cd, game::standing(&own).await), root));
         }
         if roots.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, "nothing is open"));
         }
         let sources = roots.iter().rev().map(|(_, root)| root.clone()).collect();
         roots.sort_by_key(|&(depth, _)| depth);
-        let root = Entry::merged(roots.into_iter().map(|(_, root)| root).collect());
-        Ok(Self { root, sources, has_literal_paths })
+        let layers: Vec<_> = roots.into_iter().map(|(_, root)| root).collect();
+        Ok(Self { root: Entry::merged(layers.clone()), sources, layers, has_literal_paths })
+    }
+
+    /// Whether `path` leads through a file other than the one that the first mount has there.
+    pub async fn hides_first_mounts(&self, path: &str) -> bool {
+        let way = self.walk(path).await.unwrap_or_default();
+        let file = way.iter().skip(1).find(|step| !step.entry.is_folder());
+        file.is_some_and(|it| it.entry.source() != 0 && it.hides.iter().any(|it| it.source() == 0))
+    }
+
+    /// The same mounts, with the first over all the others.
+    pub fn with_first_on_top(mut self) -> Self {
+        self.layers.sort_by_key(|root| root.source() != 0);
+        Self { root: Entry::merged(self.layers.clone()), ..self }
     }
 
     pub fn root(&self) -> &Entry {

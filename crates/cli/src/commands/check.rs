@@ -33,9 +33,11 @@ pub async fn run(explorer: &Explorer, path: &str, json: bool, out: &mut dyn Writ
         stages.extend(checked.stage.map(|stage| (checked.path, stage)));
         written.is_ok()
     };
-    hexcavate_explorer::check(explorer, &explorer.find(path).await?, &mut note).await?;
+    let warnings =
+        hexcavate_explorer::check(explorer, &explorer.find(path).await?, &mut note).await?;
     explorer.check_stages(path, note).await;
     progress.finish_and_clear();
+    terminal::warn_all(&warnings);
     written?;
 
     let (files, failed) =

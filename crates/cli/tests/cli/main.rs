@@ -1,5 +1,6 @@
 //! The program, run as a script would run it.
 
+mod cases;
 mod contract;
 mod discs;
 mod exporting;

@@ -130,3 +130,15 @@ fn links_lead_neither_out_of_the_output_nor_round_in_circles() {
     std::os::unix::fs::symlink("..", desk.path().join("game/objects3d/up")).unwrap();
     assert_eq!(json(&desk, "ls -r game"), before);
 }
+
+#[test]
+fn a_file_named_on_disk_is_never_replaced_by_what_is_mounted() {
+    let desk = desk();
+    for side in ["one", "two"] {
+        write(&desk, &format!("{side}/units/x.fbi"), side);
+    }
+    assert_eq!(text(&run(&desk, "cat one/units/x.fbi --mount two", 0).stdout), "one");
+    // One that only an archive supplies is still the mod's to replace.
+    write(&desk, "two/textures/t.gaf", "mod");
+    assert_eq!(text(&run(&desk, "cat game/textures/t.gaf --mount two", 0).stdout), "mod");
+}

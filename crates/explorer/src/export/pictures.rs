@@ -33,9 +33,12 @@ impl Album {
 }
 
 pub(super) fn chosen_picture(gallery: &Gallery, options: &Options) -> Result<Vec<u8>> {
-    let index = |key| options.get(key).and_then(|it| it.parse().ok()).unwrap_or(0);
-    let frames = (gallery.decode)(index("seq"))?;
-    let frame = frames.get(index("frame")).filter(|frame| !frame.rgba.is_empty());
+    let index = |key| options.get(key).and_then(|it| it.parse().ok());
+    let first = || gallery.sequences.iter().position(|it| it.frames > 0);
+    let frames = (gallery.decode)(index("seq").or_else(first).unwrap_or(0))?;
+    // An animation may open with frames of no size.
+    let shown = index("frame").or_else(|| frames.iter().position(|it| !it.rgba.is_empty()));
+    let frame = frames.get(shown.unwrap_or(0)).filter(|frame| !frame.rgba.is_empty());
     let frame = frame.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no such frame"))?;
     Ok(png([frame.width, frame.height], &frame.rgba))
 }

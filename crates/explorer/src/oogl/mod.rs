@@ -8,7 +8,7 @@ use hexcavate_scene::oogl::{self, Census, Library, Source};
 use hexcavate_vfs::File;
 
 use crate::asset::{Family, ModelContent};
-use crate::info::{ModelInfo, OoglInfo};
+use crate::info::{Corners, ModelInfo, OoglInfo};
 use crate::{Asset, Content, Explorer, Level, Notice, picture, scene_error};
 
 /// A file, and all that it leads to.
@@ -27,6 +27,12 @@ impl Explorer {
         let source = Source { path, document: &document, library: &library };
         let (content, census, warnings) = if is_drawn {
             let it = oogl::import(source).map_err(|error| scene_error(&error))?;
+            if let Some([x, y, z]) = it.census.origin {
+                let text = format!(
+                    "To keep its shape, it is drawn and exported with ({x}, {y}, {z}) as the origin."
+                );
+                notices.push(Notice::new(Level::Note, text));
+            }
             let model =
                 ModelContent { scene: it.scene, controls: it.controls, family: Family::Oogl };
             (Content::Model(model), it.census, it.warnings)
@@ -117,7 +123,7 @@ fn model_info(census: Census) -> ModelInfo {
         textures: census.texture_names.len(),
         node_names: census.node_names,
         texture_names: census.texture_names,
-        bounds: ModelInfo::corners(census.bounds),
+        bounds: Corners { bounds: census.bounds, origin: census.origin },
         oogl: Some(OoglInfo { dimension, polylines, patches, spheres, boxes }),
     }
 }

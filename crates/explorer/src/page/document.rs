@@ -165,12 +165,12 @@ fn short_hash(file: &File) -> Option<String> {
 
 impl Document {
     fn fact(&mut self, label: &str, value: impl Into<String>) {
-        self.facts.push(Fact { label: label.to_owned(), value: value.into(), path: None });
+        self.facts.push(Fact { label: label.to_owned(), value: value.into(), ..Fact::default() });
     }
 
     pub(super) fn link_fact(&mut self, label: &str, value: &str, path: &str) {
         let (label, value, path) = (label.to_owned(), value.to_owned(), Some(path.to_owned()));
-        self.facts.push(Fact { label, value, path });
+        self.facts.push(Fact { label, value, path, ..Fact::default() });
     }
 
     fn describe(&mut self, file: &File) {

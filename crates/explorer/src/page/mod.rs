@@ -184,7 +184,7 @@ impl Memory {
             ),
             Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
             Request::Index => {
-                Reply::Index(self.with_index(async |it| apart(it.step()).await).await)
+                Reply::Index(self.with_index(async |it| apart(it.step(explorer)).await).await)
             }
             Request::Query { text, sorts } => {
                 Reply::Query(self.with_index(async |it| it.query(&text, &sorts)).await)

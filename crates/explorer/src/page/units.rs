@@ -6,24 +6,39 @@ use hexcavate_scene::Options;
 use hexcavate_scene::ta::script::Performer;
 
 use super::outline::ta as outline;
-use super::protocol::{Document, ScriptPanel, View};
+use super::protocol::{Document, Fact, ScriptPanel, View};
 use crate::Explorer;
 use crate::ta::Links;
+use crate::ta::game::{Game, Located};
+use crate::ta::roles::Role;
 use crate::ta::unit::{self, UNIT};
+
+/// Only such a folder is worth looking through for a renamed folder of units.
+async fn is_game(folder: &Located) -> bool {
+    let Ok(listing) = folder.entry.list().await else { return false };
+    listing.game.is_some() || ["units", "objects3d"].iter().any(|it| listing.find(it).is_some())
+}
 
 impl Document {
     /// A folder of units is shown as their catalogue, and a game's folder leads there.
     pub(super) async fn show_units(&mut self, explorer: &Explorer) -> Result<()> {
-        let is_units = |name: &str| name.to_ascii_lowercase().starts_with("units");
         let game = explorer.game_around(&self.path).await?;
-        if is_units(game.here.entry.name()) {
+        // A game's own folder is no catalogue, whatever lies loose in it.
+        if !game.around.is_empty() && Role::Units.suits(&game.here).await {
             let shelves = outline::shelves(explorer, &game).await;
             if !shelves.is_empty() {
                 self.view = View::Catalogue { shelves };
             }
-        } else if let Some(listed) = game.here.entry.list().await?.find("units") {
-            let path = hexcavate_vfs::join(&self.path, listed.entry.name());
-            self.link_fact("Units", "Open the catalogue", &path);
+        } else if is_game(&game.here).await {
+            let inside = Game { around: vec![game.here.clone()], ..game };
+            for (place, folder) in inside.folders(Role::Units).await.iter().enumerate() {
+                let other = format!("Open {}", folder.entry.name());
+                self.link_fact(
+                    "Units",
+                    if place == 0 { "Open the catalogue" } else { &other },
+                    &folder.path,
+                );
+            }
         }
         Ok(())
     }
@@ -52,9 +67,13 @@ impl Document {
 
     pub(super) async fn show_script(&mut self, explorer: &Explorer, script: &Script) -> Result<()> {
         let game = explorer.game_around(&self.path).await?;
-        let unit = explorer.unit_for(&game, &Options::new()).await;
-        if let Some(model) = unit::model_for(&game, unit.as_ref()).await {
-            self.link_fact("Run it on", model.entry.name(), &model.path);
+        let model = match explorer.unit_of_script(&game).await {
+            Some(unit) => explorer.way_to_model(&unit, &game).await,
+            None => unit::find_model(&game, game.here.stem()).await.map(|it| (it, Options::new())),
+        };
+        if let Some((model, keys)) = model {
+            let (label, value) = ("Run it on".into(), model.entry.name().into());
+            self.facts.push(Fact { label, value, path: Some(model.path), keys });
         }
         self.view = View::Code { lines: outline::code(script) };
         Ok(())

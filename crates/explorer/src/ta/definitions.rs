@@ -9,6 +9,7 @@ use hexcavate_core::{Format, Result};
 use hexcavate_vfs::Entry;
 
 use super::game::{Game, files_below};
+use super::roles::Role;
 
 pub(crate) struct Definition {
     pub path: String,
@@ -35,10 +36,10 @@ pub(crate) async fn read_tdf(entry: &Entry) -> Result<Tdf> {
 }
 
 impl Indexes {
-    /// `name` is `weapons` or `features`. A file that cannot be read defines nothing.
-    pub(crate) async fn of(&self, game: &Game, name: &str) -> Definitions {
+    /// Weapons or features. A file that cannot be read defines nothing.
+    pub(crate) async fn of(&self, game: &Game, role: Role) -> Definitions {
         let mut indexes = Vec::new();
-        for folder in game.folders(name).await {
+        for folder in game.folders(role).await {
             if !self.0.borrow().contains_key(&folder.path) {
                 let mut index = Index::new();
                 for file in files_below(&folder, Format::Tdf).await {

@@ -1,8 +1,11 @@
 //! The folders around a file, searched as the game searches its own.
 
+use std::rc::Rc;
+
 use hexcavate_core::{Format, Result, limits};
 use hexcavate_vfs::{Entry, join};
 
+use super::roles::Roles;
 use crate::Explorer;
 
 /// An entry, with the path that links give it.
@@ -43,6 +46,7 @@ pub(crate) struct Game {
     pub here: Located,
     /// The folders and archives that it lies in, the nearest first.
     pub around: Vec<Located>,
+    pub roles: Rc<Roles>,
 }
 
 impl Explorer {
@@ -53,7 +57,7 @@ impl Explorer {
             around.push(Located { path, entry: step.entry });
         }
         around.reverse();
-        Ok(Game { here: around.remove(0), around })
+        Ok(Game { here: around.remove(0), around, roles: self.ta.roles.clone() })
     }
 }
 
@@ -74,15 +78,6 @@ impl Game {
             }
         }
         None
-    }
-
-    /// The folders of this name, the nearest first.
-    pub(crate) async fn folders(&self, name: &str) -> Vec<Located> {
-        let mut folders = Vec::new();
-        for top in &self.around {
-            folders.extend(top.child(name).await.filter(|it| it.entry.is_folder()));
-        }
-        folders
     }
 }
 

@@ -97,14 +97,14 @@ impl Kingdoms {
         &self,
         side: Option<&str>,
         files: &[&str],
-        around: &[Entry],
+        game: &Game,
         notices: &mut Vec<Notice>,
     ) -> Palette {
         let named = side.and_then(|side| self.side_named(side));
         let known = named.or_else(|| files.iter().find_map(|file| self.side_of_file(file)));
         if let Some(side) = known.or(self.sides.first()) {
             let name = &side.palette;
-            if let Some(palette) = palette::named(name, around, notices).await {
+            if let Some(palette) = palette::named(name, &game.entries(), notices).await {
                 if known.is_none() {
                     let text = format!("Its side is not known, so it is shown in {name}.");
                     notices.push(Notice::new(Level::Note, text));
@@ -114,7 +114,7 @@ impl Kingdoms {
             let text = format!("The side's palette, palettes/{name}, was not found.");
             notices.push(Notice::new(Level::Warning, text));
         }
-        palette::find(around, notices).await
+        palette::find(game, notices).await
     }
 
     /// An interface GAF's palette is the picture beside it, and a feature's is its world's.
@@ -140,7 +140,7 @@ impl Kingdoms {
                 }
             }
         }
-        self.texture_palette(None, &[name], &around, notices).await
+        self.texture_palette(None, &[name], game, notices).await
     }
 }
 

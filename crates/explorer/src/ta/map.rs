@@ -1,9 +1,11 @@
 //! Loading a map, with its ground's pictures and what its OTA says.
 
+use std::collections::BTreeMap;
+
 use hexcavate_core::ta::{Ground, Map, Palette, Section};
 use hexcavate_core::{Format, Result, Span};
-use hexcavate_scene::ta::map::{self, Look, Start, Tiles};
-use hexcavate_scene::{Frame, Options};
+use hexcavate_scene::ta::map::{self, Additions, Look, Start, Tiles};
+use hexcavate_scene::{Frame, Options, Origin};
 use hexcavate_vfs::File;
 use serde::Serialize;
 
@@ -75,14 +77,15 @@ impl Explorer {
         let mut notices: Vec<_> = map.warnings.iter().map(Notice::from).collect();
         let is_kingdoms = matches!(map.ground, Ground::Cuttings(_));
         let ota = if is_section { None } else { read_ota(&game, is_kingdoms, &mut notices).await };
-        ota.iter().for_each(|ota| place_features(&mut map, &ota.header));
+        let additions = ota.as_ref().map(|ota| ota.add_to(&mut map, &mut notices));
+        let additions = additions.unwrap_or_default();
 
         let mut tiles = Tiles::new(&map);
         let palette = if is_kingdoms {
             cut_tiles(&mut tiles, &game, &mut notices).await;
             kingdom_palette(ota.as_ref(), &game, &mut notices).await
         } else {
-            palette::find(&game.entries(), &mut notices).await
+            palette::find(&game, &mut notices).await
         };
         tiles.paint(&map, &palette);
         let (features, kinds) = self.find_features(&map, &game, &palette, &mut notices).await;
@@ -91,8 +94,7 @@ impl Explorer {
         let missing: Vec<_> = missing.map(|(feature, _)| feature.name.clone()).collect();
         notices.extend(lacking("These features were not found, and are marked by pins", &missing));
 
-        let starts: Vec<_> = ota.iter().flat_map(|ota| &ota.starts).map(|it| it.0).collect();
-        let (scene, notes) = map::import(&map, &tiles, &kinds, &starts, options);
+        let (scene, notes) = map::import(&map, &tiles, &kinds, &additions, options);
         notices.extend(notes.into_iter().map(|text| Notice::new(Level::Note, text)));
 
         let cells = map.heights.len();
@@ -110,7 +112,7 @@ impl Explorer {
             },
             features: map.placements.len(),
             feature_names: features.iter().map(|it| it.name.clone()).collect(),
-            starts: starts.iter().map(|start| start.at).collect(),
+            starts: additions.starts.iter().map(|it| it.0.at).collect(),
         };
         let minimap = (map.minimap.as_ref())
             .map(|(it, span)| (Frame::still(it.width, it.height, it.to_rgba(&palette)), *span));
@@ -170,17 +172,37 @@ fn starts_in(schema: &Section, scale: f32) -> Vec<(Start, Span)> {
     starts
 }
 
-/// Those of the first schema that has any. They count in cells.
-fn place_features(map: &mut Map, header: &Section) {
-    let mut lists = header.sections.iter().filter_map(|schema| schema.section("features"));
-    let Some(list) = lists.find(|it| !it.sections.is_empty()) else { return };
-    for feature in list.sections.iter().take(MOST_OTA_FEATURES) {
-        let cell = |key| u32::try_from(feature.integer(key)?).ok();
-        if let (Some(name), Some(x), Some(z)) =
-            (feature.get("Featurename"), cell("XPos"), cell("ZPos"))
-        {
-            map.place(name, [x, z]);
+impl Ota {
+    fn add_to(&self, map: &mut Map, notices: &mut Vec<Notice>) -> Additions {
+        let origin = |label: String, span: Span| Origin {
+            label,
+            path: self.path.clone(),
+            span: span.into(),
+        };
+        let starts = self.starts.iter();
+        let starts = starts.map(|&(it, span)| (it, origin(format!("Player {}", it.player), span)));
+        // Those of the first schema that has any. They count in cells.
+        let mut lists = self.header.sections.iter().filter_map(|schema| schema.section("features"));
+        let list = lists.find(|it| !it.sections.is_empty()).map_or(&[][..], |it| &it.sections);
+        let (mut features, mut expected) = (BTreeMap::new(), map.placements.len());
+        for feature in list.iter().take(MOST_OTA_FEATURES) {
+            let cell = |key, end| u32::try_from(feature.integer(key)?).ok().filter(|&it| it < end);
+            if let (Some(name), Some(x), Some(z)) =
+                (feature.get("Featurename"), cell("XPos", map.width), cell("ZPos", map.height))
+            {
+                map.place(name, [x, z]);
+                features.insert(z * map.width + x, origin(name.to_owned(), feature.span));
+                expected += 1;
+            }
         }
+        if let replaced @ 1.. = expected - map.placements.len() {
+            let text = format!(
+                "A cell holds one feature, so those of {} take the place of {replaced} placed before.",
+                self.path
+            );
+            notices.push(Notice::new(Level::Note, text));
+        }
+        Additions { starts: starts.collect(), features }
     }
 }
 

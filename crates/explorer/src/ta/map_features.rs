@@ -6,6 +6,7 @@ use hexcavate_scene::ta::map::{Kind, Look, Sprite};
 use hexcavate_scene::{Frame, Options};
 
 use super::game::Game;
+use super::roles::Role;
 use super::{palette, unit};
 use crate::{Content, Explorer, Level, Notice};
 
@@ -39,7 +40,7 @@ impl Explorer {
         }
         let mut counts = vec![0; map.features.len()];
         map.placements.iter().for_each(|it| counts[usize::from(it.feature)] += 1);
-        let definitions = self.ta.definitions.of(game, "features").await;
+        let definitions = self.ta.definitions.of(game, Role::Features).await;
         for ((name, _), count) in map.features.iter().zip(counts) {
             let definition = definitions.get(name.trim());
             let mut kind = Kind { footprint: [1; 2], look: Look::Missing };

@@ -9,6 +9,7 @@ mod model;
 mod palette;
 mod parcel;
 pub(crate) mod problems;
+pub(crate) mod roles;
 mod textures;
 pub(crate) mod unit;
 
@@ -31,6 +32,8 @@ pub(crate) use model::Links;
 pub(crate) struct Cache {
     textures: textures::Indexes,
     pub definitions: definitions::Indexes,
+    roles: Rc<roles::Roles>,
+    units: unit::Indexes,
 }
 
 pub(crate) fn load_script(file: &File) -> Result<Asset> {
@@ -45,7 +48,7 @@ pub(crate) fn load_script(file: &File) -> Result<Asset> {
 pub(crate) async fn load_definitions(file: &File, game: &Game) -> Result<Asset> {
     let tdf = file.parse(Tdf::parse)?;
     let mut notices: Vec<_> = tdf.warnings.iter().map(Notice::from).collect();
-    notices.extend(problems::of_definitions(&tdf, game).await.map(Notice::from));
+    notices.extend(problems::of_definitions(&tdf, game).await.into_iter().map(Notice::from));
     let sections = Some(tdf.root.sections.len());
     let mut asset = Asset { notices, ..Asset::new(file, Content::Definitions(tdf.root)) };
     asset.info.sections = sections;
@@ -54,13 +57,15 @@ pub(crate) async fn load_definitions(file: &File, game: &Game) -> Result<Asset> 
 
 pub(crate) async fn load_gaf(file: &File, game: &Game) -> Result<Asset> {
     let gaf = Gaf::parse(&*file.contents)?;
-    let first_slot = gaf.sequences.iter().find_map(|sequence| sequence.slots.first());
-    let first = first_slot.and_then(|slot| gaf.frame(&*file.contents, slot).ok());
+    // An animation may open with frames of no size, to start unseen.
+    let slots = gaf.sequences.iter().flat_map(|sequence| &sequence.slots).take(256);
+    let mut frames = slots.map_while(|slot| gaf.frame(&*file.contents, slot).ok());
+    let first = frames.find(|it| it.image.width * it.image.height > 0);
     let mut notices = Vec::new();
     let kingdoms = Kingdoms::around(&game.entries()).await;
     let palette = match &kingdoms {
         Some(kingdoms) => kingdoms.gaf_palette(game, &mut notices).await,
-        None => palette::find(&game.entries(), &mut notices).await,
+        None => palette::find(game, &mut notices).await,
     };
     let is_cut_out = kingdoms.is_some() && kingdoms::holds_textures(game);
     if first.as_ref().is_some_and(|frame| matches!(frame.image.pixels, Pixels::Rgba(_))) {
@@ -78,8 +83,10 @@ pub(crate) async fn load_gaf(file: &File, game: &Game) -> Result<Asset> {
     let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
     asset.notices = notices;
     (asset.info.sequences, asset.info.frames) = (Some(counts.0), Some(counts.1));
-    (asset.info.width, asset.info.height) =
-        first.map(|frame| (frame.image.width, frame.image.height)).unzip();
+    (asset.info.width, asset.info.height) = first
+        .map(|it| (it.image.width, it.image.height))
+        .or((counts.1 > 0).then_some((0, 0)))
+        .unzip();
     Ok(asset)
 }
 

@@ -51,13 +51,7 @@ impl Explorer {
         let options = &for_game(options, kingdoms.is_some());
         let textures =
             self.ta.textures.find(&model.textures, &around, kingdoms.is_some(), &mut notices).await;
-        let unit = self.unit_for(game, options).await;
-        // A namesake may be a unit that uses another model.
-        let unit = unit.filter(|it| {
-            [game.here.stem(), game.here.entry.name()]
-                .iter()
-                .any(|name| it.object().eq_ignore_ascii_case(name))
-        });
+        let unit = self.unit_of_model(game, options).await;
         let script = unit::script_for(game, unit.as_ref()).await.unwrap_or_else(|error| {
             notices.push(Notice::new(Level::Warning, format!("skipped {error}")));
             None
@@ -83,9 +77,9 @@ impl Explorer {
                 let side = links.unit.as_ref().and_then(|it| it.info.get("Side"));
                 let origins = textures.iter().flatten().map(|it| it.origin.as_str());
                 let files: Vec<_> = [path].into_iter().chain(origins).collect();
-                kingdoms.texture_palette(side, &files, &game.entries(), &mut notices).await
+                kingdoms.texture_palette(side, &files, &game, &mut notices).await
             }
-            None => palette::find(&game.entries(), &mut notices).await,
+            None => palette::find(&game, &mut notices).await,
         };
         let running =
             links.script.as_ref().filter(|_| options.get(ta::SCRIPT).is_some_and(|it| it == "1"));

@@ -4,19 +4,26 @@ use hexcavate_core::ta::{Palette, Pcx};
 use hexcavate_core::{Format, Result};
 use hexcavate_vfs::Entry;
 
-use super::{listings_around, once_each};
+use super::game::Game;
+use super::roles::Role;
+use super::{listing_of, listings_around, once_each};
 use crate::{Level, Notice};
 
 /// The index that the game draws a missing texture in, and its colour in the game's palette.
 const MISSING: (usize, [u8; 3]) = (0xd1, [255, 191, 0]);
 const PICTURES_POLLED: usize = 15;
 
-pub(super) async fn find(around: &[Entry], notices: &mut Vec<Notice>) -> Palette {
+pub(super) async fn find(game: &Game, notices: &mut Vec<Notice>) -> Palette {
+    let around = &game.entries();
     if let Some(palette) = named("palette", around, notices).await {
         return palette;
     }
     let mut embedded = Vec::new();
-    let listings = listings_around(around, "unitpics").await;
+    let mut listings = Vec::new();
+    let portraits = game.folders(Role::Portraits).await;
+    for folder in portraits.iter().chain(game.around.first()).chain(game.around.last()) {
+        listings.push(listing_of(&folder.entry, None).await);
+    }
     let pictures = listings.iter().flat_map(|listing| listing.files_of(Format::Pcx));
     for picture in once_each(pictures).take(PICTURES_POLLED) {
         embedded.extend(read(picture).await.ok().flatten());

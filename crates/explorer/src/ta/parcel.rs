@@ -10,6 +10,7 @@ use hexcavate_vfs::{File, numbered};
 
 use super::game::Game;
 use super::kingdoms::Kingdoms;
+use super::textures::holds_team_colours;
 use super::unit::UNIT;
 use super::{Links, palette};
 use crate::Explorer;
@@ -47,7 +48,9 @@ impl Explorer {
         }
         for (copy, (origin, starts)) in (2..).zip(by_file) {
             let gaf = self.open(origin).await?;
-            let path = format!("textures/{}", gaf.entry.name());
+            // Cut down, a file of team colours may be known only by its name.
+            let is_team = holds_team_colours(&gaf.entry, &Gaf::parse(&*gaf.contents)?);
+            let path = format!("textures/{}", if is_team { "logos.gaf" } else { gaf.entry.name() });
             let is_taken = files.iter().any(|(other, _)| other.eq_ignore_ascii_case(&path));
             let path = if is_taken { numbered(&path, copy) } else { path };
             files.push((path, gaf.parse(|bytes| only_sequences(bytes, &starts))?));
@@ -65,7 +68,7 @@ async fn palette_file(
 ) -> Option<(String, Vec<u8>)> {
     let (around, notices) = (game.entries(), &mut Vec::new());
     let (name, palette): (_, Palette) = match Kingdoms::around(&around).await {
-        None => ("palette".into(), palette::find(&around, notices).await),
+        None => ("palette".into(), palette::find(game, notices).await),
         // A palette of this name is the sign of a side whose files start as this one does.
         Some(kingdoms) => (format!("{}_textures", game.here.stem()), {
             let side = links.and_then(|it| it.unit.as_ref()?.info.get("Side"));
@@ -73,7 +76,7 @@ async fn palette_file(
             let files: Vec<_> = [game.here.path.as_str()].into_iter().chain(origins).collect();
             match file.format {
                 Format::Gaf => kingdoms.gaf_palette(game, notices).await,
-                _ => kingdoms.texture_palette(side, &files, &around, notices).await,
+                _ => kingdoms.texture_palette(side, &files, game, notices).await,
             }
         }),
     };

@@ -8,6 +8,7 @@ use hexcavate_vfs::Entry;
 use serde::Serialize;
 
 use super::game::Game;
+use super::roles::Role;
 use super::unit::{self, Scripted};
 use crate::{Explorer, Level, Notice};
 
@@ -16,7 +17,7 @@ const MOST_NAMED: usize = 200;
 /// Its fields are keys of `check --json`, which scripts rely on.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Problem {
-    /// `missing-texture`, `missing-piece`, `undrawn-face` or `missing-model`.
+    /// One of the kinds that `docs/units.md` lists.
     pub kind: &'static str,
     pub message: String,
     /// The textures, pieces or models that it is about.
@@ -85,7 +86,25 @@ fn missing_pieces(script: &Script, model: &Model) -> Option<Problem> {
 /// The keys that name a model: a unit's, a weapon's and a feature's.
 pub(crate) const MODEL_KEYS: [&str; 3] = ["Objectname", "model", "object"];
 
-pub(super) async fn of_definitions(tdf: &Tdf, game: &Game) -> Option<Problem> {
+pub(super) async fn of_definitions(tdf: &Tdf, game: &Game) -> Vec<Problem> {
+    missing_models(tdf, game).await.into_iter().chain(passed_over(game).await).collect()
+}
+
+/// For units and weapons, unlike other files, the game takes an archive's copy before a loose one.
+async fn passed_over(game: &Game) -> Option<Problem> {
+    let (file, folder) = (&game.here.entry, game.around.first()?);
+    let listing = folder.entry.list().await.ok().filter(|_| file.archive().is_none())?;
+    let copies = &listing.find(file.name())?.hides;
+    let packed: Vec<_> = copies.iter().filter_map(Entry::archive).collect();
+    let applies = !packed.is_empty() && (unit::is_unit(file) || Role::Weapons.suits(folder).await);
+    Problem::of("loose-definition", packed.into_iter().filter(|_| applies), None, |_| {
+        "The game does not prefer a loose unit or weapon file to an archive's, so pack this one. \
+         It is also in"
+            .to_owned()
+    })
+}
+
+async fn missing_models(tdf: &Tdf, game: &Game) -> Option<Problem> {
     let (mut missing, mut offset) = (Vec::new(), None);
     let named = |section: &'_ Section| MODEL_KEYS.map(|key| section.setting(key).cloned());
     for setting in tdf.root.sections.iter().flat_map(named).flatten() {
@@ -114,9 +133,7 @@ impl Explorer {
         game.here.entry = entry.clone();
         let file = entry.open().await?;
         Ok(match format {
-            Format::Tdf => {
-                of_definitions(&file.parse(Tdf::parse)?, &game).await.into_iter().collect()
-            }
+            Format::Tdf => of_definitions(&file.parse(Tdf::parse)?, &game).await,
             _ => self.gather_model(&file, &game, &Options::new()).await?.problems,
         })
     }

@@ -1,27 +1,113 @@
 //! Finding the GAF sequences that a model's texture names mean.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use hexcavate_core::ta::{Frame, Gaf, Sequence, TextureName};
-use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result, limits};
+use hexcavate_core::ta::{Frame, Gaf, TextureName};
+use hexcavate_core::{Error, ErrorKind, Format, Image, Pixels, Result, Source, limits};
 use hexcavate_scene::ta::Texture;
-use hexcavate_vfs::Entry;
+use hexcavate_vfs::{Entry, Listing};
 
-use super::{listings_around, once_each};
+use super::listings_around;
 use crate::{Level, Notice};
 
 const PLAYERS: usize = 10;
 /// The palette index that Kingdoms leaves out of a texture.
 const CLEAR: u8 = 5;
 
-/// The sequences of each texture file that has been looked into, by the file's full path.
+/// What has been read of each folder of textures, by the address of its listing.
 #[derive(Default)]
-pub(super) struct Indexes(RefCell<HashMap<String, Rc<Gaf>>>);
+pub(super) struct Indexes(RefCell<HashMap<*const Listing, Rc<Shelf>>>);
 
-fn is_logos(file: &Entry) -> bool {
+/// The texture files of one folder, which are read in order and only as far as they must be.
+struct Shelf {
+    listing: Rc<Listing>,
+    known: RefCell<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    files_read: usize,
+    /// By name in lower case: those of ordinary files, and those of team colours.
+    sequences: [HashMap<String, Place>; 2],
+    /// Why some could not be read, each with its place in the folder.
+    failures: Vec<(usize, Error)>,
+}
+
+#[derive(Clone)]
+struct Place {
+    /// Among the folder's texture files.
+    file: usize,
+    gaf: Rc<Gaf>,
+    sequence: usize,
+}
+
+fn is_stock_logos(file: &Entry) -> bool {
     file.name().eq_ignore_ascii_case("logos.gaf")
+}
+
+/// Whether it is `logos.gaf` under any name. Nearly all that one holds has a frame for each player.
+pub(super) fn holds_team_colours(file: &Entry, gaf: &Gaf) -> bool {
+    let teams: Vec<_> = gaf.sequences.iter().filter(|it| it.slots.len() == PLAYERS).collect();
+    let is_named = |name: &str| name.to_ascii_lowercase().contains("logo");
+    is_stock_logos(file)
+        || !teams.is_empty() && is_named(file.name())
+        || teams.iter().any(|it| it.name.eq_ignore_ascii_case("32xlogos"))
+        || teams.len() >= 4 && 4 * teams.len() >= 3 * gaf.sequences.len()
+}
+
+impl Shelf {
+    fn files(&self) -> &[Entry] {
+        self.listing.files_of(Format::Gaf)
+    }
+
+    /// Also says how many files the search had to pass.
+    async fn find(&self, name: &str, is_team: bool) -> (Option<Place>, usize) {
+        loop {
+            let found = self.known.borrow().sequences[usize::from(is_team)].get(name).cloned();
+            let next = self.known.borrow().files_read;
+            match (found, self.files().get(next)) {
+                // A later file of team colours may yet replace the game's.
+                (Some(found), more) if !is_team || more.is_none() => {
+                    return (Some(found.clone()), found.file);
+                }
+                (_, None) => return (None, next),
+                (_, Some(file)) => self.learn(next, read_index(file).await),
+            }
+        }
+    }
+
+    fn learn(&self, file: usize, index: Result<Option<Gaf>>) {
+        let known = &mut *self.known.borrow_mut();
+        // Another request may have read it meanwhile.
+        if known.files_read != file {
+            return;
+        }
+        known.files_read += 1;
+        let files = self.files();
+        let gaf = match index {
+            Ok(Some(gaf)) => Rc::new(gaf),
+            Ok(None) => return,
+            Err(error) => return known.failures.push((file, files[file].blame(error))),
+        };
+        let is_team = holds_team_colours(&files[file], &gaf);
+        let sequences = &mut known.sequences[usize::from(is_team)];
+        for (sequence, it) in gaf.sequences.iter().enumerate() {
+            let place = Place { file, gaf: gaf.clone(), sequence };
+            let first = sequences.entry(it.name.to_ascii_lowercase()).or_insert(place.clone());
+            // A mod's program reads its own file in place of the game's.
+            if is_team && first.file != file && is_stock_logos(&files[first.file]) {
+                *first = place;
+            }
+        }
+    }
+}
+
+/// `None` for an empty file, which is how a mod takes one of the game's away.
+async fn read_index(file: &Entry) -> Result<Option<Gaf>> {
+    let source = file.contents().await?;
+    (source.size() > 0).then(|| Gaf::parse(&*source)).transpose()
 }
 
 /// Kingdoms goes by [`CLEAR`], whatever a frame's own key is.
@@ -35,8 +121,7 @@ pub(super) fn cut_out_as_kingdoms(frame: &mut Frame) {
 }
 
 impl Indexes {
-    /// One answer for each name. The first definition of a name wins, so the search reads no
-    /// further than it must.
+    /// One answer for each name. The first definition of a name wins, and team colours come last.
     pub(super) async fn find(
         &self,
         names: &[TextureName],
@@ -44,90 +129,92 @@ impl Indexes {
         is_kingdoms: bool,
         notices: &mut Vec<Notice>,
     ) -> Vec<Option<Texture>> {
-        let mut wanted: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, texture) in names.iter().enumerate() {
-            wanted.entry(texture.name.to_ascii_lowercase()).or_default().push(index);
-        }
-        let mut found = vec![None; names.len()];
-        let mut pixels = 0;
-        let listings = listings_around(around, "textures").await;
-        let files = || listings.iter().flat_map(|listing| listing.files_of(Format::Gaf));
-        let logos_last =
-            files().filter(|it| !is_logos(it)).chain(files().filter(|it| is_logos(it)));
-        for file in once_each(logos_last) {
-            if wanted.is_empty() {
-                break;
-            }
-            if let Err(error) =
-                self.search(file, is_kingdoms, &mut wanted, &mut found, &mut pixels).await
-            {
-                notices.push(Notice::new(Level::Warning, format!("skipped {}", file.blame(error))));
+        let listings = listings_around(around, "textures").await.into_iter();
+        let listings = listings.filter(|it| !it.files_of(Format::Gaf).is_empty());
+        let shelves: Vec<_> = listings.map(|it| self.shelf(it)).collect();
+        let (mut wanted, mut passed) = (Vec::new(), vec![0; shelves.len()]);
+        for (user, texture) in names.iter().enumerate() {
+            let name = texture.name.to_ascii_lowercase();
+            let searches = [false, true].map(|it| (0..shelves.len()).map(move |shelf| (it, shelf)));
+            for (is_team, shelf) in searches.into_iter().flatten() {
+                let (found, files) = shelves[shelf].find(&name, is_team).await;
+                passed[shelf] = files.max(passed[shelf]);
+                if let Some(place) = found {
+                    wanted.push((user, shelf, place, is_team));
+                    break;
+                }
             }
         }
+        let mut failures = Vec::new();
+        for (shelf, passed) in shelves.iter().zip(passed) {
+            let known = shelf.known.borrow();
+            failures.extend(
+                known.failures.iter().take_while(|it| it.0 < passed).map(|it| it.1.clone()),
+            );
+        }
+
+        // File by file, so that each is opened once.
+        wanted.sort_by_key(|(_, shelf, place, _)| (*shelf, place.file, place.sequence));
+        let (mut found, mut pixels) = (vec![None; names.len()], 0);
+        for from_one in wanted.chunk_by(|a, b| (a.1, a.2.file) == (b.1, b.2.file)) {
+            let file = &shelves[from_one[0].1].files()[from_one[0].2.file];
+            let source = file.contents().await;
+            for (user, _, place, is_team) in from_one {
+                let read =
+                    |source: Rc<dyn Source>| decode(place, &*source, is_kingdoms, &mut pixels);
+                match source.clone().and_then(read) {
+                    Ok(frames) if frames.is_empty() => {}
+                    Ok(frames) => {
+                        let team = (is_kingdoms || *is_team) && frames.len() == PLAYERS;
+                        let (origin, span) = (
+                            file.stored_path().to_owned(),
+                            place.gaf.sequences[place.sequence].span,
+                        );
+                        found[*user] = Some(Texture { frames, team, origin, span });
+                    }
+                    Err(error) => {
+                        failures.push(file.blame(error.clone()));
+                        if error.kind() == ErrorKind::Limit {
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+        // An archive's file is also its game's, so one can be met twice.
+        let mut told = HashSet::new();
+        let failures = failures.into_iter().filter(|it| told.insert(it.file().map(str::to_owned)));
+        notices
+            .extend(failures.map(|error| Notice::new(Level::Warning, format!("skipped {error}"))));
         found
     }
 
-    async fn search(
-        &self,
-        file: &Entry,
-        is_kingdoms: bool,
-        wanted: &mut HashMap<String, Vec<usize>>,
-        found: &mut [Option<Texture>],
-        pixels: &mut u64,
-    ) -> Result<()> {
-        let Some(gaf) = self.index(file).await? else { return Ok(()) };
-        let is_wanted = |it: &&Sequence| wanted.contains_key(&it.name.to_ascii_lowercase());
-        let sequences: Vec<_> = gaf.sequences.iter().filter(is_wanted).collect();
-        if sequences.is_empty() {
-            return Ok(());
-        }
-        let source = file.contents().await?;
-        let mut outcome = Ok(());
-        for sequence in sequences {
-            let Some(users) = wanted.remove(&sequence.name.to_ascii_lowercase()) else { continue };
-            let frames = gaf.frames(&*source, sequence).and_then(|mut frames| {
-                frames.iter_mut().filter(|_| is_kingdoms).for_each(cut_out_as_kingdoms);
-                let timed = frames.into_iter().zip(&sequence.slots);
-                let timed: Vec<_> =
-                    timed.map(|(it, slot)| (it.image, slot.duration.into())).collect();
-                let sizes = timed.iter().map(|(it, _)| u64::from(it.width * it.height).max(1));
-                *pixels += sizes.sum::<u64>() * users.len() as u64;
-                if *pixels > limits::PIXELS {
-                    let cause = format!(
-                        "one model's textures are over the limit of {} pixels",
-                        limits::PIXELS
-                    );
-                    return Err(Error::new(ErrorKind::Limit, cause).at(sequence.span.start));
-                }
-                Ok(timed)
-            });
-            match frames {
-                Ok(frames) if frames.is_empty() => {}
-                Ok(frames) => {
-                    let team = (is_kingdoms || is_logos(file)) && frames.len() == PLAYERS;
-                    let origin = file.stored_path().to_owned();
-                    let texture = Texture { frames, team, origin, span: sequence.span };
-                    users.iter().for_each(|&user| found[user] = Some(texture.clone()));
-                }
-                Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
-                Err(error) => outcome = outcome.and(Err(error)),
-            }
-        }
-        outcome
+    fn shelf(&self, listing: Rc<Listing>) -> Rc<Shelf> {
+        let shelves = &mut *self.0.borrow_mut();
+        let new = || Rc::new(Shelf { listing: listing.clone(), known: RefCell::default() });
+        shelves.entry(Rc::as_ptr(&listing)).or_insert_with(new).clone()
     }
+}
 
-    /// `None` for an empty file, which is how a mod takes one of the game's away.
-    async fn index(&self, file: &Entry) -> Result<Option<Rc<Gaf>>> {
-        let path = file.full_path();
-        if let Some(gaf) = self.0.borrow().get(&path) {
-            return Ok(Some(gaf.clone()));
-        }
-        let source = file.contents().await?;
-        if source.size() == 0 {
-            return Ok(None);
-        }
-        let gaf = Rc::new(Gaf::parse(&*source)?);
-        self.0.borrow_mut().insert(path, gaf.clone());
-        Ok(Some(gaf))
+/// Each frame with its duration. `pixels` counts those of one model.
+fn decode(
+    place: &Place,
+    source: &dyn Source,
+    is_kingdoms: bool,
+    pixels: &mut u64,
+) -> Result<Vec<(Image, u32)>> {
+    let sequence = &place.gaf.sequences[place.sequence];
+    let mut frames = place.gaf.frames(source, sequence)?;
+    frames.iter_mut().filter(|_| is_kingdoms).for_each(cut_out_as_kingdoms);
+    *pixels +=
+        frames.iter().map(|it| u64::from(it.image.width * it.image.height).max(1)).sum::<u64>();
+    if *pixels > limits::PIXELS {
+        let cause = format!("one model's textures are over the limit of {} pixels", limits::PIXELS);
+        return Err(Error::new(ErrorKind::Limit, cause).at(sequence.span.start));
     }
+    Ok(frames
+        .into_iter()
+        .zip(&sequence.slots)
+        .map(|(it, slot)| (it.image, slot.duration.into()))
+        .collect())
 }

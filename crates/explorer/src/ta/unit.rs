@@ -1,13 +1,17 @@
 //! A unit: its definition, and the model and script that go with that.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use hexcavate_core::ta::{Model, Script, Section};
 use hexcavate_core::{Format, Result};
 use hexcavate_scene::Options;
+use hexcavate_vfs::Entry;
 
 use super::definitions::read_tdf;
 use super::game::{Game, Located};
+use super::roles::Role;
 use crate::Explorer;
 
 /// The link key that says which unit a model is shown as, since several may share one.
@@ -26,8 +30,8 @@ pub(crate) struct Scripted {
     pub script: Script,
 }
 
-pub(crate) fn is_unit(file: &Located) -> bool {
-    !file.entry.is_folder() && file.entry.name().to_ascii_lowercase().ends_with(".fbi")
+pub(crate) fn is_unit(file: &Entry) -> bool {
+    !file.is_folder() && file.name().to_ascii_lowercase().ends_with(".fbi")
 }
 
 impl Unit {
@@ -49,7 +53,12 @@ impl Unit {
         self.info.get("Objectname").unwrap_or(self.code_name())
     }
 
-    pub(crate) async fn model(&self, game: &Game) -> Option<Located> {
+    /// The stem of its model's name, in lower case.
+    fn model_stem(&self) -> String {
+        self.object().to_ascii_lowercase().trim_end_matches(".3do").to_owned()
+    }
+
+    async fn model(&self, game: &Game) -> Option<Located> {
         find_model(game, self.object()).await
     }
 
@@ -71,16 +80,95 @@ async fn find_script(game: &Game, stem: &str) -> Option<Located> {
     game.find("scripts", &format!("{stem}.cob")).await
 }
 
+/// A folder's unit files, by what they name in lower case. Of several, the first is kept.
+#[derive(Default)]
+struct Index {
+    by_model: HashMap<String, Located>,
+    by_code_name: HashMap<String, Located>,
+}
+
+/// Those of each folder that has been read, by its path.
+#[derive(Default)]
+pub(super) struct Indexes(RefCell<HashMap<String, Rc<Index>>>);
+
+impl Indexes {
+    async fn of(&self, folder: &Located) -> Rc<Index> {
+        if let Some(index) = self.0.borrow().get(&folder.path) {
+            return index.clone();
+        }
+        let mut index = Index::default();
+        for file in folder.children().await.into_iter().filter(|it| is_unit(&it.entry)) {
+            if let Some(unit) = Unit::read(file.clone()).await {
+                index.by_model.entry(unit.model_stem()).or_insert(file.clone());
+                index.by_code_name.entry(unit.code_name().to_ascii_lowercase()).or_insert(file);
+            }
+        }
+        self.0.borrow_mut().entry(folder.path.clone()).or_insert(Rc::new(index)).clone()
+    }
+}
+
 impl Explorer {
-    /// The unit that the options name, else the namesake of the model or script at hand.
-    pub(crate) async fn unit_for(&self, game: &Game, options: &Options) -> Option<Unit> {
+    /// The unit that the model at hand is shown as: the one that the options name, its namesake,
+    /// or else the first. Each must have this model.
+    pub(crate) async fn unit_of_model(&self, game: &Game, options: &Options) -> Option<Unit> {
+        let stem = game.here.stem().to_ascii_lowercase();
         if let Some(path) = options.get(UNIT).filter(|path| !path.is_empty())
             && let Ok(named) = self.game_around(path).await
+            && let Some(unit) = Unit::read(named.here).await.filter(|it| it.model_stem() == stem)
         {
-            return Unit::read(named.here).await;
+            return Some(unit);
         }
-        Unit::read(game.find("units", &format!("{}.fbi", game.here.stem())).await?).await
+        match namesake(game).await.filter(|it| it.model_stem() == stem) {
+            None => self.first_unit(game, |index| index.by_model.get(&stem)).await,
+            found => found,
+        }
     }
+
+    /// The unit that runs the script at hand.
+    pub(crate) async fn unit_of_script(&self, game: &Game) -> Option<Unit> {
+        let stem = game.here.stem().to_ascii_lowercase();
+        match namesake(game).await.filter(|it| it.code_name().eq_ignore_ascii_case(&stem)) {
+            None => match self.first_unit(game, |index| index.by_code_name.get(&stem)).await {
+                None => {
+                    let unit = self.first_unit(game, |index| index.by_model.get(&stem)).await?;
+                    find_script(game, unit.code_name()).await.is_none().then_some(unit)
+                }
+                found => found,
+            },
+            found => found,
+        }
+    }
+
+    async fn first_unit(
+        &self,
+        game: &Game,
+        pick: impl Fn(&Index) -> Option<&Located>,
+    ) -> Option<Unit> {
+        let beside = game.around.first().into_iter().chain(game.around.last());
+        for folder in game.folders(Role::Units).await.iter().chain(beside) {
+            if let Some(file) = pick(&*self.ta.units.of(folder).await) {
+                return Unit::read(file.clone()).await;
+            }
+        }
+        None
+    }
+
+    /// A unit's model, and the link keys that make it open as that unit. `game` is around either.
+    pub(crate) async fn way_to_model(
+        &self,
+        unit: &Unit,
+        game: &Game,
+    ) -> Option<(Located, Options)> {
+        let model = unit.model(game).await?;
+        let usual = namesake(&self.game_around(&model.path).await.ok()?).await;
+        let is_usual = usual.is_some_and(|it| it.file.path == unit.file.path);
+        let keys = (!is_usual).then(|| (UNIT.to_owned(), unit.file.path.clone()));
+        Some((model, keys.into_iter().collect()))
+    }
+}
+
+async fn namesake(game: &Game) -> Option<Unit> {
+    Unit::read(game.find_in(Role::Units, &format!("{}.fbi", game.here.stem())).await?).await
 }
 
 /// The script of the model at hand. An empty file is how a mod takes one away.
@@ -95,14 +183,6 @@ pub(crate) async fn script_for(game: &Game, unit: Option<&Unit>) -> Result<Optio
         return Ok(None);
     }
     Ok(Some(Scripted { path, script: file.parse(Script::parse)? }))
-}
-
-/// The model of the script at hand.
-pub(crate) async fn model_for(game: &Game, unit: Option<&Unit>) -> Option<Located> {
-    match unit {
-        Some(unit) => unit.model(game).await,
-        None => find_model(game, game.here.stem()).await,
-    }
 }
 
 /// The script's pieces that the model does not have.

@@ -1,12 +1,14 @@
 //! The tree and the verbs, over sources held in memory.
 
 mod cds;
+mod checking;
 mod discs;
 mod editing;
 mod j3d;
 mod kingdoms;
 mod maps;
 mod media;
+mod mods;
 mod mounting;
 mod oogl;
 mod packing;

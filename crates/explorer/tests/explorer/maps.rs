@@ -219,3 +219,33 @@ fn damaged_maps_load_or_fail_by_name() {
         }
     }
 }
+
+#[test]
+fn an_otas_feature_takes_its_cell_and_leads_to_its_section() {
+    let placed = |name, x| format!("[f]{{Featurename={name};XPos={x};ZPos=4;}}");
+    let (first, last) = (placed("Gone", 4), placed("Tall", 4));
+    let ota = format!("[GlobalHeader]{{[Schema 0]{{[features]{{{first}{last}}}}}}}");
+    let mut map = chequered(|_, _| 0);
+    (map.feature_names, map.features) = (vec!["Crate".into()], vec![([4, 4], 0), ([10, 4], 0)]);
+    let explorer = mount(vec![("m.ota", ota.clone().into()), ("m.tnt", map.tnt())]);
+    let info = block_on(explorer.info("m.tnt", &Options::new())).unwrap();
+    assert_eq!(info.map.unwrap().features, 2);
+    let (scene, notices) = load(&explorer, "m.tnt");
+    assert!(notices.iter().any(|it| it.contains("take the place of 2")), "{notices:?}");
+
+    let mut viewer = Viewer::default();
+    viewer.apply(Command::Resize { width: 100., height: 100., scale: 1. });
+    viewer.show(scene, &Options::new(), None);
+    // Just above the middle of the cell, where its pin stands.
+    let mut pick = |x| {
+        let target = Vec3::new(x, 12., 72.);
+        viewer.place_camera(Camera { target, yaw: 0., pitch: 0., distance: 100. });
+        viewer.pick(Vec2::splat(50.)).unwrap()
+    };
+    let record = pick(72.).record.unwrap();
+    let section = ByteRange::new(ota.find(&last).unwrap() as u32, last.len() as u32);
+    assert_eq!((&*record.path, record.span), ("m.ota", section));
+    // The cells follow a header of 64 bytes and 64 tile numbers.
+    let own = pick(168.);
+    assert_eq!((own.record, own.span), (None, ByteRange::new(64 + 128 + 4 * (4 * 16 + 10), 4)));
+}

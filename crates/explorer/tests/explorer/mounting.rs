@@ -17,7 +17,7 @@ fn naming(name: &str) -> (&str, Vec<u8>) {
 
 #[test]
 fn copies_win_in_the_games_order() {
-    let order = ["rev31.gp3", "z.CCX", "a.ufo", "Z.ufo", "_.ufo", "a.hpi", "B.hpi"];
+    let order = ["TAESC.gp3", "rev31.gp3", "z.CCX", "a.ufo", "Z.ufo", "_.ufo", "a.hpi", "B.hpi"];
     for first in 0..order.len() {
         let explorer = mount(order[first..].iter().rev().map(|name| naming(name)).collect());
         assert_eq!(text(&explorer, "UNITS/x.FBI"), order[first]);
@@ -110,4 +110,13 @@ fn archives_nest_eight_deep() {
         (error.kind(), error.cause()),
         (ErrorKind::Limit, "archives nest deeper than the limit of 8")
     );
+}
+
+#[test]
+fn an_unpacked_game_stays_beneath_a_mod() {
+    let game = || entries(vec![("palettes/PALETTE.PAL", vec![]), ("units/x.fbi", "game".into())]);
+    let own = || entries(vec![("units/x.fbi", "mod".into())]);
+    for sources in [vec![game(), own()], vec![own(), game()]] {
+        assert_eq!(text(&mount_all(sources), "units/x.fbi"), "mod");
+    }
 }

@@ -83,8 +83,12 @@ fn every_corpus_file_gets_geomviews_verdict_and_numbers() {
 }
 
 /// Geomview refuses these. We show what can be shown, with a warning.
-const LENIENT: [&str; 3] =
-    ["wholecube.geom", "appearance_unknown_word.oogl", "mesh_binary_little_endian.mesh"];
+const LENIENT: [&str; 3] = [
+    "wholecube.geom",
+    "appearance_unknown_word.oogl",
+    "mesh_binary_little_endian.mesh",
+    "off_ncoff.off",
+];
 
 #[test]
 fn names_lead_beside_the_file_then_above_it_and_never_outside() {
@@ -151,4 +155,37 @@ fn any_rows_of_a_long_text_can_be_asked_for() {
     assert_eq!((lines.total, rows.collect::<Vec<_>>()), (60_000, wanted.into()));
     let offset = text.find("25501").unwrap() as u64 + 12;
     assert_eq!(ask!(session, LineOf { file: file(), width: 12, offset }), 51_003);
+}
+
+fn plot(text: &str) -> hexcavate_scene::plot::Plot {
+    let asset = block_on(mount(vec![("a.oogl", text.into())]).load("a.oogl", &Options::new()));
+    let Content::Model(mut model) = asset.unwrap().content else { panic!() };
+    model.scene.models.remove(0).plot
+}
+
+#[test]
+fn an_off_of_only_points_draws_them() {
+    let ends = plot("OFF 2 0 0\n0 0 0\n1 2 3\n").figures[0]
+        .segments
+        .iter()
+        .map(|it| it.ends)
+        .collect::<Vec<_>>();
+    assert_eq!(ends, [[0, 0], [1, 1]]);
+}
+
+#[test]
+fn what_lies_far_from_the_origin_keeps_its_shape_and_its_place() {
+    let line = |x: &str| format!("{{ VECT 1 2 0 2 0 {x}.1 5123450.1 0 {x}.3 5123450.4 0.5 }}");
+    let both = format!("LIST {} {}", line("512340"), line("512341"));
+    let moved = "INST transform 1 0 0 0 0 1 0 0 0 0 1 0 512340 5123450 0 1 \
+                 geom { VECT 1 2 0 2 0 0.1 0.1 0 1.3 0.4 0.5 }";
+    for text in [&both, moved] {
+        let extent = plot(text).extent;
+        for (axis, size) in [1.2, 0.3, 0.5].into_iter().enumerate() {
+            assert!((extent.max[axis] - extent.min[axis] - size).abs() < 1e-6, "{extent:?}");
+        }
+    }
+    let far = info(vec![("a.oogl", line("512340").into())], "a.oogl").unwrap();
+    let bounds = json!([[512340.1, 5123450.1, 0.0], [512340.3, 5123450.4, 0.5]]);
+    assert_eq!(serde_json::to_value(far).unwrap()["bounds"], bounds);
 }

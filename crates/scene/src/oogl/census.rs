@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4, Vec4Swizzles};
 use hexcavate_core::oogl::{Coordinates, Geometry, Vertices};
 
-use super::{figures::box_dimension, survey::Survey, texture};
+use super::{far, figures::box_dimension, survey::Survey, texture};
 use crate::Bounds;
 
 /// What a file holds, summed over every copy. A DISCGRP adds only to `triangles` and `bounds`.
@@ -24,6 +24,8 @@ pub struct Census {
     /// Round the first three coordinates, after placing and dividing by w. Patches count by their
     /// control points and spheres by their cubes.
     pub bounds: Option<Bounds>,
+    /// What `bounds` and the scene count from, where the file lies far from its own origin.
+    pub origin: Option<[f64; 3]>,
     pub node_names: Vec<String>,
     /// The different ways in which objects look.
     pub materials: usize,
@@ -56,6 +58,7 @@ impl Size {
                 let (vertices, faces) = (it.vertices.len(), it.face_count());
                 of(vertices, 2 * faces, if faces == 0 { vertices } else { 0 })
             }
+            Geometry::Off(it) if it.faces.is_empty() => of(it.vertices.len(), 0, it.vertices.len()),
             Geometry::Off(it) => {
                 let triangles = it.faces.iter().map(|face| face.len().saturating_sub(2)).sum();
                 of(it.vertices.len(), triangles, it.faces.iter().filter(|it| it.len() < 3).count())
@@ -90,6 +93,7 @@ impl Census {
             materials: survey.styles.len(),
             texture_names: survey.textures.iter().map(|it| texture::name(it.it)).collect(),
             dimension: 3,
+            origin: survey.origin,
             ..Self::default()
         };
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
@@ -101,7 +105,7 @@ impl Census {
             }
             census.triangles += leaf.size.triangles * copies;
             for (matrix, _) in &leaf.copies {
-                for_each_point(geometry, |point| {
+                for_each_point(geometry, survey.origin.is_some(), |point| {
                     let placed = matrix * point;
                     let point = placed.xyz() / placed.w;
                     if point.is_finite() {
@@ -151,7 +155,10 @@ pub(super) fn dimension_of(vertices: &Vertices) -> usize {
     vertices.dimension.saturating_sub(divisors).max(1)
 }
 
-fn for_each_point(geometry: &Geometry, mut visit: impl FnMut(Vec4)) {
+fn for_each_point(geometry: &Geometry, is_moved: bool, mut visit: impl FnMut(Vec4)) {
+    if let Some(far) = far::of(geometry).filter(|_| is_moved) {
+        return far.offsets.iter().for_each(|&it| visit(Vec3::from(it).extend(1.0)));
+    }
     let head = |numbers: &[f32], w: f32| {
         Vec3::from_array([0, 1, 2].map(|axis| numbers.get(axis).copied().unwrap_or(0.0))).extend(w)
     };

@@ -8,7 +8,7 @@ use hexcavate_core::{
 
 use super::{
     census::{dimension_of, stored_vertices},
-    curved,
+    curved, far,
     names::Names,
     polygon::{Cutter, MOST_CUT},
     survey::Leaf,
@@ -19,17 +19,33 @@ use crate::plot::{Color, Figure, Grid, Segment, UNSET};
 /// That of a face with no colour, among faces that have them.
 const GREY: Color = [170; 4];
 
-pub(super) fn build(names: &Names<'_>, leaf: &Leaf<'_>, warnings: &mut Vec<String>) -> Figure {
+/// `is_moved` says whether the scene's origin is not the file's.
+pub(super) fn build(
+    names: &Names<'_>,
+    leaf: &Leaf<'_>,
+    is_moved: bool,
+    warnings: &mut Vec<String>,
+) -> Figure {
     let (object, geometry) = (leaf.object.it, &leaf.object.it.geometry);
     let vertices = stored_vertices(geometry);
     let blank = Figure { dimension: 3, is_curved: true, ..Figure::default() };
     let mut figure = vertices.map_or(blank, of_vertices);
+    if let Some(far) = far::of(geometry).filter(|_| is_moved) {
+        (figure.coordinates, figure.origin) = (far.offsets.concat(), Some(far.origin));
+    }
     let mut cutter = Cutter::default();
     let spans = |faces: &Faces| (0..faces.len()).map(|it| faces.span(it).into()).collect();
     let face_name = match geometry {
         Geometry::Mesh(mesh) => {
             add_mesh(&mut figure, mesh);
             "face"
+        }
+        Geometry::Off(off) if off.faces.is_empty() => {
+            let points =
+                (0..off.vertices.len() as u32).map(|it| Segment { ends: [it; 2], face: it });
+            (figure.segments, figure.picks_vertices) = (points.collect(), true);
+            paint_whole(&mut figure, [off.colour, off.back_colour]);
+            "point"
         }
         Geometry::Off(off) => {
             (0..).zip(off.faces.iter()).for_each(|(face, it)| cutter.add(&mut figure, face, it));

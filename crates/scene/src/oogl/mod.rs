@@ -3,6 +3,7 @@
 mod appearance;
 mod census;
 mod curved;
+mod far;
 mod figures;
 mod names;
 mod polygon;
@@ -74,18 +75,18 @@ pub struct Imported {
 /// Counts and measures without building any geometry. It refuses what [`import`] refuses for its
 /// cycles, depth or copies, and gives the same warnings but for those about pictures' contents.
 pub fn census(source: Source<'_>) -> Result<(Census, Vec<String>)> {
-    let survey = Survey::new(&Names::new(source)?)?;
-    Ok((Census::new(&survey), survey.warnings))
+    let mut survey = Survey::new(&Names::new(source)?)?;
+    Ok((far::settle(&mut survey), survey.warnings))
 }
 
 pub fn import(source: Source<'_>) -> Result<Imported> {
     let names = Names::new(source)?;
-    let survey = Survey::new(&names)?;
+    let mut survey = Survey::new(&names)?;
     let parts = survey.leaves.iter().filter(|leaf| leaf.is_drawn).map(|leaf| {
         (leaf.size.vertices + leaf.size.triangles + leaf.size.segments) * leaf.copies.len() as u64
     });
     crate::plot::check_parts(parts.sum())?;
-    let census = Census::new(&survey);
+    let census = far::settle(&mut survey);
     let Survey { nodes, leaves, mut styles, textures, wide_matrices, mut warnings, .. } = survey;
     let mut model = Model { nodes, bindings: vec![Binding::Node(0)], ..Model::default() };
 
@@ -101,7 +102,7 @@ pub fn import(source: Source<'_>) -> Result<Imported> {
     let mut built = HashMap::new();
     for leaf in leaves.iter().filter(|leaf| leaf.is_drawn && leaf.size.vertices > 0) {
         let figure = *built.entry((leaf.object.key(), leaf.dice)).or_insert_with(|| {
-            plot.figures.push(figures::build(&names, leaf, &mut warnings));
+            plot.figures.push(figures::build(&names, leaf, census.origin.is_some(), &mut warnings));
             plot.figures.len() as u32 - 1
         });
         plot.placements.extend(leaf.copies.iter().map(|&(world_from_figure, style)| Placement {

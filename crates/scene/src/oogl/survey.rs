@@ -35,6 +35,8 @@ pub(super) struct Survey<'a> {
     pub textures: Vec<At<'a, Texture>>,
     pub wide_matrices: Vec<Vec<Vec<f32>>>,
     pub warnings: Vec<String>,
+    /// Where the scene's origin is in the file's space, if it has been moved.
+    pub origin: Option<[f64; 3]>,
 }
 
 /// An object with geometry, at one place in the tree.

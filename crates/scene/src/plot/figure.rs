@@ -29,6 +29,8 @@ pub struct Figure {
     pub is_euclidean: bool,
     /// At least 1.
     pub dimension: usize,
+    /// What `coordinates` count from, if they are not as the file gives them.
+    pub origin: Option<[f64; 3]>,
     #[serde(with = "bulk")]
     pub coordinates: Vec<f32>,
     #[serde(with = "bulk")]
@@ -121,6 +123,12 @@ impl Grid {
         };
         toward([across, height], [1, 0]).chain(toward([width, up], [0, 1]))
     }
+}
+
+/// A coordinate as the file gives it, without the digits that the sum makes up.
+pub fn in_file(origin: f64, offset: f32) -> f64 {
+    let sum = origin + offset.to_string().parse().unwrap_or(0.0);
+    format!("{sum:.14e}").parse().unwrap_or(sum)
 }
 
 impl Figure {

@@ -14,7 +14,7 @@ mod turn;
 use glam::{Mat4, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub use figure::{Color, Figure, Grid, Segment, Triangle, UNSET};
+pub use figure::{Color, Figure, Grid, Segment, Triangle, UNSET, in_file};
 pub use lens::{Lens, Projection};
 pub use projected::Projected;
 pub(crate) use size::{MOST_PARTS, check_parts};
@@ -159,6 +159,6 @@ impl Plot {
     }
 }
 
-fn is_affine(matrix: Mat4) -> bool {
+pub(crate) fn is_affine(matrix: Mat4) -> bool {
     matrix.row(3).xyz() == glam::Vec3::ZERO
 }

@@ -32,7 +32,12 @@ impl Viewer {
         }
         let triangle = || self.triangle_meant(ray);
         if self.scene.world.is_none() {
-            return self.nearest_stroke(point).or_else(triangle).map(describe).map(by_bytes);
+            let element = self.nearest_stroke(point).or_else(triangle)?;
+            let Some(origin) = element.model.placed_by.get(&(element.face_index as u32)) else {
+                return Some(by_bytes(describe(element)));
+            };
+            let (label, record) = (origin.label.clone(), Some(origin.clone().into()));
+            return Some((Hit { label, record, ..describe(element) }, Target::record(origin)));
         }
         if let Some(marker) = self.marker_at(point) {
             let Origin { path, span, label } = marker.origin.clone();

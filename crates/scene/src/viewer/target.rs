@@ -114,6 +114,12 @@ impl Viewer {
             |_, mesh| mesh.layer == Layer::Surface,
         );
         actors.for_each(|element| overlay.mark(&element, pen.wash()));
+        let is_placed = |it: &Element<'_>| {
+            it.model.placed_by.get(&(it.face_index as u32)).is_some_and(is_named)
+        };
+        let placed =
+            Element::all(&self.scene, |model, _| !self.scene.models[model].placed_by.is_empty());
+        placed.filter(is_placed).for_each(|element| overlay.mark(&element, pen));
         let markers = self.scene.world.iter().flat_map(|world| &world.markers);
         let dots = self.pins(markers.filter(|it| is_named(&it.origin)));
         dots.into_iter().for_each(|dot| overlay.dot(dot, pen));

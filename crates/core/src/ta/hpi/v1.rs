@@ -138,7 +138,9 @@ pub(super) fn layers(stored: Rc<dyn Source>) -> Vec<Layer> {
 fn read_directory(input: Input<'_>, header: &Header) -> Result<Vec<Member>> {
     input.window(Span::new(0, header.directory_end), |r| {
         let budget = Budget::for_input(r.extent().len);
-        let mut walk = Walk { block: *r, members: Vec::new(), seen: HashSet::new(), budget };
+        let is_cut = r.extent().len < header.directory_end;
+        let mut walk =
+            Walk { block: *r, members: Vec::new(), seen: HashSet::new(), budget, is_cut };
         walk.read_folder(header.root, None, 0).map(|()| walk.members)
     })
 }
@@ -148,6 +150,7 @@ struct Walk<'a> {
     members: Vec<Member>,
     seen: HashSet<u64>,
     budget: Budget,
+    is_cut: bool,
 }
 
 impl Walk<'_> {
@@ -165,12 +168,14 @@ impl Walk<'_> {
             return Ok(());
         }
         limits::check_entries(self.members.len() as u64 + count.value, pointer.target)?;
-        let entries = self.block.follow(entries)?.array_of("entries", count, ENTRY_SIZE, |r| {
+        let list = &mut self.block.follow(entries)?;
+        let entries = list.array("entries", count.value, ENTRY_SIZE, |r| {
             let (name, target) = (r.pointer("name_offset")?, r.pointer("record_offset")?);
             let is_folder = r.u8("flags")? & 1 == 1;
             r.means(|| if is_folder { "folder" } else { "file" });
             Ok((name, target, is_folder))
-        })?;
+        });
+        let entries = entries.map_err(|it| if self.is_cut { it } else { count.blame(&it) })?;
         self.budget.spend(count.value * ENTRY_SIZE as u64, pointer.at)?;
         let trace = self.block.trace;
         for (name, target, is_folder) in entries {

@@ -11,7 +11,7 @@ use crate::ta::map::{Survey, namesake};
 pub(in crate::page) const MINIMAP: &str = "Minimap";
 
 pub(in crate::page) fn facts(survey: &Survey) -> Vec<Fact> {
-    let fact = |label: &str, value: String| Fact { label: label.into(), value, path: None };
+    let fact = |label: &str, value: String| Fact { label: label.into(), value, ..Fact::default() };
     let mut facts = Vec::new();
     if let Some(ota) = &survey.ota {
         let given = |key| ota.header.get(key).filter(|it| !it.is_empty()).map(str::to_owned);
@@ -36,7 +36,8 @@ pub(in crate::page) async fn fact_of_ota(game: &Game) -> Option<Fact> {
         return None;
     }
     let map = namesake(game, "tnt").await?;
-    Some(Fact { label: "Map".into(), value: map.entry.name().into(), path: Some(map.path) })
+    let (label, value) = ("Map".into(), map.entry.name().into());
+    Some(Fact { label, value, path: Some(map.path), ..Fact::default() })
 }
 
 pub(super) fn sections(model: &Model, survey: &Survey) -> Vec<Section> {

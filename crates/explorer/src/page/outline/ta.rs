@@ -9,12 +9,23 @@ use crate::page::protocol::{Card, CodeLine, Item, Link, Place, Shelf};
 use crate::ta::definitions::{Definition, Definitions};
 use crate::ta::game::Game;
 use crate::ta::problems::MODEL_KEYS;
-use crate::ta::unit::{self, UNIT, Unit};
+use crate::ta::roles::Role;
+use crate::ta::unit::{self, Unit};
 
 /// More is for the field tree, which reads only what is in sight.
 const MOST_LINES: usize = 20_000;
 
 impl Place {
+    /// Its model, shown as this unit.
+    pub(in crate::page) async fn of_unit(
+        explorer: &Explorer,
+        unit: &Unit,
+        game: &Game,
+    ) -> Option<Self> {
+        let (model, keys) = explorer.way_to_model(unit, game).await?;
+        Some(Self { path: model.path, keys })
+    }
+
     fn of_definition(Definition { path, section }: &Definition) -> Self {
         Self::of_bytes(path, section.span.into())
     }
@@ -22,18 +33,19 @@ impl Place {
 
 /// The units in the folder at hand, by side.
 pub(in crate::page) async fn shelves(explorer: &Explorer, game: &Game) -> Vec<Shelf> {
-    let files: Vec<_> = game.here.children().await.into_iter().filter(unit::is_unit).collect();
+    let files: Vec<_> =
+        game.here.children().await.into_iter().filter(|it| unit::is_unit(&it.entry)).collect();
     if files.is_empty() {
         return Vec::new();
     }
-    let weapons = explorer.ta.definitions.of(game, "weapons").await;
-    let features = explorer.ta.definitions.of(game, "features").await;
+    let weapons = explorer.ta.definitions.of(game, Role::Weapons).await;
+    let features = explorer.ta.definitions.of(game, Role::Features).await;
     let mut sides: BTreeMap<String, Vec<Card>> = BTreeMap::new();
     for file in files {
         let (side, card) = match Unit::read(file.clone()).await {
             Some(unit) => {
                 let side = unit.info.get("Side").unwrap_or("No side").to_uppercase();
-                (side, card(&unit, game, &weapons, &features).await)
+                (side, card(explorer, &unit, game, &weapons, &features).await)
             }
             None => {
                 let card = Card::new(
@@ -53,18 +65,20 @@ pub(in crate::page) async fn shelves(explorer: &Explorer, game: &Game) -> Vec<Sh
     shelves.collect()
 }
 
-async fn card(unit: &Unit, game: &Game, weapons: &Definitions, features: &Definitions) -> Card {
+async fn card(
+    explorer: &Explorer,
+    unit: &Unit,
+    game: &Game,
+    weapons: &Definitions,
+    features: &Definitions,
+) -> Card {
     let (info, name, own_file) = (&unit.info, unit.code_name(), &unit.file.path);
-    let model = unit.model(game).await;
-    let place = model.as_ref().map_or(Place::of_file(own_file), |model| {
-        let is_namesake = model.stem().eq_ignore_ascii_case(unit.file.stem());
-        let keys = (!is_namesake).then(|| (UNIT.to_owned(), own_file.clone()));
-        Place { path: model.path.clone(), keys: keys.into_iter().collect() }
-    });
+    let model = Place::of_unit(explorer, unit, game).await;
+    let place = model.clone().unwrap_or_else(|| Place::of_file(own_file));
     let detail = [Some(name), info.get("Description")].into_iter().flatten().collect::<Vec<_>>();
     let mut card = Card::new(info.get("Name").unwrap_or(name).into(), detail.join(" · "), place);
     card.warning = model.is_none().then(|| format!("Its model, {}, is missing", unit.object()));
-    card.picture = match game.find("unitpics", &format!("{name}.pcx")).await {
+    card.picture = match game.find_in(Role::Portraits, &format!("{name}.pcx")).await {
         None => game.find("anims/buildpic", &format!("{name}.jpg")).await,
         found => found,
     }
@@ -113,22 +127,27 @@ async fn card(unit: &Unit, game: &Game, weapons: &Definitions, features: &Defini
 pub(in crate::page) async fn tree(explorer: &Explorer, game: &Game, root: &Section) -> Vec<Item> {
     let mut items = Vec::new();
     add_items(root, None, &mut items);
+    let mut as_unit = None;
+    if let Some(unit) = Unit::read(game.here.clone()).await {
+        as_unit = Place::of_unit(explorer, &unit, game).await;
+    }
     for item in items.iter_mut().filter(|item| !item.detail.is_empty()) {
         let (key, name) = (item.label.to_ascii_lowercase(), item.detail.as_str());
-        let defined_in = async |folder| {
-            explorer.ta.definitions.of(game, folder).await.get(name).map(Place::of_definition)
+        let defined_in = async |role| {
+            explorer.ta.definitions.of(game, role).await.get(name).map(Place::of_definition)
         };
         item.elsewhere = match key.as_str() {
             "weapon1" | "weapon2" | "weapon3" | "explodeas" | "selfdestructas" => {
-                defined_in("weapons").await
+                defined_in(Role::Weapons).await
             }
             "corpse" | "featuredead" | "featureburnt" | "featurename" => {
-                defined_in("features").await
+                defined_in(Role::Features).await
             }
             "unitname" => game
                 .find("scripts", &format!("{name}.cob"))
                 .await
                 .map(|it| Place::of_file(&it.path)),
+            "objectname" if as_unit.is_some() => as_unit.clone(),
             _ if MODEL_KEYS.iter().any(|it| it.eq_ignore_ascii_case(&key)) => {
                 unit::find_model(game, name).await.map(|it| Place::of_file(&it.path))
             }

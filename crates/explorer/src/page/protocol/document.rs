@@ -61,12 +61,14 @@ pub struct Accepts {
     pub separator: String,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 pub struct Fact {
     pub label: String,
     pub value: String,
     /// A path that the value leads to.
     pub path: Option<String>,
+    /// The link keys that go with it.
+    pub keys: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -247,7 +249,7 @@ pub struct Item {
 }
 
 /// A link inside the source.
-#[derive(Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Place {
     pub path: String,
     pub keys: BTreeMap<String, String>,

@@ -14,7 +14,8 @@ use hexcavate_vfs::Entry;
 pub(super) use needle::Hunt;
 
 use super::listing::kind;
-use super::protocol::{Indexed, Kind, Sort};
+use super::protocol::{Indexed, Kind, Place, Sort};
+use crate::Explorer;
 use crate::ta::game::Located;
 
 /// Archives that all hold the same archive could otherwise multiply without end.
@@ -29,8 +30,14 @@ struct Record {
     /// Empty for a file or folder.
     name: String,
     span: Option<Span>,
-    /// For a unit, the name of its model.
-    refers_to: String,
+    model: Option<Box<UnitsModel>>,
+}
+
+/// The copy of its model that the game gives a unit.
+struct UnitsModel {
+    /// Where that is stored.
+    full_path: String,
+    place: Place,
 }
 
 /// The queues are emptied in this order, so that all paths are known before any file is parsed,
@@ -63,11 +70,11 @@ impl Index {
         Self { paths, records, queues, seen, visited: 0, failures }
     }
 
-    pub(super) async fn step(&mut self) -> Indexed {
+    pub(super) async fn step(&mut self, explorer: &Explorer) -> Indexed {
         for _ in 0..VISITS_PER_STEP {
             let Some(file) = self.queues.iter_mut().find_map(VecDeque::pop_front) else { break };
             self.visited += 1;
-            if let Err(error) = self.visit(file).await {
+            if let Err(error) = self.visit(explorer, file).await {
                 self.failures.push(error.to_string());
             }
             if self.records.len().max(self.paths.len()) > MOST_RECORDS {
@@ -84,12 +91,12 @@ impl Index {
         }
     }
 
-    async fn visit(&mut self, file: usize) -> hexcavate_core::Result<()> {
+    async fn visit(&mut self, explorer: &Explorer, file: usize) -> hexcavate_core::Result<()> {
         let here = self.paths[file].clone();
         if !here.entry.is_folder() {
             let opened = here.entry.open().await?;
             if !opened.format.is_archive() {
-                self.records.extend(names::inside(file, &here, &opened).await?);
+                self.records.extend(names::inside(explorer, file, &here, &opened).await?);
                 return Ok(());
             }
         }
@@ -120,6 +127,6 @@ impl Index {
 
 impl Record {
     fn new(file: usize, sort: Sort, name: &str, span: Option<Span>) -> Self {
-        Self { file, sort, name: name.to_owned(), span, refers_to: String::new() }
+        Self { file, sort, name: name.to_owned(), span, model: None }
     }
 }

@@ -3,12 +3,18 @@
 use hexcavate_core::{Format, Result, j3d, ta};
 use hexcavate_vfs::File;
 
-use super::Record;
-use crate::page::protocol::Sort;
+use super::{Record, UnitsModel};
+use crate::Explorer;
+use crate::page::protocol::{Place, Sort};
 use crate::ta::game::Located;
 use crate::ta::unit::{Unit, is_unit};
 
-pub(super) async fn inside(index: usize, place: &Located, file: &File) -> Result<Vec<Record>> {
+pub(super) async fn inside(
+    explorer: &Explorer,
+    index: usize,
+    place: &Located,
+    file: &File,
+) -> Result<Vec<Record>> {
     let record = |sort, name: &str, span| Record::new(index, sort, name, span);
     Ok(match file.format {
         Format::ThreeDo => {
@@ -31,12 +37,16 @@ pub(super) async fn inside(index: usize, place: &Located, file: &File) -> Result
             let gaf = ta::Gaf::parse(&*file.contents).map_err(|error| file.entry.blame(error))?;
             gaf.sequences.iter().map(|it| record(Sort::Sequence, &it.name, Some(it.span))).collect()
         }
-        Format::Tdf if is_unit(place) => {
-            let unit = Unit::read(place.clone()).await.map(|unit| Record {
-                refers_to: unit.object().to_lowercase().trim_end_matches(".3do").to_owned(),
-                ..record(Sort::Unit, unit.info.get("Name").unwrap_or(unit.code_name()), None)
+        Format::Tdf if is_unit(&place.entry) => {
+            let Some(unit) = Unit::read(place.clone()).await else { return Ok(Vec::new()) };
+            let way = explorer.way_to_model(&unit, &explorer.game_around(&place.path).await?).await;
+            let model = way.map(|(model, keys)| {
+                let (full_path, place) =
+                    (model.entry.full_path(), Place { path: model.path, keys });
+                Box::new(UnitsModel { full_path, place })
             });
-            unit.into_iter().collect()
+            let name = unit.info.get("Name").unwrap_or(unit.code_name());
+            vec![Record { model, ..record(Sort::Unit, name, None) }]
         }
         _ => Vec::new(),
     })

@@ -49,8 +49,12 @@ impl Index {
     #[inline(never)]
     pub(in crate::page) fn users_of(&self, texture: &str) -> Matches {
         let mut units: HashMap<&str, Vec<&str>> = HashMap::new();
-        for unit in self.records.iter().filter(|record| record.sort == Sort::Unit) {
-            units.entry(&unit.refers_to).or_default().push(&unit.name);
+        for (unit, model) in self.records.iter().filter_map(|it| Some((it, it.model.as_ref()?))) {
+            let names = units.entry(&model.full_path).or_default();
+            // A unit may have copies in several archives.
+            if !names.contains(&&*unit.name) {
+                names.push(&unit.name);
+            }
         }
         let is_use =
             |it: &&Record| it.sort == Sort::Texture && it.name.eq_ignore_ascii_case(texture);
@@ -59,7 +63,7 @@ impl Index {
         uses.sort_by_cached_key(|record| self.paths[record.file].path.to_lowercase());
         let found = uses.iter().take(MOST_USERS).map(|record| {
             let model = &self.paths[record.file];
-            let name = match units.get(model.stem().to_lowercase().as_str()) {
+            let name = match units.get(model.entry.full_path().as_str()) {
                 Some(names) => names.join(", "),
                 None => model.entry.name().to_owned(),
             };
@@ -73,14 +77,11 @@ impl Index {
     }
 
     fn match_of(&self, record: &Record) -> Match {
-        let is_its_model = |it: &&Record| {
-            it.sort == MODEL && self.paths[it.file].stem().to_lowercase() == record.refers_to
-        };
-        let model = (record.sort == Sort::Unit).then(|| self.records.iter().find(is_its_model));
-        let path = &self.paths[model.flatten().unwrap_or(record).file].path;
-        let place = match record.span {
-            Some(span) => Place::of_bytes(path, span.into()),
-            None => Place::of_file(path),
+        let path = &self.paths[record.file].path;
+        let place = match (&record.model, record.span) {
+            (Some(model), _) => model.place.clone(),
+            (None, Some(span)) => Place::of_bytes(path, span.into()),
+            (None, None) => Place::of_file(path),
         };
         Match { name: self.name_of(record).to_owned(), sort: record.sort, place }
     }

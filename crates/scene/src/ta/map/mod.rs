@@ -1,4 +1,4 @@
-//! A map, with its features built in, so that every triangle leads to bytes of the map's own file.
+//! A map, with its features built in, so that every triangle leads to the bytes that put it there.
 //!
 //! A unit is a pixel of the game's: x runs east from the map's edge, z south, and y is the height.
 
@@ -7,6 +7,8 @@ mod props;
 mod signs;
 mod tiles;
 
+use std::collections::BTreeMap;
+
 use glam::{Vec2, Vec3};
 use hexcavate_core::{gx, ta::Map};
 
@@ -14,8 +16,8 @@ pub use props::{Kind, Look, Sprite};
 pub use tiles::Tiles;
 
 use crate::{
-    Binding, ByteRange, Control, Face, Layer, Material, Mesh, Model, Node, Options, Scene, Shading,
-    Topology, Transform, control::read_toggle, viewer,
+    Binding, ByteRange, Control, Face, Layer, Material, Mesh, Model, Node, Options, Origin, Scene,
+    Shading, Topology, Transform, control::read_toggle, viewer,
 };
 
 const CELL: f32 = Map::CELL as f32;
@@ -36,6 +38,14 @@ pub struct Start {
     pub at: [f32; 2],
 }
 
+/// What a map's OTA adds to it, each with its section there.
+#[derive(Default)]
+pub struct Additions {
+    pub starts: Vec<(Start, Origin)>,
+    /// By cell.
+    pub features: BTreeMap<u32, Origin>,
+}
+
 pub fn controls(map: &Map) -> Vec<Control> {
     let mut controls = viewer::controls();
     controls.retain(|control| matches!(control.key.as_str(), "shade" | "grid"));
@@ -49,7 +59,7 @@ pub fn import(
     map: &Map,
     tiles: &Tiles,
     kinds: &[Kind],
-    starts: &[Start],
+    additions: &Additions,
     options: &Options,
 ) -> (Scene, Vec<String>) {
     let node = |name: &str, spans| Node {
@@ -61,8 +71,8 @@ pub fn import(
     model.nodes.extend(map.features.iter().map(|(name, span)| node(name, vec![(*span).into()])));
     let mut notes = Vec::new();
     ground::add(&mut model, map, tiles, &mut notes);
-    props::add_features(&mut model, map, kinds, &mut notes);
-    props::add_starts(&mut model, map, starts);
+    props::add_features(&mut model, map, kinds, &additions.features, &mut notes);
+    props::add_starts(&mut model, map, &additions.starts);
     // From the south and well above, as the game shows it.
     let mut scene = Scene { seen_from: Some([0.0, 50.0]), ..Scene::of(model) };
     if let Some((level, record)) = sea_level(map).filter(|_| read_toggle(options, "sea", true)) {
@@ -105,6 +115,13 @@ fn add_material(model: &mut Model, material: Material) -> Mesh {
 fn add_face(model: &mut Model, record: ByteRange, node: u32, number: u32) -> u32 {
     model.faces.push(Face { record, detail: ByteRange::default(), node, number });
     model.faces.len() as u32 - 1
+}
+
+/// A face whose bytes are in another file.
+fn add_placed_face(model: &mut Model, origin: &Origin, node: u32, number: u32) -> u32 {
+    let face = add_face(model, ByteRange::default(), node, number);
+    model.placed_by.insert(face, origin.clone());
+    face
 }
 
 /// The corners run anticlockwise from the picture's top left.

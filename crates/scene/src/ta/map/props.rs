@@ -1,14 +1,16 @@
 //! What stands on the ground: features, and the players' start positions.
 
+use std::collections::BTreeMap;
+
 use glam::{Vec2, Vec3};
 use hexcavate_core::ta::{Map, Placement};
 
 use super::{
-    CELL, LAYERS, STARTS, Start, add_face, add_material, add_quad, extent, height_at,
-    level_corners, sea_level, signs,
+    CELL, LAYERS, STARTS, Start, add_face, add_material, add_placed_face, add_quad, extent,
+    height_at, level_corners, sea_level, signs,
 };
 use crate::{
-    Binding, Frame, Layer, Material, Mesh, Model, Node, Sampler, Scene, Shading, Topology,
+    Binding, Frame, Layer, Material, Mesh, Model, Node, Origin, Sampler, Scene, Shading, Topology,
     Transform,
 };
 
@@ -40,7 +42,13 @@ pub struct Sprite {
 /// A feature's place, and its face.
 type Spot = (Vec3, u32);
 
-pub(super) fn add_features(model: &mut Model, map: &Map, kinds: &[Kind], notes: &mut Vec<String>) {
+pub(super) fn add_features(
+    model: &mut Model,
+    map: &Map,
+    kinds: &[Kind],
+    added: &BTreeMap<u32, Origin>,
+    notes: &mut Vec<String>,
+) {
     let mut spots: Vec<Vec<Spot>> = vec![Vec::new(); kinds.len()];
     let costs: Vec<usize> = kinds.iter().map(|kind| kind.look.vertex_count()).collect();
     let (mut drawn, mut vertices) = (0, 0);
@@ -53,7 +61,11 @@ pub(super) fn add_features(model: &mut Model, map: &Map, kinds: &[Kind], notes: 
         (drawn, vertices) = (drawn + 1, vertices + costs[index]);
         let corner = Vec2::new((cell % map.width) as f32, (cell / map.width) as f32);
         let at = CELL * (corner + Vec2::from(kind.footprint.map(f32::from)) / 2.);
-        let face = add_face(model, span.into(), (LAYERS.len() + index) as u32, cell);
+        let node = (LAYERS.len() + index) as u32;
+        let face = match added.get(&cell) {
+            Some(origin) => add_placed_face(model, origin, node, cell),
+            None => add_face(model, span.into(), node, cell),
+        };
         if let Some(face) = model.faces.last_mut() {
             face.detail = map.features[index].1.into();
         }
@@ -80,14 +92,14 @@ pub(super) fn add_features(model: &mut Model, map: &Map, kinds: &[Kind], notes: 
     }
 }
 
-pub(super) fn add_starts(model: &mut Model, map: &Map, starts: &[Start]) {
+pub(super) fn add_starts(model: &mut Model, map: &Map, starts: &[(Start, Origin)]) {
     // Large enough to read when the whole map is in view.
     let width = (extent(map).max_element() / 30.).max(24.);
     let sea = sea_level(map).map_or(0., |it| it.0);
-    for start in starts {
+    for (start, origin) in starts {
         let at = Vec2::from(start.at).clamp(Vec2::ZERO, extent(map) - 1.);
         let cell = (at.y / CELL) as u32 * map.width + (at.x / CELL) as u32;
-        let face = add_face(model, map.cell_span(cell).into(), STARTS, cell);
+        let face = add_placed_face(model, origin, STARTS, cell);
         let spot = (Vec3::new(at.x, height_at(map, at).max(sea), at.y), face);
         let name = format!("player {}", start.player);
         add_cards(model, &name, signs::start(start.player), [-width / 2., width], &[spot]);

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Part, PlotView};
 use crate::{
     Model,
-    plot::{Figure, Projected},
+    plot::{Figure, Projected, in_file},
     viewer::{Hit, bvh::Ray},
 };
 
@@ -93,7 +93,10 @@ fn corners_of(figure: &Figure, face: u32) -> Vec<u32> {
 
 fn describe_vertex(figure: &Figure, vertex: u32) -> String {
     let numbers = figure.numbers(vertex as usize);
-    let mut shown: Vec<_> = numbers.iter().take(MOST_NUMBERS).map(f32::to_string).collect();
+    let mut shown: Vec<_> = match figure.origin {
+        Some(origin) => (0..3).map(|it| in_file(origin[it], numbers[it]).to_string()).collect(),
+        None => numbers.iter().take(MOST_NUMBERS).map(f32::to_string).collect(),
+    };
     shown.extend((numbers.len() > MOST_NUMBERS).then(|| "…".into()));
     let place = match figure.grid.map(|grid| grid.size[0]) {
         Some(width) => format!("(u, v) = ({}, {})", vertex % width, vertex / width),
