@@ -34,6 +34,7 @@ import { Visits } from "./visits.js";
  * How a link comes to be shown.
  * @typedef {object} How
  * @property {boolean} [isNew] Whether it gets an entry in the history.
+ * @property {boolean} [isReturn] Whether it is reached by Back or Forward.
  * @property {boolean} [isEdited]
  * @property {"stay" | "climb"} [ifMissing] Otherwise the link waits for a source that has its path.
  * @property {Record<string, string>} [lasting] Options to keep, where the file offers them.
@@ -113,7 +114,7 @@ export class App {
     on(stage, "change", () => {
       this.#addressTimer ||= setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);
     });
-    on(this.#visits, "arrive", () => this.#arrive());
+    on(this.#visits, "arrive", (isReturn) => this.#arrive(isReturn));
     document.addEventListener("click", (event) => {
       const link = /** @type {Element} */ (event.target).closest("a[data-inner]");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -229,15 +230,15 @@ export class App {
     this.#show(link, { ...how, isNew: true, lasting: this.#lastingKeys });
   }
 
-  /** Follows Back, Forward or a pasted link. */
-  async #arrive() {
+  /** @param {boolean} isReturn By Back or Forward, rather than by a pasted link. */
+  async #arrive(isReturn) {
     withdrawQuestions();
     this.#leave();
     const { desk, link = parseLink(location.hash), place } = this.#visits.current;
-    if (!desk) return this.#follow(link);
+    if (!desk) return this.#follow(link, { isReturn });
     if (desk !== this.#desk) {
       const turn = ++this.#turn;
-      const agrees = await this.#mayClose(() => this.#desk.mayGiveWayTo(desk));
+      const agrees = await this.#mayClose({ isReturn });
       if (turn !== this.#turn) return;
       if (!agrees) return this.#stay();
       this.#mount(desk);
@@ -247,11 +248,13 @@ export class App {
 
   /**
    * Edits that were downloaded are not asked about, and are there again after Back.
-   * @param {() => Promise<boolean>} [otherwise] What to ask if no edit would be lost.
+   * @param {How} [how]
    */
-  async #mayClose(otherwise) {
+  async #mayClose({ isReturn } = {}) {
     const unsaved = this.#edits.in(this.#desk.sources).filter((it) => it.hasNoCopy);
-    return unsaved.length === 0 && otherwise ? otherwise() : this.#edits.discard(unsaved);
+    return unsaved.length === 0 && isReturn
+      ? this.#desk.mayGiveWay()
+      : this.#edits.discard(unsaved);
   }
 
   /** @param {boolean} [isEdited] */
@@ -301,7 +304,8 @@ export class App {
     this.#listings.forgetAll();
     byId("files").hidden = !desk.first;
     this.#listing = null;
-    this.#carryEdits();
+    // Its edits may have been discarded when it was put away.
+    if (this.#loader.isOverlaid) this.#carryEdits();
   }
 
   /** Lists the sources' top folder once, or again if that was cancelled or lost in a crash. */
@@ -328,16 +332,17 @@ export class App {
   /**
    * Shows a link from outside the page, which may bring a source with it.
    * @param {Link} link
+   * @param {How} [how]
    */
-  async #follow(link) {
-    if (!bringsSource(link, this.#desk.first)) return this.#show(link);
+  async #follow(link, how) {
+    if (!bringsSource(link, this.#desk.first)) return this.#show(link, how);
     const turn = ++this.#turn;
     const { data, url, ...keys } = link.keys;
     this.#embed(keys.embed);
     setState("loading");
     try {
       const source = await fromLink(link, () => setState(this.#state));
-      const agrees = source && turn === this.#turn && (await this.#mayClose());
+      const agrees = source && turn === this.#turn && (await this.#mayClose(how));
       if (turn !== this.#turn) return;
       if (!agrees) return this.#desk.first ? this.#stay() : this.#show({ ...link, keys });
       this.#mount(new Desk([source]));
@@ -366,7 +371,7 @@ export class App {
       const sample =
         !shown && isSample && (await this.#samples).find((it) => it.id === link.keys.src);
       if (sample && sample.id !== this.#desk.first?.sample && turn === this.#turn) {
-        const agrees = await this.#mayClose();
+        const agrees = await this.#mayClose(how);
         if (turn !== this.#turn) return;
         if (!agrees) return this.#stay();
         this.#mount(new Desk([fromSample(sample)]));

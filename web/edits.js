@@ -83,7 +83,8 @@ export class History {
   }
 
   /** Downloads the edited file, and says just what that is. */
-  save() {
+  async save() {
+    await this.#readOriginal();
     const { copyName, compression, archive } = this.file;
     download(copyName, [this.contents]);
     this.#downloaded = this.done.at(-1);
@@ -92,14 +93,18 @@ export class History {
     return `Downloading a copy as ${copyName}${form}.${rest}`;
   }
 
+  async #readOriginal() {
+    this.#original ??= (await readFile(this.#loader, this.way, { decoded: true })).file;
+    return this.#original;
+  }
+
   /**
    * @param {Splice[]} done
    * @param {Splice[]} undone
    */
   async #become(done, undone) {
-    this.#original ??= (await readFile(this.#loader, this.way, { decoded: true })).file;
     const { path, compression } = this.file;
-    const edit = { path, compression, original: this.#original };
+    const edit = { path, compression, original: await this.#readOriginal() };
     try {
       await this.#loader.edit(this.source, { ...edit, splices: done });
     } catch (error) {

@@ -21,7 +21,7 @@ const RETURN_MS = 2000;
 /** @returns {number | null} Null for an entry that the page did not make. */
 const statedIndex = () => (history.state?.version === VERSION ? history.state.index : null);
 
-/** Sends `arrive` after Back, Forward or a pasted link. */
+/** Sends `arrive` after Back or Forward, with true, and after a pasted link, with false. */
 export class Visits extends EventTarget {
   /** @type {Visit[]} */ #visits = [];
   #index = statedIndex() ?? 0;
@@ -39,6 +39,7 @@ export class Visits extends EventTarget {
     super();
     this.#visits[this.#index] = this.shown;
     addEventListener("popstate", () => this.#arrive());
+    this.replace(location.hash);
   }
 
   /** The one that the address bar is at. */
@@ -89,7 +90,8 @@ export class Visits extends EventTarget {
     this.#index = index ?? this.#index + 1;
     if (index === null) this.#visits.length = this.#index;
     this.#visits[this.#index] ??= {};
-    emit(this, "arrive");
+    this.replace(location.hash);
+    emit(this, "arrive", index !== null);
   }
 
   #write() {

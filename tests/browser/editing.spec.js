@@ -71,7 +71,10 @@ test("the text column takes letters, and a copy has the value that is still in t
   const { x, y } = await page.locator("#hex .letters > span").nth(1).boundingBox();
   await page.mouse.click(x + 3, y + 6);
   await expect(page.locator("#hex")).toHaveAttribute("data-start", "1");
-  await page.keyboard.type("be g]");
+  await button(page, "Edit").click();
+  await page.locator("#new-value").fill("00");
+  expect((await saved(page)).bytes).toEqual(Buffer.alloc(8));
+  await page.locator("#hex").pressSequentially("be g]");
   await expect(page.locator("#hex .letters .changed")).toHaveCount(5);
   await page.locator("#new-value").fill("zz");
   await button(page, "Save a copy").click();

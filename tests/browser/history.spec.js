@@ -33,6 +33,19 @@ test("Back asks before it puts one's own folder away, and Forward brings it back
   await expect(page.locator("#notices")).toBeEmpty();
 });
 
+test("Back asks too where the page has been reloaded since", async ({ page }) => {
+  await start(page);
+  await page.locator(".sample").first().click();
+  await expect(page).toHaveURL(/src=sample/);
+  await openFolder(page, scratchFolder("mine", { "a.txt": "a" }));
+  await page.reload();
+  await openFolder(page, scratchFolder("mine", { "a.txt": "a" }));
+  await page.goBack();
+  await button(page, "Keep it open").click();
+  await expect(page).toHaveURL(/src=mine/);
+  await state(page, "ready");
+});
+
 test("a pasted link that is refused leaves the editor, and the address, as they were", async ({
   page,
 }) => {

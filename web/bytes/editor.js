@@ -84,7 +84,10 @@ export class Editor {
    */
   async aim(span, found) {
     // Keys can be quicker than the answer, and a refresh must not take away what was typed.
-    if (!isSame(span, this.#span)) this.#hold("", false);
+    if (!isSame(span, this.#span)) {
+      this.#hold("", false);
+      this.#half = null;
+    }
     this.#span = span;
     this.#input.disabled = this.#set.disabled = !span;
     const aimed = Promise.resolve(found).then(async (known) => {
@@ -175,10 +178,10 @@ export class Editor {
 
   /** Enters what is typed first, and saves nothing if that is refused. */
   async save() {
-    if (this.#half && this.#half.offset === this.#span?.start) {
+    if (this.#half) {
       return this.#say("Half a byte is typed. Type its second digit, and save again.", true);
     }
-    if (await this.#submit()) this.#enqueue(async (history) => this.#say(history.save()));
+    if (await this.#submit()) this.#enqueue(async (history) => this.#say(await history.save()));
   }
 
   /** Says whether the file now holds what was typed. */

@@ -34,17 +34,14 @@ export class Desk {
     this.sources = this.sources.filter((other) => other !== source);
   }
 
-  /**
-   * Whether Back or Forward may put these away. No link can bring the user's own files back.
-   * @param {Desk} next
-   */
-  async mayGiveWayTo(next) {
+  /** Whether Back or Forward may put these away. No link can bring the user's own files back. */
+  async mayGiveWay() {
     if (this.sources.every(({ sample, linkKeys }) => sample || linkKeys.data || linkKeys.url)) {
       return true;
     }
     return askUser(
       { title: `Close ${this.name}?`, yes: "Close it", no: "Keep it open" },
-      h("p", {}, `That view is of ${next.name}, which would take its place.`),
+      h("p", {}, "That view is of another source, which would take its place."),
     );
   }
 }
