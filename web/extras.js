@@ -1,6 +1,6 @@
 // What a model's first view can do without. The release build makes it a file of its own.
 
-export { exportCommands } from "./export/commands.js";
+export { exportCommands, exportPart } from "./export/commands.js";
 export { Palette } from "./find/palette.js";
 export { showKeys } from "./panes/keys.js";
 export { carryEdits } from "./share/carry.js";

@@ -272,7 +272,11 @@ elsewhere: Place | null, record: FileSpan | null, thumbnail: Bitmap | null, swit
 /**
  * Whether its label is the name of a texture, which other models may use too.
  */
-isTexture: boolean, };
+isTexture: boolean, 
+/**
+ * The link keys with which an export gives its picture.
+ */
+pngKeys: { [key in string]: string } | null, };
 
 /**
  * Judged by name alone.

@@ -20,7 +20,8 @@ export class SharedSelection extends EventTarget {
   /** @type {Document | null} */ #shown = null;
   /** @type {Span | null} */ #span = null;
   /** @type {number | null} */ #node = null;
-  /** @type {string | null} In a world, the file that the selection is in. */ #file = null;
+  /** @type {string | null} The file that the selection is in, unless it is the opened one. */ #file =
+    null;
 
   /**
    * @param {import("./loader/loader.js").Loader} loader
@@ -36,24 +37,26 @@ export class SharedSelection extends EventTarget {
     this.#inspector = inspector;
     byId("model").append(this.#pointedAt, this.#picked.element);
 
-    on(viewport, "pick", (/** @type {Hit | null} */ hit) => {
-      if (!this.#isWorld) return this.select(hit?.span ?? null, viewport, hit);
+    on(viewport, "pick", async (/** @type {Hit | null} */ hit) => {
       this.#picked.show(hit);
       const triangle = hit?.path ? { path: hit.path, span: hit.span } : null;
-      return this.#selectInFile(hit?.record ?? triangle, viewport);
+      const place = hit?.record ?? triangle;
+      if (place || this.#isWorld) await this.#selectInFile(place, viewport);
+      else await this.select(hit?.span ?? null, viewport, hit);
+      if (hit?.record) inspector.turnToMarked();
     });
     on(viewport, "hover", (/** @type {Hit | null} */ hit) => {
       fill(this.#pointedAt, hit?.label);
-      if (this.#isDecoded && !this.#isWorld) bytes.hover(hit?.span ?? null);
+      if (this.#showsOwnBytes) bytes.hover(hit?.span.len ? hit.span : null);
     });
     on(this.#picked, "bytes", (place) => this.#selectInFile(place, viewport));
     on(bytes, "select", (span) => this.select(span, bytes));
-    on(bytes, "hover", (span) => viewport.hover(this.#isDecoded ? span : null));
+    on(bytes, "hover", (span) => viewport.hover(this.#showsOwnBytes ? span : null));
     on(bytes, "layer", () => this.select(null, bytes));
     on(inspector, "select", (span) => span && this.select(span, inspector));
     on(inspector, "hover", (span) => {
       viewport.hover(span);
-      if (this.#isDecoded) bytes.hover(span);
+      if (this.#showsOwnBytes) bytes.hover(span);
     });
     on(inspector, "record", async (place) => {
       await this.#selectInFile(place, inspector);
@@ -64,6 +67,10 @@ export class SharedSelection extends EventTarget {
   /** Whether offsets in the hex pane are the ones that the rest of the page counts in. */
   get #isDecoded() {
     return this.#bytes.layer === DECODED;
+  }
+
+  get #showsOwnBytes() {
+    return this.#isDecoded && !this.#file && !this.#isWorld;
   }
 
   get #isWorld() {
@@ -96,10 +103,10 @@ export class SharedSelection extends EventTarget {
    */
   async restore({ sections, notices, layers }, keys) {
     const [at, len] = [wholeNumber(keys.at), wholeNumber(keys.len)];
-    if (this.#isWorld) {
-      if (!keys.in || at === null) return;
+    if (keys.in && at !== null) {
       return this.#selectInFile({ path: keys.in, span: { start: at, len: len ?? 1 } });
     }
+    if (this.#isWorld) return;
     const node = sections.find((section) => section.isNodes)?.items[wholeNumber(keys.node) ?? -1];
     const fault = notices.find((notice) => notice.level === "error")?.offset;
     const start = at ?? (node ? null : fault);
@@ -110,32 +117,24 @@ export class SharedSelection extends EventTarget {
 
   /**
    * Shows one pane's selection in the others.
-   * @param {Span | null} wanted In the decoded layer, unless it comes from the hex pane.
+   * @param {Span | null} wanted In the opened file's decoded layer, unless it comes from the hex pane.
    * @param {EventTarget} [origin] The pane that shows it already.
    * @param {Hit | null} [hit]
    */
   async select(wanted, origin, hit) {
     const shown = this.#shown;
     if (!shown) return;
+    if (origin !== this.#viewport) this.#picked.show(null);
     this.#span = wanted;
-    let span = wanted;
-    if (origin !== this.#bytes) {
-      if (!this.#isDecoded) await this.#bytes.show(shown);
-      span = await this.#bytes.select(wanted, hit?.related);
+    if (origin !== this.#bytes && !this.#showsOwnBytes) {
+      this.#file = null;
+      await this.#bytes.show(shown);
     }
-    const inFile = this.#isDecoded ? span : null;
-    const asks = shown.view.type === "model" && origin !== this.#viewport;
-    if (asks && this.#file) await this.#viewport.selectIn(this.#file, inFile);
-    const asked = asks && !this.#isWorld && (await this.#viewport.select(inFile));
-    const node = asked ? asked.node : (hit?.node ?? null);
-    if (shown !== this.#shown || wanted !== this.#span) return;
-    [this.#span, this.#node] = [span, node];
-    if (origin !== this.#inspector) this.#inspector.mark(inFile, node);
-    emit(this, "change", inFile);
+    await this.#spread(wanted, origin, hit);
   }
 
   /**
-   * In a world, brings up the bytes of the file that something comes from.
+   * Brings up the bytes of another file, which something in the view comes from.
    * @param {FileSpan | null} place
    * @param {EventTarget} [origin]
    */
@@ -151,6 +150,27 @@ export class SharedSelection extends EventTarget {
       await this.#bytes.show({ path, layers });
       if (shown !== this.#shown || path !== this.#file) return;
     }
-    await this.select(place?.span ?? null, origin);
+    this.#span = place?.span ?? null;
+    await this.#spread(this.#span, origin);
+  }
+
+  /**
+   * @param {Span | null} wanted In the file that the hex pane shows.
+   * @param {EventTarget} [origin]
+   * @param {Hit | null} [hit]
+   */
+  async #spread(wanted, origin, hit) {
+    const [shown, path] = [this.#shown, this.#file];
+    const span = origin === this.#bytes ? wanted : await this.#bytes.select(wanted, hit?.related);
+    const inFile = this.#isDecoded ? span : null;
+    const asks = shown?.view.type === "model" && origin !== this.#viewport;
+    if (asks && path) await this.#viewport.selectIn(path, inFile);
+    const asked = asks && !path && !this.#isWorld && (await this.#viewport.select(inFile));
+    const node = asked ? asked.node : (hit?.node ?? null);
+    if (shown !== this.#shown || wanted !== this.#span) return;
+    [this.#span, this.#node] = [span, node];
+    const material = hit?.material?.index;
+    if (origin !== this.#inspector) this.#inspector.mark({ span: inFile, path, node, material });
+    emit(this, "change", path ? null : inFile);
   }
 }

@@ -1,7 +1,7 @@
 // One document on show: its panes, and the options that they set.
 
 import { BytesPane } from "./bytes/bytes-pane.js";
-import { loadExtras } from "./load-extras.js";
+import { loadExtras, withExtras } from "./load-extras.js";
 import { controlElements } from "./panes/controls.js";
 import { Details } from "./panes/details.js";
 import { Inspector } from "./panes/inspector.js";
@@ -78,6 +78,10 @@ export class Stage extends EventTarget {
     for (const pane of [this.#inspector, byId("view")]) {
       on(pane, "users", (texture) => emit(this, "users", texture));
     }
+    on(this.#inspector, "save", (keys) => {
+      const [path, options] = [this.#shown?.path ?? "", { ...this.keys, ...keys }];
+      withExtras((extras) => extras.exportPart(loader, path, options));
+    });
     on(this.#inspector, "frame", () => this.#viewport.frameSelection());
     on(this.#inspector, "follow", (link) => emit(this, "navigate", link));
     on(this.#inspector, "details", ([section, index]) => this.#showDetails(section, index));

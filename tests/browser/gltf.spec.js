@@ -103,10 +103,11 @@ const CASES = {
     path: sample("sample-game/sample.hpi/objects3d/mattock.3do"),
     ours: () => ["--set", "calls=151:AimPrimary:8192:2048", "--set", "frame=180"],
     mostError: SHADED,
+    metresPerUnit: 1 / 8,
     animation: "Aim",
     frame: 30,
   },
-  "a map": { path: sample("sample-game/sample.hpi/maps/skerry.tnt") },
+  "a map": { path: sample("sample-game/sample.hpi/maps/skerry.tnt"), metresPerUnit: 1 / 8 },
   "a stage": {
     path: sample("sample-disc/sample.gcz/files/res/Stage/F_HX100"),
     ours: () => ["fog", "bloom", "sky", "markers", "bright"].map((key) => `--set=${key}=0`),
@@ -115,7 +116,11 @@ const CASES = {
       [2500, 0, 2500],
     ],
   },
-  "a Klein bottle": { path: sample("sample-surfaces/klein-bottle.mesh"), mostError: SHADED },
+  "a Klein bottle": {
+    path: sample("sample-surfaces/klein-bottle.mesh"),
+    mostError: SHADED,
+    metresPerUnit: 1,
+  },
   "a real character, posed": {
     path: real("j3d/skinned/malon.bdl"),
     given: () => ["--anim", corpus("j3d/reference/generated_pose.bck")],
@@ -135,6 +140,7 @@ const CASES = {
     path: real("ta/game/objects3d/CORWarrr.3do"),
     ours: () => ["--set", "frame=0"],
     mostError: SHADED,
+    metresPerUnit: 1 / 8,
   },
 };
 
@@ -148,6 +154,7 @@ for (const [name, sought] of Object.entries(CASES)) {
     frame,
     leastOverlap = 0.98,
     mostError = 17,
+    metresPerUnit = 0.01,
   } = sought;
   test(`three.js draws ${name} as we do`, async ({ page }) => {
     const [model, glb, png] = [
@@ -158,7 +165,14 @@ for (const [name, sought] of Object.entries(CASES)) {
     const reach = Math.hypot(...max.map((part, axis) => part - min[axis]));
     const target = max.map((part, axis) => (part + min[axis]) / 2);
     const eye = target.map((part, axis) => part + reach * [0.55, 0.6, 1.1][axis]);
-    const view = { size: SIZE, eye, target, fov: 40, background: "ff00ff" };
+    const inMetres = (point) => point.map((part) => part * metresPerUnit);
+    const view = {
+      size: SIZE,
+      eye: inMetres(eye),
+      target: inMetres(target),
+      fov: 40,
+      background: "ff00ff",
+    };
     cli(["export", model, "-o", glb, ...(given?.() ?? [])]);
     const camera = `--size=${SIZE}x${SIZE} --eye=${eye} --target=${target} --fov=40`.split(" ");
     const look = ["--background=ff00ff", "--set=bright=1", ...(ours?.() ?? [])];

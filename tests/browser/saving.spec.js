@@ -4,8 +4,7 @@ import { expect, test } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { validateBytes } from "gltf-validator";
 import { downloaded, fromMenu } from "./support/downloads.js";
-import { goTo, openFolder, start, state } from "./support/page.js";
-import { scratchFolder } from "./support/scratch.js";
+import { goTo, start, state } from "./support/page.js";
 
 const exported = (page, item) => downloaded(page, () => fromMenu(page, "Export", item));
 const isPng = (bytes) => Buffer.from(bytes).toString("latin1", 1, 4) === "PNG";
@@ -33,7 +32,21 @@ test("a unit is saved as a valid GLB with its animations, and as a screenshot", 
 test("a folder is zipped with both of two names, and a bad file is named", async ({ page }) => {
   const square = "MESH 2 2  0 0 0  1 0 0  0 1 0  1 1 0";
   const files = { "A.txt": "upper", "a.txt": "lower", "d/ok.mesh": square, "d/cut.mesh": "MESH 2" };
-  await openFolder(page, scratchFolder("mod", files));
+  // Many disks cannot hold both names, so the folder is made in the page.
+  await start(page);
+  await page.evaluate((entries) => {
+    const transfer = new DataTransfer();
+    for (const [path, text] of entries) {
+      const file = new File([text], path.split("/").pop());
+      transfer.items.add(
+        Object.defineProperty(file, "webkitRelativePath", { value: `mod/${path}` }),
+      );
+    }
+    const input = document.querySelector("#open-folder");
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("change"));
+  }, Object.entries(files));
+  await state(page, "ready");
   const raw = await exported(page, "Files as they are");
   const texts = Object.entries(unzipSync(raw.bytes)).map(([it, data]) => [
     it,

@@ -58,9 +58,14 @@ test("the sample disc's stage can be flown, relit, picked and reopened", async (
   await row(page, "Actors", /tboxA0/).click();
   await expect(chosen(page, "Fields")).toContainText("tboxA0");
   await expect.poll(() => place(page)[0]).toBeGreaterThan(2000);
+  await page.locator("#viewport").click({ position: { x: 5, y: 60 } });
+  await expect(chosen(page, "Actors")).toHaveCount(0);
+  await page.getByRole("tab", { name: /Rooms/ }).click();
   await page.locator("#viewport").click();
   const picked = page.getByRole("region", { name: "Picked" });
   await expect(picked).toContainText(/Room 0.*tboxA0/);
+  await expect(chosen(page, "Actors")).toContainText("tboxA0");
+  await expect(picked.getByRole("link", { name: /^Material/ })).toBeVisible();
   await picked.getByRole("button", { name: "Triangle" }).click();
   await expect(chosen(page, "Fields")).toContainText(/vertices\[\d+\]/);
   await picked.getByRole("button", { name: "Record" }).click();

@@ -34,11 +34,7 @@ export function exportCommands(stage, loader, sourceName) {
   const { path, view, layers } = stage.shown;
   const stem = (nameOf(path) || sourceName).replace(/(?<=.)\.\w+$/, "");
   /** @type {Job} */
-  const converted = async (own) => {
-    const { name, bytes, notes } = await own.ask({ verb: "export", path, options: stage.keys });
-    download(name, [bytes]);
-    return { notes };
-  };
+  const converted = (own, say) => convertJob(path, stage.keys)(own, say);
   /** @type {Job} */
   const raw = async (own, say) => {
     const progress = (/** @type {number} */ bytes) => say(`${shortSize(bytes)} read`);
@@ -67,6 +63,25 @@ export function exportCommands(stage, loader, sourceName) {
     .filter(([applies]) => applies)
     .map(([, label, job]) => ({ label, group: "Export", run: () => run(job, loader) }));
 }
+
+/**
+ * Saves the part of a file that `options` name, such as a model's texture.
+ * @param {Loader} loader
+ * @param {string} path
+ * @param {Record<string, string>} options
+ */
+export const exportPart = (loader, path, options) => run(convertJob(path, options), loader);
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>} options
+ * @returns {Job}
+ */
+const convertJob = (path, options) => async (loader) => {
+  const { name, bytes, notes } = await loader.ask({ verb: "export", path, options });
+  download(name, [bytes]);
+  return { notes };
+};
 
 /**
  * @param {string} top

@@ -13,7 +13,7 @@ import { TreeView } from "../ui/tree-view.js";
 /**
  * Sends `select` and `hover` with a span, `frame`, `option` with a key and its value, `switch`
  * with a `Switch`, `follow` with a `Place`, `record` with a `FileSpan`, `details` with a section
- * and an index, and `users` with a texture's name.
+ * and an index, `users` with a texture's name, and `save` with the keys that export a picture.
  */
 export class Inspector extends EventTarget {
   #host;
@@ -22,6 +22,8 @@ export class Inspector extends EventTarget {
   /** The title of the list that was looked at last, which the next file opens on too. */
   #wanted = "";
   #path = "";
+  #material = h("div", { class: "bar face-material", role: "group", "aria-label": "Material" });
+  /** @type {PartList | undefined} */ #marked;
 
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -40,17 +42,13 @@ export class Inspector extends EventTarget {
     this.#path = path;
     const terms = facts.flatMap(({ label, value, path, keys }) => [
       h("dt", {}, label),
-      h(
-        "dd",
-        { class: "clipped", title: value },
-        path ? pathLink({ path, keys }, value) : value,
-      ),
+      h("dd", { class: "clipped", title: value }, path ? pathLink({ path, keys }, value) : value),
     ]);
     this.#lists = sections.map((section) => new PartList(section, options, this));
     const tabs = h("div", { class: "bar tabs", role: "tablist", "aria-label": "Parts" });
     tabs.append(...this.#lists.map((list) => list.tab));
     for (const [place, list] of this.#lists.entries()) {
-      list.tab.onclick = () => this.#turnTo(list);
+      list.tab.onclick = () => this.#turnTo(list).showMarked();
       list.tab.onkeydown = ({ key }) => {
         const next = this.#lists[place + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? Number.NaN)];
         if (next) this.#turnTo(next).tab.focus();
@@ -62,24 +60,58 @@ export class Inspector extends EventTarget {
       h("dl", { class: "facts" }, ...terms),
       sections.length > 0 && tabs,
       ...this.#lists.map((list) => list.panel),
+      this.#material,
     );
+    this.#material.hidden = true;
     const first = this.#lists.find((list) => list.section.title === this.#wanted) ?? this.#lists[0];
     if (first) this.#turnTo(first);
     if (first && place) first.place = place;
   }
 
   /**
-   * Marks the node that owns the selection, and any other part whose bytes it lies in.
-   * @param {Span | null} span
-   * @param {number | null} node
+   * Marks the node that owns the selection, its material, and any other part whose bytes it lies in.
+   * @param {object} selected
+   * @param {Span | null} selected.span
+   * @param {string | null} selected.path The file that `span` is in, unless it is the opened one.
+   * @param {number | null} selected.node
+   * @param {number} [selected.material]
    */
-  mark(span, node) {
-    for (const list of this.#lists.filter((list) => list.hasBytes)) {
-      const owns = (/** @type {Item} */ item) => span && holds(item.span, span.start);
-      list.reveal(
-        list.section.isNodes && node !== null ? node : list.section.items.findIndex(owns),
-      );
+  mark({ span, path, node, material }) {
+    const owns = (/** @type {Item} */ { span: own, record }) =>
+      span && holds(path ? (record?.path === path && record.span) || null : own, span.start);
+    this.#marked = undefined;
+    this.#offerMaterial(material);
+    for (const list of this.#lists.filter((list) => list.hasBytes || list.hasRecords)) {
+      const known = list.section.isNodes ? node : list.isMaterials ? material : null;
+      const index = known ?? list.section.items.findIndex(owns);
+      list.reveal(index);
+      if (index >= 0) this.#marked ??= list;
     }
+  }
+
+  /** Brings forward the list in which something was marked last. */
+  turnToMarked() {
+    if (this.#marked) this.#turnTo(this.#marked).showMarked();
+  }
+
+  /** @param {number} [index] */
+  #offerMaterial(index = -1) {
+    const list = this.#lists.find((list) => list.isMaterials);
+    const item = list?.section.items[index];
+    this.#material.hidden = !item;
+    if (!list || !item) return;
+    const onclick = () => this.#turnTo(list).choose(index);
+    const properties = {
+      type: "button",
+      class: "clipped",
+      title: "Open this face's material",
+      onclick,
+    };
+    fill(
+      this.#material,
+      h("span", { class: "muted" }, "Material"),
+      h("button", properties, item.label),
+    );
   }
 
   /** @param {PartList} chosen */
@@ -99,6 +131,8 @@ class PartList {
   /** @type {TreeView<Part>} */ #tree;
   /** @type {Set<number>} */ #hidden;
   #events;
+  /** What was revealed while the list could not be seen, and so could not scroll. */
+  #unseen = -1;
   #showAll = h(
     "button",
     { type: "button", class: "show-all", onclick: () => this.#hide([]) },
@@ -114,6 +148,8 @@ class PartList {
     this.section = section;
     this.#events = events;
     this.hasBytes = section.hasDetails || section.items.some((item) => item.span);
+    this.hasRecords = section.items.some((item) => item.record);
+    this.isMaterials = section.hideKey === "hidemat";
     this.#parts = section.items.map((item, index) => ({ ...item, index, children: [] }));
     const roots = this.#parts.filter((part) => part.parent === null);
     for (const part of this.#parts) {
@@ -142,6 +178,8 @@ class PartList {
       if (part?.isTexture && event.key === "Enter" && event.shiftKey) {
         emit(events, "users", part.label);
       }
+      if (part?.pngKeys && event.key === "Enter" && event.altKey)
+        emit(events, "save", part.pngKeys);
       if (!part || event.key !== " " || !section.hideKey) return;
       event.preventDefault();
       if (event.shiftKey) this.#isolate(part);
@@ -176,8 +214,19 @@ class PartList {
     if (this.section.hasDetails) emit(this.#events, "details", [this.section, part.index]);
   }
 
+  /** @param {number} index */
+  choose(index) {
+    this.reveal(index);
+    if (this.#parts[index]) this.#choose(this.#parts[index]);
+  }
+
+  showMarked() {
+    if (this.#unseen >= 0) this.reveal(this.#unseen);
+  }
+
   /** @param {number} index -1 for none */
   reveal(index) {
+    this.#unseen = this.panel.hidden ? index : -1;
     /** @type {Part[]} */
     const way = [];
     for (let part = this.#parts[index]; part; part = this.#parts[part.parent ?? -1])
@@ -198,6 +247,10 @@ class PartList {
       part.isTexture &&
         iconButton("search", `Used by: models with ${label} (Shift+Enter)`, () =>
           emit(this.#events, "users", label),
+        ),
+      part.pngKeys &&
+        iconButton("save", `Save ${label} as PNG (Alt+Enter)`, () =>
+          emit(this.#events, "save", part.pngKeys),
         ),
       leave,
       canHide && iconButton("isolate", `Isolate ${label} (Shift+Space)`, () => this.#isolate(part)),

@@ -34,6 +34,7 @@ const KEYS = {
   },
   "Trees and lists": {
     "Arrows, Enter": "Move; choose",
+    "Shift+Enter, Alt+Enter": "List the models that use a texture; save it as PNG",
     Letters: "Jump to a name",
     "Space, Shift+Space": "Hide or isolate a part",
   },

@@ -1,10 +1,10 @@
-// What was clicked in a world, where each thing has its bytes in a file of its own.
+// What was clicked, where it has its bytes in another file than the opened one.
 
 import { nameOf } from "../link.js";
 import { emit, fill, h } from "../ui/dom.js";
 import { pathLink } from "../ui/path-link.js";
 
-/** @import { FileSpan, Hit } from "../protocol.js" */
+/** @import { FileSpan, Hit, Span } from "../protocol.js" */
 
 /** Sends `bytes`, with a {@link FileSpan}. */
 export class Picked extends EventTarget {
@@ -12,20 +12,23 @@ export class Picked extends EventTarget {
 
   /** @param {Hit | null} hit */
   show(hit) {
-    this.element.hidden = !hit;
+    this.element.hidden = !hit?.path && !hit?.record;
     if (!hit) return;
-    const { path, span, record, label } = hit;
+    const { path, span, record, material, label } = hit;
     /** @type {(name: string, place: FileSpan) => HTMLElement} */
     const button = (name, place) =>
       h("button", { type: "button", onclick: () => emit(this, "bytes", place) }, name);
+    /** @type {(path: string, span: Span, text: string) => HTMLElement} */
+    const link = (path, { start, len }, text) =>
+      pathLink({ path, keys: { at: String(start), len: String(len) } }, text);
     const model = path && path !== record?.path ? path : null;
-    const keys = { at: String(span.start), len: String(span.len) };
     fill(
       this.element,
       h("span", {}, label),
       record && button("Record", record),
       model && button("Triangle", { path: model, span }),
-      model && pathLink({ path: model, keys }, `Open ${nameOf(model)}`),
+      model && link(model, span, `Open ${nameOf(model)}`),
+      model && material?.span && link(model, material.span, `Material ${material.name}`),
     );
   }
 }

@@ -12,7 +12,8 @@ use crate::asset::{Family, ModelContent};
 use crate::j3d::{Fit, LAID_OVER, SEPARATOR, laid_over, moves_joints};
 use crate::{Asset, Content, Explorer, Notice, scene_error};
 pub(crate) use names::Names;
-use pictures::{TEXTURE, chosen_picture, chosen_texture};
+pub(crate) use pictures::TEXTURE;
+use pictures::{chosen_picture, chosen_texture};
 
 /// Each name, and its bytes.
 pub type Files = Vec<(String, Vec<u8>)>;

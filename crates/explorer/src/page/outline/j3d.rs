@@ -3,7 +3,7 @@
 use hexcavate_core::{Format, Result, j3d};
 use hexcavate_scene::{Material, Model, Options, Shading};
 
-use super::{counted, node_items, thumbnail};
+use super::{counted, node_items, png_keys, thumbnail};
 use crate::Explorer;
 use crate::j3d::{Fit, LAID_OVER, Offer, SEPARATOR, laid_over};
 use crate::page::protocol::{Accepts, Bitmap, Document, Item, Place, Section, Switch};
@@ -48,6 +48,7 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
             elsewhere: (!is_own).then(|| Place::of_bytes(&texture.origin, texture.span.into())),
             thumbnail: picture(index),
             is_texture: true,
+            png_keys: Some(png_keys(index)),
             ..Item::default()
         }
     });

@@ -5,10 +5,11 @@ pub(super) mod map;
 pub(super) mod ta;
 pub(super) mod tp;
 
-use hexcavate_scene::{Face, Frame, Material, Model, Shading};
+use hexcavate_scene::{Face, Frame, Material, Model, Options, Shading};
 
 use super::protocol::{Bitmap, Item, Place, Section};
 use crate::asset::{Family, ModelContent};
+use crate::export::TEXTURE;
 
 const THUMBNAIL_SIDE: u32 = 40;
 
@@ -81,7 +82,12 @@ fn material_item(model: &Model, material: &Material) -> Item {
         count => format!("{}×{}, {count} frames", first.width, first.height),
     };
     let elsewhere = Some(Place::of_bytes(&texture.origin, texture.span.into()));
-    Item { detail, elsewhere, thumbnail: Some(thumbnail(first)), ..item }
+    let png_keys = material.texture().map(png_keys);
+    Item { detail, elsewhere, png_keys, thumbnail: Some(thumbnail(first)), ..item }
+}
+
+fn png_keys(texture: usize) -> Options {
+    [(TEXTURE.into(), texture.to_string())].into()
 }
 
 fn thumbnail(frame: &Frame) -> Bitmap {

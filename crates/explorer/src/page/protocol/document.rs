@@ -246,6 +246,8 @@ pub struct Item {
     pub switch: Option<Switch>,
     /// Whether its label is the name of a texture, which other models may use too.
     pub is_texture: bool,
+    /// The link keys with which an export gives its picture.
+    pub png_keys: Option<BTreeMap<String, String>>,
 }
 
 /// A link inside the source.
