@@ -64,15 +64,14 @@ pub async fn check(
 /// Also says whether the file is an archive that can be entered.
 async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checked, bool) {
     let size = entry.known_size().unwrap_or(0);
-    let format = Format::from_name(entry.name()).id();
-    let mut checked =
-        Checked { path, format, ok: true, size, unclaimed: size, ..Checked::default() };
+    let mut format = Format::from_name(entry.name());
+    let mut checked = Checked { path, ok: true, size, unclaimed: size, ..Checked::default() };
     let mut holds_files = false;
     let outcome = async {
         let file = entry.open().await?;
         let layers = file.layers();
         let dissection = layers[0].dissect();
-        checked.format = file.format.id();
+        format = file.format;
         checked.size = dissection.size();
         checked.unclaimed = dissection.unclaimed().iter().map(|gap| gap.len).sum();
         if file.format.is_archive() {
@@ -97,10 +96,10 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
     };
     match outcome.await.map_err(|error| entry.blame(error)) {
         Ok(()) => {}
-        Err(error) if is_of_unread_kind(&error, entry, checked.format) => {
-            let is_named =
-                [Format::OtherArchive, Format::OtherMesh].map(Format::id).contains(&checked.format);
-            checked.format = if is_named { checked.format } else { Format::Unknown.id() };
+        Err(error) if is_of_unread_kind(&error, entry, format) => {
+            if !matches!(format, Format::OtherArchive | Format::OtherMesh) {
+                format = Format::Unknown;
+            }
             let message = format!("not read: {}", error.cause());
             checked.problems.push(Problem {
                 kind: "unread",
@@ -111,14 +110,16 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
         }
         Err(error) => (checked.ok, checked.error) = (false, Some(error.to_string())),
     }
-    (checked, holds_files)
+    (Checked { format: format.id(), ..checked }, holds_files)
 }
 
 /// Whether the file is of a kind that we do not read, rather than a damaged one of ours.
-fn is_of_unread_kind(error: &Error, entry: &Entry, format: &str) -> bool {
+fn is_of_unread_kind(error: &Error, entry: &Entry, format: Format) -> bool {
     // A GAF says what it is at its start, and a member's packing is its archive's affair.
-    let is_in_a_frame = format == Format::Gaf.id() && error.offset() != Some(0);
+    let is_in_a_frame = format == Format::Gaf && error.offset() != Some(0);
+    // A disc that cannot be opened leaves a whole game unchecked.
     error.kind() == ErrorKind::Unsupported
+        && !format.is_disc()
         && error.file() == Some(&entry.full_path())
         && !is_in_a_frame
 }

@@ -60,7 +60,9 @@ fn what_cannot_be_opened_exits_1_and_says_why() {
     write(&desk, "other.arc", b"SARC\x14\0\xff\xfe");
     for (name, words) in [("wii.iso", "dolphin-tool convert"), ("other.arc", "Switch SARC")] {
         for verb in ["ls", "info", "check", "dissect"] {
-            let output = run(&desk, &format!("{verb} {name}"), 1);
+            // A kind that is not read is no damage.
+            let code = i32::from((verb, name) != ("check", "other.arc"));
+            let output = run(&desk, &format!("{verb} {name}"), code);
             let message = text(&output.stderr);
             assert!(message.contains(name) && message.contains(words), "{verb}: {message}");
         }

@@ -10,10 +10,10 @@ use crate::read::{Reader, Trace};
 use crate::text::{self, Decoded};
 use crate::{Result, Warning, limits, lines};
 
-/// Kingdoms' `.gui` files are lists of numbers.
+/// Kingdoms' `.gui` files are lists of numbers, and a few of the older game's are binary.
 pub(crate) fn sniff(name: &str, head: &[u8]) -> bool {
     let first = text::narrowed(head).iter().copied().find(u8::is_ascii_graphic);
-    !(name.to_ascii_lowercase().ends_with(".gui") && first.is_some_and(|it| it.is_ascii_digit()))
+    !name.to_ascii_lowercase().ends_with(".gui") || matches!(first, None | Some(b'[' | b'/'))
 }
 
 pub(crate) fn read(r: &mut Reader<'_>) -> Result<Tdf> {
