@@ -247,14 +247,14 @@ export class App {
   }
 
   /**
-   * Edits that were downloaded are not asked about, and are there again after Back.
+   * Edits that were downloaded stay with their source, and are there again when history returns to it.
    * @param {How} [how]
    */
   async #mayClose({ isReturn } = {}) {
-    const unsaved = this.#edits.in(this.#desk.sources).filter((it) => it.hasNoCopy);
-    return unsaved.length === 0 && isReturn
-      ? this.#desk.mayGiveWay()
-      : this.#edits.discard(unsaved);
+    const edited = this.#edits.in(this.#desk.sources);
+    const unsaved = edited.filter((it) => it.hasNoCopy);
+    if (unsaved.length > 0 || !isReturn) return this.#edits.discard(unsaved);
+    return this.#desk.mayGiveWay(edited.map(({ file }) => nameOf(file.path)));
   }
 
   /** @param {boolean} [isEdited] */

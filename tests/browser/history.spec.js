@@ -26,6 +26,7 @@ test("Back asks before it puts one's own folder away, and Forward brings it back
   await setToken(page, "-3");
   await saved(page);
   await page.evaluate(() => history.go(-2));
+  await expect(page.getByRole("dialog")).toContainText("a.mesh is among your downloads");
   await button(page, "Close it").click();
   await expect(crumbs(page)).toContainText("readme.txt");
   await page.evaluate(() => history.go(2));

@@ -1,5 +1,6 @@
 // Links that need no game: with the file inside, with its address, and in a frame.
 
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
@@ -118,6 +119,14 @@ test("a frame carries a LIST with what it names, and its link carries later edit
   await start(third, await copyLink(friend));
   await expect(third.locator("#lines")).toContainText("-7 -1 0");
   await expect(third.locator("#notices")).toBeEmpty();
+});
+
+test("a file whose parts are too large for a link is offered alone", async ({ page }) => {
+  const large = `# ${randomBytes(300_000).toString("hex")}\n${RED}`;
+  await openFolder(page, scratchFolder("mine", { "a.list": "LIST < b.mesh", "b.mesh": large }));
+  await goTo(page, "a.list");
+  await fromMenu(page, "Share", "Link with the file inside");
+  await expect(page.getByRole("dialog")).toContainText("It goes without b.mesh");
 });
 
 test("Copy link has a data link's edits, and writes in the click itself", async ({ page }) => {

@@ -14,6 +14,8 @@ import { addressOf, copyAs, copyLink } from "./copy.js";
 /** @import { Loader } from "../loader/loader.js" */
 /** @import { Shared } from "./copy.js" */
 
+/** @typedef {{ link: Link, others: string[], isAlone?: boolean }} Carried */
+
 /**
  * @param {import("../protocol.js").Document | null} shown
  * @param {Loader} loader
@@ -25,7 +27,7 @@ export function shareCommands(shown, loader, view) {
   if (!shown) return [];
   const canCarry = shown.layers[0]?.editedAs != null;
   const linkWithFile = async () =>
-    offerWithFile(await withFile((await view.link()).link, loader), "link", copyLink);
+    offerWithFile(await withFile((await view.link()).link, loader, true), "link", copyLink);
   const embed = async () => {
     if (view.isSelfContained) return copyEmbed(view.link());
     const shared = await view.link();
@@ -62,21 +64,33 @@ const viewKeys = ({ keys: { url, src, data, with: others, ...keys } }) => keys;
  * The link with its file inside, and the files that it needs. Throws if they are too large.
  * @param {Link} link
  * @param {Loader} loader
+ * @param {boolean} [mayGoAlone] Whether the file will do without the others, if they do not fit.
+ * @returns {Promise<Carried>}
  */
-async function withFile(link, loader) {
+async function withFile(link, loader, mayGoAlone) {
   const parcel = await loader.ask({ verb: "parcel", path: link.path, options: viewKeys(link) });
   const files = new Map(parcel.files.map(({ name, bytes }) => [name, new Blob([bytes])]));
-  const [path, ...others] = files.keys();
-  return { link: { path, keys: { ...parcel.keys, ...(await carry(files)) } }, others };
+  const [[path, file], others] = [[...files][0], [...files.keys()].slice(1)];
+  try {
+    return { link: { path, keys: { ...parcel.keys, ...(await carry(files)) } }, others };
+  } catch (error) {
+    if (!mayGoAlone) throw error;
+    const keys = { ...viewKeys(link), ...(await carry(new Map([[path, file]]))) };
+    return { link: { path: nameOf(path), keys }, others, isAlone: true };
+  }
 }
 
 /**
  * Copies it, after saying what that gives away.
- * @param {{ link: Link, others: string[] }} carried
+ * @param {Carried} carried
  * @param {"link" | "HTML"} noun
  * @param {(shared: Shared) => unknown} copy
  */
-function offerWithFile({ link, others }, noun, copy) {
+function offerWithFile({ link, others, isAlone }, noun, copy) {
+  const names = others.map(nameOf).join(", ");
+  const rest = isAlone
+    ? `It goes without ${names}, which it needs, as they would make the link too long.`
+    : `They also get what it needs of ${names}.`;
   const length = addressOf(link).length.toLocaleString("en");
   const onYes = () => copy({ link, lacksEdits: false });
   return askUser(
@@ -86,8 +100,7 @@ function offerWithFile({ link, others }, noun, copy) {
       {},
       `Anyone who has this ${noun} then has all of ${nameOf(link.path)}, with your edits.`,
     ),
-    others.length > 0 &&
-      h("p", {}, `They also get what it needs of ${others.map(nameOf).join(", ")}.`),
+    names && h("p", {}, rest),
     h("p", {}, "Share it only if the file is yours to share."),
     h("p", { class: "muted" }, `It has ${length} characters, and some programs cut long links.`),
   );
