@@ -1,520 +1,185 @@
-//! The table of formats: how each is recognised, dissected and, if it holds files, opened.
+//! The one list of formats: how each is recognised, dissected and, if it holds files, opened.
 
-use std::rc::Rc;
+use super::row::{Kind, Row, formats, whole};
+use crate::*;
 
-use super::Format;
-use crate::gc::{self, Compression, boot, ciso, disc, foreign, gcz, rarc, u8_archive, wia, wii};
-use crate::oogl::{self, Expected};
-use crate::read::Input;
-use crate::ta::map::{sct, tnt};
-use crate::ta::{cob, gaf, hpi, palette, pcx, tdf, threedo};
-use crate::{Archive, Layer, Result, Source};
-use crate::{archive, cd, gx, j3d, jpeg, text, tp, wav};
-
-/// What a format is recognised by.
-pub(super) struct Clues<'a> {
-    pub(super) name: &'a str,
-    pub(super) head: &'a [u8],
-    pub(super) size: u64,
-    pub(super) has_suffix: bool,
-    pub(super) source: &'a dyn Source,
-}
-
-type Shared = Rc<dyn Source>;
-
-pub(super) struct Row {
-    pub(super) format: Format,
-    pub(super) id: &'static str,
-    pub(super) title: &'static str,
-    suffixes: &'static [&'static str],
-    /// Whether the content is plainly of this format.
-    pub(super) sniff: fn(&Clues<'_>) -> bool,
-    /// Whether a file that only has the suffix is a damaged one of these, not something else.
-    pub(super) owns_suffix: bool,
-    pub(super) is_big_endian: bool,
-    pub(super) layers: fn(Shared) -> Vec<Layer>,
-    pub(super) open: Option<fn(Shared) -> Result<Archive>>,
-}
-
-pub(super) const PLAIN: Row = Row {
-    format: Format::Unknown,
-    id: "unknown",
-    title: "Unknown format",
-    suffixes: &[],
-    sniff: |_| false,
-    owns_suffix: true,
-    is_big_endian: false,
-    layers: |source| one_layer(source, |_| Ok(())),
-    open: None,
-};
-
-const BIG_ENDIAN: Row = Row { is_big_endian: true, ..PLAIN };
-
-/// The layers of a format whose parser takes the whole file.
-macro_rules! whole {
-    ($parser:path) => {
-        |source| one_layer(source, |input| input.whole($parser).map(drop))
-    };
-}
-
+#[cfg(feature = "j3d")]
 macro_rules! j3d_animation {
-    ($format:ident, $id:literal, $title:literal) => {
-        Row {
-            format: Format::$format,
-            id: $id,
-            title: $title,
-            suffixes: &[$id],
-            sniff: |file| file.head.starts_with(concat!("J3D1", $id).as_bytes()),
-            // Backups and other programs' files have these suffixes too.
-            owns_suffix: false,
-            layers: whole!(j3d::animation::read),
-            ..BIG_ENDIAN
-        }
+    ($magic:literal) => {
+        // Backups and other programs' files have these suffixes too.
+        whole!(j3d::animation::read).big_endian().when(|f| f.begins($magic)).shares_suffix()
     };
 }
 
-/// These have no `sniff`: [`oogl::parse::sniff::detect`] tells them apart in one look.
-macro_rules! oogl {
-    ($format:ident, $id:literal, $title:literal, $suffixes:expr, $expected:ident) => {
-        Row {
-            format: Format::$format,
-            id: $id,
-            title: $title,
-            suffixes: $suffixes,
-            layers: |source| {
-                one_layer(source, |input| oogl::parse::read(input, Expected::$expected).map(drop))
-            },
-            ..BIG_ENDIAN
-        }
+/// These have no `when`: [`oogl::parse::sniff::detect`] tells them apart in one look.
+#[cfg(feature = "oogl")]
+macro_rules! geomview {
+    ($expected:ident) => {
+        Row::new(|input| oogl::parse::read(input, oogl::Expected::$expected).map(drop))
+            .big_endian()
+            .kind(Kind::Oogl)
     };
 }
 
-/// Surer signs come first.
-pub(super) static ROWS: &[Row] = &[
-    Row {
-        format: Format::Empty,
-        id: "empty",
-        title: "Empty file",
+/// A format that is nothing but a directory and its files.
+#[cfg(feature = "gc")]
+macro_rules! directory {
+    ($read:path) => {
+        Row::new(|input| archive::dissect(input, $read)).opens(|file| archive::open(file, $read))
+    };
+}
+
+#[cfg(feature = "gc")]
+macro_rules! disc {
+    ($module:ident) => {
+        Row::layered(gc::$module::layers)
+            .opens(|file| gc::$module::image(file)?.open())
+            .kind(Kind::Disc)
+    };
+}
+
+// Each is: cargo feature, variant, id, title, suffixes => how it is read. Surer signs come first.
+formats! {
+    /// It is how a mod hides one of the game's files.
+    Empty "empty" "Empty file" [] => Row::UNREAD.when(|f| {
         // An empty MESH is a failed export, which deserves its error.
-        sniff: |file| {
-            let named = Format::from_name(file.name);
-            file.size == 0 && !(named.is_oogl() && named.row().owns_suffix)
-        },
-        ..PLAIN
-    },
-    Row {
-        format: Format::Hpi,
-        id: "hpi",
-        title: "HPI archive",
-        suffixes: &["hpi", "ufo", "ccx", "gp3", "gpf", "kmp"],
-        sniff: |file| hpi::sniff(file.head),
-        layers: hpi::layers,
-        open: Some(hpi::open),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Jpeg,
-        id: "jpeg",
-        title: "JPEG picture",
-        suffixes: &["jpg", "jpeg"],
-        sniff: |file| jpeg::sniff(file.head),
-        owns_suffix: false,
-        layers: whole!(jpeg::read),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Wav,
-        id: "wav",
-        title: "WAV sound",
-        suffixes: &["wav"],
-        sniff: |file| wav::sniff(file.head),
-        // Games give this suffix to MP3 and to headerless samples too.
-        owns_suffix: false,
-        layers: whole!(wav::read),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Bmd,
-        id: "bmd",
-        title: "BMD model",
-        suffixes: &["bmd"],
-        sniff: |file| file.head.starts_with(b"J3D2bmd"),
-        layers: whole!(j3d::model::read_model),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Bdl,
-        id: "bdl",
-        title: "BDL model",
-        suffixes: &["bdl"],
-        sniff: |file| file.head.starts_with(b"J3D2bdl"),
-        layers: whole!(j3d::model::read_model),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Bmt,
-        id: "bmt",
-        title: "BMT materials",
-        suffixes: &["bmt"],
-        sniff: |file| file.head.starts_with(b"J3D2bmt"),
-        layers: whole!(j3d::model::read_set),
-        ..BIG_ENDIAN
-    },
-    j3d_animation!(Bck, "bck", "BCK joint animation"),
-    j3d_animation!(Bca, "bca", "BCA joint animation"),
-    j3d_animation!(Btk, "btk", "BTK texture animation"),
-    j3d_animation!(Brk, "brk", "BRK colour animation"),
-    j3d_animation!(Bpk, "bpk", "BPK colour animation"),
-    j3d_animation!(Btp, "btp", "BTP texture swaps"),
-    j3d_animation!(Bva, "bva", "BVA visibility animation"),
-    Row {
-        format: Format::J3dAnimation,
-        id: "j3d-animation",
-        title: "J3D animation",
-        suffixes: &["blk", "bla", "bls", "bxk", "bxa", "bpa"],
-        sniff: |file| file.head.starts_with(b"J3D1"),
-        owns_suffix: false,
-        layers: whole!(j3d::animation::read_unplayed),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Bti,
-        id: "bti",
-        title: "BTI texture",
-        suffixes: &["bti"],
-        sniff: |file| file.has_suffix && gx::texture::sniff(file.head),
-        layers: whole!(gx::texture::read_bti),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Rarc,
-        id: "rarc",
-        title: "RARC archive",
-        suffixes: &["arc", "rarc", "szs", "szp", "carc"],
-        sniff: |file| rarc::sniff(file.head),
-        owns_suffix: false,
-        layers: |source| one_layer(source, |input| archive::dissect(input, rarc::read_directory)),
-        open: Some(|source| archive::open(source, rarc::read_directory)),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::U8,
-        id: "u8",
-        title: "U8 archive",
-        suffixes: &["u8"],
-        sniff: |file| file.head.starts_with(u8_archive::MAGIC),
-        owns_suffix: false,
-        layers: |source| {
-            one_layer(source, |input| archive::dissect(input, u8_archive::read_directory))
-        },
-        open: Some(|source| archive::open(source, u8_archive::read_directory)),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Yaz0,
-        id: "yaz0",
-        title: "Yaz0 stream",
-        suffixes: &["szs", "yaz0"],
-        sniff: |file| Compression::Yaz0.sniff(file.head),
-        layers: |source| one_layer(source, |input| Compression::Yaz0.read(input)),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Yay0,
-        id: "yay0",
-        title: "Yay0 stream",
-        suffixes: &["szp", "yay0"],
-        sniff: |file| Compression::Yay0.sniff(file.head),
-        layers: |source| one_layer(source, |input| Compression::Yay0.read(input)),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::OtherArchive,
-        id: "other-archive",
-        title: "Another program's archive",
-        suffixes: &["arc"],
-        sniff: |file| foreign::sniff(file.head),
-        layers: |source| one_layer(source, foreign::read),
-        open: Some(|source| foreign::refuse(&*source)),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Rvz,
-        id: "rvz",
-        title: "RVZ disc image",
-        suffixes: &["rvz"],
-        sniff: |file| file.head.starts_with(wia::RVZ_MAGIC),
-        layers: wia::layers,
-        open: Some(|source| wia::image(source)?.open()),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Wia,
-        id: "wia",
-        title: "WIA disc image",
-        suffixes: &["wia"],
-        sniff: |file| file.head.starts_with(wia::WIA_MAGIC),
-        layers: wia::layers,
-        open: Some(|source| wia::image(source)?.open()),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Gcz,
-        id: "gcz",
-        title: "GCZ disc image",
-        suffixes: &["gcz"],
-        sniff: |file| file.head.starts_with(gcz::MAGIC),
-        layers: gcz::layers,
-        open: Some(|source| gcz::image(source)?.open()),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Ciso,
-        id: "ciso",
-        title: "CISO disc image",
-        suffixes: &["ciso"],
-        sniff: |file| file.head.starts_with(ciso::MAGIC) && !text::looks_like_text(file.head),
-        layers: ciso::layers,
-        open: Some(|source| ciso::image(source)?.open()),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Wbfs,
-        id: "wbfs",
-        title: "WBFS disc image",
-        suffixes: &["wbfs"],
-        sniff: |file| file.head.starts_with(wii::WBFS_MAGIC) && !text::looks_like_text(file.head),
-        owns_suffix: false,
-        layers: |source| one_layer(source, wii::read_wbfs),
-        open: Some(|_| wii::refuse_wbfs()),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Tgc,
-        id: "tgc",
-        title: "TGC disc image",
-        suffixes: &["tgc"],
-        sniff: |file| file.head.starts_with(disc::TGC_MAGIC),
-        owns_suffix: false,
-        layers: |source| one_layer(source, |_| disc::refuse_tgc()),
-        open: Some(|_| disc::refuse_tgc()),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::DiscHeader,
-        id: "boot",
-        title: "Disc header",
-        sniff: |file| boot::sniff_alone(file.name, file.head, file.size),
-        layers: |source| one_layer(source, boot::read_header_alone),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Gcm,
-        id: "gcm",
-        title: "Disc image",
-        suffixes: &["iso", "gcm"],
-        sniff: |file| boot::sniff(file.head),
-        layers: |source| vec![disc::Image::flat(source).layer()],
-        open: Some(|source| disc::Image::flat(source).open()),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Bi2,
-        id: "bi2",
-        title: "Disc settings",
-        sniff: |file| boot::sniff_bi2(file.name, file.size),
-        layers: |source| one_layer(source, |input| boot::read_bi2(input, 0)),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Apploader,
-        id: "apploader",
-        title: "Apploader",
-        sniff: |file| boot::sniff_apploader(file.name),
-        layers: |source| one_layer(source, boot::read_apploader_alone),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Fst,
-        id: "fst",
-        title: "Disc file table",
-        sniff: |file| gc::fst::sniff(file.name, file.head),
-        layers: |source| one_layer(source, gc::fst::read_alone),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Dol,
-        id: "dol",
-        title: "DOL executable",
-        suffixes: &["dol"],
-        sniff: |file| gc::dol::sniff(file.head),
-        layers: |source| one_layer(source, gc::dol::read),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Dzs,
-        id: "dzs",
-        title: "DZS stage",
-        suffixes: &["dzs"],
-        sniff: |file| file.has_suffix && tp::chunks::sniff(file.head, file.size),
-        layers: whole!(tp::chunks::read),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Dzr,
-        id: "dzr",
-        title: "DZR room",
-        suffixes: &["dzr"],
-        sniff: |file| file.has_suffix && tp::chunks::sniff(file.head, file.size),
-        layers: whole!(tp::chunks::read),
-        ..BIG_ENDIAN
-    },
-    Row {
-        format: Format::Gaf,
-        id: "gaf",
-        title: "GAF images",
-        suffixes: &["gaf", "taf"],
-        sniff: |file| gaf::sniff(file.head, file.size),
-        layers: |source| one_layer(source, gaf::read_all),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Pcx,
-        id: "pcx",
-        title: "PCX picture",
-        suffixes: &["pcx"],
-        sniff: |file| pcx::sniff(file.head),
-        layers: whole!(pcx::read),
-        ..PLAIN
-    },
-    Row {
-        format: Format::ThreeDo,
-        id: "3do",
-        title: "3DO model",
-        suffixes: &["3do"],
-        sniff: |file| threedo::sniff(file.head, file.size),
-        layers: whole!(threedo::read),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Pal,
-        id: "pal",
-        title: "Palette",
-        suffixes: &["pal"],
+        let named = Format::from_name(f.name);
+        f.size == 0 && !(named.is_oogl() && named.row().owns_suffix)
+    });
+    "ta" Hpi "hpi" "HPI archive" ["hpi" "ufo" "ccx" "gp3" "gpf" "kmp"] =>
+        Row::layered(ta::hpi::layers).opens(ta::hpi::open).when(|f| ta::hpi::sniff(f.head));
+    "media" Jpeg "jpeg" "JPEG picture" ["jpg" "jpeg"] =>
+        whole!(jpeg::read).big_endian().when(|f| jpeg::sniff(f.head)).shares_suffix();
+    // Games give this suffix to MP3 and to headerless samples too.
+    "media" Wav "wav" "WAV sound" ["wav"] =>
+        whole!(wav::read).when(|f| wav::sniff(f.head)).shares_suffix();
+
+    "j3d" Bmd "bmd" "BMD model" ["bmd"] =>
+        whole!(j3d::model::read_model).big_endian().when(|f| f.begins(b"J3D2bmd"));
+    /// A BMD with its materials repeated as display lists.
+    "j3d" Bdl "bdl" "BDL model" ["bdl"] =>
+        whole!(j3d::model::read_model).big_endian().when(|f| f.begins(b"J3D2bdl"));
+    /// They replace a model's, with their textures.
+    "j3d" Bmt "bmt" "BMT materials" ["bmt"] =>
+        whole!(j3d::model::read_set).big_endian().when(|f| f.begins(b"J3D2bmt"));
+    "j3d" Bck "bck" "BCK joint animation" ["bck"] => j3d_animation!(b"J3D1bck");
+    "j3d" Bca "bca" "BCA joint animation" ["bca"] => j3d_animation!(b"J3D1bca");
+    "j3d" Btk "btk" "BTK texture animation" ["btk"] => j3d_animation!(b"J3D1btk");
+    "j3d" Brk "brk" "BRK colour animation" ["brk"] => j3d_animation!(b"J3D1brk");
+    "j3d" Bpk "bpk" "BPK colour animation" ["bpk"] => j3d_animation!(b"J3D1bpk");
+    "j3d" Btp "btp" "BTP texture swaps" ["btp"] => j3d_animation!(b"J3D1btp");
+    "j3d" Bva "bva" "BVA visibility animation" ["bva"] => j3d_animation!(b"J3D1bva");
+    /// One of a rarer kind, which is recognised but not read.
+    "j3d" J3dAnimation "j3d-animation" "J3D animation" ["blk" "bla" "bls" "bxk" "bxa" "bpa"] =>
+        whole!(j3d::animation::read_unplayed).big_endian()
+            .when(|f| f.begins(b"J3D1")).shares_suffix();
+    "j3d" Bti "bti" "BTI texture" ["bti"] => whole!(gx::texture::read_bti).big_endian()
+        .when(|f| f.has_suffix && gx::texture::sniff(f.head));
+
+    "gc" Rarc "rarc" "RARC archive" ["arc" "rarc" "szs" "szp" "carc"] =>
+        directory!(gc::rarc::read_directory).big_endian()
+            .when(|f| gc::rarc::sniff(f.head)).shares_suffix();
+    "gc" U8 "u8" "U8 archive" ["u8"] => directory!(gc::u8_archive::read_directory).big_endian()
+        .when(|f| f.begins(gc::u8_archive::MAGIC)).shares_suffix();
+    /// `gc::Compression` gives the file inside.
+    "gc" Yaz0 "yaz0" "Yaz0 stream" ["szs" "yaz0"] =>
+        Row::new(|input| gc::Compression::Yaz0.read(input)).big_endian()
+            .when(|f| gc::Compression::Yaz0.sniff(f.head));
+    /// `gc::Compression` gives the file inside.
+    "gc" Yay0 "yay0" "Yay0 stream" ["szp" "yay0"] =>
+        Row::new(|input| gc::Compression::Yay0.read(input)).big_endian()
+            .when(|f| gc::Compression::Yay0.sniff(f.head));
+    /// It is only named.
+    "gc" OtherArchive "other-archive" "Another program's archive" ["arc"] =>
+        Row::new(gc::foreign::read).opens(|file| gc::foreign::refuse(&*file))
+            .when(|f| gc::foreign::sniff(f.head));
+    "gc" Rvz "rvz" "RVZ disc image" ["rvz"] =>
+        disc!(wia).big_endian().when(|f| f.begins(gc::wia::RVZ_MAGIC));
+    "gc" Wia "wia" "WIA disc image" ["wia"] =>
+        disc!(wia).big_endian().when(|f| f.begins(gc::wia::WIA_MAGIC));
+    "gc" Gcz "gcz" "GCZ disc image" ["gcz"] => disc!(gcz).when(|f| f.begins(gc::gcz::MAGIC));
+    "gc" Ciso "ciso" "CISO disc image" ["ciso"] =>
+        disc!(ciso).when(|f| f.begins(gc::ciso::MAGIC) && f.is_binary());
+    /// It is encrypted, and so is only recognised.
+    "gc" Wbfs "wbfs" "WBFS disc image" ["wbfs"] =>
+        Row::new(gc::wii::read_wbfs).opens(|_| gc::wii::refuse_wbfs()).big_endian().kind(Kind::Disc)
+            .when(|f| f.begins(gc::wii::WBFS_MAGIC) && f.is_binary()).shares_suffix();
+    /// A small disc inside a demo disc, which is only recognised.
+    "gc" Tgc "tgc" "TGC disc image" ["tgc"] =>
+        Row::new(|_| gc::disc::refuse_tgc()).opens(|_| gc::disc::refuse_tgc()).big_endian()
+            .when(|f| f.begins(gc::disc::TGC_MAGIC)).shares_suffix();
+    /// A disc's `sys/boot.bin`.
+    "gc" DiscHeader "boot" "Disc header" [] => Row::new(gc::boot::read_header_alone).big_endian()
+        .when(|f| gc::boot::sniff_alone(f.name, f.head, f.size));
+    /// A flat GameCube or Wii one, also as NKit leaves it.
+    "gc" Gcm "gcm" "Disc image" ["iso" "gcm"] =>
+        Row::layered(|file| vec![gc::disc::Image::flat(file).layer()]).big_endian().kind(Kind::Disc)
+            .opens(|file| gc::disc::Image::flat(file).open()).when(|f| gc::boot::sniff(f.head));
+    /// A disc's `sys/bi2.bin`.
+    "gc" Bi2 "bi2" "Disc settings" [] => Row::new(|input| gc::boot::read_bi2(input, 0)).big_endian()
+        .when(|f| gc::boot::sniff_bi2(f.name, f.size));
+    /// A disc's `sys/apploader.img`.
+    "gc" Apploader "apploader" "Apploader" [] => Row::new(gc::boot::read_apploader_alone)
+        .big_endian().when(|f| gc::boot::sniff_apploader(f.name));
+    /// A disc's `sys/fst.bin`.
+    "gc" Fst "fst" "Disc file table" [] =>
+        Row::new(gc::fst::read_alone).big_endian().when(|f| gc::fst::sniff(f.name, f.head));
+    "gc" Dol "dol" "DOL executable" ["dol"] =>
+        Row::new(gc::dol::read).big_endian().when(|f| gc::dol::sniff(f.head));
+
+    "tp" Dzs "dzs" "DZS stage" ["dzs"] => Row::new(tp::chunks::dissect).big_endian()
+        .when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
+    "tp" Dzr "dzr" "DZR room" ["dzr"] => Row::new(tp::chunks::dissect).big_endian()
+        .when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
+
+    "ta" Gaf "gaf" "GAF images" ["gaf" "taf"] =>
+        Row::new(ta::gaf::read_all).when(|f| ta::gaf::sniff(f.head, f.size));
+    "ta" Pcx "pcx" "PCX picture" ["pcx"] => whole!(ta::pcx::read).when(|f| ta::pcx::sniff(f.head));
+    "ta" ThreeDo "3do" "3DO model" ["3do"] =>
+        whole!(ta::threedo::read).when(|f| ta::threedo::sniff(f.head, f.size));
+    "ta" Pal "pal" "Palette" ["pal"] => whole!(ta::palette::read).shares_suffix().when(|f| {
         // Many programs call their palettes .pal, and a cut one of ours is shorter.
-        sniff: |file| {
-            let is_small = file.size <= palette::FILE_SIZE && !text::looks_like_text(file.head);
-            file.has_suffix && is_small || palette::passes_for_pcx(file.name, file.head)
-        },
-        owns_suffix: false,
-        layers: whole!(palette::read),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Cob,
-        id: "cob",
-        title: "COB script",
-        suffixes: &["cob"],
-        sniff: |file| cob::sniff(file.head),
-        layers: whole!(cob::read),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Tdf,
-        id: "tdf",
-        title: "TDF definitions",
-        suffixes: &["tdf", "fbi", "ota", "gui", "tsf"],
-        sniff: |file| file.has_suffix && tdf::sniff(file.name, file.head),
-        owns_suffix: false,
-        layers: whole!(tdf::read),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Cue,
-        id: "cue",
-        title: "Cue sheet",
-        suffixes: &["cue"],
-        // A disc that stands in for its folder has no name.
-        sniff: |file| (file.has_suffix || file.name.is_empty()) && cd::cue::sniff(file.head),
-        owns_suffix: false,
-        layers: whole!(cd::cue::read),
-        open: Some(cd::cue::refuse_alone),
-        ..PLAIN
-    },
+        f.has_suffix && f.size <= ta::palette::FILE_SIZE && f.is_binary()
+            || ta::palette::passes_for_pcx(f.name, f.head)
+    });
+    "ta" Cob "cob" "COB script" ["cob"] => whole!(ta::cob::read).when(|f| ta::cob::sniff(f.head));
+    "ta" Tdf "tdf" "TDF definitions" ["tdf" "fbi" "ota" "gui" "tsf"] =>
+        whole!(ta::tdf::read).kind(Kind::Text)
+            .when(|f| f.has_suffix && ta::tdf::sniff(f.name, f.head)).shares_suffix();
+
+    /// `cd::Cue` leads from it to its image.
+    "cd" Cue "cue" "Cue sheet" ["cue"] =>
+        whole!(cd::cue::read).opens(cd::cue::refuse_alone).kind(Kind::Text).shares_suffix()
+            // A disc that stands in for its folder has no name.
+            .when(|f| (f.has_suffix || f.name.is_empty()) && cd::cue::sniff(f.head));
     // These two come late, since they read on past the head.
-    Row {
-        format: Format::Iso9660,
-        id: "iso9660",
-        title: "CD image",
-        sniff: |file| cd::sectors::sniff_plain(file.source),
-        layers: cd::layers,
-        open: Some(cd::open),
-        ..PLAIN
-    },
-    Row {
-        format: Format::RawCd,
-        id: "raw-cd",
-        title: "CD image in raw sectors",
-        sniff: |file| !text::looks_like_text(file.head) && cd::sectors::sniff_raw(file.source),
-        layers: cd::layers,
-        open: Some(cd::open),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Tnt,
-        id: "tnt",
-        title: "TNT map",
-        suffixes: &["tnt"],
-        sniff: |file| tnt::sniff(file.head, file.size),
-        layers: whole!(tnt::read),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Sct,
-        id: "sct",
-        title: "SCT map section",
-        suffixes: &["sct"],
-        // Scriptlets and linker scripts have the suffix too.
-        sniff: |file| file.has_suffix && !text::looks_like_text(file.head),
-        owns_suffix: false,
-        layers: whole!(sct::read),
-        ..PLAIN
-    },
-    oogl!(Mesh, "mesh", "Geomview MESH", &["mesh", "3mesh", "4mesh", "meshc"], Object),
-    oogl!(Off, "off", "Geomview OFF", &["off", "4off"], Off),
-    oogl!(Quad, "quad", "Geomview QUAD", &["quad"], Object),
-    oogl!(Vect, "vect", "Geomview VECT", &["vect"], Object),
-    oogl!(Skel, "skel", "Geomview SKEL", &["skel"], Object),
-    oogl!(Bez, "bez", "Geomview patches", &["bez", "bbp"], Object),
-    Row {
-        owns_suffix: false,
-        ..oogl!(Oogl, "oogl", "Geomview object", oogl::parse::sniff::SUFFIXES, TList)
-    },
-    Row { owns_suffix: false, ..oogl!(Gcl, "gcl", "Geomview script", &["gcl"], Object) },
-    Row {
-        format: Format::OtherMesh,
-        id: "other-mesh",
-        title: "Another program's mesh",
-        layers: |source| one_layer(source, oogl::parse::sniff::refuse_foreign),
-        ..PLAIN
-    },
-    Row {
-        format: Format::Text,
-        id: "text",
-        title: "Text",
-        suffixes: &["txt", "bos", "h", "ini"],
-        layers: whole!(text::read_lines),
-        ..PLAIN
-    },
-];
+    /// It has 2048 bytes a sector, with or without Joliet.
+    "cd" Iso9660 "iso9660" "CD image" [] =>
+        Row::layered(cd::layers).opens(cd::open).when(|f| cd::sectors::sniff_plain(f.source));
+    /// The BIN of BIN/CUE.
+    "cd" RawCd "raw-cd" "CD image in raw sectors" [] => Row::layered(cd::layers).opens(cd::open)
+        .when(|f| f.is_binary() && cd::sectors::sniff_raw(f.source));
 
-fn one_layer(source: Shared, parser: fn(Input<'_>) -> Result<()>) -> Vec<Layer> {
-    vec![Layer::decoded(source, parser)]
-}
+    "ta" Tnt "tnt" "TNT map" ["tnt"] =>
+        whole!(ta::map::tnt::read).when(|f| ta::map::tnt::sniff(f.head, f.size));
+    // Scriptlets and linker scripts have the suffix too.
+    "ta" Sct "sct" "SCT map section" ["sct"] =>
+        whole!(ta::map::sct::read).when(|f| f.has_suffix && f.is_binary()).shares_suffix();
 
-impl Row {
-    pub(super) fn has_suffix_of(&self, name: &str) -> bool {
-        let suffix = name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
-        self.suffixes.iter().any(|known| known.eq_ignore_ascii_case(suffix))
-    }
+    "oogl" Mesh "mesh" "Geomview MESH" ["mesh" "3mesh" "4mesh" "meshc"] => geomview!(Object);
+    "oogl" Off "off" "Geomview OFF" ["off" "4off"] => geomview!(Off);
+    "oogl" Quad "quad" "Geomview QUAD" ["quad"] => geomview!(Object);
+    "oogl" Vect "vect" "Geomview VECT" ["vect"] => geomview!(Object);
+    "oogl" Skel "skel" "Geomview SKEL" ["skel"] => geomview!(Object);
+    "oogl" Bez "bez" "Geomview patches" ["bez" "bbp"] => geomview!(Object);
+    /// Any other, such as a LIST or an INST.
+    "oogl" Oogl "oogl" "Geomview object" ["oogl" "list" "geom" "inst" "grp" "prj" "tl" "sph" "dgp"]
+        => geomview!(TList).shares_suffix();
+    "oogl" Gcl "gcl" "Geomview script" ["gcl"] => geomview!(Object).shares_suffix();
+    /// It is only named.
+    "oogl" OtherMesh "other-mesh" "Another program's mesh" [] =>
+        Row::new(oogl::parse::sniff::refuse_foreign);
+
+    Text "text" "Text" ["txt" "bos" "h" "ini"] => whole!(text::read_lines).kind(Kind::Text);
+    Unknown "unknown" "Unknown format" [] => Row::UNREAD;
 }

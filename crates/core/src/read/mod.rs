@@ -36,16 +36,22 @@ impl Dialect {
 pub(crate) struct Input<'a> {
     pub(crate) source: &'a dyn Source,
     pub(crate) trace: Trace<'a>,
+    /// The id of the game that the file belongs to, if that is known.
+    pub(crate) game: Option<&'a str>,
     dialect: Dialect,
 }
 
 impl<'a> Input<'a> {
     pub(crate) fn new(source: &'a dyn Source, trace: Trace<'a>) -> Self {
-        Self { source, trace, dialect: Dialect::Pc }
+        Self { source, trace, game: None, dialect: Dialect::Pc }
     }
 
     pub(crate) fn untraced(source: &'a dyn Source) -> Self {
         Self::new(source, Trace::OFF)
+    }
+
+    pub(crate) fn in_game(self, game: Option<&'a str>) -> Self {
+        Self { game, ..self }
     }
 
     pub(crate) fn speaking(self, dialect: Dialect) -> Self {

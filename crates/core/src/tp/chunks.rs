@@ -4,10 +4,10 @@ use super::lighting::{self, LightingSet};
 use super::records::{
     self, Actor, ActorKind, Exit, Placement, RoomList, RoomSettings, StageSettings,
 };
-use super::{LAYERS, others};
+use super::{GAME, LAYERS, others};
 use crate::error::warn;
 use crate::limits::Budget;
-use crate::read::{Dialect, Pointer, Reader};
+use crate::read::{Dialect, Input, Pointer, Reader};
 use crate::{Error, Result, Span, Warning};
 
 const ENTRY_SIZE: usize = 12;
@@ -41,9 +41,16 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    /// Reads a whole DZS or DZR file.
+    /// Reads a whole DZS or DZR file of Twilight Princess.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
+        Self::parse_in_game(bytes, Some(GAME))
+    }
+
+    /// Reads a file that may be another game's, whose records have the same tags and other sizes.
+    /// Unless `game` is [`GAME`], or is `None` and a tag occurs that only Twilight Princess has, no
+    /// record is read and a warning says why.
+    pub fn parse_in_game(bytes: &[u8], game: Option<&str>) -> Result<Self> {
+        read(&mut Reader::untraced(bytes), game)
     }
 }
 
@@ -84,7 +91,21 @@ impl Chunk<'_, '_> {
     }
 }
 
-pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
+/// Whether The Wind Waker, which has the same directory, never uses this tag.
+fn is_own_tag(tag: [u8; 4]) -> bool {
+    match (&tag, &tag[..3], records::layer_of(tag[3])) {
+        (b"Door" | b"EVLY" | b"REVT" | b"MEM0" | b"MEC0" | b"MPAT", ..) => true,
+        (_, b"Env" | b"Col" | b"PAL" | b"VRB" | b"LGT" | b"Doo" | b"SON" | b"MPA", Some(_)) => true,
+        (_, b"ACT" | b"SCO" | b"TRE", Some(12..)) => true,
+        _ => false,
+    }
+}
+
+pub(crate) fn dissect(input: Input<'_>) -> Result<()> {
+    input.whole(|r| read(r, input.game)).map(drop)
+}
+
+fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
     let r = &mut r.speaking(Dialect::Nintendo);
     let whole = *r;
     let count = r.u32("chunk_count")?;
@@ -102,7 +123,15 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
     let has = |tags: &[&[u8; 4]]| entries.iter().any(|entry| tags.contains(&&entry.tag));
     let mut chunks = Chunks::default();
     let is_wind_waker = has(&[b"EnvR", b"Colo", b"Pale", b"LGTV", b"DOOR"]);
-    if is_wind_waker {
+    let unread = match game {
+        Some(GAME) => None,
+        None if !is_wind_waker && entries.iter().any(|entry| is_own_tag(entry.tag)) => None,
+        None => Some("the game is not known, so the records are left as bytes"),
+        Some(_) => Some("this game's records are not known, and are left as bytes"),
+    };
+    if let Some(reason) = unread {
+        warn(&mut chunks.warnings, 0, || reason.into());
+    } else if is_wind_waker {
         warn(&mut chunks.warnings, 0, || {
             "this is The Wind Waker's: only its actors are read".into()
         });
@@ -113,7 +142,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
 
     let (size, mut budget) = (whole.extent().end(), Budget::for_input(whole.extent().len));
     for (index, &Entry { tag, count, records }) in
-        entries.iter().enumerate().filter(|it| it.1.count > 0)
+        entries.iter().enumerate().filter(|(_, entry)| entry.count > 0)
     {
         let starts =
             entries.iter().filter(|other| other.count > 0).map(|other| other.records.target);
@@ -127,6 +156,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
         let outcome = whole.trace.group("chunks", || {
             records.check(whole.extent())?;
             let is_known = match (records::actor_chunk(tag), &tag) {
+                _ if unread.is_some() => false,
                 (_, b"FILI" | b"TRES") if is_summary => false,
                 (Some(kind), _) => read_actors(chunk, kind, into).map(|()| true)?,
                 _ if is_wind_waker => false,
@@ -134,6 +164,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Chunks> {
             };
             if !is_known {
                 whole.trace.bulk("unknown", room);
+                unread.inspect(|&reason| whole.means(|| reason));
             }
             Ok::<_, Error>(())
         });

@@ -5,6 +5,7 @@ mod blame;
 mod containers;
 mod corpus;
 mod definitions;
+mod games;
 mod j3d_corpus;
 mod j3d_damage;
 mod j3d_quirks;

@@ -215,7 +215,9 @@ fn damaged_tables_never_stop_a_stage_or_its_director() {
     for seed in 0..300 {
         let (dzs, dzr) = (damaged(&dzs, seed), damaged(&dzr, seed));
         for (format, bytes) in [(Format::Dzs, &dzs), (Format::Dzr, &dzr)] {
-            let dissection = format.layers(std::rc::Rc::new(bytes.clone()))[0].dissect();
+            let dissection = format
+                .layers_in_game(std::rc::Rc::new(bytes.clone()), Some("twilight-princess"))[0]
+                .dissect();
             assert_eq!(dissection.fault(), Chunks::parse(bytes).as_ref().err(), "seed {seed}");
         }
         let room = rarc("r", &[("room.dzr".into(), dzr), model("model.bmd")]);

@@ -10,10 +10,6 @@ use crate::{Error, Format, Result, Source, Span};
 /// nor a suffix may be.
 const MOST_READ: u64 = 16 << 20;
 
-/// The suffixes of files that may hold any object. Other programs use most of them too.
-pub(crate) const SUFFIXES: &[&str] =
-    &["oogl", "list", "geom", "inst", "grp", "prj", "tl", "sph", "dgp"];
-
 pub(super) fn has_oogl_suffix(name: &str) -> bool {
     Format::from_name(name).is_oogl()
 }
