@@ -8,12 +8,13 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use hexcavate_explorer::vfs::{HostEntry, Mount};
-use hexcavate_explorer::{Content, Explorer};
+use hexcavate_document::{View as Content};
+use hexcavate_engine::{Explorer};
 use hexcavate_render::{Gpu, Renderer, Target, View};
-use hexcavate_samples::tp::large;
-use hexcavate_scene::viewer::{Camera, Command, Viewer};
+use hexcavate_samples::tp::{large};
 use hexcavate_scene::{Options, Scene};
+use hexcavate_vfs::{HostEntry, Mount};
+use hexcavate_viewer::{Camera, Command, Viewer};
 use pollster::block_on;
 
 const SIZE: [u32; 2] = [1280, 720];

@@ -66,7 +66,7 @@ fn j3d_to_buffers(file: &[u8]) -> usize {
 #[cfg(feature = "scene")]
 #[inline(never)]
 fn j3d_to_scene(file: &[u8]) -> usize {
-    use hexcavate_scene::j3d::{Source, import};
+    use hexcavate_j3d::import::{Source, import};
     let model = j3d::Model::parse(file).unwrap();
     black_box(import(Source::new(&model, file)).unwrap().scene).models[0].faces.len()
 }

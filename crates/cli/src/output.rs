@@ -7,7 +7,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use hexcavate_explorer::vfs::{inputs, numbered};
+use hexcavate_vfs::{inputs, numbered};
 use tempfile::TempPath;
 
 use crate::failure::{Failure, Result};

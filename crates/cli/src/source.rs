@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use hexcavate_core::ErrorKind;
-use hexcavate_explorer::vfs::{Entry, Tree, disk};
-use hexcavate_explorer::{Descend, Explorer, Found, Walk};
+use hexcavate_core::{ErrorKind};
+use hexcavate_document::{Descend, Found, Walk};
+use hexcavate_engine::{Explorer};
+use hexcavate_vfs::{Entry, disk};
 use indicatif::ProgressBar;
 
 use crate::failure::{Failure, Result};
@@ -30,17 +31,18 @@ pub struct Source<'a> {
 
 impl Named {
     pub async fn open(&self) -> Result<Source<'_>> {
-        let (source, path) = disk::locate(&self.path)?;
+        let (source, path) = hexcavate_engine::locate(&self.path)?;
         let mut mounts = vec![source];
         for overlay in &self.overlays {
             mounts.push(disk::mount(overlay)?);
         }
-        let mut tree = Tree::new(mounts).await?;
+        let mut explorer = Explorer::mount(mounts).await?;
+ let tree = &mut explorer.0.tree;
         // A file that is named where it lies on disk is the one that is meant.
         if self.path.ancestors().any(Path::is_file) && tree.hides_first_mounts(&path).await {
-            tree = tree.with_first_on_top();
+            tree.put_first_on_top();
         }
-        let explorer = Explorer::over(tree);
+        
         let found = explorer.find(&path).await;
         if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
             // The file may be in an archive that was skipped.

@@ -2,26 +2,22 @@
 
 use std::collections::HashMap;
 
-use hexcavate_core::{Format, Result};
-use hexcavate_vfs::{Entry, stem};
 
-use super::is_exportable;
-use crate::Explorer;
 
 const LONGEST: usize = 60;
 
 /// The names given out so far, in lower case, each with the number of its last copy.
 #[derive(Default)]
-pub(crate) struct Names(HashMap<String, u32>);
+pub struct FileNames(HashMap<String, u32>);
 
 /// By Windows, where the files may end up.
 fn is_refused(letter: char) -> bool {
     letter.is_control() || "\\<>:\"|?*".contains(letter)
 }
 
-impl Names {
+impl FileNames {
     /// Makes a name from inside a file fit to be a file's, less its suffix.
-    pub(super) fn take(&mut self, wanted: &str) -> String {
+    pub fn take(&mut self, wanted: &str) -> String {
         // No name keeps a tilde of its own, so none can pass for a copy.
         let name = wanted.replace(|it| is_refused(it) || "/~".contains(it), "_");
         let name: String = name.chars().take(LONGEST).collect();
@@ -30,7 +26,7 @@ impl Names {
     }
 
     /// Makes a file's path fit for a ZIP.
-    pub(crate) fn take_path(&mut self, wanted: &str) -> String {
+    pub fn take_path(&mut self, wanted: &str) -> String {
         let path = wanted.replace(is_refused, "_");
         let dot = path.rfind('.').filter(|&dot| !path[dot..].contains('/'));
         let (stem, suffix) = path.split_at(dot.unwrap_or(path.len()));
@@ -49,29 +45,13 @@ impl Names {
     }
 }
 
-impl Explorer {
-    /// A file's name without its suffix, unless that may be all that tells it from a neighbour's.
-    pub(super) async fn stem_for(&self, path: &str, entry: &Entry) -> Result<String> {
-        let Some(folder) = self.surroundings(path).await?.into_iter().next() else {
-            let name = entry.mount().trim_end_matches(['/', '\\', '.']).rsplit(['/', '\\']).next();
-            return Ok(Names::default().take(name.filter(|it| !it.is_empty()).unwrap_or("stage")));
-        };
-        let (name, own) = (entry.name(), stem(entry.name()));
-        let is_model_or_picture = |name: &str| is_exportable(Format::from_name(name));
-        let listing = folder.list().await?;
-        let mut others = listing.namesakes(name).iter().map(Entry::name).filter(|&it| it != name);
-        let is_shared = others.any(|other| is_model_or_picture(other) || other == stem(other));
-        Ok(if is_shared || !is_model_or_picture(name) { name } else { own }.to_owned())
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::Names;
+    use super::FileNames;
 
     #[test]
     fn no_path_is_given_twice_even_to_one_that_looks_like_a_copy() {
-        let mut names = Names::default();
+        let mut names = FileNames::default();
         let wanted = ["a~2.txt", "a.txt", "A.txt", "a~3.txt", "d.e/f", "D.e/f", "g:h", "g?h"];
         let given =
             ["a~2.txt", "a.txt", "A~3.txt", "a~3~2.txt", "d.e/f", "D.e/f~2", "g_h", "g_h~2"];

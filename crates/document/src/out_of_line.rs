@@ -1,17 +1,17 @@
-//! The site's module is split by function into parts that are fetched when first called. Work that
+//! The site's module is split by function into parts that are fetched when needed. Work that
 //! was inlined into its caller would be downloaded with that instead.
 
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
 /// Keeps `work` a function of its own, which `#[inline(never)]` does not do for an `async fn`.
-pub(crate) fn apart<F: Future>(work: F) -> impl Future<Output = F::Output> {
-    Apart(Box::pin(work))
+pub fn out_of_line<F: Future>(work: F) -> impl Future<Output = F::Output> {
+    OutOfLine(Box::pin(work))
 }
 
-struct Apart<F>(Pin<Box<F>>);
+struct OutOfLine<F>(Pin<Box<F>>);
 
-impl<F: Future> Future for Apart<F> {
+impl<F: Future> Future for OutOfLine<F> {
     type Output = F::Output;
 
     #[inline(never)]

@@ -1,34 +1,36 @@
-//! What the page is told about the path that it shows.
+//! The lists, cards and blocks of a document, as the page receives them.
 
 use std::collections::BTreeMap;
 
-use hexcavate_scene::Control;
-use hexcavate_scene::ta::script::Action;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Span;
-use crate::Notice;
-
-/// Everything that the page shows for one path, but for its bytes.
-#[derive(Debug, Serialize, TS)]
-pub struct Document {
-    /// Spelt as the listings spell it.
-    pub path: String,
-    /// A short hash of the decoded bytes, for links. Archives and very large files have none.
-    pub hash: Option<String>,
-    pub facts: Vec<Fact>,
-    pub notices: Vec<Notice>,
-    /// None for a folder. The first is shown by default.
-    pub layers: Vec<LayerInfo>,
-    pub controls: Vec<Control>,
-    /// The link keys that it reads beside its controls', and what each is if a link lacks it.
-    pub defaults: BTreeMap<String, String>,
-    pub accepts: Option<Accepts>,
-    pub sections: Vec<Section>,
-    pub script: Option<ScriptPanel>,
-    pub view: View,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Span {
+    pub start: u64,
+    pub len: u64,
 }
+
+impl From<hexcavate_core::Span> for Span {
+    fn from(span: hexcavate_core::Span) -> Self {
+        Self { start: span.start, len: span.len }
+    }
+}
+
+impl From<Span> for hexcavate_core::Span {
+    fn from(span: Span) -> Self {
+        Self::new(span.start, span.len)
+    }
+}
+
+impl From<hexcavate_scene::ByteRange> for Span {
+    fn from(range: hexcavate_scene::ByteRange) -> Self {
+        hexcavate_core::Span::from(range).into()
+    }
+}
+
+
+
 
 /// The script that is running on a model.
 #[derive(Debug, Serialize, TS)]
@@ -37,6 +39,14 @@ pub struct ScriptPanel {
     pub actions: Vec<Action>,
     pub routines: Vec<String>,
     pub lines: Vec<CodeLine>,
+}
+
+/// A button, and the calls that it makes.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Action {
+    pub label: String,
+    /// As in a link, but without ticks.
+    pub calls: Vec<String>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -71,77 +81,9 @@ pub struct Fact {
     pub keys: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct LayerInfo {
-    pub is_big_endian: bool,
-    /// Whether it reads better as lines than as hex.
-    pub is_text: bool,
-    pub edited_as: Option<Editable>,
-    pub name: String,
-    pub about: String,
-    pub size: u64,
-}
 
-/// What a file's edits are filed under, which is the same by every way to it.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Editable {
-    /// The index of the source that stores it.
-    pub source: usize,
-    /// In that source, with archives spelt out.
-    pub path: String,
-    /// What it is stored under. A copy is not.
-    pub compression: Option<String>,
-    /// The archive or disc that holds it.
-    pub archive: Option<String>,
-    pub copy_name: String,
-}
 
-#[derive(Debug, Serialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase")]
-pub enum View {
-    Listing,
-    Model {
-        #[serde(with = "serde_bytes")]
-        #[ts(type = "Uint8Array<ArrayBuffer>")]
-        scene: Vec<u8>,
-        /// What each of its later parts holds.
-        parts: Vec<String>,
-    },
-    Catalogue {
-        shelves: Vec<Shelf>,
-    },
-    Code {
-        lines: Vec<CodeLine>,
-    },
-    Tree {
-        items: Vec<Item>,
-    },
-    Pictures {
-        sequences: Vec<Strip>,
-    },
-    Colours {
-        colours: Vec<Swatch>,
-    },
-    Text {
-        text: String,
-    },
-    Sound {
-        #[serde(with = "serde_bytes")]
-        #[ts(type = "Uint8Array<ArrayBuffer>")]
-        wav: Vec<u8>,
-    },
-    Bytes,
-}
 
-#[derive(Debug, Serialize, TS)]
-pub struct Part {
-    #[serde(with = "serde_bytes")]
-    #[ts(type = "Uint8Array<ArrayBuffer>")]
-    pub scene: Vec<u8>,
-    pub notices: Vec<Notice>,
-}
 
 #[derive(Debug, Serialize, TS)]
 pub struct Shelf {
@@ -163,7 +105,7 @@ pub struct Card {
 }
 
 impl Card {
-    pub(in crate::page) fn new(title: String, detail: String, place: Place) -> Self {
+    pub fn new(title: String, detail: String, place: Place) -> Self {
         let (figures, links) = (Vec::new(), Vec::new());
         Self { title, detail, place, picture: None, figures, warning: None, links }
     }
@@ -182,12 +124,6 @@ pub struct FileSpan {
     pub span: Span,
 }
 
-#[derive(Debug, Serialize, TS)]
-pub struct Strip {
-    pub name: String,
-    pub frames: usize,
-    pub span: Span,
-}
 
 #[derive(Debug, Serialize, TS)]
 pub struct Swatch {
@@ -204,13 +140,6 @@ pub struct Bitmap {
     pub rgba: Vec<u8>,
 }
 
-#[derive(Debug, Serialize, TS)]
-pub struct Frame {
-    pub bitmap: Bitmap,
-    pub anchor: [i32; 2],
-    pub seconds: f64,
-    pub span: Span,
-}
 
 /// A list in the inspector, such as the pieces or the textures.
 #[derive(Debug, Default, Serialize, TS)]
@@ -258,14 +187,21 @@ pub struct Place {
 }
 
 impl Place {
-    pub(in crate::page) fn of_file(path: &str) -> Self {
+    pub fn of_file(path: &str) -> Self {
         Self { path: path.to_owned(), keys: BTreeMap::new() }
     }
 
-    pub(in crate::page) fn of_bytes(path: &str, span: Span) -> Self {
+    pub fn of_bytes(path: &str, span: impl Into<Span>) -> Self {
+        let span = span.into();
         let keys = [("at", span.start), ("len", span.len)];
         let keys = keys.map(|(key, value)| (key.into(), value.to_string())).into();
         Self { keys, ..Self::of_file(path) }
+    }
+}
+
+impl Fact {
+    pub fn new(label: &str, value: impl ToString) -> Self {
+        Self { label: label.into(), value: value.to_string(), ..Self::default() }
     }
 }
 
@@ -290,14 +226,14 @@ pub struct Block {
     pub equations: Vec<String>,
     /// Labels and values.
     pub rows: Vec<(String, String)>,
-    pub pictures: Vec<Picture>,
+    pub pictures: Vec<Figure>,
     pub tints: Vec<Tint>,
     /// Long text, folded until it is wanted.
     pub code: String,
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct Picture {
+pub struct Figure {
     pub label: String,
     pub bitmap: Bitmap,
     pub span: Option<Span>,
@@ -310,16 +246,3 @@ pub struct Tint {
     pub rgba: [i16; 4],
 }
 
-/// What a thumbnail is made from.
-#[derive(Debug, Serialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase")]
-pub enum Preview {
-    Model {
-        #[serde(with = "serde_bytes")]
-        #[ts(type = "Uint8Array<ArrayBuffer>")]
-        scene: Vec<u8>,
-    },
-    Picture {
-        bitmap: Bitmap,
-    },
-}

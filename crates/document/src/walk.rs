@@ -106,7 +106,7 @@ impl Walk {
     }
 }
 
-pub(crate) async fn count_files(folder: &Entry) -> Result<u64> {
+pub async fn count_files(folder: &Entry) -> Result<u64> {
     let (mut walk, mut count) = (Walk::inside(folder, Descend::Folders), 0);
     while let Some(found) = walk.next().await {
         count += u64::from(!found?.entry.is_folder());

@@ -1,8 +1,13 @@
-use hexcavate_core::{Error, ErrorKind, Format, Result, Source, Warning, gx, j3d, oogl, ta};
-use hexcavate_vfs::{Entry, File};
+//! Parsing everything beneath a path, and assembling every level there.
+
+use hexcavate_core::{Error, ErrorKind, Format, Result, Source};
+use hexcavate_document::{Descend, Document, Kind, LevelEntry, Notice, Problem, Purpose, View, Walk};
+use hexcavate_scene::Options;
+use hexcavate_vfs::Entry;
 use serde::Serialize;
 
-use crate::{Descend, Explorer, Problem, StageReport, Walk};
+use crate::{Explorer, LEVEL, games, support};
+
 
 /// The verdict on one file. Its fields are the keys of `check --json`, which scripts rely on.
 #[derive(Debug, Default, Serialize)]
@@ -17,14 +22,30 @@ pub struct Checked {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
     #[serde(flatten)]
-    pub stage: Option<StageReport>,
+    pub stage: Option<LevelReport>,
 }
+
+/// Its fields are keys of `check --json`, which scripts rely on.
+#[derive(Debug, Default, Serialize)]
+pub struct LevelReport {
+    pub place: Option<&'static str>,
+    pub rooms: usize,
+    pub models: usize,
+    pub materials: usize,
+    /// With instances counted.
+    pub triangles: u64,
+    /// The instances that actors' records give.
+    pub actors: usize,
+    /// The actors and starts that have no model.
+    pub markers: usize,
+    pub warnings: Vec<String>,
+}
+
 
 /// Parses `top` and everything beneath it, nested archives too, and reports each file once.
 /// Paths are relative to `top`; if that is a file, its own path is its name. Stops early, with
 /// `Ok`, when `report` returns false. Gives what the folders' listings warned of.
-pub async fn check(
-    explorer: &Explorer,
+pub async fn check(explorer: &Explorer,
     top: &Entry,
     mut report: impl FnMut(Checked) -> bool,
 ) -> Result<Vec<String>> {
@@ -85,19 +106,15 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
         let container = layers.get(1).filter(|_| file.format.is_disc());
         let fault = container.and_then(|layer| layer.dissect().fault().cloned());
         fault.or_else(|| dissection.fault().cloned()).map_or(Ok(()), Err)?;
-        checked.problems.extend(warnings_of(&file)?.iter().map(|warning| Problem {
-            kind: "irregular",
-            message: warning.to_string(),
-            names: Vec::new(),
-            offset: Some(warning.offset),
-        }));
-        checked.problems.extend(explorer.problems(entry, file.format).await?);
+        let cx = explorer.context(entry.stored_path(), &Options::new(), Purpose::Check);
+        let notices = explorer.load_file(&file, &cx).await?.notices;
+        checked.problems.extend(notices.into_iter().filter_map(Notice::into_problem));
         Ok(())
     };
     match outcome.await.map_err(|error| entry.blame(error)) {
         Ok(()) => {}
         Err(error) if is_of_unread_kind(&error, entry, format) => {
-            if !matches!(format, Format::OtherArchive | Format::OtherMesh) {
+            if !format.id().starts_with("other-") {
                 format = Format::Unknown;
             }
             let message = format!("not read: {}", error.cause());
@@ -115,8 +132,8 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
 
 /// Whether the file is of a kind that we do not read, rather than a damaged one of ours.
 fn is_of_unread_kind(error: &Error, entry: &Entry, format: Format) -> bool {
-    // A GAF says what it is at its start, and a member's packing is its archive's affair.
-    let is_in_a_frame = format == Format::Gaf && error.offset() != Some(0);
+    // A file of many pictures says what it is at its start.
+    let is_in_a_frame = support(format).kind == Kind::Image && support(format).has_names && error.offset() != Some(0);
     // A disc that cannot be opened leaves a whole game unchecked.
     error.kind() == ErrorKind::Unsupported
         && !format.is_disc()
@@ -124,28 +141,44 @@ fn is_of_unread_kind(error: &Error, entry: &Entry, format: Format) -> bool {
         && !is_in_a_frame
 }
 
-/// What its parser read past, which a dissection does not keep.
-fn warnings_of(file: &File) -> Result<Vec<Warning>> {
-    Ok(match file.format {
-        Format::ThreeDo => file.parse(ta::Model::parse)?.warnings,
-        Format::Cob => file.parse(ta::Script::parse)?.warnings,
-        Format::Tdf => file.parse(ta::Tdf::parse)?.warnings,
-        Format::Pcx => file.parse(ta::Pcx::parse)?.warnings,
-        Format::Tnt => file.parse(ta::Map::parse_tnt)?.warnings,
-        Format::Sct => file.parse(ta::Map::parse_sct)?.warnings,
-        Format::Wav => file.parse(hexcavate_core::Wav::parse)?.warnings,
-        Format::Bmd | Format::Bdl => file.parse(j3d::Model::parse)?.warnings,
-        Format::Bmt => file.parse(j3d::MaterialSet::parse)?.warnings,
-        Format::Bti => file.parse(gx::Texture::parse_bti)?.warnings,
-        format if crate::j3d::is_animation(format) => file.parse(j3d::Animation::parse)?.warnings,
-        format if format.is_oogl() => {
-            oogl::Document::read(&*file.contents, oogl::Expected::by_name(file.name()))?.warnings
-        }
-        _ => Vec::new(),
-    })
-}
 
 /// Unpacks every chunk, which a parser that wants only some of the bytes does not.
 fn read_through(source: &dyn Source) -> Result<()> {
     source.blocks().try_for_each(|block| block.map(drop))
+}
+
+/// Assembles each level below `root`, with all its rooms, until `report` returns false. Paths are
+/// relative to `root`.
+pub async fn check_levels(explorer: &Explorer, root: &str, mut report: impl FnMut(Checked) -> bool) {
+    for game in games() {
+        let cx = explorer.context(root, &Options::new(), Purpose::Check);
+        for level in game.levels(&cx).await.unwrap_or_default() {
+            let path = level.path.get(root.len()..).unwrap_or(&level.path).trim_start_matches('/').into();
+            let (stage, error) = match assemble(explorer, level).await {
+                Ok(stage) => (stage, None),
+                Err(error) => (None, Some(error.to_string())),
+            };
+            let ok = error.is_none();
+            if !report(Checked { path, format: LEVEL, ok, error, stage, ..Checked::default() }) {
+                return;
+            }
+        }
+    }
+}
+
+async fn assemble(explorer: &Explorer, level: LevelEntry) -> Result<Option<LevelReport>> {
+    let cx = explorer.context(&level.path, &Options::new(), Purpose::Check);
+    let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await? else {
+        return Ok(None);
+    };
+    Ok(Some(LevelReport {
+        place: level.title,
+        rooms: level.rooms,
+        models: scene.models.len(),
+        materials: scene.models.iter().map(|model| model.materials.len()).sum(),
+        triangles: scene.triangle_count(),
+        actors: scene.instances.iter().filter(|instance| instance.origin.is_some()).count(),
+        markers: scene.level().map_or(0, |level| level.markers.len()),
+        warnings: notices.into_iter().map(|notice| notice.text).collect(),
+    }))
 }

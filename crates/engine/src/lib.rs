@@ -1,62 +1,100 @@
 //! Internal to Hexcavate: the verbs that the page and the command line both call.
 
-mod apart;
-mod asset;
 mod check;
 mod export;
+mod families;
 mod info;
-mod j3d;
-mod media;
-mod oogl;
-pub mod page;
-mod picture;
-mod ta;
-mod tp;
-mod walk;
+pub mod search;
+
+use std::ops::Deref;
+use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Layer, Result};
+use hexcavate_document::{
+    Context, Document, Fetch, Purpose, Sources, View, ready,
+};
+use hexcavate_scene::Options;
+use hexcavate_vfs::{File, Mount, Rules, Tree};
+
+pub use check::{Checked, LevelReport, check, check_levels};
+pub use export::Exported;
+pub use families::{ANIMATORS, FAMILIES, games, keys, kind, support};
+
+/// The format that a level is said to have.
+const LEVEL: &str = "stage";
+
+/// The open sources, and every family to read them with.
+pub struct Explorer(pub Sources);
+
+impl Deref for Explorer {
+    type Target = Sources;
+
+    fn deref(&self) -> &Sources {
+        &self.0
+    }
+}
+
+/// Splits a path on disk into a mount, and a path inside that.
 #[cfg(not(target_arch = "wasm32"))]
-pub use hexcavate_render::{Error as RenderError, Snapshot, snapshot};
-pub use hexcavate_scene::{ControlKind, Options, Scene, png, viewer::Camera};
-pub use hexcavate_vfs as vfs;
-use hexcavate_vfs::{Entry, File, Mount, Tree};
-
-use apart::apart;
-pub use asset::{Asset, Content, Level, Notice};
-pub use check::{Checked, check};
-pub use export::{Exported, is_exportable};
-pub use info::Info;
-pub use ta::problems::Problem;
-pub use tp::StageReport;
-pub use walk::{Descend, Found, Walk};
-
-/// The sources that are open, and what has been learnt about them.
-pub struct Explorer {
-    tree: Tree,
-    ta: ta::Cache,
-    j3d: j3d::Cache,
+pub fn locate(path: &std::path::Path) -> Result<(Mount, String)> {
+    let landmarks = hexcavate_vfs::disk::Landmarks {
+        marks_top: |name, is_folder| games().any(|game| game.marks_top(name, is_folder)),
+        is_part: |folder| games().any(|game| game.is_part(folder)),
+    };
+    hexcavate_vfs::disk::locate(path, &landmarks)
 }
 
 impl Explorer {
+    /// In a program that has all its code.
     pub async fn mount(mounts: Vec<Mount>) -> Result<Self> {
-        Ok(Self::over(Tree::new(mounts).await?))
+        Self::mount_fetching(mounts, Rc::new(|_| ready(()))).await
     }
 
-    pub fn over(tree: Tree) -> Self {
-        Self { tree, ta: ta::Cache::default(), j3d: j3d::Cache::default() }
+    pub async fn mount_fetching(mounts: Vec<Mount>, fetch: Fetch) -> Result<Self> {
+        let (merges, of_format) = (games().filter_map(|game| game.precedence()).collect(), fetch.clone());
+        let prepare = Box::new(move |format| of_format(families::find(format).0.name));
+        Ok(Self(Sources::new(Tree::new(mounts, Rules { merges, prepare }).await?, fetch)))
     }
 
-    /// Over the same tree, with nothing yet learnt from its files.
-    fn afresh(&self) -> Self {
-        Self::over(self.tree.clone())
+    pub fn context(&self, path: &str, options: &Options, purpose: Purpose) -> Context {
+        Context::new(self, path, options, purpose)
     }
 
-    pub async fn find(&self, path: &str) -> Result<Entry> {
-        self.tree.find(path).await
+    /// Opens the file at the context's path, with whatever it needs from the files around it.
+    pub async fn load(&self, cx: &Context) -> Result<Document> {
+        self.load_file(&self.open(&cx.path).await?, cx).await
     }
 
-    pub async fn open(&self, path: &str) -> Result<File> {
-        self.find(path).await?.open().await
+    pub async fn load_file(&self, file: &File, cx: &Context) -> Result<Document> {
+        let opened = support(file.format).handler.open(file, cx).await;
+        opened.map_err(|error| file.entry.blame(error))
+    }
+
+    /// The first part of the level at the context's path, if there is one.
+    pub async fn open_level(&self, cx: &Context) -> Result<Option<Document>> {
+        let entry = self.find(&cx.path).await?;
+        for game in games() {
+            if let Some(level) = game.open_level(&entry, cx).await? {
+                return Ok(Some(level));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A level with all its parts, or else a file. `None` for any other folder.
+    pub async fn load_whole(&self, cx: &Context) -> Result<Option<Document>> {
+        let Some(mut level) = self.open_level(cx).await? else {
+            let is_file = !self.find(&cx.path).await?.is_folder();
+            return if is_file { self.load(cx).await.map(Some) } else { Ok(None) };
+        };
+        if let (View::Scene(scene), Some(later)) = (&mut level.view, level.later.take()) {
+            for index in 0..later.names().len() {
+                let (part, notices) = later.part(index).await?;
+                scene.append(part);
+                level.notices.extend(notices);
+            }
+        }
+        Ok(Some(level))
     }
 
     /// One layer of a file. A file that is stored as it reads has the same bytes in both.
@@ -78,20 +116,4 @@ impl Explorer {
             }
         }
     }
-
-    /// `path` as the listings spell it.
-    async fn spelling(&self, path: &str) -> Result<String> {
-        let way = self.tree.walk(path).await?;
-        Ok(way.iter().fold(String::new(), |path, step| vfs::join(&path, step.entry.name())))
-    }
-
-    /// The folders and archives that `path` lies in, the nearest first. Whatever a file refers
-    /// to is looked for in these.
-    async fn surroundings(&self, path: &str) -> Result<Vec<Entry>> {
-        Ok(self.tree.walk(path).await?.into_iter().rev().skip(1).map(|step| step.entry).collect())
-    }
-}
-
-fn scene_error(error: &hexcavate_scene::Error) -> Error {
-    Error::new(ErrorKind::Limit, error.to_string())
 }

@@ -6,8 +6,8 @@ use hexcavate_core::gx::{Blend, Material};
 
 use super::canvas::Canvas;
 use super::looks::Finish;
-use crate::gx::{average_texels, blended, is_ramp, passes, tev, texture_of, unit};
-use crate::{Mesh, Model};
+use hexcavate_scene::gx::{average_texels, blended, is_ramp, passes, tev, texture_of, unit};
+use hexcavate_scene::{Mesh, Model};
 
 /// Less than this is lost in a byte.
 const STEP: f32 = 1.0 / 255.0;
@@ -33,7 +33,7 @@ struct Bench<'a> {
 impl<'a> Approximation<'a> {
     pub fn of(
         model: &'a Model,
-        material: &crate::Material,
+        material: &hexcavate_scene::Material,
         state: &Material,
         meshes: &[&Mesh],
     ) -> Self {
@@ -89,7 +89,7 @@ impl<'a> Approximation<'a> {
             *least = if is_binary { 0.5 } else { *least };
         }
         let finish = Finish {
-            color: if picture.is_some() { Vec4::ONE } else { full },
+            colour: if picture.is_some() { Vec4::ONE } else { full },
             picture,
             clamps: canvas.as_ref().is_some_and(|canvas| canvas.is_window),
             is_blended,
@@ -162,15 +162,15 @@ impl<'a> Bench<'a> {
 
 /// About how brightly a material is lit where it stands. A lamp on the camera does not count.
 fn light_level(model: &Model, state: &Material) -> f32 {
-    let brightest = |color| unit(color).truncate().max_element();
+    let brightest = |colour| unit(colour).truncate().max_element();
     let chosen = state.program.channels.first().map_or(0, |channel| channel[0].lights);
     let lights = model.lighting.lights.iter().zip(0..8).filter(|it| chosen >> it.1 & 1 == 1);
-    let lights = lights.filter(|it| !it.0.follows_camera).map(|it| brightest(it.0.color));
+    let lights = lights.filter(|it| !it.0.follows_camera).map(|it| brightest(it.0.colour));
     (brightest(state.ambient_colours[0]) + lights.fold(0.0, f32::max) / 2.0).min(1.0)
 }
 
-fn bytes(color: Vec4) -> [u8; 4] {
-    (color * 255.0).round().to_array().map(|part| part as u8)
+fn bytes(colour: Vec4) -> [u8; 4] {
+    (colour * 255.0).round().to_array().map(|part| part as u8)
 }
 
 /// Whether what is behind counts. Logic ops are taken as copies.

@@ -11,7 +11,9 @@ use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Extras, Index};
 
-use crate::{Error, Result, Transform};
+use hexcavate_core::ErrorKind;
+use hexcavate_scene::limits::require;
+use hexcavate_scene::{Error, Result, Transform};
 
 /// Each material's picture is worked out anew, so many materials multiply one large texture.
 pub(crate) const MOST_PIXELS: u64 = 1 << 28;
@@ -81,14 +83,13 @@ impl File {
         rgba: Vec<u8>,
     ) -> Result<Index<json::Image>> {
         self.pixels += rgba.len() as u64 / 4;
-        if self.pixels > MOST_PIXELS {
-            return Err(Error::TooManyPictures);
-        }
+        require(self.pixels <= MOST_PIXELS, || {
+ format!("the materials' pictures are over the limit of {MOST_PIXELS} pixels") })?;
         let key = (size, BuildHasherDefault::<DefaultHasher>::default().hash_one(&rgba));
         if let Some(&image) = self.images.get(&key) {
             return Ok(image);
         }
-        let buffer_view = Some(self.view(&crate::texture::png(size, &rgba), None));
+        let buffer_view = Some(self.view(&hexcavate_scene::png(size, &rgba), None));
         self.check_size()?;
         let image = self.root.push(json::Image {
             buffer_view,
@@ -120,7 +121,7 @@ impl File {
     pub fn check_size(&self) -> Result<()> {
         // What describes an accessor takes more room in memory than in the file.
         let size = self.buffer.len() + 256 * self.root.accessors.len();
-        if size > MOST_BYTES { Err(Error::TooLargeToExport) } else { Ok(()) }
+        require(size <= MOST_BYTES, || format!("the scene is over the limit of {} MiB for a GLB", MOST_BYTES >> 20))
     }
 
     pub fn finish(mut self, nodes: Vec<Index<json::Node>>) -> Result<Vec<u8>> {
@@ -136,7 +137,7 @@ impl File {
         if !self.buffer.is_empty() {
             self.root.push(json::Buffer { byte_length, name, uri: None, extensions: None, extras });
         }
-        let mut text = self.root.to_vec().map_err(|_| Error::TooLargeToExport)?;
+        let mut text = self.root.to_vec().map_err(|cause| Error::new(ErrorKind::Limit, cause.to_string()))?;
         drop(self.root);
         text.resize(text.len().next_multiple_of(4), b' ');
         let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();

@@ -11,8 +11,8 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::looks::Look;
 use super::{File, plot};
-use crate::viewer::Settings;
-use crate::{
+use hexcavate_viewer::Settings;
+use hexcavate_scene::{
     Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Result, Scene, Shape, Topology,
 };
 
@@ -32,7 +32,7 @@ pub(super) struct Part {
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
     /// Linear.
-    pub colors: Vec<[f32; 4]>,
+    pub colours: Vec<[f32; 4]>,
     pub joints: Vec<[u16; 4]>,
     pub weights: Vec<[f32; 4]>,
     pub indices: Vec<u32>,
@@ -58,10 +58,10 @@ impl Geometry {
         options: &Options,
     ) -> Result<Self> {
         let model = &scene.models[index];
-        // In a world, no model is the one that the options' indices refer to.
-        let index = if scene.world.is_some() { usize::MAX } else { index };
+        // In a level, no model is the one that the options' indices refer to.
+        let index = if scene.level().is_some() { usize::MAX } else { index };
         // What a script hides is kept, since it may show it later.
-        let all_shown = scene.performer.as_ref().map(|_| {
+        let all_shown = scene.script().map(|_| {
             let shapes = model.shapes.iter().map(|it| Shape { visible: true, ..it.clone() });
             Model {
                 shapes: shapes.collect(),
@@ -207,7 +207,7 @@ fn parts(
                     let uv = mesh.warps.get(vertex).map_or(uv, |&warp| unwarped(uv, warp));
                     part.uvs.push(picture_from_uv.transform_point2(uv));
                 }
-                part.colors.extend(look.tint(mesh.colors[0].get(vertex)));
+                part.colours.extend(look.tint(mesh.colours[0].get(vertex)));
                 if matches!(layout, Layout::Skinned(_)) {
                     let (joints, weights) = influences(model, binding);
                     part.joints.push(joints);
@@ -262,7 +262,7 @@ impl Part {
         self.positions.append(&mut other.positions);
         self.normals.append(&mut other.normals);
         self.uvs.append(&mut other.uvs);
-        self.colors.append(&mut other.colors);
+        self.colours.append(&mut other.colours);
     }
 
     /// It must have a vertex.
@@ -281,7 +281,7 @@ impl Part {
             (Semantic::Positions, bytemuck::cast_slice(&self.positions), (F32, Type::Vec3)),
             (Semantic::Normals, bytemuck::cast_slice(&self.normals), (F32, Type::Vec3)),
             (Semantic::TexCoords(0), bytemuck::cast_slice(&self.uvs), (F32, Type::Vec2)),
-            (Semantic::Colors(0), bytemuck::cast_slice(&self.colors), (F32, Type::Vec4)),
+            (Semantic::Colors(0), bytemuck::cast_slice(&self.colours), (F32, Type::Vec4)),
             (Semantic::Joints(0), bytemuck::cast_slice(&self.joints), (U16, Type::Vec4)),
             (Semantic::Weights(0), bytemuck::cast_slice(&self.weights), (F32, Type::Vec4)),
         ];

@@ -1,4 +1,4 @@
-//! A scene as binary glTF.
+//! Internal to Hexcavate: a scene as binary glTF.
 
 mod approximation;
 mod canvas;
@@ -12,25 +12,22 @@ mod script;
 
 use glam::Vec3;
 
-use crate::viewer::{FIELD_OF_VIEW, Settings};
-use crate::{Channel, Cue, DrawList, Options, Result, Scene};
+use hexcavate_scene::limits::Budget;
+use hexcavate_viewer::Settings;
+use hexcavate_scene::{DrawList, FrameInput, Options, Result, Scene, Subject};
 use file::File;
 use geometry::Geometry;
 use motion::{Take, Writer};
 use nodes::Placed;
 
-pub(crate) use file::{MOST_BYTES, MOST_PIXELS};
-pub use motion::Budget;
-pub(crate) use motion::{MOST_CHANNELS, MOST_SAMPLES};
-
 /// Materials are as the clips have them at their start. A model is at rest, a unit as its script
-/// has it after one tick, and a world at its first frame.
-pub fn export(mut scene: Scene, options: &Options, metres_per_unit: f32) -> Result<Vec<u8>> {
+/// has it after one tick, and a level at its first frame.
+pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
     bring_to_start(&mut scene, options);
     let mut budget = Budget::default();
     let mut takes = Vec::new();
-    if let Some(performer) = &mut scene.performer {
-        takes = script::record(&mut budget, performer, &mut scene.models[0], options)?;
+    if let Subject::Scripted(script) = &mut scene.subject {
+        takes = script::record(&mut budget, script, &mut scene.models[0], options)?;
         takes.retain(|take| take.moves(&scene.models[0]));
     }
     let blinking = script::blinking_pieces(&scene, &takes);
@@ -53,14 +50,14 @@ pub fn export(mut scene: Scene, options: &Options, metres_per_unit: f32) -> Resu
         placed[index].push(Placed::add(&mut file, model, instance, geometry, &blinking));
         file.check_size()?;
     }
-    let roots = nodes::scaled_roots(&mut file, placed.iter().flatten(), metres_per_unit);
+    let roots = nodes::scaled_roots(&mut file, placed.iter().flatten(), scene.metres_per_unit);
 
     let mut writer = Writer::default();
     takes.iter().for_each(|take| writer.add(&mut file, take, &placed[0]));
-    for clip in &scene.clips {
+    for clip in &mut scene.clips {
         let (model, placed) =
             (&mut scene.models[clip.model as usize], &placed[clip.model as usize]);
-        if !placed.is_empty() && clip.channels.iter().any(|it| matches!(it, Channel::Node { .. })) {
+        if !placed.is_empty() && clip.moves_nodes {
             budget.spend(model.nodes.len(), clip.duration as u32, placed.len())?;
             writer.add(&mut file, &Take::of_clip(clip, model), placed);
             file.check_size()?;
@@ -71,14 +68,15 @@ pub fn export(mut scene: Scene, options: &Options, metres_per_unit: f32) -> Resu
 
 fn bring_to_start(scene: &mut Scene, options: &Options) {
     scene.configure(options);
-    for clip in &scene.clips {
+    let is_at_rest = scene.level().is_none();
+    for clip in &mut scene.clips {
         let model = &mut scene.models[clip.model as usize];
-        let rest = scene.world.is_none().then(|| model.nodes.clone());
+        let rest = is_at_rest.then(|| model.nodes.clone());
         clip.apply(0.0, model);
         if let Some(rest) = rest {
             model.nodes = rest;
         }
     }
-    let eye = scene.world.as_ref().and_then(|world| world.start).map_or(Vec3::ZERO, |it| it[0]);
-    scene.direct(Cue { eye, fov: FIELD_OF_VIEW, aspect: 1.0, frame: 0.0 });
+    let eye = scene.level().and_then(|level| level.start).map_or(Vec3::ZERO, |it| it[0]);
+    scene.apply_rules(FrameInput { eye, ..FrameInput::at(0.0) });
 }

@@ -11,8 +11,8 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::File;
 use super::approximation::Approximation;
-use crate::gx::unit;
-use crate::{Filter, Mesh, Model, Result, Shading, Texture, Wrap};
+use hexcavate_scene::gx::unit;
+use hexcavate_scene::{Filter, Mesh, Model, Result, Shading, Texture, Wrap};
 
 pub(super) struct Look {
     pub material: Index<json::Material>,
@@ -27,7 +27,7 @@ pub(super) struct Look {
 #[derive(Default)]
 pub(super) struct Finish<'a> {
     pub name: &'a str,
-    pub color: Vec4,
+    pub colour: Vec4,
     pub picture: Option<(&'a Texture, [u32; 2], Vec<u8>)>,
     /// Whether the picture must not wrap as its texture does.
     pub clamps: bool,
@@ -37,11 +37,11 @@ pub(super) struct Finish<'a> {
     pub is_unlit: bool,
 }
 
-pub(super) fn linear(color: Vec4) -> [f32; 4] {
-    let color = Vec4::select(color.is_nan_mask(), Vec4::ONE, color).clamp(Vec4::ZERO, Vec4::ONE);
+pub(super) fn linear(colour: Vec4) -> [f32; 4] {
+    let colour = Vec4::select(colour.is_nan_mask(), Vec4::ONE, colour).clamp(Vec4::ZERO, Vec4::ONE);
     let decode =
         |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
-    color.truncate().map(decode).min(Vec3::ONE).extend(color.w).into()
+    colour.truncate().map(decode).min(Vec3::ONE).extend(colour.w).into()
 }
 
 /// A texture with its first frame.
@@ -66,11 +66,11 @@ impl Look {
         }
         let Approximation { finish, mapping, gain, glows } = match &material.shading {
             Shading::Gx(state) => Approximation::of(model, material, state, meshes),
-            &Shading::Basic { color: [red, green, blue], texture } => {
+            &Shading::Basic { colour: [red, green, blue], texture } => {
                 let picture = texture.and_then(|index| picture(model, index as usize));
                 let has_holes = picture.iter().any(|it| it.2.chunks(4).any(|texel| texel[3] < 128));
-                let (color, cutoff) = (unit([red, green, blue, 255]), has_holes.then_some(0.5));
-                let finish = Finish { color, picture, cutoff, ..Finish::default() };
+                let (colour, cutoff) = (unit([red, green, blue, 255]), has_holes.then_some(0.5));
+                let finish = Finish { colour, picture, cutoff, ..Finish::default() };
                 let mapping = (0, Affine2::IDENTITY);
                 Approximation { finish, mapping, gain: Vec4::ZERO, glows: false }
             }
@@ -81,12 +81,12 @@ impl Look {
         Ok(Some(Self { material, mapping, shows_backs_only: !sides[0], gain, glows }))
     }
 
-    pub fn tint(&self, color: Option<&[u8; 4]>) -> Option<[f32; 4]> {
-        let color = unit(*color.filter(|_| self.gain != Vec4::ZERO)?);
-        let color = Vec4::select(self.gain.cmpeq(Vec4::ZERO), Vec4::ONE, color * self.gain);
+    pub fn tint(&self, colour: Option<&[u8; 4]>) -> Option<[f32; 4]> {
+        let colour = unit(*colour.filter(|_| self.gain != Vec4::ZERO)?);
+        let colour = Vec4::select(self.gain.cmpeq(Vec4::ZERO), Vec4::ONE, colour * self.gain);
         // Dim light adds little, where dim paint would cover.
-        let level = if self.glows { color.truncate().max_element().clamp(1e-3, 1.0) } else { 1.0 };
-        Some(linear((color / level).with_w(color.w * level)))
+        let level = if self.glows { colour.truncate().max_element().clamp(1e-3, 1.0) } else { 1.0 };
+        Some(linear((colour / level).with_w(colour.w * level)))
     }
 }
 
@@ -124,7 +124,7 @@ impl Finish<'_> {
             None => {}
         }
         let surface = &mut material.pbr_metallic_roughness;
-        surface.base_color_factor = PbrBaseColorFactor(linear(self.color));
+        surface.base_color_factor = PbrBaseColorFactor(linear(self.colour));
         surface.metallic_factor = StrengthFactor(0.0);
         if let Some((texture, size, rgba)) = self.picture {
             surface.base_color_texture = Some(json::texture::Info {

@@ -10,12 +10,7 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::File;
 use super::nodes::{Placed, locals};
-use crate::{Clip, Error, Model, Result, TICKS_PER_SECOND, Transform};
-
-/// Frames times nodes, over all of a file's animations. Each takes about 90 bytes.
-pub(crate) const MOST_SAMPLES: usize = 8_000_000;
-/// Three for each node of each animation. Each takes about 1.4 KB.
-pub(crate) const MOST_CHANNELS: usize = 450_000;
+use hexcavate_scene::{Clip, Model, TICKS_PER_SECOND, Transform};
 
 type Reading = fn(&Transform) -> Vec4;
 
@@ -24,26 +19,6 @@ const PARTS: [(Property, Reading); 3] = [
     (Property::Rotation, |it| it.rotation.into()),
     (Property::Scale, |it| it.scale.extend(0.0)),
 ];
-
-/// What a file's animations have used of its limits.
-#[derive(Default)]
-pub struct Budget {
-    samples: usize,
-    channels: usize,
-}
-
-impl Budget {
-    /// For one animation, of frames 0 to `last`.
-    pub fn spend(&mut self, nodes: usize, last: u32, instances: usize) -> Result<()> {
-        self.samples = self.samples.saturating_add((last as usize + 1).saturating_mul(nodes));
-        self.channels = self.channels.saturating_add((3 * nodes).saturating_mul(instances));
-        match (self.samples > MOST_SAMPLES, self.channels > MOST_CHANNELS) {
-            (true, _) => Err(Error::TooMuchMotion),
-            (_, true) => Err(Error::TooManyChannels),
-            _ => Ok(()),
-        }
-    }
-}
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Sample {
@@ -77,11 +52,12 @@ pub(super) fn record(
 }
 
 impl Take {
-    pub fn of_clip(clip: &Clip, model: &mut Model) -> Self {
+    pub fn of_clip(clip: &mut Clip, model: &mut Model) -> Self {
         let name = clip.name.rsplit('/').next().unwrap_or("");
         let name = name.rsplit_once('.').map_or(name, |it| it.0).to_owned();
-        let pose = |frame, model: &mut Model| clip.apply(frame as f32, model);
-        Self { name, samples: record(model, clip.duration as u32, false, pose) }
+        let last = clip.duration as u32;
+ let pose = |frame, model: &mut Model| clip.apply(frame as f32, model);
+        Self { name, samples: record(model, last, false, pose) }
     }
 
     /// Whether it ever differs from the model as that stands.

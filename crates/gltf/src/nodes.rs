@@ -6,7 +6,7 @@ use glam::{Mat4, Quat, Vec3};
 use gltf_json::{self as json, Index};
 
 use super::{File, Geometry};
-use crate::{Inherit, Instance, Model, Transform};
+use hexcavate_scene::{Inherit, Instance, Model, Transform};
 
 pub(super) struct Placed {
     root: Index<json::Node>,

@@ -9,10 +9,10 @@ use gltf_json::mesh::Primitive;
 use super::File;
 use super::geometry::Part;
 use super::looks::{Finish, linear, picture};
-use crate::gx::unit;
-use crate::plot::{Apply, Figure, Mapping, Projected, Style};
-use crate::viewer::{Camera, PlotView, Settings};
-use crate::{Model, Options, Result, Topology};
+use hexcavate_scene::gx::unit;
+use hexcavate_scene::plot::{Apply, Figure, Mapping, Projected, Style};
+use hexcavate_viewer::{CAM, Camera, PlotView, Settings};
+use hexcavate_scene::{Model, Options, Result, Topology};
 
 /// For what has no colour. Geomview's white would be lost on a white page.
 const PLAIN: Vec3 = Vec3::splat(0.8);
@@ -32,7 +32,7 @@ pub(super) fn primitives(
     view.show(model, options, settings.hidden_nodes());
     view.set_turn(
         plot,
-        options.get("cam").map_or("", String::as_str).split(',').skip(Camera::ITEMS),
+        CAM.text(options).unwrap_or("").split(',').skip(Camera::ITEMS),
     );
     view.refresh(plot);
     plot.check_size(|style| settings.look.edges.unwrap_or(style.edges && !style.faces), |_| false)?;
@@ -64,7 +64,7 @@ pub(super) fn primitives(
             if let Entry::Vacant(entry) = materials.entry(key) {
                 let finish = Finish {
                     name: if is_surface { "faces" } else { "lines" },
-                    color: Vec4::ONE,
+                    colour: Vec4::ONE,
                     picture: mapping.and_then(|it| picture(model, it.texture as usize)),
                     is_blended: look.transparent.unwrap_or(style.transparent),
                     is_two_sided: !style.culls_backs,
@@ -99,20 +99,20 @@ struct Shown<'a> {
 
 impl Shown<'_> {
     fn own_color(&self, vertex: u32, face: u32) -> Option<Vec4> {
-        self.figure.color(0, vertex, Some(face), self.is_smooth).map(unit)
+        self.figure.colour(0, vertex, Some(face), self.is_smooth).map(unit)
     }
 
     fn face_color(&self, vertex: u32, face: u32, mapping: Option<Mapping>) -> Vec4 {
         let (style, own) = (self.style, self.own_color(vertex, face));
         let alpha = own.filter(|_| !style.forces_alpha).map_or(style.alpha, |own| own.w);
-        let (own, styled) = (own.map(Vec4::truncate), style.colors[0]);
-        let color = if style.forces_color { styled.or(own) } else { own.or(styled) };
-        let color = match mapping.map(|mapping| mapping.apply) {
-            None => color.unwrap_or(PLAIN),
-            Some(Apply::Modulate) => color.unwrap_or(Vec3::ONE),
+        let (own, styled) = (own.map(Vec4::truncate), style.colours[0]);
+        let colour = if style.forces_color { styled.or(own) } else { own.or(styled) };
+        let colour = match mapping.map(|mapping| mapping.apply) {
+            None => colour.unwrap_or(PLAIN),
+            Some(Apply::Modulate) => colour.unwrap_or(Vec3::ONE),
             Some(_) => Vec3::ONE,
         };
-        color.extend(alpha)
+        colour.extend(alpha)
     }
 
     fn faces(&self, normals: &[Vec3], mapping: Option<Mapping>, is_mirrored: bool) -> Part {
@@ -128,17 +128,17 @@ impl Shown<'_> {
             };
             let facing = (b - a).cross(c - a);
             for (vertex, position) in triangle.corners.into_iter().zip([a, b, c]) {
-                let color = self.face_color(vertex, triangle.face, mapping);
+                let colour = self.face_color(vertex, triangle.face, mapping);
                 // A surface with only one side has no normals that suit all its faces.
                 let normal = normals.get(vertex as usize).map(|&it| it * it.dot(facing).signum());
                 let place = &mut places[vertex as usize];
-                place.take_if(|it: &mut (u32, _)| it.1 != (color, normal));
+                place.take_if(|it: &mut (u32, _)| it.1 != (colour, normal));
                 let (place, _) = *place.get_or_insert_with(|| {
                     part.positions.push(position);
                     part.normals.extend(normal);
-                    part.colors.push(linear(color));
+                    part.colours.push(linear(colour));
                     part.uvs.extend(mapping.map(|it| it.place(self.figure.uvs[vertex as usize])));
-                    (part.positions.len() as u32 - 1, (color, normal))
+                    (part.positions.len() as u32 - 1, (colour, normal))
                 });
                 part.indices.push(place);
             }
@@ -160,7 +160,7 @@ impl Shown<'_> {
                 let own = own.and_then(|face| self.own_color(vertex, face));
                 part.indices.push(part.positions.len() as u32);
                 part.positions.push(position);
-                part.colors
+                part.colours
                     .push(linear(own.unwrap_or(style.edge_color.unwrap_or(PLAIN).extend(1.0))));
             }
         }

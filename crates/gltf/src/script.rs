@@ -1,76 +1,46 @@
-//! A unit's script, baked into an animation for each of its actions.
+//! A script, baked into an animation for each of its recordings.
 
 use std::collections::BTreeSet;
 
-use super::motion::{self, Budget, Sample, Take};
-use crate::ta::script::{Call, LAST_TICK, Performer};
-use crate::{Model, Options, Result, Scene};
+use hexcavate_scene::limits::Budget;
+use hexcavate_scene::{Driver, FrameInput, Model, Options, Recording, Result, Scene, Trim};
 
-/// The ticks that a unit is given to finish what came before an action.
-const PAUSE: u32 = 150;
-const LONGEST: u32 = 450;
+use super::motion::{self, Sample, Take};
+
 /// A stretch must repeat for this many ticks to count as a cycle.
 const PROOF: usize = 150;
 
-/// Each action that shows only after another, and that other.
-const SEQUELS: [(&str, &str); 4] = [
-    ("Stop", "Walk"),
-    ("Activate", "Deactivate"),
-    ("Deactivate", "Activate"),
-    ("Stop building", "Build"),
-];
+fn seek(script: &mut Driver, frame: u32, model: &mut Model) {
+    script.animate(FrameInput::at(frame.into()), std::slice::from_mut(model), &mut []);
+}
 
 /// Leaves the model as it is after the first tick.
 pub(super) fn record(
     budget: &mut Budget,
-    performer: &mut Performer,
+    script: &mut Driver,
     model: &mut Model,
     options: &Options,
 ) -> Result<Vec<Take>> {
-    let actions = performer.program.actions();
-    let calls_of = |label: &str, tick: u32| {
-        let calls = actions.iter().filter(|it| it.label == label).flat_map(|it| &it.calls);
-        calls.map(|call| format!("{tick}:{call},")).collect::<String>()
-    };
-    // Each has a name, its calls, and its first and last tick.
-    let mut plans = vec![("Create", String::new(), 0, LONGEST)];
-    for label in actions.iter().map(|action| action.label.as_str()) {
-        let before = SEQUELS.iter().find(|it| it.0 == label).map(|it| calls_of(it.1, PAUSE));
-        let start = if before.is_some() { 3 * PAUSE } else { PAUSE };
-        let calls = before.unwrap_or_default() + &calls_of(label, start + 1);
-        plans.push((label, calls, start, start + LONGEST));
-    }
-    if let Some(text) = options.get("calls")
-        && let calls = Call::parse_all(text)
-        && let (Some(first), Some(last)) = (calls.first(), calls.last())
-    {
-        let ends = [first.tick.saturating_sub(1), last.tick.saturating_add(LONGEST)];
-        let [first, last] = ends.map(|tick| tick.min(LAST_TICK as u32));
-        plans.push(("Calls", text.clone(), first, last));
-    }
-
     let mut takes = Vec::new();
-    for (name, calls, first, last) in plans {
-        performer.configure(&Options::from([("calls".into(), calls)]));
-        let pose =
-            |frame: u32, model: &mut Model| _ = performer.seek((first + frame).into(), model);
+    for Recording { name, options, frames, holds_shapes, trim } in script.recordings(options) {
+        let (first, last) = frames.into_inner();
+        script.configure(&options);
         budget.spend(model.nodes.len(), last - first, 1)?;
+        let pose = |frame, model: &mut Model| seek(script, first + frame, model);
         let mut samples = motion::record(model, last - first, true, pose);
-        // Debris is the game's to throw. Without that, the pieces would only vanish.
-        if let ("Die", [first, rest @ ..]) = (name, &mut samples[..]) {
+        if let (true, [first, rest @ ..]) = (holds_shapes, &mut samples[..]) {
             rest.iter_mut().for_each(|sample| sample.shown.clone_from(&first.shown));
         }
-        if let Some((start, period)) = cycle(&samples).filter(|_| name != "Calls") {
+        if let Some((start, period)) = cycle(&samples).filter(|_| trim != Trim::Whole) {
             samples.truncate(start + period + 1);
-            // A walk is wanted as a loop, without its first step from standing.
-            if name == "Walk" && period > 1 {
+            if trim == Trim::CycleAlone && period > 1 {
                 samples.drain(..start);
             }
         }
-        takes.push(Take { name: name.to_owned(), samples });
+        takes.push(Take { name, samples });
     }
-    performer.configure(&Options::new());
-    performer.seek(0.0, model);
+    script.configure(&Options::new());
+    seek(script, 0, model);
     Ok(takes)
 }
 

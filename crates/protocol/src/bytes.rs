@@ -5,9 +5,9 @@ use std::ops::Range;
 use hexcavate_core::{self as core, Dissection, Field, Layer, Result, Span, TextEncoding, Value};
 
 use super::edit::Slot;
-use super::protocol::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
-use super::search::Hunt;
-use crate::Notice;
+use crate::messages::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
+use hexcavate_engine::search::Haystack;
+use hexcavate_document::Notice;
 
 /// Counting unclaimed bytes reads a little of every member, which is all of a large archive.
 const COUNTED: u64 = 32 << 20;
@@ -192,7 +192,7 @@ impl Dissected {
         if starts.len == 0 {
             return Ok(Search::Absent);
         }
-        let hunt = Hunt::new(&*self.layer.bytes, starts, pattern, fold)?;
+        let hunt = Haystack::new(&*self.layer.bytes, starts, pattern, fold)?;
         Ok(match if backwards { hunt.last() } else { hunt.first(1).pop() } {
             Some(span) => Search::Found { at: span.start, len: span.len },
             None => {

@@ -1,101 +1,104 @@
 //! Describes one file or folder. A file that fails to load still has facts and bytes to show.
 
-use hexcavate_core::j3d::Model;
-use hexcavate_core::{Format, Layer, Result, Span, TextEncoding};
-use hexcavate_scene::{Options, tp};
-use hexcavate_vfs::{File, Listed, join, stem};
+use std::rc::Rc;
 
-use super::outline;
-use super::protocol::{Document, Editable, Fact, LayerInfo, Part, Strip, Swatch, View};
-use crate::asset::Family;
-use crate::tp::Stage;
-use crate::{Asset, Content, Explorer, Level, Notice, apart, j3d, scene_error};
+use hexcavate_core::{Layer, Result, Span, TextEncoding};
+use hexcavate_document::{Context, Document, Fact, Notice, Parts, Purpose, Value, View};
+use hexcavate_engine::{Explorer, games};
+use hexcavate_scene::Options;
+use hexcavate_vfs::{Entry, File, Listed, join, stem};
+
+use crate::messages::{self, Editable, LayerInfo, Strip};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
 /// Each edit copies the file, and reads it again.
 const EDITABLE: u64 = 256 << 20;
 
-/// Also gives the stage that the document shows the first part of, if it does.
+/// Also gives the rest of a scene that the document shows the first part of.
 pub(super) async fn open(
     explorer: &Explorer,
     path: &str,
     options: &Options,
-) -> Result<(Document, Option<Stage>)> {
-    let way = explorer.tree.walk(path).await?;
-    let listed = &way[way.len() - 1];
-    let entry = &listed.entry;
-    let mut document = Document {
-        path: way.iter().fold(String::new(), |path, step| join(&path, step.entry.name())),
-        hash: None,
-        facts: Vec::new(),
-        notices: Vec::new(),
-        layers: Vec::new(),
-        controls: Vec::new(),
-        defaults: Options::new(),
-        accepts: None,
-        sections: Vec::new(),
-        script: None,
-        view: View::Bytes,
-    };
+) -> Result<(messages::Document, Option<Rc<dyn Parts>>)> {
+    let (way, path) = (explorer.tree.walk(path).await?, explorer.spelling(path).await?);
+    let (listed, cx) = (&way[way.len() - 1], explorer.context(&path, options, Purpose::Page));
+    let (entry, mut facts, mut hash, mut all_layers) = (&listed.entry, Vec::new(), None, Vec::new());
     if let Some(disc) = entry.disc().await {
-        document.fact("Game", disc.title);
-        document.fact("Game code", disc.game_code);
+        facts.extend([Fact::new("Game", disc.title), Fact::new("Game code", disc.game_code)]);
     }
-    if let Ok(Some(stage)) = explorer.open_stage(path, options).await {
-        document.show_stage(&stage, entry.is_folder())?;
-        return Ok((document, Some(stage)));
-    }
-    let is_top = path.is_empty() || entry.disc().await.is_some();
-    let stages = if is_top { explorer.stages_below(&document.path).await } else { Vec::new() };
-    let outcome = async {
-        if entry.is_folder() {
-            let listing = entry.list().await?;
-            document.view = View::Listing;
-            document.fact("Entries", grouped(listing.entries.len() as u64));
-            document
-                .notices
-                .extend(listing.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
-            return document.show_units(explorer).await;
+    let mut page = if let Ok(Some(level)) = explorer.open_level(&cx).await {
+        level
+    } else if entry.is_folder() {
+        let (listing, mut page) = (entry.list().await?, Document::of(View::Listing));
+        page.fact("Entries", Value::from(listing.entries.len()));
+        page.notices.extend(listing.warnings.iter().map(Notice::warning));
+        with_games(entry, &cx, page).await?
+    } else {
+        let loaded = async {
+            let file = entry.open().await?;
+            facts.push(Fact::new("Format", file.format.title()));
+            facts.push(Fact::new("Size", format!("{} bytes", Value::from(file.contents.size()))));
+            facts.extend(file.compression.map(|packing| Fact::new("Stored as", packing.name())));
+            (hash, all_layers) = (short_hash(&file), layers(&file));
+            let mut page = explorer.load_file(&file, &cx).await?;
+            page.notices.extend(damaged_stream(&file));
+            if file.format.is_archive() { with_games(entry, &cx, page).await } else { Ok(page) }
+        };
+        let mut page = loaded.await.unwrap_or_else(|error| {
+            let error = entry.blame(error);
+            let notices = vec![Notice::failure(&error, error.file() == Some(&entry.full_path()))];
+            Document { notices, ..Document::default() }
+        });
+        if all_layers.is_empty() {
+            all_layers.extend(entry.packed_layer().iter().map(layer_info));
         }
-        let file = entry.open().await?;
-        document.describe(&file);
-        document.show_file(explorer, &file, options).await?;
-        document.notices.extend(damaged_stream(&file));
-        // A CD at the top of its source is the game's folder.
-        if document.path.is_empty() { document.show_units(explorer).await } else { Ok(()) }
+        tell_origin(&mut page, explorer, listed, way[0].entry.mount()).await;
+        page
     };
-    if let Err(error) = outcome.await {
-        if entry.is_folder() {
-            return Err(error);
+    facts.append(&mut page.facts);
+    let Document { view, later, notices, controls, defaults, accepts, sections, script, .. } = page;
+    let (view, layers) = (encode(view, later.as_deref())?, all_layers);
+    let document = messages::Document {
+        path, hash, facts, notices, layers, controls, defaults, accepts, sections, script, view,
+    };
+    Ok((document, later))
+}
+
+async fn with_games(entry: &Entry, cx: &Context, mut page: Document) -> Result<Document> {
+    for game in games() {
+        game.describe(entry, cx, &mut page).await?;
+    }
+    Ok(page)
+}
+
+fn encode(view: View, later: Option<&dyn Parts>) -> Result<messages::View> {
+    use messages::View as Sent;
+    Ok(match view {
+        View::Bytes => Sent::Bytes,
+        View::Listing => Sent::Listing,
+        View::Scene(scene) => {
+            Sent::Model { scene: scene.to_bytes()?, parts: later.map(Parts::names).unwrap_or_default() }
         }
-        let error = entry.blame(error);
-        let is_here = error.file() == Some(&entry.full_path());
-        document.notices.push(Notice::failure(&error, is_here));
-        if document.layers.is_empty() {
-            document.layers.extend(entry.packed_layer().iter().map(layer_info));
+        View::Pictures(gallery) => {
+            let strips = gallery.sequences.into_iter();
+            let strips = strips.map(|own| Strip { name: own.name, frames: own.frames, span: own.span.into() });
+            Sent::Pictures { sequences: strips.collect() }
         }
-    }
-    if !entry.is_folder() {
-        document.tell_origin(explorer, listed, way[0].entry.mount()).await;
-    }
-    if !stages.is_empty() {
-        document.fact("Stages", grouped(stages.len() as u64));
-        document.view = View::Catalogue { shelves: outline::tp::shelves(stages) };
-    }
-    Ok((document, None))
+        View::Colours(colours) => Sent::Colours { colours },
+        View::Text(text) => Sent::Text { text },
+        View::Code(lines) => Sent::Code { lines },
+        View::Tree(items) => Sent::Tree { items },
+        View::Cards(shelves) => Sent::Catalogue { shelves },
+        View::Sound(wav) => Sent::Sound { wav },
+    })
 }
 
 /// A stream is decoded only as far as it is read, and an archive's directory comes first.
 fn damaged_stream(file: &File) -> Option<Notice> {
     let size = file.compression.and(Some(file.contents.size())).filter(|&size| size <= HASHED)?;
     let error = file.contents.read(Span::new(size.checked_sub(1)?, 1)).err()?;
-    Some(Notice::new(Level::Warning, format!("{error}. Whatever lies after that is lost.")))
-}
-
-pub(super) fn encode(part: tp::Part) -> Result<Part> {
-    let notices = part.warnings.into_iter().map(|text| Notice::new(Level::Warning, text)).collect();
-    Ok(Part { scene: part.scene.to_bytes().map_err(|error| scene_error(&error))?, notices })
+    Some(Notice::warning(format!("{error}. Whatever lies after that is lost.")))
 }
 
 pub(super) fn layers(file: &File) -> Vec<LayerInfo> {
@@ -144,14 +147,6 @@ fn layer_info(layer: &Layer) -> LayerInfo {
     LayerInfo { name, about, size, is_big_endian: false, is_text: false, edited_as: None }
 }
 
-/// With a comma between thousands.
-fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
 fn short_hash(file: &File) -> Option<String> {
     if file.format.is_archive() || file.contents.size() > HASHED {
         return None;
@@ -163,82 +158,14 @@ fn short_hash(file: &File) -> Option<String> {
     Some(format!("{:08x}", hasher.finalize()))
 }
 
-impl Document {
-    fn fact(&mut self, label: &str, value: impl Into<String>) {
-        self.facts.push(Fact { label: label.to_owned(), value: value.into(), ..Fact::default() });
-    }
-
-    pub(super) fn link_fact(&mut self, label: &str, value: &str, path: &str) {
-        let (label, value, path) = (label.to_owned(), value.to_owned(), Some(path.to_owned()));
-        self.facts.push(Fact { label, value, path, ..Fact::default() });
-    }
-
-    fn describe(&mut self, file: &File) {
-        self.fact("Format", file.format.title());
-        self.fact("Size", format!("{} bytes", grouped(file.contents.size())));
-        if let Some(compression) = file.compression {
-            self.fact("Stored as", compression.name());
-        }
-        self.hash = short_hash(file);
-        self.layers = layers(file);
-    }
-
-    async fn show_file(
-        &mut self,
-        explorer: &Explorer,
-        file: &File,
-        options: &Options,
-    ) -> Result<()> {
-        let path = &self.path.clone();
-        if matches!(file.format, Format::Bmd | Format::Bdl) {
-            let offers = apart(explorer.offers_for(path, &file.parse(Model::parse)?)).await?;
-            let mut options = options.clone();
-            options
-                .entry(j3d::LAID_OVER.into())
-                .or_insert_with(|| outline::j3d::namesakes(&offers));
-            self.show(explorer, explorer.load(path, &options).await?).await?;
-            outline::j3d::offer(self, &offers, &options);
-            return Ok(());
-        }
-        let mut options = options.clone();
-        options.entry(hexcavate_scene::ta::SCRIPT.into()).or_insert_with(|| "1".into());
-        self.show(explorer, explorer.load(path, &options).await?).await?;
-        if j3d::is_animation(file.format) {
-            self.sections.push(apart(outline::j3d::models_section(explorer, path)).await?);
-        }
-        Ok(())
-    }
-
-    /// The path is that of the stage's folder, or else of one room's archive in it.
-    fn show_stage(&mut self, stage: &Stage, is_folder: bool) -> Result<()> {
-        let plan = &stage.plan;
-        if let Some(place) = tp::Place::of(&plan.name) {
-            self.fact("Place", place.name);
-        }
-        self.fact("Stage", &plan.name);
-        let names: Vec<_> = self.path.split('/').collect();
-        let above = names[..names.len().saturating_sub(if is_folder { 1 } else { 2 })].join("/");
-        self.sections = outline::tp::sections(plan, &above);
-        self.controls = plan.controls();
-        // No list of rooms is the default, since that depends on the other keys.
-        let keys = [("rooms", "*"), ("start", ""), ("frame", "")];
-        self.defaults.extend(keys.map(|(key, default)| (key.into(), default.into())));
-        let Part { scene, notices } = encode(stage.backdrop())?;
-        self.notices.extend(
-            stage.warnings.iter().map(|text| Notice::new(Level::Warning, text)).chain(notices),
-        );
-        self.view = View::Model { scene, parts: stage.later_parts() };
-        Ok(())
-    }
-
-    async fn tell_origin(&mut self, explorer: &Explorer, listed: &Listed, top_mount: &str) {
+    async fn tell_origin(page: &mut Document, explorer: &Explorer, listed: &Listed, top_mount: &str) {
         let (entry, tree) = (&listed.entry, &explorer.tree);
         if let Some(archive) = entry.archive() {
             let own = tree.find_stored(entry.source(), archive).await;
             let path = if let Ok(own) = own { tree.path_to(&own).await } else { archive.into() };
-            self.link_fact("Stored in", archive, &path);
+            page.link_fact("Stored in", archive, &path);
         } else if entry.mount() != top_mount || !listed.hides.is_empty() {
-            self.fact("Loose file", entry.full_path());
+            page.fact("Loose file", entry.full_path());
         }
         for copy in &listed.hides {
             let path = tree.path_to(copy).await;
@@ -247,77 +174,13 @@ impl Document {
                 Some(archive) => join(copy.mount(), archive),
                 None => copy.full_path(),
             };
-            self.link_fact("Hides copy in", &name, &path);
+            page.link_fact("Hides copy in", &name, &path);
             if copy.is_replaced() {
                 let text = format!(
                     "Your edits are in {}, which this copy hides. The inspector links to it.",
                     copy.full_path()
                 );
-                self.notices.push(Notice::new(Level::Warning, text));
+                page.notices.push(Notice::warning(text));
             }
         }
     }
-
-    async fn show(&mut self, explorer: &Explorer, asset: Asset) -> Result<()> {
-        for (label, count) in asset.info.counts() {
-            self.fact(label, grouped(count));
-        }
-        if let Some(format) = asset.info.texture_format {
-            self.fact("Texels", format);
-        }
-        if let Some(sound) = &asset.info.sound {
-            self.fact("Encoding", format!("{}, {} bits", sound.encoding, sound.bits_per_sample));
-            self.fact("Channels", sound.channels.to_string());
-            self.fact("Sample rate", format!("{} Hz", grouped(sound.sample_rate.into())));
-            self.fact("Length", format!("{:.2} s", sound.seconds));
-        }
-        self.notices = asset.notices;
-        self.view = match asset.content {
-            Content::Model(model) => {
-                self.sections = outline::sections(&model);
-                if matches!(model.family, Family::Oogl) {
-                    self.defaults.insert("turn".into(), String::new());
-                }
-                if let Family::Map(survey) = &model.family {
-                    self.facts.splice(..0, outline::map::facts(survey));
-                }
-                if let Family::Ta(links) = &model.family {
-                    self.show_links(links, model.scene.performer.as_ref());
-                }
-                self.controls = model.controls;
-                let scene = model.scene.to_bytes().map_err(|error| scene_error(&error))?;
-                View::Model { scene, parts: Vec::new() }
-            }
-            Content::Pictures(gallery) => {
-                let strips = gallery.sequences.into_iter();
-                let strips = strips.map(|it| Strip {
-                    name: it.name,
-                    frames: it.frames,
-                    span: it.span.into(),
-                });
-                View::Pictures { sequences: strips.collect() }
-            }
-            Content::Colours(colours) => {
-                let swatches =
-                    colours.into_iter().map(|(rgb, span)| Swatch { rgb, span: span.into() });
-                View::Colours { colours: swatches.collect() }
-            }
-            Content::Text { text, is_cut } => {
-                let note =
-                    "Only the start of this long text is shown here. The hex pane has it all.";
-                self.notices.extend(is_cut.then(|| Notice::new(Level::Note, note)));
-                View::Text { text }
-            }
-            Content::Script(script) => return apart(self.show_script(explorer, &script)).await,
-            Content::Definitions(root) => {
-                let game = explorer.game_around(&self.path).await?;
-                self.facts.extend(outline::map::fact_of_ota(&game).await);
-                View::Tree { items: apart(outline::ta::tree(explorer, &game, &root)).await }
-            }
-            Content::Sound(wav) => View::Sound { wav },
-            Content::Listing => View::Listing,
-            Content::Bytes => View::Bytes,
-        };
-        Ok(())
-    }
-}

@@ -1,31 +1,26 @@
-//! Answers the page's requests, with data that it can show without knowing any format.
+//! Internal to Hexcavate: answers the page's requests, with data that needs no knowledge of formats.
 
 mod bytes;
-mod details;
 mod document;
 mod edit;
 mod export;
 mod lines;
 mod listing;
-mod outline;
+pub mod messages;
 mod pack;
 mod preview;
-pub mod protocol;
-mod search;
-mod units;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
 use hexcavate_core::{Error, ErrorKind, Layer, Result, Source, Span};
+use hexcavate_document::{Gallery, Parts, Purpose, View, out_of_line};
+use hexcavate_engine::{Explorer, search};
 use hexcavate_scene::Options;
 use hexcavate_vfs::File;
 
-use crate::asset::Gallery;
-use crate::tp::Stage;
-use crate::{Content, Explorer, apart};
-use protocol::{Bitmap, Frame, Order, Reply, Request, Target};
+use messages::{Bitmap, Frame, Order, Part, Reply, Request, Target};
 
 /// The one value that was asked for last. The page looks at one thing at a time.
 struct Latest<K, V>(RefCell<Option<(K, Rc<V>)>>);
@@ -58,7 +53,7 @@ impl Session {
         let is_edit = matches!(request, Request::Edit { .. });
         let reply = memory.answer(request).await;
         if is_edit {
-            self.0.replace(Rc::new(Memory::new(memory.explorer.afresh(), memory.edited.clone())));
+            self.0.replace(Rc::new(Memory::new(Explorer(memory.explorer.afresh()), memory.edited.clone())));
         }
         reply
     }
@@ -71,7 +66,7 @@ struct Memory {
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
     dissected: Latest<Target, bytes::Dissected>,
-    stage: Latest<(String, Options), Stage>,
+    later: Latest<(String, Options), Rc<dyn Parts>>,
     lines: Latest<(Target, usize), lines::Index>,
 }
 
@@ -84,7 +79,7 @@ impl Memory {
             sorted: Latest::new(),
             gallery: Latest::new(),
             dissected: Latest::new(),
-            stage: Latest::new(),
+            later: Latest::new(),
             lines: Latest::new(),
         }
     }
@@ -92,7 +87,7 @@ impl Memory {
     async fn answer(&self, request: Request) -> Result<Reply> {
         let explorer = &self.explorer;
         Ok(match request {
-            Request::Identify => Reply::Identify(listing::source_id(explorer.tree.root()).await?),
+            Request::Identify => Reply::Identify(listing::source_id(explorer).await?),
             Request::List { path, order, start, count } => {
                 let sort =
                     async { listing::Sorted::new(explorer.find(&path).await?, &path, order).await };
@@ -103,28 +98,26 @@ impl Memory {
                 Reply::Sizes(join_all(paths.iter().map(String::as_str).map(size)).await)
             }
             Request::Open { path, options } => {
-                self.stage.0.take();
-                let (document, stage) = document::open(explorer, &path, &options).await?;
-                self.stage
-                    .0
-                    .replace(stage.map(|it| ((document.path.clone(), options), Rc::new(it))));
+                self.later.0.take();
+                let (document, later) = document::open(explorer, &path, &options).await?;
+                let key = (document.path.clone(), options);
+                self.later.0.replace(later.map(|later| (key, Rc::new(later))));
                 Reply::Open(Box::new(document))
             }
             Request::Part { path, options, index } => {
-                let none =
-                    || Error::new(ErrorKind::Unsupported, "this has no parts").in_file(&path);
-                let open = async { explorer.open_stage(&path, &options).await?.ok_or_else(none) };
-                let stage = self.stage.get((path.clone(), options.clone()), open).await?;
-                Reply::Part(document::encode(apart(stage.part(explorer, index)).await)?)
+                let cx = explorer.context(&path, &options, Purpose::Page);
+                let none = || Error::new(ErrorKind::Unsupported, "this has no parts").in_file(&path);
+                let open = async { explorer.open_level(&cx).await?.and_then(|level| level.later).ok_or_else(none) };
+                let later = self.later.get((path.clone(), options), open).await?;
+                let (scene, notices) = later.part(index).await?;
+                Reply::Part(Part { scene: scene.to_bytes()?, notices })
             }
             Request::Layers { path } => {
                 Reply::Layers(document::layers(&explorer.open(&path).await?))
             }
             Request::Details { path, options, section, item } => {
-                Reply::Details(match explorer.load(&path, &options).await?.content {
-                    Content::Model(model) => details::of(&model, &section, item, &options),
-                    _ => Vec::new(),
-                })
+                let cx = explorer.context(&path, &options, Purpose::Details { section, item });
+                Reply::Details(explorer.load(&cx).await?.details)
             }
             Request::Frames { path, sequence } => Reply::Frames(self.frames(path, sequence).await?),
             Request::Dissect { file } => Reply::Dissect(self.dissected(file).await?.overview()),
@@ -149,14 +142,14 @@ impl Memory {
             Request::Find { file, pattern, fold, from, backwards } => {
                 Reply::Find(self.dissected(file).await?.find(&pattern, fold, from, backwards)?)
             }
-            Request::Preview { path } => Reply::Preview(apart(preview::of(explorer, &path)).await?),
+            Request::Preview { path } => Reply::Preview(out_of_line(preview::of(explorer, &path)).await?),
             Request::Stamp { path, is_overlaid } => {
-                Reply::Stamp(apart(preview::stamp(explorer, &path, is_overlaid)).await?)
+                Reply::Stamp(out_of_line(preview::stamp(explorer, &path, is_overlaid)).await?)
             }
             Request::Edit { source, path, compression, original, splices } => {
                 let entry = explorer.tree.find_stored(source, &path).await?;
                 let edit = self.edited.edit(entry, original, compression.as_deref(), &splices);
-                Reply::Edit(apart(edit).await?)
+                Reply::Edit(out_of_line(edit).await?)
             }
             Request::Spell { path, span } => {
                 let (file, field) = self.field(path, span.into()).await?;
@@ -168,23 +161,23 @@ impl Memory {
             }
             Request::Read { path, decoded, span } => {
                 let entry = explorer.find(&path).await?;
-                Reply::Read(apart(export::read(&entry, &self.edited, decoded, span.into())).await?)
+                Reply::Read(out_of_line(export::read(&entry, &self.edited, decoded, span.into())).await?)
             }
             Request::Export { path, options } => {
-                Reply::Export(apart(export::converted(explorer, &path, options)).await?)
+                Reply::Export(out_of_line(export::converted(explorer, &path, options)).await?)
             }
             Request::Parcel { path, options } => {
-                Reply::Parcel(apart(export::parcel(explorer, &path, options)).await?)
+                Reply::Parcel(out_of_line(export::parcel(explorer, &path, options)).await?)
             }
             Request::Holder { path } => {
-                Reply::Holder(apart(export::holder(explorer, &path)).await?)
+                Reply::Holder(out_of_line(export::holder(explorer, &path)).await?)
             }
             Request::Pack { top, path, converts, after } => Reply::Pack(
-                apart(pack::pack(explorer, &self.edited, &top, &path, converts, after)).await?,
+                out_of_line(pack::pack(explorer, &self.edited, &top, &path, converts, after)).await?,
             ),
             Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
             Request::Index => {
-                Reply::Index(self.with_index(async |it| apart(it.step(explorer)).await).await)
+                Reply::Index(self.with_index(async |it| out_of_line(it.step(explorer)).await).await)
             }
             Request::Query { text, sorts } => {
                 Reply::Query(self.with_index(async |it| it.query(&text, &sorts)).await)
@@ -193,7 +186,7 @@ impl Memory {
                 Reply::Users(self.with_index(async |it| it.users_of(&texture)).await)
             }
             Request::Grep { pattern, fold, from } => Reply::Grep(
-                self.with_index(async |it| apart(it.grep(&pattern, fold, from)).await).await,
+                self.with_index(async |it| out_of_line(it.grep(&pattern, fold, from)).await).await,
             ),
         })
     }
@@ -236,8 +229,7 @@ impl Memory {
 
     async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Frame>> {
         let load = async {
-            match self.explorer.load(&path, &Options::new()).await?.content {
-                Content::Pictures(gallery) => Ok(gallery),
+            match self.explorer.load(&self.explorer.context(&path, &Options::new(), Purpose::Draw)).await?.view { View::Pictures(gallery) => Ok(gallery),
                 _ => {
                     Err(Error::new(ErrorKind::Unsupported, "this holds no pictures").in_file(&path))
                 }

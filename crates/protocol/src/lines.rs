@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use hexcavate_core::{Result, Source, Span, TextEncoding};
 
-use super::protocol::{Line, Lines};
+use crate::messages::{Line, Lines};
 
 const MARK_EVERY: u64 = 256;
 const READ_STEP: u64 = 256 << 10;

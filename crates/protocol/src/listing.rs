@@ -4,38 +4,25 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::{Format, Result};
-use hexcavate_vfs::{Entry, Game, Listing};
+use hexcavate_core::Result;
+use hexcavate_document::Sources;
+use hexcavate_engine::{games, kind};
+use hexcavate_vfs::{Entry, Listing};
 
-use super::protocol::{Kind, Listed, Order, Page};
-use crate::ta::kingdoms::Kingdoms;
+use crate::messages::{Listed, Order, Page};
 
-pub(super) async fn source_id(root: &Entry) -> Result<Option<String>> {
-    if let Some(disc) = root.disc().await.filter(|disc| !disc.game_code.is_empty()) {
-        return Ok(Some(disc.game_code));
+
+
+pub(super) async fn source_id(sources: &Sources) -> Result<Option<String>> {
+    let mut id = sources.tree.root().disc().await.map(|disc| disc.game_code).filter(|code| !code.is_empty());
+    for game in games() {
+        if id.is_none() {
+            id = game.source_id(sources).await?.map(String::from);
+        }
     }
-    let listing = root.list().await?;
-    if Kingdoms::around(std::slice::from_ref(root)).await.is_some() {
-        return Ok(Some(Game::Kingdoms.id().to_owned()));
-    }
-    let unpacked = || listing.find("objects3d").map(|_| Game::TotalAnnihilation);
-    Ok(listing.game.or_else(unpacked).map(|game| game.id().to_owned()))
+    Ok(id)
 }
 
-pub(super) fn kind(entry: &Entry) -> Kind {
-    use Format::{Bdl, Bmd, Bmt, Bti, Cob, Gaf, Jpeg, Pal, Pcx, Sct, Tdf, Text, ThreeDo, Tnt};
-    match Format::from_name(entry.name()) {
-        _ if entry.is_folder() => Kind::Folder,
-        format if format.is_archive() => Kind::Archive,
-        ThreeDo | Bmd | Bdl | Tnt | Sct => Kind::Model,
-        format if format.is_oogl() => Kind::Model,
-        Gaf | Pcx | Pal | Bti | Bmt | Jpeg => Kind::Image,
-        Cob => Kind::Animation,
-        format if crate::j3d::is_animation(format) => Kind::Animation,
-        Text | Tdf => Kind::Text,
-        _ => Kind::Other,
-    }
-}
 
 /// Sorts without regard to case, and numbers by their value: `room2` comes before `room10`.
 fn natural_key(name: &str) -> String {

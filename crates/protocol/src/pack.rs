@@ -6,15 +6,15 @@ use std::io::{self, Write};
 use flate2::{Compress, Compression, FlushCompress};
 use hexcavate_core::{Error, ErrorKind, Result, Span};
 use hexcavate_scene::Options;
-use hexcavate_vfs::{Entry, Listed, join};
+use hexcavate_vfs::{Entry, Listed, join, parent};
 use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 
 use super::edit::Edited;
 use super::export::{as_it_is, omissions};
-use super::protocol::{Checksum, Deflated, Member, Packed, ZipFrame};
-use crate::export::Names;
-use crate::{Descend, Explorer, Walk};
+use crate::messages::{Checksum, Deflated, Member, Packed, ZipFrame};
+use hexcavate_document::{Descend, FileNames, Walk};
+use hexcavate_engine::Explorer;
 
 /// No more of an unconverted file than this is held at once.
 const STEP: u64 = 16 << 20;
@@ -33,7 +33,7 @@ pub(super) async fn pack(
     after: Checksum,
 ) -> Result<Packed> {
     let Listed { entry, hides } = stored(explorer.find(top).await?, path).await?;
-    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let folder = parent(path);
     let is_entered = match entry.is_folder() || !converts {
         true => path.is_empty(),
         false => entry.open().await?.format.is_archive(),
@@ -59,7 +59,7 @@ pub(super) async fn pack(
         }
     } else if converts {
         let source = if path.is_empty() { top.to_owned() } else { join(top, path) };
-        let (files, notices) = explorer.export_all_with(&source, &Options::new()).await?;
+        let (files, notices) = explorer.export_all(&source, &Options::new()).await?;
         packed.notes.extend(omissions(&source, notices));
         for (name, bytes) in files {
             let file = deflate(join(folder, &name), &bytes, Checksum::default(), true);
@@ -123,7 +123,7 @@ impl Write for Shared<'_> {
 pub(super) fn frame(members: &[Member]) -> Result<ZipFrame> {
     let (written, mut gaps) = (RefCell::default(), Vec::new());
     let mut write = || -> std::result::Result<(), rawzip::Error> {
-        let (mut zip, mut names) = (ZipArchiveWriter::new(Shared(&written)), Names::default());
+        let (mut zip, mut names) = (ZipArchiveWriter::new(Shared(&written)), FileNames::default());
         let filler = vec![0; 1 << 16];
         for Member { path, checksum, deflated_size } in members {
             let (name, date) =

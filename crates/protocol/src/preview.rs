@@ -1,27 +1,26 @@
 //! What a thumbnail is made from.
 
-use hexcavate_core::{Format, Result, Span};
+use hexcavate_core::{Result, Span};
+use hexcavate_document::{Borrows, Purpose, Swatch, View};
+use hexcavate_engine::{Explorer, support};
 use hexcavate_scene::Options;
 use hexcavate_vfs::File;
 
-use super::protocol::{Bitmap, Preview};
-use crate::{Content, Explorer, scene_error};
+use crate::messages::{Bitmap, Preview};
+
 
 /// A larger file would hold up all the thumbnails behind it.
 const PREVIEWED_BYTES: u64 = 16 << 20;
 
 pub(super) async fn of(explorer: &Explorer, path: &str) -> Result<Option<Preview>> {
     let file = explorer.open(path).await?;
-    let is_map = matches!(file.format, Format::Tnt | Format::Sct);
-    if is_map || file.format.is_archive() || file.contents.size() > PREVIEWED_BYTES {
+    if file.format.is_archive() || file.contents.size() > PREVIEWED_BYTES {
         return Ok(None);
     }
-    let options = Options::from([(hexcavate_scene::ta::SCRIPT.into(), "1".into())]);
-    Ok(match explorer.load(path, &options).await?.content {
-        Content::Model(model) => {
-            Some(Preview::Model { scene: model.scene.to_bytes().map_err(|it| scene_error(&it))? })
-        }
-        Content::Pictures(gallery) => {
+    let cx = explorer.context(path, &Options::new(), Purpose::Thumbnail);
+    Ok(match explorer.load_file(&file, &cx).await?.view {
+        View::Scene(scene) => Some(Preview::Model { scene: scene.to_bytes()? }),
+        View::Pictures(gallery) => {
             let Some(first) = gallery.sequences.iter().position(|it| it.frames > 0) else {
                 return Ok(None);
             };
@@ -30,8 +29,8 @@ pub(super) async fn of(explorer: &Explorer, path: &str) -> Result<Option<Preview
                 bitmap: Bitmap { width: it.width, height: it.height, rgba: it.rgba },
             })
         }
-        Content::Colours(colours) => {
-            let rgba = colours.iter().flat_map(|&([red, green, blue], _)| [red, green, blue, 255]);
+        View::Colours(colours) => {
+            let rgba = colours.iter().flat_map(|&Swatch { rgb: [red, green, blue], .. }| [red, green, blue, 255]);
             let bitmap = Bitmap { width: 16, height: 16, rgba: rgba.collect() };
             (colours.len() == 256).then_some(Preview::Picture { bitmap })
         }
@@ -45,11 +44,10 @@ pub(super) async fn stamp(explorer: &Explorer, path: &str, is_overlaid: bool) ->
     let hashed = if contents.size() > PREVIEWED_BYTES { 1 << 16 } else { PREVIEWED_BYTES };
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(&contents.read(Span::new(0, hashed))?);
-    let takes_from_others = match format {
-        Format::Bti | Format::Bmt | Format::Pcx | Format::Jpeg | Format::Pal => false,
-        // Few of these do, and they are slow to load.
-        Format::Bmd | Format::Bdl => is_overlaid,
-        _ => true,
+    let takes_from_others = match support(format).borrows {
+        Borrows::Never => false,
+        Borrows::Seldom => is_overlaid,
+        Borrows::Often => true,
     };
     if takes_from_others && let Ok(Some(preview)) = of(explorer, path).await {
         hasher.update(match &preview {

@@ -77,13 +77,13 @@ impl Basic {
     pub fn material(
         &self,
         gpu: &Gpu,
-        color: [u8; 3],
+        colour: [u8; 3],
         texture: Option<(&Texture, &[Owned<wgpu::TextureView>])>,
     ) -> Result<Material> {
         let plain = Sampler::default();
         let (sampler, frames) =
             texture.map_or((plain, &self.white[..]), |(texture, frames)| (texture.sampler, frames));
-        let [red, green, blue] = color.map(|channel| f32::from(channel) / 255.0);
+        let [red, green, blue] = colour.map(|channel| f32::from(channel) / 255.0);
         let uniforms = gpu.buffer(
             "a material",
             &[red, green, blue, sampler.crisp.into()],

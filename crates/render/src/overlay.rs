@@ -1,6 +1,6 @@
 //! Draws the viewer's lines, dots and tints: faintly where a surface hides them, then in full.
 
-use hexcavate_scene::viewer::{FillCorner, Overlay, Stroke};
+use hexcavate_viewer::{FillCorner, Overlay, Stroke};
 
 use crate::{
     Gpu, Result,

@@ -1,4 +1,5 @@
-use hexcavate_scene::{Effects, Scene, viewer::Viewer};
+use hexcavate_scene::{Effects, Scene};
+use hexcavate_viewer::{Viewer};
 
 use crate::{
     Gpu, Result, Target, View,
@@ -67,7 +68,7 @@ pub struct Counters {
 }
 
 impl Renderer {
-    /// How many of a world's pipelines its first frame makes, unless told otherwise.
+    /// How many of a level's pipelines its first frame makes, unless told otherwise.
     pub const PIPELINES_PER_FRAME: usize = 8;
 
     pub fn new(gpu: Gpu, target: Target) -> Result<Self> {
@@ -120,7 +121,7 @@ impl Renderer {
             self.plot.get_or_insert_with(|| PlotPipelines::new(&self.pipelines));
         }
         let mut textures = scene.models.iter().flat_map(|model| &model.textures);
-        let has_effects = scene.world.is_some() || textures.any(|it| it.is_frame_copy);
+        let has_effects = scene.level().is_some() || textures.any(|it| it.is_frame_copy);
         let overlays = Vec::new();
         self.scene =
             Some(GpuScene { pose, view_group, surfaces, plot, overlays, has_effects, canvases });
@@ -157,7 +158,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// Limits how many of a world's pipelines its first frame makes. What still lacks its own is
+    /// Limits how many of a level's pipelines its first frame makes. What still lacks its own is
     /// left out. With `None`, and for any other scene, a frame makes all that it needs.
     pub fn set_pipeline_budget(&mut self, per_frame: Option<usize>) {
         self.pipeline_budget = per_frame;
@@ -209,7 +210,7 @@ impl Renderer {
             }
             self.targets = Some(Targets::new(&self.pipelines, view.size)?);
         }
-        let (gpu, world) = (&self.pipelines.gpu, viewer.scene().world.as_ref());
+        let (gpu, world) = (&self.pipelines.gpu, viewer.scene().level());
         if let Some(scene) = &mut self.scene {
             if scene.has_effects && scene.canvases.is_none() {
                 let effects =
@@ -237,7 +238,7 @@ impl Renderer {
                 uploaded.update(gpu, overlay)?;
             }
         }
-        let effects = world.map(|world| world.effects).unwrap_or_default();
+        let effects = world.map(|level| level.effects).unwrap_or_default();
         self.frame = Some(Frame { view: *view, uniforms: view.uniforms(viewer), effects });
         Ok(())
     }

@@ -3,17 +3,16 @@
 use std::sync::{Arc, mpsc};
 
 use glam::{Vec3, camera::rh::proj::directx};
-use hexcavate_scene::{
-    Options, Scene,
-    viewer::{Camera, Command, Theme, Viewer},
-};
+use hexcavate_scene::keys::GRID;
+use hexcavate_scene::{Subject, Options, Scene};
+use hexcavate_viewer::{CAM, Camera, Command, Theme, Viewer};
 
 use crate::{Error, Gpu, Renderer, Result, Target, View};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// The picture to draw. Whatever is left out is as in the explorer's default view, less the grid.
-/// In a world, that is from its start and through its lens. `eye` and `target` win over a `cam`
+/// In a level, that is from its start and through its lens. `eye` and `target` win over a `cam`
 /// among the options.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
@@ -52,12 +51,12 @@ pub fn snapshot_on(
         require(fov > 0.0 && fov < 180.0, "the field of view must be between 0 and 180 degrees")?;
     }
     let mut viewer = Viewer::default();
-    // A world's rules go by the lens.
-    if let Some(world) = &mut scene.world {
-        world.fov = request.fov.unwrap_or(world.fov);
+    // A level's rules go by the lens.
+    if let Subject::Level(level) = &mut scene.subject {
+        level.fov = request.fov.unwrap_or(level.fov);
         viewer.apply(Command::Resize { width, height, scale: 1.0 });
     }
-    if request.background.is_some_and(|color| color.map(u32::from).iter().sum::<u32>() > 3 * 127) {
+    if request.background.is_some_and(|colour| colour.map(u32::from).iter().sum::<u32>() > 3 * 127) {
         viewer.apply(Command::SetTheme { theme: Theme::Light });
     }
     viewer.show(scene, &request.options, request.linked_camera());
@@ -87,7 +86,7 @@ pub fn snapshot_on(
 
 impl Snapshot {
     fn linked_camera(&self) -> Option<&str> {
-        self.options.get("cam").map(String::as_str)
+        CAM.text(&self.options)
     }
 
     fn view(&self, viewer: &Viewer) -> Result<View> {
@@ -121,7 +120,7 @@ impl Snapshot {
             camera,
             clip_from_view,
             background,
-            grid: self.options.get("grid").is_some_and(|grid| grid == "1"),
+            grid: GRID.given_toggle(&self.options) == Some(true),
             is_graded: true,
         })
     }

@@ -1,6 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use hexcavate_scene::viewer::{Camera, Shade, Theme, Viewer};
+use hexcavate_viewer::{Camera, Shade, Theme, Viewer};
 
 /// From where, and onto what, one picture is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ pub struct View {
     pub clip_from_view: Mat4,
     pub background: [u8; 3],
     pub grid: bool,
-    /// Whether a world's wash and bloom apply.
+    /// Whether a level's wash and bloom apply.
     pub is_graded: bool,
 }
 

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteRange, Options, Scene, tp};
+use crate::{ByteRange, Driver, FrameInput, Scene, Subject};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct World {
+pub struct Level {
     /// The vertical field of view, in degrees.
     pub fov: f32,
     /// The distance of the near plane.
@@ -14,13 +14,11 @@ pub struct World {
     /// Where the camera starts, and a point that it looks at. `None` to frame everything.
     pub start: Option<[Vec3; 2]>,
     pub effects: Effects,
-    /// Whether the markers are drawn.
-    pub shows_markers: bool,
     pub markers: Vec<Marker>,
     /// Whether a further part is to be [appended](Scene::append).
     pub awaits_part: bool,
     /// The game's rules, which change the scene before each frame.
-    pub(crate) director: tp::Director,
+    pub rules: Driver,
 }
 
 /// When a model is drawn. In order: the backdrop, after which depth is cleared; what is opaque
@@ -39,7 +37,7 @@ pub enum DrawList {
     AfterCopy,
 }
 
-/// Where something in a world comes from.
+/// Where something in a level comes from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     /// What to call it, such as `Room 1 · model2.bmd`.
@@ -66,6 +64,7 @@ pub struct Effects {
     pub bloom: Option<Bloom>,
     /// Flips it left to right.
     pub mirror: bool,
+    pub hides_markers: bool,
 }
 
 /// In each byte but `radius`, 255 stands for 1.
@@ -83,39 +82,20 @@ pub struct Bloom {
     pub keep: u8,
 }
 
-/// What a world's rules go by in one frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Cue {
-    pub eye: Vec3,
-    /// The vertical field of view, in degrees.
-    pub fov: f32,
-    pub aspect: f32,
-    /// How many frames the world has run.
-    pub frame: f64,
-}
-
 impl Scene {
-    /// Takes the options that a world's rules, or a script, read.
-    pub fn configure(&mut self, options: &Options) {
-        if let Some(performer) = &mut self.performer {
-            performer.configure(options);
-        }
-        if let Some(world) = &mut self.world {
-            world.director.configure(options);
+    pub fn level(&self) -> Option<&Level> {
+        if let Subject::Level(level) = &self.subject { Some(level) } else { None }
+    }
+
+    /// Applies a level's rules, after its clips. This allocates nothing.
+    pub fn apply_rules(&mut self, input: FrameInput) {
+        if let Subject::Level(Level { rules, effects, .. }) = &mut self.subject {
+            rules.animate(input, &mut self.models, &mut self.instances);
+            *effects = rules.effects();
         }
     }
 
-    /// Applies a world's rules, after its clips. They change colours, lights, texture matrices,
-    /// effects, visibility and the places of backdrops, but nothing that shapes a pipeline.
-    /// This allocates nothing.
-    pub fn direct(&mut self, cue: Cue) {
-        if let Some(World { director, effects, shows_markers, .. }) = &mut self.world {
-            *effects = director.direct(&mut self.models, &mut self.instances, cue);
-            *shows_markers = director.shows_markers();
-        }
-    }
-
-    /// Adds a further part of the same world. What is there already keeps its indices.
+    /// Adds a further part of the same scene. What is there already keeps its indices.
     pub fn append(&mut self, mut part: Self) {
         let first_model = self.models.len() as u32;
         part.instances.iter_mut().for_each(|instance| instance.model += first_model);
@@ -123,10 +103,10 @@ impl Scene {
         self.models.append(&mut part.models);
         self.instances.append(&mut part.instances);
         self.clips.append(&mut part.clips);
-        if let (Some(world), Some(mut more)) = (&mut self.world, part.world) {
-            world.awaits_part = more.awaits_part;
-            world.markers.append(&mut more.markers);
-            world.director.append(more.director);
+        if let (Subject::Level(level), Subject::Level(mut more)) = (&mut self.subject, part.subject) {
+            level.awaits_part = more.awaits_part;
+            level.markers.append(&mut more.markers);
+            level.rules.append(&mut *more.rules);
         }
     }
 }

@@ -1,37 +1,33 @@
-//! Internal to Hexcavate: the format-neutral scene, its importers, and the viewer's state.
+//! Internal to Hexcavate: what there is to draw, as plain data.
 //!
 //! Scene space is right-handed and Y-up, and a model's front faces +Z.
 
+mod animator;
 mod bulk;
 mod clip;
-mod control;
-mod error;
-pub mod glb;
 pub mod gx;
-pub mod j3d;
+pub mod keys;
+mod level;
 mod lighting;
+pub mod limits;
 mod material;
 mod model;
-pub mod oogl;
+mod options;
 pub mod plot;
 mod pose;
 mod range;
 mod scene;
-pub mod ta;
 mod texture;
-pub mod tp;
-pub mod viewer;
-mod world;
 
-pub use clip::{Channel, Clip, ColorTarget, Looping};
-pub use control::{Choice, Control, ControlKind, Options};
-pub use error::{Error, Result};
+pub use animator::{Activity, Animator, Driver, FrameInput, Recording, Remark, Trim, Unpack};
+pub use clip::{Clip, Looping};
+pub use hexcavate_core::{Error, Result};
+pub use level::{Bloom, DrawList, Effects, Level, Marker, Origin};
 pub use lighting::{Fog, Light, Lighting};
 pub use material::{Material, Shading};
 pub use model::{Binding, Face, Layer, Mesh, Model, Node, QuadWarp, Shape, StoredVertex, Topology};
-pub use pose::{Inherit, Transform};
+pub use options::{Choice, Control, ControlKind, Key, Options, Takes};
+pub use pose::{Inherit, Pose, Transform};
 pub use range::ByteRange;
-pub use scene::{Bounds, Instance, Placed, Scene};
-use scene::{MAX_MODEL_VERTICES, MAX_VERTICES};
+pub use scene::{Bounds, Instance, Placed, Scene, Subject};
 pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap, png};
-pub use world::{Bloom, Cue, DrawList, Effects, Marker, Origin, World};

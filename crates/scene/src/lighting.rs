@@ -15,7 +15,7 @@ pub struct Lighting {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Light {
-    pub color: [u8; 4],
+    pub colour: [u8; 4],
     /// Whether `position` and `direction` are in view space rather than scene space.
     pub follows_camera: bool,
     pub position: Vec3,
@@ -32,15 +32,15 @@ pub struct Light {
 pub struct Fog {
     pub start: f32,
     pub end: f32,
-    pub color: [u8; 3],
+    pub colour: [u8; 3],
 }
 
 impl Light {
     /// Moves with the camera, and shines equally in every direction and at every distance.
-    pub const fn headlamp(color: [u8; 4], position: Vec3) -> Self {
+    pub const fn headlamp(colour: [u8; 4], position: Vec3) -> Self {
         let even = [1.0, 0.0, 0.0];
         Self {
-            color,
+            colour,
             follows_camera: true,
             position,
             direction: Vec3::Z,

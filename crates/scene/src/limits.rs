@@ -1,86 +1,55 @@
-use std::fmt;
+//! How large a scene, and its export, may be.
 
-use hexcavate_core::limits::{DEPTH, PIXELS};
+use hexcavate_core::{Error, ErrorKind, Result, limits};
 
-use crate::{
-    MAX_MODEL_VERTICES, MAX_VERTICES,
-    glb::{MOST_BYTES, MOST_CHANNELS, MOST_PIXELS, MOST_SAMPLES},
-    oogl::MAX_COPIES,
-    plot::MOST_PARTS,
-};
+/// The most vertices that a scene may hold, instances counted.
+pub const MAX_VERTICES: u64 = limits::VERTICES;
+/// The most that one model's meshes may hold. Each takes some 300 bytes while it is drawn.
+const MAX_MODEL_VERTICES: u64 = 4_000_000;
+/// Frames times nodes, over all of an export's animations. Each takes about 90 bytes.
+const MOST_SAMPLES: usize = 8_000_000;
+/// Nodes, over all of an export's animations. Each has three channels, of about 1.4 KB.
+const MOST_ANIMATED: usize = 150_000;
 
-pub type Result<T> = std::result::Result<T, Error>;
-
-/// Why a scene could not be built or handed over.
-#[derive(Debug)]
-pub enum Error {
-    /// The scene would hold this many vertices, which is over the limit.
-    TooManyVertices(u64),
-    /// One model would hold this many.
-    TooLargeModel(u64),
-    /// A plot would hold this many vertices, triangles and lines, which is over the limit.
-    TooManyParts(u64),
-    /// A file multiplies out to this many objects, which is over the limit.
-    TooManyCopies(u64),
-    /// Objects, or the references between them, nest deeper than [`DEPTH`].
-    TooDeep,
-    /// The file or handle of this name is part of itself.
-    Cycle(String),
-    /// A model's textures would hold more than [`PIXELS`] pixels.
-    TooManyPixels,
-    TooLargeToExport,
-    /// An export's materials would have too many pixels between them.
-    TooManyPictures,
-    /// An export's animations would have too many samples.
-    TooMuchMotion,
-    TooManyChannels,
-    /// The scene's byte form could not be written or read.
-    Transfer(postcard::Error),
+/// Fails with `cause` unless `fits`.
+pub fn require(fits: bool, cause: impl FnOnce() -> String) -> Result<()> {
+    if fits { Ok(()) } else { Err(Error::new(ErrorKind::Limit, cause())) }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TooManyVertices(count) => {
-                write!(f, "the scene needs {count} vertices; the limit is {MAX_VERTICES}")
-            }
-            Self::TooLargeModel(count) => {
-                write!(f, "the model needs {count} vertices; the limit is {MAX_MODEL_VERTICES}")
-            }
-            Self::TooManyParts(count) => {
-                write!(
-                    f,
-                    "the scene needs {count} vertices, triangles and lines; the limit is {MOST_PARTS}"
-                )
-            }
-            Self::TooManyCopies(count) => {
-                write!(f, "instances multiply to {count} objects; the limit is {MAX_COPIES}")
-            }
-            Self::TooDeep => {
-                write!(f, "objects and includes nest deeper than the limit of {DEPTH}")
-            }
-            Self::Cycle(name) => {
-                write!(f, "\"{name}\" includes itself: a cycle passes the depth limit of {DEPTH}")
-            }
-            Self::TooManyPixels => write!(f, "the textures are over the limit of {PIXELS} pixels"),
-            Self::TooLargeToExport => {
-                write!(f, "the scene is over the limit of {} MiB for a GLB", MOST_BYTES >> 20)
-            }
-            Self::TooManyPictures => {
-                write!(f, "the materials' pictures are over the limit of {MOST_PIXELS} pixels")
-            }
-            Self::TooMuchMotion => write!(
-                f,
-                "the animations are over the limit of {MOST_SAMPLES} joints times frames; name fewer"
-            ),
-            Self::TooManyChannels => write!(
-                f,
-                "the animations are over the limit of {} joints between them; name fewer",
-                MOST_CHANNELS / 3
-            ),
-            Self::Transfer(cause) => write!(f, "the scene could not be handed over: {cause}"),
-        }
+pub fn check_scene(vertices: u64) -> Result<()> {
+    let cause = || format!("the scene needs {vertices} vertices; the limit is {MAX_VERTICES}");
+    require(vertices <= MAX_VERTICES, cause)
+}
+
+pub fn check_model(vertices: u64) -> Result<()> {
+    require(vertices <= MAX_MODEL_VERTICES, || {
+        format!("the model needs {vertices} vertices; the limit is {MAX_MODEL_VERTICES}")
+    })
+}
+
+/// Of all of one model's textures.
+pub fn check_pixels(pixels: u64) -> Result<()> {
+    let cause = || format!("the textures are over the limit of {} pixels", limits::PIXELS);
+    require(pixels <= limits::PIXELS, cause)
+}
+
+/// What an export's animations have used of its limits.
+#[derive(Default)]
+pub struct Budget {
+    samples: usize,
+    animated: usize,
+}
+
+impl Budget {
+    /// For one animation, of frames 0 to `last`.
+    pub fn spend(&mut self, nodes: usize, last: u32, instances: usize) -> Result<()> {
+        self.samples = self.samples.saturating_add((last as usize + 1).saturating_mul(nodes));
+        self.animated = self.animated.saturating_add(nodes.saturating_mul(instances));
+        let within = |spent, most, what| {
+            let cause = || format!("the animations are over the limit of {most} {what}; name fewer");
+            require(spent <= most, cause)
+        };
+        within(self.samples, MOST_SAMPLES, "joints times frames")?;
+        within(self.animated, MOST_ANIMATED, "joints between them")
     }
 }
-
-impl std::error::Error for Error {}

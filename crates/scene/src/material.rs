@@ -21,9 +21,9 @@ pub struct Material {
 /// How a surface is coloured. The renderer has a family of pipelines for each kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shading {
-    /// One-sided, lit from the camera: `color` times the texture, cut out where that is clear.
+    /// One-sided, lit from the camera: `colour` times the texture, cut out where that is clear.
     Basic {
-        color: [u8; 3],
+        colour: [u8; 3],
         /// An index into the model's textures.
         texture: Option<u32>,
     },

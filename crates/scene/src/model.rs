@@ -35,7 +35,7 @@ pub struct Model {
     /// In place of meshes. Only the first model's is shown, once and at the origin.
     pub plot: Plot,
     pub list: DrawList,
-    /// In a world, the file that its spans count in.
+    /// In a level, the file that its spans count in.
     pub origin: Origin,
 }
 
@@ -160,7 +160,7 @@ pub struct Mesh {
     pub tangents: Vec<Vec3>,
     /// Each set is per vertex, or empty.
     #[serde(with = "bulk::sets")]
-    pub colors: [Vec<[u8; 4]>; 2],
+    pub colours: [Vec<[u8; 4]>; 2],
     /// Each set is per vertex, or empty. (0, 0) is the top left of the picture.
     #[serde(with = "bulk::sets")]
     pub uvs: [Vec<Vec2>; 8],
@@ -199,7 +199,7 @@ impl Mesh {
             normals: Vec::new(),
             binormals: Vec::new(),
             tangents: Vec::new(),
-            colors: Default::default(),
+            colours: Default::default(),
             uvs: Default::default(),
             warps: Vec::new(),
             bindings: Vec::new(),

@@ -34,7 +34,7 @@ impl Transform {
 /// The matrices of a scene. An update works out only those whose inputs have changed, and
 /// allocates nothing unless the scene has changed shape.
 #[derive(Default)]
-pub(crate) struct Pose {
+pub struct Pose {
     /// `world_from_binding`, for each binding of each instance in turn.
     pub slots: Vec<Mat4>,
     rigs: Vec<Rig>,

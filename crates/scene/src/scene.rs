@@ -1,34 +1,47 @@
 use std::ops::Range;
 
 use glam::{Mat4, Vec3};
+use hexcavate_core::ErrorKind;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Clip, Error, Layer, Model, Origin, Result, Topology, World,
-    plot::{Lens, Projected},
-    pose::Pose,
-    ta::script::Performer,
-};
-
-/// The most vertices that a scene may hold, instances counted.
-pub(crate) const MAX_VERTICES: u64 = hexcavate_core::limits::VERTICES;
-/// The most that one model's meshes may hold. Each takes some 300 bytes while it is drawn.
-pub(crate) const MAX_MODEL_VERTICES: u64 = 4_000_000;
+use crate::plot::{Lens, Projected};
+use crate::{Clip, Driver, Error, Layer, Level, Model, Options, Origin, Pose, Result, Topology, Unpack};
 
 /// Plain data that says what to draw. The first model is the opened file: selections, and the
 /// indices in view options, refer to it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     pub models: Vec<Model>,
     pub instances: Vec<Instance>,
     /// All play at once. Of two that drive the same thing, the later wins.
     pub clips: Vec<Clip>,
-    /// In a world, no model is the opened file.
-    pub world: Option<World>,
+    pub subject: Subject,
     /// The yaw and pitch of the default view in degrees, where the usual ones do not suit.
     pub seen_from: Option<[f32; 2]>,
-    /// A script that poses the first model.
-    pub performer: Option<Performer>,
+    pub metres_per_unit: f32,
+}
+
+/// What kind of thing a scene shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Subject {
+    Model,
+    /// A model that a script poses. Its node `n` owns its shape `n`.
+    Scripted(Driver),
+    /// The first model's [`Plot`](crate::plot::Plot).
+    Plot,
+    /// Here no model is the opened file.
+    Level(Level),
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let (models, instances, clips, seen_from) = Default::default();
+        Self { models, instances, clips, subject: Subject::Model, seen_from, metres_per_unit: 1.0 }
+    }
+}
+
+fn lost(cause: postcard::Error) -> Error {
+    Error::new(ErrorKind::Limit, format!("the scene could not be handed over: {cause}"))
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +49,7 @@ pub struct Instance {
     pub model: u32,
     pub world_from_model: Mat4,
     pub visible: bool,
-    /// The record that puts it in a world.
+    /// The record that puts it in a level.
     pub origin: Option<Origin>,
 }
 
@@ -72,16 +85,34 @@ impl Scene {
 
     /// The form that crosses between workers. It is no file format: only the same build reads it.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        postcard::to_allocvec(self).map_err(Error::Transfer)
+        postcard::to_allocvec(self).map_err(lost)
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        postcard::from_bytes(bytes).map_err(Error::Transfer)
+    pub fn from_bytes(bytes: &[u8], animators: &[&[Unpack]]) -> Result<Self> {
+        let mut scene: Self = postcard::from_bytes(bytes).map_err(lost)?;
+        scene.drivers().try_for_each(|driver| driver.revive(animators)).map_err(lost)?;
+        Ok(scene)
     }
 
-    /// The first model, if it has a plot.
+    fn drivers(&mut self) -> impl Iterator<Item = &mut Driver> {
+        let own = match &mut self.subject {
+            Subject::Scripted(driver) | Subject::Level(Level { rules: driver, .. }) => Some(driver),
+            Subject::Model | Subject::Plot => None,
+        };
+        self.clips.iter_mut().map(|clip| &mut clip.driver).chain(own)
+    }
+
+    pub fn configure(&mut self, options: &Options) {
+        self.drivers().for_each(|driver| driver.configure(options));
+    }
+
+    pub fn script(&self) -> Option<&Driver> {
+        if let Subject::Scripted(script) = &self.subject { Some(script) } else { None }
+    }
+
+    /// The first model, if it is a plot.
     pub fn plotted(&self) -> Option<&Model> {
-        self.models.first().filter(|model| !model.plot.placements.is_empty())
+        self.models.first().filter(|_| matches!(self.subject, Subject::Plot))
     }
 
     pub fn placed(&self) -> impl Iterator<Item = Placed<'_>> {
@@ -103,8 +134,9 @@ impl Scene {
 
     /// Sets whatever the clips drive, taking a frame for each clip.
     pub fn seek(&mut self, frames: &[f32]) {
-        for (clip, &frame) in self.clips.iter().zip(frames) {
-            clip.apply(frame, &mut self.models[clip.model as usize]);
+        for (clip, &frame) in self.clips.iter_mut().zip(frames) {
+            let model = &mut self.models[clip.model as usize];
+ clip.apply(frame, model);
         }
     }
 
@@ -124,7 +156,7 @@ impl Scene {
             .or_else(|| Projected::new(&self.plotted()?.plot, &Lens::default()).bounds())
     }
 
-    pub(crate) fn bounds_of(&self, wanted: impl Fn(Layer) -> bool) -> Option<Bounds> {
+    pub fn bounds_of(&self, wanted: impl Fn(Layer) -> bool) -> Option<Bounds> {
         let pose = self.pose();
         let wanted = &wanted;
         Bounds::around(self.placed().flat_map(|placed| {
@@ -142,7 +174,7 @@ impl Scene {
 
 impl Bounds {
     /// Touches nothing, and adds nothing to a union.
-    pub(crate) const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     /// Points that are not finite are left out.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
@@ -153,7 +185,7 @@ impl Bounds {
         boxes.reduce(Self::union)
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
@@ -165,7 +197,7 @@ impl Bounds {
         self.min.distance(self.max) / 2.0
     }
 
-    pub(crate) fn corners(self) -> [Vec3; 8] {
+    pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|n| {
             Vec3::select([n & 1 != 0, n & 2 != 0, n & 4 != 0].into(), self.max, self.min)
         })

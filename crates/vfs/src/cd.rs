@@ -32,11 +32,10 @@ pub(crate) fn image_names(sheet: &str, cue: &Cue) -> Vec<String> {
 }
 
 /// Tells each cue sheet what lies beside it. Sheets are left out, or they would keep each other alive.
-pub(crate) fn introduce(listing: &Listing) {
-    let files = || listing.entries.iter().map(|it| &it.entry).filter(|it| !it.is_folder());
-    let mut others = None;
-    for sheet in files().filter(|it| is_cue(it.name())) {
-        let gather = || Rc::new(Listing::new(files().filter(|it| !is_cue(it.name())).cloned()));
+pub(crate) fn link_cue_sheets(listing: &Listing) {
+        let mut others = None;
+    for sheet in listing.files().filter(|it| is_cue(it.name())) {
+        let gather = || Rc::new(Listing::new(listing.files().filter(|it| !is_cue(it.name())).cloned()));
         sheet.set_neighbours(others.get_or_insert_with(gather).clone());
     }
 }

@@ -8,13 +8,18 @@ use std::rc::Rc;
 use hexcavate_core::cd::Cue;
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 
-use crate::game::is_game_archive;
 use crate::{
-    HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs, is_kind_folder,
+    HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs,
 };
 
-/// Folders that mark the top of a game or mod.
-const LANDMARKS: [&str; 6] = ["objects3d", "textures", "palettes", "unitpics", "units", "anims"];
+/// How to tell which of the folders above a file holds all that goes with it.
+pub struct Landmarks {
+    /// Whether an entry, by its name in lower case and whether it is a folder, marks a game's top.
+    pub marks_top: fn(&str, bool) -> bool,
+    /// Whether a folder's files go with those of the folders beside it.
+    pub is_part: fn(&str) -> bool,
+}
+
 /// `features/corpses/x.tdf` is as deep as a game's loose files usually lie.
 const LEVELS_SEARCHED: usize = 3;
 
@@ -154,11 +159,11 @@ fn image_of(path: &Path) -> Option<HostEntry> {
     Some(host_entry(cd::image_names(sheet, &cue).iter().find_map(named)?.path()))
 }
 
-fn looks_like_game(folder: &Path) -> bool {
+fn looks_like_game(folder: &Path, landmarks: &Landmarks) -> bool {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
-        if entry.path().is_dir() { LANDMARKS.contains(&&*name) } else { is_game_archive(&name) }
+        (landmarks.marks_top)(&name, entry.path().is_dir())
     })
 }
 
@@ -171,7 +176,7 @@ fn disc_above(folder: &Path) -> Option<&Path> {
 /// Splits `path`, which may lead on into an archive, into a mount and a path inside it. The mount
 /// is the game folder, disc or unpacked archive above the file if there is one, so that a loose
 /// model finds its textures and animations.
-pub fn locate(path: &Path) -> Result<(Mount, String)> {
+pub fn locate(path: &Path, landmarks: &Landmarks) -> Result<(Mount, String)> {
     let is_real = |above: &&Path| above.as_os_str().is_empty() || above.exists();
     let real = path.ancestors().find(is_real).ok_or_else(|| unreadable(path))?;
     let is_folder = real.as_os_str().is_empty() || real.is_dir();
@@ -180,7 +185,7 @@ pub fn locate(path: &Path) -> Result<(Mount, String)> {
     }
     let nearest = if is_folder { real } else { real.parent().unwrap_or(real) };
     let archive_above = |folder: &Path| {
-        let is_inside = is_kind_folder(folder.file_name()?.to_str()?);
+        let is_inside = (landmarks.is_part)(folder.file_name()?.to_str()?);
         folder.parent().filter(|_| is_inside).map(Path::to_owned)
     };
     let inner = |top: &Path, whole: &Path| {
@@ -194,7 +199,7 @@ pub fn locate(path: &Path) -> Result<(Mount, String)> {
     }
     let named = nearest.ancestors().take(LEVELS_SEARCHED);
     let named = named.take_while(|top| !inner(top, nearest).contains(".."));
-    if let Some(top) = named.into_iter().find(|top| looks_like_game(top)) {
+    if let Some(top) = named.into_iter().find(|top| looks_like_game(top, landmarks)) {
         return Ok((folder_mount(top), inner(top, path)));
     }
     // The game may lie above the working directory.
@@ -202,7 +207,7 @@ pub fn locate(path: &Path) -> Result<(Mount, String)> {
     let from_absolute = |top: &Path| {
         (folder_mount(top), crate::join(&inner(top, &absolute), &inner(nearest, path)))
     };
-    let game = || absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top));
+    let game = || absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top, landmarks));
     if let Some(top) = disc_above(&absolute).or_else(game) {
         return Ok(from_absolute(top));
     }

@@ -11,7 +11,7 @@ use crate::file::{Blamed, File};
 use crate::host::{HostFile, HostFolder, HostKind, Pending};
 use crate::listing::{Listing, safe_names};
 use crate::mounted::Mounted;
-use crate::{cd, disc, game, join};
+use crate::{Rules, cd, disc, join};
 
 /// A file or folder. A file that is an archive can be listed like a folder.
 #[derive(Clone)]
@@ -51,6 +51,7 @@ pub(crate) struct Place {
     pub(crate) source: usize,
     pub(crate) cache: Rc<BlockCache>,
     pub(crate) decompressed: Rc<Recent>,
+    pub(crate) rules: Rc<Rules>,
     /// The stored path of the archive that this lies in.
     pub(crate) archive: Option<Rc<str>>,
     pub(crate) nesting: usize,
@@ -163,16 +164,14 @@ impl Entry {
         }
     }
 
-    /// Whether this wins over a copy in an earlier archive of its mount, as it does in Kingdoms,
-    /// whose archives alone record dates.
-    pub(crate) fn is_newer_than(&self, other: &Self) -> bool {
-        let date = |entry: &Self| match &entry.0.kind {
-            Kind::Member(mounted, index) => mounted.member(*index).modified,
-            _ => None,
-        };
-        Rc::ptr_eq(&self.0.place.mount, &other.0.place.mount)
-            && !other.archive().is_some_and(game::is_map_pack)
-            && date(self).zip(date(other)).is_some_and(|(own, other)| own > other)
+    /// The date that its archive records.
+    pub fn modified(&self) -> Option<u64> {
+        let Kind::Member(mounted, index) = &self.0.kind else { return None };
+        mounted.member(*index).modified.map(u64::from)
+    }
+
+    pub(crate) fn beats(&self, upper: &Self) -> bool {
+        self.0.place.rules.merges.iter().any(|rule| rule.beats(self, upper))
     }
 
     /// The size as stored, if it is known without opening the file.
@@ -224,6 +223,7 @@ impl Entry {
         self.0.stream.take();
         for _ in 0..=limits::NESTING {
             let format = Format::detect(name, &*contents)?;
+            (self.0.place.rules.prepare)(format).await?;
             let Some(compression) = Compression::of(format) else {
                 return Ok(File { entry: self.clone(), format, compression: outermost, contents });
             };
@@ -262,19 +262,24 @@ impl Entry {
                 return Ok(listing.clone());
             }
             let listing = match &self.0.kind {
-                Kind::HostFolder(_) => {
-                    game::merge_archives(self.name(), self.list_own().await?).await
-                }
+                Kind::HostFolder(_) => self.as_its_game_sees(self.list_own().await?).await?,
                 Kind::Merged(folders) => {
                     Rc::new(Listing::merge(&try_join_all(folders.iter().map(Self::list)).await?))
                 }
                 _ => match self.list_own().await? {
-                    own if own.is_on_cd => game::merge_archives(self.name(), own).await,
+                    own if own.is_on_cd => self.as_its_game_sees(own).await?,
                     own => own,
                 },
             };
             Ok(self.0.listing.get_or_init(|| listing).clone())
         })
+    }
+
+    async fn as_its_game_sees(&self, own: Rc<Listing>) -> Result<Rc<Listing>> {
+        match self.0.place.rules.merges.iter().find_map(|rule| rule.merge(self.name(), &own)) {
+            Some(merged) => merged.await.map(Rc::new),
+            None => Ok(own.clone()),
+        }
     }
 
     /// Like [`list`](Self::list), but leaving out what a game folder's archives add to it.
@@ -294,7 +299,7 @@ impl Entry {
             }
             _ => self.mount_archive().await?,
         };
-        cd::introduce(&listing);
+        cd::link_cue_sheets(&listing);
         Ok(self.0.own_listing.get_or_init(|| Rc::new(listing)).clone())
     }
 
@@ -316,7 +321,7 @@ impl Entry {
             };
             Some(self.child(name, self.0.place.clone(), kind))
         }));
-        Ok(listing.about(None, warnings))
+        Ok(listing.about(Vec::new(), warnings))
     }
 
     pub(crate) fn child(&self, name: String, place: Place, kind: Kind) -> Self {
@@ -340,11 +345,11 @@ impl Entry {
         let archive = archive.map_err(|error| holder.blame(error))?;
         let path = holder.full_path();
         let warnings = archive.warnings.iter().map(|warning| format!("{path} {warning}")).collect();
-        let game = game::Game::of_archive(file.format, archive.version);
+        let kinds = vec![(file.format, archive.version)];
         // A disc at the top of its mount has no path, and its files pass for loose ones.
         let own_path = Some(self.stored_path()).filter(|path| !path.is_empty());
         let place = Place { archive: own_path.map(Rc::from), nesting, ..self.0.place.clone() };
         let listing = Mounted::new(archive, path, place, cd::is_cd(file.format)).list(self, None);
-        Ok(listing.about(game, warnings))
+        Ok(listing.about(kinds, warnings))
     }
 }

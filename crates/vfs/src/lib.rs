@@ -11,19 +11,17 @@ mod disc;
 pub mod disk;
 mod entry;
 mod file;
-mod game;
 mod host;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod inputs;
 mod listing;
 mod mounted;
+mod rules;
 mod tree;
-mod unpacked;
 
 pub use entry::Entry;
 pub use file::File;
-pub use game::Game;
 pub use host::{HostEntry, HostFile, HostFolder, HostKind, Pending};
 pub use listing::{Listed, Listing, numbered, stem};
-pub use tree::{Mount, Tree, join};
-pub use unpacked::is_kind_folder;
+pub use rules::{MergeRule, Rules};
+pub use tree::{Mount, Tree, file_name, join, parent};

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use hexcavate_core::Format;
 
-use crate::{Entry, Game};
+use crate::Entry;
 
 /// What a folder holds, in the order of precedence: loose files, then archive by archive.
 #[derive(Default)]
@@ -14,8 +14,8 @@ pub struct Listing {
     pub entries: Vec<Listed>,
     /// Archives here that could not be mounted, or that the game would pass over.
     pub warnings: Vec<String>,
-    /// The game that this folder or archive belongs to, if that is plain.
-    pub game: Option<Game>,
+    /// The formats and versions of the archives that it is, or that are merged into it.
+    pub archive_kinds: Vec<(Format, u32)>,
     /// Whether it is of a folder on a CD, into which archives are merged as on a hard disk.
     pub(crate) is_on_cd: bool,
     by_name: HashMap<String, usize>,
@@ -45,8 +45,8 @@ impl Listing {
         Self { entries, by_name, by_folded_name, ..Self::default() }
     }
 
-    pub(crate) fn about(self, game: Option<Game>, warnings: Vec<String>) -> Self {
-        Self { game, warnings, ..self }
+    pub(crate) fn about(self, archive_kinds: Vec<(Format, u32)>, warnings: Vec<String>) -> Self {
+        Self { archive_kinds, warnings, ..self }
     }
 
     /// Prefers the exact name, and otherwise ignores case.
@@ -54,6 +54,10 @@ impl Listing {
         let place =
             self.by_name.get(name).or_else(|| self.by_folded_name.get(&name.to_lowercase()));
         place.map(|&place| &self.entries[place])
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().map(|listed| &listed.entry).filter(|entry| !entry.is_folder())
     }
 
     /// The files whose names suggest `format`.
@@ -70,14 +74,14 @@ impl Listing {
 
     fn files_by<Key: Eq + Hash>(&self, key: impl Fn(&str) -> Key) -> HashMap<Key, Vec<Entry>> {
         let mut groups = HashMap::<_, Vec<_>>::new();
-        for file in self.entries.iter().map(|it| &it.entry).filter(|it| !it.is_folder()) {
+        for file in self.files() {
             groups.entry(key(file.name())).or_default().push(file.clone());
         }
         groups
     }
 
     /// Lays listings over each other, the first on top. Folders of one name become one folder.
-    pub(crate) fn merge(layers: &[Rc<Listing>]) -> Self {
+    pub fn merge(layers: &[Rc<Listing>]) -> Self {
         struct Group {
             layer: usize,
             winners: Vec<Entry>,
@@ -96,7 +100,7 @@ impl Listing {
                         }
                         if group.layer != layer {
                             let mut loser = entry.clone();
-                            if entry.is_newer_than(&group.winners[0]) {
+                            if entry.beats(&group.winners[0]) {
                                 std::mem::swap(&mut loser, &mut group.winners[0]);
                             }
                             group.hides.extend([loser].into_iter().chain(hides.iter().cloned()));
@@ -114,8 +118,9 @@ impl Listing {
             .into_iter()
             .map(|group| Listed { entry: Entry::merged(group.winners), hides: group.hides });
         let warnings = layers.iter().flat_map(|layer| layer.warnings.iter().cloned()).collect();
-        let game = layers.iter().filter_map(|layer| layer.game).max();
-        Self::indexed(entries.collect()).about(game, warnings)
+        let mut kinds: Vec<_> = layers.iter().flat_map(|layer| layer.archive_kinds.clone()).collect();
+ kinds.dedup();
+        Self::indexed(entries.collect()).about(kinds, warnings)
     }
 }
 

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use hexcavate_core::{Error, ErrorKind, Format, Result};
 
 use crate::entry::{Kind, Place};
-use crate::{Entry, HostFolder, Listed, cd, disc, game};
+use crate::{Entry, HostFolder, Listed, Rules, cd, disc};
 
 /// A folder that the user opened.
 #[derive(Clone)]
@@ -32,11 +32,11 @@ impl Tree {
     /// A later mount lies over an earlier one, except that the game's own folder, packed or
     /// unpacked, stays beneath the others: a mod wins whichever of the two was opened first.
     /// A CD lies beneath them all, since the games look there last.
-    pub async fn new(mounts: Vec<Mount>) -> Result<Self> {
+    pub async fn new(mounts: Vec<Mount>, rules: Rules) -> Result<Self> {
         let has_literal_paths = mounts.iter().any(|mount| mount.folder.has_literal_paths());
-        let (cache, decompressed) = Default::default();
+        let ((mount, cache, decompressed), rules) = (Default::default(), Rc::new(rules));
         let shared =
-            Place { mount: "".into(), cache, decompressed, archive: None, nesting: 0, source: 0 };
+            Place { mount, cache, decompressed, rules, archive: None, nesting: 0, source: 0 };
         let mut roots = Vec::new();
         for (source, Mount { name, folder }) in mounts.into_iter().enumerate().rev() {
             let is_literal = folder.has_literal_paths();
@@ -53,7 +53,11 @@ impl Tree {
                 root = cd;
             }
             let own = root.list_own().await?;
-            roots.push(((own.is_on_cd, game::standing(&own).await), root));
+            let mut depth = 0;
+            for rule in &shared.rules.merges {
+                depth = rule.depth(&own).await?.max(depth);
+            }
+            roots.push(((own.is_on_cd, depth), root));
         }
         if roots.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, "nothing is open"));
@@ -71,10 +75,9 @@ impl Tree {
         file.is_some_and(|it| it.entry.source() != 0 && it.hides.iter().any(|it| it.source() == 0))
     }
 
-    /// The same mounts, with the first over all the others.
-    pub fn with_first_on_top(mut self) -> Self {
+    pub fn put_first_on_top(&mut self) {
         self.layers.sort_by_key(|root| root.source() != 0);
-        Self { root: Entry::merged(self.layers.clone()), ..self }
+        self.root = Entry::merged(self.layers.clone());
     }
 
     pub fn root(&self) -> &Entry {
@@ -193,4 +196,13 @@ pub fn join(folder: &str, name: &str) -> String {
     let separator =
         if folder.is_empty() || name.is_empty() || folder.ends_with('/') { "" } else { "/" };
     format!("{folder}{separator}{name}")
+}
+
+/// All but a path's last name.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }

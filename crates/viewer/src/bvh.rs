@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::Bounds;
+use hexcavate_scene::Bounds;
 
 const ITEMS_PER_LEAF: usize = 8;
 

@@ -4,7 +4,10 @@ use std::fmt;
 
 use glam::{Mat4, Quat, Vec2, Vec3, camera::rh::proj::directx};
 
-use crate::Bounds;
+use hexcavate_scene::{Bounds, Key, Takes};
+
+pub const CAM: Key =
+    Key::new("cam", Takes::Form(|text| Camera::parse(text).is_some(), "x,y,z,yaw,pitch,distance"));
 
 /// The vertical field of view, in degrees.
 pub const FIELD_OF_VIEW: f32 = 35.0;
@@ -35,7 +38,7 @@ impl Default for Camera {
 
 impl Camera {
     /// How many items of a link's `cam` are the camera's.
-    pub(crate) const ITEMS: usize = 6;
+    pub const ITEMS: usize = 6;
 
     /// Reads `x,y,z,yaw,pitch,distance`, ignoring any further items.
     pub fn parse(text: &str) -> Option<Self> {

@@ -1,16 +1,16 @@
 //! What changes with time: clips, scripts, flight and textures that cycle.
 
 use super::{Event, Shade, Viewer};
-use crate::{Layer, TICKS_PER_SECOND};
+use hexcavate_scene::{Layer, TICKS_PER_SECOND};
 
 impl Viewer {
     /// Sets the clock, in seconds since the scene was shown.
     pub fn set_time(&mut self, seconds: f64) {
         self.refresh_plot();
-        let clock = self.player.world_clock();
+        let clock = self.player.own_clock();
         self.player.step(seconds);
         // A unit's textures keep its script's time, so that a link gives the whole picture.
-        let scripted = self.scene.performer.as_ref().and(self.player.world_clock());
+        let scripted = self.scene.script().and(self.player.own_clock());
         let tick = scripted.unwrap_or(seconds * TICKS_PER_SECOND) as u64;
         if self.next_change_tick().is_some_and(|next| tick >= next || tick < self.tick) {
             self.revision += 1;
@@ -21,7 +21,7 @@ impl Viewer {
         if let Some(camera) = flown {
             (self.camera, self.camera_placed) = (camera, true);
         }
-        let has_run = self.scene.world.is_some() && clock != self.player.world_clock();
+        let has_run = self.scene.level().is_some() && clock != self.player.own_clock();
         self.play(flown.is_some() || has_run);
     }
 
@@ -30,18 +30,18 @@ impl Viewer {
     pub fn next_change(&self) -> Option<f64> {
         let is_moving = self.is_flying() && self.flight.is_moving();
         let playing = (is_moving || self.player.is_playing(&self.scene.clips)).then_some(self.tick);
-        if self.scene.performer.is_some() {
+        if self.scene.script().is_some() {
             return playing.map(|_| 0.0);
         }
         playing.or_else(|| self.next_change_tick()).map(|tick| tick as f64 / TICKS_PER_SECOND)
     }
 
-    /// An [`Event::Frame`], if the scene has clips or is a world.
+    /// An [`Event::Frame`], if the scene has clips or is a level.
     pub fn playhead(&self) -> Option<Event> {
         self.player.playhead(&self.scene)
     }
 
-    /// `is_stale` says that a world has changed, whatever its clips do.
+    /// `is_stale` says that a level has changed, whatever its clips do.
     pub(super) fn play(&mut self, is_stale: bool) {
         if self.player.apply(&mut self.scene) || is_stale {
             self.restage();
@@ -56,8 +56,8 @@ impl Viewer {
     }
 
     fn next_change_tick(&self) -> Option<u64> {
-        // A world has one clock, which its textures do not outrun.
-        if self.settings.shade != Shade::Textured || self.scene.world.is_some() {
+        // A level has one clock, which its textures do not outrun.
+        if self.settings.shade != Shade::Textured || self.scene.level().is_some() {
             return None;
         }
         let changes = self.scene.models.iter().enumerate().flat_map(|(index, model)| {

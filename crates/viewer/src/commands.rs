@@ -31,7 +31,7 @@ impl Viewer {
                     self.reset_camera(None);
                 }
                 self.player.configure(&self.scene.clips, &self.settings);
-                self.play(self.scene.world.is_some());
+                self.play(self.scene.level().is_some());
                 self.build_overlays();
             }
             Command::SetCamera { camera } => self.set_camera(camera.as_deref()),
@@ -49,7 +49,7 @@ impl Viewer {
             }
             Command::GetActivity => {
                 return Some(Event::Activity {
-                    activity: self.scene.performer.as_ref()?.activity(),
+                    activity: self.scene.script()?.activity(),
                 });
             }
             Command::Fly { course, turn, fast } => {

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec4};
 use hexcavate_core::gx;
 
 use super::Element;
-use crate::gx::{Layer, average_texels, blended, passes, tev, texture_of, unit};
-use crate::{QuadWarp, Shading};
+use hexcavate_scene::gx::{Layer, average_texels, blended, passes, tev, texture_of, unit};
+use hexcavate_scene::{QuadWarp, Shading};
 
 impl Element<'_> {
     /// From 0 to 1, at the point of a triangle that has these weights of its corners. `None` where
@@ -45,7 +45,7 @@ impl Element<'_> {
         for layer in stages.iter().filter_map(|stage| Layer::of(model, state, stage)) {
             texels[layer.map] = layer.sample(self.uv(layer.set, weights));
         }
-        let colour = |vertex| self.mesh.colors[0].get(vertex).map_or(Vec4::ONE, |&it| unit(it));
+        let colour = |vertex| self.mesh.colours[0].get(vertex).map_or(Vec4::ONE, |&it| unit(it));
         let painted: Vec4 = self.corners(weights).map(|(at, weight)| weight * colour(at)).sum();
         let [rgb, alpha] = state.program.channels.first().copied().unwrap_or_default().map(|it| {
             if it.material_from_vertex { painted } else { unit(state.material_colours[0]) }

@@ -1,5 +1,5 @@
 use super::{Pinned, Settings};
-use crate::{DrawList, Face, Mesh, Model, Placed, Scene};
+use hexcavate_scene::{DrawList, Face, Mesh, Model, Placed, Scene};
 
 /// One point, line or triangle of one instance.
 #[derive(Clone, Copy)]

@@ -3,14 +3,14 @@
 use glam::{Vec2, Vec3};
 
 use super::{Camera, Element, Overlay, Viewer, roam};
-use crate::{Bounds, Layer};
+use hexcavate_scene::{Bounds, Layer};
 
 impl Viewer {
     pub fn place_camera(&mut self, camera: Camera) {
         self.camera = camera;
         self.camera_placed = true;
         self.revision += 1;
-        if self.has_billboards || self.scene.world.is_some() {
+        if self.has_billboards || self.scene.level().is_some() {
             self.restage();
         }
     }
@@ -32,7 +32,7 @@ impl Viewer {
         self.revision += 1;
         if !self.camera_placed {
             self.reset_camera(None);
-        } else if self.scene.world.is_some() {
+        } else if self.scene.level().is_some() {
             self.restage();
         }
     }
@@ -51,7 +51,7 @@ impl Viewer {
     }
 
     pub(super) fn fit(&mut self) {
-        if let Some(ground) = self.scene.world.as_ref().and_then(|_| roam::heartland(&self.scene)) {
+        if let Some(ground) = self.scene.level().and_then(|_| level::without_outliers(&self.scene)) {
             // From above, since from the player's height a stage is a sliver.
             self.camera.pitch = self.camera.pitch.max(Camera::default().pitch);
             return self.frame(ground);
@@ -74,8 +74,8 @@ impl Viewer {
             return self.fit();
         };
         // Leave enough around a lone vertex or a sliver to tell where it is.
-        let margin = Vec3::splat(match self.scene.world {
-            Some(_) => roam::MARGIN,
+        let margin = Vec3::splat(match self.scene.level() {
+            Some(_) => level::MARGIN,
             None => self.subject.map_or(1.0, |subject| subject.radius() * 0.08),
         });
         self.frame(Bounds { min: bounds.min - margin, max: bounds.max + margin });

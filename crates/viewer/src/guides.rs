@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::{Element, Pinned, Shade, Viewer};
-use crate::{Layer, Mesh, Scene, Topology};
+use hexcavate_scene::{Layer, Mesh, Scene, Topology};
 
 impl Viewer {
     /// Whether the wireframe still has a shape that a clip has hidden, or lacks one.
     pub(super) fn has_stale_wires(&self) -> bool {
-        let has_wires = self.scene.world.is_none() || self.settings.shade == Shade::Wire;
+        let has_wires = self.scene.level().is_none() || self.settings.shade == Shade::Wire;
         has_wires && self.guided_shapes.iter().copied().ne(shape_visibility(&self.scene))
     }
 

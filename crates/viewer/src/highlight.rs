@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Element, Overlay, Pinned, overlay::Pen};
-use crate::{Binding, ByteRange, Face, Model, Scene};
+use hexcavate_scene::{Binding, ByteRange, Face, Model, Scene};
 
 /// The outlines of more faces than this would hide what they mark.
 pub(super) const MOST_OUTLINED: usize = 300;

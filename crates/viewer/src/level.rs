@@ -1,15 +1,15 @@
-//! What the viewer does for a world: its rules, its lens and its parts.
+//! What the viewer does for a level: its rules, its lens and its parts.
 
 use glam::{Mat4, Vec2, Vec3, camera::rh::proj::directx};
 
 use super::{Camera, FIELD_OF_VIEW, Viewer};
-use crate::{Bounds, Cue, DrawList, Layer, Scene};
+use hexcavate_scene::{Bounds, DrawList, FrameInput, Layer, Scene};
 
 /// The room that is left round a selection when it is framed.
 pub(super) const MARGIN: f32 = 120.0;
 
 impl Viewer {
-    /// Adds a later part of the world that is shown. The clocks run on, and the camera stays,
+    /// Adds a later part of the level that is shown. The clocks run on, and the camera stays,
     /// unless it has yet to be placed and the world has no start.
     pub fn append(&mut self, part: Scene) {
         self.subject = ground(&part).into_iter().chain(self.subject).reduce(Bounds::union);
@@ -26,14 +26,14 @@ impl Viewer {
 
     /// The vertical field of view, in degrees.
     pub fn fov(&self) -> f32 {
-        self.scene.world.as_ref().map_or(FIELD_OF_VIEW, |world| world.fov)
+        self.scene.level().map_or(FIELD_OF_VIEW, |level| level.fov)
     }
 
     /// For `camera` with a lens of `fov` degrees. Depth is reversed, and nothing is mirrored.
     pub fn clip_from_view(&self, camera: Camera, fov: f32, aspect: f32) -> Mat4 {
-        match &self.scene.world {
-            Some(world) => {
-                directx::perspective_infinite_reverse(fov.to_radians(), aspect, world.near)
+        match self.scene.level() {
+            Some(level) => {
+                directx::perspective_infinite_reverse(fov.to_radians(), aspect, level.near)
             }
             None => camera.clip_from_view(fov, aspect),
         }
@@ -45,17 +45,17 @@ impl Viewer {
 
     /// Whether the camera flies, rather than orbits.
     pub fn is_flying(&self) -> bool {
-        self.scene.world.is_some() && self.settings.flies
+        self.scene.level().is_some() && self.settings.flies
     }
 
     pub(super) fn start(&self) -> Option<Camera> {
-        let [eye, target] = self.scene.world.as_ref()?.start?;
+        let [eye, target] = self.scene.level()?.start?;
         Camera::looking(eye, target)
     }
 
     /// -1 if the picture is mirrored, or else 1.
     pub(super) fn hand(&self) -> f32 {
-        if self.scene.world.as_ref().is_some_and(|world| world.effects.mirror) { -1.0 } else { 1.0 }
+        if self.scene.level().is_some_and(|level| level.effects.mirror) { -1.0 } else { 1.0 }
     }
 
     /// Takes a point between the screen and the picture before any mirror, either way.
@@ -63,27 +63,27 @@ impl Viewer {
         if self.hand() < 0.0 { Vec2::new(self.size.x - point.x, point.y) } else { point }
     }
 
-    /// Applies a world's rules, and poses the scene.
+    /// Applies a level's rules, and poses the scene.
     pub(super) fn restage(&mut self) {
-        self.scene.direct(Cue {
+        self.scene.apply_rules(FrameInput {
             eye: self.camera.eye(),
             fov: self.fov(),
             aspect: self.aspect(),
-            frame: self.player.world_clock().unwrap_or(0.0),
+            frame: self.player.own_clock().unwrap_or(0.0),
         });
         self.pose.update(&self.scene, Some(self.camera.view_from_world()));
         self.revision += 1;
     }
 }
 
-/// The box round a world's surfaces, without its backdrop.
+/// The box round a level's surfaces, without its backdrop.
 pub(super) fn ground(scene: &Scene) -> Option<Bounds> {
     Bounds::around(vertices(scene, &scene.pose()))
 }
 
 /// The same without far outliers, such as a ring of hills, to frame which would leave the rest a
 /// speck in the fog.
-pub(super) fn heartland(scene: &Scene) -> Option<Bounds> {
+pub(super) fn without_outliers(scene: &Scene) -> Option<Bounds> {
     let mut points: Vec<_> = vertices(scene, &scene.pose()).filter(|it| it.is_finite()).collect();
     let mut bounds = Bounds::around(points.iter().copied())?;
     let skipped = points.len() / 50;

@@ -1,6 +1,6 @@
-//! Everything about looking at a scene that needs no GPU: options, camera, clock and selection.
+//! Internal to Hexcavate: all of looking at a scene that needs no GPU.
 //!
-//! Selection has one currency, a span of the file's bytes. In a world the span needs a path.
+//! Selection has one currency, a span of the file's bytes. In a level the span needs a path.
 
 mod bvh;
 mod camera;
@@ -12,6 +12,7 @@ mod flight;
 mod framing;
 mod guides;
 mod highlight;
+mod level;
 mod markers;
 mod mesh_index;
 mod overlay;
@@ -19,25 +20,23 @@ mod pick;
 mod player;
 mod plot;
 mod protocol;
-mod roam;
 mod settings;
 mod target;
 
 use glam::{Mat4, Vec2};
 
-pub use camera::{Camera, FIELD_OF_VIEW};
+pub use camera::{CAM, Camera, FIELD_OF_VIEW};
 use element::Element;
 use flight::Flight;
 use mesh_index::MeshIndex;
 pub use overlay::{FillCorner, Ink, Overlay, Pinned, Stroke};
 use player::Player;
-pub(crate) use plot::controls as plot_controls;
 pub use plot::{Look, PlotView};
 pub use protocol::{Command, Event, Hit, HitMaterial, HitRecord, Label, Theme};
-pub use settings::{Settings, Shade, controls};
+pub use settings::{Settings, Shade};
 use target::Target;
 
-use crate::{Binding, Bounds, Layer, Model, Options, Scene, control::read_toggle, pose::Pose};
+use hexcavate_scene::{Binding, Bounds, Layer, Model, Options, Scene, Pose, keys};
 
 #[derive(Default)]
 pub struct Viewer {
@@ -86,8 +85,8 @@ impl Viewer {
         self.player = Player::new(&scene, &self.settings);
         self.player.apply(&mut scene);
         self.flight = Flight::default();
-        self.subject = match scene.world {
-            Some(_) => roam::ground(&scene),
+        self.subject = match scene.level() {
+            Some(_) => level::ground(&scene),
             None => {
                 scene.bounds_of(|it| it == Layer::Surface).or_else(|| scene.bounds_of(|_| true))
             }
@@ -180,6 +179,6 @@ impl Viewer {
 /// A plot stands on no ground, so its grid is off unless asked for.
 fn settings_for(scene: &Scene, options: &Options) -> Settings {
     let mut settings = Settings::read(options);
-    settings.grid = read_toggle(options, "grid", scene.plotted().is_none());
-    if scene.world.is_some() { settings.for_world() } else { settings }
+    settings.grid = keys::GRID.given_toggle(options).unwrap_or(scene.plotted().is_none());
+    if scene.level().is_some() { settings.for_level() } else { settings }
 }

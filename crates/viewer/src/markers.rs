@@ -1,9 +1,9 @@
-//! A world's markers and a script's effects: their dots, their labels, and which is under the pointer.
+//! A level's markers and a script's effects: their dots, their labels, and which is under the pointer.
 
 use glam::{Mat4, Vec2, Vec3};
 
 use super::{Label, Pinned, Viewer, bvh::Ray, pick::REACH};
-use crate::{Binding, Channel, Clip, DrawList, Marker, Placed};
+use hexcavate_scene::{Binding, DrawList, Marker, Placed};
 
 /// Most markers lie on the ground, which would hide half of a dot.
 const LIFT: Vec3 = Vec3::new(0.0, 20.0, 0.0);
@@ -54,7 +54,7 @@ impl Viewer {
 
     /// The nodes at which a script has just emitted something, and what.
     pub(super) fn effects(&self) -> impl Iterator<Item = (u32, &'static str)> {
-        self.scene.performer.iter().flat_map(|performer| performer.effects())
+        self.scene.script().into_iter().flat_map(|script| script.emissions())
     }
 
     pub(super) fn marker_at(&self, point: Vec2) -> Option<&Marker> {
@@ -66,11 +66,10 @@ impl Viewer {
 
     /// Where their dots go. A dot needs a slot and a marker has none, so it borrows a still one.
     pub(super) fn pins<'a>(&self, markers: impl Iterator<Item = &'a Marker>) -> Vec<Pinned> {
-        let is_jointed =
-            |clip: &Clip| clip.channels.iter().any(|it| matches!(it, Channel::Node { .. }));
+        
         let still = self.scene.placed().find_map(|Placed { model_index, model, slots }| {
             let mut clips = self.scene.clips.iter().filter(|it| it.model as usize == model_index);
-            let is_still = model.list != DrawList::Backdrop && !clips.any(is_jointed);
+            let is_still = model.list != DrawList::Backdrop && !clips.any(|clip| clip.moves_nodes);
             let rigid = model.bindings.iter().position(|it| matches!(it, Binding::Node(_)));
             let slot = slots.start + rigid.filter(|_| is_still)?;
             Some((slot as u32, self.pose()[slot].inverse())).filter(|it| it.1.is_finite())
@@ -81,7 +80,7 @@ impl Viewer {
     }
 
     pub(super) fn shown_markers(&self) -> impl Iterator<Item = &Marker> {
-        self.scene.world.iter().filter(|world| world.shows_markers).flat_map(|world| &world.markers)
+        self.scene.level().into_iter().filter(|level| !level.effects.hides_markers).flat_map(|level| &level.markers)
     }
 
     fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {

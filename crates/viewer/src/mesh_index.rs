@@ -8,7 +8,7 @@ use super::{
     Element,
     bvh::{Bvh, Ray},
 };
-use crate::{Bounds, Mesh, Model, Scene, Topology};
+use hexcavate_scene::{Bounds, Mesh, Model, Scene, Topology};
 
 /// One for each model. Instances share it, and posing does not change it.
 #[derive(Default)]
@@ -36,12 +36,12 @@ impl MeshIndex {
         self.0.resize_with(scene.models.len(), OnceCell::new);
     }
 
-    /// A world's trees are left until they are needed, since most never are.
+    /// A level's trees are left until they are needed, since most never are.
     pub fn prepare(&self, scene: &Scene) {
         for (model, index) in scene.models.iter().zip(&self.0) {
             let index = index.get_or_init(|| ModelIndex::new(model));
             for (mesh, groups) in model.meshes.iter().zip(&index.groups) {
-                for group in groups.iter().filter(|it| it.rigid.is_some() && scene.world.is_none())
+                for group in groups.iter().filter(|it| it.rigid.is_some() && scene.level().is_none())
                 {
                     group.tree(mesh);
                 }

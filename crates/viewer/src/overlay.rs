@@ -25,7 +25,7 @@ impl Pinned {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Ink {
-    pub color: [u8; 4],
+    pub colour: [u8; 4],
     /// The opacity behind a surface, from 0 to 1, in place of the colour's own.
     pub through: f32,
 }
@@ -59,7 +59,7 @@ pub struct Overlay {
 /// How elements are marked.
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
-    color: [u8; 3],
+    colour: [u8; 3],
     width: f32,
     /// The opacity of a face's tint.
     fill: f32,
@@ -87,7 +87,7 @@ impl Theme {
     /// Selection is not amber, which marks a missing texture.
     pub(super) fn pens(self) -> Pens {
         let pen = |dark, light, width, fill, through| Pen {
-            color: if self == Self::Dark { dark } else { light },
+            colour: if self == Self::Dark { dark } else { light },
             width,
             fill,
             through,
@@ -105,8 +105,8 @@ impl Theme {
 
 impl Pen {
     fn ink(self, opacity: f32) -> Ink {
-        let [red, green, blue] = self.color;
-        Ink { color: [red, green, blue, (opacity * 255.0) as u8], through: opacity * self.through }
+        let [red, green, blue] = self.colour;
+        Ink { colour: [red, green, blue, (opacity * 255.0) as u8], through: opacity * self.through }
     }
 
     /// For marking many faces at once, which the full pen would blot out.
@@ -130,7 +130,7 @@ impl Overlay {
     /// A dot with a dark rim, which shows on any surface and well through one.
     pub(super) fn dot(&mut self, point: Pinned, pen: Pen) {
         let pen = Pen { through: pen.through.max(0.75), ..pen };
-        let rim = Pen { color: RIM, ..pen };
+        let rim = Pen { colour: RIM, ..pen };
         let width = 4.0 + 2.0 * pen.width;
         self.strokes.extend([
             Stroke { ends: [point; 2], ink: rim.ink(0.85), width: width + 3.0 },
@@ -140,7 +140,7 @@ impl Overlay {
 
     /// A small dot, which shows through a surface no more than its pen does.
     pub(super) fn speck(&mut self, point: Pinned, pen: Pen) {
-        let rim = Pen { color: RIM, ..pen };
+        let rim = Pen { colour: RIM, ..pen };
         self.strokes.extend([
             Stroke { ends: [point; 2], ink: rim.ink(0.5), width: pen.width + 2.5 },
             Stroke { ends: [point; 2], ink: pen.ink(0.9), width: pen.width },

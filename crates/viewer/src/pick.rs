@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{Element, FIELD_OF_VIEW, Hit, HitMaterial, Shade, Target, Viewer, bvh::Ray};
-use crate::{ByteRange, Face, Layer, Material, Origin, Topology};
+use hexcavate_scene::{ByteRange, Face, Layer, Material, Origin, Topology};
 
 /// How near to a line or dot the pointer must be, in CSS pixels.
 pub(super) const REACH: f32 = 8.0;
@@ -31,7 +31,7 @@ impl Viewer {
             return self.plot.pick(model, ray, REACH * per_pixel).map(by_bytes);
         }
         let triangle = || self.triangle_meant(ray);
-        if self.scene.world.is_none() {
+        if self.scene.level().is_none() {
             let element = self.nearest_stroke(point).or_else(triangle)?;
             let Some(origin) = element.model.placed_by.get(&(element.face_index as u32)) else {
                 return Some(by_bytes(describe(element)));
@@ -121,7 +121,7 @@ impl Viewer {
         ray: Ray,
         counts: impl Fn(&Material) -> bool,
     ) -> impl Iterator<Item = (f32, Element<'_>, f32)> {
-        let near = self.scene.world.as_ref().map_or(0.0, |world| world.near);
+        let near = self.scene.level().map_or(0.0, |level| level.near);
         let triangles = self.mesh_index.near(&self.scene, self.pose(), ray).into_iter();
         let mut met: Vec<_> = (triangles.filter_map(|it| {
             let material = it.mesh.material.map(|index| &it.model.materials[index as usize]);

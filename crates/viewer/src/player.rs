@@ -1,15 +1,14 @@
 //! The clocks of a scene's clips.
 
 use super::{Event, Settings};
-use crate::ta::script::Performer;
-use crate::{Clip, Looping, Scene, TICKS_PER_SECOND};
+use hexcavate_scene::{Clip, FrameInput, Looping, Scene, Subject, TICKS_PER_SECOND};
 
 #[derive(Default)]
 pub(super) struct Player {
     /// For each clip, how many frames it has run.
     clocks: Vec<f64>,
-    /// How many frames a script has run, or a world and each of its clips with it.
-    world_clock: Option<f64>,
+    /// How many frames a script has run, or a level and each of its clips with it.
+    own_clock: Option<f64>,
     /// The frames that the scene was last set to.
     shown: Vec<f32>,
     /// The time of the last step, unless playing has only just begun.
@@ -23,8 +22,8 @@ impl Player {
     pub fn new(scene: &Scene, settings: &Settings) -> Self {
         let clips = &scene.clips;
         let mut player = Self {
-            world_clock: (scene.world.as_ref().map(|_| 0.0))
-                .or(scene.performer.as_ref().map(Performer::first_frame)),
+            own_clock: (scene.level().map(|_| 0.0))
+                .or(scene.script().map(|script| *script.timeline().start())),
             clocks: vec![0.0; clips.len()],
             shown: vec![f32::NAN; clips.len()],
             ..Self::default()
@@ -35,11 +34,11 @@ impl Player {
 
     /// Takes on clips that were added, as if they had run from the start.
     pub fn extend(&mut self, clips: &[Clip]) {
-        self.clocks.resize(clips.len(), self.world_clock.unwrap_or(0.0));
+        self.clocks.resize(clips.len(), self.own_clock.unwrap_or(0.0));
     }
 
-    pub fn world_clock(&self) -> Option<f64> {
-        self.world_clock
+    pub fn own_clock(&self) -> Option<f64> {
+        self.own_clock
     }
 
     pub fn configure(&mut self, clips: &[Clip], settings: &Settings) {
@@ -56,7 +55,7 @@ impl Player {
         if let Some(&last) = settings.frames.last() {
             let frames = settings.frames.iter().copied().chain(std::iter::repeat(last));
             self.clocks.iter_mut().zip(frames).for_each(|(clock, frame)| *clock = frame.into());
-            self.world_clock = self.world_clock.map(|_| last.into());
+            self.own_clock = self.own_clock.map(|_| last.into());
         } else if was_paused && !self.is_playing(clips) {
             self.clocks.fill(0.0);
         }
@@ -66,14 +65,14 @@ impl Player {
         let elapsed = self.stepped_at.replace(seconds).map_or(0.0, |last| seconds - last);
         if !self.paused {
             let frames = elapsed.max(0.0) * TICKS_PER_SECOND * self.speed;
-            self.clocks.iter_mut().chain(&mut self.world_clock).for_each(|clock| *clock += frames);
+            self.clocks.iter_mut().chain(&mut self.own_clock).for_each(|clock| *clock += frames);
         }
     }
 
     /// Brings the scene to the clocks, and says whether that changed it.
     pub fn apply(&mut self, scene: &mut Scene) -> bool {
-        if let (Some(performer), Some(clock)) = (&mut scene.performer, self.world_clock) {
-            return performer.seek(clock, &mut scene.models[0]);
+        if let (Subject::Scripted(script), Some(clock)) = (&mut scene.subject, self.own_clock) {
+ return script.animate(FrameInput::at(clock), &mut scene.models, &mut []);
         }
         if self.frames(&scene.clips).eq(self.shown.iter().copied()) {
             return false;
@@ -88,16 +87,16 @@ impl Player {
 
     pub fn is_playing(&self, clips: &[Clip]) -> bool {
         let runs = |(clip, &clock): (&Clip, &f64)| self.looping(clip).runs(clock, clip.duration);
-        !self.paused && (self.world_clock.is_some() || clips.iter().zip(&self.clocks).any(runs))
+        !self.paused && (self.own_clock.is_some() || clips.iter().zip(&self.clocks).any(runs))
     }
 
-    /// The timeline is that of the longest clip. A world's has no end.
+    /// The timeline is that of the longest clip. A level's has no end.
     pub fn playhead(&self, scene: &Scene) -> Option<Event> {
         let clips = &scene.clips;
-        if let Some(clock) = self.world_clock {
+        if let Some(clock) = self.own_clock {
             return Some(Event::Frame {
                 frame: clock as f32,
-                duration: scene.performer.as_ref().map_or(0.0, |it| it.duration() as f32),
+                duration: scene.script().map_or(0.0, |script| *script.timeline().end() as f32),
                 playing: !self.paused,
             });
         }

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::ta::script::Activity;
-use crate::{ByteRange, Origin};
+use hexcavate_scene::{Activity, ByteRange, Origin};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -61,14 +60,14 @@ pub enum Command {
     /// Fills the view with what is shown, from the same direction.
     Fit,
     FrameSelection,
-    /// Answered by `selected`. A world has no opened file, so there it selects nothing.
+    /// Answered by `selected`. A level has no opened file, so there it selects nothing.
     Select {
         span: Option<ByteRange>,
     },
     Hover {
         span: Option<ByteRange>,
     },
-    /// In a world, selects whatever owns these bytes of the file at `path`: triangles, actors or
+    /// In a level, selects whatever owns these bytes of the file at `path`: triangles, actors or
     /// markers. That holds for parts that are added later, too.
     SelectIn {
         path: String,
@@ -110,7 +109,7 @@ pub enum Event {
     Speed {
         speed: f32,
     },
-    /// Where the longest clip stands. It answers no command, but is sent when it changes. A world
+    /// Where the longest clip stands. It answers no command, but is sent when it changes. A level
     /// gives its own clock and a `duration` of 0, about once a second.
     Frame {
         frame: f32,
@@ -129,7 +128,7 @@ pub struct Hit {
     pub node: u32,
     pub material: Option<HitMaterial>,
     pub label: String,
-    /// In a world, the file that `span` and `related` count in.
+    /// In a level, the file that `span` and `related` count in.
     pub path: Option<String>,
     /// For an actor or a marker, what puts it in the world.
     pub record: Option<HitRecord>,
@@ -144,7 +143,7 @@ pub struct HitMaterial {
     pub span: Option<ByteRange>,
 }
 
-/// The record that puts something in a world.
+/// The record that puts something in a level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct HitRecord {
     pub path: String,

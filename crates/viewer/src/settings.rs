@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Look;
-use crate::{
-    Choice, Control, Layer, Mesh, Model, Options,
-    control::{list, read_toggle},
-};
+use hexcavate_scene::{Layer, Mesh, Model, Options, keys};
 
-const MAX_SPEED: f64 = 100.0;
+use super::Look;
+
+
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shade {
@@ -28,7 +26,7 @@ pub struct Settings {
     /// Whether materials use the fog that they store, where the scene supplies none.
     pub fog: bool,
     pub look: Look,
-    /// Whether a world's camera flies, rather than orbits.
+    /// Whether a level's camera flies, rather than orbits.
     pub(super) flies: bool,
     /// Where the clips are paused: one frame for each, the last serving for any others. Empty
     /// while they play.
@@ -46,35 +44,6 @@ pub struct Settings {
     hidden_shapes: BTreeSet<u32>,
 }
 
-/// The options that every scene offers. The viewer also reads these:
-///
-/// - `hide`, `hidemat`, `hideshape`: comma-separated indices of nodes, materials and shapes.
-/// - `frame`, `speed`, `loop`: how the clips play.
-/// - `camera`: `fly` or `orbit`, in a world.
-/// - `tev`: a material's index and the number of its stages to draw.
-/// - Those of [`j3d::controls`](crate::j3d::controls), and a plot's.
-pub fn controls() -> Vec<Control> {
-    let defaults = Settings::default();
-    let shades = [("textured", "Textured"), ("flat", "Flat"), ("wire", "Wireframe")];
-    let shades = shades.map(|(value, label)| Choice::new(value, label));
-    vec![
-        Control::choice("shade", "Shading", "How surfaces are drawn", shades.into()),
-        Control::toggle("grid", "Grid", "Show the ground plane and its axes", defaults.grid),
-        Control::toggle(
-            "anchors",
-            "Anchors",
-            "Mark attachment points, such as muzzles and smoke",
-            defaults.anchors,
-        ),
-        Control::toggle(
-            "undrawn",
-            "Undrawn",
-            "Show faces that the file holds but the game does not draw",
-            defaults.undrawn,
-        ),
-    ]
-}
-
 impl Default for Settings {
     fn default() -> Self {
         Self::read(&Options::new())
@@ -83,38 +52,34 @@ impl Default for Settings {
 
 impl Settings {
     pub fn read(options: &Options) -> Self {
-        let indices = |key| list(options, key).collect();
-        let speed = list(options, "speed").next().filter(|&speed: &f64| speed > 0.0);
-        let mut stages = list(options, "tev");
+        let mut stages = keys::TEV.list(options);
+        let frames = keys::FRAME.list(options).filter(|frame: &f32| frame.is_finite());
         Self {
-            shade: match options.get("shade").map(String::as_str) {
-                Some("flat") => Shade::Flat,
-                Some("wire") => Shade::Wire,
+            shade: match keys::SHADE.get(options) {
+                "flat" => Shade::Flat,
+                "wire" => Shade::Wire,
                 _ => Shade::Textured,
             },
-            grid: read_toggle(options, "grid", true),
-            bright: read_toggle(options, "bright", false),
-            fog: read_toggle(options, "fog", false),
+            grid: keys::GRID.is_on(options),
+            bright: keys::BRIGHT.is_on(options),
+            fog: keys::FOG.is_on(options),
             look: Look::read(options),
-            flies: options.get("camera").is_none_or(|camera| camera != "orbit"),
-            frames: list(options, "frame")
-                .filter(|frame: &f32| frame.is_finite())
-                .map(|frame| frame.max(0.0))
-                .collect(),
-            speed: speed.map_or(1.0, |speed| speed.min(MAX_SPEED)),
-            repeat: list(options, "loop").next().filter(|&it: &u8| it <= 1).map(|it| it == 1),
+            flies: keys::CAMERA.get(options) == "fly",
+            frames: frames.map(|frame| frame.max(0.0)).collect(),
+            speed: keys::SPEED.number(options).filter(|&speed| speed > 0.0).unwrap_or(1.0),
+            repeat: keys::LOOP.given_toggle(options),
             stages: stages.next().zip(stages.next()),
-            masks: read_toggle(options, "masks", false),
-            anchors: read_toggle(options, "anchors", false),
-            undrawn: read_toggle(options, "undrawn", false),
-            hidden_nodes: indices("hide"),
-            hidden_materials: indices("hidemat"),
-            hidden_shapes: indices("hideshape"),
+            masks: keys::MASKS.is_on(options),
+            anchors: keys::ANCHORS.is_on(options),
+            undrawn: keys::UNDRAWN.is_on(options),
+            hidden_nodes: keys::HIDE.list(options).collect(),
+            hidden_materials: keys::HIDE_MATERIALS.list(options).collect(),
+            hidden_shapes: keys::HIDE_SHAPES.list(options).collect(),
         }
     }
 
     /// Drops what refers to one opened file, and what would part the clips from the one clock.
-    pub(super) fn for_world(mut self) -> Self {
+    pub(super) fn for_level(mut self) -> Self {
         self.frames.truncate(1);
         self.hidden_nodes.clear();
         self.hidden_materials.clear();

@@ -1,13 +1,13 @@
-//! What is lit up. In a world, bytes need a path, and one model can stand in many places.
+//! What is lit up. In a level, bytes need a path, and one model can stand in many places.
 
 use super::{Element, Hit, Overlay, Viewer, highlight, overlay::Pen, plot};
-use crate::{ByteRange, Layer, Origin};
+use hexcavate_scene::{ByteRange, Layer, Origin};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Target {
     /// Whatever owns these bytes of the opened file.
     Span(ByteRange),
-    /// Whatever in a world owns these bytes of this file.
+    /// Whatever in a level owns these bytes of this file.
     Bytes { path: String, span: ByteRange },
     /// One face of one instance, and the whole actor if it is one.
     Face { instance: usize, face: usize },
@@ -28,7 +28,7 @@ impl Target {
 impl Viewer {
     /// Lights up whatever owns bytes in `span`, and gives the node that they belong to.
     pub fn select(&mut self, span: Option<ByteRange>) -> Option<u32> {
-        let span = span.filter(|_| self.scene.world.is_none());
+        let span = span.filter(|_| self.scene.level().is_none());
         self.set_selection(span.map(Target::Span));
         match self.scene.plotted() {
             Some(model) => plot::owner(model, span?),
@@ -85,7 +85,7 @@ impl Viewer {
 
     fn mark(&self, target: &Target, pen: Pen, overlay: &mut Overlay) {
         match (target, self.scene.plotted()) {
-            (Target::Span(_), _) if self.scene.world.is_some() => {}
+            (Target::Span(_), _) if self.scene.level().is_some() => {}
             (&Target::Span(span), Some(model)) => self.plot.mark(model, span, pen, overlay),
             (&Target::Span(span), None) => highlight::mark(&self.scene, 0, span, pen, overlay),
             (Target::Bytes { path, span }, _) => {
@@ -120,7 +120,7 @@ impl Viewer {
         let placed =
             Element::all(&self.scene, |model, _| !self.scene.models[model].placed_by.is_empty());
         placed.filter(is_placed).for_each(|element| overlay.mark(&element, pen));
-        let markers = self.scene.world.iter().flat_map(|world| &world.markers);
+        let markers = self.scene.level().into_iter().flat_map(|level| &level.markers);
         let dots = self.pins(markers.filter(|it| is_named(&it.origin)));
         dots.into_iter().for_each(|dot| overlay.dot(dot, pen));
     }

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Result, Source};
-use hexcavate_explorer::Explorer;
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::vfs::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, join};
+use hexcavate_engine::{Explorer};
+use hexcavate_protocol::{Session};
+use hexcavate_vfs::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, join};
 use js_sys::{Promise, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::future_to_promise;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST_TYPES: &str = r#"
@@ -18,6 +18,7 @@ export interface Host {
   list(mount: number, path: string): Promise<{ folders: string[], files: string[] }>;
   open(mount: number, path: string): Promise<{ size: number }>;
   read(file: { size: number }, start: number, length: number): Uint8Array;
+  fetchPart(family: string): Promise<void> | undefined;
 }
 "#;
 
@@ -34,6 +35,9 @@ extern "C" {
     async fn list(host: &Host, mount: usize, path: &str) -> std::result::Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     async fn open(host: &Host, mount: usize, path: &str) -> std::result::Result<JsValue, JsValue>;
+    /// `None` if it is here already.
+    #[wasm_bindgen(method, js_name = fetchPart)]
+    fn fetch_part(host: &Host, family: &str) -> Option<Promise>;
     #[wasm_bindgen(method, catch)]
     fn read(
         host: &Host,
@@ -134,7 +138,12 @@ impl Loader {
             name,
             folder: Rc::new(Remote { host: host.clone(), mount, path: String::new() }),
         });
-        let explorer = Explorer::mount(mounts.collect()).await.map_err(|error| thrown(&error))?;
+        let (mounts, host) = (mounts.collect(), host.clone());
+let fetch = Rc::new(move |family| -> Pending<'static, ()> {
+ let arrival = host.fetch_part(family).map(JsFuture::from);
+ Box::pin(async { match arrival { Some(arrival) => arrival.await.map(drop).map_err(io_error), None => Ok(()) } })
+});
+let explorer = Explorer::mount_fetching(mounts, fetch).await.map_err(|error| thrown(&error))?;
         Ok(Self(Rc::new(Session::new(explorer))))
     }
 

@@ -3,10 +3,8 @@
 //! `hexcavate-webgl` compiles this file too, so it holds nothing that is for one back end only.
 
 use hexcavate_render::{Gpu, Renderer, Target, View};
-use hexcavate_scene::{
-    Options, Scene,
-    viewer::{Camera, Event, Label, Viewer},
-};
+use hexcavate_scene::{Options, Scene};
+use hexcavate_viewer::{Camera, Event, Label, Viewer};
 use js_sys::{Function, Promise};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -101,7 +99,7 @@ impl ViewportEngine {
         camera: Option<String>,
     ) -> Result<(), JsError> {
         let options: Options = serde_wasm_bindgen::from_value(options)?;
-        let scene = bytes.map(|bytes| Scene::from_bytes(&bytes)).transpose()?;
+        let scene = bytes.map(|bytes| Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS)).transpose()?;
         self.viewer.show(scene.unwrap_or_default(), &options, camera.as_deref());
         self.labelled = None;
         if let Some(screen) = &mut self.screen {
@@ -116,9 +114,9 @@ impl ViewportEngine {
         self.viewer.prepare_picking();
     }
 
-    /// Adds a later part of the world that is shown.
+    /// Adds a later part of the level that is shown.
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), JsError> {
-        self.viewer.append(Scene::from_bytes(bytes)?);
+        self.viewer.append(Scene::from_bytes(bytes, &hexcavate_engine::ANIMATORS)?);
         self.labelled = None;
         if let Some(screen) = &mut self.screen {
             screen.renderer.append(self.viewer.scene())?;
@@ -126,10 +124,10 @@ impl ViewportEngine {
         Ok(())
     }
 
-    /// Whether the world that is shown has more parts to come.
+    /// Whether the level that is shown has more parts to come.
     #[wasm_bindgen(js_name = awaitsPart)]
     pub fn awaits_part(&self) -> bool {
-        self.viewer.scene().world.as_ref().is_some_and(|world| world.awaits_part)
+        self.viewer.scene().level().is_some_and(|level| level.awaits_part)
     }
 
     /// Does now some of what the first view would have to.
@@ -157,7 +155,7 @@ impl ViewportEngine {
     /// A `labels` event, or null if they are as they were.
     pub fn labels(&mut self) -> Result<JsValue, JsError> {
         let camera = self.viewer.camera();
-        let is_still = self.viewer.scene().performer.is_none();
+        let is_still = self.viewer.scene().script().is_none();
         if self.screen.is_none() || (is_still && self.labelled.replace(camera) == Some(camera)) {
             return Ok(JsValue::NULL);
         }
@@ -169,10 +167,10 @@ impl ViewportEngine {
         to_page(Some(Event::Labels { labels }))
     }
 
-    /// Whether a world is running, and so has a playhead that is never still.
+    /// Whether a level is running, and so has a playhead that is never still.
     #[wasm_bindgen(js_name = isRunning)]
     pub fn is_running(&self) -> bool {
-        self.viewer.scene().world.is_some()
+        self.viewer.scene().level().is_some()
             && matches!(self.viewer.playhead(), Some(Event::Frame { playing: true, .. }))
     }
 

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use hexcavate_core::ta::Map;
 use hexcavate_core::{Dissection, Field, Format, Span};
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Cursor, Pattern, Reply, Request, View};
-use hexcavate_explorer::{Content, Explorer, Options, Scene, check};
+use hexcavate_core::ta::{Map};
+use hexcavate_document::{View as Content};
+use hexcavate_engine::{Explorer, check};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Cursor, Pattern, Reply, Request, View};
 use hexcavate_render::{Error as RenderError, Snapshot, snapshot_on};
-use hexcavate_scene::ByteRange;
-use hexcavate_scene::viewer::{Command, Event, Viewer};
+use hexcavate_scene::{ByteRange, Options, Scene};
+use hexcavate_viewer::{Command, Event, Viewer};
 use pollster::block_on;
 
 use crate::{Files, mount as mounted, seeds};
@@ -109,7 +110,7 @@ fn view(files: Files, path: &str, options: &Options) -> Option<Viewer> {
         return None;
     };
     let View::Model { scene, parts } = &document.view else { return None };
-    let crossed = |bytes: &[u8]| Scene::from_bytes(bytes).expect("a scene of our own making");
+    let crossed = |bytes: &[u8]| Scene::from_bytes(bytes, &hexcavate_engine::ANIMATORS).expect("a scene of our own making");
     let scene = Some(crossed(scene)).filter(|it| it.triangle_count() <= TRIANGLES_SEEN)?;
     let mut viewer = Viewer::default();
     viewer.apply(Command::Resize { width: 64., height: 64., scale: 1. });
@@ -156,7 +157,7 @@ fn whole_of(files: Files, path: &str) -> Option<(Explorer, &str)> {
 pub(crate) fn export(files: Files, path: &str) {
     let Some((explorer, whole)) = whole_of(files, path) else { return };
     for path in BTreeSet::from([whole, path]) {
-        let exported = block_on(explorer.export_all_with(path, &Options::new()));
+        let exported = block_on(explorer.export_all(path, &Options::new()));
         for (name, bytes) in exported.map(|(files, _)| files).unwrap_or_default() {
             assert!(name.split('/').all(|part| !matches!(part, "" | "." | "..")), "{name}");
             let stated = bytes.get(8..12).filter(|_| name.ends_with(".glb"));

@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use cap::Cap;
-use hexcavate_explorer::Explorer;
-use hexcavate_explorer::vfs::{HostEntry, Mount};
+use hexcavate_engine::{Explorer};
+use hexcavate_vfs::{HostEntry, Mount};
 
 pub type Files = Vec<(String, Vec<u8>)>;
 

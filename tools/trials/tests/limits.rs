@@ -3,15 +3,16 @@
 use std::alloc::System;
 use std::rc::Rc;
 
-use hexcavate_core::ta::Script;
 use hexcavate_core::{ErrorKind, Result, Source, Span};
-use hexcavate_explorer::vfs::{HostEntry, Mount};
-use hexcavate_explorer::{Explorer, Options};
-use hexcavate_samples::gc::{self, Disc};
+use hexcavate_core::ta::{Script};
+use hexcavate_engine::{Explorer};
+use hexcavate_samples::gc::{Disc, self};
 use hexcavate_samples::j3d::{Keys, Timing, small_model};
 use hexcavate_samples::ta::{Cob, Hpi, Method, Piece, pcx};
-use hexcavate_scene::ta::script::{Call, Machine, Program};
+use hexcavate_scene::{Options};
+use hexcavate_ta::script::{Call, Machine, Program};
 use hexcavate_trials::{Cap, mount};
+use hexcavate_vfs::{HostEntry, Mount};
 use pollster::block_on;
 
 #[global_allocator]

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use hexcavate_explorer::{Checked, Explorer, StageReport};
+use hexcavate_engine::{Checked, Explorer, LevelReport};
 
 use crate::failure::{Failure, Result};
 use crate::terminal::{self, printable};
@@ -34,8 +34,8 @@ pub async fn run(explorer: &Explorer, path: &str, json: bool, out: &mut dyn Writ
         written.is_ok()
     };
     let warnings =
-        hexcavate_explorer::check(explorer, &explorer.find(path).await?, &mut note).await?;
-    explorer.check_stages(path, note).await;
+        hexcavate_engine::check(explorer, &explorer.find(path).await?, &mut note).await?;
+    hexcavate_engine::check_levels(explorer, path, note).await;
     progress.finish_and_clear();
     terminal::warn_all(&warnings);
     written?;
@@ -57,14 +57,14 @@ pub async fn run(explorer: &Explorer, path: &str, json: bool, out: &mut dyn Writ
     if failed > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn report_stages(stages: &[(String, StageReport)], out: &mut dyn Write) -> Result<()> {
+fn report_stages(stages: &[(String, LevelReport)], out: &mut dyn Write) -> Result<()> {
     if stages.is_empty() {
         return Ok(());
     }
     writeln!(out, "Stages, as Hexcavate {} assembles them", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "stage     rooms  models  materials  triangles  actors  markers  place")?;
     for (path, stage) in stages {
-        let StageReport { rooms, models, materials, triangles, actors, markers, .. } = stage;
+        let LevelReport { rooms, models, materials, triangles, actors, markers, .. } = stage;
         let (name, place) =
             (printable(path.rsplit('/').next().unwrap_or(path)), stage.place.unwrap_or(""));
         writeln!(

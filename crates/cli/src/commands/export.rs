@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use hexcavate_core::Format;
-use hexcavate_explorer::vfs::{File, inputs, join};
-use hexcavate_explorer::{
-    Content, Descend, Level, Notice, Options, Scene, Snapshot, is_exportable, png,
-};
+use hexcavate_core::{Format};
+use hexcavate_document::{Descend, Notice, Severity, View as Content};
+use hexcavate_engine::{support};
+use hexcavate_render::{Snapshot};
+use hexcavate_scene::{Options, Scene, png};
+use hexcavate_vfs::{File, inputs, join};
 
 use super::render::{draw, open_animation};
 use crate::args::ExportArgs;
@@ -30,23 +31,22 @@ async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &
     let (Source { explorer, path, .. }, name) = (source, args.path.display());
     let target = Target { path: args.output.clone(), replaces: args.force };
     target.check()?;
-    let is_j3d = |file: File| matches!(file.format, Format::Bmd | Format::Bdl);
-    if !args.anim.is_empty() && !source.entry.open().await.is_ok_and(is_j3d) {
-        return Err(Failure::Usage("--anim: only a J3D model takes animations".into()));
+    let takes_them = |file: File| support(file.format).takes_companions;
+    if !args.anim.is_empty() && !source.entry.open().await.is_ok_and(takes_them) {
+        return Err(Failure::Usage(TAKES_NONE.into()));
     }
-    let mut animations = Vec::new();
+    let mut cx = explorer.context(path, &options, Purpose::Draw);
     for name in &args.anim {
-        animations.push(open_animation(explorer, path, name).await?);
+        cx.companions.push(open_animation(explorer, path, name).await?);
     }
     if wanted == "png"
-        && !options.contains_key("texture")
-        && let Ok(asset) = explorer.load_to_draw(path, &options, &animations).await
-        && let Content::Model(model) = asset.content
+        && TEXTURE.text(&options).is_none()
+        && let Ok(Some(Document { view: View::Scene(scene), notices, .. })) = explorer.load_whole(&cx).await
     {
-        target.write(&png(args.size, &cut_out(model.scene, args, options)?))?;
-        return report(&asset.notices);
+        target.write(&png(args.size, &cut_out(*scene, args, options)?))?;
+        return report(&notices);
     }
-    let exported = explorer.export(path, &options, &animations).await?;
+    let exported = explorer.export(Context { purpose: Purpose::Export, ..cx }).await?;
     if exported.suffix != wanted {
         return Err(Failure::File(format!("{name}: this is a picture, which exports as .png")));
     }
@@ -102,7 +102,7 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
     let mut jobs = vec![String::new()];
     for found in contents.into_iter().flatten() {
         let format = if found.entry.is_folder() { None } else { found.entry.open().await.ok() };
-        let is_used = |file: File| is_exportable(file.format) || file.format.is_archive();
+        let is_used = |file: File| support(file.format).exports || file.format.is_archive();
         jobs.extend(format.is_none_or(is_used).then_some(found.path));
     }
     // The rest were only looked at, and may be what an earlier run wrote here.
@@ -121,9 +121,9 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
         progress.set_message(printable(path));
         progress.inc(1);
         let whole = join(&source.path, path);
-        let (files, notices) = source.explorer.export_all_with(&whole, options).await?;
+        let (files, notices) = source.explorer.export_all(&whole, options).await?;
         for Notice { text, is_omission, .. } in
-            notices.into_iter().filter(|it| it.level != Level::Note)
+            notices.into_iter().filter(|it| it.level != Severity::Note)
         {
             if !is_omission {
                 progress.suspend(|| terminal::tell("warning", &format!("{whole}: {text}")));
@@ -132,10 +132,10 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
                 fail(Err(left_out(&text)));
             }
         }
-        let parent = path.rsplit_once('/').map_or("", |(parent, _)| parent);
+        
         for (name, bytes) in files {
             written.fetch_add(1, Relaxed);
-            fail(folder.target(&join(parent, &name)).and_then(|target| {
+            fail(folder.target(&join(parent(path), &name)).and_then(|target| {
                 let staged = target.stage([Ok(bytes)])?;
                 if !target.exists() {
                     return staged.commit();

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use hexcavate_explorer::Info;
+use hexcavate_document::{Info};
 use serde_json::Value;
 
 use crate::failure::Result;
@@ -11,8 +11,8 @@ pub fn run(info: &Info, json: bool, out: &mut dyn Write) -> Result<()> {
     if json {
         return Ok(writeln!(out, "{text}")?);
     }
-    terminal::warn_all(&info.warnings);
     let facts: serde_json::Map<String, Value> = serde_json::from_str(&text)?;
+    terminal::warn_all(facts["warnings"].as_array().into_iter().flatten().map(plain));
     for (key, value) in facts.iter().filter(|(key, _)| *key != "warnings") {
         writeln!(out, "{:<14} {}", key.replace('_', " "), printable(&plain(value)))?;
     }

@@ -1,7 +1,7 @@
 use std::io::Write;
 
-use hexcavate_explorer::vfs::Entry;
-use hexcavate_explorer::{Descend, Walk};
+use hexcavate_document::{Descend, Walk};
+use hexcavate_vfs::{Entry};
 use serde::Serialize;
 
 use crate::failure::Result;

@@ -1,13 +1,20 @@
 use std::path::Path;
 
-use hexcavate_core::Format;
-use hexcavate_explorer::vfs::{File, disk};
-use hexcavate_explorer::{Content, Explorer, Options, RenderError, Scene, Snapshot, snapshot};
+use hexcavate_document::{Context, Document, Kind, Purpose, View};
+use hexcavate_engine::{Explorer, locate, support};
+use hexcavate_render::{Error as RenderError, Snapshot, snapshot};
+use hexcavate_scene::keys::{FRAME, HIDE, HIDE_MATERIALS};
+use hexcavate_scene::{Options, Scene};
+use hexcavate_vfs::File;
 
 use crate::args::RenderArgs;
 use crate::failure::{Failure, Result};
 use crate::output::Target;
 use crate::terminal;
+
+
+
+pub(super) const TAKES_NONE: &str = "--anim: this takes no animations";
 
 pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
     let RenderArgs { size, eye, target, fov, clip, background, samples, .. } = args;
@@ -15,25 +22,22 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
     let (mut animations, mut frames) = (Vec::new(), Vec::new());
     for (name, frame) in &args.anim {
         let file = open_animation(explorer, path, name).await?;
-        frames.extend((file.format != Format::Bmt).then(|| frame.to_string()));
+        frames.extend((support(file.format).kind == Kind::Animation).then(|| frame.to_string()));
         animations.push(file);
     }
     if !frames.is_empty() {
-        options.insert("frame".into(), frames.join(","));
+        FRAME.set(&mut options, frames.join(","));
     }
-    let asset = explorer.load_to_draw(path, &options, &animations).await?;
-    let Content::Model(model) = asset.content else {
-        let (path, format) = (args.path.display(), asset.info.format);
+    let cx = Context { companions: animations, ..explorer.context(path, &options, Purpose::Draw) };
+    let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await? else {
+        let (path, format) = (args.path.display(), explorer.open(path).await?.format.id());
         return Err(Failure::File(format!("{path}: this is not a model; its format is {format}")));
     };
-    if model.scene.clips.len() < frames.len() {
-        return Err(Failure::Usage(format!(
-            "--anim: a {} model takes no animations",
-            asset.info.format
-        )));
+    if scene.clips.len() < frames.len() || scene.level().is_some() && !frames.is_empty() {
+        return Err(Failure::Usage(TAKES_NONE.into()));
     }
-    terminal::warn_all(asset.notices.iter().map(|notice| &notice.text));
-    args.hide.iter().for_each(|name| hide(&model.scene, name, &mut options));
+    terminal::warn_all(notices.iter().map(|notice| &notice.text));
+    args.hide.iter().for_each(|name| hide(&scene, name, &mut options));
 
     let request = Snapshot {
         size,
@@ -47,8 +51,8 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         ..Snapshot::default()
     };
     output.check()?;
-    let pixels = draw(model.scene, &request, &args.path)?;
-    output.write(&hexcavate_explorer::png(size, &pixels))
+    let pixels = draw(*scene, &request, &args.path)?;
+    output.write(&hexcavate_scene::png(size, &pixels))
 }
 
 pub(super) fn draw(scene: Scene, request: &Snapshot, name: &Path) -> Result<Vec<u8>> {
@@ -61,7 +65,7 @@ pub(super) fn draw(scene: Scene, request: &Snapshot, name: &Path) -> Result<Vec<
 /// `name` is a path like any other, or else one near the model.
 pub(super) async fn open_animation(explorer: &Explorer, model: &str, name: &Path) -> Result<File> {
     let own = async {
-        let (source, path) = disk::locate(name)?;
+        let (source, path) = locate(name)?;
         Explorer::mount(vec![source]).await?.open(&path).await
     };
     match own.await {
@@ -75,9 +79,9 @@ pub(super) async fn open_animation(explorer: &Explorer, model: &str, name: &Path
 /// Adds every node and material of this name to the lists that a link would carry.
 fn hide(scene: &Scene, name: &str, options: &mut Options) {
     let Some(model) = scene.models.first() else { return };
-    let nodes = model.nodes.iter().enumerate().map(|(index, it)| ("hide", index, &it.name));
+    let nodes = model.nodes.iter().enumerate().map(|(index, it)| (HIDE.name, index, &it.name));
     let materials =
-        model.materials.iter().enumerate().map(|(index, it)| ("hidemat", index, &it.name));
+        model.materials.iter().enumerate().map(|(index, it)| (HIDE_MATERIALS.name, index, &it.name));
     let mut is_known = false;
     for (key, index, _) in nodes.chain(materials).filter(|it| it.2.eq_ignore_ascii_case(name)) {
         options.entry(key.to_owned()).or_default().push_str(&format!(",{index}"));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Kind, Place};
+use hexcavate_document::{Place, Sort};
 
 /// How far the index has come.
 #[derive(Debug, Serialize, TS)]
@@ -16,21 +16,6 @@ pub struct Indexed {
     pub first_failure: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Sort {
-    Unit,
-    Piece,
-    Joint,
-    Material,
-    /// As a model names it.
-    Texture,
-    /// One of the many pictures in a file.
-    Sequence,
-    Bytes,
-    #[serde(untagged)]
-    Path(Kind),
-}
 
 #[derive(Debug, Serialize, TS)]
 pub struct Match {

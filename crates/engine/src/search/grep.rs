@@ -2,8 +2,9 @@
 
 use hexcavate_core::{Result, Span};
 
-use super::{Hunt, Index};
-use crate::page::protocol::{Cursor, Grepped, Match, Pattern, Place, Sort};
+use hexcavate_document::{Place, Sort};
+
+use super::{Cursor, Grepped, Haystack, Index, Match, Pattern};
 
 const BYTES_PER_STEP: u64 = 4 << 20;
 /// Opening a file takes about as long as searching this much of it.
@@ -14,7 +15,7 @@ const CONTEXT: usize = 24;
 
 impl Index {
     /// Goes as far as the files that are known so far.
-    pub(in crate::page) async fn grep(
+    pub async fn grep(
         &self,
         pattern: &Pattern,
         fold: bool,
@@ -51,27 +52,27 @@ impl Index {
             return Ok((0, false));
         }
         let starts = Span::new(at.offset, BYTES_PER_STEP);
-        let hunt = Hunt::new(&*file.contents, starts, pattern, fold)?;
-        for span in hunt.first(MOST_PER_FILE.saturating_sub(at.matches)) {
+        let haystack = Haystack::new(&*file.contents, starts, pattern, fold)?;
+        for span in haystack.first(MOST_PER_FILE.saturating_sub(at.matches)) {
             let name =
-                excerpt(&hunt, (span.start - at.offset) as usize, span.len as usize, pattern);
-            let place = Place::of_bytes(&here.path, span.into());
+                excerpt(&haystack, (span.start - at.offset) as usize, span.len as usize, pattern);
+            let place = Place::of_bytes(&here.path, span);
             found.push(Match { name, sort: Sort::Bytes, place });
             at.matches += 1;
         }
         at.offset += BYTES_PER_STEP;
         let has_more = at.matches < MOST_PER_FILE && at.offset < file.contents.size();
-        Ok((hunt.bytes.len() as u64, has_more))
+        Ok((haystack.bytes.len() as u64, has_more))
     }
 }
 
 /// A match as it was asked for, amid the ASCII around it.
-fn excerpt(hunt: &Hunt<'_>, start: usize, len: usize, pattern: &Pattern) -> String {
+fn excerpt(haystack: &Haystack<'_>, start: usize, len: usize, pattern: &Pattern) -> String {
     let ascii = |bytes: &[u8]| -> String {
         let letter = |&it: &u8| if (32..127).contains(&it) { it.into() } else { '·' };
-        hunt.encoding.narrowed(bytes).iter().map(letter).collect()
+        haystack.encoding.narrowed(bytes).iter().map(letter).collect()
     };
-    let (before, rest) = hunt.bytes.split_at(start);
+    let (before, rest) = haystack.bytes.split_at(start);
     let (found, after) = rest.split_at(len);
     let found = match pattern {
         Pattern::Text(text) if !text.is_ascii() => text.chars().take(64).collect(),

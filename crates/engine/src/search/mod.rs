@@ -1,22 +1,22 @@
 //! Everything in a source that has a name, gathered a step at a time so that it can be asked about
 //! meanwhile.
 
+mod answers;
 mod grep;
-mod names;
 mod needle;
 mod query;
 
 use std::collections::{HashSet, VecDeque};
 
-use hexcavate_core::{Span, limits};
+use hexcavate_core::limits;
+use hexcavate_document::{Kind, Located, Name, Purpose, Sort};
+use hexcavate_scene::Options;
 use hexcavate_vfs::Entry;
 
-pub(super) use needle::Hunt;
+pub use answers::*;
+pub use needle::Haystack;
 
-use super::listing::kind;
-use super::protocol::{Indexed, Kind, Place, Sort};
-use crate::Explorer;
-use crate::ta::game::Located;
+use crate::{Explorer, kind, support};
 
 /// Archives that all hold the same archive could otherwise multiply without end.
 const MOST_RECORDS: usize = 2_000_000;
@@ -26,18 +26,8 @@ const VISITS_PER_STEP: usize = 8;
 struct Record {
     /// Its place among the index's paths.
     file: usize,
-    sort: Sort,
-    /// Empty for a file or folder.
-    name: String,
-    span: Option<Span>,
-    model: Option<Box<UnitsModel>>,
-}
-
-/// The copy of its model that the game gives a unit.
-struct UnitsModel {
-    /// Where that is stored.
-    full_path: String,
-    place: Place,
+    /// Its text is empty for a file or folder.
+ name: Name,
 }
 
 /// The queues are emptied in this order, so that all paths are known before any file is parsed,
@@ -51,7 +41,7 @@ enum Queue {
     Others,
 }
 
-pub(super) struct Index {
+pub struct Index {
     paths: Vec<Located>,
     records: Vec<Record>,
     queues: [VecDeque<usize>; 4],
@@ -62,7 +52,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub(super) fn new(root: &Entry) -> Self {
+    pub fn new(root: &Entry) -> Self {
         let paths = vec![Located { path: String::new(), entry: root.clone() }];
         let mut queues: [VecDeque<usize>; 4] = Default::default();
         queues[Queue::Folders as usize].push_back(0);
@@ -70,7 +60,7 @@ impl Index {
         Self { paths, records, queues, seen, visited: 0, failures }
     }
 
-    pub(super) async fn step(&mut self, explorer: &Explorer) -> Indexed {
+    pub async fn step(&mut self, explorer: &Explorer) -> Indexed {
         for _ in 0..VISITS_PER_STEP {
             let Some(file) = self.queues.iter_mut().find_map(VecDeque::pop_front) else { break };
             self.visited += 1;
@@ -96,7 +86,11 @@ impl Index {
         if !here.entry.is_folder() {
             let opened = here.entry.open().await?;
             if !opened.format.is_archive() {
-                self.records.extend(names::inside(explorer, file, &here, &opened).await?);
+                if support(opened.format).has_names {
+ let cx = explorer.context(&here.path, &Options::new(), Purpose::Search);
+ let names = explorer.load_file(&opened, &cx).await?.names;
+ self.records.extend(names.into_iter().map(|name| Record { file, name }));
+}
                 return Ok(());
             }
         }
@@ -121,12 +115,7 @@ impl Index {
         let file = self.paths.len();
         self.paths.push(found);
         self.queues[queue as usize].push_back(file);
-        self.records.extend(is_new.then(|| Record::new(file, Sort::Path(kind), "", None)));
+        self.records.extend(is_new.then(|| Record { file, name: Name::new(Sort::Path(kind), "", None) }));
     }
 }
 
-impl Record {
-    fn new(file: usize, sort: Sort, name: &str, span: Option<Span>) -> Self {
-        Self { file, sort, name: name.to_owned(), span, model: None }
-    }
-}

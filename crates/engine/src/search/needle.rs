@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use hexcavate_core::{Result, Source, Span, TextEncoding};
 use memchr::memmem;
 
-use crate::page::protocol::Pattern;
+use super::Pattern;
 
 /// A stretch of a file, and the ways in which the pattern may be written there.
-pub(in crate::page) struct Hunt<'a> {
+pub struct Haystack<'a> {
     /// With enough after it for a match that starts at its last byte.
     pub bytes: Cow<'a, [u8]>,
     pub encoding: TextEncoding,
@@ -17,9 +17,9 @@ pub(in crate::page) struct Hunt<'a> {
     spellings: Vec<Vec<u8>>,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> Haystack<'a> {
     /// For the matches that start in `starts`. `fold` ignores case.
-    pub(in crate::page) fn new(
+    pub fn new(
         source: &'a dyn Source,
         starts: Span,
         pattern: &Pattern,
@@ -67,7 +67,7 @@ impl<'a> Hunt<'a> {
     }
 
     /// The first few matches, in order.
-    pub(in crate::page) fn first(&self, most: usize) -> Vec<Span> {
+    pub fn first(&self, most: usize) -> Vec<Span> {
         let mut found = Vec::new();
         for spelling in &self.spellings {
             let places = memmem::find_iter(self.searched(spelling), spelling);
@@ -79,7 +79,7 @@ impl<'a> Hunt<'a> {
         found
     }
 
-    pub(in crate::page) fn last(&self) -> Option<Span> {
+    pub fn last(&self) -> Option<Span> {
         let last = |it: &Vec<u8>| Some(self.span(memmem::rfind(self.searched(it), it)?, it));
         self.spellings.iter().filter_map(last).max()
     }

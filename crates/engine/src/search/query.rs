@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
-use super::{Index, Record};
-use crate::page::protocol::{Kind, Match, Matches, Place, Sort};
+use hexcavate_document::{Kind, Place, Sort};
+
+use super::{Index, Match, Matches, Record};
 
 const MOST_MATCHES: usize = 100;
 const MOST_USERS: usize = 5000;
@@ -18,12 +19,12 @@ const MODEL: Sort = Sort::Path(Kind::Model);
 impl Index {
     /// Each word must match the name, or else the path. No `sorts` means all.
     #[inline(never)]
-    pub(in crate::page) fn query(&self, text: &str, sorts: &[Sort]) -> Matches {
+    pub fn query(&self, text: &str, sorts: &[Sort]) -> Matches {
         let matcher = SkimMatcherV2::default().ignore_case();
         let words: Vec<_> = text.split_whitespace().map(|word| word.replace('\\', "/")).collect();
         let score = |record: &Record| {
             let (name, path) = (self.name_of(record), &self.paths[record.file].path);
-            let (mut total, mut is_named) = (0, record.name.is_empty() || words.is_empty());
+            let (mut total, mut is_named) = (0, record.name.text.is_empty() || words.is_empty());
             for word in &words {
                 let in_name = matcher.fuzzy_match(name, word);
                 is_named |= in_name.is_some();
@@ -33,12 +34,12 @@ impl Index {
                 total +=
                     in_name.map(|it| it + bonus).or_else(|| matcher.fuzzy_match(path, word))?;
             }
-            let is_model = matches!(record.sort, MODEL | Sort::Unit);
-            let ties = (!is_model, name.len(), !record.name.is_empty(), path.len());
+            let is_model = matches!(record.name.sort, MODEL | Sort::Unit);
+            let ties = (!is_model, name.len(), !record.name.text.is_empty(), path.len());
             // Otherwise a file's name would bring up every one of its parts.
             is_named.then_some((Reverse(total), ties))
         };
-        let wanted = self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.sort));
+        let wanted = self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.name.sort));
         let mut scored: Vec<_> = wanted.filter_map(|it| Some((score(it)?, it))).collect();
         scored.sort_by_key(|&(score, _)| score);
         let found = scored.iter().take(MOST_MATCHES).map(|(_, record)| self.match_of(record));
@@ -47,17 +48,17 @@ impl Index {
 
     /// The models that name a texture, each with the units that it stands for.
     #[inline(never)]
-    pub(in crate::page) fn users_of(&self, texture: &str) -> Matches {
+    pub fn users_of(&self, texture: &str) -> Matches {
         let mut units: HashMap<&str, Vec<&str>> = HashMap::new();
-        for (unit, model) in self.records.iter().filter_map(|it| Some((it, it.model.as_ref()?))) {
-            let names = units.entry(&model.full_path).or_default();
+        for (unit, model) in self.records.iter().filter_map(|it| Some((it, it.name.model.as_ref()?))) {
+            let names = units.entry(&model.0).or_default();
             // A unit may have copies in several archives.
-            if !names.contains(&&*unit.name) {
-                names.push(&unit.name);
+            if !names.contains(&&*unit.name.text) {
+                names.push(&unit.name.text);
             }
         }
         let is_use =
-            |it: &&Record| it.sort == Sort::Texture && it.name.eq_ignore_ascii_case(texture);
+            |it: &&Record| it.name.sort == Sort::Texture && it.name.text.eq_ignore_ascii_case(texture);
         let mut uses: Vec<_> = self.records.iter().filter(is_use).collect();
         uses.dedup_by_key(|record| record.file);
         uses.sort_by_cached_key(|record| self.paths[record.file].path.to_lowercase());
@@ -73,16 +74,16 @@ impl Index {
     }
 
     fn name_of<'a>(&'a self, record: &'a Record) -> &'a str {
-        if record.name.is_empty() { self.paths[record.file].entry.name() } else { &record.name }
+        if record.name.text.is_empty() { self.paths[record.file].entry.name() } else { &record.name.text }
     }
 
     fn match_of(&self, record: &Record) -> Match {
         let path = &self.paths[record.file].path;
-        let place = match (&record.model, record.span) {
-            (Some(model), _) => model.place.clone(),
-            (None, Some(span)) => Place::of_bytes(path, span.into()),
+        let place = match (&record.name.model, record.name.span) {
+            (Some(model), _) => model.1.clone(),
+            (None, Some(span)) => Place::of_bytes(path, span),
             (None, None) => Place::of_file(path),
         };
-        Match { name: self.name_of(record).to_owned(), sort: record.sort, place }
+        Match { name: self.name_of(record).to_owned(), sort: record.name.sort, place }
     }
 }

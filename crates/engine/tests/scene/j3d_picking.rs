@@ -2,13 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use hexcavate_core::{Span, j3d};
-use hexcavate_samples::j3d::{
-    Keys, Material, Primitive, Texels, Texture, Timing, Vertex, small_model,
-};
-use hexcavate_scene::{
-    ByteRange,
-    viewer::{Command, Viewer},
-};
+use hexcavate_samples::j3d::{Keys, Material, Primitive, Texels, Texture, Timing, Vertex, small_model};
+use hexcavate_scene::{ByteRange};
+use hexcavate_viewer::{Command, Viewer};
 
 use crate::support::{import_j3d, options};
 use crate::tiny_stage::panels;

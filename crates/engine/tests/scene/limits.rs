@@ -1,13 +1,14 @@
 //! Small files and links that ask for far more than their size.
 
 use glam::Vec3;
-use hexcavate_core::ta::Script;
+use hexcavate_core::ta::{Script};
 use hexcavate_samples::j3d::{Joint, Material};
-use hexcavate_samples::ta::Cob;
+use hexcavate_samples::ta::{Cob};
 use hexcavate_samples::tp::{Actor, Palette};
-use hexcavate_scene::ta::script::Performer;
-use hexcavate_scene::tp::{Objects, Presets};
-use hexcavate_scene::{glb, ta};
+use hexcavate_scene::{glb};
+use hexcavate_ta::{import as ta};
+use hexcavate_ta::script::{ScriptPlayer};
+use hexcavate_tp::{Objects, Presets};
 
 use crate::support::{import_oogl, options, square};
 use crate::tiny_stage::{files, panels, plan, stage};
@@ -24,7 +25,7 @@ fn a_concave_face_of_very_many_corners_becomes_a_fan() {
 #[test]
 fn each_copy_keeps_only_the_start_of_a_long_name() {
     let text = format!("{{ define a{} SPHERE 1 0 0 0 }}", "b".repeat(9999));
-    let names = import_oogl(&[("a", &text)]).unwrap().census.node_names;
+    let names = import_oogl(&[("a", &text)]).unwrap().counts.node_names;
     assert_eq!(names, [format!("a{}", "b".repeat(255))]);
 }
 
@@ -59,7 +60,7 @@ fn exported_calls_end_with_the_timeline() {
     let palette = hexcavate_core::ta::Palette::new([[0; 3]; 256]);
     let mut scene = ta::import_by_piece(&model, &palette, &[], &options("")).unwrap();
     let script = Script::parse(&Cob::new(4, 0).to_bytes()).unwrap();
-    scene.performer = Some(Performer::new(&script, &scene.models[0], false));
+    scene.script() = Some(ScriptPlayer::new(&script, &scene.models[0], false));
     let file = glb::export(scene, &options("calls=107990:A,4294967295:B"), 1.).unwrap();
     assert!(file.starts_with(b"glTF"));
 }

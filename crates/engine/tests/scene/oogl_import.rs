@@ -1,11 +1,9 @@
 //! From OOGL text to a plot.
 
 use glam::{Vec3, vec3};
-use hexcavate_scene::{
-    Error,
-    oogl::Imported,
-    plot::{Lens, Plot, Projected},
-};
+use hexcavate_oogl::import::{Imported};
+use hexcavate_scene::{Error};
+use hexcavate_scene::plot::{Lens, Plot, Projected};
 
 use crate::support::import_oogl;
 
@@ -115,9 +113,9 @@ fn inner_matrices_apply_first_and_w_divides_last() {
         "INST transform {outer} geom {{ INST transform {double} geom {{
             INST transforms {{ TLIST {list} }} geom {{ {SQUARE} }} }} }}"
     );
-    let Imported { mut scene, census, .. } = import(&text);
-    assert_eq!((census.vertices, census.faces, census.triangles), (8, 2, 4));
-    assert_eq!(census.bounds, scene.bounds());
+    let Imported { mut scene, counts, .. } = import(&text);
+    assert_eq!((counts.vertices, counts.faces, counts.triangles), (8, 2, 4));
+    assert_eq!(counts.bounds, scene.bounds());
     let placed = scene.models.remove(0).plot;
     assert_eq!(
         [0, 1].map(|copy| positions(&placed, copy)[3]),
@@ -150,8 +148,8 @@ fn the_last_definition_counts_everywhere_and_across_files() {
     let main = "LIST { : part } { define part SPHERE 1 0 0 0 } { < b } { < lost }";
     let imported =
         import_oogl(&[("a", main), ("b", &format!("{{ define part {SQUARE} }}"))]).unwrap();
-    assert_eq!((imported.census.faces, imported.census.spheres), (3, 0));
-    assert_eq!(imported.census.node_names, ["LIST", "part", "part", "b", "lost"]);
+    assert_eq!((imported.counts.faces, imported.counts.spheres), (3, 0));
+    assert_eq!(imported.counts.node_names, ["LIST", "part", "part", "b", "lost"]);
     assert_eq!(imported.warnings, ["\"lost\", which a names, is missing and left out"]);
 }
 
@@ -164,7 +162,7 @@ fn a_child_wins_unless_only_its_parent_overrides() {
     ));
     let [child, plain] = [0, 1].map(|it| plot.style(&plot.placements[it]));
     assert_eq!((child.edges, child.smooth, child.line_width), (true, Some(false), 3.0));
-    assert_eq!((child.colors[0], child.alpha), (Some(Vec3::X), 0.25));
+    assert_eq!((child.colours[0], child.alpha), (Some(Vec3::X), 0.25));
     assert_eq!((plain.smooth, plain.alpha), (Some(true), 0.5));
 }
 
@@ -183,7 +181,7 @@ fn cycles_and_long_chains_are_refused() {
             (0..=length).map(|n| (format!("f{n}"), text(n))).collect();
         import_oogl(&files.iter().map(|it| (&*it.0, &*it.1)).collect::<Vec<_>>())
     };
-    assert_eq!(chain(255).unwrap().census.faces, 1);
+    assert_eq!(chain(255).unwrap().counts.faces, 1);
     assert!(chain(256).err().unwrap().to_string().contains("limit of 256"));
 }
 
@@ -215,5 +213,5 @@ fn only_controls_that_have_an_effect_are_offered() {
     let keys =
         |text| import(text).controls.into_iter().map(|it| it.key).collect::<Vec<_>>().join(" ");
     assert_eq!(keys(SQUARE), "color shade shading edges normals backs opacity width zup grid");
-    assert_eq!(keys("4VECT 1 2 0 2 0  0 0 0 1  1 1 1 0"), "project axes drag color width zup grid");
+    assert_eq!(keys("4VECT 1 2 0 2 0  0 0 0 1  1 1 1 0"), "project axes drag colour width zup grid");
 }

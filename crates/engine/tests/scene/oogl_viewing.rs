@@ -1,10 +1,8 @@
 //! Projecting, turning and picking plots.
 
 use glam::{Vec2, Vec3, vec3};
-use hexcavate_scene::{
-    ByteRange, Scene,
-    viewer::{Command, Event, FIELD_OF_VIEW, Hit, Viewer},
-};
+use hexcavate_scene::{ByteRange, Scene};
+use hexcavate_viewer::{Command, Event, FIELD_OF_VIEW, Hit, Viewer};
 
 use crate::support::{import_oogl, options};
 
@@ -18,7 +16,7 @@ fn view(files: &[(&str, &str)], query: &str, camera: &str) -> Viewer {
     let bytes = import_oogl(files).unwrap().scene.to_bytes().unwrap();
     let mut viewer = Viewer::default();
     viewer.apply(Command::Resize { width: SIZE, height: SIZE, scale: 1.0 });
-    viewer.show(Scene::from_bytes(&bytes).unwrap(), &options(query), Some(camera));
+    viewer.show(Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS).unwrap(), &options(query), Some(camera));
     viewer
 }
 

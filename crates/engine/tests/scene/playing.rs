@@ -1,7 +1,7 @@
 //! Clips, and the clock that plays them.
 
 use hexcavate_samples::j3d::{Keys, Timing, small_files, small_model};
-use hexcavate_scene::viewer::{Command, Event, Viewer};
+use hexcavate_viewer::{Command, Event, Viewer};
 
 use crate::support::{gx_state, import_j3d, options};
 

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3, vec3};
 use hexcavate_samples::j3d::{Joint, Material, Model, Primitive, Vertex};
-use hexcavate_scene::viewer::{Command, Viewer};
+use hexcavate_viewer::{Command, Viewer};
 use serde_json::{Value, from_value};
 
 use crate::support::{import_j3d, options};

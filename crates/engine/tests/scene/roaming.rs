@@ -1,10 +1,11 @@
-//! Flying through a world, and picking in it.
+//! Flying through a level, and picking in it.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use hexcavate_samples::j3d::{Material, Texels, Texture};
 use hexcavate_samples::tp::{Actor, Palette, Sky, Stage};
-use hexcavate_scene::viewer::{Command, Event, Hit, Viewer};
-use hexcavate_scene::{Bounds, ByteRange, tp::Presets};
+use hexcavate_scene::{Bounds, ByteRange};
+use hexcavate_tp::{Presets};
+use hexcavate_viewer::{Command, Event, Hit, Viewer};
 
 use crate::support::options;
 use crate::tiny_stage::{files, panels, parts, stage};
@@ -218,10 +219,10 @@ fn a_world_awaits_parts_until_its_actors_have_come() {
     let mut parts = parts(&yard(), Presets::default(), "").into_iter();
     let mut scene = parts.next().unwrap();
     for part in parts {
-        assert!(scene.world.as_ref().unwrap().awaits_part);
+        assert!(scene.level().unwrap().awaits_part);
         scene.append(part);
     }
-    assert!(!scene.world.unwrap().awaits_part);
+    assert!(!scene.level().unwrap().awaits_part);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The script machine, with every expected value worked out from the instruction's definition.
 
-use hexcavate_scene::ta::script::{Call, Fault, Machine, Program};
+use hexcavate_ta::script::{Call, Fault, Machine, Program};
 
 const PUSH: u32 = 0x1002_1001;
 const RESERVE: u32 = 0x1002_2000;

@@ -1,13 +1,14 @@
 //! Builds scenes from files. The renderer's tests use it too.
 
-use hexcavate_core::{
-    gx,
-    j3d::{self, Animation},
-    oogl::Document,
-    ta::{Gaf, Model, Palette},
-};
+use hexcavate_core::{gx};
+use hexcavate_core::j3d::{Animation, self};
+use hexcavate_core::oogl::{Document};
+use hexcavate_core::ta::{Gaf, Model, Palette};
+use hexcavate_j3d::import::{Source};
+use hexcavate_oogl::{import as oogl};
 use hexcavate_samples::ta::{Piece, Sequence, gaf};
-use hexcavate_scene::{Options, Scene, Shading, j3d::Source, oogl, ta};
+use hexcavate_scene::{Options, Scene, Shading};
+use hexcavate_ta::{import as ta};
 
 /// Clockwise from the top left, so it faces the front.
 pub const QUAD: [u16; 4] = [0, 1, 2, 3];
@@ -56,8 +57,8 @@ pub fn import_j3d(file: &[u8], animations: &[Vec<u8>]) -> Scene {
     let animations = animations.iter().map(|it| ("clip".into(), Animation::parse(it).unwrap()));
     let source =
         Source { animations: &animations.collect::<Vec<_>>(), ..Source::new(&model, file) };
-    let mut scene = hexcavate_scene::j3d::import(source).unwrap().scene;
-    hexcavate_scene::j3d::expose(&mut scene.models[0]);
+    let mut scene = hexcavate_j3d::import::import(source).unwrap().scene;
+    hexcavate_j3d::import::expose(&mut scene.models[0]);
     scene
 }
 

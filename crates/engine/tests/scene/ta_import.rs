@@ -30,7 +30,7 @@ fn looks(root: &Piece, query: &str) -> Vec<Look> {
         Some(mesh) if mesh.layer == Layer::Undrawn => Undrawn,
         Some(mesh) => match model.materials[mesh.material.unwrap() as usize].shading {
             Shading::Basic { texture: Some(_), .. } => Textured,
-            Shading::Basic { color, .. } => Flat(color),
+            Shading::Basic { colour, .. } => Flat(colour),
             Shading::Gx(_) => unreachable!(),
         },
     };
@@ -125,8 +125,8 @@ fn a_scene_crosses_as_bytes_and_a_cut_one_is_an_error() {
         square("base").primitive(Primitive::textured("plate", QUAD)).child(Piece::new("flare"));
     let scene = scene(&root, "");
     let bytes = scene.to_bytes().unwrap();
-    assert_eq!(Scene::from_bytes(&bytes).unwrap(), scene);
-    assert!((0..bytes.len()).all(|len| Scene::from_bytes(&bytes[..len]).is_err()));
+    assert_eq!(Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS).unwrap(), scene);
+    assert!((0..bytes.len()).all(|len| Scene::from_bytes(&bytes[..len], &hexcavate_engine::ANIMATORS).is_err()));
 }
 
 #[test]

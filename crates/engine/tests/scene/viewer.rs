@@ -2,10 +2,8 @@
 
 use glam::{Vec2, Vec3};
 use hexcavate_samples::ta::{Frame, Piece, Primitive, Sequence};
-use hexcavate_scene::{
-    ByteRange,
-    viewer::{Command, Event, Overlay, Viewer},
-};
+use hexcavate_scene::{ByteRange};
+use hexcavate_viewer::{Command, Event, Overlay, Viewer};
 
 use crate::support::{QUAD, import, options, square};
 
@@ -131,7 +129,7 @@ fn hover_has_its_own_colour_and_gives_way_to_the_selection() {
     viewer.select(Some(BASE_FACE));
     viewer.apply(Command::Hover { span: Some(LID_FACE) });
     let [_, selection, hover] = viewer.overlays();
-    assert_ne!(selection.strokes[0].ink.color, hover.strokes[0].ink.color);
+    assert_ne!(selection.strokes[0].ink.colour, hover.strokes[0].ink.colour);
     viewer.select(Some(LID_FACE));
     assert_eq!(tally(viewer.overlays()[2]), [0, 0, 0]);
 }

@@ -1,33 +1,73 @@
 //! Archives, held in memory and searched as the game searches them.
 
-use std::collections::BTreeMap;
+use hexcavate_core::{Error, ErrorKind, limits};
+use hexcavate_document::{Descend, Sources, Walk};
+use hexcavate_vfs::{Entry, file_name, join};
 
 /// The files of one archive that a stage can use: each one's path in the source, and its bytes.
 #[derive(Clone, Default)]
 pub struct Bundle(pub Vec<(String, Vec<u8>)>);
 
-/// The archives of `res/Object` that were found, by the names that were asked for.
-pub type Objects = BTreeMap<String, Bundle>;
-
-fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
+/// The archive that holds what the rooms of a Twilight Princess stage share.
+pub const SHARED_ARCHIVE: &str = "STG_00.arc";
 
 impl Bundle {
     /// The suffixes of the files that are worth reading.
     pub const SUFFIXES: [&str; 10] =
         ["bmd", "bdl", "bti", "bck", "btk", "brk", "btp", "dzs", "dzr", "dat"];
 
+/// Those files of an archive that have one of `suffixes`.
+pub async fn read(
+    archive: &Entry,
+    path: &str,
+    suffixes: &[&str],
+    warnings: &mut Vec<String>,
+) -> Bundle {
+    let (mut walk, mut bundle, mut room) =
+        (Walk::inside(archive, Descend::Folders), Bundle::default(), limits::FILE_BYTES);
+    while let Some(found) = walk.next().await {
+        let outcome = async {
+            let found = found?;
+            let suffix = found.path.rsplit('.').next().unwrap_or("");
+            if !found.entry.is_folder() && suffixes.iter().any(|it| it.eq_ignore_ascii_case(suffix))
+            {
+                let file = found.entry.open().await?;
+                let too_much = || {
+                    archive.blame(Error::new(
+                        ErrorKind::Limit,
+                        "its files are over the limit of 1 GiB",
+                    ))
+                };
+                room = room.checked_sub(file.contents.size()).ok_or_else(too_much)?;
+                bundle.0.push((join(path, &found.path), file.parse(|bytes| Ok(bytes.to_vec()))?));
+            }
+            Ok::<_, Error>(())
+        };
+        if let Err(error) = outcome.await {
+            warnings.push(error.to_string());
+        }
+    }
+    bundle
+}
+
+    /// The textures that the stage above a room's model has for it.
+    pub(crate) async fn of_shared_textures(sources: &Sources, model: &str) -> Self {
+        match sources.find_near(model, SHARED_ARCHIVE).await {
+            Ok((path, file)) => Self::read(&file.entry, &path, &["bti"], &mut Vec::new()).await,
+            Err(_) => Self::default(),
+        }
+    }
+
     /// The first file of this name, in any folder and in any case.
     pub fn find(&self, name: &str) -> Option<(&str, &[u8])> {
-        let file = self.0.iter().find(|file| name_of(&file.0).eq_ignore_ascii_case(name))?;
+        let file = self.0.iter().find(|file| file_name(&file.0).eq_ignore_ascii_case(name))?;
         Some((&file.0, &file.1))
     }
 
     /// Each model's name without its suffix, and its size.
-    pub(super) fn models(&self) -> impl Iterator<Item = (&str, usize)> {
+    pub fn models(&self) -> impl Iterator<Item = (&str, usize)> {
         self.0.iter().filter_map(|(path, bytes)| {
-            let (stem, suffix) = name_of(path).rsplit_once('.')?;
+            let (stem, suffix) = file_name(path).rsplit_once('.')?;
             ["bmd", "bdl"]
                 .iter()
                 .any(|it| suffix.eq_ignore_ascii_case(it))
@@ -36,7 +76,7 @@ impl Bundle {
     }
 
     /// In `wanted`, an underscore stands for any punctuation.
-    pub(super) fn model_like(&self, wanted: &str) -> Option<&str> {
+    pub fn model_like(&self, wanted: &str) -> Option<&str> {
         let plain =
             |byte: u8| if byte.is_ascii_alphanumeric() { byte.to_ascii_lowercase() } else { b'_' };
         self.models()

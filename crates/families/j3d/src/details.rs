@@ -1,25 +1,27 @@
 //! A material or texture, spelt out.
 
 use hexcavate_core::gx::{self, Stage};
+use hexcavate_core::j3d;
+use hexcavate_document::outline::shrunk;
+use hexcavate_document::{Block, Figure, Switch, Tint};
+use hexcavate_scene::keys::TEV;
 use hexcavate_scene::{Filter, Model, Options, Sampler, Shading, Wrap};
 
-use super::outline::j3d::{MATERIALS, TEXTURES};
-use super::outline::{map, shrunk};
-use super::protocol::{Block, Picture, Switch, Tint};
-use crate::asset::{Family, ModelContent};
+use crate::outline::{MATERIALS, TEXTURES};
+
 
 #[inline(never)]
 pub(super) fn of(
-    content: &ModelContent,
+    model: &Model, stored: &j3d::Model,
     section: &str,
     index: usize,
     options: &Options,
 ) -> Vec<Block> {
-    let model = &content.scene.models[0];
-    match (section, &content.family) {
-        (MATERIALS, Family::J3d(_)) => material(model, index, options),
-        (map::MINIMAP, Family::Map(survey)) => map::minimap(survey),
-        (TEXTURES, Family::J3d(stored)) => texture(model, index, stored.textures.get(index)),
+    
+    match section {
+        MATERIALS => material(model, index, options),
+        
+        TEXTURES => texture(model, index, stored.textures.get(index)),
         _ => None,
     }
     .unwrap_or_default()
@@ -40,8 +42,8 @@ fn material(model: &Model, index: usize, options: &Options) -> Option<Vec<Block>
     let mut blocks = Vec::new();
     for (number, stage) in program.stages.iter().enumerate() {
         let value = format!("{index},{}", number + 1);
-        let is_on = options.get("tev") == Some(&value);
-        let switch = Some(Switch { is_on, key: "tev".into(), value, reload: false });
+        let is_on = TEV.get(options) == value;
+        let switch = Some(Switch { is_on, key: TEV.name.into(), value, reload: false });
         // The entry's span comes first, and then each stage's.
         let span = material.spans.get(number + 1).map(|&span| span.into());
         blocks.push(Block { span, switch, ..stage_block(model, state, number, stage) });
@@ -93,7 +95,7 @@ fn stage_block(model: &Model, state: &gx::Material, number: usize, stage: &Stage
         block.rows.push(row(label, format!("{} at coordinate {coordinate}", texture.name)));
         let bitmap = shrunk(&model.frames_of(texture)[0], 64);
         let span = texture.spans.first().map(|&span| span.into());
-        block.pictures.push(Picture { label: texture.name.clone(), bitmap, span });
+        block.pictures.push(Figure { label: texture.name.clone(), bitmap, span });
     };
     if read.contains("TEX") {
         sample("TEX", stage.map, stage.coordinate);
@@ -163,6 +165,6 @@ fn texture(model: &Model, index: usize, stored: Option<&gx::Texture>) -> Option<
         if users.is_empty() { "no material".into() } else { users.join(", ") },
     ));
     let span = stored.map(|stored| stored.level_span(0).into());
-    let pictures = vec![Picture { label: texture.name.clone(), bitmap: shrunk(frame, 1024), span }];
+    let pictures = vec![Figure { label: texture.name.clone(), bitmap: shrunk(frame, 1024), span }];
     Some(vec![Block { pictures, ..Block::default() }, block("Sampler and format", rows)])
 }

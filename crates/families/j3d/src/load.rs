@@ -1,39 +1,27 @@
-//! Loading J3D files, with the animations and material sets that lie around them.
+//! A model, with the animations and the material set that lie around it.
 
-mod neighbours;
-mod pairing;
+use std::collections::HashSet;
 
-use hexcavate_core::gx::Texture;
 use hexcavate_core::j3d::{Animation, MaterialSet, Model, Track};
-use hexcavate_core::{Error, ErrorKind, Format, Pixels, Result};
-use hexcavate_scene::j3d::{Replacement, Source, borrow_textures, expose};
-use hexcavate_scene::{Options, viewer};
+use hexcavate_core::{Error, ErrorKind, Format, Result};
+use hexcavate_document::outline::node_names;
+use hexcavate_document::{Context, Document, Name, Notice, Purpose, Sort, View, out_of_line};
+use hexcavate_scene::keys::{BRIGHT, FOG, GRID, MASKS, SHADE};
+use hexcavate_scene::limits::Budget;
+use hexcavate_scene::{Options, Scene};
 use hexcavate_vfs::File;
 
-pub(crate) use neighbours::Cache;
-pub(crate) use pairing::{Fit, Offer};
-
-use crate::asset::{Family, Gallery, ModelContent, Picture, Sequence};
-use crate::info::{MaterialSetInfo, ModelInfo};
-use crate::{Asset, Content, Explorer, Level, Notice, scene_error};
-
-/// The option that lists what is laid over a model, and what separates its paths.
-pub(crate) const LAID_OVER: &str = "anim";
-pub(crate) const SEPARATOR: &str = "|";
-
-const ANIMATIONS: [Format; 7] =
-    [Format::Bck, Format::Bca, Format::Btk, Format::Brk, Format::Bpk, Format::Btp, Format::Bva];
-
-pub(crate) fn is_animation(format: Format) -> bool {
-    ANIMATIONS.contains(&format)
-}
+use crate::import::{Replacement, Source, borrow_textures, expose, import};
+use crate::neighbours::{offers_for, own_material_set};
+use crate::pairing::Fit;
+use crate::{ANIM, ANIMATIONS, Bundle, SEPARATOR, details, files, outline};
 
 pub(crate) fn moves_joints(format: Format) -> bool {
     matches!(format, Format::Bck | Format::Bca)
 }
 
-pub(crate) fn laid_over(options: &Options) -> impl Iterator<Item = &str> {
-    let names = options.get(LAID_OVER).into_iter().flat_map(|list| list.split(SEPARATOR));
+pub(crate) fn listed(options: &Options) -> impl Iterator<Item = &str> {
+    let names = ANIM.text(options).into_iter().flat_map(|list| list.split(SEPARATOR));
     names.filter(|name| !name.is_empty())
 }
 
@@ -58,7 +46,7 @@ impl Overlays {
             let warnings = set.warnings.clone();
             self.set = Some((path, set, bytes));
             warnings
-        } else if is_animation(file.format) || file.format == Format::J3dAnimation {
+        } else if ANIMATIONS.contains(&file.format) || file.format == Format::J3dAnimation {
             let mut animation = file.parse(Animation::parse)?;
             self.keys += key_count(&animation);
             let warnings = std::mem::take(&mut animation.warnings);
@@ -92,139 +80,133 @@ fn key_count(animation: &Animation) -> usize {
     tracks.map(Track::key_count).sum()
 }
 
-impl Explorer {
-    /// What the options name may be lacking, as it is for the reader of a link. `given` may not.
-    pub(crate) async fn load_j3d(
-        &self,
-        path: &str,
-        file: &File,
-        options: &Options,
-        given: &[File],
-    ) -> Result<Asset> {
-        let bytes = file.contents.read_all()?;
-        let model = Model::parse(&bytes)?;
-        let mut notices: Vec<_> = model.warnings.iter().map(Notice::from).collect();
-        let mut overlays = Overlays::default();
-        for file in given {
-            overlays.add(file.entry.full_path(), file)?;
-            overlays.check_size()?;
+pub async fn model(file: &File, cx: &Context) -> Result<Document> {
+    let bytes = file.contents.read_all()?;
+    let model = Model::parse(&bytes)?;
+    let mut document = Document { names: names(&model), ..Document::warning_of(&model.warnings) };
+    let (mut options, mut offers) = (cx.options.clone(), Vec::new());
+    match cx.purpose {
+        Purpose::Search | Purpose::Check => return Ok(document),
+        Purpose::Page | Purpose::Share => {
+            offers = offers_for(cx, &cx.path, &model).await?;
+            options.entry(ANIM.name.into()).or_insert_with(|| outline::namesakes(&offers));
         }
-        let is_open = !options.contains_key(LAID_OVER) && overlays.set.is_none();
-        let own_set = if is_open { self.own_material_set(path).await? } else { None };
-        for name in laid_over(options).chain(own_set.as_deref()) {
-            let outcome =
-                self.find_near(path, name).await.and_then(|(path, file)| overlays.add(path, &file));
-            notices.extend(outcome.err().map(|error| Notice::omission(&error)));
-            overlays.check_size()?;
+        Purpose::Export if !leaves_animations_open(cx) => {}
+        Purpose::Export | Purpose::Download => {
+            ANIM.set(&mut options, out_of_line(with_fitting_animations(cx, &model)).await?);
         }
-        notices.extend(overlays.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
-        let replacement =
-            overlays.set.as_ref().map(|(path, set, bytes)| Replacement { set, bytes, path });
-        let source =
-            Source { replacement, animations: &overlays.animations, ..Source::new(&model, &bytes) };
-        let mut imported =
-            hexcavate_scene::j3d::import(source).map_err(|error| scene_error(&error))?;
-        if model.textures.iter().any(|texture| texture.is_placeholder) {
-            let shared = self.shared_textures(path).await;
-            let own = &mut imported.scene.models[0];
-            imported.warnings.extend(borrow_textures(own, &model, |name| shared.find(name)));
-        }
-        expose(&mut imported.scene.models[0]);
-        notices.extend(imported.warnings.iter().map(|text| Notice::new(Level::Warning, text)));
-
-        let mut positions: Vec<_> =
-            model.shapes.iter().flat_map(|it| &it.position_offsets).collect();
-        positions.sort_unstable();
-        positions.dedup();
-        let faces = model.shapes.iter().map(|shape| shape.triangle_count()).sum();
-        let names = model.textures.iter().map(|texture| texture.name.clone()).collect();
-        let mut info = ModelInfo::new(&imported.scene, positions.len(), faces, names);
-        (info.materials, info.shapes) = (model.materials.len(), Some(model.shapes.len()));
-
-        // These models have no anchors, and no faces that the game skips.
-        let common =
-            viewer::controls().into_iter().filter(|it| !["anchors", "undrawn"].contains(&&*it.key));
-        let content = Content::Model(ModelContent {
-            scene: imported.scene,
-            controls: common.chain(hexcavate_scene::j3d::controls()).collect(),
-            family: Family::J3d(Box::new(model)),
-        });
-        let mut asset = Asset { notices, ..Asset::new(file, content) };
-        asset.info.model = Some(info);
-        Ok(asset)
+        _ => {}
     }
-}
-
-pub(crate) fn load_animation(file: &File) -> Result<Asset> {
-    let animation = file.parse(Animation::parse)?;
-    let mut asset = Asset::new(file, Content::Bytes);
-    asset.notices.extend(animation.warnings.iter().map(Notice::from));
-    asset.info.duration = Some(animation.duration);
-    Ok(asset)
-}
-
-pub(crate) fn load_texture(file: &File) -> Result<Asset> {
-    let texture = file.parse(Texture::parse_bti)?;
-    let levels = (0..texture.levels).map(|level| {
-        let name = if level == 0 { file.entry.name().to_owned() } else { format!("level {level}") };
-        (name, texture.clone(), level)
-    });
-    let mut asset = gallery(file, levels.collect())?;
-    (asset.info.width, asset.info.height) = (Some(texture.width), Some(texture.height));
-    asset.info.texture_format = Some(texture.format_name());
-    asset.notices.extend(texture.warnings.iter().map(Notice::from));
-    Ok(asset)
-}
-
-pub(crate) fn load_material_set(file: &File) -> Result<Asset> {
-    let set = file.parse(MaterialSet::parse)?;
-    let info = MaterialSetInfo {
-        materials: set.materials.len(),
-        textures: set.textures.len(),
-        texture_names: set.textures.iter().map(|texture| texture.name.clone()).collect(),
-    };
-    let textures = set.textures.into_iter().filter(|texture| texture.levels > 0);
-    let mut asset = gallery(file, textures.map(|it| (it.name.clone(), it, 0)).collect())?;
-    asset.notices.extend(set.warnings.iter().map(Notice::from));
-    asset.info.material_set = Some(info);
-    Ok(asset)
-}
-
-/// The textures that a model, a material set or a BTI itself stores.
-pub(crate) fn stored_textures(format: Format, bytes: &[u8]) -> Result<Vec<Texture>> {
-    Ok(match format {
-        Format::Bti => vec![Texture::parse_bti(bytes)?],
-        Format::Bmt => MaterialSet::parse(bytes)?.textures,
-        _ => Model::parse(bytes)?.textures,
-    })
-}
-
-/// Each picture is one level of a texture, with a name.
-fn gallery(file: &File, pictures: Vec<(String, Texture, u8)>) -> Result<Asset> {
-    if pictures.is_empty() {
-        return Ok(Asset::new(file, Content::Bytes));
+    if cx.purpose == Purpose::Share {
+        return out_of_line(share(cx, &options)).await;
     }
-    let bytes = file.contents.read_all()?.into_owned();
-    let sequences = pictures.iter().map(|(name, texture, level)| Sequence {
-        name: name.clone(),
-        frames: 1,
-        span: texture.level_span(*level),
-    });
-    let sequences = sequences.collect();
-    let decode = Box::new(move |index: usize| {
-        let pictures = pictures.get(index).into_iter().map(|(_, texture, level)| {
-            let (image, span) = (texture.decode(&bytes, *level)?, texture.level_span(*level));
-            let Pixels::Rgba(rgba) = image.pixels else { unreachable!("textures decode to RGBA") };
-            Ok(Picture {
-                width: image.width,
-                height: image.height,
-                rgba,
-                anchor: [0, 0],
-                seconds: 0.0,
-                span,
-            })
-        });
-        pictures.collect()
-    });
-    Ok(Asset::new(file, Content::Pictures(Gallery { sequences, decode })))
+    let scene = build(cx, &options, &model, &bytes, &mut document.notices).await?;
+
+    let mut positions: Vec<_> = model.shapes.iter().flat_map(|it| &it.position_offsets).collect();
+    positions.sort_unstable();
+    positions.dedup();
+    let faces = model.shapes.iter().map(|shape| shape.triangle_count() as u64).sum();
+    let built = &scene.models[0];
+    document.count_model([positions.len() as u64, faces, scene.triangle_count()], built.nodes.len());
+    document.info.add("shapes", model.shapes.len());
+    document.name_parts(model.materials.len(), node_names(built), files::names_of(&model.textures));
+    document.offers(&[SHADE, GRID, BRIGHT, FOG, MASKS]);
+    match &cx.purpose {
+        Purpose::Info => document.bound(scene.bounds()),
+        Purpose::Page => {
+            document.sections = outline::sections(built, &model);
+            outline::offer(&mut document, &offers, &options);
+        }
+        Purpose::Details { section, item } => {
+            document.details = details::of(built, &model, section, *item, &options);
+        }
+        _ => {}
+    }
+    files::export_textures(&mut document, file, model.textures);
+    Ok(Document { view: View::Scene(scene.into()), ..document })
+}
+
+fn names(Model { joints, materials, textures, .. }: &Model) -> Vec<Name> {
+    let joints = joints.iter().map(|joint| Name::new(Sort::Joint, &joint.name, joint.span));
+    let materials = materials.iter().map(|own| Name::new(Sort::Material, &own.name, own.span));
+    let mut seen = HashSet::new();
+    let textures = textures.iter().filter(|texture| seen.insert(&texture.name));
+    let textures = textures.map(|texture| Name::new(Sort::Texture, &texture.name, texture.header));
+    joints.chain(materials).chain(textures).collect()
+}
+
+/// What the options name may be lacking, as it is for the reader of a link. Companions may not.
+async fn build(
+    cx: &Context,
+    options: &Options,
+    model: &Model,
+    bytes: &[u8],
+    notices: &mut Vec<Notice>,
+) -> Result<Scene> {
+    let mut overlays = Overlays::default();
+    for file in &cx.companions {
+        overlays.add(file.entry.full_path(), file)?;
+        overlays.check_size()?;
+    }
+    let is_open = ANIM.text(options).is_none() && overlays.set.is_none();
+    let own_set = if is_open { own_material_set(cx, &cx.path).await? } else { None };
+    for name in listed(options).chain(own_set.as_deref()) {
+        let found = cx.find_near(&cx.path, name).await;
+        let outcome = found.and_then(|(path, file)| overlays.add(path, &file));
+        notices.extend(outcome.err().map(|error| Notice::omission(&error)));
+        overlays.check_size()?;
+    }
+    let replacement = overlays.set.as_ref().map(|(path, set, bytes)| Replacement { set, bytes, path });
+    let mut imported = import(Source { model, bytes, replacement, animations: &overlays.animations })?;
+    let built = &mut imported.scene.models[0];
+    if model.textures.iter().any(|texture| texture.is_placeholder) {
+        let shared = Bundle::of_shared_textures(cx, &cx.path).await;
+        imported.warnings.extend(borrow_textures(built, model, |name| shared.find(name)));
+    }
+    expose(built);
+    notices.extend(overlays.warnings.iter().chain(&imported.warnings).map(Notice::warning));
+    Ok(imported.scene)
+}
+
+async fn share(cx: &Context, options: &Options) -> Result<Document> {
+    let mut paths = Vec::new();
+    for name in listed(options) {
+        paths.extend(cx.find_near(&cx.path, name).await.map(|(path, _)| path));
+    }
+    let keys = ANIM.text(options).filter(|list| !list.is_empty()).map(|list| ANIM.with(list));
+    let shared = (cx.read_whole(paths).await?, keys.unwrap_or_default());
+    Ok(Document { shared, ..Document::default() })
+}
+
+/// An empty list is how to ask for none.
+fn leaves_animations_open(cx: &Context) -> bool {
+    let given = cx.companions.iter().map(|file| file.format);
+    let mut named = listed(&cx.options).map(Format::from_name).chain(given);
+    !named.any(moves_joints) && ANIM.text(&cx.options) != Some("")
+}
+
+/// Whatever the options list, and each BCK and BCA that fits the model, or may.
+async fn with_fitting_animations(cx: &Context, model: &Model) -> Result<String> {
+    let mut names: Vec<_> = listed(&cx.options).map(String::from).collect();
+    let has_set = cx.companions.iter().any(|file| file.format == Format::Bmt);
+    if !has_set && ANIM.text(&cx.options).is_none() {
+        names.extend(own_material_set(cx, &cx.path).await?);
+    }
+    let (mut named, mut budget) = (HashSet::new(), Budget::default());
+    for name in &names {
+        named.extend(cx.find_near(&cx.path, name).await.map(|(_, file)| file.entry.full_path()));
+    }
+    for offer in offers_for(cx, &cx.path, model).await? {
+        if !moves_joints(Format::from_name(&offer.name))
+            || !named.insert(cx.find(&offer.path).await?.full_path())
+        {
+            continue;
+        }
+        // Reading the tracks of too many would take long, and more memory than there is.
+        if let Fit::Frames(last) = offer.fit {
+            budget.spend(model.joints.len(), last.into(), 1)?;
+        }
+        names.push(format!("/{}", offer.path));
+    }
+    Ok(names.join(SEPARATOR))
 }

@@ -1,15 +1,20 @@
 //! The lists for a J3D model, and the animations that it is offered.
 
 use hexcavate_core::{Format, Result, j3d};
+use hexcavate_document::outline::{counted, node_items, png_keys, swatch, thumbnail};
+use hexcavate_document::{Accepts, Document, Item, Place, Section, Sources, Switch};
+use hexcavate_scene::keys::{FRAME, HIDE, HIDE_MATERIALS, HIDE_SHAPES, LOOP, SPEED, TEV};
 use hexcavate_scene::{Material, Model, Options, Shading};
+use hexcavate_vfs::file_name;
 
-use super::{counted, node_items, png_keys, thumbnail};
-use crate::Explorer;
-use crate::j3d::{Fit, LAID_OVER, Offer, SEPARATOR, laid_over};
-use crate::page::protocol::{Accepts, Bitmap, Document, Item, Place, Section, Switch};
+use crate::load::listed;
+use crate::neighbours::{models_for, own_material_set};
+use crate::pairing::{Fit, Offer};
+use crate::{ANIM, SEPARATOR};
 
-pub(in crate::page) const MATERIALS: &str = "Materials";
-pub(in crate::page) const TEXTURES: &str = "Textures";
+
+pub(crate) const MATERIALS: &str = "Materials";
+pub(crate) const TEXTURES: &str = "Textures";
 
 pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
     let picture =
@@ -32,7 +37,7 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
             _ => String::new(),
         },
         span: material.spans.first().map(|&span| span.into()),
-        thumbnail: material.texture().and_then(picture).or_else(|| Some(swatch(material))),
+        thumbnail: material.texture().and_then(picture).or_else(|| Some(swatch(colour(material)))),
         ..Item::default()
     });
     // Stand-ins follow the file's own textures, and have no bytes.
@@ -45,7 +50,7 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
             label: texture.name.clone(),
             detail: format!("{}×{} {format}", frame.width, frame.height),
             span: is_own.then(|| texture.span.into()),
-            elsewhere: (!is_own).then(|| Place::of_bytes(&texture.origin, texture.span.into())),
+            elsewhere: (!is_own).then(|| Place::of_bytes(&texture.origin, texture.span)),
             thumbnail: picture(index),
             is_texture: true,
             png_keys: Some(png_keys(index)),
@@ -53,24 +58,21 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
         }
     });
     vec![
-        Section::hiding("Joints", "hide", node_items(model)),
-        Section::hiding("Shapes", "hideshape", shapes.collect()),
-        Section { has_details: true, ..Section::hiding(MATERIALS, "hidemat", materials.collect()) },
+        Section::hiding("Joints", HIDE, node_items(model)),
+        Section::hiding("Shapes", HIDE_SHAPES, shapes.collect()),
+        Section { has_details: true, ..Section::hiding(MATERIALS, HIDE_MATERIALS, materials.collect()) },
         Section { has_details: true, ..Section::plain(TEXTURES, textures.collect()) },
     ]
 }
 
-fn swatch(material: &Material) -> Bitmap {
+fn colour(material: &Material) -> [u8; 3] {
     let [red, green, blue, _] = match &material.shading {
         Shading::Gx(state) => state.material_colours[0],
         _ => [255; 4],
     };
-    Bitmap { width: 1, height: 1, rgba: vec![red, green, blue, 255] }
+    [red, green, blue]
 }
 
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
 
 /// Two of one kind would fight over the same joints or materials.
 fn kind(name: &str) -> Format {
@@ -81,7 +83,7 @@ fn kind(name: &str) -> Format {
 }
 
 /// What plays unless a link says otherwise: one of each kind that has the model's own name.
-pub(in crate::page) fn namesakes(offers: &[Offer]) -> String {
+pub(crate) fn namesakes(offers: &[Offer]) -> String {
     let mut chosen: Vec<&str> = Vec::new();
     for Offer { name, .. } in offers.iter().filter(|offer| offer.is_namesake) {
         if chosen.iter().all(|other| kind(other) != kind(name)) {
@@ -92,7 +94,7 @@ pub(in crate::page) fn namesakes(offers: &[Offer]) -> String {
 }
 
 /// Adds the list of animations, and the keys that play them.
-pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options: &Options) {
+pub(crate) fn offer(document: &mut Document, offers: &[Offer], options: &Options) {
     // A link may spell a name in another case, or from the top.
     let spelt = |name| {
         let is_it = |it: &&Offer| {
@@ -100,12 +102,12 @@ pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options:
         };
         offers.iter().find(is_it).map_or(name, |offer| &offer.name)
     };
-    let playing: Vec<_> = laid_over(options).map(spelt).collect();
+    let playing: Vec<_> = listed(options).map(spelt).collect();
     let switch = |name: &str| {
         let is_on = playing.contains(&name);
         let others = playing.iter().copied().filter(|it| kind(it) != kind(name));
         let value = others.chain((!is_on).then_some(name)).collect::<Vec<_>>().join(SEPARATOR);
-        Some(Switch { is_on, key: LAID_OVER.into(), value, reload: true })
+        Some(Switch { is_on, key: ANIM.name.into(), value, reload: true })
     };
     let offered = offers.iter().map(|offer| Item {
         label: file_name(&offer.name).into(),
@@ -129,30 +131,29 @@ pub(in crate::page) fn offer(document: &mut Document, offers: &[Offer], options:
     section.if_empty = "None near this model fits it. Drop an animation here to play it.".into();
     document.sections.push(section);
     if let Some(materials) = document.sections.iter_mut().find(|it| it.title == MATERIALS) {
-        let cut_short = options.get("tev").and_then(|it| it.split(',').next()?.parse().ok());
+        let cut_short = TEV.list(options).next();
         materials.opened = cut_short.filter(|&index| index < materials.items.len());
     }
 
-    let keys = [("frame", ""), ("speed", "1"), ("loop", ""), ("tev", "")];
-    document.defaults.extend(keys.map(|(key, default)| (key.into(), default.into())));
-    document.defaults.insert(LAID_OVER.into(), namesakes(offers));
+    document.reads(&[FRAME, SPEED, LOOP, TEV]);
+ANIM.set(&mut document.defaults, namesakes(offers));
     let suffixes =
         ["bck", "bca", "btk", "brk", "bpk", "btp", "bva", "bmt"].map(String::from).into();
     document.accepts =
-        Some(Accepts { suffixes, key: LAID_OVER.into(), separator: SEPARATOR.into() });
+        Some(Accepts { suffixes, key: ANIM.name.into(), separator: SEPARATOR.into() });
 }
 
 /// Links that play an animation on each model that it fits.
-pub(in crate::page) async fn models_section(explorer: &Explorer, path: &str) -> Result<Section> {
+pub(crate) async fn models_section(sources: &Sources, path: &str) -> Result<Section> {
     let mut items = Vec::new();
-    for model in explorer.models_for(path).await? {
+    for model in models_for(sources, path).await? {
         // The way from the folder that both are in, so that the link outlives a move.
         let shared = path.split('/').zip(model.split('/')).take_while(|(a, b)| a == b).count();
         let name = path.split('/').skip(shared).collect::<Vec<_>>().join("/");
         let names: Vec<_> =
-            explorer.own_material_set(&model).await?.into_iter().chain([name]).collect();
-        let (label, keys) = (file_name(&model).into(), [(LAID_OVER.into(), names.join(SEPARATOR))]);
-        let elsewhere = Some(Place { path: model, keys: keys.into() });
+            own_material_set(sources, &model).await?.into_iter().chain([name]).collect();
+        let (label, keys) = (file_name(&model).into(), ANIM.with(names.join(SEPARATOR)));
+        let elsewhere = Some(Place { path: model, keys });
         items.push(Item { label, elsewhere, ..Item::default() });
     }
     let if_empty = "No model near this fits it. Open one, and drop this on it.".into();

@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use hexcavate_core::j3d::{Animation, JointAnimationHeader, MaterialSet, Model};
 use hexcavate_core::{Format, Result, Span};
-use hexcavate_vfs::{Entry, is_kind_folder};
+use hexcavate_vfs::{Entry, file_name, parent};
 
-use super::moves_joints;
+use crate::detect::is_kind_folder;
+use crate::load::moves_joints;
 
 /// Unrelated models seldom agree on this many joints or shapes.
 const TELLING_COUNT: usize = 5;
@@ -25,7 +26,7 @@ pub(super) struct Near {
 
 /// Something that can be laid over a model.
 pub(crate) struct Offer {
-    /// What [`Explorer::find_near`](crate::Explorer::find_near) finds it by.
+    /// What `Sources::find_near` finds it by.
     pub(crate) name: String,
     pub(crate) path: String,
     pub(crate) fit: Fit,
@@ -96,13 +97,7 @@ pub(super) struct Pairing {
     shares: RefCell<HashMap<Count, Rc<Lists<Group>>>>,
 }
 
-pub(super) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
 
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
 
 fn stem(path: &str) -> String {
     file_name(path).split('.').next().unwrap_or("").to_lowercase()

@@ -3,19 +3,29 @@
 use std::io::{Cursor, Read};
 
 use hexcavate_core::{Error, ErrorKind, Result, limits};
-use hexcavate_scene::oogl::Picture;
 use image::ImageDecoder;
 use image::codecs::{jpeg::JpegDecoder, png::PngDecoder, pnm::PnmDecoder};
 
 /// Four 16-bit channels of the largest image, and room for a header.
 const MOST_UNPACKED: u64 = limits::PIXELS * 8 + 1024;
 
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// At least 1, as is `height`.
+    pub width: u32,
+    pub height: u32,
+    /// How many the file has: grey, grey and alpha, colour, or colour and alpha.
+    pub channels: u8,
+    /// Top row first.
+    pub rgba: Vec<u8>,
+}
+
 fn malformed(error: impl ToString) -> Error {
     Error::new(ErrorKind::Malformed, error.to_string())
 }
 
 /// PBM, PGM, PPM, PAM, PNG or JPEG, perhaps under gzip or bzip2.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Picture> {
+pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let is_packed = matches!(bytes, [0x1f, 0x8b, ..] | [b'B', b'Z', b'h', ..]);
     let unpacked = is_packed.then(|| unpack(bytes)).transpose()?;
     match unpacked.as_deref().unwrap_or(bytes) {

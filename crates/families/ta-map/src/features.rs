@@ -2,13 +2,14 @@
 
 use hexcavate_core::ta::{Gaf, Ground, Map, Palette, Section};
 use hexcavate_core::{Result, Span, limits};
-use hexcavate_scene::ta::map::{Kind, Look, Sprite};
+use hexcavate_document::{Context, Notice, Purpose};
 use hexcavate_scene::{Frame, Options};
+use hexcavate_ta::around::Around;
+use hexcavate_ta::roles::Role;
+use hexcavate_ta::{model, palette, unit};
 
-use super::game::Game;
-use super::roles::Role;
-use super::{palette, unit};
-use crate::{Content, Explorer, Level, Notice};
+use crate::import::{Kind, Look, Sprite};
+
 
 /// A sprite whose `height` is less lies on the ground.
 const LEAST_STANDING: i32 = 5;
@@ -18,7 +19,7 @@ const LONGEST_SIDE: u32 = 2048;
 const MOST_PIXELS: u64 = limits::PIXELS / 2;
 
 /// One of the kinds that a map names.
-pub(crate) struct Feature {
+pub struct Feature {
     pub name: String,
     /// How many stand on the map.
     pub count: usize,
@@ -26,11 +27,9 @@ pub(crate) struct Feature {
     pub definition: Option<(String, Span)>,
 }
 
-impl Explorer {
-    pub(super) async fn find_features(
-        &self,
+    pub async fn find_features(
         map: &Map,
-        game: &Game,
+        game: &Around,
         palette: &Palette,
         notices: &mut Vec<Notice>,
     ) -> (Vec<Feature>, Vec<Kind>) {
@@ -40,7 +39,7 @@ impl Explorer {
         }
         let mut counts = vec![0; map.features.len()];
         map.placements.iter().for_each(|it| counts[usize::from(it.feature)] += 1);
-        let definitions = self.ta.definitions.of(game, Role::Features).await;
+        let definitions = game.definitions(Role::Features).await;
         for ((name, _), count) in map.features.iter().zip(counts) {
             let definition = definitions.get(name.trim());
             let mut kind = Kind { footprint: [1; 2], look: Look::Missing };
@@ -48,10 +47,10 @@ impl Explorer {
                 let side = |key| it.section.integer(key).unwrap_or(1).clamp(1, 255) as u8;
                 kind.footprint = ["footprintx", "footprintz"].map(side);
                 let own = world_palette(map, &it.section, game).await;
-                match self.look_of(&it.section, game, own.as_ref().unwrap_or(palette)).await {
+                match look_of(&it.section, game, own.as_ref().unwrap_or(palette)).await {
                     Ok(look) => kind.look = look.unwrap_or(Look::Missing),
                     Err(error) => {
-                        notices.push(Notice::new(Level::Warning, format!("skipped {error}")));
+                        notices.push(Notice::skipped(error));
                     }
                 }
                 pixels += pixels_of(&kind.look);
@@ -64,18 +63,16 @@ impl Explorer {
     }
 
     async fn look_of(
-        &self,
         feature: &Section,
-        game: &Game,
+        game: &Around,
         palette: &Palette,
     ) -> Result<Option<Look>> {
         if let Some(object) = feature.get("object")
             && let Some(found) = unit::find_model(game, object).await
         {
             let file = found.entry.open().await?;
-            let asset = self.load_3do(&found.path, &file, &Options::new()).await?;
-            let Content::Model(model) = asset.content else { return Ok(None) };
-            return Ok(Some(Look::Model(Box::new(model.scene))));
+            let cx = Context::new(&game.sources, &found.path, &Options::new(), Purpose::Draw);
+return Ok(model::open(&file, &cx).await?.scene().map(|scene| Look::Model(scene.into())));
         }
         let Some((stem, name)) = feature.get("filename").zip(feature.get("seqname")) else {
             return Ok(None);
@@ -98,10 +95,9 @@ impl Explorer {
         }
         Ok(None)
     }
-}
 
 /// In Kingdoms, each world's sprites have a palette of their own.
-async fn world_palette(map: &Map, feature: &Section, game: &Game) -> Option<Palette> {
+async fn world_palette(map: &Map, feature: &Section, game: &Around) -> Option<Palette> {
     let world = feature.get("world").filter(|_| matches!(map.ground, Ground::Cuttings(_)))?;
     let name = format!("{}_features", world.to_lowercase());
     palette::named(&name, &game.entries(), &mut Vec::new()).await

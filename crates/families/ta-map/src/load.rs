@@ -4,25 +4,28 @@ use std::collections::BTreeMap;
 
 use hexcavate_core::ta::{Ground, Map, Palette, Section};
 use hexcavate_core::{Format, Result, Span};
-use hexcavate_scene::ta::map::{self, Additions, Look, Start, Tiles};
-use hexcavate_scene::{Frame, Options, Origin};
+use hexcavate_document::outline::node_names;
+use hexcavate_document::{Context, Document, Located, Notice, Purpose, Value, View};
+use hexcavate_media::picture;
+use hexcavate_scene::keys::{GRID, SHADE};
+use hexcavate_scene::{Frame, Origin};
+use hexcavate_ta::around::Around;
+use hexcavate_ta::definitions::read_tdf;
+use hexcavate_ta::{palette, share};
 use hexcavate_vfs::File;
-use serde::Serialize;
 
-use super::definitions::read_tdf;
-use super::game::{Game, Located};
-use super::map_features::Feature;
-use super::palette;
-use crate::asset::{Family, ModelContent};
-use crate::info::ModelInfo;
-use crate::{Asset, Content, Explorer, Level, Notice};
+use crate::features::{Feature, find_features};
+use crate::import::{self, Additions, Look, Start, Tiles};
+use crate::{SEA, outline};
+
+
 
 const MOST_STARTS: usize = 64;
 const MOST_OTA_FEATURES: usize = 5000;
 const MOST_NAMED: usize = 6;
 
 /// What the inspector shows of a map.
-pub(crate) struct Survey {
+pub struct Summary {
     pub size: [u32; 2],
     pub sea_level: Option<u32>,
     pub minimap: Option<(Frame, Span)>,
@@ -31,99 +34,85 @@ pub(crate) struct Survey {
     pub features: Vec<Feature>,
 }
 
-pub(crate) struct Ota {
+pub struct Ota {
     pub path: String,
     pub header: Section,
     /// Each with its section.
     pub starts: Vec<(Start, Span)>,
 }
 
-/// The keys that a map adds to `info --json`.
-#[derive(Debug, Serialize)]
-pub struct MapInfo {
-    pub version: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub sea_level: Option<u32>,
-    /// How many the file holds. A Kingdoms map holds none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tiles: Option<usize>,
-    pub features: usize,
-    pub feature_names: Vec<String>,
-    /// East and south, in pixels, by player.
-    pub starts: Vec<[f32; 2]>,
-}
-
-/// The file that has the same name as the one at hand, but for `suffix`.
-pub(crate) async fn namesake(game: &Game, suffix: &str) -> Option<Located> {
-    let name = format!("{}.{suffix}", game.here.stem());
-    match game.around.first()?.child(&name).await {
-        None => game.find("maps", &name).await,
-        found => found,
-    }
-}
-
-impl Explorer {
-    pub(crate) async fn load_map(
-        &self,
-        path: &str,
-        file: &File,
-        options: &Options,
-    ) -> Result<Asset> {
-        let is_section = file.format == Format::Sct;
+pub async fn open(file: &File, cx: &Context) -> Result<Document> {
+// It would hold up all the thumbnails behind it.
+if cx.purpose == Purpose::Thumbnail { return Ok(Document::default()); }
+let is_section = file.format == Format::Sct;
         let mut map = file.parse(if is_section { Map::parse_sct } else { Map::parse_tnt })?;
-        let game = self.game_around(path).await?;
-        let mut notices: Vec<_> = map.warnings.iter().map(Notice::from).collect();
+        let mut document = Document::warning_of(&map.warnings);
+if !cx.wants_view() { return Ok(document); }
+let (game, notices) = (Around::file(file, cx).await?, &mut document.notices);
         let is_kingdoms = matches!(map.ground, Ground::Cuttings(_));
-        let ota = if is_section { None } else { read_ota(&game, is_kingdoms, &mut notices).await };
-        let additions = ota.as_ref().map(|ota| ota.add_to(&mut map, &mut notices));
+        let ota = if is_section { None } else { read_ota(&game, is_kingdoms, notices).await };
+        let additions = ota.as_ref().map(|ota| ota.add_to(&mut map, notices));
         let additions = additions.unwrap_or_default();
 
-        let mut tiles = Tiles::new(&map);
+        if cx.purpose == Purpose::Share {
+ let palette = if is_kingdoms { kingdom_palette(ota.as_ref(), &game, notices).await } else { palette::find(&game, notices).await };
+ document.shared.0 = cx.read_whole(Vec::from_iter(ota.map(|ota| ota.path))).await?;
+ document.shared.0.extend(share::palette_file(&game, is_kingdoms, &palette));
+ return Ok(document);
+}
+
+let mut tiles = Tiles::new(&map);
         let palette = if is_kingdoms {
-            cut_tiles(&mut tiles, &game, &mut notices).await;
-            kingdom_palette(ota.as_ref(), &game, &mut notices).await
+            cut_tiles(&mut tiles, &game, notices).await;
+            kingdom_palette(ota.as_ref(), &game, notices).await
         } else {
-            palette::find(&game, &mut notices).await
+            palette::find(&game, notices).await
         };
         tiles.paint(&map, &palette);
-        let (features, kinds) = self.find_features(&map, &game, &palette, &mut notices).await;
+        let (features, kinds) = find_features(&map, &game, &palette, notices).await;
         let missing = (features.iter().zip(&kinds))
             .filter(|(feature, kind)| feature.count > 0 && matches!(kind.look, Look::Missing));
         let missing: Vec<_> = missing.map(|(feature, _)| feature.name.clone()).collect();
         notices.extend(lacking("These features were not found, and are marked by pins", &missing));
 
-        let (scene, notes) = map::import(&map, &tiles, &kinds, &additions, options);
-        notices.extend(notes.into_iter().map(|text| Notice::new(Level::Note, text)));
+        let (scene, notes) = import::import(&map, &tiles, &kinds, &additions, &cx.options);
+    notices.extend(notes.iter().map(Notice::note));
+    let minimap = (map.minimap.as_ref())
+        .map(|(it, span)| (Frame::still(it.width, it.height, it.to_rgba(&palette)), *span));
+    let (size, sea_level) = ([map.width, map.height], map.sea_level.map(|level| level.0));
+    let summary = Summary { size, sea_level, minimap, ota, features };
 
-        let cells = map.heights.len();
-        let mut model = ModelInfo::new(&scene, cells, cells, Vec::new());
-        model.nodes = map::LAYERS.len() + features.len();
-        model.node_names.truncate(model.nodes);
-        let sea_level = map.sea_level.map(|it| it.0);
-        let info = MapInfo {
-            version: map.version,
-            name: ota.as_ref().and_then(|it| it.header.get("missionname")).map(str::to_owned),
-            sea_level,
-            tiles: match &map.ground {
-                Ground::Tiles { pixels, .. } => Some(pixels.len() / Map::TILE.pow(2) as usize),
-                _ => None,
-            },
-            features: map.placements.len(),
-            feature_names: features.iter().map(|it| it.name.clone()).collect(),
-            starts: additions.starts.iter().map(|it| it.0.at).collect(),
-        };
-        let minimap = (map.minimap.as_ref())
-            .map(|(it, span)| (Frame::still(it.width, it.height, it.to_rgba(&palette)), *span));
-        let survey = Survey { size: [map.width, map.height], sea_level, minimap, ota, features };
-        let (controls, family) = (map::controls(&map), Family::Map(Box::new(survey)));
-        let content = Content::Model(ModelContent { scene, controls, family });
-        let mut asset = Asset { notices, ..Asset::new(file, content) };
-        (asset.info.width, asset.info.height) = (Some(map.width), Some(map.height));
-        (asset.info.model, asset.info.map) = (Some(model), Some(info));
-        Ok(asset)
+    let (model, cells) = (&scene.models[0], map.heights.len() as u64);
+    let mut nodes = node_names(model);
+    nodes.truncate(import::LAYERS.len() + summary.features.len());
+    document.count_model([cells, cells, scene.triangle_count()], nodes.len());
+    document.name_parts(model.materials.len(), nodes, Vec::new());
+    document.bound(scene.bounds());
+    document.facts = outline::facts(&summary);
+    summarise(&mut document, &map, &summary);
+    document.fact("Triangles", Value::from(scene.triangle_count()));
+    document.offers(&[SHADE, GRID]);
+    document.controls.extend(import::sea_level(&map).map(|_| SEA.control()));
+    document.sections = outline::sections(model, &summary);
+    if matches!(cx.purpose, Purpose::Details { .. }) {
+        document.details = outline::minimap(&summary).unwrap_or_default();
     }
+    Ok(Document { view: View::Scene(scene.into()), ..document })
+}
+
+fn summarise(document: &mut Document, map: &Map, Summary { ota, features, sea_level, .. }: &Summary) {
+    document.info.add("version", map.version);
+    document.info.add_some("name", ota.as_ref().and_then(|ota| ota.header.get("missionname")));
+    document.info.add_some("sea_level", *sea_level);
+    if let Ground::Tiles { pixels, .. } = &map.ground {
+        document.count("tiles", "Tiles", pixels.len() / Map::TILE.pow(2) as usize);
+    }
+    document.count("features", "Features", map.placements.len());
+    document.info.add("feature_names", Vec::from_iter(features.iter().map(|own| own.name.as_str())));
+    let starts = ota.iter().flat_map(|ota| &ota.starts).map(|(start, _)| start.at);
+    document.info.add("starts", Vec::from_iter(starts));
+    document.info.add("width", map.width);
+    document.info.add("height", map.height);
 }
 
 /// A warning that names the first few of `names`, if there are any.
@@ -133,14 +122,14 @@ fn lacking(what: &str, names: &[String]) -> Option<Notice> {
         0 => format!("{what}: {first}."),
         more => format!("{what}: {first} and {more} more."),
     };
-    (!names.is_empty()).then(|| Notice::new(Level::Warning, text))
+    (!names.is_empty()).then(|| Notice::warning(text))
 }
 
-async fn read_ota(game: &Game, is_kingdoms: bool, notices: &mut Vec<Notice>) -> Option<Ota> {
-    let Some(Located { path, entry }) = namesake(game, "ota").await else {
+async fn read_ota(game: &Around, is_kingdoms: bool, notices: &mut Vec<Notice>) -> Option<Ota> {
+    let Some(Located { path, entry }) = game.namesake("maps", "ota").await else {
         let text =
             format!("There is no {}.ota, so no start positions are shown.", game.here.stem());
-        notices.push(Notice::new(Level::Note, text));
+        notices.push(Notice::note(text));
         return None;
     };
     let header = match read_tdf(&entry).await {
@@ -149,7 +138,7 @@ async fn read_ota(game: &Game, is_kingdoms: bool, notices: &mut Vec<Notice>) -> 
         }
         Err(error) => Err(error.to_string()),
     };
-    let warn = |cause| notices.push(Notice::new(Level::Warning, format!("skipped {cause}")));
+    let warn = |cause| notices.push(Notice::skipped(cause));
     let header = header.map_err(warn).ok()?;
     // Kingdoms counts in cells.
     let scale = if is_kingdoms { Map::CELL as f32 } else { 1. };
@@ -200,24 +189,24 @@ impl Ota {
                 "A cell holds one feature, so those of {} take the place of {replaced} placed before.",
                 self.path
             );
-            notices.push(Notice::new(Level::Note, text));
+            notices.push(Notice::note(text));
         }
         Additions { starts: starts.collect(), features }
     }
 }
 
 /// The minimap's, which goes by the map's kingdom.
-async fn kingdom_palette(ota: Option<&Ota>, game: &Game, notices: &mut Vec<Notice>) -> Palette {
+async fn kingdom_palette(ota: Option<&Ota>, game: &Around, notices: &mut Vec<Notice>) -> Palette {
     let kingdom = ota.and_then(|it| it.header.get("kingdom")).unwrap_or("palette").to_lowercase();
     palette::named(&kingdom, &game.entries(), notices).await.unwrap_or_else(|| {
         let text = format!("There is no palettes/{kingdom}.pcx, so the minimap is shown in greys.");
-        notices.push(Notice::new(Level::Note, text));
+        notices.push(Notice::note(text));
         palette::neutral()
     })
 }
 
 /// Holds one picture at a time.
-async fn cut_tiles(tiles: &mut Tiles, game: &Game, notices: &mut Vec<Notice>) {
+async fn cut_tiles(tiles: &mut Tiles, game: &Around, notices: &mut Vec<Notice>) {
     let (mut missing, mut unfit) = (Vec::new(), Vec::new());
     for number in tiles.wanted() {
         let name = format!("{number:08x}.jpg");
@@ -225,7 +214,7 @@ async fn cut_tiles(tiles: &mut Tiles, game: &Game, notices: &mut Vec<Notice>) {
             missing.push(name);
             continue;
         };
-        match found.entry.open().await.and_then(|it| it.parse(crate::picture::decode)) {
+        match found.entry.open().await.and_then(|it| it.parse(picture::decode)) {
             Ok(it) => {
                 if !tiles.cut(number, &Frame::still(it.width, it.height, it.rgba)) {
                     unfit.push(format!("{} (too small)", found.path));

@@ -2,50 +2,59 @@
 
 use std::collections::BTreeMap;
 
+use hexcavate_core::Result;
 use hexcavate_core::ta::{Script, Section};
+use hexcavate_document::{Card, CodeLine, Context, Document, Item, Link, Place, Shelf, View};
 
-use crate::Explorer;
-use crate::page::protocol::{Card, CodeLine, Item, Link, Place, Shelf};
-use crate::ta::definitions::{Definition, Definitions};
-use crate::ta::game::Game;
-use crate::ta::problems::MODEL_KEYS;
-use crate::ta::roles::Role;
-use crate::ta::unit::{self, Unit};
+use crate::around::Around;
+use crate::definitions::{Definition, Definitions};
+use crate::problems::MODEL_KEYS;
+use crate::roles::Role;
+use crate::unit::{self, Unit};
+
+
 
 /// More is for the field tree, which reads only what is in sight.
 const MOST_LINES: usize = 20_000;
 
-impl Place {
-    /// Its model, shown as this unit.
-    pub(in crate::page) async fn of_unit(
-        explorer: &Explorer,
-        unit: &Unit,
-        game: &Game,
-    ) -> Option<Self> {
-        let (model, keys) = explorer.way_to_model(unit, game).await?;
-        Some(Self { path: model.path, keys })
-    }
+fn place_of(Definition { path, section }: &Definition) -> Place {
+    Place::of_bytes(path, section.span)
+}
 
-    fn of_definition(Definition { path, section }: &Definition) -> Self {
-        Self::of_bytes(path, section.span.into())
+/// A folder of units is shown as their catalogue, and a game's folder leads there.
+pub async fn describe(cx: &Context, is_game: bool, page: &mut Document) -> Result<()> {
+    let game = Around::path(cx, &cx.path).await?;
+    // A game's own folder is no catalogue, whatever lies loose in it.
+    if !game.above.is_empty() && Role::Units.suits(&game.here).await {
+        let shelves = shelves(&game).await;
+        if !shelves.is_empty() {
+            page.view = View::Cards(shelves);
+        }
+    } else if is_game {
+        let inside = Around { above: vec![game.here.clone()], ..game };
+        for (place, folder) in inside.folders(Role::Units).await.iter().enumerate() {
+            let name = if place == 0 { "the catalogue" } else { folder.entry.name() };
+            page.link_fact("Units", &format!("Open {name}"), &folder.path);
+        }
     }
+    Ok(())
 }
 
 /// The units in the folder at hand, by side.
-pub(in crate::page) async fn shelves(explorer: &Explorer, game: &Game) -> Vec<Shelf> {
+pub async fn shelves(game: &Around) -> Vec<Shelf> {
     let files: Vec<_> =
         game.here.children().await.into_iter().filter(|it| unit::is_unit(&it.entry)).collect();
     if files.is_empty() {
         return Vec::new();
     }
-    let weapons = explorer.ta.definitions.of(game, Role::Weapons).await;
-    let features = explorer.ta.definitions.of(game, Role::Features).await;
+    let weapons = game.definitions(Role::Weapons).await;
+    let features = game.definitions(Role::Features).await;
     let mut sides: BTreeMap<String, Vec<Card>> = BTreeMap::new();
     for file in files {
         let (side, card) = match Unit::read(file.clone()).await {
             Some(unit) => {
                 let side = unit.info.get("Side").unwrap_or("No side").to_uppercase();
-                (side, card(explorer, &unit, game, &weapons, &features).await)
+                (side, card(&unit, game, &weapons, &features).await)
             }
             None => {
                 let card = Card::new(
@@ -66,17 +75,16 @@ pub(in crate::page) async fn shelves(explorer: &Explorer, game: &Game) -> Vec<Sh
 }
 
 async fn card(
-    explorer: &Explorer,
     unit: &Unit,
-    game: &Game,
+    game: &Around,
     weapons: &Definitions,
     features: &Definitions,
 ) -> Card {
     let (info, name, own_file) = (&unit.info, unit.code_name(), &unit.file.path);
-    let model = Place::of_unit(explorer, unit, game).await;
+    let model = game.way_to_model(unit).await.map(|way| way.1);
     let place = model.clone().unwrap_or_else(|| Place::of_file(own_file));
     let detail = [Some(name), info.get("Description")].into_iter().flatten().collect::<Vec<_>>();
-    let mut card = Card::new(info.get("Name").unwrap_or(name).into(), detail.join(" · "), place);
+    let mut card = Card::new(unit.name().into(), detail.join(" · "), place);
     card.warning = model.is_none().then(|| format!("Its model, {}, is missing", unit.object()));
     card.picture = match game.find_in(Role::Portraits, &format!("{name}.pcx")).await {
         None => game.find("anims/buildpic", &format!("{name}.jpg")).await,
@@ -104,37 +112,37 @@ async fn card(
     {
         link(
             weapon.section.get("name").unwrap_or(&weapon.section.name),
-            Place::of_definition(weapon),
+            place_of(weapon),
         );
     }
     for weapon in &unit.weapons {
         link(
             weapon.get("name").unwrap_or(&weapon.name),
-            Place::of_bytes(own_file, weapon.span.into()),
+            Place::of_bytes(own_file, weapon.span),
         );
     }
     if let Some(wreck) = info.get("Corpse").and_then(|name| features.get(name)) {
         let model = unit::find_model(game, wreck.section.get("object").unwrap_or("")).await;
         link(
             "Wreck",
-            model.map_or_else(|| Place::of_definition(wreck), |it| Place::of_file(&it.path)),
+            model.map_or_else(|| place_of(wreck), |it| Place::of_file(&it.path)),
         );
     }
     card
 }
 
 /// Each setting that names something leads to it.
-pub(in crate::page) async fn tree(explorer: &Explorer, game: &Game, root: &Section) -> Vec<Item> {
+pub async fn tree(game: &Around, root: &Section) -> Vec<Item> {
     let mut items = Vec::new();
     add_items(root, None, &mut items);
     let mut as_unit = None;
     if let Some(unit) = Unit::read(game.here.clone()).await {
-        as_unit = Place::of_unit(explorer, &unit, game).await;
+        as_unit = game.way_to_model(&unit).await.map(|way| way.1);
     }
     for item in items.iter_mut().filter(|item| !item.detail.is_empty()) {
         let (key, name) = (item.label.to_ascii_lowercase(), item.detail.as_str());
         let defined_in = async |role| {
-            explorer.ta.definitions.of(game, role).await.get(name).map(Place::of_definition)
+            game.definitions(role).await.get(name).map(place_of)
         };
         item.elsewhere = match key.as_str() {
             "weapon1" | "weapon2" | "weapon3" | "explodeas" | "selfdestructas" => {
@@ -174,7 +182,7 @@ fn add_items(section: &Section, parent: Option<u32>, items: &mut Vec<Item>) {
     }
 }
 
-pub(in crate::page) fn code(script: &Script) -> Vec<CodeLine> {
+pub fn code(script: &Script) -> Vec<CodeLine> {
     let lines = script.disassemble().into_iter().take(MOST_LINES).map(|line| CodeLine {
         word: line.word,
         span: line.span.into(),

@@ -1,93 +1,106 @@
-//! Loading Total Annihilation's files, with the textures and palette that lie around them.
-
-pub(crate) mod definitions;
-pub(crate) mod game;
-pub(crate) mod kingdoms;
-pub(crate) mod map;
-mod map_features;
-mod model;
-mod palette;
-mod parcel;
-pub(crate) mod problems;
-pub(crate) mod roles;
-mod textures;
-pub(crate) mod unit;
-
-use std::collections::HashSet;
-use std::rc::Rc;
+//! Sprites, pictures, palettes, scripts and definitions.
 
 use hexcavate_core::ta::{Gaf, Palette, Pcx, Script, Tdf};
 use hexcavate_core::{Error, ErrorKind, Pixels, Result, Source, Span};
+use hexcavate_document::{
+    Context, Document, Fact, Gallery, Name, Picture, Place, Purpose, Sequence, Sort, Swatch, View,
+};
 use hexcavate_scene::TICKS_PER_SECOND;
-use hexcavate_vfs::{Entry, File, Listing};
+use hexcavate_vfs::File;
 
-use crate::asset::{Gallery, Picture, Sequence};
-use crate::{Asset, Content, Notice};
-use game::Game;
-use kingdoms::Kingdoms;
-pub(crate) use model::Links;
+use crate::around::Around;
+use crate::kingdoms::{self, Kingdoms};
+use crate::unit::{self, Unit};
+use crate::{catalogue, palette, problems, share, textures};
 
-/// What need not be worked out again for the next file.
-#[derive(Default)]
-pub(crate) struct Cache {
-    textures: textures::Indexes,
-    pub definitions: definitions::Indexes,
-    roles: Rc<roles::Roles>,
-    units: unit::Indexes,
-}
-
-pub(crate) fn load_script(file: &File) -> Result<Asset> {
+pub async fn script(file: &File, cx: &Context) -> Result<Document> {
     let script = file.parse(Script::parse)?;
-    let notices = script.warnings.iter().map(Notice::from).collect();
-    let counts = (Some(script.routines.len()), Some(script.pieces.len()));
-    let mut asset = Asset { notices, ..Asset::new(file, Content::Script(script)) };
-    (asset.info.scripts, asset.info.pieces) = counts;
-    Ok(asset)
+    let mut document = Document::warning_of(&script.warnings);
+    document.count("scripts", "Scripts", script.routines.len());
+    document.count("pieces", "Pieces", script.pieces.len());
+    if cx.purpose == Purpose::Page {
+        let game = Around::file(file, cx).await?;
+        let model = match game.unit_of_script().await {
+            Some(unit) => game.way_to_model(&unit).await,
+            None => (unit::find_model(&game, game.here.stem()).await)
+                .map(|model| (model.entry, Place::of_file(&model.path))),
+        };
+        document.facts.extend(model.map(|(entry, Place { path, keys })| Fact {
+            path: Some(path),
+            keys,
+            ..Fact::new("Run it on", entry.name())
+        }));
+        document.view = View::Code(catalogue::code(&script));
+    }
+    Ok(document)
 }
 
-pub(crate) async fn load_definitions(file: &File, game: &Game) -> Result<Asset> {
-    let tdf = file.parse(Tdf::parse)?;
-    let mut notices: Vec<_> = tdf.warnings.iter().map(Notice::from).collect();
-    notices.extend(problems::of_definitions(&tdf, game).await.into_iter().map(Notice::from));
-    let sections = Some(tdf.root.sections.len());
-    let mut asset = Asset { notices, ..Asset::new(file, Content::Definitions(tdf.root)) };
-    asset.info.sections = sections;
-    Ok(asset)
+pub async fn definitions(file: &File, cx: &Context) -> Result<Document> {
+    if cx.purpose == Purpose::Search {
+        return Ok(Document { names: Vec::from_iter(unit_name(file, cx).await), ..Document::default() });
+    }
+    let (tdf, game) = (file.parse(Tdf::parse)?, Around::file(file, cx).await?);
+    let mut document = Document::warning_of(&tdf.warnings);
+    document.notices.extend(problems::of_definitions(&tdf, &game).await);
+    document.count("sections", "Sections", tdf.root.sections.len());
+    if cx.purpose == Purpose::Page {
+        if file.entry.name().to_ascii_lowercase().ends_with(".ota")
+            && let Some(map) = game.namesake("maps", "tnt").await
+        {
+            document.link_fact("Map", map.entry.name(), &map.path);
+        }
+        document.view = View::Tree(catalogue::tree(&game, &tdf.root).await);
+    }
+    Ok(document)
 }
 
-pub(crate) async fn load_gaf(file: &File, game: &Game) -> Result<Asset> {
+async fn unit_name(file: &File, cx: &Context) -> Option<Name> {
+    let game = Around::file(unit::is_unit(&file.entry).then_some(file)?, cx).await.ok()?;
+    let unit = Unit::read(game.here.clone()).await?;
+    let way = game.way_to_model(&unit).await;
+    let model = way.map(|(model, place)| Box::new((model.full_path(), place)));
+    Some(Name { model, ..Name::new(Sort::Unit, unit.name(), None) })
+}
+
+pub async fn sprites(file: &File, cx: &Context) -> Result<Document> {
     let gaf = Gaf::parse(&*file.contents)?;
+    let names = gaf.sequences.iter().map(|own| Name::new(Sort::Sequence, &own.name, own.span));
+    let mut document = Document { names: names.collect(), ..Document::default() };
+    if !cx.wants_view() {
+        return Ok(document);
+    }
     // An animation may open with frames of no size, to start unseen.
     let slots = gaf.sequences.iter().flat_map(|sequence| &sequence.slots).take(256);
-    let mut frames = slots.map_while(|slot| gaf.frame(&*file.contents, slot).ok());
-    let first = frames.find(|it| it.image.width * it.image.height > 0);
-    let mut notices = Vec::new();
+    let mut images = slots.map_while(|slot| Some(gaf.frame(&*file.contents, slot).ok()?.image));
+    let first = images.find(|image| image.width * image.height > 0);
+    let game = Around::file(file, cx).await?;
     let kingdoms = Kingdoms::around(&game.entries()).await;
     let palette = match &kingdoms {
-        Some(kingdoms) => kingdoms.gaf_palette(game, &mut notices).await,
-        None => palette::find(game, &mut notices).await,
+        Some(kingdoms) => kingdoms.gaf_palette(&game, &mut document.notices).await,
+        None => palette::find(&game, &mut document.notices).await,
     };
-    let is_cut_out = kingdoms.is_some() && kingdoms::holds_textures(game);
-    if first.as_ref().is_some_and(|frame| matches!(frame.image.pixels, Pixels::Rgba(_))) {
-        notices.clear();
+    if cx.purpose == Purpose::Share {
+        document.shared.0.extend(share::palette_file(&game, kingdoms.is_some(), &palette));
+    }
+    if first.as_ref().is_some_and(|image| matches!(image.pixels, Pixels::Rgba(_))) {
+        document.notices.clear();
     }
     let sequences: Vec<_> = (gaf.sequences.iter())
-        .map(|it| Sequence { name: it.name.clone(), frames: it.slots.len(), span: it.span })
+        .map(|own| Sequence { name: own.name.clone(), frames: own.slots.len(), span: own.span })
         .collect();
-    let counts = (sequences.len(), sequences.iter().map(|sequence| sequence.frames).sum());
+    let frames: usize = sequences.iter().map(|sequence| sequence.frames).sum();
+    if frames > 0 {
+        document.info.add("width", first.as_ref().map_or(0, |image| image.width));
+        document.info.add("height", first.map_or(0, |image| image.height));
+    }
+    document.count("sequences", "Sequences", sequences.len());
+    document.count("frames", "Frames", frames);
+    let is_cut_out = kingdoms.is_some() && kingdoms::holds_textures(&game);
     let File { entry, contents, .. } = file.clone();
-    let decode = Box::new(move |index| {
-        decode_sequence(&gaf, &*contents, index, &palette, is_cut_out)
-            .map_err(|error| entry.blame(error))
-    });
-    let mut asset = Asset::new(file, Content::Pictures(Gallery { sequences, decode }));
-    asset.notices = notices;
-    (asset.info.sequences, asset.info.frames) = (Some(counts.0), Some(counts.1));
-    (asset.info.width, asset.info.height) = first
-        .map(|it| (it.image.width, it.image.height))
-        .or((counts.1 > 0).then_some((0, 0)))
-        .unzip();
-    Ok(asset)
+    document.view = View::Pictures(Gallery::new(sequences, move |index| {
+        decode_sequence(&gaf, &*contents, index, &palette, is_cut_out).map_err(|error| entry.blame(error))
+    }));
+    Ok(document)
 }
 
 fn decode_sequence(
@@ -114,46 +127,17 @@ fn decode_sequence(
     Ok(pictures.collect())
 }
 
-pub(crate) fn load_pcx(file: &File) -> Result<Asset> {
+pub async fn picture(file: &File, _: &Context) -> Result<Document> {
     let Pcx { image, palette, warnings, .. } = file.parse(Pcx::parse)?;
     let rgba = image.to_rgba(&palette.unwrap_or_else(palette::neutral));
-    let notices = warnings.iter().map(Notice::from).collect();
-    Ok(Asset { notices, ..Asset::still(file, image.width, image.height, rgba) })
+    let picture = Picture::still(image.width, image.height, rgba, Span::new(0, file.contents.size()));
+    let mut document = Document::warning_of(&warnings);
+    document.show_picture(file.entry.name(), picture);
+    Ok(document)
 }
 
-pub(crate) fn load_palette(file: &File) -> Result<Asset> {
-    let palette = file.parse(Palette::parse)?;
-    let spans = (0..).map(|index| Span::new(4 * index, 4));
-    Ok(Asset::new(file, Content::Colours(palette.colours.into_iter().zip(spans).collect())))
-}
-
-/// What `folder` holds, or its sub-folder of that name. Empty if that cannot be listed.
-async fn listing_of(folder: &Entry, sub_folder: Option<&str>) -> Rc<Listing> {
-    let listing = async {
-        let listing = folder.list().await.ok()?;
-        match sub_folder {
-            Some(name) => listing.find(name)?.entry.list().await.ok(),
-            None => Some(listing),
-        }
-    };
-    listing.await.unwrap_or_default()
-}
-
-/// That sub-folder of every game folder around a file, and lastly the file's own folder and the top
-/// of the tree, which is where files are when dropped with it or laid over it.
-async fn listings_around(around: &[Entry], sub_folder: &str) -> Vec<Rc<Listing>> {
-    let mut listings = Vec::new();
-    for folder in around {
-        listings.push(listing_of(folder, Some(sub_folder)).await);
-    }
-    for folder in around.first().into_iter().chain(around.last()) {
-        listings.push(listing_of(folder, None).await);
-    }
-    listings
-}
-
-/// An archive's file is also its game's, so listings can give one twice.
-fn once_each<'a>(files: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = &'a Entry> {
-    let mut seen = HashSet::new();
-    files.filter(move |file| seen.insert(file.full_path()))
+pub async fn palette(file: &File, _: &Context) -> Result<Document> {
+    let colours = (0..).zip(file.parse(Palette::parse)?.colours);
+    let swatches = colours.map(|(index, rgb)| Swatch { rgb, span: Span::new(4 * index, 4).into() });
+    Ok(Document::of(View::Colours(swatches.collect())))
 }

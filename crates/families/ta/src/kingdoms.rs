@@ -2,19 +2,21 @@
 
 use hexcavate_core::Format;
 use hexcavate_core::ta::Palette;
-use hexcavate_vfs::{Entry, Game as Title};
+use hexcavate_vfs::Entry;
 
-use super::definitions::read_tdf;
-use super::game::Game;
-use super::{listing_of, palette};
-use crate::{Level, Notice};
+use crate::definitions::read_tdf;
+use crate::around::Around;
+use crate::around::listing_of;
+use crate::detect::Title;
+use crate::palette;
+use hexcavate_document::Notice;
 
 /// The prefix of each retail side's files, and the world that its features are named after.
 const RETAIL: [(&str, &str); 5] =
     [("ara", "aramon"), ("tar", "taros"), ("ver", "veruna"), ("zon", "zhon"), ("cre", "creon")];
 const TEXTURES: &str = "_textures";
 
-pub(crate) struct Kingdoms {
+pub struct Kingdoms {
     sides: Vec<Side>,
 }
 
@@ -64,10 +66,10 @@ async fn implied_sides(folder: &Entry) -> Vec<Side> {
 impl Kingdoms {
     /// `None` unless the folders around a file, the nearest first, are of Kingdoms. A model or a
     /// GAF carries no sign of its own.
-    pub(crate) async fn around(around: &[Entry]) -> Option<Self> {
+    pub async fn around(around: &[Entry]) -> Option<Self> {
         let (mut sides, mut is_kingdoms) = (Vec::new(), false);
         for folder in around {
-            let title = folder.list().await.ok().and_then(|listing| listing.game);
+            let title = folder.list().await.ok().and_then(|listing| Title::of(&listing));
             let declared = declared_sides(folder).await;
             // A mod's archive of version 1 may yet lie in a Kingdoms folder.
             let is_the_older_game = declared.is_some()
@@ -93,11 +95,11 @@ impl Kingdoms {
     }
 
     /// The palette of `side`, or else of the first of `files` whose name starts as a side's do.
-    pub(crate) async fn texture_palette(
+    pub async fn texture_palette(
         &self,
         side: Option<&str>,
         files: &[&str],
-        game: &Game,
+        game: &Around,
         notices: &mut Vec<Notice>,
     ) -> Palette {
         let named = side.and_then(|side| self.side_named(side));
@@ -107,18 +109,18 @@ impl Kingdoms {
             if let Some(palette) = palette::named(name, &game.entries(), notices).await {
                 if known.is_none() {
                     let text = format!("Its side is not known, so it is shown in {name}.");
-                    notices.push(Notice::new(Level::Note, text));
+                    notices.push(Notice::note(text));
                 }
                 return palette;
             }
             let text = format!("The side's palette, palettes/{name}, was not found.");
-            notices.push(Notice::new(Level::Warning, text));
+            notices.push(Notice::warning(text));
         }
         palette::find(game, notices).await
     }
 
     /// An interface GAF's palette is the picture beside it, and a feature's is its world's.
-    pub(super) async fn gaf_palette(&self, game: &Game, notices: &mut Vec<Notice>) -> Palette {
+    pub async fn gaf_palette(&self, game: &Around, notices: &mut Vec<Notice>) -> Palette {
         let (around, name) = (game.entries(), game.here.entry.name());
         if !holds_textures(game) {
             let own = stem(name);
@@ -144,6 +146,6 @@ impl Kingdoms {
     }
 }
 
-pub(super) fn holds_textures(game: &Game) -> bool {
-    game.around.first().is_some_and(|it| it.entry.name().eq_ignore_ascii_case("textures"))
+pub fn holds_textures(game: &Around) -> bool {
+    game.above.first().is_some_and(|it| it.entry.name().eq_ignore_ascii_case("textures"))
 }

@@ -4,16 +4,16 @@ use hexcavate_core::ta::{Palette, Pcx};
 use hexcavate_core::{Format, Result};
 use hexcavate_vfs::Entry;
 
-use super::game::Game;
-use super::roles::Role;
-use super::{listing_of, listings_around, once_each};
-use crate::{Level, Notice};
+use crate::around::Around;
+use crate::roles::Role;
+use crate::around::{listing_of, listings_around, once_each};
+use hexcavate_document::Notice;
 
 /// The index that the game draws a missing texture in, and its colour in the game's palette.
 const MISSING: (usize, [u8; 3]) = (0xd1, [255, 191, 0]);
 const PICTURES_POLLED: usize = 15;
 
-pub(super) async fn find(game: &Game, notices: &mut Vec<Notice>) -> Palette {
+pub async fn find(game: &Around, notices: &mut Vec<Notice>) -> Palette {
     let around = &game.entries();
     if let Some(palette) = named("palette", around, notices).await {
         return palette;
@@ -21,7 +21,7 @@ pub(super) async fn find(game: &Game, notices: &mut Vec<Notice>) -> Palette {
     let mut embedded = Vec::new();
     let mut listings = Vec::new();
     let portraits = game.folders(Role::Portraits).await;
-    for folder in portraits.iter().chain(game.around.first()).chain(game.around.last()) {
+    for folder in portraits.iter().chain(game.above.first()).chain(game.above.last()) {
         listings.push(listing_of(&folder.entry, None).await);
     }
     let pictures = listings.iter().flat_map(|listing| listing.files_of(Format::Pcx));
@@ -31,16 +31,16 @@ pub(super) async fn find(game: &Game, notices: &mut Vec<Notice>) -> Palette {
     if embedded.is_empty() {
         let text = "No palette was found, so colours are shown in neutral greys. \
                     Add the game's folder as a source to see them.";
-        notices.push(Notice::new(Level::Warning, text));
+        notices.push(Notice::warning(text));
         return neutral();
     }
     let text = "There is no palettes/palette.pal, so the palette is taken from the unit pictures.";
-    notices.push(Notice::new(Level::Note, text));
+    notices.push(Notice::note(text));
     vote(&embedded)
 }
 
 /// `palettes/<stem>.pal`, or else the `.pcx`.
-pub(super) async fn named(
+pub async fn named(
     stem: &str,
     around: &[Entry],
     notices: &mut Vec<Notice>,
@@ -52,14 +52,14 @@ pub(super) async fn named(
             match read(file).await {
                 Ok(Some(palette)) => return Some(palette),
                 Ok(None) => {}
-                Err(error) => notices.push(Notice::new(Level::Warning, format!("skipped {error}"))),
+                Err(error) => notices.push(Notice::skipped(error)),
             }
         }
     }
     None
 }
 
-pub(super) async fn read(entry: &Entry) -> Result<Option<Palette>> {
+pub async fn read(entry: &Entry) -> Result<Option<Palette>> {
     let file = entry.open().await?;
     match file.format {
         Format::Pcx => Ok(file.parse(Pcx::parse)?.palette),
@@ -79,7 +79,7 @@ fn vote(palettes: &[Palette]) -> Palette {
 
 /// The game's palette is made of ramps of 16 from light to dark, so greys laid out the same way
 /// keep a texture's detail.
-pub(super) fn neutral() -> Palette {
+pub fn neutral() -> Palette {
     Palette::new(std::array::from_fn(|index| match index {
         0 => [0; 3],
         255 => [255; 3],

@@ -1,31 +1,28 @@
 //! Telling a game's folders by what they hold, since the big mods rename them.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use hexcavate_core::ta::Section;
 use hexcavate_core::{Format, Span};
+use hexcavate_document::Located;
 use hexcavate_vfs::Entry;
 
-use super::definitions::read_tdf;
-use super::game::{Game, Located};
-use super::unit::is_unit;
+use crate::around::Around;
+use crate::definitions::read_tdf;
+use crate::unit::is_unit;
+
+
 
 /// How many of a folder's definitions are read to tell what kind they are.
 const POLLED: usize = 3;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Role {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
     Units,
     Weapons,
     Features,
     Portraits,
 }
-
-/// By the path of the folder that they are in.
-#[derive(Default)]
-pub(crate) struct Roles(RefCell<HashMap<(String, Role), Rc<[Located]>>>);
 
 impl Role {
     /// The name that the unpatched game looks for.
@@ -42,7 +39,7 @@ impl Role {
         folder.entry.name().eq_ignore_ascii_case(self.stock_name())
     }
 
-    pub(crate) async fn suits(self, folder: &Located) -> bool {
+    pub async fn suits(self, folder: &Located) -> bool {
         let Ok(listing) = folder.entry.list().await else { return false };
         let definitions = listing.files_of(Format::Tdf);
         // Not a folder in which one lies among other things.
@@ -96,20 +93,19 @@ async fn has_portraits(pictures: &[Entry]) -> bool {
     false
 }
 
-impl Roles {
+impl Around {
     /// Those directly in `top`, in the order of their archives.
-    pub(crate) async fn within(&self, top: &Located, role: Role) -> Rc<[Located]> {
-        let key = (top.path.clone(), role);
-        if let Some(folders) = self.0.borrow().get(&key) {
-            return folders.clone();
-        }
-        let mut folders = Vec::new();
-        for folder in top.children().await.into_iter().filter(|it| it.entry.is_folder()) {
-            if role.suits(&folder).await {
-                folders.push(folder);
+    async fn within(&self, top: &Located, role: Role) -> Rc<Vec<Located>> {
+        let find = async {
+            let mut folders = Vec::new();
+            for folder in top.children().await.into_iter().filter(|it| it.entry.is_folder()) {
+                if role.suits(&folder).await {
+                    folders.push(folder);
+                }
             }
-        }
-        self.0.borrow_mut().entry(key).or_insert(folders.into()).clone()
+            folders
+        };
+        self.sources.memo(&format!("{} {}", role.stock_name(), top.path), find).await
     }
 
     /// A mod comes in an archive or a source of its own, or renames several folders. A lone copy
@@ -120,21 +116,19 @@ impl Roles {
             || folder.entry.mount() != stock.entry.mount()
             || self.within(top, other).await.iter().any(|it| !other.is_stock(it))
     }
-}
 
-impl Game {
     /// The folders of this role, the nearest first. A mod's come before the game's own, which its
     /// program no longer reads, unless what is asked about is one of the game's own units.
-    pub(crate) async fn folders(&self, role: Role) -> Vec<Located> {
-        let is_in_stock = self.around.iter().chain([&self.here]).any(|it| Role::Units.is_stock(it));
+    pub async fn folders(&self, role: Role) -> Vec<Located> {
+        let is_in_stock = self.above.iter().chain([&self.here]).any(|it| Role::Units.is_stock(it));
         let mut all = Vec::new();
-        for top in &self.around {
-            let folders = self.roles.within(top, role).await;
+        for top in &self.above {
+            let folders = self.within(top, role).await;
             let stock = folders.iter().find(|it| role.is_stock(it));
             let mut others = Vec::new();
             for folder in folders.iter().filter(|it| !role.is_stock(it)).cloned() {
                 match stock.filter(|_| !is_in_stock) {
-                    Some(stock) if self.roles.is_mods(&folder, stock, top, role).await => {
+                    Some(stock) if self.is_mods(&folder, stock, top, role).await => {
                         all.push(folder)
                     }
                     _ => others.push(folder),
@@ -146,7 +140,7 @@ impl Game {
     }
 
     /// As [`find`](Self::find), in the folders of a role.
-    pub(crate) async fn find_in(&self, role: Role, name: &str) -> Option<Located> {
+    pub async fn find_in(&self, role: Role, name: &str) -> Option<Located> {
         for folder in self.folders(role).await {
             if let Some(found) = folder.child(name).await.filter(|it| !it.entry.is_folder()) {
                 return Some(found);

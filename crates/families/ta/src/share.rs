@@ -4,50 +4,33 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use hexcavate_core::ta::{Gaf, Palette};
-use hexcavate_core::{Format, Result, Source, Span};
+use hexcavate_core::{Result, Source, Span};
+use hexcavate_document::Files;
 use hexcavate_scene::{Options, Texture};
-use hexcavate_vfs::{File, numbered};
+use hexcavate_vfs::numbered;
 
-use super::game::Game;
-use super::kingdoms::Kingdoms;
-use super::textures::holds_team_colours;
-use super::unit::UNIT;
-use super::{Links, palette};
-use crate::Explorer;
-use crate::asset::{Family, ModelContent};
-use crate::export::Files;
+use crate::around::Around;
+use crate::keys::UNIT;
+use crate::palette;
+use crate::textures::holds_team_colours;
+use crate::unit::{Scripted, Unit};
 
-impl Explorer {
-    /// Files that make the one at `path` look as it does here. `keys` gains what leads to them.
-    pub(crate) async fn taken_from_game(
-        &self,
-        path: &str,
-        file: &File,
-        model: Option<&ModelContent>,
-        keys: &mut Options,
-    ) -> Result<Files> {
-        let (game, mut files) = (self.game_around(path).await?, Files::new());
-        let mut whole = Vec::new();
-        let (mut links, mut textures) = (None, &[][..]);
-        if let Some(ModelContent { family: Family::Ta(own), scene, .. }) = model {
-            (links, textures) = (Some(&**own), &scene.models[0].textures);
-            keys.extend(own.unit.iter().map(|unit| (UNIT.into(), unit.file.path.clone())));
-            whole.extend(own.unit.iter().map(|unit| unit.file.path.clone()));
-            whole.extend(own.script.iter().map(|script| script.path.clone()));
-        } else if let Some(folder) = game.around.first().filter(|_| file.format == Format::Tnt) {
-            whole
-                .extend(folder.child(&format!("{}.ota", game.here.stem())).await.map(|it| it.path));
-        }
-        for path in whole {
-            let bytes = self.open(&path).await?.parse(|bytes| Ok(bytes.to_vec()))?;
-            files.push((path, bytes));
-        }
-        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+/// Files that make a model look as it does here, and the keys that lead to them.
+pub(crate) async fn of_model(
+    game: &Around,
+    unit: Option<&Unit>,
+    script: Option<&Scripted>,
+    textures: &[Texture],
+) -> Result<(Files, Options)> {
+    let unit = unit.map(|unit| &unit.file.path);
+    let whole = unit.into_iter().chain(script.map(|script| &script.path));
+    let mut files = game.sources.read_whole(whole.cloned().collect()).await?;
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for texture in textures.iter().filter(|it| !it.origin.is_empty()) {
             by_file.entry(&texture.origin).or_default().push(Span::from(texture.span).start);
         }
         for (copy, (origin, starts)) in (2..).zip(by_file) {
-            let gaf = self.open(origin).await?;
+            let gaf = game.sources.open(origin).await?;
             // Cut down, a file of team colours may be known only by its name.
             let is_team = holds_team_colours(&gaf.entry, &Gaf::parse(&*gaf.contents)?);
             let path = format!("textures/{}", if is_team { "logos.gaf" } else { gaf.entry.name() });
@@ -55,31 +38,12 @@ impl Explorer {
             let path = if is_taken { numbered(&path, copy) } else { path };
             files.push((path, gaf.parse(|bytes| only_sequences(bytes, &starts))?));
         }
-        files.extend(palette_file(&game, file, links, textures).await);
-        Ok(files)
-    }
+        Ok((files, unit.map(|path| UNIT.with(path)).unwrap_or_default()))
 }
 
-async fn palette_file(
-    game: &Game,
-    file: &File,
-    links: Option<&Links>,
-    textures: &[Texture],
-) -> Option<(String, Vec<u8>)> {
-    let (around, notices) = (game.entries(), &mut Vec::new());
-    let (name, palette): (_, Palette) = match Kingdoms::around(&around).await {
-        None => ("palette".into(), palette::find(game, notices).await),
-        // A palette of this name is the sign of a side whose files start as this one does.
-        Some(kingdoms) => (format!("{}_textures", game.here.stem()), {
-            let side = links.and_then(|it| it.unit.as_ref()?.info.get("Side"));
-            let origins = textures.iter().map(|it| it.origin.as_str());
-            let files: Vec<_> = [game.here.path.as_str()].into_iter().chain(origins).collect();
-            match file.format {
-                Format::Gaf => kingdoms.gaf_palette(game, notices).await,
-                _ => kingdoms.texture_palette(side, &files, game, notices).await,
-            }
-        }),
-    };
+pub fn palette_file(game: &Around, is_kingdoms: bool, palette: &Palette) -> Option<(String, Vec<u8>)> {
+    // A palette of this name is the sign of a side whose files start as this one does.
+    let name = if is_kingdoms { format!("{}_textures", game.here.stem()) } else { "palette".into() };
     let bytes = palette.colours.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]);
     let is_found = palette.colours != palette::neutral().colours;
     is_found.then(|| (format!("palettes/{name}.pal"), bytes.collect()))

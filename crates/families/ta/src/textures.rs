@@ -6,19 +6,15 @@ use std::rc::Rc;
 
 use hexcavate_core::ta::{Frame, Gaf, TextureName};
 use hexcavate_core::{Error, ErrorKind, Format, Image, Pixels, Result, Source, limits};
-use hexcavate_scene::ta::Texture;
+use hexcavate_document::Notice;
 use hexcavate_vfs::{Entry, Listing};
 
-use super::listings_around;
-use crate::{Level, Notice};
+use crate::around::{Around, listings_around};
+use crate::import::Texture;
 
 const PLAYERS: usize = 10;
 /// The palette index that Kingdoms leaves out of a texture.
 const CLEAR: u8 = 5;
-
-/// What has been read of each folder of textures, by the address of its listing.
-#[derive(Default)]
-pub(super) struct Indexes(RefCell<HashMap<*const Listing, Rc<Shelf>>>);
 
 /// The texture files of one folder, which are read in order and only as far as they must be.
 struct Shelf {
@@ -48,7 +44,7 @@ fn is_stock_logos(file: &Entry) -> bool {
 }
 
 /// Whether it is `logos.gaf` under any name. Nearly all that one holds has a frame for each player.
-pub(super) fn holds_team_colours(file: &Entry, gaf: &Gaf) -> bool {
+pub fn holds_team_colours(file: &Entry, gaf: &Gaf) -> bool {
     let teams: Vec<_> = gaf.sequences.iter().filter(|it| it.slots.len() == PLAYERS).collect();
     let is_named = |name: &str| name.to_ascii_lowercase().contains("logo");
     is_stock_logos(file)
@@ -111,7 +107,7 @@ async fn read_index(file: &Entry) -> Result<Option<Gaf>> {
 }
 
 /// Kingdoms goes by [`CLEAR`], whatever a frame's own key is.
-pub(super) fn cut_out_as_kingdoms(frame: &mut Frame) {
+pub fn cut_out_as_kingdoms(frame: &mut Frame) {
     let has_only_its_key = frame.encoding == 0 && frame.subframes == 0;
     if let Pixels::Indexed { indices, opaque, .. } = &mut frame.image.pixels {
         for (&index, opaque) in indices.iter().zip(opaque) {
@@ -120,18 +116,20 @@ pub(super) fn cut_out_as_kingdoms(frame: &mut Frame) {
     }
 }
 
-impl Indexes {
+impl Around {
     /// One answer for each name. The first definition of a name wins, and team colours come last.
-    pub(super) async fn find(
+    pub(crate) async fn textures(
         &self,
         names: &[TextureName],
-        around: &[Entry],
         is_kingdoms: bool,
         notices: &mut Vec<Notice>,
     ) -> Vec<Option<Texture>> {
-        let listings = listings_around(around, "textures").await.into_iter();
-        let listings = listings.filter(|it| !it.files_of(Format::Gaf).is_empty());
-        let shelves: Vec<_> = listings.map(|it| self.shelf(it)).collect();
+        let listings = listings_around(&self.entries(), "textures").await.into_iter();
+        let mut shelves = Vec::new();
+ for listing in listings.filter(|it| !it.files_of(Format::Gaf).is_empty()) {
+  let address = format!("{listing:p}");
+  shelves.push(self.sources.memo(&address, async { Shelf { listing, known: RefCell::default() } }).await);
+ }
         let (mut wanted, mut passed) = (Vec::new(), vec![0; shelves.len()]);
         for (user, texture) in names.iter().enumerate() {
             let name = texture.name.to_ascii_lowercase();
@@ -185,15 +183,10 @@ impl Indexes {
         let mut told = HashSet::new();
         let failures = failures.into_iter().filter(|it| told.insert(it.file().map(str::to_owned)));
         notices
-            .extend(failures.map(|error| Notice::new(Level::Warning, format!("skipped {error}"))));
+            .extend(failures.map(Notice::skipped));
         found
     }
 
-    fn shelf(&self, listing: Rc<Listing>) -> Rc<Shelf> {
-        let shelves = &mut *self.0.borrow_mut();
-        let new = || Rc::new(Shelf { listing: listing.clone(), known: RefCell::default() });
-        shelves.entry(Rc::as_ptr(&listing)).or_insert_with(new).clone()
-    }
 }
 
 /// Each frame with its duration. `pixels` counts those of one model.

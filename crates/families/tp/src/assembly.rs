@@ -8,15 +8,15 @@ use hexcavate_core::tp::Actor;
 
 use super::actors::Look;
 use super::codes::Code;
-use super::director::{Director, Member, Role};
+use super::rules::{Rules, ModelRules, Role};
 use super::plan::{Layout, Plan, Room};
 use super::sky::{PIECES, Piece};
-use super::switches::Switches;
-use super::{Bundle, Objects};
-use crate::control::read_toggle;
-use crate::gx::radians;
-use crate::j3d::{Source, borrow_textures, import};
-use crate::{DrawList, Effects, Instance, MAX_VERTICES, Marker, Origin, Scene, Shading, World};
+use crate::keys;
+use hexcavate_scene::limits::MAX_VERTICES;
+use hexcavate_scene::gx::radians;
+use hexcavate_j3d::import::{Source, borrow_textures, import};
+use hexcavate_j3d::{Bundle, METRES_PER_UNIT};
+use hexcavate_scene::{DrawList, Effects, Instance, Driver, Level, Marker, Origin, Scene, Shading, Subject};
 
 /// Each of a room's models, and which of BG0 to BG3 lights it.
 const ROOM_MODELS: [(&str, usize); 6] =
@@ -24,6 +24,9 @@ const ROOM_MODELS: [(&str, usize); 6] =
 
 /// Every instance has a matrix for each binding, and a million of those are enough.
 const VERTICES_PER_BINDING: u64 = 25;
+
+/// The archives of `res/Object` that were found, by the names that were asked for.
+pub type Objects = BTreeMap<String, Bundle>;
 
 /// Some of a stage. [`Scene::append`] adds it to the parts before it.
 pub struct Part {
@@ -37,7 +40,7 @@ pub struct Part {
 struct Builder<'a> {
     plan: &'a Plan,
     scene: Scene,
-    director: Director,
+    rules: Rules,
     markers: Vec<Marker>,
     warnings: Vec<String>,
     /// How many vertices may be added, and how many have been.
@@ -53,14 +56,14 @@ fn turn(angle: i16) -> Quat {
 
 impl Plan {
     fn builder(&self, used: u64) -> Builder<'_> {
-        let switches = Switches::read(&self.options);
-        let director =
-            Director { climate: self.climate(), switches, rooms: Vec::new(), cast: Vec::new() };
+        let (options, (effects, rooms, models)) = (self.options.clone(), Default::default());
+        let rules =
+            Rules { environment: self.environment(), options, effects, rooms, models };
         let room_left = MAX_VERTICES.saturating_sub(used);
         Builder {
             plan: self,
-            scene: Scene::default(),
-            director,
+            scene: Scene { metres_per_unit: METRES_PER_UNIT, ..Scene::default() },
+            rules,
             markers: Vec::new(),
             warnings: Vec::new(),
             room_left,
@@ -73,7 +76,7 @@ impl Plan {
     pub fn backdrop(&self) -> Part {
         let mut builder = self.builder(0);
         let draws_sun = self.layout.chunks.stage.is_some_and(|stage| stage.draws_sun);
-        let has_sky = builder.director.climate.has_sky;
+        let has_sky = builder.rules.environment.has_sky;
         for (piece, stem) in
             PIECES.into_iter().filter(|it| has_sky && (it.0 != Piece::Sun || draws_sun))
         {
@@ -94,20 +97,20 @@ impl Plan {
                 Vec3::new(it.offset[0], 0.0, it.offset[1]),
             )
         });
-        let (mut site, owner) = (self.site(room), format!("Room {}", room.number));
+        let (mut room_environment, owner) = (self.room_environment(room), format!("Room {}", room.number));
         for (stem, ambient) in ROOM_MODELS {
             if let Some(model) =
                 builder.add_model(files, stem, Role::Scenery { room: room.number, ambient }, &owner)
             {
                 builder.place(model, world_from_room, None);
-                site.bounds =
-                    site.bounds.or_else(|| builder.scene.bounds().map(|it| [it.min, it.max]));
+                room_environment.bounds =
+                    room_environment.bounds.or_else(|| builder.scene.bounds().map(|it| [it.min, it.max]));
             }
         }
         if files.models().next().is_none() {
             builder.warnings.push(format!("{owner} has no models"));
         }
-        builder.director.rooms.push(site);
+        builder.rules.rooms.push(room_environment);
         let scenery = self
             .actors_of(&room.layout)
             .filter(|actor| matches!(Look::of(actor), Look::Scenery(_)));
@@ -116,7 +119,7 @@ impl Plan {
     }
 
     /// The last part: whatever the rooms have not added.
-    pub fn cast(&self, objects: &Objects, used: u64) -> Part {
+    pub fn actors_part(&self, objects: &Objects, used: u64) -> Part {
         let mut builder = self.builder(used);
         let is_added =
             |room: Option<u8>, actor| room.is_some() && matches!(Look::of(actor), Look::Scenery(_));
@@ -129,15 +132,15 @@ impl Plan {
 impl<'a> Builder<'a> {
     fn finish(mut self, awaits_part: bool) -> Part {
         let near = self.plan.layout.chunks.stage.map_or(5.0, |stage| stage.clip[0]);
-        self.scene.world = Some(World {
+        self.scene.subject = Subject::Level(Level {
             fov: 60.0,
             near: if near.is_finite() { near.clamp(5.0, 100.0) } else { 5.0 },
             start: self.plan.start(),
             effects: Effects::default(),
-            shows_markers: true,
+            
             markers: self.markers,
             awaits_part,
-            director: self.director,
+            rules: Driver::new(self.rules),
         });
         Part { scene: self.scene, warnings: self.warnings, vertices: self.vertices }
     }
@@ -176,7 +179,7 @@ impl<'a> Builder<'a> {
             let owner = room.map_or("Stage".to_owned(), |room| format!("Room {room}"));
             let label = format!("{owner} · {} · parameters {:#010x}", actor.name, actor.parameters);
             let origin = Origin { label, path: layout.path.clone(), span: actor.span.into() };
-            let room = room.unwrap_or(self.director.climate.entry.number);
+            let room = room.unwrap_or(self.rules.environment.entry.number);
             let models =
                 built.entry(look).or_insert_with_key(|look| self.add_look(look, room, objects));
             let position = Vec3::from(actor.position);
@@ -232,7 +235,7 @@ impl<'a> Builder<'a> {
             .ok()?;
         self.warnings.extend(stored.warnings.first().map(|warning| format!("{path} {warning}")));
         let has_codes =
-            matches!(role, Role::Scenery { .. }) && read_toggle(&self.plan.options, "codes", true);
+            matches!(role, Role::Scenery { .. }) && keys::CODES.is_on(&self.plan.options);
         let codes = stored.materials.iter().enumerate().filter(|_| has_codes);
         let codes: Vec<_> =
             codes.filter_map(|(index, it)| Some((index, Code::of(&it.name)?))).collect();
@@ -289,14 +292,14 @@ impl<'a> Builder<'a> {
         }
         let vertices: u64 = model.meshes.iter().map(|mesh| mesh.positions.len() as u64).sum();
         self.costs.push(vertices.max(VERTICES_PER_BINDING * model.bindings.len() as u64));
-        self.director.cast.push(Member { role, codes, refracting });
+        self.rules.models.push(ModelRules { role, codes, refracting });
         self.scene.append(scene);
         Some(self.scene.models.len() as u32 - 1)
     }
 }
 
 /// Returns the shapes that draw the frame's copy. Those that need its depth are hidden.
-fn mark_frame_copies(model: &mut crate::Model) -> Vec<usize> {
+fn mark_frame_copies(model: &mut hexcavate_scene::Model) -> Vec<usize> {
     for texture in &mut model.textures {
         texture.is_frame_copy = ["fbtex_dummy", "dummy"].contains(&texture.name.as_str());
     }

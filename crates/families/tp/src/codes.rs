@@ -4,7 +4,7 @@ use hexcavate_core::gx;
 use hexcavate_core::tp::Palette;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cue, DrawList};
+use hexcavate_scene::{FrameInput, DrawList};
 
 /// The number after `MA`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub(super) struct Moment<'a> {
     pub cloud_density: u8,
     pub is_twilight: bool,
     pub layer: u8,
-    pub cue: Cue,
+    pub input: FrameInput,
 }
 
 impl Code {
@@ -91,9 +91,9 @@ impl Code {
             _ if self == RAINBOW => *k3 = [255, 255, 255, 60],
             _ => {}
         }
-        let zoom = (now.cue.fov.to_radians() / 2.0).tan().recip();
+        let zoom = (now.input.fov.to_radians() / 2.0).tan().recip();
         let lens = |across: f32, up: f32, [s, t]: [f32; 2]| {
-            let rows = [[across * zoom / now.cue.aspect, 0.0, -s, 0.0], [0.0, up * zoom, -t, 0.0]];
+            let rows = [[across * zoom / now.input.aspect, 0.0, -s, 0.0], [0.0, up * zoom, -t, 0.0]];
             [rows[0], rows[1], [0.0, 0.0, -1.0, 0.0], [0.0, 0.0, 0.0, 1.0]]
         };
         match (self.0, &mut state.tex_matrices, now.drift) {

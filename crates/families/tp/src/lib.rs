@@ -1,23 +1,36 @@
-//! Twilight Princess's stages. All that is known of the game is in this module, which makes an
-//! ordinary scene in parts, and a director that changes it from frame to frame.
+//! Internal to Hexcavate: Twilight Princess's stages. It makes an ordinary scene in parts, and
+//! rules that change it from frame to frame.
 
 mod actors;
 mod assembly;
 mod atmosphere;
-mod bundle;
 mod codes;
-mod director;
+mod detect;
+mod keys;
 mod lights;
+mod outline;
 mod places;
 mod plan;
 mod presets;
+mod rules;
 mod sky;
-mod switches;
+mod stage;
 
-pub use assembly::Part;
+use hexcavate_core::Format;
+use hexcavate_document::{Family, Kind, Support, bytes_alone};
+use hexcavate_scene::Driver;
+
+pub use assembly::{Objects, Part};
 pub use atmosphere::Atmosphere;
-pub use bundle::{Bundle, Objects};
-pub(crate) use director::Director;
-pub use places::{Place, region};
 pub use plan::{Layout, Plan, Room};
 pub use presets::Presets;
+
+const NAME: &str = "tp";
+
+pub const FAMILY: Family = Family {
+    name: NAME,
+    supports: &[Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &bytes_alone)],
+    games: &[&detect::TwilightPrincess],
+    keys: keys::KEYS,
+    animators: &[Driver::unpack::<rules::Rules>],
+};

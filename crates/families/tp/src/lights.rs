@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hexcavate_core::tp::RoomLight;
 
-use crate::Light;
+use hexcavate_scene::Light;
 
 /// How much a light has dimmed at its reference distance.
 const DIMMING: f32 = 1.0 / 0.99999 - 1.0;
@@ -23,23 +23,23 @@ pub(super) fn to_sun(time: f32) -> Vec3 {
 }
 
 /// The sun or the moon.
-pub(super) fn heavenly(color: [u8; 4], position: Vec3) -> Light {
+pub(super) fn heavenly(colour: [u8; 4], position: Vec3) -> Light {
     Light {
         follows_camera: false,
         falloff: falloff(3, 10_000.0),
-        ..Light::headlamp(color, position)
+        ..Light::headlamp(colour, position)
     }
 }
 
 /// Every switch is off, as in a new game.
-pub(super) fn of_room(color: [u8; 4], light: &RoomLight) -> Light {
+pub(super) fn of_room(colour: [u8; 4], light: &RoomLight) -> Light {
     if light.switch.is_some_and(|(_, when_on)| when_on) {
         return DARK;
     }
     let ((rise, level), (z, x)) =
         (light.pitch.to_radians().sin_cos(), light.yaw.to_radians().sin_cos());
     Light {
-        color,
+        colour,
         follows_camera: false,
         position: light.position.into(),
         direction: -Vec3::new(level * x, rise, level * z),

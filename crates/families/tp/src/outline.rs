@@ -3,28 +3,40 @@
 use std::collections::BTreeSet;
 
 use hexcavate_core::tp::{Actor, ActorKind};
+use hexcavate_document::outline::counted;
+use hexcavate_document::{Card, Document, FileSpan, Item, Link, Place, Section, Shelf, Sources, Switch, Value, View};
 use hexcavate_scene::Options;
-use hexcavate_scene::tp::{self, Plan, region};
 use hexcavate_vfs::join;
 
-use super::counted;
-use crate::page::protocol::{Card, FileSpan, Item, Link, Place, Section, Shelf, Switch};
-use crate::tp::Found;
+use crate::keys::{ROOMS, START, STORY};
+use crate::places::{self, region};
+use crate::stage::{Found, find_all};
+use crate::Plan;
 
-fn list(numbers: impl IntoIterator<Item = u8>) -> String {
+
+
+pub(crate) fn list(numbers: impl IntoIterator<Item = u8>) -> String {
     numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
 }
 
 fn room_label(stage: &str, number: u8) -> String {
-    match tp::Place::of(stage).and_then(|place| place.room(number)) {
+    match places::Place::of(stage).and_then(|place| place.room(number)) {
         Some(name) => format!("{number} {name}"),
         None => number.to_string(),
     }
 }
 
-pub(in crate::page) fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
+pub(crate) async fn show_stages(sources: &Sources, folder: &str, page: &mut Document) {
+    let stages = find_all(sources, folder).await;
+    if !stages.is_empty() {
+        page.fact("Stages", Value::from(stages.len()));
+        page.view = View::Cards(shelves(stages));
+    }
+}
+
+fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
     stages.sort_by_cached_key(|it| {
-        (tp::Place::of(&it.name).map_or(usize::MAX, |it| it.order), it.name.clone())
+        (places::Place::of(&it.name).map_or(usize::MAX, |it| it.order), it.name.clone())
     });
     let shelves = ["Outdoors", "Dungeons", "Caves", "Interiors", "Others"].map(|title| {
         let cards = stages.iter().filter(|stage| region(&stage.name) == title).map(
@@ -32,9 +44,9 @@ pub(in crate::page) fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
                 let at = |keys| Place { path: path.clone(), keys };
                 let links = rooms.iter().filter(|_| rooms.len() > 1).map(|&number| Link {
                     label: room_label(name, number),
-                    place: at([("start".into(), number.to_string())].into()),
+                    place: at(START.with(number)),
                 });
-                let title = tp::Place::of(name).map_or(name.as_str(), |place| place.name).into();
+                let title = places::Place::of(name).map_or(name.as_str(), |place| place.name).into();
                 let detail = format!("{name} · {}", counted(rooms.len(), "room"));
                 Card { links: links.collect(), ..Card::new(title, detail, at(Options::new())) }
             },
@@ -45,7 +57,7 @@ pub(in crate::page) fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
 }
 
 /// `stages` is the folder that the stage's own lies in.
-pub(in crate::page) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
+pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
     let shown: BTreeSet<_> = plan.shown().iter().map(|room| room.number).collect();
     let rooms = plan.rooms.iter().map(|room| {
         let value = list(&shown ^ &BTreeSet::from([room.number]));
@@ -53,7 +65,7 @@ pub(in crate::page) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
             label: format!("Room {}", room_label(&plan.name, room.number)),
             switch: Some(Switch {
                 is_on: shown.contains(&room.number),
-                key: "rooms".into(),
+                key: ROOMS.name.into(),
                 value,
                 reload: true,
             }),
@@ -68,12 +80,12 @@ pub(in crate::page) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
         .filter(|exit| !exit.stage.is_empty() && seen.insert((&exit.stage, exit.room, exit.start)))
         .map(|exit| {
             let start =
-                u8::try_from(exit.room).ok().map(|room| ("start".into(), list([room, exit.start])));
+                u8::try_from(exit.room).ok().map(|room| (START.name.into(), list([room, exit.start])));
             let keys = start
                 .into_iter()
-                .chain(exit.layer.map(|layer| ("story".into(), layer.to_string())));
+                .chain(exit.layer.map(|layer| (STORY.name.into(), layer.to_string())));
             Item {
-                label: tp::Place::of(&exit.stage)
+                label: places::Place::of(&exit.stage)
                     .map_or(exit.stage.as_str(), |place| place.name)
                     .into(),
                 detail: format!("room {}, start {}", exit.room, exit.start),

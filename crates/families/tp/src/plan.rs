@@ -6,12 +6,11 @@ use glam::Vec3;
 use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
 
 use super::actors::Look;
-use super::director::{Climate, Site};
-use super::switches::Switches;
-use super::{Bundle, Presets};
-use crate::control::{list, read_toggle};
-use crate::gx::radians;
-use crate::{Choice, Control, ControlKind, Options};
+use super::rules::{StageEnvironment, RoomEnvironment};
+use crate::{Presets, keys};
+use hexcavate_j3d::Bundle;
+use hexcavate_scene::gx::radians;
+use hexcavate_scene::{Choice, Control, Key, Options, Takes};
 
 const TWILIGHT: u8 = 14;
 const INTERIOR: u8 = 2;
@@ -43,8 +42,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    fn numbers(&self, key: &str) -> impl Iterator<Item = u8> {
-        list(&self.options, key)
+    fn numbers(&self, key: Key) -> impl Iterator<Item = u8> {
+        key.list(&self.options)
     }
 
     fn kind(&self) -> Option<u8> {
@@ -52,12 +51,12 @@ impl Plan {
     }
 
     pub fn layer(&self) -> u8 {
-        self.numbers("story").next().filter(|&layer| usize::from(layer) < LAYERS).unwrap_or(0)
+        self.numbers(keys::STORY).next().filter(|&layer| usize::from(layer) < LAYERS).unwrap_or(0)
     }
 
     /// The room that the player enters: the one asked for, or else the first with a start.
     pub fn entry(&self) -> &Room {
-        let asked = self.numbers("start").chain(self.numbers("rooms"));
+        let asked = self.numbers(keys::START).chain(self.numbers(keys::ROOMS));
         let mut asked =
             asked.filter_map(|number| self.rooms.iter().find(|room| room.number == number));
         let has_start = |room: &&Room| starts(&room.layout).next().is_some();
@@ -77,8 +76,8 @@ impl Plan {
 
     /// The rooms to load, the entry first.
     pub fn shown(&self) -> Vec<&Room> {
-        let numbers = match self.options.contains_key("rooms") {
-            true => self.numbers("rooms").collect(),
+        let numbers = match keys::ROOMS.text(&self.options).is_some() {
+            true => self.numbers(keys::ROOMS).collect(),
             false => self.default_rooms(),
         };
         let mut rooms: Vec<_> =
@@ -118,7 +117,7 @@ impl Plan {
 
     /// A little behind and above the player, looking where they do.
     pub(super) fn start(&self) -> Option<[Vec3; 2]> {
-        let (room, id) = (self.entry(), self.numbers("start").nth(1));
+        let (room, id) = (self.entry(), self.numbers(keys::START).nth(1));
         let all = || starts(&room.layout).chain(starts(&self.layout));
         let start =
             all().find(|start| Some(start.rotation[2] as u8) == id).or_else(|| all().next())?;
@@ -132,7 +131,7 @@ impl Plan {
     }
 
     pub(super) fn is_twilight(&self) -> bool {
-        self.layer() == TWILIGHT && read_toggle(&self.options, "twilight", true)
+        self.layer() == TWILIGHT && keys::TWILIGHT.is_on(&self.options)
     }
 
     fn set_of(&self, room: u8) -> usize {
@@ -143,7 +142,7 @@ impl Plan {
             .unwrap_or(0)
     }
 
-    pub(super) fn site(&self, room: &Room) -> Site {
+    pub(super) fn room_environment(&self, room: &Room) -> RoomEnvironment {
         let Chunks { room: settings, winds, lighting, .. } = &room.layout.chunks;
         let [mut direction, mut strength] = settings.map_or([0; 2], |settings| settings.wind);
         // The game tests this layer's record, but takes the values of the first.
@@ -154,7 +153,7 @@ impl Plan {
             strength = first_strength.unwrap_or(strength);
         }
         let list = self.layout.chunks.room_lists.get(usize::from(room.number));
-        Site {
+        RoomEnvironment {
             number: room.number,
             is_outdoors: list.is_some_and(|list| list.is_outdoors),
             wind: [direction, strength],
@@ -167,17 +166,17 @@ impl Plan {
         }
     }
 
-    pub(super) fn climate(&self) -> Climate {
+    pub(super) fn environment(&self) -> StageEnvironment {
         let sets = &self.layout.chunks.lighting;
         let own =
             Some(&sets[self.set_of(self.entry().number)]).filter(|set| !set.palettes.is_empty());
         let (name, has_sky) =
             (self.name.to_ascii_uppercase(), self.shared.find("vrbox_sora.bmd").is_some());
         let is_sunless = ["D_MN07", "D_MN09", "F_SP200"].iter().any(|it| name.starts_with(it));
-        Climate {
+        StageEnvironment {
             set: own.unwrap_or(&sets[0]).clone(),
             presets: self.presets.clone(),
-            entry: self.site(self.entry()),
+            entry: self.room_environment(self.entry()),
             layer: self.layer(),
             is_twilight: self.is_twilight(),
             is_boss_room: self.kind() == Some(BOSS_ROOM),
@@ -189,7 +188,7 @@ impl Plan {
     }
 
     pub fn controls(&self) -> Vec<Control> {
-        let choice = |value: u8, label: String| Choice::new(&value.to_string(), &label);
+        
         let layouts =
             || self.rooms.iter().map(|room| &room.layout.chunks).chain([&self.layout.chunks]);
         let mut layers: BTreeSet<_> =
@@ -204,10 +203,10 @@ impl Plan {
         }
         layers.extend([0, self.layer()]);
         let layers = layers.into_iter().map(|layer| match layer {
-            TWILIGHT => choice(layer, "14: twilight".into()),
-            _ => choice(layer, layer.to_string()),
+            TWILIGHT => Choice::new(layer, "14: twilight"),
+            _ => Choice::new(layer, layer),
         });
-        let set = self.climate().set;
+        let set = self.environment().set;
         let differs = |weather: u8| {
             set.weathers.iter().any(|it| ![it[0], 0xff].contains(&it[usize::from(weather)]))
         };
@@ -219,44 +218,16 @@ impl Plan {
                 8 => "Under water".into(),
                 _ => format!("Pattern {weather}"),
             };
-            choice(weather, name)
+            Choice::new(weather, name)
         });
-        let hour = Control {
-            kind: ControlKind::Range { min: 0.0, max: 24.0, step: 0.25 },
-            default: self.starting_hour().to_string(),
-            ..Control::toggle("hour", "Hour", "The time of day", false)
-        };
-        let codes = "What the game does to materials with names such as MA06";
-        let twilight = "In layer 14: its own palettes, with time held and no sun";
         let mut controls = vec![
-            hour,
-            Control::choice(
-                "weather",
-                "Weather",
-                "Which palettes the rooms use",
-                weathers.collect(),
-            ),
-            Control::choice(
-                "story",
-                "Layer",
-                "Which state of the story the stage is in",
-                layers.collect(),
-            )
-            .reloading(),
+            Control { default: self.starting_hour().to_string(), ..keys::HOUR.control() },
+            keys::WEATHER.control_of(weathers),
+            keys::STORY.control_of(layers),
+            hexcavate_scene::keys::CAMERA.control(),
         ];
-        let cameras = vec![Choice::new("fly", "Fly"), Choice::new("orbit", "Orbit")];
-        controls.push(Control::choice(
-            "camera",
-            "Camera",
-            "Fly with W, A, S and D, or orbit a point",
-            cameras,
-        ));
-        let reloading = [
-            Control::toggle("codes", "Material codes", codes, true),
-            Control::toggle("twilight", "Twilight", twilight, true),
-        ];
-        let effects = Switches::controls().into_iter().chain(reloading.map(Control::reloading));
-        controls.extend(effects.map(|control| Control { minor: true, ..control }));
+        let switches = keys::KEYS.iter().filter(|key| matches!(key.takes, Takes::Toggle));
+        controls.extend(switches.map(|key| Control { minor: true, ..key.control() }));
         controls
     }
 }

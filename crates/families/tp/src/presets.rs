@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bloom, Effects};
+use hexcavate_scene::{Bloom, Effects};
 
 /// Kind, threshold, blur size, gain, a tint, how much is kept, and a wash with its strength.
 pub(super) type Preset = [u8; 12];
@@ -58,5 +58,5 @@ pub(super) fn effects(preset: Preset) -> Effects {
     let [kind, threshold, radius, gain, red, green, blue, keep, wash @ ..] = preset;
     let bloom =
         Bloom { is_soft: kind == 1, threshold, radius, gain, tint: [red, green, blue], keep };
-    Effects { wash, bloom: (threshold != 255).then_some(bloom), mirror: false }
+    Effects { wash, bloom: (threshold != 255).then_some(bloom), ..Effects::default() }
 }

@@ -5,7 +5,7 @@ use hexcavate_core::tp::Sky;
 use serde::{Deserialize, Serialize};
 
 use super::lights::to_sun;
-use crate::{Instance, Model, Shading};
+use hexcavate_scene::{Instance, Model, Shading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Piece {
@@ -23,7 +23,7 @@ pub(super) const PIECES: [(Piece, &str); 4] = [
     (Piece::Haze, "vrbox_kasumim"),
 ];
 
-pub(super) struct Heavens {
+pub(super) struct SkyState {
     pub sky: Sky,
     pub is_shown: bool,
     pub eye: Vec3,
@@ -34,8 +34,8 @@ pub(super) struct Heavens {
 }
 
 impl Piece {
-    pub fn direct(self, model: &mut Model, now: &Heavens) {
-        let Heavens { sky, time, .. } = *now;
+    pub fn colour(self, model: &mut Model, now: &SkyState) {
+        let SkyState { sky, time, .. } = *now;
         let with = |[red, green, blue]: [u8; 3], alpha: u8| [red, green, blue, alpha];
         let is_low = !(97.5..=255.0).contains(&time);
         for (index, material) in model.materials.iter_mut().enumerate() {
@@ -74,7 +74,7 @@ impl Piece {
         }
     }
 
-    pub fn place(self, instance: &mut Instance, now: &Heavens) {
+    pub fn place(self, instance: &mut Instance, now: &SkyState) {
         instance.visible = now.is_shown;
         instance.world_from_model = if self == Self::Sun {
             instance.visible &= (77.5..285.0).contains(&now.time);

@@ -10,7 +10,7 @@ use hexcavate_core::gc::Compression;
 use hexcavate_core::{Error, ErrorKind, Format, Result, Span, Value};
 use hexcavate_vfs::{Entry, File};
 
-use super::protocol::Splice;
+use crate::messages::Splice;
 pub(super) use value::{encode, spell, takes_a_value};
 
 /// A field, or a word of a text that could not be read.

@@ -7,7 +7,7 @@ use hexcavate_vfs::File;
 
 use super::text::Token;
 use super::{Slot, refusal, spliced};
-use crate::page::protocol::Splice;
+use crate::messages::Splice;
 
 #[derive(Clone, Copy)]
 enum Type {
@@ -39,13 +39,13 @@ impl Type {
     }
 }
 
-pub(in crate::page) fn takes_a_value(type_name: &str) -> bool {
+pub(crate) fn takes_a_value(type_name: &str) -> bool {
     Type::of(type_name).is_some()
 }
 
 /// The whole of a text field's value, of which the field tree may show less.
 #[inline(never)]
-pub(in crate::page) fn spell(file: &File, field: &Slot) -> Result<String> {
+pub(crate) fn spell(file: &File, field: &Slot) -> Result<String> {
     Ok(if file.format.is_text() {
         Token::new(file, field)?.spell()
     } else {
@@ -55,7 +55,7 @@ pub(in crate::page) fn spell(file: &File, field: &Slot) -> Result<String> {
 
 /// The change that gives `field` the value that `text` spells.
 #[inline(never)]
-pub(in crate::page) fn encode(file: &File, field: &Slot, text: &str) -> Result<Splice> {
+pub(crate) fn encode(file: &File, field: &Slot, text: &str) -> Result<Splice> {
     let kind = Type::of(field.type_name)
         .ok_or_else(|| refusal("this field can be changed only in hex"))?;
     let splice = |bytes: Vec<u8>| Splice { span: field.span.into(), bytes };

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Span;
-use crate::Notice;
+use hexcavate_document::Notice;
 
 #[derive(Debug, Serialize, TS)]
 pub struct Overview {

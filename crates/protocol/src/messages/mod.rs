@@ -5,14 +5,14 @@
 mod bytes;
 mod document;
 mod pack;
-mod search;
 
 use std::collections::BTreeMap;
 
 pub use bytes::*;
 pub use document::*;
 pub use pack::*;
-pub use search::*;
+pub use hexcavate_document::{Bitmap, Block, Kind, Notice, Sort, Span};
+pub use hexcavate_engine::search::{Cursor, Grepped, Indexed, Matches, Pattern};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -246,30 +246,6 @@ pub struct Target {
     pub layer: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Span {
-    pub start: u64,
-    pub len: u64,
-}
-
-impl From<hexcavate_core::Span> for Span {
-    fn from(span: hexcavate_core::Span) -> Self {
-        Self { start: span.start, len: span.len }
-    }
-}
-
-impl From<Span> for hexcavate_core::Span {
-    fn from(span: Span) -> Self {
-        Self::new(span.start, span.len)
-    }
-}
-
-impl From<hexcavate_scene::ByteRange> for Span {
-    fn from(range: hexcavate_scene::ByteRange) -> Self {
-        hexcavate_core::Span::from(range).into()
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Order {
@@ -296,15 +272,3 @@ pub struct Listed {
     pub hides: usize,
 }
 
-/// Judged by name alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Kind {
-    Folder,
-    Archive,
-    Model,
-    Animation,
-    Image,
-    Text,
-    Other,
-}

@@ -1,9 +1,10 @@
 //! What `check` passes, fails and warns of.
 
-use hexcavate_explorer::vfs::disk;
-use hexcavate_explorer::{Checked, Explorer, Options, check};
-use hexcavate_samples::ta::{Frame, Sequence, gaf, pal};
+use hexcavate_engine::{Checked, Explorer, check};
 use hexcavate_samples::{games, j3d};
+use hexcavate_samples::ta::{Frame, Sequence, gaf, pal};
+use hexcavate_scene::{Options};
+use hexcavate_vfs::{disk};
 use pollster::block_on;
 
 use crate::{Files, archive, mount};

@@ -1,7 +1,7 @@
 //! Edits, and values turned into them.
 
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Editable, Request, Span, Splice, View};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Editable, Request, Span, Splice, View};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};
 use pollster::block_on;
@@ -21,7 +21,7 @@ fn span_of(bytes: &[u8], wanted: &[u8]) -> Span {
 fn encode(session: &Session, path: &str, span: Span, text: &str) -> Result<Vec<u8>, String> {
     let request = Request::Encode { path: path.into(), span, text: text.into() };
     match block_on(session.answer(request)).map_err(|error| error.to_string())? {
-        hexcavate_explorer::page::protocol::Reply::Encode(splice) => Ok(splice.bytes),
+        hexcavate_protocol::messages::Reply::Encode(splice) => Ok(splice.bytes),
         other => panic!("{other:?}"),
     }
 }

@@ -1,10 +1,11 @@
 //! J3D models as the page is shown them.
 
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Document, Section};
-use hexcavate_explorer::{Level, Options};
+use hexcavate_document::{Severity};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Document, Section};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::j3d::{Joint, Keys, Model, Timing, small_files, small_model};
+use hexcavate_scene::{Options};
 
 use crate::{ask, mount, open};
 
@@ -73,7 +74,7 @@ fn an_animation_that_is_lacking_or_bad_leaves_the_model_on_show() {
     let session = Session::new(mount(files()));
     let options = anim("gone.bck|bck/cut.bck|bck/one_joint.bck");
     let document = ask!(session, Open { path: "bmdr/arm.bmd".into(), options });
-    assert!(document.notices.iter().all(|notice| notice.level == Level::Warning));
+    assert!(document.notices.iter().all(|notice| notice.level == Severity::Warning));
     let texts: Vec<_> = document.notices.iter().map(|notice| &notice.text).collect();
     assert!(texts[0].contains("gone.bck") && texts[1].contains("cut.bck at 0x"), "{texts:?}");
     assert!(texts[2].contains("is for 1 joints, but the model has 2"), "{texts:?}");

@@ -1,9 +1,11 @@
 //! What sets Kingdoms apart: side palettes, triangles, index 5, team textures, TAF and map packs.
 
-use hexcavate_explorer::{Asset, Content, Explorer, Options, Snapshot, snapshot};
-use hexcavate_samples::ta::{
-    Frame, Hpi2, KEY, Method, Piece, Primitive, Sequence, gaf, pal, pcx, sample_kingdoms, taf,
-};
+use hexcavate_document::{View as Content};
+use hexcavate_engine::{Explorer};
+use hexcavate_explorer::{Asset};
+use hexcavate_render::{Snapshot, snapshot};
+use hexcavate_samples::ta::{Frame, Hpi2, KEY, Method, Piece, Primitive, Sequence, gaf, pal, pcx, sample_kingdoms, taf};
+use hexcavate_scene::{Options};
 use pollster::block_on;
 
 use crate::cds::text;

@@ -23,11 +23,11 @@ mod units;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hexcavate_explorer::Explorer;
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Document, Reply, Request, Target};
-use hexcavate_explorer::vfs::{HostEntry, Mount};
+use hexcavate_engine::{Explorer};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Document, Reply, Request, Target};
 use hexcavate_samples::ta::{Hpi, Method};
+use hexcavate_vfs::{HostEntry, Mount};
 use pollster::block_on;
 
 type Files<'a> = Vec<(&'a str, Vec<u8>)>;
@@ -35,7 +35,7 @@ type Files<'a> = Vec<(&'a str, Vec<u8>)>;
 /// Asks the session, and unwraps the reply of the same verb.
 macro_rules! ask {
     ($session:expr, $verb:ident $($fields:tt)?) => {{
-        use hexcavate_explorer::page::protocol::{Reply, Request};
+        use hexcavate_protocol::messages::{Reply, Request};
         match pollster::block_on($session.answer(Request::$verb $($fields)?)).unwrap() {
             Reply::$verb(value) => value,
             other => panic!("{other:?}"),

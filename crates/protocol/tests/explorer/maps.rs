@@ -1,11 +1,13 @@
 //! Maps: what is drawn, and the way between ground and bytes.
 
 use glam::{Vec2, Vec3};
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::{Content, Explorer, Options, Scene, Snapshot, snapshot};
+use hexcavate_document::{View as Content};
+use hexcavate_engine::{Explorer};
+use hexcavate_protocol::{Session};
+use hexcavate_render::{Snapshot, snapshot};
 use hexcavate_samples::ta::{Map, SAMPLE_MAP, kingdoms_map, pal, sample_game};
-use hexcavate_scene::ByteRange;
-use hexcavate_scene::viewer::{Camera, Command, Viewer};
+use hexcavate_scene::{ByteRange, Options, Scene};
+use hexcavate_viewer::{Camera, Command, Viewer};
 use pollster::block_on;
 
 use crate::{ask, mount, open};

@@ -1,8 +1,9 @@
 //! WAV sounds and JPEG pictures.
 
-use hexcavate_explorer::{Content, Info, Options};
-use hexcavate_samples::ta::damaged;
-use hexcavate_samples::wav;
+use hexcavate_document::{Info, View as Content};
+use hexcavate_samples::{wav};
+use hexcavate_samples::ta::{damaged};
+use hexcavate_scene::{Options};
 use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use pollster::block_on;
 

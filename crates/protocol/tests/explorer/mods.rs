@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Document, Place, Sort, View};
-use hexcavate_explorer::{Content, Options};
+use hexcavate_document::{View as Content};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Document, Place, Sort, View};
 use hexcavate_samples::ta::{Cob, Frame, Piece, Primitive, Sequence, gaf, pcx};
+use hexcavate_scene::{Options};
 use pollster::block_on;
 
 use crate::{Files, archive, ask, mount, open};

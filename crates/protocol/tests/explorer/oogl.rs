@@ -2,11 +2,13 @@
 
 use std::io::Write;
 
-use hexcavate_core::ErrorKind;
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::vfs::disk;
-use hexcavate_explorer::{Content, Explorer, Info, Options};
-use hexcavate_samples::corpus;
+use hexcavate_core::{ErrorKind};
+use hexcavate_document::{Info, View as Content};
+use hexcavate_engine::{Explorer};
+use hexcavate_protocol::{Session};
+use hexcavate_samples::{corpus};
+use hexcavate_scene::{Options};
+use hexcavate_vfs::{disk};
 use pollster::block_on;
 use serde_json::{Value, json};
 

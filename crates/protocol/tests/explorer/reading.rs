@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use hexcavate_core::{Result, Source};
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Order, Span, View};
-use hexcavate_explorer::vfs::HostEntry;
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Order, Span, View};
 use hexcavate_samples::ta::{BIG_MODEL, BIG_TEXTURES, big_archive};
-use hexcavate_scene::Scene;
+use hexcavate_scene::{Scene};
+use hexcavate_vfs::{HostEntry};
 use pollster::block_on;
 
 use crate::{ask, mount_all, open, target};
@@ -45,7 +45,7 @@ fn showing_a_model_from_a_200_mb_archive_reads_under_5_mib() {
     let document = open(&session, BIG_MODEL);
     assert_eq!(document.notices, []);
     let View::Model { scene, .. } = document.view else { panic!("not a model") };
-    let scene = Scene::from_bytes(&scene).unwrap();
+    let scene = Scene::from_bytes(&scene, &hexcavate_engine::ANIMATORS).unwrap();
     assert!(scene.models[0].textures.iter().map(|texture| &texture.name).eq(BIG_TEXTURES));
     ask!(session, Dissect { file: target(BIG_MODEL, "decoded") });
     ask!(session, Bytes { file: target(BIG_MODEL, "decoded"), span: Span { start: 0, len: 4096 } });

@@ -1,7 +1,7 @@
 //! The index of a whole source.
 
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Cursor, Kind, Match, Pattern, Sort};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Cursor, Kind, Match, Pattern, Sort};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};
 

@@ -1,8 +1,9 @@
 //! The verbs that the page uses.
 
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Order, Pattern, Request, Role, Search, Span, View};
-use hexcavate_explorer::{Level, check};
+use hexcavate_document::{Severity};
+use hexcavate_engine::{check};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Order, Pattern, Request, Role, Search, Span, View};
 use hexcavate_samples::ta::{Hpi, Method, damaged, small_files};
 use pollster::block_on;
 
@@ -128,7 +129,7 @@ fn a_cut_model_shows_its_fault_and_its_bytes() {
     let document = open(&session, "m.3do");
     let notice = &document.notices[0];
     assert_eq!(notice.text, "m0/m.3do at 0x1c: name_offset needs 4 bytes, 2 remain");
-    assert_eq!((notice.level, notice.offset), (Level::Error, Some(28)));
+    assert_eq!((notice.level, notice.offset), (Severity::Error, Some(28)));
     assert!(matches!(document.view, View::Bytes));
     let marks = ask!(session, Bytes { file: target("m.3do", "decoded"), span: ALL }).marks;
     // Seven whole fields, then the fault.
@@ -158,7 +159,7 @@ fn tour(session: &Session, path: &str) -> usize {
         ask!(session, Dissect { file: target(path, &layer.name) });
         attempt(Request::Bytes { file: target(path, &layer.name), span: ALL }).ok();
     }
-    let own = document.notices.iter().filter(|notice| notice.level == Level::Error).count();
+    let own = document.notices.iter().filter(|notice| notice.level == Severity::Error).count();
     own + match document.view {
         View::Listing => {
             let page =

@@ -1,19 +1,20 @@
 //! Twilight Princess's stages: finding them, assembling them, and forgiving them.
 
 use glam::{Vec3, vec3};
-use hexcavate_core::Format;
+use hexcavate_core::{Format};
 use hexcavate_core::tp::{ActorKind, Chunks};
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::View;
-use hexcavate_explorer::vfs::disk;
-use hexcavate_explorer::{Content, Explorer, Options, Scene};
-use hexcavate_samples::corpus;
+use hexcavate_document::{View as Content};
+use hexcavate_engine::{Explorer};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{View};
+use hexcavate_samples::{corpus};
 use hexcavate_samples::gc::{rarc, yaz0};
-use hexcavate_samples::j3d::small_model;
-use hexcavate_samples::ta::damaged;
-use hexcavate_samples::tp::{self, Actor, Exit, Room, Stage, object};
-use hexcavate_scene::Cue;
-use hexcavate_scene::tp::{Atmosphere, Presets};
+use hexcavate_samples::j3d::{small_model};
+use hexcavate_samples::ta::{damaged};
+use hexcavate_samples::tp::{Actor, Exit, Room, Stage, object, self};
+use hexcavate_scene::{Cue, Options, Scene};
+use hexcavate_tp::{Atmosphere, Presets};
+use hexcavate_vfs::{disk};
 use pollster::block_on;
 
 use crate::{mount, open};
@@ -114,8 +115,8 @@ fn the_demo_stage_gives_the_worked_example() {
     // Its rooms have no models, so the same values show in the effects and markers alone.
     let (mut scene, _) = assemble(&explorer, "", &[("hour", "8")]);
     scene.direct(Cue { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
-    let world = scene.world.unwrap();
-    assert_eq!((world.effects.bloom.unwrap().threshold, world.markers.len()), (0x82, 10));
+    let world = scene.level().unwrap();
+    assert_eq!((level.effects.bloom.unwrap().threshold, level.markers.len()), (0x82, 10));
 }
 
 #[test]
@@ -137,9 +138,9 @@ fn rooms_are_placed_and_actors_get_their_models_by_the_games_rules() {
     let turned = scene.instances[2].world_from_model.transform_point3(Vec3::X * 100.);
     assert!(turned.abs_diff_eq(vec3(4000., 0., -2100.), 0.01));
     assert!(scene.models[0].textures[0].origin.ends_with("STG_00.arc/texc/RAMP.bti"));
-    let world = scene.world.unwrap();
-    assert!(world.markers.iter().map(|it| &it.name).eq(["Link", "TagEv"]));
-    let [eye, target] = world.start.unwrap();
+    let world = scene.level().unwrap();
+    assert!(level.markers.iter().map(|it| &it.name).eq(["Link", "TagEv"]));
+    let [eye, target] = level.start.unwrap();
     assert!((target - eye).normalize().abs_diff_eq(Vec3::X, 1e-4));
 
     assert!(placed(&assemble(&explorer, FIELD, &[("story", "14")]).0).contains(&("cow.bmd", 6.)));
@@ -168,7 +169,7 @@ fn a_lone_room_opens_and_says_what_it_lacks() {
     let room = field().archives().swap_remove(0).1;
     let (scene, warnings) = assemble(&mount(vec![("r00_00.ARC", room)]), "R00_00.arc", &[]);
     assert_eq!(
-        (placed(&scene), scene.world.as_ref().unwrap().markers.len()),
+        (placed(&scene), scene.level().unwrap().markers.len()),
         (vec![("Model.bmd", 0.)], 7)
     );
     for lack in ["STG_00.arc", "res/Object", "not found: ramp"] {
@@ -242,7 +243,7 @@ fn bloom_presets_are_found_in_the_executable() {
         let (mut scene, _) =
             assemble(&explorer(&files.chain(more).collect()), &format!("files/{FIELD}"), &[]);
         scene.direct(Cue { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
-        scene.world.unwrap().effects.bloom.unwrap().threshold
+        scene.level().unwrap().effects.bloom.unwrap().threshold
     };
     assert_eq!(threshold(vec![("sys/main.dol".into(), tp::executable(&[own]))]), 1);
     // Without it, the game's own preset 2.

@@ -1,7 +1,7 @@
 //! Lines, Find and the search of all files, in text that is not UTF-8.
 
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::{Cursor, Pattern, Search};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{Cursor, Pattern, Search};
 
 use crate::{ask, mount, open, target};
 

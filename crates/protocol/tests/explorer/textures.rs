@@ -1,7 +1,8 @@
 //! Which textures and palette a model is given.
 
-use hexcavate_explorer::{Content, Level, Notice, Options};
+use hexcavate_document::{Notice, Severity, View as Content};
 use hexcavate_samples::ta::{Frame, Piece, Primitive, Sequence, gaf, pal, pcx};
+use hexcavate_scene::{Options};
 use pollster::block_on;
 
 use crate::{Files, archive, mount};
@@ -96,7 +97,7 @@ fn the_palette_is_the_games_then_the_portraits_majority_then_grey() {
     assert_eq!(skin(files.clone(), 0), (vec![[16, 1]], vec![]));
     files.pop();
     let (frames, notices) = skin(files.clone(), 0);
-    assert_eq!((frames, notices[0].level), (vec![[16, 2]], Level::Note));
+    assert_eq!((frames, notices[0].level), (vec![[16, 2]], Severity::Note));
     files.truncate(1);
     let (frames, notices) = skin(files, 0);
     assert!(frames[0][0] == frames[0][1] && notices[0].text.starts_with("No palette"));

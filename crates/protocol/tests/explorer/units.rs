@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::Format;
+use hexcavate_core::{Format};
 use hexcavate_core::ta::{Model, Palette, Script};
-use hexcavate_explorer::page::Session;
-use hexcavate_explorer::page::protocol::View;
-use hexcavate_explorer::vfs::HostEntry;
-use hexcavate_explorer::{Descend, Explorer, Options, Walk, check};
-use hexcavate_samples::corpus;
+use hexcavate_document::{Descend, Walk};
+use hexcavate_engine::{Explorer, check};
+use hexcavate_protocol::{Session};
+use hexcavate_protocol::messages::{View};
+use hexcavate_samples::{corpus};
 use hexcavate_samples::ta::{Axis, Cob, Frame, Piece, Primitive, Sequence, gaf, sample_game};
-use hexcavate_scene::ta::script::{Call, Fault, Machine, Performer, Program};
-use hexcavate_scene::viewer::Viewer;
+use hexcavate_scene::{Options};
+use hexcavate_ta::script::{Call, Fault, Machine, Program, ScriptPlayer};
+use hexcavate_vfs::{HostEntry};
+use hexcavate_viewer::{Viewer};
 use pollster::block_on;
 use serde_json::{Value, json};
 
@@ -81,7 +83,7 @@ fn the_five_poses_match_an_independent_interpreter() {
             .iter_mut()
             .filter(|it| it.name == "SetMaxReloadTime")
             .for_each(|it| it.name.clear());
-        scene.performer = Some(Performer::new(&script, &scene.models[0], false));
+        scene.script() = Some(ScriptPlayer::new(&script, &scene.models[0], false));
         let link = [
             ("calls".into(), format!("5:{}", calls[1])),
             ("frame".into(), (ticks - 1).to_string()),
@@ -138,7 +140,7 @@ fn a_pose_between_ticks_lies_between_theirs_whichever_way_it_is_reached() {
     viewer.show(model.scene, &options("0"), None);
     // One unit a tick from tick 0 on, towards the unit's right, which is -x.
     for (frame, x) in [("0", -1.), ("9.25", -10.25), ("4", -5.), ("1e9", -90.)] {
-        viewer.apply(hexcavate_scene::viewer::Command::SetOptions { options: options(frame) });
+        viewer.apply(hexcavate_viewer::Command::SetOptions { options: options(frame) });
         assert_eq!(viewer.pose()[0].w_axis.x, x);
     }
 }

@@ -9,11 +9,9 @@ mod vertices;
 mod wgsl;
 
 use glam::Mat4;
-use hexcavate_core::gx::Material;
-use hexcavate_scene::{
-    Mesh, Model, Sampler,
-    viewer::{Settings, Shade},
-};
+use hexcavate_core::gx::{Material};
+use hexcavate_scene::{Mesh, Model, Sampler};
+use hexcavate_viewer::{Settings, Shade};
 
 pub(crate) use uniforms::{Uniforms, Values};
 pub use wgsl::wgsl;

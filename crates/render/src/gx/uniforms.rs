@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec4, Mat4, Vec3, Vec4};
-use hexcavate_core::gx;
-use hexcavate_scene::{Fog, Model, viewer::Settings};
+use hexcavate_core::{gx};
+use hexcavate_scene::{Fog, Model};
+use hexcavate_viewer::{Settings};
 
 use super::tex_matrix;
 use crate::{Gpu, Result, owned::Owned};
@@ -127,7 +128,7 @@ fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Lighting {
     for (slot, light) in lights.iter_mut().zip(&model.lighting.lights) {
         let view_from_light = if light.follows_camera { Mat4::IDENTITY } else { view_from_world };
         *slot = [
-            light.color.map(f32::from).into(),
+            light.colour.map(f32::from).into(),
             view_from_light * light.position.extend(1.0),
             view_from_light * light.direction.extend(0.0),
             Vec3::from(light.angle).extend(0.0),
@@ -147,12 +148,12 @@ fn material(
         (settings.fog || model.lighting.has_own_fog).then_some(Fog {
             start,
             end,
-            color: [red, green, blue],
+            colour: [red, green, blue],
         })
     };
     let (fog_colour, fog) =
         model.lighting.fog.or_else(own_fog).map_or_else(Default::default, |fog| {
-            let [red, green, blue] = fog.color.map(i32::from);
+            let [red, green, blue] = fog.colour.map(i32::from);
             let rate = Some((fog.end - fog.start).recip()).filter(|rate| rate.is_finite());
             (IVec4::new(red, green, blue, 0), Vec3::new(fog.start, rate.unwrap_or(0.0), 1.0))
         });

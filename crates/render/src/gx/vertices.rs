@@ -44,7 +44,7 @@ pub fn upload(gpu: &Gpu, meshes: &[&Mesh], extras: &[Attribute]) -> Result<(Layo
             match extra {
                 Attribute::Binormal => columns.add(&mesh.binormals, Vec3::ZERO),
                 Attribute::Tangent => columns.add(&mesh.tangents, Vec3::ZERO),
-                Attribute::Colour(set) => columns.add(&mesh.colors[set], [255; 4]),
+                Attribute::Colour(set) => columns.add(&mesh.colours[set], [255; 4]),
                 Attribute::Uv(set) => columns.add(&mesh.uvs[set], Vec2::ZERO),
             }
         }

@@ -4,10 +4,8 @@ use std::{collections::HashMap, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use hexcavate_scene::{
-    plot::{Apply, Color, Plot, Projected},
-    viewer::{PlotView, Shade, Viewer},
-};
+use hexcavate_scene::plot::{Apply, Color, Plot, Projected};
+use hexcavate_viewer::{PlotView, Shade, Viewer};
 
 use super::paint::Painter;
 
@@ -26,7 +24,7 @@ const EVERTED: f32 = -1.0;
 pub struct Vertex {
     pub position: Vec3,
     normal: Vec3,
-    colors: [Color; 2],
+    colours: [Color; 2],
     uv: Vec2,
 }
 
@@ -34,7 +32,7 @@ pub struct Vertex {
 #[repr(C)]
 pub struct Line {
     ends: [Vec3; 2],
-    colors: [Color; 2],
+    colours: [Color; 2],
     width: f32,
     /// How far it is from its neighbours, or 0 if it never fades, or [`EVERTED`].
     spacing: f32,
@@ -104,15 +102,15 @@ impl Baked {
             let (figure, style) = (plot.figure(placement), plot.style(placement));
             let painter = Painter { plot, placement, figure, style, look, theme: viewer.theme() };
             let width = style.line_width * look.width;
-            let mut add_line = |ends: [u32; 2], colors, width, spacing| {
+            let mut add_line = |ends: [u32; 2], colours, width, spacing| {
                 let ends = projected.corners(index, ends);
-                baked.lines.extend(ends.map(|ends| Line { ends, colors, width, spacing }));
+                baked.lines.extend(ends.map(|ends| Line { ends, colours, width, spacing }));
             };
             for segment in figure.segments.iter().filter(|_| style.lines) {
                 let [a, b] = segment.ends;
                 let least = if a == b { SMALLEST_POINT } else { THINNEST_LINE };
-                let colors = [a, b].map(|end| painter.line(end, segment.face));
-                add_line([a, b], colors, style.line_width.max(least) * look.width, 0.0);
+                let colours = [a, b].map(|end| painter.line(end, segment.face));
+                add_line([a, b], colours, style.line_width.max(least) * look.width, 0.0);
             }
             if figure.triangle_count() == 0 {
                 continue;
@@ -133,12 +131,12 @@ impl Baked {
             };
             if shows_normals {
                 let length = style.normal_length.unwrap_or(NORMAL_LENGTH * plot.extent.radius);
-                let colors = [painter.normal(); 2];
+                let colours = [painter.normal(); 2];
                 let spacing = if style.everts { EVERTED } else { 0.0 };
                 let pairs = projected.positions(index).iter().zip(&normals);
                 let ends = pairs.map(|(&from, &normal)| [from, from + normal * length]);
                 let ends = ends.filter(|ends| ends[1].is_finite());
-                baked.lines.extend(ends.map(|ends| Line { ends, colors, width, spacing }));
+                baked.lines.extend(ends.map(|ends| Line { ends, colours, width, spacing }));
             }
             if style.faces && !is_wire {
                 baked.add_faces(&painter, (projected, index), &normals, settings.shade);
@@ -159,14 +157,14 @@ impl Baked {
         let vertex = |vertex: u32, face| Vertex {
             position: positions[vertex as usize],
             normal: normals.get(vertex as usize).copied().unwrap_or_default(),
-            colors: painter.sides(vertex, face),
+            colours: painter.sides(vertex, face),
             uv: mapping.map_or(Vec2::ZERO, |it| it.place(figure.uvs[vertex as usize])),
         };
         let whole =
             figure.all_triangles().filter(|it| projected.corners(index, it.corners).is_some());
         let first = self.vertices.len() as u32;
         // A face with a colour of its own cannot share its vertices.
-        let shares = figure.face_colors.iter().all(Vec::is_empty);
+        let shares = figure.face_colours.iter().all(Vec::is_empty);
         let mut corners: Vec<[u32; 3]> = Vec::with_capacity(figure.triangle_count());
         if shares {
             self.vertices.extend((0..positions.len() as u32).map(|it| vertex(it, None)));
@@ -189,7 +187,7 @@ impl Baked {
             None => (0, Vec3::ZERO),
             Some(Apply::Modulate) => (1, Vec3::ZERO),
             Some(Apply::Decal) => (2, Vec3::ZERO),
-            Some(Apply::Blend(color)) => (3, color),
+            Some(Apply::Blend(colour)) => (3, colour),
             Some(Apply::Replace) => (4, Vec3::ZERO),
         };
         let is_smooth = painter.look.is_smooth(style, figure);
@@ -206,8 +204,8 @@ impl Baked {
             (Finish { uniforms, texture: mapping.map(|it| it.texture) }, self.finishes.len());
         let finish = *self.finishes.entry(finish).or_insert(next);
 
-        let mut colors = self.vertices[first as usize..].iter().flat_map(|it| it.colors);
-        let is_clear = mapping.is_some() && painter.heeds_alpha() || colors.any(|it| it[3] < 255);
+        let mut colours = self.vertices[first as usize..].iter().flat_map(|it| it.colours);
+        let is_clear = mapping.is_some() && painter.heeds_alpha() || colours.any(|it| it[3] < 255);
         match is_clear && shade == Shade::Textured {
             true => self.translucent.extend(finish, corners),
             false => self.opaque.extend(finish, corners),

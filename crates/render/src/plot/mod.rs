@@ -6,10 +6,8 @@ mod paint;
 use std::collections::HashMap;
 
 use glam::Vec3;
-use hexcavate_scene::{
-    Frame, Model, Sampler,
-    viewer::{Look, Shade, Theme, Viewer},
-};
+use hexcavate_scene::{Frame, Model, Sampler};
+use hexcavate_viewer::{Look, Shade, Theme, Viewer};
 
 use crate::{
     Error, Gpu, Result, View,
@@ -78,7 +76,7 @@ impl PlotPipelines {
         let opaque = surface(None, true);
         let translucent = surface(Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), false);
         let face_depth =
-            surface(Some(wgpu::BlendState { color: unchanged, alpha: unchanged }), true);
+            surface(Some(wgpu::BlendState { colour: unchanged, alpha: unchanged }), true);
 
         let source = concat!(
             include_str!("../shaders/overlay.wgsl"),

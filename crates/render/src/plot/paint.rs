@@ -1,10 +1,8 @@
 //! Which colour each part of a plot gets.
 
 use glam::Vec3;
-use hexcavate_scene::{
-    plot::{Color, Figure, Placement, Plot, Style},
-    viewer::{Look, Theme},
-};
+use hexcavate_scene::plot::{Color, Figure, Placement, Plot, Style};
+use hexcavate_viewer::{Look, Theme};
 
 /// Geomview's default is white, which neither theme would flatter.
 const PEARL: Color = [150, 188, 232, 255];
@@ -39,10 +37,10 @@ impl Painter<'_> {
     pub fn sides(&self, vertex: u32, face: Option<u32>) -> [Color; 2] {
         let style = self.style;
         let [front, back] = [0, 1].map(|side| {
-            let (own, styled) = (self.own(side, vertex, face), style.colors[side].map(opaque));
-            let color = if style.forces_color { styled.or(own) } else { own.or(styled) };
+            let (own, styled) = (self.own(side, vertex, face), style.colours[side].map(opaque));
+            let colour = if style.forces_color { styled.or(own) } else { own.or(styled) };
             let alpha = own.filter(|_| !style.forces_alpha).map(|it| f32::from(it[3]) / 255.0);
-            (color, alpha)
+            (colour, alpha)
         });
         let plain = if style.texture.is_some() { [255; 4] } else { PEARL };
         let ramped = self.ramp(vertex);
@@ -76,29 +74,29 @@ impl Painter<'_> {
     }
 
     fn own(&self, side: usize, vertex: u32, face: Option<u32>) -> Option<Color> {
-        self.figure.color(side, vertex, face, self.look.is_smooth(self.style, self.figure))
+        self.figure.colour(side, vertex, face, self.look.is_smooth(self.style, self.figure))
     }
 
     /// The colour of the vertex's coordinate before any turn, so that it stays with the surface.
     fn ramp(&self, vertex: u32) -> Option<Color> {
         let extent = &self.plot.extent;
-        let axis = self.look.color_axis.filter(|&axis| axis < extent.dimension)?;
+        let axis = self.look.colour_axis.filter(|&axis| axis < extent.dimension)?;
         let value = self.plot.point(self.placement, vertex as usize)[axis];
         let share = (value - extent.min[axis]) / (extent.max[axis] - extent.min[axis]);
         let place = if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.5 };
         let place = place * (RAMP.len() - 1) as f32;
         let below = (place as usize).min(RAMP.len() - 2);
-        let color = Vec3::from(RAMP[below]).lerp(RAMP[below + 1].into(), place - below as f32);
-        Some(opaque(color / 255.0))
+        let colour = Vec3::from(RAMP[below]).lerp(RAMP[below + 1].into(), place - below as f32);
+        Some(opaque(colour / 255.0))
     }
 
     /// A line that would be lost against the background takes the theme's ink.
-    fn visible(&self, color: Option<Color>) -> Color {
+    fn visible(&self, colour: Option<Color>) -> Color {
         let (ink, shows): (_, fn(u8) -> bool) = match self.theme {
             Theme::Dark => ([0xd4, 0xdc, 0xea, 255], |channel| channel > 56),
             Theme::Light => ([0x22, 0x2a, 0x38, 255], |channel| channel < 215),
         };
-        color.filter(|color| color[..3].iter().any(|&channel| shows(channel))).unwrap_or(ink)
+        colour.filter(|colour| colour[..3].iter().any(|&channel| shows(channel))).unwrap_or(ink)
     }
 }
 
@@ -106,6 +104,6 @@ fn byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 
-fn opaque(color: Vec3) -> Color {
-    color.extend(1.0).to_array().map(byte)
+fn opaque(colour: Vec3) -> Color {
+    colour.extend(1.0).to_array().map(byte)
 }

@@ -72,7 +72,7 @@ impl GpuModel {
             let material = run[0].0;
             let meshes: Vec<_> = run.iter().map(|it| &model.meshes[it.1]).collect();
             let (family, vertices) = match shading(material) {
-                &Shading::Basic { color, texture } => {
+                &Shading::Basic { colour, texture } => {
                     let texture = match texture.map(|index| index as usize) {
                         Some(index) => {
                             let (source, views) =
@@ -85,7 +85,7 @@ impl GpuModel {
                         None => None,
                     };
                     if let made @ None = &mut basic[material as usize] {
-                        *made = Some(families.basic.material(gpu, color, texture)?);
+                        *made = Some(families.basic.material(gpu, colour, texture)?);
                     }
                     (Family::Basic, Basic::vertices(gpu, meshes[0])?)
                 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use hexcavate_scene::{DrawList, Shading, viewer::Viewer};
+use hexcavate_scene::{DrawList, Shading};
+use hexcavate_viewer::{Viewer};
 
 use super::{
     Batch, Member, Surfaces,
@@ -92,8 +93,8 @@ impl Surfaces {
                     }
                 }
             }
-            let (list, is_world) = (scene.models[index].list, scene.world.is_some());
-            let by_depth = list >= DrawList::Actors || !is_world && list != DrawList::Backdrop;
+            let (list, is_level) = (scene.models[index].list, scene.level().is_some());
+            let by_depth = list >= DrawList::Actors || !is_level && list != DrawList::Backdrop;
             if *has_translucent && by_depth {
                 placements.sort_unstable_by(|a, b| {
                     a.depth.total_cmp(&b.depth).then(a.instance.cmp(&b.instance))
@@ -114,8 +115,8 @@ impl Surfaces {
                 };
                 match self.translucent.last_mut() {
                     _ if !*has_translucent => {}
-                    // In a world, a model's instances share one call, placed by the farthest.
-                    Some(batch) if is_world && batch.model == index => batch.instances.end += 1,
+                    // In a level, a model's instances share one call, placed by the farthest.
+                    Some(batch) if is_level && batch.model == index => batch.instances.end += 1,
                     _ => {
                         let instances = place..place + 1;
                         self.translucent.push(Batch { list, depth, rank, model: index, instances });

@@ -1,12 +1,12 @@
-//! What a world's frames cost, by the renderer's counters, and the order of their draws.
+//! What a level's frames cost, by the renderer's counters, and the order of their draws.
 
 use glam::{Mat4, Vec3, vec3};
 use hexcavate_render::{Counters, Gpu, Renderer, Snapshot, Target, View, snapshot};
 use hexcavate_samples::j3d::{Material, Model};
-use hexcavate_samples::tp::Palette;
-use hexcavate_scene::tp::Presets;
-use hexcavate_scene::viewer::{Camera, Command, Viewer};
+use hexcavate_samples::tp::{Palette};
 use hexcavate_scene::{DrawList, Instance, Scene};
+use hexcavate_tp::{Presets};
+use hexcavate_viewer::{Camera, Command, Viewer};
 
 use crate::support::options;
 use crate::tiny_stage::{panels, parts, stage};
@@ -14,7 +14,7 @@ use crate::tiny_stage::{panels, parts, stage};
 const AHEAD: Vec3 = vec3(0., 0., -1000.);
 const SIDE: u32 = 16;
 
-/// A world with one room, which holds these models.
+/// A level with one room, which holds these models.
 fn world(models: &[(&str, Model)]) -> Scene {
     let parts = parts(&stage(Palette::default(), models), Presets::default(), "");
     let whole = parts.into_iter().reduce(|mut whole, part| {

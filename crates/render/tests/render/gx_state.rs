@@ -279,7 +279,7 @@ fn fog_is_off_until_it_is_asked_for_or_the_scene_gives_it() {
     assert_eq!(pixel(patch.clone(), "")[0], 200);
     // (200 * 192 + 40 * 64) >> 8
     assert_eq!(pixel(patch.clone(), "fog=1")[0], 160);
-    patch.model.lighting.fog = Some(Fog { start: 0., end: 1.995, color: [0; 3] });
+    patch.model.lighting.fog = Some(Fog { start: 0., end: 1.995, colour: [0; 3] });
     assert_eq!(pixel(patch, "")[0], 100);
 }
 

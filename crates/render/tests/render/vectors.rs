@@ -224,9 +224,9 @@ fn lighting_patch(case: &Value) -> Patch {
     let vector = |value: &Value| Vec3::from(array(value, float));
     let mut patch = Patch { distance: 1e-4, ..Patch::new(state) };
     patch.model.meshes[0].normals = vec![vector(&case["normal"]); 4];
-    patch.model.meshes[0].colors[channel] = vec![rgba(&case["vertex_color"]); 4];
+    patch.model.meshes[0].colours[channel] = vec![rgba(&case["vertex_color"]); 4];
     patch.model.lighting.lights.extend(items(&case["lights"]).iter().map(|light| Light {
-        color: rgba(&light["color"]),
+        colour: rgba(&light["color"]),
         follows_camera: true,
         position: vector(&light["position"]) - vector(&case["position"]),
         direction: vector(&light["direction"]),

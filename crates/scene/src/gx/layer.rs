@@ -11,7 +11,7 @@ const FROM_COLOUR: u8 = 10;
 
 /// A texture that the vertices' coordinates place.
 #[derive(Clone, Copy)]
-pub(crate) struct Layer<'a> {
+pub struct Layer<'a> {
     pub map: usize,
     pub texture: &'a Texture,
     pub frame: &'a Frame,
@@ -20,7 +20,7 @@ pub(crate) struct Layer<'a> {
     pub placing: Affine2,
 }
 
-pub(crate) fn texture_of<'a>(
+pub fn texture_of<'a>(
     model: &'a Model,
     state: &Material,
     stage: &Stage,
@@ -29,13 +29,13 @@ pub(crate) fn texture_of<'a>(
     model.textures.get(model.drawn_texture(index.into())?)
 }
 
-pub(crate) fn is_ramp(state: &Material, stage: &Stage) -> bool {
+pub fn is_ramp(state: &Material, stage: &Stage) -> bool {
     let generator = state.program.tex_gens.get(usize::from(stage.coordinate));
     generator.is_some_and(|generator| generator.kind == FROM_COLOUR)
 }
 
 /// A texel to stand for each map: its average, or a ramp's lit end.
-pub(crate) fn average_texels(model: &Model, state: &Material) -> [Vec4; 8] {
+pub fn average_texels(model: &Model, state: &Material) -> [Vec4; 8] {
     let mut texels = [Vec4::ONE; 8];
     for stage in &state.program.stages {
         let Some(texture) = texture_of(model, state, stage) else { continue };

@@ -1,21 +1,21 @@
 //! The GameCube's arithmetic that drawing, picking and export share.
 
 mod layer;
-pub(crate) mod tev;
+pub mod tev;
 
 use std::f32::consts::PI;
 
 use glam::{Vec3, Vec4};
 use hexcavate_core::gx::{AlphaTest, Blend, TexMatrix};
 
-pub(crate) use layer::{Layer, average_texels, is_ramp, texture_of};
+pub use layer::{Layer, average_texels, is_ramp, texture_of};
 
-pub(crate) fn unit(color: [u8; 4]) -> Vec4 {
-    Vec4::from(color.map(f32::from)) / 255.0
+pub fn unit(colour: [u8; 4]) -> Vec4 {
+    Vec4::from(colour.map(f32::from)) / 255.0
 }
 
 /// A full turn is 65536.
-pub(crate) fn radians(angle: i16) -> f32 {
+pub fn radians(angle: i16) -> f32 {
     f32::from(angle) * PI / 32768.0
 }
 
@@ -43,7 +43,7 @@ pub fn tex_plane(matrix: &TexMatrix) -> [[f32; 3]; 2] {
 }
 
 /// What a fragment makes of a grey that is behind it. Logic ops are taken as copies.
-pub(crate) fn blended(blend: Blend, own: Vec4, behind: f32) -> Vec3 {
+pub fn blended(blend: Blend, own: Vec4, behind: f32) -> Vec3 {
     let (colour, behind) = (own.truncate(), Vec3::splat(behind));
     let factor = |number: u8, other: Vec3| {
         let base = [Vec3::ZERO, other, Vec3::splat(own.w), Vec3::ONE][usize::from(number >> 1 & 3)];

@@ -5,7 +5,7 @@ use hexcavate_core::gx::{Combiner, Material};
 
 use super::unit;
 
-pub(crate) fn run(state: &Material, texels: &[Vec4; 8], raster: Vec4) -> Vec4 {
+pub fn run(state: &Material, texels: &[Vec4; 8], raster: Vec4) -> Vec4 {
     let program = &state.program;
     let mut registers = state.registers.map(|it| Vec4::from(it.map(f32::from)) / 255.0);
     let swapped = |it: Vec4, table: u8| {

@@ -37,13 +37,13 @@ pub struct Figure {
     pub normals: Vec<Vec3>,
     /// Per vertex, for the front and the back.
     #[serde(with = "bulk::sets")]
-    pub colors: [Vec<Color>; 2],
+    pub colours: [Vec<Color>; 2],
     /// Per vertex. (0, 0) is the bottom left of the picture.
     #[serde(with = "bulk")]
     pub uvs: Vec<Vec2>,
     /// Per face, for the front and the back.
     #[serde(with = "bulk::sets")]
-    pub face_colors: [Vec<Color>; 2],
+    pub face_colours: [Vec<Color>; 2],
     /// Stands in for `triangles`.
     pub grid: Option<Grid>,
     /// In the order of their faces.
@@ -141,7 +141,7 @@ impl Figure {
     }
 
     /// The colour that it gives a side of a corner. Smooth shading prefers the vertex's to the face's.
-    pub fn color(
+    pub fn colour(
         &self,
         side: usize,
         vertex: u32,
@@ -149,8 +149,8 @@ impl Figure {
         is_smooth: bool,
     ) -> Option<Color> {
         let get = |list: &[Color], at| list.get(at as usize).copied().filter(|&it| it != UNSET);
-        let of_vertex = get(&self.colors[side], vertex);
-        let of_face = face.and_then(|face| get(&self.face_colors[side], face));
+        let of_vertex = get(&self.colours[side], vertex);
+        let of_face = face.and_then(|face| get(&self.face_colours[side], face));
         if is_smooth { of_vertex.or(of_face) } else { of_face.or(of_vertex) }
     }
 

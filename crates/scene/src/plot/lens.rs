@@ -40,12 +40,7 @@ pub(super) struct Focused<'a> {
 }
 
 impl Projection {
-    pub const NAMES: [(Self, &str); 4] = [
-        (Self::Divide, "divide"),
-        (Self::Orthogonal, "ortho"),
-        (Self::Perspective, "perspective"),
-        (Self::Stereographic, "stereo"),
-    ];
+    pub const ALL: [Self; 4] = [Self::Divide, Self::Orthogonal, Self::Perspective, Self::Stereographic];
 }
 
 impl Lens {

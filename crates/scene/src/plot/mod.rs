@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use figure::{Color, Figure, Grid, Segment, Triangle, UNSET, in_file};
 pub use lens::{Lens, Projection};
 pub use projected::Projected;
-pub(crate) use size::{MOST_PARTS, check_parts};
+pub use size::{MOST_PARTS, check_parts};
 pub use style::{Apply, Mapping, Style};
 pub use turn::Turn;
 
@@ -159,6 +159,6 @@ impl Plot {
     }
 }
 
-pub(crate) fn is_affine(matrix: Mat4) -> bool {
+pub fn is_affine(matrix: Mat4) -> bool {
     matrix.row(3).xyz() == glam::Vec3::ZERO
 }

@@ -4,10 +4,12 @@ use super::{Plot, Style};
 use crate::{Error, Result};
 
 /// Vertices, triangles and lines together. Each takes up to 150 bytes while it is drawn.
-pub(crate) const MOST_PARTS: u64 = 8_000_000;
+pub const MOST_PARTS: u64 = 8_000_000;
 
-pub(crate) fn check_parts(parts: u64) -> Result<()> {
-    if parts > MOST_PARTS { Err(Error::TooManyParts(parts)) } else { Ok(()) }
+pub fn check_parts(parts: u64) -> Result<()> {
+    crate::limits::require(parts <= MOST_PARTS, || {
+        format!("the scene needs {parts} vertices, triangles and lines; the limit is {MOST_PARTS}")
+    })
 }
 
 impl Plot {
@@ -23,7 +25,7 @@ impl Plot {
                 [figure.vertex_count(), figure.triangle_count(), figure.segments.len()]
                     .map(|count| count as u64);
             // A face with a colour of its own cannot share its vertices.
-            let shares = figure.face_colors.iter().all(Vec::is_empty);
+            let shares = figure.face_colours.iter().all(Vec::is_empty);
             let vertices = if shares { stored } else { stored.max(3 * triangles) };
             // Counting them would take longer than refusing may.
             let edges = if has_edges(style) { (3 * triangles).min(stored + triangles) } else { 0 };

@@ -19,11 +19,11 @@ pub struct Style {
     /// `None` leaves it to the figure.
     pub smooth: Option<bool>,
     /// For the front and the back. `None` leaves the front to the renderer, and the back to the front.
-    pub colors: [Option<Vec3>; 2],
+    pub colours: [Option<Vec3>; 2],
     pub alpha: f32,
     pub edge_color: Option<Vec3>,
     pub normal_color: Option<Vec3>,
-    /// Whether `colors` wins over the figure's own. Likewise for the next two.
+    /// Whether `colours` wins over the figure's own. Likewise for the next two.
     pub forces_color: bool,
     pub forces_alpha: bool,
     pub forces_edge_color: bool,
@@ -79,7 +79,7 @@ impl Default for Style {
             culls_backs: false,
             lit: true,
             smooth: None,
-            colors: [None; 2],
+            colours: [None; 2],
             alpha: 1.0,
             edge_color: None,
             normal_color: None,

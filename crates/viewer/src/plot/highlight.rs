@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::{PlotView, with_descendants};
-use crate::{
+use hexcavate_scene::{
     Bounds, ByteRange, Model,
     plot::{Figure, Plot},
     viewer::{Overlay, Pinned, highlight::MOST_OUTLINED, overlay::Pen},
@@ -23,7 +23,7 @@ struct Chosen {
 
 impl PlotView {
     /// Marks whatever owns any of the bytes in `span`, hidden or not.
-    pub(in crate::viewer) fn mark(
+    pub(crate) fn mark(
         &self,
         model: &Model,
         span: ByteRange,
@@ -132,7 +132,7 @@ impl PlotView {
 }
 
 /// The first node whose own bytes the span touches, or else the one whose figure it lies in.
-pub(in crate::viewer) fn owner(model: &Model, span: ByteRange) -> Option<u32> {
+pub(crate) fn owner(model: &Model, span: ByteRange) -> Option<u32> {
     let firsts = (0..).zip(&model.nodes).filter_map(|(index, node)| {
         Some((node.spans.iter().filter_map(|&it| span.first_shared(it)).min()?, index))
     });

@@ -7,10 +7,10 @@ mod settings;
 use std::{cell::OnceCell, collections::BTreeSet};
 
 pub(super) use highlight::owner;
-pub use settings::{Look, controls};
+pub use settings::Look;
 
 use super::bvh::Bvh;
-use crate::{
+use hexcavate_scene::{
     Bounds, Model, Options,
     plot::{Lens, Plot, Projected, Turn},
 };
@@ -60,7 +60,7 @@ impl PlotView {
         self.revision
     }
 
-    pub(crate) fn show(&mut self, model: &Model, options: &Options, hidden: &BTreeSet<u32>) {
+    pub fn show(&mut self, model: &Model, options: &Options, hidden: &BTreeSet<u32>) {
         *self = Self { revision: self.revision + 1, ..Self::default() };
         self.configure(model, options, hidden);
         self.projected = Projected::new(&model.plot, &self.lens);
@@ -74,14 +74,14 @@ impl PlotView {
             self.home = lens.turn.clone();
         }
         self.lens = lens;
-        self.drag = settings::axes(options, "drag");
+        self.drag = settings::axes(options, hexcavate_scene::keys::DRAG);
         let hidden = with_descendants(model, |node| hidden.contains(&(node as u32)));
         self.revision += u64::from(hidden != self.hidden);
         self.hidden = hidden;
     }
 
     /// Brings the positions up to date, and tells whether they changed.
-    pub(crate) fn refresh(&mut self, plot: &Plot) -> bool {
+    pub fn refresh(&mut self, plot: &Plot) -> bool {
         let is_stale = !plot.placements.is_empty() && *self.projected.lens() != self.lens;
         if is_stale {
             self.index.take();
@@ -98,7 +98,7 @@ impl PlotView {
     }
 
     /// Takes the items of a link's `cam` that follow the camera's own.
-    pub(crate) fn set_turn<'a>(&mut self, plot: &Plot, items: impl Iterator<Item = &'a str>) {
+    pub fn set_turn<'a>(&mut self, plot: &Plot, items: impl Iterator<Item = &'a str>) {
         let linked = Turn::parse(items, plot.extent.dimension);
         self.lens.turn = if linked.is_empty() { self.home.clone() } else { linked };
     }

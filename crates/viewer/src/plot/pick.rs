@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Part, PlotView};
-use crate::{
+use hexcavate_scene::{
     Model,
     plot::{Figure, Projected, in_file},
     viewer::{Hit, bvh::Ray},
@@ -14,7 +14,7 @@ const MOST_NUMBERS: usize = 8;
 
 impl PlotView {
     /// `slope` is how near to a line the ray must pass, for each unit of distance.
-    pub(in crate::viewer) fn pick(&self, model: &Model, ray: Ray, slope: f32) -> Option<Hit> {
+    pub(crate) fn pick(&self, model: &Model, ray: Ray, slope: f32) -> Option<Hit> {
         let plot = &model.plot;
         // Of equals the last wins, as it does in the picture.
         let mut surface: Option<(f32, Part)> = None;

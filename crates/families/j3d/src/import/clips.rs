@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use hexcavate_core::j3d::{Animation, AnimationKind, ColourTarget};
 
-use crate::{Channel, Clip, ColorTarget, Looping, Model, Shading};
+use hexcavate_scene::{Clip, Driver, Looping, Model, Shading};
+
+use crate::tracks::{Channel, ColourSlot, Tracks};
 
 /// Binds whatever can be, however poor the fit.
 pub(super) fn bind(
@@ -59,13 +61,11 @@ pub(super) fn bind(
     };
     let steps =
         matches!(animation.kind, AnimationKind::Bca | AnimationKind::Btp | AnimationKind::Bva);
+    let duration = f32::from(animation.duration);
     Clip {
         name: name.into(),
         model: 0,
-        duration: animation.duration.into(),
-        steps,
-        looping,
-        channels,
+        duration, looping, moves_nodes: channels.iter().any(|channel| matches!(channel, Channel::Node { .. })), driver: Driver::new(Tracks { last_step: steps.then_some(duration - 1.0), channels }),
     }
 }
 
@@ -79,12 +79,12 @@ fn material_channels<'a>(
     });
     let colours = animation.colours.iter().filter_map(|it| {
         let target = match it.target {
-            ColourTarget::Register(index @ 0..3) => ColorTarget::Register(index + 1),
-            ColourTarget::Konst(index @ 0..4) => ColorTarget::Konst(index),
-            ColourTarget::Material => ColorTarget::Channel(0),
+            ColourTarget::Register(index @ 0..3) => ColourSlot::Register(index + 1),
+            ColourTarget::Konst(index @ 0..4) => ColourSlot::Konst(index),
+            ColourTarget::Material => ColourSlot::Channel(0),
             _ => return None,
         };
-        Some(Channel::Color { material: find(&it.material)?, target, tracks: Box::new(it.clone()) })
+        Some(Channel::Colour { material: find(&it.material)?, target, tracks: Box::new(it.clone()) })
     });
     let maps = animation.textures.iter().filter(|it| it.map < 8).filter_map(|it| {
         Some(Channel::Map { material: find(&it.material)?, map: it.map, track: it.track.clone() })

@@ -6,8 +6,8 @@
 use glam::{Vec3, Vec4};
 use hexcavate_core::gx::Material;
 
-use crate::gx::{Layer, average_texels, is_ramp, tev, unit};
-use crate::{Model, Shading};
+use hexcavate_scene::gx::{Layer, average_texels, is_ramp, tev, unit};
+use hexcavate_scene::{Model, Shading};
 
 /// Stages that multiply by less than this are taken at their word.
 const LEAST_GAIN: f32 = 1.5;

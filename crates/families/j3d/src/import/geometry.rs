@@ -9,8 +9,8 @@ use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
 use hexcavate_core::j3d::{self, Primitive};
 
 use super::skeleton;
-use crate::{
-    Binding, ByteRange, Error, Face, Layer, MAX_MODEL_VERTICES, Mesh, Model, Result, Shape,
+use hexcavate_scene::{
+    Binding, ByteRange, Face, Layer, Mesh, Model, Result, Shape,
     StoredVertex, Topology,
 };
 
@@ -19,9 +19,7 @@ const HEADER_SIZE: u32 = 3;
 
 pub(super) fn add(model: &mut Model, source: &j3d::Model) -> Result<()> {
     let vertex_count = source.shapes.iter().map(|shape| shape.positions.len() as u64).sum();
-    if vertex_count > MAX_MODEL_VERTICES {
-        return Err(Error::TooLargeModel(vertex_count));
-    }
+    hexcavate_scene::limits::check_model(vertex_count)?;
     model.shapes.extend(source.shapes.iter().enumerate().map(|(index, shape)| Shape {
         name: format!("shape {index}"),
         visible: true,
@@ -102,7 +100,7 @@ impl Builder<'_> {
         }
         mesh.binormals = cast_slice(&shape.binormals).to_vec();
         mesh.tangents = cast_slice(&shape.tangents).to_vec();
-        mesh.colors = shape.colours.clone();
+        mesh.colours = shape.colours.clone();
         mesh.uvs = shape.uvs.each_ref().map(|set| cast_slice(set).to_vec());
 
         let (count, mask) = (shape.positions.len(), self.stored.len() - 1);

@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
-use hexcavate_core::{Pixels, gx, j3d, limits};
+use hexcavate_core::{Pixels, gx, j3d};
 
 use super::Source;
-use crate::{
-    Error, Filter, Frame, Light, Material, Model, Result, Sampler, Shading, Texture, Wrap,
+use hexcavate_scene::{
+    Filter, Frame, Light, Material, Model, Result, Sampler, Shading, Texture, Wrap,
 };
 
 const BARE_COLOUR: [u8; 4] = [150, 150, 150, 255];
@@ -84,9 +84,7 @@ fn add_textures(
         let key = (format, width, height, image, palette, palette_format);
         if texture.levels > 0 && !frames.contains_key(&key) {
             pixels += u64::from(width) * u64::from(height);
-            if pixels > limits::PIXELS {
-                return Err(Error::TooManyPixels);
-            }
+            hexcavate_scene::limits::check_pixels(pixels)?;
         }
         let frame = *frames.entry(key).or_insert_with(|| {
             model.frames.push(decode(texture, bytes));

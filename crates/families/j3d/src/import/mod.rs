@@ -10,8 +10,9 @@ use hexcavate_core::j3d::{self, Animation, MaterialSet};
 
 pub use exposure::expose;
 pub use look::borrow_textures;
+pub(crate) use skeleton::transform;
 
-use crate::{Control, Model, Result, Scene};
+use hexcavate_scene::{Model, Result, Scene};
 
 /// A model, and what is laid over it.
 #[derive(Clone, Copy)]
@@ -56,16 +57,7 @@ pub fn import(source: Source<'_>) -> Result<Imported> {
     geometry::add(&mut model, source.model)?;
     let animations = source.animations.iter();
     let clips = animations.map(|(name, it)| clips::bind(&mut model, name, it, &mut warnings));
-    Ok(Imported { scene: Scene { clips: clips.collect(), ..Scene::of(model) }, warnings })
+    let (clips, metres_per_unit) = (clips.collect(), crate::METRES_PER_UNIT);
+Ok(Imported { scene: Scene { clips, metres_per_unit, ..Scene::of(model) }, warnings })
 }
 
-/// The viewer's options that only these models have a use for.
-pub fn controls() -> Vec<Control> {
-    let masks = "Show materials that the game draws only as masks, such as those round the eyes";
-    let fog = "Use the fog that each material stores, which games usually replace";
-    vec![
-        Control::toggle("bright", "Full bright", "Draw lit materials as if in full light", false),
-        Control::toggle("fog", "Fog", fog, false),
-        Control::toggle("masks", "Masks", masks, false),
-    ]
-}

@@ -3,17 +3,13 @@
 use glam::{EulerRot, Mat4, Quat};
 use hexcavate_core::j3d::{self, DrawMatrix};
 
-use crate::{Binding, Inherit, Model, Node, Transform, gx::radians};
+use hexcavate_scene::{Binding, Inherit, Model, Node, Transform, gx::radians};
 
-impl From<j3d::Transform> for Transform {
-    fn from(source: j3d::Transform) -> Self {
+pub(crate) fn transform(source: j3d::Transform) -> Transform {
         let [x, y, z] = source.rotation.map(radians);
-        Self {
-            scale: source.scale.into(),
+        Transform { scale: source.scale.into(),
             rotation: Quat::from_euler(EulerRot::ZYX, z, y, x),
-            translation: source.translation.into(),
-        }
-    }
+            translation: source.translation.into() }
 }
 
 /// The bindings are one for each joint, and then one for each envelope.
@@ -32,7 +28,7 @@ pub(super) fn add(model: &mut Model, source: &j3d::Model) {
             inherit,
             node_from_bind,
             spans: vec![joint.span.into()],
-            ..Node::new(joint.name.clone(), joint.parent.map(u32::from), joint.rest.into())
+            ..Node::new(joint.name.clone(), joint.parent.map(u32::from), transform(joint.rest))
         });
         model.bindings.push(Binding::Node(index as u32));
     }

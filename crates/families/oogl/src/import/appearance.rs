@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 use hexcavate_core::oogl::{self, Appearance, Flag, Material, Setting, Shading, Texture};
 
 use super::names::{At, Names};
-use crate::{
+use hexcavate_scene::{
     Result,
     plot::{Apply, Mapping, Style},
 };
@@ -129,7 +129,7 @@ impl<'a> Inherited<'a> {
 
     pub fn style(&self, texture: Option<Mapping>) -> Style {
         let plain = Style::default();
-        let color = |slot: Slot<[f32; 3]>| slot.get().map(Vec3::from);
+        let colour = |slot: Slot<[f32; 3]>| slot.get().map(Vec3::from);
         let shading = self.shading.get();
         Style {
             faces: self.flag(Flag::Face, plain.faces),
@@ -141,18 +141,18 @@ impl<'a> Inherited<'a> {
             culls_backs: self.flag(Flag::BackCull, plain.culls_backs),
             lit: !matches!(shading, Some(Shading::Constant | Shading::CSmooth)),
             smooth: shading.map(|it| matches!(it, Shading::Smooth | Shading::CSmooth)),
-            colors: [self.diffuse, self.back_diffuse].map(color),
+            colours: [self.diffuse, self.back_diffuse].map(colour),
             alpha: self.alpha.get().unwrap_or(plain.alpha),
-            edge_color: color(self.edge_colour),
-            normal_color: color(self.normal_colour),
+            edge_color: colour(self.edge_colour),
+            normal_color: colour(self.normal_colour),
             forces_color: self.diffuse.overrides(),
             forces_alpha: self.alpha.overrides(),
             forces_edge_color: self.edge_colour.overrides(),
             diffuse: self.kd.get().unwrap_or(plain.diffuse),
-            specular: color(self.specular).unwrap_or(Vec3::ONE)
+            specular: colour(self.specular).unwrap_or(Vec3::ONE)
                 * self.ks.get().map_or(plain.specular, Vec3::splat),
             shininess: self.shininess.get().unwrap_or(plain.shininess),
-            emission: color(self.emission).unwrap_or(plain.emission),
+            emission: colour(self.emission).unwrap_or(plain.emission),
             line_width: self.line_width.get().map_or(1.0, |it| it.clamp(1.0, MAX_LINE_WIDTH)),
             normal_length: self.normal_scale.get(),
             texture,

@@ -3,12 +3,12 @@
 use glam::{Vec3, Vec4, Vec4Swizzles};
 use hexcavate_core::oogl::{Coordinates, Geometry, Vertices};
 
-use super::{far, figures::box_dimension, survey::Survey, texture};
-use crate::Bounds;
+use super::{far, figures::box_dimension, flatten::Flattened, texture};
+use hexcavate_scene::Bounds;
 
 /// What a file holds, summed over every copy. A DISCGRP adds only to `triangles` and `bounds`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Census {
+pub struct Counts {
     /// As stored. Patches, spheres and boxes have none.
     pub vertices: u64,
     /// As stored, with an OFF's points and lines.
@@ -86,26 +86,26 @@ impl Size {
     }
 }
 
-impl Census {
-    pub(super) fn new(survey: &Survey<'_>) -> Self {
-        let mut census = Self {
-            node_names: survey.nodes.iter().map(|node| node.name.clone()).collect(),
-            materials: survey.styles.len(),
-            texture_names: survey.textures.iter().map(|it| texture::name(it.it)).collect(),
+impl Counts {
+    pub(super) fn new(flattened: &Flattened<'_>) -> Self {
+        let mut counts = Self {
+            node_names: flattened.nodes.iter().map(|node| node.name.clone()).collect(),
+            materials: flattened.styles.len(),
+            texture_names: flattened.textures.iter().map(|it| texture::name(it.it)).collect(),
             dimension: 3,
-            origin: survey.origin,
+            origin: flattened.origin,
             ..Self::default()
         };
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for leaf in &survey.leaves {
+        for leaf in &flattened.leaves {
             let (geometry, copies) = (&leaf.object.it.geometry, leaf.copies.len() as u64);
-            census.count(geometry, if leaf.is_counted { copies } else { 0 });
+            counts.count(geometry, if leaf.is_counted { copies } else { 0 });
             if !leaf.is_drawn {
                 continue;
             }
-            census.triangles += leaf.size.triangles * copies;
+            counts.triangles += leaf.size.triangles * copies;
             for (matrix, _) in &leaf.copies {
-                for_each_point(geometry, survey.origin.is_some(), |point| {
+                for_each_point(geometry, flattened.origin.is_some(), |point| {
                     let placed = matrix * point;
                     let point = placed.xyz() / placed.w;
                     if point.is_finite() {
@@ -114,8 +114,8 @@ impl Census {
                 });
             }
         }
-        census.bounds = min.is_finite().then_some(Bounds { min, max });
-        census
+        counts.bounds = min.is_finite().then_some(Bounds { min, max });
+        counts
     }
 
     fn count(&mut self, geometry: &Geometry, copies: u64) {

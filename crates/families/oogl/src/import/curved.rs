@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use hexcavate_core::oogl::{Mapping, Patch, Sphere};
 
-use super::figures::color;
-use crate::plot::{Figure, Grid, Triangle, UNSET};
+use super::figures::colour;
+use hexcavate_scene::plot::{Figure, Grid, Triangle, UNSET};
 
 /// The vertices round a sphere and from pole to pole. Many spheres are each small.
 pub(super) fn sphere_dice(spheres: u64) -> [u32; 2] {
@@ -54,7 +54,7 @@ pub(super) fn add_patches(figure: &mut Figure, patches: &[Patch], dice: [u32; 2]
             let blend = |[a, b, c, d]: [Vec4; 4]| a.lerp(b, at.x).lerp(c.lerp(d, at.x), at.y);
             if has_colors {
                 let blended = patch.colours.map(|corners| blend(corners.map(Vec4::from)));
-                figure.colors[0].push(blended.map_or(UNSET, |it| color(it.into())));
+                figure.colours[0].push(blended.map_or(UNSET, |it| colour(it.into())));
             }
             if has_uvs {
                 let corners = patch.texture.unwrap_or_default();

@@ -4,41 +4,41 @@ use glam::{DMat4, DVec3, Mat4};
 use hexcavate_core::oogl::{Far, Geometry};
 
 use super::{
-    census::{Census, stored_vertices},
-    survey::Survey,
+    counts::{Counts, stored_vertices},
+    flatten::Flattened,
 };
-use crate::plot::is_affine;
+use hexcavate_scene::plot::is_affine;
 
 /// What stands in for an object's positions, once the origin has been moved.
 pub(super) fn of(geometry: &Geometry) -> Option<&Far> {
     stored_vertices(geometry)?.far.as_deref()
 }
 
-/// Moves the origin if that is needed, and takes the census.
-pub(super) fn settle(survey: &mut Survey<'_>) -> Census {
-    let census = Census::new(survey);
-    let Some(origin) = new_origin(survey, &census) else { return census };
-    for leaf in &mut survey.leaves {
+/// Moves the origin if that is needed, and takes the counts.
+pub(super) fn settle(flattened: &mut Flattened<'_>) -> Counts {
+    let counts = Counts::new(flattened);
+    let Some(origin) = new_origin(flattened, &counts) else { return counts };
+    for leaf in &mut flattened.leaves {
         let own = of(&leaf.object.it.geometry).map_or(DVec3::ZERO, |far| far.origin.into());
         for (matrix, _) in &mut leaf.copies {
             let moved = DMat4::from_translation(-origin) * matrix.as_dmat4();
             *matrix = (moved * DMat4::from_translation(own)).as_mat4();
         }
     }
-    survey.origin = Some(origin.into());
-    Census::new(survey)
+    flattened.origin = Some(origin.into());
+    Counts::new(flattened)
 }
 
-fn new_origin(survey: &Survey<'_>, census: &Census) -> Option<DVec3> {
-    let bounds = census.bounds.filter(|_| census.dimension == 3)?;
+fn new_origin(flattened: &Flattened<'_>, counts: &Counts) -> Option<DVec3> {
+    let bounds = counts.bounds.filter(|_| counts.dimension == 3)?;
     let (size, distance) =
         ((bounds.max - bounds.min).max_element(), bounds.min.abs().max_element());
     let copies =
-        || survey.leaves.iter().flat_map(|leaf| leaf.copies.iter().map(move |it| (leaf, it.0)));
+        || flattened.leaves.iter().flat_map(|leaf| leaf.copies.iter().map(move |it| (leaf, it.0)));
     // A lone point has no shape to keep, but many may have fallen together.
-    let is_needed = (size > 0.0 || census.vertices > 1)
+    let is_needed = (size > 0.0 || counts.vertices > 1)
         && Far::is_needed(size, distance)
-        && survey.wide_matrices.is_empty()
+        && flattened.wide_matrices.is_empty()
         && copies().all(|(_, matrix)| is_affine(matrix));
     let placed = |far: &Far, matrix: Mat4| matrix.as_dmat4().project_point3(far.origin.into());
     let mut drawn = copies().filter(|(leaf, _)| leaf.is_drawn);

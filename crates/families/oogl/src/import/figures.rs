@@ -7,14 +7,14 @@ use hexcavate_core::{
 };
 
 use super::{
-    census::{dimension_of, stored_vertices},
+    counts::{dimension_of, stored_vertices},
     curved, far,
     names::Names,
     polygon::{Cutter, MOST_CUT},
-    survey::Leaf,
+    flatten::Leaf,
     warn,
 };
-use crate::plot::{Color, Figure, Grid, Segment, UNSET};
+use hexcavate_scene::plot::{Color, Figure, Grid, Segment, UNSET};
 
 /// That of a face with no colour, among faces that have them.
 const GREY: Color = [170; 4];
@@ -51,7 +51,7 @@ pub(super) fn build(
             (0..).zip(off.faces.iter()).for_each(|(face, it)| cutter.add(&mut figure, face, it));
             paint_whole(&mut figure, [off.colour, off.back_colour]);
             let map = names.colour_map(leaf.object.file);
-            figure.face_colors = [&off.faces.colours, &off.faces.back_colours].map(|colours| {
+            figure.face_colours = [&off.faces.colours, &off.faces.back_colours].map(|colours| {
                 colours.iter().map(|&it| face_color(it, map, warnings).unwrap_or(GREY)).collect()
             });
             figure.face_spans = spans(&off.faces);
@@ -105,9 +105,9 @@ pub(super) fn build(
 }
 
 /// Never [`UNSET`].
-pub(super) fn color(rgba: [f32; 4]) -> Color {
-    let color = rgba.map(|channel| (channel * 255.0 + 0.5) as u8);
-    if color == UNSET { [0, 0, 1, 0] } else { color }
+pub(super) fn colour(rgba: [f32; 4]) -> Color {
+    let colour = rgba.map(|channel| (channel * 255.0 + 0.5) as u8);
+    if colour == UNSET { [0, 0, 1, 0] } else { colour }
 }
 
 fn of_vertices(vertices: &Vertices) -> Figure {
@@ -124,8 +124,8 @@ fn of_vertices(vertices: &Vertices) -> Figure {
         is_curved: !vertices.normals.is_empty(),
         coordinates,
         normals: vertices.normals.chunks_exact(3).map(Vec3::from_slice).collect(),
-        colors: [&vertices.colours, &vertices.back_colours]
-            .map(|it| it.as_chunks().0.iter().copied().map(color).collect()),
+        colours: [&vertices.colours, &vertices.back_colours]
+            .map(|it| it.as_chunks().0.iter().copied().map(colour).collect()),
         uvs: vertices.texture.as_chunks::<2>().0.iter().map(|&it| it.into()).collect(),
         ..Figure::default()
     }
@@ -134,8 +134,8 @@ fn of_vertices(vertices: &Vertices) -> Figure {
 /// Gives one colour to each side whose vertices have none.
 fn paint_whole(figure: &mut Figure, colours: [Option<[f32; 4]>; 2]) {
     let count = figure.vertex_count();
-    for (colors, whole) in figure.colors.iter_mut().zip(colours) {
-        whole.into_iter().for_each(|whole| colors.resize(count, color(whole)));
+    for (colours, whole) in figure.colours.iter_mut().zip(colours) {
+        whole.into_iter().for_each(|whole| colours.resize(count, colour(whole)));
     }
 }
 
@@ -167,8 +167,8 @@ fn add_vect(figure: &mut Figure, vect: &Vect) {
         add_polyline(figure, face, &line.vertices.clone().collect::<Vec<_>>(), line.is_closed);
         let mut colours = line.colours.clone().filter_map(|it| vect.colours.get(it as usize));
         for _ in line.vertices.clone() {
-            current = colours.next().map_or(current, |&it| color(it));
-            figure.colors[0].push(current);
+            current = colours.next().map_or(current, |&it| colour(it));
+            figure.colours[0].push(current);
         }
     }
 }
@@ -178,7 +178,7 @@ fn add_skel(figure: &mut Figure, skel: &Skel, warnings: &mut Vec<String>) {
     let mut current = UNSET;
     for &colour in &skel.polylines.colours {
         current = face_color(colour, &[], warnings).unwrap_or(current);
-        figure.face_colors[0].push(current);
+        figure.face_colours[0].push(current);
     }
 }
 
@@ -217,5 +217,5 @@ fn face_color(colour: FaceColour, map: &[[f32; 4]], warnings: &mut Vec<String>) 
         }),
         _ => return None,
     };
-    Some(color(rgba))
+    Some(colour(rgba))
 }

@@ -10,13 +10,14 @@ use hexcavate_core::{
 
 use super::{
     appearance::{Inherited, mapping},
-    census::Size,
+    counts::Size,
     curved,
     names::{At, Depth, Names},
     warn,
     weight::Weight,
 };
-use crate::{
+use hexcavate_scene::limits::{MAX_VERTICES, check_scene};
+use hexcavate_scene::{
     ByteRange, Error, MAX_VERTICES, Node, Result, Transform,
     plot::{MAX_DIMENSION, Style},
 };
@@ -27,7 +28,7 @@ const MOST_NODES: usize = 100_000;
 const LONGEST_NAME: usize = 256;
 
 #[derive(Default)]
-pub(super) struct Survey<'a> {
+pub(super) struct Flattened<'a> {
     pub nodes: Vec<Node>,
     pub leaves: Vec<Leaf<'a>>,
     /// Their textures are indices into `textures`.
@@ -76,7 +77,7 @@ struct Context<'c, 'a> {
 
 struct Walk<'n, 'a> {
     names: &'n Names<'a>,
-    found: Survey<'a>,
+    found: Flattened<'a>,
     sphere_dice: [u32; 2],
     /// By their serialised form.
     styles: HashMap<Vec<u8>, u32>,
@@ -85,7 +86,7 @@ struct Walk<'n, 'a> {
     total: Size,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Flattened<'a> {
     pub fn new(names: &Names<'a>) -> Result<Self> {
         let opened = names.opened();
         let mut roots = vec![opened.with(&opened.it.root)];
@@ -295,13 +296,11 @@ impl<'a> Walk<'_, 'a> {
         let size = self.sizes.entry((object.key(), dice));
         let size = *size.or_insert_with(|| Size::of(&object.it.geometry, dice));
         self.total.add(size, here.matrices.len() as u64);
-        if self.total.vertices > MAX_VERTICES {
-            return Err(Error::TooManyVertices(self.total.vertices));
-        }
+        check_scene(self.total.vertices)?;
         // Faces can share a few vertices between very many.
         let parts = self.total.triangles.saturating_add(self.total.segments);
         if parts > 2 * MAX_VERTICES {
-            return Err(Error::TooManyParts(parts));
+            hexcavate_scene::plot::check_parts(parts)?;
         }
 
         let texture = here.looks.texture().map(|texture| {
@@ -339,7 +338,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn style(&mut self, style: Style) -> Result<u32> {
-        let key = postcard::to_allocvec(&style).map_err(Error::Transfer)?;
+        let key = postcard::to_allocvec(&style).unwrap_or_default();
         Ok(*self.styles.entry(key).or_insert_with(|| {
             self.found.styles.push(style);
             self.found.styles.len() as u32 - 1

@@ -1,29 +1,28 @@
 //! Geomview's OOGL files, as a [`Plot`].
 
 mod appearance;
-mod census;
+mod counts;
 mod curved;
 mod far;
 mod figures;
 mod names;
 mod polygon;
-mod survey;
+mod flatten;
 mod texture;
 mod weight;
 
 use std::collections::{BTreeMap, HashMap};
 
 use hexcavate_core::oogl::Document;
+pub use hexcavate_media::picture::Picture;
 
-pub use census::Census;
+pub use counts::Counts;
 use names::Names;
-use survey::Survey;
-pub(crate) use weight::MAX_COPIES;
+use flatten::Flattened;
 
-use crate::{
-    Binding, Control, Model, Result, Scene,
+use hexcavate_scene::{
+    Binding, Model, Result, Scene, Subject,
     plot::{MAX_DIMENSION, Placement, Plot},
-    viewer::plot_controls,
 };
 
 /// The opened file, and those that it leads to.
@@ -49,45 +48,32 @@ pub struct Library {
 
 pub type Decode = fn(&[u8]) -> Option<Picture>;
 
-#[derive(Clone, Debug)]
-pub struct Picture {
-    /// At least 1, as is `height`.
-    pub width: u32,
-    pub height: u32,
-    /// How many the file has: grey, grey and alpha, colour, or colour and alpha.
-    pub channels: u8,
-    /// Top row first.
-    pub rgba: Vec<u8>,
-}
 
 pub struct Imported {
     /// One model. Its nodes are the objects in pre-order, and a hidden one hides those below it.
     /// A node's first span selects it.
     pub scene: Scene,
-    pub census: Census,
-    /// All that suit this file, in place of [`viewer::controls`](crate::viewer::controls). None
-    /// needs another import.
-    pub controls: Vec<Control>,
+    pub counts: Counts,
     /// What could not be found or drawn. The parser's own warnings are not repeated.
     pub warnings: Vec<String>,
 }
 
 /// Counts and measures without building any geometry. It refuses what [`import`] refuses for its
 /// cycles, depth or copies, and gives the same warnings but for those about pictures' contents.
-pub fn census(source: Source<'_>) -> Result<(Census, Vec<String>)> {
-    let mut survey = Survey::new(&Names::new(source)?)?;
-    Ok((far::settle(&mut survey), survey.warnings))
+pub fn counts(source: Source<'_>) -> Result<(Counts, Vec<String>)> {
+    let mut flattened = Flattened::new(&Names::new(source)?)?;
+    Ok((far::settle(&mut flattened), flattened.warnings))
 }
 
 pub fn import(source: Source<'_>) -> Result<Imported> {
     let names = Names::new(source)?;
-    let mut survey = Survey::new(&names)?;
-    let parts = survey.leaves.iter().filter(|leaf| leaf.is_drawn).map(|leaf| {
+    let mut flattened = Flattened::new(&names)?;
+    let parts = flattened.leaves.iter().filter(|leaf| leaf.is_drawn).map(|leaf| {
         (leaf.size.vertices + leaf.size.triangles + leaf.size.segments) * leaf.copies.len() as u64
     });
-    crate::plot::check_parts(parts.sum())?;
-    let census = far::settle(&mut survey);
-    let Survey { nodes, leaves, mut styles, textures, wide_matrices, mut warnings, .. } = survey;
+    hexcavate_scene::plot::check_parts(parts.sum())?;
+    let counts = far::settle(&mut flattened);
+    let Flattened { nodes, leaves, mut styles, textures, wide_matrices, mut warnings, .. } = flattened;
     let mut model = Model { nodes, bindings: vec![Binding::Node(0)], ..Model::default() };
 
     let added = texture::add_all(&mut model, &names, &textures, &mut warnings)?;
@@ -102,7 +88,7 @@ pub fn import(source: Source<'_>) -> Result<Imported> {
     let mut built = HashMap::new();
     for leaf in leaves.iter().filter(|leaf| leaf.is_drawn && leaf.size.vertices > 0) {
         let figure = *built.entry((leaf.object.key(), leaf.dice)).or_insert_with(|| {
-            plot.figures.push(figures::build(&names, leaf, census.origin.is_some(), &mut warnings));
+            plot.figures.push(figures::build(&names, leaf, counts.origin.is_some(), &mut warnings));
             plot.figures.len() as u32 - 1
         });
         plot.placements.extend(leaf.copies.iter().map(|&(world_from_figure, style)| Placement {
@@ -118,9 +104,9 @@ pub fn import(source: Source<'_>) -> Result<Imported> {
         warnings.push(format!("only the first {MAX_DIMENSION} coordinates are shown"));
     }
     plot.measure();
-    let controls = plot_controls(&plot);
+    let subject = if plot.placements.is_empty() { Subject::Model } else { Subject::Plot };
     model.plot = plot;
-    Ok(Imported { scene: Scene::of(model), census, controls, warnings })
+    Ok(Imported { scene: Scene { subject, ..Scene::of(model) }, counts, warnings })
 }
 
 /// Adds a warning, unless it is there already or there are too many to read.

@@ -12,7 +12,7 @@ use hexcavate_core::{
 };
 
 use super::{Picture, Source, warn};
-use crate::{Error, Result};
+use hexcavate_scene::{Error, Result};
 
 /// A thing, and the path of the file that holds it.
 pub(super) struct At<'a, T> {
@@ -48,7 +48,7 @@ impl Depth {
     pub fn inside(mut self, object: &Object) -> Result<Self> {
         let count = &mut self.0[usize::from(matches!(object.geometry, Geometry::Link(_)))];
         *count += 1;
-        if *count > DEPTH { Err(Error::TooDeep) } else { Ok(self) }
+        if *count > DEPTH { Err(too_deep()) } else { Ok(self) }
     }
 }
 
@@ -192,10 +192,10 @@ impl<'a> Names<'a> {
         while let Some(written) = next {
             let thing = written.it.name().and_then(handle).unwrap_or(written);
             if chain.iter().any(|earlier| earlier.key() == thing.key()) {
-                return Err(Error::Cycle(thing.it.name().unwrap_or(thing.file).into()));
+                return Err(cycle(thing.it.name().unwrap_or(thing.file)));
             }
             if chain.len() > DEPTH {
-                return Err(Error::TooDeep);
+                return Err(too_deep());
             }
             chain.push(thing);
             next = match thing.it.link() {
@@ -311,4 +311,15 @@ impl<'a> Names<'a> {
     fn define<T: Linked>(&mut self, thing: At<'a, T>) {
         T::handles_mut(self).extend(thing.it.name().map(|name| (name, thing)));
     }
+}
+
+fn too_deep() -> Error {
+    let cause = format!("objects and includes nest deeper than the limit of {DEPTH}");
+    Error::new(hexcavate_core::ErrorKind::Limit, cause)
+}
+
+/// The file or handle of this name is part of itself.
+pub(super) fn cycle(name: &str) -> Error {
+    let cause = format!("\"{name}\" includes itself: a cycle passes the depth limit of {DEPTH}");
+    Error::new(hexcavate_core::ErrorKind::Limit, cause)
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::plot::{Figure, MAX_DIMENSION, Segment, Triangle};
+use hexcavate_scene::plot::{Figure, MAX_DIMENSION, Segment, Triangle};
 
 /// A polygon that crosses itself can take the cube of its corners to cut.
 pub(super) const MOST_CUT: usize = 10_000;

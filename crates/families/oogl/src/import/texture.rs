@@ -15,7 +15,7 @@ use super::{
     names::{At, Names},
     warn,
 };
-use crate::{Error, Frame, Model, Result, Sampler, Wrap};
+use hexcavate_scene::{Error, Frame, Model, Result, Sampler, Wrap};
 
 /// One for each channel.
 const MOST_LAYERS: usize = 4;
@@ -50,9 +50,7 @@ pub(super) fn add_all<'a>(
             layers.extend(image.into_iter().flat_map(|it| layers_of(names, it, warnings)));
             layers.extend(alpha.map(|it| (Cow::Borrowed(it.it), Channels::Alpha)));
             pixels += layers.iter().map(|it| it.0.rgba.len() as u64 / 4).max().unwrap_or(0);
-            if pixels > PIXELS {
-                return Err(Error::TooManyPixels);
-            }
+            hexcavate_scene::limits::check_pixels(pixels)?;
             let frame = compose(&layers);
             entry.insert(frame.is_some().then_some(model.frames.len() as u32));
             model.frames.extend(frame);

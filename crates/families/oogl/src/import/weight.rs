@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use hexcavate_core::oogl::{Geometry, Object};
 
 use super::{
-    census::Size,
+    counts::Size,
     names::{At, Depth, Names},
 };
-use crate::{Error, MAX_VERTICES, Result};
+use hexcavate_scene::limits::{check_scene, require};
+use hexcavate_scene::{Error, MAX_VERTICES, Result};
 
 /// The most objects and matrices that a file may multiply out to, empty ones included.
 pub const MAX_COPIES: u64 = 5_000_000;
@@ -31,12 +32,8 @@ impl Weight {
     pub fn of<'a>(names: &Names<'a>, roots: &[At<'a, Object>]) -> Result<Self> {
         let mut scales = Scales { names, known: HashMap::new() };
         let weight = scales.sum(roots.iter().copied(), Depth::default())?;
-        if weight.vertices > MAX_VERTICES {
-            return Err(Error::TooManyVertices(weight.vertices));
-        }
-        if weight.copies > MAX_COPIES {
-            return Err(Error::TooManyCopies(weight.copies));
-        }
+        check_scene(weight.vertices)?;
+        require(weight.copies <= MAX_COPIES, || format!("instances multiply to {} objects; the limit is {MAX_COPIES}", weight.copies))?;
         Ok(weight)
     }
 
@@ -82,7 +79,7 @@ impl<'a> Scales<'_, 'a> {
         let object = self.names.current(written);
         if let Some(known) = self.known.get(&object.key()) {
             let name = object.it.name.as_deref().unwrap_or(object.file);
-            return known.ok_or_else(|| Error::Cycle(name.into()));
+            return known.ok_or_else(|| super::names::cycle(name));
         }
         self.known.insert(object.key(), None);
         let depth = depth.inside(object.it)?;

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use hexcavate_core::ta::Map;
 
 use super::{CELL, GROUND, Tiles, add_face, add_material, add_wall, corner_height, join_quad};
-use crate::{Face, Material, Mesh, Model, Sampler, Shading};
+use hexcavate_scene::{Face, Material, Mesh, Model, Sampler, Shading};
 
 /// Cells along a chunk. With the oblique shift and a margin, its picture fits in the 2,048 pixels
 /// that every WebGL2 device allows.
@@ -41,7 +41,7 @@ pub(super) fn add(model: &mut Model, map: &Map, tiles: &Tiles, notes: &mut Vec<S
 
 /// From the edges down to height 0, so that the ground reads as solid from any side.
 fn add_walls(model: &mut Model, map: &Map, step: u32) {
-    let earth = Shading::Basic { color: EARTH, texture: None };
+    let earth = Shading::Basic { colour: EARTH, texture: None };
     let mut mesh = add_material(model, Material::new("edge".into(), earth));
     let lines = |cells: u32| (0..cells).step_by(step as usize).chain([cells]);
     let (east, south) = (map.width, map.height);
@@ -92,7 +92,7 @@ fn add_chunk(model: &mut Model, map: &Map, tiles: &Tiles, columns: &[u32], rows:
 
     let name = format!("cells from {}, {}", columns[0], rows[0]);
     let texture = Some(model.add_texture(&name, vec![frame], Sampler::default()));
-    let material = Material::new(name, Shading::Basic { color: [255; 3], texture });
+    let material = Material::new(name, Shading::Basic { colour: [255; 3], texture });
     let uv = |&point: &Vec3| (pixel_of(point) / TILE - first) / (end - first);
     let mut mesh = add_material(model, material);
     mesh.uvs[0] = positions.iter().map(uv).collect();

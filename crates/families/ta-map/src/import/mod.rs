@@ -15,9 +15,9 @@ use hexcavate_core::{gx, ta::Map};
 pub use props::{Kind, Look, Sprite};
 pub use tiles::Tiles;
 
-use crate::{
-    Binding, ByteRange, Control, Face, Layer, Material, Mesh, Model, Node, Options, Origin, Scene,
-    Shading, Topology, Transform, control::read_toggle, viewer,
+use hexcavate_scene::{
+    Binding, ByteRange, Face, Layer, Material, Mesh, Model, Node, Options, Origin, Scene,
+    Shading, Topology, Transform,
 };
 
 const CELL: f32 = Map::CELL as f32;
@@ -46,13 +46,6 @@ pub struct Additions {
     pub features: BTreeMap<u32, Origin>,
 }
 
-pub fn controls(map: &Map) -> Vec<Control> {
-    let mut controls = viewer::controls();
-    controls.retain(|control| matches!(control.key.as_str(), "shade" | "grid"));
-    let sea = Control::toggle("sea", "Sea", "Show the water's surface at sea level", true);
-    controls.extend(sea_level(map).map(|_| sea.reloading()));
-    controls
-}
 
 /// `kinds` says how each of `map.features` looks. Also gives what had to be left out, in words.
 pub fn import(
@@ -74,15 +67,15 @@ pub fn import(
     props::add_features(&mut model, map, kinds, &additions.features, &mut notes);
     props::add_starts(&mut model, map, &additions.starts);
     // From the south and well above, as the game shows it.
-    let mut scene = Scene { seen_from: Some([0.0, 50.0]), ..Scene::of(model) };
-    if let Some((level, record)) = sea_level(map).filter(|_| read_toggle(options, "sea", true)) {
+    let mut scene = Scene { seen_from: Some([0.0, 50.0]), metres_per_unit: hexcavate_ta::METRES_PER_UNIT, ..Scene::of(model) };
+    if let Some((level, record)) = sea_level(map).filter(|_| crate::SEA.is_on(options)) {
         scene.append(Scene::of(sea(map, level, record)));
     }
     (scene, notes)
 }
 
 /// `None` where no ground is under water.
-fn sea_level(map: &Map) -> Option<(f32, ByteRange)> {
+pub fn sea_level(map: &Map) -> Option<(f32, ByteRange)> {
     let (level, span) = map.sea_level?;
     let is_wet = map.heights.iter().any(|&height| u32::from(height) < level);
     // Ground at the very level is dry.

@@ -9,7 +9,7 @@ use super::{
     CELL, LAYERS, STARTS, Start, add_face, add_material, add_placed_face, add_quad, extent,
     height_at, level_corners, sea_level, signs,
 };
-use crate::{
+use hexcavate_scene::{
     Binding, Frame, Layer, Material, Mesh, Model, Node, Origin, Sampler, Scene, Shading, Topology,
     Transform,
 };
@@ -123,7 +123,7 @@ fn surfaces(scene: &Scene) -> impl Iterator<Item = &Mesh> {
 fn add_picture(model: &mut Model, name: &str, frame: Frame) -> Mesh {
     let sampler = Sampler { crisp: true, ..Sampler::default() };
     let texture = Some(model.add_texture(name, vec![frame], sampler));
-    add_material(model, Material::new(name.into(), Shading::Basic { color: [255; 3], texture }))
+    add_material(model, Material::new(name.into(), Shading::Basic { colour: [255; 3], texture }))
 }
 
 /// Each faces the camera, with its lower edge on its spot.

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use crate::{Frame, ta::TEAMS};
+use hexcavate_scene::Frame;
+use hexcavate_ta::keys::TEAMS;
 
 const WIDTH: u32 = 64;
 const HEIGHT: u32 = 88;

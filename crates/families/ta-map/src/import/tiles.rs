@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use hexcavate_core::ta::{Ground, Map, Palette};
 
 use super::height_at;
-use crate::Frame;
+use hexcavate_scene::Frame;
 
 /// The most pixels that a ground is given: 160 MB, before mip levels.
 const MOST_PIXELS: u64 = 40_000_000;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::QuadWarp;
+use hexcavate_scene::QuadWarp;
 
 /// The corners of the picture, in the order that a quad lists them.
 const PICTURE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];

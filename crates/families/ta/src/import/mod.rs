@@ -1,3 +1,8 @@
+//! 3DO models, as the game draws them.
+
+mod mapping;
+mod rules;
+
 use std::collections::BTreeMap;
 
 use glam::Vec3;
@@ -6,18 +11,29 @@ use hexcavate_core::{
     ta::{self, Palette, Piece},
 };
 
-use super::{
-    Texture, mapping,
-    rules::{Paint, Rules},
-};
-use crate::{
-    Binding, ByteRange, Error, Face, Frame, Layer, MAX_MODEL_VERTICES, Material, Mesh, Model, Node,
+pub use rules::undrawn_faces;
+use rules::{Paint, Rules};
+use hexcavate_scene::{
+    Binding, ByteRange, Face, Frame, Layer, Material, Mesh, Model, Node,
     Options, Result, Sampler, Scene, Shading, Shape, StoredVertex, Topology, Transform,
 };
 
 /// The palette index that the game shows for a texture that it cannot find.
 const MISSING_COLOUR: usize = 0xd1;
 const BARE_COLOUR: [u8; 3] = [150, 150, 150];
+
+/// The sequence that a texture name was found to mean.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    /// Each frame, with its duration in ticks. With none, the texture counts as missing.
+    pub frames: Vec<(Image, u32)>,
+    /// Whether the frames are one for each player, rather than an animation.
+    pub team: bool,
+    /// The path of the file that holds the sequence.
+    pub origin: String,
+    /// Where the sequence lies in that file.
+    pub span: Span,
+}
 
 /// Builds the scene of one model. `textures` says what each of `source.textures` was found to be.
 ///
@@ -51,9 +67,7 @@ fn build(
 ) -> Result<Scene> {
     let primitives = source.pieces.iter().flat_map(|piece| &piece.primitives);
     let vertex_count = primitives.map(|primitive| primitive.corners.len() as u64).sum();
-    if vertex_count > MAX_MODEL_VERTICES {
-        return Err(Error::TooLargeModel(vertex_count));
-    }
+    hexcavate_scene::limits::check_model(vertex_count)?;
 
     let mut builder = Builder {
         rules: Rules::new(textures, options),
@@ -70,7 +84,7 @@ fn build(
         builder.add_piece(piece);
     }
     let meshes = builder.meshes.into_values().collect();
-    Ok(Scene::of(Model { meshes, ..builder.model }))
+    Ok(Scene { metres_per_unit: crate::METRES_PER_UNIT, ..Scene::of(Model { meshes, ..builder.model }) })
 }
 
 /// For each texture, every place where the file spells out its name, in order.
@@ -104,7 +118,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn add_texture(&mut self, index: usize, name: &ta::TextureName, copies: Vec<Span>) {
         let mut shading =
-            Shading::Basic { color: self.palette.colours[MISSING_COLOUR], texture: None };
+            Shading::Basic { colour: self.palette.colours[MISSING_COLOUR], texture: None };
         if let Some(found) = self.rules.texture(index) {
             let frames = match found.frames.get(self.rules.team) {
                 Some(frame) if found.team => std::slice::from_ref(frame),
@@ -115,7 +129,7 @@ impl Builder<'_> {
             let index = self.model.add_texture(&name.name, frames.collect(), sampler);
             let texture = &mut self.model.textures[index as usize];
             (texture.origin, texture.span) = (found.origin.clone(), found.span.into());
-            shading = Shading::Basic { color: [255; 3], texture: Some(index) };
+            shading = Shading::Basic { colour: [255; 3], texture: Some(index) };
         }
         let spans = copies.into_iter().map(Into::into).collect();
         self.model.materials.push(Material { spans, ..Material::new(name.name.clone(), shading) });
@@ -128,10 +142,10 @@ impl Builder<'_> {
             Paint::Bare => None,
         };
         *self.materials.entry(paint).or_insert_with(|| {
-            let (name, color) = colour.map_or(("no colour".into(), BARE_COLOUR), |index| {
+            let (name, colour) = colour.map_or(("no colour".into(), BARE_COLOUR), |index| {
                 (format!("colour {index}"), self.palette.colours[usize::from(index)])
             });
-            let shading = Shading::Basic { color, texture: None };
+            let shading = Shading::Basic { colour, texture: None };
             self.model.materials.push(Material::new(name, shading));
             self.model.materials.len() as u32 - 1
         })

@@ -3,8 +3,9 @@
 use hexcavate_core::Span;
 use hexcavate_core::ta::{Model, Piece, Primitive};
 
-use super::{KINGDOMS, TEAMS, Texture};
-use crate::{Layer, Options, control::read_toggle};
+use super::Texture;
+use crate::keys::{KINGDOMS, LENIENT, TEAM};
+use hexcavate_scene::{Layer, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Paint {
@@ -25,11 +26,11 @@ pub struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn new(textures: &'a [Option<Texture>], options: &Options) -> Self {
-        let team = options.get("team").and_then(|team| team.parse().ok());
+        
         Self {
-            team: team.filter(|&team| team < TEAMS.len()).unwrap_or(0),
-            lenient: read_toggle(options, "lenient", false),
-            is_kingdoms: read_toggle(options, KINGDOMS, false),
+            team: TEAM.whole(options) as usize,
+            lenient: LENIENT.is_on(options),
+            is_kingdoms: KINGDOMS.is_on(options),
             textures,
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use hexcavate_document::Action;
 
 use super::Program;
 
@@ -50,13 +50,6 @@ impl fmt::Display for Call {
     }
 }
 
-/// A button, and the calls that it makes.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Action {
-    pub label: String,
-    /// As in a link, but without ticks.
-    pub calls: Vec<String>,
-}
 
 /// An eighth of a turn to the left, and a little up.
 const AIM: &[i32] = &[8192, 2048];

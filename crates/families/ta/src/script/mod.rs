@@ -3,18 +3,18 @@
 mod calls;
 mod machine;
 mod motion;
-mod performer;
+mod player;
+mod recordings;
 mod step;
 mod thread;
 
 use hexcavate_core::ta::Script;
 use serde::{Deserialize, Serialize};
 
-pub use calls::{Action, Call};
+pub use calls::Call;
 pub use machine::{Effect, Fault, Machine};
 pub use motion::{Axis, Piece};
-pub(crate) use performer::LAST_TICK;
-pub use performer::{Activity, Performer, Remark};
+pub use player::ScriptPlayer;
 pub use thread::{State, Thread};
 
 /// Of pieces, and of routines: a tick may visit them all. Real scripts have up to a few hundred.

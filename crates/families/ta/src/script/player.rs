@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
 
 use glam::{EulerRot, Quat, Vec3};
 use hexcavate_core::ta::Script;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use super::motion::{Piece, shortest};
-use super::{Call, Machine, Program, State, calls};
-use crate::{Model, Options};
+use super::{Call, Machine, Program, State, calls, recordings};
+use crate::keys::CALLS;
+use hexcavate_scene::{Activity, Animator, FrameInput, Instance, Model, Options, Recording, Remark};
 
 /// An hour.
 pub const LAST_TICK: f64 = 108_000.0;
@@ -20,7 +21,7 @@ const STRETCH: f64 = 300.0;
 const EFFECT_LIFE: u32 = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Performer {
+pub struct ScriptPlayer {
     pub program: Program,
     /// For each of the script's pieces, its node and where that lies at rest.
     bound: Vec<Option<(u32, Vec3)>>,
@@ -41,21 +42,9 @@ struct Run {
     earlier: Vec<Piece>,
 }
 
-/// What a script is doing, for the page to mark in its disassembly.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-pub struct Activity {
-    pub threads: Vec<Remark>,
-    pub faults: Vec<Remark>,
-}
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Remark {
-    /// The instruction that it is about.
-    pub word: u32,
-    pub text: String,
-}
 
-impl Performer {
+impl ScriptPlayer {
     /// Pieces go by name, in any case. Node `n` must own shape `n`.
     pub fn new(script: &Script, model: &Model, is_active: bool) -> Self {
         let nodes = model.nodes.iter().enumerate().rev();
@@ -76,28 +65,27 @@ impl Performer {
         }
     }
 
-    /// Takes a link's `calls`.
-    pub(crate) fn configure(&mut self, options: &Options) {
-        let calls = Call::parse_all(options.get("calls").map_or("", String::as_str));
+    }
+
+impl Animator for ScriptPlayer {
+ fn configure(&mut self, options: &Options) {
+        let calls = Call::parse_all(CALLS.get(options));
         if calls != self.calls {
             (self.calls, self.run, self.furthest) = (calls, None, 0.0);
         }
     }
 
-    /// Where to start playing, so that nobody waits for as long as the link's maker did.
-    pub(crate) fn first_frame(&self) -> f64 {
-        self.calls.first().map_or(0.0, |call| f64::from(call.tick.saturating_sub(1)).min(LAST_TICK))
-    }
-
-    /// The length of the timeline. It grows once its end is passed, and not when that is reached.
-    pub(crate) fn duration(&self) -> f64 {
+    /// It starts just before the first call, so that nobody waits for as long as the link's maker
+    /// did. It grows once its end is passed, and not when that is reached.
+    fn timeline(&self) -> RangeInclusive<f64> {
+        let first = self.calls.first().map_or(0.0, |call| call.tick.saturating_sub(1).into());
         let last = self.furthest.max(self.calls.last().map_or(0.0, |call| call.tick.into()));
-        ((last / STRETCH).ceil().max(1.0) * STRETCH).min(LAST_TICK)
+        LAST_TICK.min(first)..=((last / STRETCH).ceil().max(1.0) * STRETCH).min(LAST_TICK)
     }
 
-    /// A whole frame shows the end of that tick. Says whether the model changed.
-    pub(crate) fn seek(&mut self, frame: f64, model: &mut Model) -> bool {
-        let frame = frame.clamp(0.0, LAST_TICK);
+    /// A whole frame shows the end of that tick.
+    fn animate(&mut self, input: FrameInput, models: &mut [Model], _: &mut [Instance]) -> bool {
+ let (frame, model) = (input.frame.clamp(0.0, LAST_TICK), &mut models[0]);
         self.furthest = self.furthest.max(frame);
         let ticks = frame.ceil() as u32 + 1;
         self.run.take_if(|run| run.machine.ticks > ticks);
@@ -134,15 +122,16 @@ impl Performer {
         is_changed
     }
 
-    /// The nodes at which something has just been emitted, and what.
-    pub(crate) fn effects(&self) -> impl Iterator<Item = (u32, &'static str)> {
-        self.run.iter().flat_map(|Run { machine, .. }| {
+    fn emissions(&self) -> Vec<(u32, &'static str)> {
+ let all = self.run.iter().flat_map(|Run { machine, .. }| {
             let recent = machine.effects.iter().filter(|it| machine.ticks - it.tick <= EFFECT_LIFE);
-            recent.filter_map(|effect| Some((self.bound[effect.piece]?.0, effect.name)))
-        })
+            recent.filter_map(|effect| Some((self.bound[effect.piece]?.0, effect.name))) });
+ all.collect()
     }
 
-    pub(crate) fn activity(&self) -> Activity {
+    fn recordings(&self, options: &Options) -> Vec<Recording> { recordings::of(&self.program, options) }
+
+fn activity(&self) -> Activity {
         let Some(Run { machine, .. }) = &self.run else { return Activity::default() };
         let threads = machine.threads.iter().flatten().map(|thread| {
             let doing = match thread.state {

@@ -1,5 +1,7 @@
 //! What the game does to a stage in every frame.
 
+use std::any::Any;
+
 use glam::{Vec2, Vec3};
 use hexcavate_core::tp::{LightingSet, RoomLight};
 use serde::{Deserialize, Serialize};
@@ -8,27 +10,29 @@ use super::atmosphere::Atmosphere;
 use super::codes::{Code, Moment, fog_colour};
 use super::lights;
 use super::presets::{self, Presets};
-use super::sky::{Heavens, Piece};
-use super::switches::Switches;
-use crate::{Cue, Effects, Instance, Light, Model, Options, Shading};
+use super::sky::{SkyState, Piece};
+use crate::keys;
+use hexcavate_scene::{Animator, Effects, FrameInput, Instance, Key, Light, Model, Options, Shading};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Director {
-    pub(super) climate: Climate,
-    pub(super) switches: Switches,
+pub(crate) struct Rules {
+    pub(super) environment: StageEnvironment,
+    pub(super) options: Options,
+    #[serde(skip)]
+    pub(super) effects: Effects,
     /// Those that have been added.
-    pub(super) rooms: Vec<Site>,
+    pub(super) rooms: Vec<RoomEnvironment>,
     /// One for each of the scene's models.
-    pub(super) cast: Vec<Member>,
+    pub(super) models: Vec<ModelRules>,
 }
 
 /// What holds for the whole stage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Climate {
+pub(super) struct StageEnvironment {
     pub set: LightingSet,
     pub presets: Presets,
     /// The room that is entered first.
-    pub entry: Site,
+    pub entry: RoomEnvironment,
     pub layer: u8,
     pub is_twilight: bool,
     pub is_boss_room: bool,
@@ -42,7 +46,7 @@ pub(super) struct Climate {
 
 /// What holds in one room.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Site {
+pub(super) struct RoomEnvironment {
     pub number: u8,
     pub is_outdoors: bool,
     /// Its direction and strength.
@@ -54,7 +58,7 @@ pub(super) struct Site {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Member {
+pub(super) struct ModelRules {
     pub role: Role,
     /// Each coded material's index.
     pub codes: Vec<(usize, Code)>,
@@ -74,7 +78,7 @@ pub(super) enum Role {
     Actor,
 }
 
-impl Site {
+impl RoomEnvironment {
     /// The wind's bearing in degrees, and its power.
     fn wind(&self) -> (f64, f64) {
         let bearing = match self.wind[0] {
@@ -87,112 +91,128 @@ impl Site {
     }
 }
 
-impl Director {
-    pub(crate) fn configure(&mut self, options: &Options) {
-        self.switches = Switches::read(options);
+impl Animator for Rules {
+    fn animate(&mut self, input: FrameInput, models: &mut [Model], placed: &mut [Instance]) -> bool {
+        self.effects = self.apply(models, placed, input);
+        true
     }
 
-    pub(crate) fn append(&mut self, mut more: Self) {
-        self.rooms.append(&mut more.rooms);
-        self.cast.append(&mut more.cast);
+    fn configure(&mut self, options: &Options) {
+        self.options.clone_from(options);
     }
 
-    pub(crate) fn shows_markers(&self) -> bool {
-        self.switches.markers
+    fn append(&mut self, later: &mut dyn Any) {
+        if let Some(Self { rooms, models, .. }) = later.downcast_mut() {
+            self.rooms.append(rooms);
+            self.models.append(models);
+        }
+    }
+
+    fn effects(&self) -> Effects {
+        self.effects
+    }
+}
+
+impl Rules {
+    fn is_on(&self, key: Key) -> bool {
+        key.is_on(&self.options)
     }
 
     /// The game goes by the floor under the player. Here it is the nearest room, and of several
     /// that hold the camera, the smallest.
-    fn current_room(&self, eye: Vec3) -> &Site {
+    fn current_room(&self, eye: Vec3) -> &RoomEnvironment {
         let scored = self.rooms.iter().filter_map(|room| {
             let [min, max] = room.bounds?;
             let outside = (eye.clamp(min, max) - eye) * Vec3::new(1.0, 0.1, 1.0);
             Some((room, outside.length() + 0.01 * min.distance(max)))
         });
-        scored.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(&self.climate.entry, |best| best.0)
+        scored.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(&self.environment.entry, |best| best.0)
     }
 
     fn atmosphere(&self, room: u8, time: f32) -> Atmosphere {
-        let Climate { set, presets, is_boss_room, .. } = &self.climate;
+        let StageEnvironment { set, presets, is_boss_room, .. } = &self.environment;
         let in_weather = |weather| Atmosphere::at(set, presets, room, weather, time, *is_boss_room);
-        let found = in_weather(self.switches.weather).or_else(|| in_weather(0));
-        found.filter(|_| self.switches.palettes).unwrap_or_else(|| Atmosphere::neutral(presets))
+        let found = in_weather(keys::WEATHER.whole(&self.options) as u8).or_else(|| in_weather(0));
+        found.filter(|_| self.is_on(keys::PALETTES)).unwrap_or_else(|| Atmosphere::neutral(presets))
     }
 
-    pub(crate) fn direct(
+    fn apply(
         &self,
         models: &mut [Model],
         instances: &mut [Instance],
-        cue: Cue,
+        input: FrameInput,
     ) -> Effects {
-        let Self { climate, switches, .. } = self;
+        let environment = &self.environment;
+ let hour = keys::HOUR.list(&self.options).next().filter(|hour: &f32| hour.is_finite());
+ let asked = hour.map(|hour| hour.rem_euclid(24.0) * 15.0);
         let time =
-            if climate.is_twilight { 0.0 } else { switches.time.unwrap_or(climate.starting_time) };
-        let current = self.current_room(cue.eye);
+            if environment.is_twilight { 0.0 } else { asked.unwrap_or(environment.starting_time) };
+        let current = self.current_room(input.eye);
         let here = self.atmosphere(current.number, time);
         let sky = here.sky;
         let is_black =
             [&sky.colour, &sky.cloud_top, &sky.near_haze[..3]].iter().all(|it| *it == [0; 3]);
         let (bearing, power) = current.wind();
-        let has_clouds = climate.is_windy || climate.has_sky && !is_black && current.is_outdoors;
+        let has_clouds = environment.is_windy || environment.has_sky && !is_black && current.is_outdoors;
         let (s, t) = (bearing + 135.0).to_radians().sin_cos();
-        let drift = [s, t].map(|part| (0.0014 * power * cue.frame * part).rem_euclid(1.0) as f32);
+        let drift = [s, t].map(|part| (0.0014 * power * input.frame * part).rem_euclid(1.0) as f32);
         let moment = Moment {
             palette: &here.palette,
-            drift: (has_clouds && switches.clouds).then_some(drift),
-            cloud_density: if switches.clouds { here.palette.cloud_density } else { 0 },
-            is_twilight: climate.is_twilight,
-            layer: climate.layer,
-            cue,
+            drift: (has_clouds && self.is_on(keys::CLOUDS)).then_some(drift),
+            cloud_density: if self.is_on(keys::CLOUDS) { here.palette.cloud_density } else { 0 },
+            is_twilight: environment.is_twilight,
+            layer: environment.layer,
+            input,
         };
-        let heavens = Heavens {
+        let sky_state = SkyState {
             sky,
-            is_shown: switches.sky && !is_black,
-            eye: cue.eye,
+            is_shown: self.is_on(keys::SKY) && !is_black,
+            eye: input.eye,
             horizon: current.horizon,
             time,
             // The game's pace depends on where the camera has pointed, which a link cannot hold.
-            drift: 0.0005 * power * cue.frame * 0.5,
+            drift: 0.0005 * power * input.frame * 0.5,
         };
-        let is_sunlit = switches.sun && climate.has_sun && current.is_outdoors;
+        let is_sunlit = self.is_on(keys::SUN) && environment.has_sun && current.is_outdoors;
 
-        let mut last = (current, here);
-        for (model, member) in models.iter_mut().zip(&self.cast) {
-            let (site, atmosphere) = match member.role {
+        let (refracts, shows_actors) = (self.is_on(keys::REFRACTION), self.is_on(keys::ACTORS));
+let mut last = (current, here);
+        for (model, member) in models.iter_mut().zip(&self.models) {
+            let (room_environment, atmosphere) = match member.role {
                 Role::Sky(piece) => {
-                    piece.direct(model, &heavens);
+                    piece.colour(model, &sky_state);
                     continue;
                 }
                 Role::Scenery { room, .. } => {
                     if last.0.number != room {
-                        let site =
-                            self.rooms.iter().find(|site| site.number == room).unwrap_or(current);
-                        last = (site, self.atmosphere(room, time));
+                        let room_environment =
+                            self.rooms.iter().find(|room_environment| room_environment.number == room).unwrap_or(current);
+                        last = (room_environment, self.atmosphere(room, time));
                     }
                     (last.0, &last.1)
                 }
                 Role::Actor => (current, &here),
             };
-            self.light(model, member.role, site, atmosphere, is_sunlit.then_some((cue.eye, time)));
+            self.light(model, member.role, room_environment, atmosphere, is_sunlit.then_some((input.eye, time)));
             for &(material, code) in &member.codes {
                 if let Shading::Gx(state) = &mut model.materials[material].shading {
                     code.apply(state, &moment);
                 }
             }
             for &shape in &member.refracting {
-                model.shapes[shape].visible = switches.refraction;
+                model.shapes[shape].visible = refracts;
             }
         }
         for instance in instances {
-            match self.cast[instance.model as usize].role {
-                Role::Sky(piece) => piece.place(instance, &heavens),
-                Role::Actor => instance.visible = switches.actors,
+            match self.models[instance.model as usize].role {
+                Role::Sky(piece) => piece.place(instance, &sky_state),
+                Role::Actor => instance.visible = shows_actors,
                 Role::Scenery { .. } => {}
             }
         }
         let effects =
-            if switches.bloom { presets::effects(here.bloom) } else { Effects::default() };
-        Effects { mirror: switches.mirror, ..effects }
+            if self.is_on(keys::BLOOM) { presets::effects(here.bloom) } else { Effects::default() };
+        Effects { mirror: self.is_on(keys::MIRROR), hides_markers: !self.is_on(keys::MARKERS), ..effects }
     }
 
     /// `sun` is the camera's place and the time, if the sun and the moon shine.
@@ -200,7 +220,7 @@ impl Director {
         &self,
         model: &mut Model,
         role: Role,
-        site: &Site,
+        room_environment: &RoomEnvironment,
         atmosphere: &Atmosphere,
         sun: Option<(Vec3, f32)>,
     ) {
@@ -209,7 +229,7 @@ impl Director {
             Role::Scenery { ambient, .. } => (palette.scenery[ambient], palette.light_strength),
             _ => (palette.actors, 100),
         };
-        let is_actor = role == Role::Actor;
+        let (is_actor, has_lights) = (role == Role::Actor, self.is_on(keys::LIGHTS));
         // The game gives actors a fill light from the camera's side, whose colour is not known.
         let fill =
             Light::headlamp([red / 3, green / 3, blue / 3, 255], Vec2::new(-3e7, 5e7).extend(8e7));
@@ -219,15 +239,15 @@ impl Director {
             let [red, green, blue] =
                 colour.map(|part| (u16::from(part) * u16::from(strength) / 100).min(255) as u8);
             let colour = [red, green, blue, 255];
-            match (sun, site.lights.get(index)) {
+            match (sun, room_environment.lights.get(index)) {
                 (Some((eye, time)), _) if index < 2 => {
                     lights::heavenly(colour, eye + lights::to_sun(time + 180.0 * index as f32))
                 }
-                (_, Some(light)) if self.switches.lights => lights::of_room(colour, light),
+                (_, Some(light)) if has_lights => lights::of_room(colour, light),
                 _ => lights::DARK,
             }
         }));
-        model.lighting.has_own_fog = self.switches.fog;
+        model.lighting.has_own_fog = self.is_on(keys::FOG);
         for material in &mut model.materials {
             let Shading::Gx(state) = &mut material.shading else { continue };
             state.ambient_colours[0] = [red, green, blue, 255];

@@ -1,16 +1,14 @@
 //! Single files for the page to save, and what the user must know of them.
 
-mod parcel;
-
-use hexcavate_core::{Result, Span};
+use hexcavate_core::{ErrorKind, Result, Span};
 use hexcavate_scene::Options;
-use hexcavate_vfs::{Entry, join};
+use hexcavate_vfs::{Entry, join, parent};
 
 use super::document::copy_name;
 use super::edit::Edited;
-use super::protocol::{Download, Holder};
-use crate::{Explorer, Notice};
-pub(super) use parcel::parcel;
+use crate::messages::{Download, Holder, Parcel};
+use hexcavate_document::{Notice, Purpose};
+use hexcavate_engine::Explorer;
 
 /// The name for the bytes that `entry` is extracted as, and how they differ from what the user
 /// may expect.
@@ -62,15 +60,26 @@ pub(super) async fn converted(
     path: &str,
     options: Options,
 ) -> Result<Download> {
-    let options = match options.contains_key("texture") {
-        true => options,
-        false => explorer.with_fitting_animations(path, options, false).await?,
-    };
-    let exported = explorer.export(path, &options, &[]).await?;
-    let here = explorer.game_around(path).await?.here;
+    let exported = explorer.export(explorer.context(path, &options, Purpose::Download)).await?;
+    let (here, _) = explorer.locate(path).await?;
     let name = format!("{}.{}", exported.part.as_deref().unwrap_or(here.stem()), exported.suffix);
     let notes = omissions(&name, exported.notices).collect();
     Ok(Download { name, bytes: exported.bytes, notes })
+}
+
+/// A file with those that its view needs, for a link that needs no game.
+pub(super) async fn parcel(explorer: &Explorer, path: &str, mut keys: Options) -> Result<Parcel> {
+    let (file, mut files) = (explorer.open(path).await?, explorer.read_whole(vec![path.into()]).await?);
+    // A file that does not load is worth sharing too, and needs nothing.
+    let (others, own_keys) = match explorer.load_file(&file, &explorer.context(path, &keys, Purpose::Share)).await {
+        Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
+        loaded => loaded.map(|document| document.shared).unwrap_or_default(),
+    };
+    keys.extend(own_keys);
+    // Files find each other by their paths, which a file by itself has no use for.
+    files[0].0 = join(if others.is_empty() { "" } else { parent(path) }, file.name());
+    let files = files.into_iter().chain(others).map(|(name, bytes)| Download { name, bytes, notes: Vec::new() });
+    Ok(Parcel { files: files.collect(), keys })
 }
 
 /// The file on disk that holds all of `path`, if one does.

@@ -1,0 +1,47 @@
+//! Internal to Hexcavate: Nintendo's J3D models, animations and textures.
+
+mod bundle;
+mod details;
+mod detect;
+mod files;
+pub mod import;
+mod load;
+mod neighbours;
+mod outline;
+mod pairing;
+mod tracks;
+
+use hexcavate_core::Format::{self, Bca, Bck, Bdl, Bmd, Bmt, Bpk, Brk, Bti, Btk, Btp, Bva};
+use hexcavate_document::{Borrows, Family, Kind, Support};
+use hexcavate_scene::{Driver, Key, Takes};
+
+pub use bundle::{Bundle, SHARED_ARCHIVE};
+pub use tracks::{Channel, Tracks};
+
+const ANIMATIONS: [Format; 7] = [Bck, Bca, Btk, Brk, Bpk, Btp, Bva];
+pub const METRES_PER_UNIT: f32 = 0.01;
+
+hexcavate_scene::keys! {
+    /// The animations and the material set that a model is shown with.
+    ANIM = Key::new("anim", Takes::Text);
+}
+/// Between the paths in [`ANIM`].
+const SEPARATOR: &str = "|";
+
+pub const FAMILY: Family = Family {
+    name: "j3d",
+    supports: &[
+        Support {
+            takes_companions: true,
+            borrows: Borrows::Seldom,
+            ..Support::new(&[Bmd, Bdl], Kind::Model, &load::model)
+        },
+        Support::new(&[Bmt], Kind::Image, &files::material_set).without_names().self_contained(),
+        Support::new(&[Bti], Kind::Image, &files::texture).without_names().self_contained(),
+        Support::new(&ANIMATIONS, Kind::Animation, &files::animation).without_names(),
+        Support::new(&[Format::J3dAnimation], Kind::Other, &files::unplayed).without_names(),
+    ],
+    games: &[&detect::UnpackedArchives],
+    keys: KEYS,
+    animators: &[Driver::unpack::<Tracks>],
+};

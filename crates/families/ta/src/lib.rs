@@ -1,0 +1,44 @@
+//! Internal to Hexcavate: Total Annihilation's files, with the game that lies around them.
+
+pub mod around;
+mod catalogue;
+pub mod definitions;
+mod detect;
+mod files;
+pub mod import;
+pub mod keys;
+mod kingdoms;
+pub mod model;
+pub mod palette;
+mod problems;
+pub mod roles;
+pub mod script;
+pub mod share;
+mod textures;
+pub mod unit;
+
+use hexcavate_core::Format;
+use hexcavate_document::{Family, Kind, Support, archive};
+use hexcavate_scene::Driver;
+
+const NAME: &str = "ta";
+/// The game names no scale. At this one a kbot is about 4 m tall.
+pub const METRES_PER_UNIT: f32 = 0.125;
+
+pub const FAMILY: Family = Family {
+    name: NAME,
+    supports: &[
+        Support::new(&[Format::Hpi], Kind::Archive, &archive),
+        Support::new(&[Format::ThreeDo], Kind::Model, &model::open),
+        Support::new(&[Format::Gaf], Kind::Image, &files::sprites),
+        Support::new(&[Format::Pcx], Kind::Image, &files::picture).without_names().self_contained(),
+        Support { exports: false, ..Support::new(&[Format::Pal], Kind::Image, &files::palette) }
+            .without_names()
+            .self_contained(),
+        Support::new(&[Format::Cob], Kind::Animation, &files::script).without_names(),
+        Support::new(&[Format::Tdf], Kind::Text, &files::definitions),
+    ],
+    games: &[&detect::TotalAnnihilation],
+    keys: keys::KEYS,
+    animators: &[Driver::unpack::<script::ScriptPlayer>],
+};

@@ -1,0 +1,132 @@
+//! What the page is told about the path that it shows.
+
+use std::collections::BTreeMap;
+
+use hexcavate_document::{Accepts, CodeLine, Fact, Item, ScriptPanel, Section, Shelf, Swatch};
+use hexcavate_scene::Control;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Bitmap, Notice, Span};
+
+/// Everything that the page shows for one path, but for its bytes.
+#[derive(Debug, Serialize, TS)]
+pub struct Document {
+    /// Spelt as the listings spell it.
+    pub path: String,
+    /// A short hash of the decoded bytes, for links. Archives and very large files have none.
+    pub hash: Option<String>,
+    pub facts: Vec<Fact>,
+    pub notices: Vec<Notice>,
+    /// None for a folder. The first is shown by default.
+    pub layers: Vec<LayerInfo>,
+    pub controls: Vec<Control>,
+    /// The link keys that it reads beside its controls', and what each is if a link lacks it.
+    pub defaults: BTreeMap<String, String>,
+    pub accepts: Option<Accepts>,
+    pub sections: Vec<Section>,
+    pub script: Option<ScriptPanel>,
+    pub view: View,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LayerInfo {
+    pub is_big_endian: bool,
+    /// Whether it reads better as lines than as hex.
+    pub is_text: bool,
+    pub edited_as: Option<Editable>,
+    pub name: String,
+    pub about: String,
+    pub size: u64,
+}
+
+/// What a file's edits are filed under, which is the same by every way to it.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Editable {
+    /// The index of the source that stores it.
+    pub source: usize,
+    /// In that source, with archives spelt out.
+    pub path: String,
+    /// What it is stored under. A copy is not.
+    pub compression: Option<String>,
+    /// The archive or disc that holds it.
+    pub archive: Option<String>,
+    pub copy_name: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum View {
+    Listing,
+    Model {
+        #[serde(with = "serde_bytes")]
+        #[ts(type = "Uint8Array<ArrayBuffer>")]
+        scene: Vec<u8>,
+        /// What each of its later parts holds.
+        parts: Vec<String>,
+    },
+    Catalogue {
+        shelves: Vec<Shelf>,
+    },
+    Code {
+        lines: Vec<CodeLine>,
+    },
+    Tree {
+        items: Vec<Item>,
+    },
+    Pictures {
+        sequences: Vec<Strip>,
+    },
+    Colours {
+        colours: Vec<Swatch>,
+    },
+    Text {
+        text: String,
+    },
+    Sound {
+        #[serde(with = "serde_bytes")]
+        #[ts(type = "Uint8Array<ArrayBuffer>")]
+        wav: Vec<u8>,
+    },
+    Bytes,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Part {
+    #[serde(with = "serde_bytes")]
+    #[ts(type = "Uint8Array<ArrayBuffer>")]
+    pub scene: Vec<u8>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Strip {
+    pub name: String,
+    pub frames: usize,
+    pub span: Span,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Frame {
+    pub bitmap: Bitmap,
+    pub anchor: [i32; 2],
+    pub seconds: f64,
+    pub span: Span,
+}
+
+/// What a thumbnail is made from.
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Preview {
+    Model {
+        #[serde(with = "serde_bytes")]
+        #[ts(type = "Uint8Array<ArrayBuffer>")]
+        scene: Vec<u8>,
+    },
+    Picture {
+        bitmap: Bitmap,
+    },
+}
+
