@@ -196,9 +196,9 @@ fn open(image: &Rc<Vec<u8>>) -> Scene {
     let folder = Rc::new(vec![HostEntry::file("large.iso", image.clone())]);
     let explorer = block_on(Explorer::mount(vec![Mount { name: "bench".into(), folder }])).unwrap();
     let path = format!("large.iso/{}", large::PATH);
-    let asset = block_on(explorer.load_to_draw(&path, &Options::new(), &[]));
-    match asset.unwrap().content {
-        Content::Model(model) => model.scene,
+    let asset = block_on(explorer.load(&path, &Options::new()));
+    match asset.unwrap().view {
+        Content::Scene(scene) => *scene,
         _ => panic!("the stage did not open as a scene"),
     }
 }

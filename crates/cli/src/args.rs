@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueHint};
-use hexcavate_scene::{Options};
+use hexcavate_scene::Options;
 
 use crate::options;
 

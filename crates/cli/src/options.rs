@@ -36,10 +36,10 @@ pub fn collect(pairs: &[(String, String)]) -> Options {
 
 #[cfg(test)]
 mod tests {
+    use hexcavate_engine::Explorer;
     use hexcavate_protocol::Session;
     use hexcavate_protocol::messages::{Reply, Request};
-        use hexcavate_engine::Explorer;
-use hexcavate_scene::ControlKind;
+    use hexcavate_scene::ControlKind;
     use pollster::block_on;
 
     #[test]

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use hexcavate_core::{ErrorKind};
+use hexcavate_core::ErrorKind;
 use hexcavate_document::{Descend, Found, Walk};
-use hexcavate_engine::{Explorer};
+use hexcavate_engine::Explorer;
 use hexcavate_vfs::{Entry, disk};
 use indicatif::ProgressBar;
 
@@ -37,12 +37,12 @@ impl Named {
             mounts.push(disk::mount(overlay)?);
         }
         let mut explorer = Explorer::mount(mounts).await?;
- let tree = &mut explorer.0.tree;
+        let tree = &mut explorer.0.tree;
         // A file that is named where it lies on disk is the one that is meant.
         if self.path.ancestors().any(Path::is_file) && tree.hides_first_mounts(&path).await {
             tree.put_first_on_top();
         }
-        
+
         let found = explorer.find(&path).await;
         if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
             // The file may be in an archive that was skipped.

@@ -61,7 +61,11 @@ pub enum Kind {
 
 impl Support {
     /// Right for any handler. The methods below only save time.
-    pub const fn new(formats: &'static [Format], kind: Kind, handler: &'static dyn Handler) -> Self {
+    pub const fn new(
+        formats: &'static [Format],
+        kind: Kind,
+        handler: &'static dyn Handler,
+    ) -> Self {
         let (exports, borrows) = (matches!(kind, Kind::Model | Kind::Image), Borrows::Often);
         Self { formats, kind, handler, exports, has_names: true, takes_companions: false, borrows }
     }
@@ -99,7 +103,10 @@ pub enum Purpose {
     Thumbnail,
     Page,
     /// Only [`Document::details`].
-    Details { section: String, item: usize },
+    Details {
+        section: String,
+        item: usize,
+    },
     /// With all that the options leave open, such as a level's rooms.
     Export,
     /// An export from the page, whose options say what plays there and not what to leave out.

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-
-
 const LONGEST: usize = 60;
 
 /// The names given out so far, in lower case, each with the number of its last copy.

@@ -7,7 +7,6 @@ use crate::{Bitmap, Item, Section};
 
 const THUMBNAIL_SIDE: u32 = 40;
 
-
 impl Section {
     pub fn plain(title: &str, items: Vec<Item>) -> Self {
         Self { title: title.to_owned(), items, ..Self::default() }
@@ -40,7 +39,6 @@ pub fn node_items(model: &Model) -> Vec<Item> {
     });
     items.collect()
 }
-
 
 pub fn png_keys(texture: usize) -> Options {
     TEXTURE.with(texture)

@@ -29,9 +29,6 @@ impl From<hexcavate_scene::ByteRange> for Span {
     }
 }
 
-
-
-
 /// The script that is running on a model.
 #[derive(Debug, Serialize, TS)]
 pub struct ScriptPanel {
@@ -81,10 +78,6 @@ pub struct Fact {
     pub keys: BTreeMap<String, String>,
 }
 
-
-
-
-
 #[derive(Debug, Serialize, TS)]
 pub struct Shelf {
     pub title: String,
@@ -124,7 +117,6 @@ pub struct FileSpan {
     pub span: Span,
 }
 
-
 #[derive(Debug, Serialize, TS)]
 pub struct Swatch {
     pub rgb: [u8; 3],
@@ -139,7 +131,6 @@ pub struct Bitmap {
     #[ts(type = "Uint8Array<ArrayBuffer>")]
     pub rgba: Vec<u8>,
 }
-
 
 /// A list in the inspector, such as the pieces or the textures.
 #[derive(Debug, Default, Serialize, TS)]
@@ -245,4 +236,3 @@ pub struct Tint {
     pub label: String,
     pub rgba: [i16; 4],
 }
-

@@ -90,7 +90,9 @@ impl Sources {
         for path in paths {
             let file = self.open(&path).await?;
             let refusal = || Error::new(ErrorKind::Limit, "this is too large for a link");
-            room = room.checked_sub(file.contents.size()).ok_or_else(|| file.entry.blame(refusal()))?;
+            room = room
+                .checked_sub(file.contents.size())
+                .ok_or_else(|| file.entry.blame(refusal()))?;
             files.push((path, file.parse(|bytes| Ok(bytes.to_vec()))?));
         }
         Ok(files)
@@ -106,7 +108,9 @@ impl Sources {
                 return Ok((candidate, entry.open().await?));
             }
             if folder.is_empty() {
-                return Err(Error::new(ErrorKind::NotFound, "it is not near the model").in_file(name));
+                return Err(
+                    Error::new(ErrorKind::NotFound, "it is not near the model").in_file(name)
+                );
             }
             folder = parent(folder);
         }
@@ -138,4 +142,3 @@ impl Located {
         listing.entries.iter().map(|listed| locate(&listed.entry)).collect()
     }
 }
-

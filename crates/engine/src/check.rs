@@ -1,13 +1,14 @@
 //! Parsing everything beneath a path, and assembling every level there.
 
 use hexcavate_core::{Error, ErrorKind, Format, Result, Source};
-use hexcavate_document::{Descend, Document, Kind, LevelEntry, Notice, Problem, Purpose, View, Walk};
+use hexcavate_document::{
+    Descend, Document, Kind, LevelEntry, Notice, Problem, Purpose, View, Walk,
+};
 use hexcavate_scene::Options;
 use hexcavate_vfs::Entry;
 use serde::Serialize;
 
 use crate::{Explorer, LEVEL, games, support};
-
 
 /// The verdict on one file. Its fields are the keys of `check --json`, which scripts rely on.
 #[derive(Debug, Default, Serialize)]
@@ -41,11 +42,11 @@ pub struct LevelReport {
     pub warnings: Vec<String>,
 }
 
-
 /// Parses `top` and everything beneath it, nested archives too, and reports each file once.
 /// Paths are relative to `top`; if that is a file, its own path is its name. Stops early, with
 /// `Ok`, when `report` returns false. Gives what the folders' listings warned of.
-pub async fn check(explorer: &Explorer,
+pub async fn check(
+    explorer: &Explorer,
     top: &Entry,
     mut report: impl FnMut(Checked) -> bool,
 ) -> Result<Vec<String>> {
@@ -133,14 +134,15 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
 /// Whether the file is of a kind that we do not read, rather than a damaged one of ours.
 fn is_of_unread_kind(error: &Error, entry: &Entry, format: Format) -> bool {
     // A file of many pictures says what it is at its start.
-    let is_in_a_frame = support(format).kind == Kind::Image && support(format).has_names && error.offset() != Some(0);
+    let is_in_a_frame = support(format).kind == Kind::Image
+        && support(format).has_names
+        && error.offset() != Some(0);
     // A disc that cannot be opened leaves a whole game unchecked.
     error.kind() == ErrorKind::Unsupported
         && !format.is_disc()
         && error.file() == Some(&entry.full_path())
         && !is_in_a_frame
 }
-
 
 /// Unpacks every chunk, which a parser that wants only some of the bytes does not.
 fn read_through(source: &dyn Source) -> Result<()> {
@@ -149,11 +151,16 @@ fn read_through(source: &dyn Source) -> Result<()> {
 
 /// Assembles each level below `root`, with all its rooms, until `report` returns false. Paths are
 /// relative to `root`.
-pub async fn check_levels(explorer: &Explorer, root: &str, mut report: impl FnMut(Checked) -> bool) {
+pub async fn check_levels(
+    explorer: &Explorer,
+    root: &str,
+    mut report: impl FnMut(Checked) -> bool,
+) {
     for game in games() {
         let cx = explorer.context(root, &Options::new(), Purpose::Check);
         for level in game.levels(&cx).await.unwrap_or_default() {
-            let path = level.path.get(root.len()..).unwrap_or(&level.path).trim_start_matches('/').into();
+            let path =
+                level.path.get(root.len()..).unwrap_or(&level.path).trim_start_matches('/').into();
             let (stage, error) = match assemble(explorer, level).await {
                 Ok(stage) => (stage, None),
                 Err(error) => (None, Some(error.to_string())),
@@ -168,7 +175,8 @@ pub async fn check_levels(explorer: &Explorer, root: &str, mut report: impl FnMu
 
 async fn assemble(explorer: &Explorer, level: LevelEntry) -> Result<Option<LevelReport>> {
     let cx = explorer.context(&level.path, &Options::new(), Purpose::Check);
-    let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await? else {
+    let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await?
+    else {
         return Ok(None);
     };
     Ok(Some(LevelReport {

@@ -39,7 +39,10 @@ impl Explorer {
             info.add("hides", Vec::from_iter(listed.hides.iter().map(Entry::full_path)));
         }
         info.0.append(&mut document.info.0);
-        info.add("warnings", Vec::from_iter(document.notices.into_iter().map(|notice| notice.text)));
+        info.add(
+            "warnings",
+            Vec::from_iter(document.notices.into_iter().map(|notice| notice.text)),
+        );
         Ok(info)
     }
 }

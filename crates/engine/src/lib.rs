@@ -10,9 +10,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Layer, Result};
-use hexcavate_document::{
-    Context, Document, Fetch, Purpose, Sources, View, ready,
-};
+use hexcavate_document::{Context, Document, Fetch, Purpose, Sources, View, ready};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{File, Mount, Rules, Tree};
 
@@ -51,7 +49,8 @@ impl Explorer {
     }
 
     pub async fn mount_fetching(mounts: Vec<Mount>, fetch: Fetch) -> Result<Self> {
-        let (merges, of_format) = (games().filter_map(|game| game.precedence()).collect(), fetch.clone());
+        let (merges, of_format) =
+            (games().filter_map(|game| game.precedence()).collect(), fetch.clone());
         let prepare = Box::new(move |format| of_format(families::find(format).0.name));
         Ok(Self(Sources::new(Tree::new(mounts, Rules { merges, prepare }).await?, fetch)))
     }
@@ -60,11 +59,16 @@ impl Explorer {
         Context::new(self, path, options, purpose)
     }
 
-    /// Opens the file at the context's path, with whatever it needs from the files around it.
-    pub async fn load(&self, cx: &Context) -> Result<Document> {
-        self.load_file(&self.open(&cx.path).await?, cx).await
+    /// A file or a level, to be drawn just as the options say.
+    pub async fn load(&self, path: &str, options: &Options) -> Result<Document> {
+        let cx = self.context(path, options, Purpose::Draw);
+        match self.load_whole(&cx).await? {
+            Some(document) => Ok(document),
+            None => self.load_file(&self.open(path).await?, &cx).await,
+        }
     }
 
+    /// With whatever it needs from the files around it.
     pub async fn load_file(&self, file: &File, cx: &Context) -> Result<Document> {
         let opened = support(file.format).handler.open(file, cx).await;
         opened.map_err(|error| file.entry.blame(error))
@@ -84,8 +88,11 @@ impl Explorer {
     /// A level with all its parts, or else a file. `None` for any other folder.
     pub async fn load_whole(&self, cx: &Context) -> Result<Option<Document>> {
         let Some(mut level) = self.open_level(cx).await? else {
-            let is_file = !self.find(&cx.path).await?.is_folder();
-            return if is_file { self.load(cx).await.map(Some) } else { Ok(None) };
+            let entry = self.find(&cx.path).await?;
+            return match entry.is_folder() {
+                true => Ok(None),
+                false => self.load_file(&entry.open().await?, cx).await.map(Some),
+            };
         };
         if let (View::Scene(scene), Some(later)) = (&mut level.view, level.later.take()) {
             for index in 0..later.names().len() {

@@ -23,24 +23,21 @@ pub(super) struct Canvas<'a> {
     pub is_window: bool,
 }
 
-impl Layer<'_> {
-    /// Where each vertex lies in the texture.
-    fn points(&self, meshes: &[&Mesh]) -> Vec<Vec2> {
-        let uvs = meshes.iter().flat_map(|mesh| {
-            (0..mesh.positions.len())
-                .map(|it| mesh.uvs[self.set].get(it).copied().unwrap_or_default())
-        });
-        uvs.map(|uv| self.placing.transform_point2(uv)).collect()
-    }
+/// Where each vertex lies in the texture.
+fn points(layer: &Layer<'_>, meshes: &[&Mesh]) -> Vec<Vec2> {
+    let uvs = meshes.iter().flat_map(|mesh| {
+        (0..mesh.positions.len()).map(|it| mesh.uvs[layer.set].get(it).copied().unwrap_or_default())
+    });
+    uvs.map(|uv| layer.placing.transform_point2(uv)).collect()
+}
 
-    /// Whether it looks the same in every tile of `main`.
-    fn tiles_with(&self, main: &Self) -> bool {
-        let (turn, wrap) = (self.placing.matrix2, self.texture.sampler.wrap);
-        let is_whole = turn.to_cols_array().iter().all(|it| (it - it.round()).abs() < 1e-3);
-        wrap == main.texture.sampler.wrap
-            && (self.placing.abs_diff_eq(Affine2::IDENTITY, 1e-3)
-                || is_whole && wrap == [Wrap::Repeat; 2])
-    }
+/// Whether it looks the same in every tile of `main`.
+fn tiles_with(layer: &Layer<'_>, main: &Layer<'_>) -> bool {
+    let (turn, wrap) = (layer.placing.matrix2, layer.texture.sampler.wrap);
+    let is_whole = turn.to_cols_array().iter().all(|it| (it - it.round()).abs() < 1e-3);
+    wrap == main.texture.sampler.wrap
+        && (layer.placing.abs_diff_eq(Affine2::IDENTITY, 1e-3)
+            || is_whole && wrap == [Wrap::Repeat; 2])
 }
 
 impl<'a> Canvas<'a> {
@@ -55,23 +52,23 @@ impl<'a> Canvas<'a> {
             seen |= 1 << layer.map;
             is_new
         });
-        let points = if all.is_empty() { Vec::new() } else { main.points(meshes) };
+        let points = if all.is_empty() { Vec::new() } else { points(&main, meshes) };
         let fitted = all.iter().filter_map(|&layer| {
-            Some(Layer { placing: fit(&points, &layer.points(meshes))?, ..layer })
+            Some(Layer { placing: fit(&points, &self::points(&layer, meshes))?, ..layer })
         });
         let mut layers = vec![Layer { placing: Affine2::IDENTITY, ..main }];
         layers.extend(fitted);
 
         let least = points.iter().copied().fold(Vec2::INFINITY, Vec2::min);
         let extent = points.iter().copied().fold(Vec2::NEG_INFINITY, Vec2::max) - least;
-        let is_window = !layers.iter().all(|layer| layer.tiles_with(&main))
+        let is_window = !layers.iter().all(|layer| tiles_with(layer, &main))
             && extent.max_element() <= WIDEST_WINDOW;
         let mut window = Affine2::IDENTITY;
         if is_window {
             window = Affine2::from_scale_angle_translation(extent, 0.0, least);
             layers.iter_mut().for_each(|layer| layer.placing *= window);
         } else {
-            layers.retain(|layer| layer.tiles_with(&main));
+            layers.retain(|layer| tiles_with(layer, &main));
         }
         let needs = layers.iter().map(|layer| {
             let texels = |axis| (layer.placing.matrix2.col(axis) * layer.size()).length();

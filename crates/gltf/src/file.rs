@@ -84,7 +84,8 @@ impl File {
     ) -> Result<Index<json::Image>> {
         self.pixels += rgba.len() as u64 / 4;
         require(self.pixels <= MOST_PIXELS, || {
- format!("the materials' pictures are over the limit of {MOST_PIXELS} pixels") })?;
+            format!("the materials' pictures are over the limit of {MOST_PIXELS} pixels")
+        })?;
         let key = (size, BuildHasherDefault::<DefaultHasher>::default().hash_one(&rgba));
         if let Some(&image) = self.images.get(&key) {
             return Ok(image);
@@ -121,7 +122,9 @@ impl File {
     pub fn check_size(&self) -> Result<()> {
         // What describes an accessor takes more room in memory than in the file.
         let size = self.buffer.len() + 256 * self.root.accessors.len();
-        require(size <= MOST_BYTES, || format!("the scene is over the limit of {} MiB for a GLB", MOST_BYTES >> 20))
+        require(size <= MOST_BYTES, || {
+            format!("the scene is over the limit of {} MiB for a GLB", MOST_BYTES >> 20)
+        })
     }
 
     pub fn finish(mut self, nodes: Vec<Index<json::Node>>) -> Result<Vec<u8>> {
@@ -137,7 +140,8 @@ impl File {
         if !self.buffer.is_empty() {
             self.root.push(json::Buffer { byte_length, name, uri: None, extensions: None, extras });
         }
-        let mut text = self.root.to_vec().map_err(|cause| Error::new(ErrorKind::Limit, cause.to_string()))?;
+        let mut text =
+            self.root.to_vec().map_err(|cause| Error::new(ErrorKind::Limit, cause.to_string()))?;
         drop(self.root);
         text.resize(text.len().next_multiple_of(4), b' ');
         let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();

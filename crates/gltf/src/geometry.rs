@@ -11,10 +11,10 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::looks::Look;
 use super::{File, plot};
-use hexcavate_viewer::Settings;
 use hexcavate_scene::{
     Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Result, Scene, Shape, Topology,
 };
+use hexcavate_viewer::Settings;
 
 pub(super) struct Geometry {
     /// Each with its node.

@@ -12,11 +12,11 @@ mod script;
 
 use glam::Vec3;
 
-use hexcavate_scene::limits::Budget;
-use hexcavate_viewer::Settings;
-use hexcavate_scene::{DrawList, FrameInput, Options, Result, Scene, Subject};
 use file::File;
 use geometry::Geometry;
+use hexcavate_scene::limits::Budget;
+use hexcavate_scene::{DrawList, FrameInput, Options, Result, Scene, Subject};
+use hexcavate_viewer::Settings;
 use motion::{Take, Writer};
 use nodes::Placed;
 

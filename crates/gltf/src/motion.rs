@@ -56,7 +56,7 @@ impl Take {
         let name = clip.name.rsplit('/').next().unwrap_or("");
         let name = name.rsplit_once('.').map_or(name, |it| it.0).to_owned();
         let last = clip.duration as u32;
- let pose = |frame, model: &mut Model| clip.apply(frame as f32, model);
+        let pose = |frame, model: &mut Model| clip.apply(frame as f32, model);
         Self { name, samples: record(model, last, false, pose) }
     }
 

@@ -11,8 +11,8 @@ use super::geometry::Part;
 use super::looks::{Finish, linear, picture};
 use hexcavate_scene::gx::unit;
 use hexcavate_scene::plot::{Apply, Figure, Mapping, Projected, Style};
-use hexcavate_viewer::{CAM, Camera, PlotView, Settings};
 use hexcavate_scene::{Model, Options, Result, Topology};
+use hexcavate_viewer::{CAM, Camera, PlotView, Settings};
 
 /// For what has no colour. Geomview's white would be lost on a white page.
 const PLAIN: Vec3 = Vec3::splat(0.8);
@@ -30,10 +30,7 @@ pub(super) fn primitives(
     }
     let mut view = PlotView::default();
     view.show(model, options, settings.hidden_nodes());
-    view.set_turn(
-        plot,
-        CAM.text(options).unwrap_or("").split(',').skip(Camera::ITEMS),
-    );
+    view.set_turn(plot, CAM.text(options).unwrap_or("").split(',').skip(Camera::ITEMS));
     view.refresh(plot);
     plot.check_size(|style| settings.look.edges.unwrap_or(style.edges && !style.faces), |_| false)?;
     let (projected, look, mut materials) = (view.projected(), &settings.look, BTreeMap::new());
@@ -102,7 +99,7 @@ impl Shown<'_> {
         self.figure.colour(0, vertex, Some(face), self.is_smooth).map(unit)
     }
 
-    fn face_color(&self, vertex: u32, face: u32, mapping: Option<Mapping>) -> Vec4 {
+    fn face_colour(&self, vertex: u32, face: u32, mapping: Option<Mapping>) -> Vec4 {
         let (style, own) = (self.style, self.own_color(vertex, face));
         let alpha = own.filter(|_| !style.forces_alpha).map_or(style.alpha, |own| own.w);
         let (own, styled) = (own.map(Vec4::truncate), style.colours[0]);
@@ -128,7 +125,7 @@ impl Shown<'_> {
             };
             let facing = (b - a).cross(c - a);
             for (vertex, position) in triangle.corners.into_iter().zip([a, b, c]) {
-                let colour = self.face_color(vertex, triangle.face, mapping);
+                let colour = self.face_colour(vertex, triangle.face, mapping);
                 // A surface with only one side has no normals that suit all its faces.
                 let normal = normals.get(vertex as usize).map(|&it| it * it.dot(facing).signum());
                 let place = &mut places[vertex as usize];

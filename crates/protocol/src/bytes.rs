@@ -6,8 +6,8 @@ use hexcavate_core::{self as core, Dissection, Field, Layer, Result, Span, TextE
 
 use super::edit::Slot;
 use crate::messages::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
-use hexcavate_engine::search::Haystack;
 use hexcavate_document::Notice;
+use hexcavate_engine::search::Haystack;
 
 /// Counting unclaimed bytes reads a little of every member, which is all of a large archive.
 const COUNTED: u64 = 32 << 20;

@@ -23,7 +23,8 @@ pub(super) async fn open(
 ) -> Result<(messages::Document, Option<Rc<dyn Parts>>)> {
     let (way, path) = (explorer.tree.walk(path).await?, explorer.spelling(path).await?);
     let (listed, cx) = (&way[way.len() - 1], explorer.context(&path, options, Purpose::Page));
-    let (entry, mut facts, mut hash, mut all_layers) = (&listed.entry, Vec::new(), None, Vec::new());
+    let (entry, mut facts, mut hash, mut all_layers) =
+        (&listed.entry, Vec::new(), None, Vec::new());
     if let Some(disc) = entry.disc().await {
         facts.extend([Fact::new("Game", disc.title), Fact::new("Game code", disc.game_code)]);
     }
@@ -60,7 +61,17 @@ pub(super) async fn open(
     let Document { view, later, notices, controls, defaults, accepts, sections, script, .. } = page;
     let (view, layers) = (encode(view, later.as_deref())?, all_layers);
     let document = messages::Document {
-        path, hash, facts, notices, layers, controls, defaults, accepts, sections, script, view,
+        path,
+        hash,
+        facts,
+        notices,
+        layers,
+        controls,
+        defaults,
+        accepts,
+        sections,
+        script,
+        view,
     };
     Ok((document, later))
 }
@@ -77,12 +88,17 @@ fn encode(view: View, later: Option<&dyn Parts>) -> Result<messages::View> {
     Ok(match view {
         View::Bytes => Sent::Bytes,
         View::Listing => Sent::Listing,
-        View::Scene(scene) => {
-            Sent::Model { scene: scene.to_bytes()?, parts: later.map(Parts::names).unwrap_or_default() }
-        }
+        View::Scene(scene) => Sent::Model {
+            scene: scene.to_bytes()?,
+            parts: later.map(Parts::names).unwrap_or_default(),
+        },
         View::Pictures(gallery) => {
             let strips = gallery.sequences.into_iter();
-            let strips = strips.map(|own| Strip { name: own.name, frames: own.frames, span: own.span.into() });
+            let strips = strips.map(|own| Strip {
+                name: own.name,
+                frames: own.frames,
+                span: own.span.into(),
+            });
             Sent::Pictures { sequences: strips.collect() }
         }
         View::Colours(colours) => Sent::Colours { colours },
@@ -158,29 +174,29 @@ fn short_hash(file: &File) -> Option<String> {
     Some(format!("{:08x}", hasher.finalize()))
 }
 
-    async fn tell_origin(page: &mut Document, explorer: &Explorer, listed: &Listed, top_mount: &str) {
-        let (entry, tree) = (&listed.entry, &explorer.tree);
-        if let Some(archive) = entry.archive() {
-            let own = tree.find_stored(entry.source(), archive).await;
-            let path = if let Ok(own) = own { tree.path_to(&own).await } else { archive.into() };
-            page.link_fact("Stored in", archive, &path);
-        } else if entry.mount() != top_mount || !listed.hides.is_empty() {
-            page.fact("Loose file", entry.full_path());
-        }
-        for copy in &listed.hides {
-            let path = tree.path_to(copy).await;
-            let name = match copy.archive() {
-                Some(archive) if path == copy.stored_path() => archive.to_owned(),
-                Some(archive) => join(copy.mount(), archive),
-                None => copy.full_path(),
-            };
-            page.link_fact("Hides copy in", &name, &path);
-            if copy.is_replaced() {
-                let text = format!(
-                    "Your edits are in {}, which this copy hides. The inspector links to it.",
-                    copy.full_path()
-                );
-                page.notices.push(Notice::warning(text));
-            }
+async fn tell_origin(page: &mut Document, explorer: &Explorer, listed: &Listed, top_mount: &str) {
+    let (entry, tree) = (&listed.entry, &explorer.tree);
+    if let Some(archive) = entry.archive() {
+        let own = tree.find_stored(entry.source(), archive).await;
+        let path = if let Ok(own) = own { tree.path_to(&own).await } else { archive.into() };
+        page.link_fact("Stored in", archive, &path);
+    } else if entry.mount() != top_mount || !listed.hides.is_empty() {
+        page.fact("Loose file", entry.full_path());
+    }
+    for copy in &listed.hides {
+        let path = tree.path_to(copy).await;
+        let name = match copy.archive() {
+            Some(archive) if path == copy.stored_path() => archive.to_owned(),
+            Some(archive) => join(copy.mount(), archive),
+            None => copy.full_path(),
+        };
+        page.link_fact("Hides copy in", &name, &path);
+        if copy.is_replaced() {
+            let text = format!(
+                "Your edits are in {}, which this copy hides. The inspector links to it.",
+                copy.full_path()
+            );
+            page.notices.push(Notice::warning(text));
         }
     }
+}

@@ -69,16 +69,22 @@ pub(super) async fn converted(
 
 /// A file with those that its view needs, for a link that needs no game.
 pub(super) async fn parcel(explorer: &Explorer, path: &str, mut keys: Options) -> Result<Parcel> {
-    let (file, mut files) = (explorer.open(path).await?, explorer.read_whole(vec![path.into()]).await?);
+    let (file, mut files) =
+        (explorer.open(path).await?, explorer.read_whole(vec![path.into()]).await?);
     // A file that does not load is worth sharing too, and needs nothing.
-    let (others, own_keys) = match explorer.load_file(&file, &explorer.context(path, &keys, Purpose::Share)).await {
-        Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
-        loaded => loaded.map(|document| document.shared).unwrap_or_default(),
-    };
+    let (others, own_keys) =
+        match explorer.load_file(&file, &explorer.context(path, &keys, Purpose::Share)).await {
+            Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
+            loaded => loaded.map(|document| document.shared).unwrap_or_default(),
+        };
     keys.extend(own_keys);
     // Files find each other by their paths, which a file by itself has no use for.
     files[0].0 = join(if others.is_empty() { "" } else { parent(path) }, file.name());
-    let files = files.into_iter().chain(others).map(|(name, bytes)| Download { name, bytes, notes: Vec::new() });
+    let files = files.into_iter().chain(others).map(|(name, bytes)| Download {
+        name,
+        bytes,
+        notes: Vec::new(),
+    });
     Ok(Parcel { files: files.collect(), keys })
 }
 

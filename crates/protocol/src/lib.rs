@@ -53,7 +53,10 @@ impl Session {
         let is_edit = matches!(request, Request::Edit { .. });
         let reply = memory.answer(request).await;
         if is_edit {
-            self.0.replace(Rc::new(Memory::new(Explorer(memory.explorer.afresh()), memory.edited.clone())));
+            self.0.replace(Rc::new(Memory::new(
+                Explorer(memory.explorer.afresh()),
+                memory.edited.clone(),
+            )));
         }
         reply
     }
@@ -106,8 +109,11 @@ impl Memory {
             }
             Request::Part { path, options, index } => {
                 let cx = explorer.context(&path, &options, Purpose::Page);
-                let none = || Error::new(ErrorKind::Unsupported, "this has no parts").in_file(&path);
-                let open = async { explorer.open_level(&cx).await?.and_then(|level| level.later).ok_or_else(none) };
+                let none =
+                    || Error::new(ErrorKind::Unsupported, "this has no parts").in_file(&path);
+                let open = async {
+                    explorer.open_level(&cx).await?.and_then(|level| level.later).ok_or_else(none)
+                };
                 let later = self.later.get((path.clone(), options), open).await?;
                 let (scene, notices) = later.part(index).await?;
                 Reply::Part(Part { scene: scene.to_bytes()?, notices })
@@ -117,7 +123,7 @@ impl Memory {
             }
             Request::Details { path, options, section, item } => {
                 let cx = explorer.context(&path, &options, Purpose::Details { section, item });
-                Reply::Details(explorer.load(&cx).await?.details)
+                Reply::Details(explorer.load_file(&explorer.open(&path).await?, &cx).await?.details)
             }
             Request::Frames { path, sequence } => Reply::Frames(self.frames(path, sequence).await?),
             Request::Dissect { file } => Reply::Dissect(self.dissected(file).await?.overview()),
@@ -142,7 +148,9 @@ impl Memory {
             Request::Find { file, pattern, fold, from, backwards } => {
                 Reply::Find(self.dissected(file).await?.find(&pattern, fold, from, backwards)?)
             }
-            Request::Preview { path } => Reply::Preview(out_of_line(preview::of(explorer, &path)).await?),
+            Request::Preview { path } => {
+                Reply::Preview(out_of_line(preview::of(explorer, &path)).await?)
+            }
             Request::Stamp { path, is_overlaid } => {
                 Reply::Stamp(out_of_line(preview::stamp(explorer, &path, is_overlaid)).await?)
             }
@@ -161,7 +169,9 @@ impl Memory {
             }
             Request::Read { path, decoded, span } => {
                 let entry = explorer.find(&path).await?;
-                Reply::Read(out_of_line(export::read(&entry, &self.edited, decoded, span.into())).await?)
+                Reply::Read(
+                    out_of_line(export::read(&entry, &self.edited, decoded, span.into())).await?,
+                )
             }
             Request::Export { path, options } => {
                 Reply::Export(out_of_line(export::converted(explorer, &path, options)).await?)
@@ -173,7 +183,8 @@ impl Memory {
                 Reply::Holder(out_of_line(export::holder(explorer, &path)).await?)
             }
             Request::Pack { top, path, converts, after } => Reply::Pack(
-                out_of_line(pack::pack(explorer, &self.edited, &top, &path, converts, after)).await?,
+                out_of_line(pack::pack(explorer, &self.edited, &top, &path, converts, after))
+                    .await?,
             ),
             Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
             Request::Index => {
@@ -229,7 +240,8 @@ impl Memory {
 
     async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Frame>> {
         let load = async {
-            match self.explorer.load(&self.explorer.context(&path, &Options::new(), Purpose::Draw)).await?.view { View::Pictures(gallery) => Ok(gallery),
+            match self.explorer.load(&path, &Options::new()).await?.view {
+                View::Pictures(gallery) => Ok(gallery),
                 _ => {
                     Err(Error::new(ErrorKind::Unsupported, "this holds no pictures").in_file(&path))
                 }

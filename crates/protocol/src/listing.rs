@@ -11,10 +11,9 @@ use hexcavate_vfs::{Entry, Listing};
 
 use crate::messages::{Listed, Order, Page};
 
-
-
 pub(super) async fn source_id(sources: &Sources) -> Result<Option<String>> {
-    let mut id = sources.tree.root().disc().await.map(|disc| disc.game_code).filter(|code| !code.is_empty());
+    let mut id =
+        sources.tree.root().disc().await.map(|disc| disc.game_code).filter(|code| !code.is_empty());
     for game in games() {
         if id.is_none() {
             id = game.source_id(sources).await?.map(String::from);
@@ -22,7 +21,6 @@ pub(super) async fn source_id(sources: &Sources) -> Result<Option<String>> {
     }
     Ok(id)
 }
-
 
 /// Sorts without regard to case, and numbers by their value: `room2` comes before `room10`.
 fn natural_key(name: &str) -> String {

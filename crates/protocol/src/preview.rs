@@ -8,7 +8,6 @@ use hexcavate_vfs::File;
 
 use crate::messages::{Bitmap, Preview};
 
-
 /// A larger file would hold up all the thumbnails behind it.
 const PREVIEWED_BYTES: u64 = 16 << 20;
 
@@ -30,7 +29,9 @@ pub(super) async fn of(explorer: &Explorer, path: &str) -> Result<Option<Preview
             })
         }
         View::Colours(colours) => {
-            let rgba = colours.iter().flat_map(|&Swatch { rgb: [red, green, blue], .. }| [red, green, blue, 255]);
+            let rgba = colours
+                .iter()
+                .flat_map(|&Swatch { rgb: [red, green, blue], .. }| [red, green, blue, 255]);
             let bitmap = Bitmap { width: 16, height: 16, rgba: rgba.collect() };
             (colours.len() == 256).then_some(Preview::Picture { bitmap })
         }

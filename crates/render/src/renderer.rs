@@ -1,5 +1,5 @@
 use hexcavate_scene::{Effects, Scene};
-use hexcavate_viewer::{Viewer};
+use hexcavate_viewer::Viewer;
 
 use crate::{
     Gpu, Result, Target, View,

@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 
 use glam::{Vec3, camera::rh::proj::directx};
 use hexcavate_scene::keys::GRID;
-use hexcavate_scene::{Subject, Options, Scene};
+use hexcavate_scene::{Options, Scene, Subject};
 use hexcavate_viewer::{CAM, Camera, Command, Theme, Viewer};
 
 use crate::{Error, Gpu, Renderer, Result, Target, View};
@@ -56,7 +56,8 @@ pub fn snapshot_on(
         level.fov = request.fov.unwrap_or(level.fov);
         viewer.apply(Command::Resize { width, height, scale: 1.0 });
     }
-    if request.background.is_some_and(|colour| colour.map(u32::from).iter().sum::<u32>() > 3 * 127) {
+    if request.background.is_some_and(|colour| colour.map(u32::from).iter().sum::<u32>() > 3 * 127)
+    {
         viewer.apply(Command::SetTheme { theme: Theme::Light });
     }
     viewer.show(scene, &request.options, request.linked_camera());

@@ -15,7 +15,8 @@ use crate::{Effects, Instance, Model, Options};
 pub trait Animator: Packable {
     /// Brings the models to `input.frame`, and says whether that may have changed them. It changes
     /// nothing that shapes a pipeline. A clip is given its own model, and no instances.
-    fn animate(&mut self, input: FrameInput, models: &mut [Model], placed: &mut [Instance]) -> bool;
+    fn animate(&mut self, input: FrameInput, models: &mut [Model], placed: &mut [Instance])
+    -> bool;
 
     fn configure(&mut self, _options: &Options) {}
 

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Driver, FrameInput, Model};
 
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clip {
     pub name: String,

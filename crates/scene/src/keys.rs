@@ -3,7 +3,8 @@
 use crate::Key;
 use crate::Takes::{Numbers, OneOf, Range, Text, Toggle, WholeNumbers};
 
-const SHADES: &[(&str, &str)] = &[("textured", "Textured"), ("flat", "Flat"), ("wire", "Wireframe")];
+const SHADES: &[(&str, &str)] =
+    &[("textured", "Textured"), ("flat", "Flat"), ("wire", "Wireframe")];
 const SHADINGS: &[(&str, &str)] = &[("file", "Auto"), ("smooth", "Smooth"), ("flat", "Flat")];
 /// In the order of [`Projection::ALL`](crate::plot::Projection::ALL).
 pub const PROJECTIONS: &[(&str, &str)] = &[

@@ -103,7 +103,8 @@ impl Scene {
         self.models.append(&mut part.models);
         self.instances.append(&mut part.instances);
         self.clips.append(&mut part.clips);
-        if let (Subject::Level(level), Subject::Level(mut more)) = (&mut self.subject, part.subject) {
+        if let (Subject::Level(level), Subject::Level(mut more)) = (&mut self.subject, part.subject)
+        {
             level.awaits_part = more.awaits_part;
             level.markers.append(&mut more.markers);
             level.rules.append(&mut *more.rules);

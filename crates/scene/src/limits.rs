@@ -46,7 +46,8 @@ impl Budget {
         self.samples = self.samples.saturating_add((last as usize + 1).saturating_mul(nodes));
         self.animated = self.animated.saturating_add(nodes.saturating_mul(instances));
         let within = |spent, most, what| {
-            let cause = || format!("the animations are over the limit of {most} {what}; name fewer");
+            let cause =
+                || format!("the animations are over the limit of {most} {what}; name fewer");
             require(spent <= most, cause)
         };
         within(self.samples, MOST_SAMPLES, "joints times frames")?;

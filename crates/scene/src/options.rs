@@ -70,7 +70,11 @@ pub enum Takes {
     Toggle,
     /// Values, with their labels.
     OneOf(&'static [(&'static str, &'static str)]),
-    Range { min: f64, max: f64, step: f64 },
+    Range {
+        min: f64,
+        max: f64,
+        step: f64,
+    },
     /// A whole number from 0 to this.
     UpTo(u32),
     /// Separated by commas, as the next are.

@@ -5,7 +5,9 @@ use hexcavate_core::ErrorKind;
 use serde::{Deserialize, Serialize};
 
 use crate::plot::{Lens, Projected};
-use crate::{Clip, Driver, Error, Layer, Level, Model, Options, Origin, Pose, Result, Topology, Unpack};
+use crate::{
+    Clip, Driver, Error, Layer, Level, Model, Options, Origin, Pose, Result, Topology, Unpack,
+};
 
 /// Plain data that says what to draw. The first model is the opened file: selections, and the
 /// indices in view options, refer to it.
@@ -136,7 +138,7 @@ impl Scene {
     pub fn seek(&mut self, frames: &[f32]) {
         for (clip, &frame) in self.clips.iter_mut().zip(frames) {
             let model = &mut self.models[clip.model as usize];
- clip.apply(frame, model);
+            clip.apply(frame, model);
         }
     }
 

@@ -33,9 +33,10 @@ pub(crate) fn image_names(sheet: &str, cue: &Cue) -> Vec<String> {
 
 /// Tells each cue sheet what lies beside it. Sheets are left out, or they would keep each other alive.
 pub(crate) fn link_cue_sheets(listing: &Listing) {
-        let mut others = None;
+    let mut others = None;
     for sheet in listing.files().filter(|it| is_cue(it.name())) {
-        let gather = || Rc::new(Listing::new(listing.files().filter(|it| !is_cue(it.name())).cloned()));
+        let gather =
+            || Rc::new(Listing::new(listing.files().filter(|it| !is_cue(it.name())).cloned()));
         sheet.set_neighbours(others.get_or_insert_with(gather).clone());
     }
 }

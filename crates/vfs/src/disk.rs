@@ -8,9 +8,7 @@ use std::rc::Rc;
 use hexcavate_core::cd::Cue;
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 
-use crate::{
-    HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs,
-};
+use crate::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs};
 
 /// How to tell which of the folders above a file holds all that goes with it.
 pub struct Landmarks {
@@ -207,7 +205,8 @@ pub fn locate(path: &Path, landmarks: &Landmarks) -> Result<(Mount, String)> {
     let from_absolute = |top: &Path| {
         (folder_mount(top), crate::join(&inner(top, &absolute), &inner(nearest, path)))
     };
-    let game = || absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top, landmarks));
+    let game =
+        || absolute.ancestors().take(LEVELS_SEARCHED).find(|top| looks_like_game(top, landmarks));
     if let Some(top) = disc_above(&absolute).or_else(game) {
         return Ok(from_absolute(top));
     }

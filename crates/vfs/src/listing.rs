@@ -118,8 +118,9 @@ impl Listing {
             .into_iter()
             .map(|group| Listed { entry: Entry::merged(group.winners), hides: group.hides });
         let warnings = layers.iter().flat_map(|layer| layer.warnings.iter().cloned()).collect();
-        let mut kinds: Vec<_> = layers.iter().flat_map(|layer| layer.archive_kinds.clone()).collect();
- kinds.dedup();
+        let mut kinds: Vec<_> =
+            layers.iter().flat_map(|layer| layer.archive_kinds.clone()).collect();
+        kinds.dedup();
         Self::indexed(entries.collect()).about(kinds, warnings)
     }
 }

@@ -48,9 +48,7 @@ impl Viewer {
                 return Some(Event::Camera { camera });
             }
             Command::GetActivity => {
-                return Some(Event::Activity {
-                    activity: self.scene.script()?.activity(),
-                });
+                return Some(Event::Activity { activity: self.scene.script()?.activity() });
             }
             Command::Fly { course, turn, fast } => {
                 self.flight.steer(course.into(), turn.into(), fast);

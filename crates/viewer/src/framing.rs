@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Camera, Element, Overlay, Viewer, roam};
+use super::{Camera, Element, Overlay, Viewer, level};
 use hexcavate_scene::{Bounds, Layer};
 
 impl Viewer {
@@ -51,7 +51,8 @@ impl Viewer {
     }
 
     pub(super) fn fit(&mut self) {
-        if let Some(ground) = self.scene.level().and_then(|_| level::without_outliers(&self.scene)) {
+        if let Some(ground) = self.scene.level().and_then(|_| level::without_outliers(&self.scene))
+        {
             // From above, since from the player's height a stage is a sliver.
             self.camera.pitch = self.camera.pitch.max(Camera::default().pitch);
             return self.frame(ground);

@@ -36,7 +36,7 @@ pub use protocol::{Command, Event, Hit, HitMaterial, HitRecord, Label, Theme};
 pub use settings::{Settings, Shade};
 use target::Target;
 
-use hexcavate_scene::{Binding, Bounds, Layer, Model, Options, Scene, Pose, keys};
+use hexcavate_scene::{Binding, Bounds, Layer, Model, Options, Pose, Scene, keys};
 
 #[derive(Default)]
 pub struct Viewer {

@@ -66,7 +66,6 @@ impl Viewer {
 
     /// Where their dots go. A dot needs a slot and a marker has none, so it borrows a still one.
     pub(super) fn pins<'a>(&self, markers: impl Iterator<Item = &'a Marker>) -> Vec<Pinned> {
-        
         let still = self.scene.placed().find_map(|Placed { model_index, model, slots }| {
             let mut clips = self.scene.clips.iter().filter(|it| it.model as usize == model_index);
             let is_still = model.list != DrawList::Backdrop && !clips.any(|clip| clip.moves_nodes);
@@ -80,7 +79,11 @@ impl Viewer {
     }
 
     pub(super) fn shown_markers(&self) -> impl Iterator<Item = &Marker> {
-        self.scene.level().into_iter().filter(|level| !level.effects.hides_markers).flat_map(|level| &level.markers)
+        self.scene
+            .level()
+            .into_iter()
+            .filter(|level| !level.effects.hides_markers)
+            .flat_map(|level| &level.markers)
     }
 
     fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {

@@ -41,7 +41,8 @@ impl MeshIndex {
         for (model, index) in scene.models.iter().zip(&self.0) {
             let index = index.get_or_init(|| ModelIndex::new(model));
             for (mesh, groups) in model.meshes.iter().zip(&index.groups) {
-                for group in groups.iter().filter(|it| it.rigid.is_some() && scene.level().is_none())
+                for group in
+                    groups.iter().filter(|it| it.rigid.is_some() && scene.level().is_none())
                 {
                     group.tree(mesh);
                 }

@@ -72,7 +72,7 @@ impl Player {
     /// Brings the scene to the clocks, and says whether that changed it.
     pub fn apply(&mut self, scene: &mut Scene) -> bool {
         if let (Subject::Scripted(script), Some(clock)) = (&mut scene.subject, self.own_clock) {
- return script.animate(FrameInput::at(clock), &mut scene.models, &mut []);
+            return script.animate(FrameInput::at(clock), &mut scene.models, &mut []);
         }
         if self.frames(&scene.clips).eq(self.shown.iter().copied()) {
             return false;

@@ -6,8 +6,6 @@ use hexcavate_scene::{Layer, Mesh, Model, Options, keys};
 
 use super::Look;
 
-
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shade {
     Textured,

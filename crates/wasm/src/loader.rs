@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Result, Source};
-use hexcavate_engine::{Explorer};
-use hexcavate_protocol::{Session};
+use hexcavate_engine::Explorer;
+use hexcavate_protocol::Session;
 use hexcavate_vfs::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, join};
 use js_sys::{Promise, Uint8Array};
 use serde::{Deserialize, Serialize};
@@ -139,11 +139,17 @@ impl Loader {
             folder: Rc::new(Remote { host: host.clone(), mount, path: String::new() }),
         });
         let (mounts, host) = (mounts.collect(), host.clone());
-let fetch = Rc::new(move |family| -> Pending<'static, ()> {
- let arrival = host.fetch_part(family).map(JsFuture::from);
- Box::pin(async { match arrival { Some(arrival) => arrival.await.map(drop).map_err(io_error), None => Ok(()) } })
-});
-let explorer = Explorer::mount_fetching(mounts, fetch).await.map_err(|error| thrown(&error))?;
+        let fetch = Rc::new(move |family| -> Pending<'static, ()> {
+            let arrival = host.fetch_part(family).map(JsFuture::from);
+            Box::pin(async {
+                match arrival {
+                    Some(arrival) => arrival.await.map(drop).map_err(io_error),
+                    None => Ok(()),
+                }
+            })
+        });
+        let explorer =
+            Explorer::mount_fetching(mounts, fetch).await.map_err(|error| thrown(&error))?;
         Ok(Self(Rc::new(Session::new(explorer))))
     }
 

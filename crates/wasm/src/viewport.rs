@@ -99,7 +99,9 @@ impl ViewportEngine {
         camera: Option<String>,
     ) -> Result<(), JsError> {
         let options: Options = serde_wasm_bindgen::from_value(options)?;
-        let scene = bytes.map(|bytes| Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS)).transpose()?;
+        let scene = bytes
+            .map(|bytes| Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS))
+            .transpose()?;
         self.viewer.show(scene.unwrap_or_default(), &options, camera.as_deref());
         self.labelled = None;
         if let Some(screen) = &mut self.screen {

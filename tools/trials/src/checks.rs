@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use hexcavate_core::ta::Map;
 use hexcavate_core::{Dissection, Field, Format, Span};
-use hexcavate_core::ta::{Map};
-use hexcavate_document::{View as Content};
+use hexcavate_document::{Purpose, View as Content};
 use hexcavate_engine::{Explorer, check};
-use hexcavate_protocol::{Session};
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Cursor, Pattern, Reply, Request, View};
 use hexcavate_render::{Error as RenderError, Snapshot, snapshot_on};
 use hexcavate_scene::{ByteRange, Options, Scene};
@@ -68,7 +68,11 @@ pub(crate) fn parser(mut files: Files, path: &str) {
     if map.is_ok_and(|map| map.heights.len() > CELLS_SEEN) {
         return;
     }
-    match block_on(explorer.load(path, &Options::new())).map(|asset| asset.content) {
+    match block_on(
+        explorer.load_file(&file, &explorer.context(path, &Options::new(), Purpose::Page)),
+    )
+    .map(|asset| asset.view)
+    {
         Ok(Content::Pictures(gallery)) => {
             let sequences = 0..gallery.sequences.len().min(MEMBERS_SEEN);
             for picture in sequences.flat_map(|it| (gallery.decode)(it).unwrap_or_default()) {
@@ -78,7 +82,7 @@ pub(crate) fn parser(mut files: Files, path: &str) {
                 );
             }
         }
-        Ok(Content::Script(script)) => drop(script.disassemble()),
+
         Ok(_) => {}
         Err(error) => assert!(error.file().is_some(), "no file is named in: {error}"),
     }
@@ -110,7 +114,9 @@ fn view(files: Files, path: &str, options: &Options) -> Option<Viewer> {
         return None;
     };
     let View::Model { scene, parts } = &document.view else { return None };
-    let crossed = |bytes: &[u8]| Scene::from_bytes(bytes, &hexcavate_engine::ANIMATORS).expect("a scene of our own making");
+    let crossed = |bytes: &[u8]| {
+        Scene::from_bytes(bytes, &hexcavate_engine::ANIMATORS).expect("a scene of our own making")
+    };
     let scene = Some(crossed(scene)).filter(|it| it.triangle_count() <= TRIANGLES_SEEN)?;
     let mut viewer = Viewer::default();
     viewer.apply(Command::Resize { width: 64., height: 64., scale: 1. });
@@ -171,16 +177,16 @@ pub(crate) fn draw(files: Files, path: &str) {
     let Some((explorer, whole)) = whole_of(files, path) else { return };
     let options = [("anim", seeds::ANIMATIONS), ("frame", "3")];
     let options = Options::from(options.map(|(key, value)| (key.into(), value.into())));
-    let loaded = block_on(explorer.load_to_draw(whole, &options, &[])).map(|asset| asset.content);
-    let Ok(Content::Model(model)) = loaded else { return };
-    if model.scene.triangle_count() > TRIANGLES_SEEN {
+    let loaded = block_on(explorer.load(whole, &options)).map(|asset| asset.view);
+    let Ok(Content::Scene(scene)) = loaded else { return };
+    if scene.triangle_count() > TRIANGLES_SEEN {
         return;
     }
     let mut back_end = wgpu::InstanceDescriptor::new_without_display_handle();
     (back_end.backends, back_end.backend_options.noop.enable) = (wgpu::Backends::NOOP, true);
     let request = Snapshot { size: [16; 2], options, ..Snapshot::default() };
     if let Err(error @ (RenderError::Device(_) | RenderError::NoAdapter(_))) =
-        snapshot_on(back_end, model.scene, &request)
+        snapshot_on(back_end, *scene, &request)
     {
         panic!("{error}");
     }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use cap::Cap;
-use hexcavate_engine::{Explorer};
+use hexcavate_engine::Explorer;
 use hexcavate_vfs::{HostEntry, Mount};
 
 pub type Files = Vec<(String, Vec<u8>)>;

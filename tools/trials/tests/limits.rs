@@ -3,13 +3,13 @@
 use std::alloc::System;
 use std::rc::Rc;
 
+use hexcavate_core::ta::Script;
 use hexcavate_core::{ErrorKind, Result, Source, Span};
-use hexcavate_core::ta::{Script};
-use hexcavate_engine::{Explorer};
-use hexcavate_samples::gc::{Disc, self};
+use hexcavate_engine::Explorer;
+use hexcavate_samples::gc::{self, Disc};
 use hexcavate_samples::j3d::{Keys, Timing, small_model};
 use hexcavate_samples::ta::{Cob, Hpi, Method, Piece, pcx};
-use hexcavate_scene::{Options};
+use hexcavate_scene::Options;
 use hexcavate_ta::script::{Call, Machine, Program};
 use hexcavate_trials::{Cap, mount};
 use hexcavate_vfs::{HostEntry, Mount};
@@ -181,7 +181,7 @@ fn an_exports_animations_are_counted_before_they_are_read() {
         let bck = Timing::repeating(frames).bck(&vec![Keys::still([0.; 3]); 1000]);
         let animations = (0..count).map(|n| (format!("a{n}.bck"), bck.clone()));
         let explorer = mount(animations.chain(one_file("m.bmd", model.to_bytes())).collect());
-        let exported = block_on(explorer.unwrap().export("m.bmd", &Options::new(), &[]));
+        let exported = block_on(explorer.unwrap().export_all("m.bmd", &Options::new()));
         exported.err().unwrap().to_string()
     };
     assert!(refusal(1, 151).contains("limit of 150000 joints"));

@@ -2,8 +2,8 @@
 
 use std::panic::catch_unwind;
 
-use hexcavate_samples::ta::{damaged};
-use hexcavate_scene::{Options};
+use hexcavate_samples::ta::damaged;
+use hexcavate_scene::Options;
 use hexcavate_trials::{NAMES, Trial, mount};
 use pollster::block_on;
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use hexcavate_core::{Dissection, Field, Layer, Role, Span, Value};
-use hexcavate_vfs::{Entry};
+use hexcavate_vfs::Entry;
 
 use crate::failure::Result;
 use crate::terminal::{self, printable};

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use hexcavate_core::{Format};
-use hexcavate_document::{Descend, Notice, Severity, View as Content};
-use hexcavate_engine::{support};
-use hexcavate_render::{Snapshot};
+use hexcavate_document::keys::TEXTURE;
+use hexcavate_document::{Context, Descend, Document, Notice, Purpose, Severity, View};
+use hexcavate_engine::support;
+use hexcavate_render::Snapshot;
 use hexcavate_scene::{Options, Scene, png};
-use hexcavate_vfs::{File, inputs, join};
+use hexcavate_vfs::{File, inputs, join, parent};
 
-use super::render::{draw, open_animation};
+use super::render::{TAKES_NONE, draw, open_animation};
 use crate::args::ExportArgs;
 use crate::failure::{Failure, Result};
 use crate::output::{Folder, Target};
@@ -41,7 +41,8 @@ async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &
     }
     if wanted == "png"
         && TEXTURE.text(&options).is_none()
-        && let Ok(Some(Document { view: View::Scene(scene), notices, .. })) = explorer.load_whole(&cx).await
+        && let Ok(Some(Document { view: View::Scene(scene), notices, .. })) =
+            explorer.load_whole(&cx).await
     {
         target.write(&png(args.size, &cut_out(*scene, args, options)?))?;
         return report(&notices);
@@ -132,7 +133,7 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
                 fail(Err(left_out(&text)));
             }
         }
-        
+
         for (name, bytes) in files {
             written.fetch_add(1, Relaxed);
             fail(folder.target(&join(parent(path), &name)).and_then(|target| {

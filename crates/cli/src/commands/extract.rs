@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hexcavate_document::{Descend};
-use hexcavate_vfs::{join};
+use hexcavate_document::Descend;
+use hexcavate_vfs::join;
 
 use crate::failure::{Failure, Result};
 use crate::output::Folder;

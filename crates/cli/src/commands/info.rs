@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use hexcavate_document::{Info};
+use hexcavate_document::Info;
 use serde_json::Value;
 
 use crate::failure::Result;

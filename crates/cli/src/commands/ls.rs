@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use hexcavate_document::{Descend, Walk};
-use hexcavate_vfs::{Entry};
+use hexcavate_vfs::Entry;
 use serde::Serialize;
 
 use crate::failure::Result;

@@ -12,8 +12,6 @@ use crate::failure::{Failure, Result};
 use crate::output::Target;
 use crate::terminal;
 
-
-
 pub(super) const TAKES_NONE: &str = "--anim: this takes no animations";
 
 pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
@@ -29,7 +27,8 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         FRAME.set(&mut options, frames.join(","));
     }
     let cx = Context { companions: animations, ..explorer.context(path, &options, Purpose::Draw) };
-    let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await? else {
+    let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await?
+    else {
         let (path, format) = (args.path.display(), explorer.open(path).await?.format.id());
         return Err(Failure::File(format!("{path}: this is not a model; its format is {format}")));
     };
@@ -80,8 +79,11 @@ pub(super) async fn open_animation(explorer: &Explorer, model: &str, name: &Path
 fn hide(scene: &Scene, name: &str, options: &mut Options) {
     let Some(model) = scene.models.first() else { return };
     let nodes = model.nodes.iter().enumerate().map(|(index, it)| (HIDE.name, index, &it.name));
-    let materials =
-        model.materials.iter().enumerate().map(|(index, it)| (HIDE_MATERIALS.name, index, &it.name));
+    let materials = model
+        .materials
+        .iter()
+        .enumerate()
+        .map(|(index, it)| (HIDE_MATERIALS.name, index, &it.name));
     let mut is_known = false;
     for (key, index, _) in nodes.chain(materials).filter(|it| it.2.eq_ignore_ascii_case(name)) {
         options.entry(key.to_owned()).or_default().push_str(&format!(",{index}"));

@@ -55,10 +55,13 @@ impl Explorer {
         if !entry.is_folder() && !support(entry.open().await?.format).exports {
             return Ok(Default::default());
         }
-        let Some(mut document) = self.load_whole(&self.context(path, options, Purpose::Export)).await? else {
+        let Some(mut document) =
+            self.load_whole(&self.context(path, options, Purpose::Export)).await?
+        else {
             return Ok(Default::default());
         };
-        let (stem, notices) = (stem_for(&entry, above.first()).await?, std::mem::take(&mut document.notices));
+        let (stem, notices) =
+            (stem_for(&entry, above.first()).await?, std::mem::take(&mut document.notices));
         Ok((convert(document, &stem, options).map_err(|error| entry.blame(error))?, notices))
     }
 }
@@ -66,7 +69,9 @@ impl Explorer {
 fn convert(document: Document, stem: &str, options: &Options) -> Result<Files> {
     let mut files = match (document.export_pictures, &document.view) {
         (Some(own), _) => own(stem)?,
-        (_, View::Scene(scene)) if scene.level().is_none() => pictures::own_textures(&scene.models[0], stem)?,
+        (_, View::Scene(scene)) if scene.level().is_none() => {
+            pictures::own_textures(&scene.models[0], stem)?
+        }
         (_, View::Pictures(gallery)) if gallery.is_still => {
             vec![(format!("{stem}.png"), chosen_picture(gallery, &Options::new())?)]
         }
@@ -83,7 +88,9 @@ fn convert(document: Document, stem: &str, options: &Options) -> Result<Files> {
 async fn stem_for(entry: &Entry, folder: Option<&Located>) -> Result<String> {
     let Some(folder) = folder else {
         let name = entry.mount().trim_end_matches(['/', '\\', '.']).rsplit(['/', '\\']).next();
-        return Ok(FileNames::default().take(name.filter(|name| !name.is_empty()).unwrap_or("stage")));
+        return Ok(
+            FileNames::default().take(name.filter(|name| !name.is_empty()).unwrap_or("stage"))
+        );
     };
     let (name, listing) = (entry.name(), folder.entry.list().await?);
     let exports = |name: &str| support(Format::from_name(name)).exports;

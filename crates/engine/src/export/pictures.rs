@@ -8,8 +8,6 @@ use hexcavate_document::{Album, FileNames, Files, Gallery};
 use hexcavate_scene::keys::FRAME;
 use hexcavate_scene::{Key, Model, Options, png};
 
-
-
 pub(super) fn chosen_picture(gallery: &Gallery, options: &Options) -> Result<Vec<u8>> {
     let index = |key: Key| key.list(options).next();
     let first = || gallery.sequences.iter().position(|it| it.frames > 0);
@@ -50,7 +48,6 @@ pub(super) fn every_picture(gallery: &Gallery, stem: &str) -> Result<Files> {
     }
     Ok(album.files)
 }
-
 
 /// Those that the model's file itself stores.
 pub(super) fn own_textures(model: &Model, stem: &str) -> Result<Files> {

@@ -16,7 +16,6 @@ pub struct Indexed {
     pub first_failure: Option<String>,
 }
 
-
 #[derive(Debug, Serialize, TS)]
 pub struct Match {
     pub name: String,

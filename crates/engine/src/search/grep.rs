@@ -15,12 +15,7 @@ const CONTEXT: usize = 24;
 
 impl Index {
     /// Goes as far as the files that are known so far.
-    pub async fn grep(
-        &self,
-        pattern: &Pattern,
-        fold: bool,
-        from: Cursor,
-    ) -> Grepped {
+    pub async fn grep(&self, pattern: &Pattern, fold: bool, from: Cursor) -> Grepped {
         let (mut next, mut found, mut spent, mut failures) = (from, Vec::new(), 0, 0);
         while next.file < self.paths.len() && spent < BYTES_PER_STEP {
             let outcome = self.grep_part(pattern, fold, &mut next, &mut found).await;

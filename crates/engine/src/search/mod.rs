@@ -27,7 +27,7 @@ struct Record {
     /// Its place among the index's paths.
     file: usize,
     /// Its text is empty for a file or folder.
- name: Name,
+    name: Name,
 }
 
 /// The queues are emptied in this order, so that all paths are known before any file is parsed,
@@ -87,10 +87,10 @@ impl Index {
             let opened = here.entry.open().await?;
             if !opened.format.is_archive() {
                 if support(opened.format).has_names {
- let cx = explorer.context(&here.path, &Options::new(), Purpose::Search);
- let names = explorer.load_file(&opened, &cx).await?.names;
- self.records.extend(names.into_iter().map(|name| Record { file, name }));
-}
+                    let cx = explorer.context(&here.path, &Options::new(), Purpose::Search);
+                    let names = explorer.load_file(&opened, &cx).await?.names;
+                    self.records.extend(names.into_iter().map(|name| Record { file, name }));
+                }
                 return Ok(());
             }
         }
@@ -115,7 +115,7 @@ impl Index {
         let file = self.paths.len();
         self.paths.push(found);
         self.queues[queue as usize].push_back(file);
-        self.records.extend(is_new.then(|| Record { file, name: Name::new(Sort::Path(kind), "", None) }));
+        self.records
+            .extend(is_new.then(|| Record { file, name: Name::new(Sort::Path(kind), "", None) }));
     }
 }
-

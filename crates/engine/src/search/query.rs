@@ -39,7 +39,8 @@ impl Index {
             // Otherwise a file's name would bring up every one of its parts.
             is_named.then_some((Reverse(total), ties))
         };
-        let wanted = self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.name.sort));
+        let wanted =
+            self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.name.sort));
         let mut scored: Vec<_> = wanted.filter_map(|it| Some((score(it)?, it))).collect();
         scored.sort_by_key(|&(score, _)| score);
         let found = scored.iter().take(MOST_MATCHES).map(|(_, record)| self.match_of(record));
@@ -50,15 +51,18 @@ impl Index {
     #[inline(never)]
     pub fn users_of(&self, texture: &str) -> Matches {
         let mut units: HashMap<&str, Vec<&str>> = HashMap::new();
-        for (unit, model) in self.records.iter().filter_map(|it| Some((it, it.name.model.as_ref()?))) {
+        for (unit, model) in
+            self.records.iter().filter_map(|it| Some((it, it.name.model.as_ref()?)))
+        {
             let names = units.entry(&model.0).or_default();
             // A unit may have copies in several archives.
             if !names.contains(&&*unit.name.text) {
                 names.push(&unit.name.text);
             }
         }
-        let is_use =
-            |it: &&Record| it.name.sort == Sort::Texture && it.name.text.eq_ignore_ascii_case(texture);
+        let is_use = |it: &&Record| {
+            it.name.sort == Sort::Texture && it.name.text.eq_ignore_ascii_case(texture)
+        };
         let mut uses: Vec<_> = self.records.iter().filter(is_use).collect();
         uses.dedup_by_key(|record| record.file);
         uses.sort_by_cached_key(|record| self.paths[record.file].path.to_lowercase());
@@ -74,7 +78,11 @@ impl Index {
     }
 
     fn name_of<'a>(&'a self, record: &'a Record) -> &'a str {
-        if record.name.text.is_empty() { self.paths[record.file].entry.name() } else { &record.name.text }
+        if record.name.text.is_empty() {
+            self.paths[record.file].entry.name()
+        } else {
+            &record.name.text
+        }
     }
 
     fn match_of(&self, record: &Record) -> Match {

@@ -1,10 +1,13 @@
 //! What the J3D importer makes of a file.
 
 use glam::{Vec3, Vec4};
-use hexcavate_core::j3d::{Animation, MaterialSet, self};
+use hexcavate_core::j3d::{self, Animation, MaterialSet};
 use hexcavate_j3d::import::{Replacement, Source, import};
-use hexcavate_samples::j3d::{Joint, Keys, Material, Model, Primitive, Stage, Texels, Texture, Timing, Vertex, bmt, small_files, small_model};
-use hexcavate_scene::{Scene};
+use hexcavate_samples::j3d::{
+    Joint, Keys, Material, Model, Primitive, Stage, Texels, Texture, Timing, Vertex, bmt,
+    small_files, small_model,
+};
+use hexcavate_scene::Scene;
 use hexcavate_viewer::{Command, Settings, Viewer};
 
 use crate::support::{gx_state, import_j3d, options};
@@ -122,7 +125,10 @@ fn an_animated_scene_crosses_between_workers_unchanged() {
     let scene =
         import(Source { animations: &animations, ..Source::new(&model, &file) }).unwrap().scene;
     assert_eq!(scene.clips.len(), 7);
-    assert_eq!(Scene::from_bytes(&scene.to_bytes().unwrap(), &hexcavate_engine::ANIMATORS).unwrap(), scene);
+    assert_eq!(
+        Scene::from_bytes(&scene.to_bytes().unwrap(), &hexcavate_engine::ANIMATORS).unwrap(),
+        scene
+    );
 }
 
 #[test]

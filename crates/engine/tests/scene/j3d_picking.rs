@@ -2,8 +2,10 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use hexcavate_core::{Span, j3d};
-use hexcavate_samples::j3d::{Keys, Material, Primitive, Texels, Texture, Timing, Vertex, small_model};
-use hexcavate_scene::{ByteRange};
+use hexcavate_samples::j3d::{
+    Keys, Material, Primitive, Texels, Texture, Timing, Vertex, small_model,
+};
+use hexcavate_scene::ByteRange;
 use hexcavate_viewer::{Command, Viewer};
 
 use crate::support::{import_j3d, options};

@@ -1,13 +1,13 @@
 //! Small files and links that ask for far more than their size.
 
 use glam::Vec3;
-use hexcavate_core::ta::{Script};
+use hexcavate_core::ta::Script;
 use hexcavate_samples::j3d::{Joint, Material};
-use hexcavate_samples::ta::{Cob};
+use hexcavate_samples::ta::Cob;
 use hexcavate_samples::tp::{Actor, Palette};
-use hexcavate_scene::{glb};
-use hexcavate_ta::{import as ta};
-use hexcavate_ta::script::{ScriptPlayer};
+use hexcavate_scene::glb;
+use hexcavate_ta::import as ta;
+use hexcavate_ta::script::ScriptPlayer;
 use hexcavate_tp::{Objects, Presets};
 
 use crate::support::{import_oogl, options, square};

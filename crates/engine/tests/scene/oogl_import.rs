@@ -1,8 +1,8 @@
 //! From OOGL text to a plot.
 
 use glam::{Vec3, vec3};
-use hexcavate_oogl::import::{Imported};
-use hexcavate_scene::{Error};
+use hexcavate_oogl::import::Imported;
+use hexcavate_scene::Error;
 use hexcavate_scene::plot::{Lens, Plot, Projected};
 
 use crate::support::import_oogl;
@@ -213,5 +213,8 @@ fn only_controls_that_have_an_effect_are_offered() {
     let keys =
         |text| import(text).controls.into_iter().map(|it| it.key).collect::<Vec<_>>().join(" ");
     assert_eq!(keys(SQUARE), "color shade shading edges normals backs opacity width zup grid");
-    assert_eq!(keys("4VECT 1 2 0 2 0  0 0 0 1  1 1 1 0"), "project axes drag colour width zup grid");
+    assert_eq!(
+        keys("4VECT 1 2 0 2 0  0 0 0 1  1 1 1 0"),
+        "project axes drag colour width zup grid"
+    );
 }

@@ -1,9 +1,9 @@
 //! Every MESH keyword, as text and as BINARY.
 
-use hexcavate_core::oogl::{Document};
+use hexcavate_core::oogl::Document;
 use hexcavate_oogl::import::{Counts, Library, Source, import};
 use hexcavate_samples::oogl::{Keyword, Mesh};
-use hexcavate_scene::plot::{Plot};
+use hexcavate_scene::plot::Plot;
 
 /// What is drawn, without the places of its bytes, which differ.
 fn scene(bytes: &[u8]) -> (Plot, Counts) {

@@ -16,7 +16,11 @@ fn view(files: &[(&str, &str)], query: &str, camera: &str) -> Viewer {
     let bytes = import_oogl(files).unwrap().scene.to_bytes().unwrap();
     let mut viewer = Viewer::default();
     viewer.apply(Command::Resize { width: SIZE, height: SIZE, scale: 1.0 });
-    viewer.show(Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS).unwrap(), &options(query), Some(camera));
+    viewer.show(
+        Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS).unwrap(),
+        &options(query),
+        Some(camera),
+    );
     viewer
 }
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use hexcavate_samples::j3d::{Material, Texels, Texture};
 use hexcavate_samples::tp::{Actor, Palette, Sky, Stage};
 use hexcavate_scene::{Bounds, ByteRange};
-use hexcavate_tp::{Presets};
+use hexcavate_tp::Presets;
 use hexcavate_viewer::{Command, Event, Hit, Viewer};
 
 use crate::support::options;

@@ -1,14 +1,14 @@
 //! Builds scenes from files. The renderer's tests use it too.
 
-use hexcavate_core::{gx};
-use hexcavate_core::j3d::{Animation, self};
-use hexcavate_core::oogl::{Document};
+use hexcavate_core::gx;
+use hexcavate_core::j3d::{self, Animation};
+use hexcavate_core::oogl::Document;
 use hexcavate_core::ta::{Gaf, Model, Palette};
-use hexcavate_j3d::import::{Source};
-use hexcavate_oogl::{import as oogl};
+use hexcavate_j3d::import::Source;
+use hexcavate_oogl::import as oogl;
 use hexcavate_samples::ta::{Piece, Sequence, gaf};
 use hexcavate_scene::{Options, Scene, Shading};
-use hexcavate_ta::{import as ta};
+use hexcavate_ta::import as ta;
 
 /// Clockwise from the top left, so it faces the front.
 pub const QUAD: [u16; 4] = [0, 1, 2, 3];

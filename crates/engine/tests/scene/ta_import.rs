@@ -126,7 +126,10 @@ fn a_scene_crosses_as_bytes_and_a_cut_one_is_an_error() {
     let scene = scene(&root, "");
     let bytes = scene.to_bytes().unwrap();
     assert_eq!(Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS).unwrap(), scene);
-    assert!((0..bytes.len()).all(|len| Scene::from_bytes(&bytes[..len], &hexcavate_engine::ANIMATORS).is_err()));
+    assert!(
+        (0..bytes.len())
+            .all(|len| Scene::from_bytes(&bytes[..len], &hexcavate_engine::ANIMATORS).is_err())
+    );
 }
 
 #[test]

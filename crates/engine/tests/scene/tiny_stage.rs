@@ -1,12 +1,12 @@
 //! Stages of a few flat panels. The renderer's tests use it too.
 
 use glam::{Vec3, vec3};
-use hexcavate_core::tp::{Chunks};
-use hexcavate_j3d::{Bundle};
+use hexcavate_core::tp::Chunks;
+use hexcavate_j3d::Bundle;
 use hexcavate_samples::j3d::{Material, Model, Primitive, Vertex};
 use hexcavate_samples::tp::{Actor, LightingSet, Palette, Room, Stage};
-use hexcavate_scene::{Scene};
-use hexcavate_tp::{Layout, Objects, Plan, Presets, self};
+use hexcavate_scene::Scene;
+use hexcavate_tp::{self, Layout, Objects, Plan, Presets};
 
 use crate::support::options;
 

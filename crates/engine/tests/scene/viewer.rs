@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use hexcavate_samples::ta::{Frame, Piece, Primitive, Sequence};
-use hexcavate_scene::{ByteRange};
+use hexcavate_scene::ByteRange;
 use hexcavate_viewer::{Command, Event, Overlay, Viewer};
 
 use crate::support::{QUAD, import, options, square};

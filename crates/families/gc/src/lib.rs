@@ -9,7 +9,15 @@ use hexcavate_document::{Family, Kind, Support, archive, bytes_alone};
 pub const FAMILY: Family = Family::new(
     "gc",
     &[
-        Support::new(&[Gcm, Ciso, Gcz, Rvz, Wia, Wbfs, Tgc, Rarc, U8, OtherArchive], Kind::Archive, &archive),
-        Support::new(&[DiscHeader, Bi2, Apploader, Fst, Dol, Yaz0, Yay0], Kind::Other, &bytes_alone),
+        Support::new(
+            &[Gcm, Ciso, Gcz, Rvz, Wia, Wbfs, Tgc, Rarc, U8, OtherArchive],
+            Kind::Archive,
+            &archive,
+        ),
+        Support::new(
+            &[DiscHeader, Bi2, Apploader, Fst, Dol, Yaz0, Yay0],
+            Kind::Other,
+            &bytes_alone,
+        ),
     ],
 );

@@ -16,39 +16,42 @@ impl Bundle {
     pub const SUFFIXES: [&str; 10] =
         ["bmd", "bdl", "bti", "bck", "btk", "brk", "btp", "dzs", "dzr", "dat"];
 
-/// Those files of an archive that have one of `suffixes`.
-pub async fn read(
-    archive: &Entry,
-    path: &str,
-    suffixes: &[&str],
-    warnings: &mut Vec<String>,
-) -> Bundle {
-    let (mut walk, mut bundle, mut room) =
-        (Walk::inside(archive, Descend::Folders), Bundle::default(), limits::FILE_BYTES);
-    while let Some(found) = walk.next().await {
-        let outcome = async {
-            let found = found?;
-            let suffix = found.path.rsplit('.').next().unwrap_or("");
-            if !found.entry.is_folder() && suffixes.iter().any(|it| it.eq_ignore_ascii_case(suffix))
-            {
-                let file = found.entry.open().await?;
-                let too_much = || {
-                    archive.blame(Error::new(
-                        ErrorKind::Limit,
-                        "its files are over the limit of 1 GiB",
-                    ))
-                };
-                room = room.checked_sub(file.contents.size()).ok_or_else(too_much)?;
-                bundle.0.push((join(path, &found.path), file.parse(|bytes| Ok(bytes.to_vec()))?));
+    /// Those files of an archive that have one of `suffixes`.
+    pub async fn read(
+        archive: &Entry,
+        path: &str,
+        suffixes: &[&str],
+        warnings: &mut Vec<String>,
+    ) -> Bundle {
+        let (mut walk, mut bundle, mut room) =
+            (Walk::inside(archive, Descend::Folders), Bundle::default(), limits::FILE_BYTES);
+        while let Some(found) = walk.next().await {
+            let outcome = async {
+                let found = found?;
+                let suffix = found.path.rsplit('.').next().unwrap_or("");
+                if !found.entry.is_folder()
+                    && suffixes.iter().any(|it| it.eq_ignore_ascii_case(suffix))
+                {
+                    let file = found.entry.open().await?;
+                    let too_much = || {
+                        archive.blame(Error::new(
+                            ErrorKind::Limit,
+                            "its files are over the limit of 1 GiB",
+                        ))
+                    };
+                    room = room.checked_sub(file.contents.size()).ok_or_else(too_much)?;
+                    bundle
+                        .0
+                        .push((join(path, &found.path), file.parse(|bytes| Ok(bytes.to_vec()))?));
+                }
+                Ok::<_, Error>(())
+            };
+            if let Err(error) = outcome.await {
+                warnings.push(error.to_string());
             }
-            Ok::<_, Error>(())
-        };
-        if let Err(error) = outcome.await {
-            warnings.push(error.to_string());
         }
+        bundle
     }
-    bundle
-}
 
     /// The textures that the stage above a room's model has for it.
     pub(crate) async fn of_shared_textures(sources: &Sources, model: &str) -> Self {

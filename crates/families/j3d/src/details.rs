@@ -9,18 +9,17 @@ use hexcavate_scene::{Filter, Model, Options, Sampler, Shading, Wrap};
 
 use crate::outline::{MATERIALS, TEXTURES};
 
-
 #[inline(never)]
 pub(super) fn of(
-    model: &Model, stored: &j3d::Model,
+    model: &Model,
+    stored: &j3d::Model,
     section: &str,
     index: usize,
     options: &Options,
 ) -> Vec<Block> {
-    
     match section {
         MATERIALS => material(model, index, options),
-        
+
         TEXTURES => texture(model, index, stored.textures.get(index)),
         _ => None,
     }

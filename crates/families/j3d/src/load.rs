@@ -107,7 +107,8 @@ pub async fn model(file: &File, cx: &Context) -> Result<Document> {
     positions.dedup();
     let faces = model.shapes.iter().map(|shape| shape.triangle_count() as u64).sum();
     let built = &scene.models[0];
-    document.count_model([positions.len() as u64, faces, scene.triangle_count()], built.nodes.len());
+    document
+        .count_model([positions.len() as u64, faces, scene.triangle_count()], built.nodes.len());
     document.info.add("shapes", model.shapes.len());
     document.name_parts(model.materials.len(), node_names(built), files::names_of(&model.textures));
     document.offers(&[SHADE, GRID, BRIGHT, FOG, MASKS]);
@@ -156,8 +157,10 @@ async fn build(
         notices.extend(outcome.err().map(|error| Notice::omission(&error)));
         overlays.check_size()?;
     }
-    let replacement = overlays.set.as_ref().map(|(path, set, bytes)| Replacement { set, bytes, path });
-    let mut imported = import(Source { model, bytes, replacement, animations: &overlays.animations })?;
+    let replacement =
+        overlays.set.as_ref().map(|(path, set, bytes)| Replacement { set, bytes, path });
+    let mut imported =
+        import(Source { model, bytes, replacement, animations: &overlays.animations })?;
     let built = &mut imported.scene.models[0];
     if model.textures.iter().any(|texture| texture.is_placeholder) {
         let shared = Bundle::of_shared_textures(cx, &cx.path).await;

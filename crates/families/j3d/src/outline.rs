@@ -12,7 +12,6 @@ use crate::neighbours::{models_for, own_material_set};
 use crate::pairing::{Fit, Offer};
 use crate::{ANIM, SEPARATOR};
 
-
 pub(crate) const MATERIALS: &str = "Materials";
 pub(crate) const TEXTURES: &str = "Textures";
 
@@ -60,7 +59,10 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
     vec![
         Section::hiding("Joints", HIDE, node_items(model)),
         Section::hiding("Shapes", HIDE_SHAPES, shapes.collect()),
-        Section { has_details: true, ..Section::hiding(MATERIALS, HIDE_MATERIALS, materials.collect()) },
+        Section {
+            has_details: true,
+            ..Section::hiding(MATERIALS, HIDE_MATERIALS, materials.collect())
+        },
         Section { has_details: true, ..Section::plain(TEXTURES, textures.collect()) },
     ]
 }
@@ -72,7 +74,6 @@ fn colour(material: &Material) -> [u8; 3] {
     };
     [red, green, blue]
 }
-
 
 /// Two of one kind would fight over the same joints or materials.
 fn kind(name: &str) -> Format {
@@ -136,7 +137,7 @@ pub(crate) fn offer(document: &mut Document, offers: &[Offer], options: &Options
     }
 
     document.reads(&[FRAME, SPEED, LOOP, TEV]);
-ANIM.set(&mut document.defaults, namesakes(offers));
+    ANIM.set(&mut document.defaults, namesakes(offers));
     let suffixes =
         ["bck", "bca", "btk", "brk", "bpk", "btp", "bva", "bmt"].map(String::from).into();
     document.accepts =

@@ -97,8 +97,6 @@ pub(super) struct Pairing {
     shares: RefCell<HashMap<Count, Rc<Lists<Group>>>>,
 }
 
-
-
 fn stem(path: &str) -> String {
     file_name(path).split('.').next().unwrap_or("").to_lowercase()
 }

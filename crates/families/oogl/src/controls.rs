@@ -41,7 +41,8 @@ fn projecting_controls(plot: &Plot) -> Vec<Control> {
     let triples = pairs().flat_map(|[a, b]| (b + 1..count).map(move |c| of_axes(&[a, b, c], " ")));
     let planes = pairs().map(|plane| of_axes(&plane, "–"));
     vec![
-        keys::PROJECT.control_of(projections.iter().map(|(_, (name, label))| Choice::new(name, label))),
+        keys::PROJECT
+            .control_of(projections.iter().map(|(_, (name, label))| Choice::new(name, label))),
         keys::AXES.control_of(triples),
         keys::DRAG.control_of([Choice::new("camera", "Camera")].into_iter().chain(planes)),
     ]

@@ -8,7 +8,9 @@ use hexcavate_core::Format::{Bez, Gcl, Mesh, Off, Oogl, OtherMesh, Quad, Skel, V
 use hexcavate_core::oogl::{self, Expected, Reference};
 use hexcavate_core::{Error, ErrorKind, Result, limits};
 use hexcavate_document::outline::node_items;
-use hexcavate_document::{Context, Document, Family, Kind, Notice, Purpose, Section, Support, View};
+use hexcavate_document::{
+    Context, Document, Family, Kind, Notice, Purpose, Section, Support, View,
+};
 use hexcavate_media::picture;
 use hexcavate_scene::keys::{HIDE, TURN};
 use hexcavate_scene::plot::in_file;
@@ -20,7 +22,8 @@ use import::{Counts, Library, Source};
 pub const FAMILY: Family = Family::new(
     "oogl",
     &[
-        Support::new(&[Mesh, Off, Quad, Vect, Skel, Bez, Oogl, Gcl], Kind::Model, &open).without_names(),
+        Support::new(&[Mesh, Off, Quad, Vect, Skel, Bez, Oogl, Gcl], Kind::Model, &open)
+            .without_names(),
         Support::new(&[OtherMesh], Kind::Other, &foreign).without_names(),
     ],
 );
@@ -69,69 +72,72 @@ async fn open(file: &File, cx: &Context) -> Result<Document> {
 }
 
 /// All that a file leads to.
-async fn gather(cx: &Context, path: &str, document: &oogl::Document, notices: &mut Vec<Notice>) -> Result<Library> {
-let mut library =
-            Library { decode: Some(|bytes| picture::decode(bytes).ok()), ..Library::default() };
-        let named = |path: &str, document: &oogl::Document| {
-            document.references().iter().map(|it| (path.to_owned(), it.clone())).collect::<Vec<_>>()
+async fn gather(
+    cx: &Context,
+    path: &str,
+    document: &oogl::Document,
+    notices: &mut Vec<Notice>,
+) -> Result<Library> {
+    let mut library =
+        Library { decode: Some(|bytes| picture::decode(bytes).ok()), ..Library::default() };
+    let named = |path: &str, document: &oogl::Document| {
+        document.references().iter().map(|it| (path.to_owned(), it.clone())).collect::<Vec<_>>()
+    };
+    let (mut pending, mut tried) = (named(path, document), std::collections::HashSet::new());
+    let mut room = limits::FILE_BYTES;
+    while let Some((from, Reference { name, expected, .. })) = pending.pop() {
+        let key = (from, name);
+        if expected == Expected::Other || library.paths.contains_key(&key) {
+            continue;
+        }
+        let Some((found, file)) = search(cx, &key.0, &key.1).await else { continue };
+        library.paths.insert(key, found.clone());
+        if found == path || !tried.insert(found.clone()) {
+            continue;
+        }
+        let outcome = if expected == Expected::Picture {
+            file.parse(picture::decode).map(|picture| {
+                let size = picture.rgba.len() as u64;
+                library.pictures.insert(found, picture);
+                size
+            })
+        } else {
+            let expected =
+                if expected == Expected::Object { Expected::by_name(&found) } else { expected };
+            oogl::Document::read(&*file.contents, expected).map(|document| {
+                pending.extend(named(&found, &document));
+                library.documents.insert(found, document);
+                file.contents.size()
+            })
         };
-        let (mut pending, mut tried) = (named(path, document), std::collections::HashSet::new());
-        let mut room = limits::FILE_BYTES;
-        while let Some((from, Reference { name, expected, .. })) = pending.pop() {
-            let key = (from, name);
-            if expected == Expected::Other || library.paths.contains_key(&key) {
-                continue;
+        match outcome {
+            Ok(size) => {
+                let cause = "the files that it names are over the limit of 1 GiB";
+                room = room.checked_sub(size).ok_or_else(|| Error::new(ErrorKind::Limit, cause))?;
             }
-            let Some((found, file)) = search(cx, &key.0, &key.1).await else { continue };
-            library.paths.insert(key, found.clone());
-            if found == path || !tried.insert(found.clone()) {
-                continue;
-            }
-            let outcome = if expected == Expected::Picture {
-                file.parse(picture::decode).map(|picture| {
-                    let size = picture.rgba.len() as u64;
-                    library.pictures.insert(found, picture);
-                    size
-                })
-            } else {
-                let expected =
-                    if expected == Expected::Object { Expected::by_name(&found) } else { expected };
-oogl::Document::read(&*file.contents, expected).map(|document| {
-                    pending.extend(named(&found, &document));
-                    library.documents.insert(found, document);
-                    file.contents.size()
-                })
-            };
-            match outcome {
-                Ok(size) => {
-                    let cause = "the files that it names are over the limit of 1 GiB";
-                    room = room
-                        .checked_sub(size)
-                        .ok_or_else(|| Error::new(ErrorKind::Limit, cause))?;
-                }
-                Err(error) => {
-                    notices.push(Notice::warning(file.entry.blame(error)))
-                }
-            }
+            Err(error) => notices.push(Notice::warning(file.entry.blame(error))),
         }
-        Ok(library)
     }
+    Ok(library)
+}
 
-    async fn search(cx: &Context, from: &str, name: &str) -> Option<(String, File)> {
-        for candidate in search::candidates(from, name) {
-            if let Ok(file) = cx.open(&candidate).await {
-                return Some((cx.spelling(&candidate).await.ok()?, file));
-            }
+async fn search(cx: &Context, from: &str, name: &str) -> Option<(String, File)> {
+    for candidate in search::candidates(from, name) {
+        if let Ok(file) = cx.open(&candidate).await {
+            return Some((cx.spelling(&candidate).await.ok()?, file));
         }
-        None
+    }
+    None
 }
 
 fn summarise(document: &mut Document, counts: Counts) {
-    document.count_model([counts.vertices, counts.faces, counts.triangles], counts.node_names.len());
+    document
+        .count_model([counts.vertices, counts.faces, counts.triangles], counts.node_names.len());
     document.name_parts(counts.materials, counts.node_names, counts.texture_names);
     match counts.origin.zip(counts.bounds) {
         Some((origin, bounds)) => {
-            let corner = |near: [f32; 3]| [0, 1, 2].map(|axis| in_file(origin[axis], near[axis] + 0.0));
+            let corner =
+                |near: [f32; 3]| [0, 1, 2].map(|axis| in_file(origin[axis], near[axis] + 0.0));
             document.info.add("bounds", [corner(bounds.min.into()), corner(bounds.max.into())]);
         }
         None => document.bound(counts.bounds),

@@ -18,8 +18,6 @@ use crate::features::{Feature, find_features};
 use crate::import::{self, Additions, Look, Start, Tiles};
 use crate::{SEA, outline};
 
-
-
 const MOST_STARTS: usize = 64;
 const MOST_OTA_FEATURES: usize = 5000;
 const MOST_NAMED: usize = 6;
@@ -42,40 +40,48 @@ pub struct Ota {
 }
 
 pub async fn open(file: &File, cx: &Context) -> Result<Document> {
-// It would hold up all the thumbnails behind it.
-if cx.purpose == Purpose::Thumbnail { return Ok(Document::default()); }
-let is_section = file.format == Format::Sct;
-        let mut map = file.parse(if is_section { Map::parse_sct } else { Map::parse_tnt })?;
-        let mut document = Document::warning_of(&map.warnings);
-if !cx.wants_view() { return Ok(document); }
-let (game, notices) = (Around::file(file, cx).await?, &mut document.notices);
-        let is_kingdoms = matches!(map.ground, Ground::Cuttings(_));
-        let ota = if is_section { None } else { read_ota(&game, is_kingdoms, notices).await };
-        let additions = ota.as_ref().map(|ota| ota.add_to(&mut map, notices));
-        let additions = additions.unwrap_or_default();
+    // It would hold up all the thumbnails behind it.
+    if cx.purpose == Purpose::Thumbnail {
+        return Ok(Document::default());
+    }
+    let is_section = file.format == Format::Sct;
+    let mut map = file.parse(if is_section { Map::parse_sct } else { Map::parse_tnt })?;
+    let mut document = Document::warning_of(&map.warnings);
+    if !cx.wants_view() {
+        return Ok(document);
+    }
+    let (game, notices) = (Around::file(file, cx).await?, &mut document.notices);
+    let is_kingdoms = matches!(map.ground, Ground::Cuttings(_));
+    let ota = if is_section { None } else { read_ota(&game, is_kingdoms, notices).await };
+    let additions = ota.as_ref().map(|ota| ota.add_to(&mut map, notices));
+    let additions = additions.unwrap_or_default();
 
-        if cx.purpose == Purpose::Share {
- let palette = if is_kingdoms { kingdom_palette(ota.as_ref(), &game, notices).await } else { palette::find(&game, notices).await };
- document.shared.0 = cx.read_whole(Vec::from_iter(ota.map(|ota| ota.path))).await?;
- document.shared.0.extend(share::palette_file(&game, is_kingdoms, &palette));
- return Ok(document);
-}
-
-let mut tiles = Tiles::new(&map);
+    if cx.purpose == Purpose::Share {
         let palette = if is_kingdoms {
-            cut_tiles(&mut tiles, &game, notices).await;
             kingdom_palette(ota.as_ref(), &game, notices).await
         } else {
             palette::find(&game, notices).await
         };
-        tiles.paint(&map, &palette);
-        let (features, kinds) = find_features(&map, &game, &palette, notices).await;
-        let missing = (features.iter().zip(&kinds))
-            .filter(|(feature, kind)| feature.count > 0 && matches!(kind.look, Look::Missing));
-        let missing: Vec<_> = missing.map(|(feature, _)| feature.name.clone()).collect();
-        notices.extend(lacking("These features were not found, and are marked by pins", &missing));
+        document.shared.0 = cx.read_whole(Vec::from_iter(ota.map(|ota| ota.path))).await?;
+        document.shared.0.extend(share::palette_file(&game, is_kingdoms, &palette));
+        return Ok(document);
+    }
 
-        let (scene, notes) = import::import(&map, &tiles, &kinds, &additions, &cx.options);
+    let mut tiles = Tiles::new(&map);
+    let palette = if is_kingdoms {
+        cut_tiles(&mut tiles, &game, notices).await;
+        kingdom_palette(ota.as_ref(), &game, notices).await
+    } else {
+        palette::find(&game, notices).await
+    };
+    tiles.paint(&map, &palette);
+    let (features, kinds) = find_features(&map, &game, &palette, notices).await;
+    let missing = (features.iter().zip(&kinds))
+        .filter(|(feature, kind)| feature.count > 0 && matches!(kind.look, Look::Missing));
+    let missing: Vec<_> = missing.map(|(feature, _)| feature.name.clone()).collect();
+    notices.extend(lacking("These features were not found, and are marked by pins", &missing));
+
+    let (scene, notes) = import::import(&map, &tiles, &kinds, &additions, &cx.options);
     notices.extend(notes.iter().map(Notice::note));
     let minimap = (map.minimap.as_ref())
         .map(|(it, span)| (Frame::still(it.width, it.height, it.to_rgba(&palette)), *span));
@@ -100,7 +106,11 @@ let mut tiles = Tiles::new(&map);
     Ok(Document { view: View::Scene(scene.into()), ..document })
 }
 
-fn summarise(document: &mut Document, map: &Map, Summary { ota, features, sea_level, .. }: &Summary) {
+fn summarise(
+    document: &mut Document,
+    map: &Map,
+    Summary { ota, features, sea_level, .. }: &Summary,
+) {
     document.info.add("version", map.version);
     document.info.add_some("name", ota.as_ref().and_then(|ota| ota.header.get("missionname")));
     document.info.add_some("sea_level", *sea_level);
@@ -108,7 +118,9 @@ fn summarise(document: &mut Document, map: &Map, Summary { ota, features, sea_le
         document.count("tiles", "Tiles", pixels.len() / Map::TILE.pow(2) as usize);
     }
     document.count("features", "Features", map.placements.len());
-    document.info.add("feature_names", Vec::from_iter(features.iter().map(|own| own.name.as_str())));
+    document
+        .info
+        .add("feature_names", Vec::from_iter(features.iter().map(|own| own.name.as_str())));
     let starts = ota.iter().flat_map(|ota| &ota.starts).map(|(start, _)| start.at);
     document.info.add("starts", Vec::from_iter(starts));
     document.info.add("width", map.width);

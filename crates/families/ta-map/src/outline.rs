@@ -8,11 +8,9 @@ use hexcavate_scene::keys::HIDE;
 use crate::import::LAYERS;
 use crate::load::Summary;
 
-
 pub const MINIMAP: &str = "Minimap";
 
 pub fn facts(summary: &Summary) -> Vec<Fact> {
-    
     let mut facts = Vec::new();
     if let Some(ota) = &summary.ota {
         let given = |key| ota.header.get(key).filter(|it| !it.is_empty()).map(str::to_owned);
@@ -24,13 +22,14 @@ pub fn facts(summary: &Summary) -> Vec<Fact> {
             ("Kingdom", "kingdom"),
             ("Players", "numplayers"),
         ];
-        facts.extend(keys.into_iter().filter_map(|(label, key)| Some(Fact::new(label, given(key)?))));
+        facts.extend(
+            keys.into_iter().filter_map(|(label, key)| Some(Fact::new(label, given(key)?))),
+        );
     }
     facts.push(Fact::new("Cells", format!("{}×{}", summary.size[0], summary.size[1])));
     facts.extend(summary.sea_level.map(|level| Fact::new("Sea level", level)));
     facts
 }
-
 
 pub fn sections(model: &Model, summary: &Summary) -> Vec<Section> {
     let mut sections = Vec::new();

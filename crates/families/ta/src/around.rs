@@ -45,8 +45,7 @@ impl Around {
     pub async fn find(&self, folder: &str, name: &str) -> Option<Located> {
         let nested = format!("{folder}/{name}");
         let in_games = self.above.iter().map(|top| (top, nested.as_str()));
-        let beside =
-            self.above.first().into_iter().chain(self.above.last()).map(|top| (top, name));
+        let beside = self.above.first().into_iter().chain(self.above.last()).map(|top| (top, name));
         for (top, path) in in_games.chain(beside) {
             if let Some(found) = top.below(path).await.filter(|it| !it.entry.is_folder()) {
                 return Some(found);

@@ -12,8 +12,6 @@ use crate::problems::MODEL_KEYS;
 use crate::roles::Role;
 use crate::unit::{self, Unit};
 
-
-
 /// More is for the field tree, which reads only what is in sight.
 const MOST_LINES: usize = 20_000;
 
@@ -74,12 +72,7 @@ pub async fn shelves(game: &Around) -> Vec<Shelf> {
     shelves.collect()
 }
 
-async fn card(
-    unit: &Unit,
-    game: &Around,
-    weapons: &Definitions,
-    features: &Definitions,
-) -> Card {
+async fn card(unit: &Unit, game: &Around, weapons: &Definitions, features: &Definitions) -> Card {
     let (info, name, own_file) = (&unit.info, unit.code_name(), &unit.file.path);
     let model = game.way_to_model(unit).await.map(|way| way.1);
     let place = model.clone().unwrap_or_else(|| Place::of_file(own_file));
@@ -110,23 +103,14 @@ async fn card(
     for weapon in
         ["Weapon1", "Weapon2", "Weapon3"].iter().filter_map(|key| weapons.get(info.get(key)?))
     {
-        link(
-            weapon.section.get("name").unwrap_or(&weapon.section.name),
-            place_of(weapon),
-        );
+        link(weapon.section.get("name").unwrap_or(&weapon.section.name), place_of(weapon));
     }
     for weapon in &unit.weapons {
-        link(
-            weapon.get("name").unwrap_or(&weapon.name),
-            Place::of_bytes(own_file, weapon.span),
-        );
+        link(weapon.get("name").unwrap_or(&weapon.name), Place::of_bytes(own_file, weapon.span));
     }
     if let Some(wreck) = info.get("Corpse").and_then(|name| features.get(name)) {
         let model = unit::find_model(game, wreck.section.get("object").unwrap_or("")).await;
-        link(
-            "Wreck",
-            model.map_or_else(|| place_of(wreck), |it| Place::of_file(&it.path)),
-        );
+        link("Wreck", model.map_or_else(|| place_of(wreck), |it| Place::of_file(&it.path)));
     }
     card
 }
@@ -141,9 +125,7 @@ pub async fn tree(game: &Around, root: &Section) -> Vec<Item> {
     }
     for item in items.iter_mut().filter(|item| !item.detail.is_empty()) {
         let (key, name) = (item.label.to_ascii_lowercase(), item.detail.as_str());
-        let defined_in = async |role| {
-            game.definitions(role).await.get(name).map(place_of)
-        };
+        let defined_in = async |role| game.definitions(role).await.get(name).map(place_of);
         item.elsewhere = match key.as_str() {
             "weapon1" | "weapon2" | "weapon3" | "explodeas" | "selfdestructas" => {
                 defined_in(Role::Weapons).await

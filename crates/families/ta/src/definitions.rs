@@ -11,8 +11,6 @@ use hexcavate_vfs::Entry;
 use crate::around::{Around, files_below};
 use crate::roles::Role;
 
-
-
 pub struct Definition {
     pub path: String,
     pub section: Section,

@@ -62,10 +62,16 @@ impl Game for TotalAnnihilation {
         })
     }
 
-    fn describe<'a>(&self, entry: &'a Entry, cx: &'a Context, page: &'a mut Document) -> Pending<'a, ()> {
+    fn describe<'a>(
+        &self,
+        entry: &'a Entry,
+        cx: &'a Context,
+        page: &'a mut Document,
+    ) -> Pending<'a, ()> {
         Box::pin(async {
             let listing = entry.list().await?;
-            let is_game = Title::of(&listing).is_some() || holds_any(&listing, &["units", "objects3d"]);
+            let is_game =
+                Title::of(&listing).is_some() || holds_any(&listing, &["units", "objects3d"]);
             // A CD at the top of its source is the game's folder.
             let is_folder = entry.is_folder() || cx.path.is_empty();
             if !is_folder || !is_game && listing.files_of(Format::Tdf).is_empty() {
@@ -79,7 +85,8 @@ impl Game for TotalAnnihilation {
 impl MergeRule for TotalAnnihilation {
     fn merge<'a>(&self, name: &'a str, own: &'a Rc<Listing>) -> Option<Pending<'a, Listing>> {
         let is_maps = name.eq_ignore_ascii_case("maps");
-        let is_merged = |file: &Entry| rank(file.name()).is_some() || is_maps && is_map_pack(file.name());
+        let is_merged =
+            |file: &Entry| rank(file.name()).is_some() || is_maps && is_map_pack(file.name());
         own.files().any(is_merged).then(|| -> Pending<'a, Listing> {
             Box::pin(async move {
                 let packs = if is_maps { map_packs(own).await } else { Vec::new() };
@@ -121,7 +128,8 @@ fn is_map_pack(name: &str) -> bool {
 /// What each `.kmp` has in `kmap/`, which Kingdoms prefers to the rest of a folder of maps.
 async fn map_packs(maps: &Listing) -> Vec<Rc<Listing>> {
     let packs = maps.files().filter(|file| is_map_pack(file.name()));
-    let inside = |pack| async move { Entry::list(pack).await.ok()?.find("kmap")?.entry.list().await.ok() };
+    let inside =
+        |pack| async move { Entry::list(pack).await.ok()?.find("kmap")?.entry.list().await.ok() };
     join_all(packs.map(inside)).await.into_iter().flatten().collect()
 }
 
@@ -135,7 +143,11 @@ async fn merge_archives(mut layers: Vec<Rc<Listing>>, loose: &Rc<Listing>) -> Li
     let mut warnings = Vec::new();
     let mounted = join_all(archives.iter().map(|archive| archive.list())).await;
     let mut mounted: Vec<_> = archives.iter().zip(mounted).collect();
-    if mounted.iter().flat_map(|(_, listing)| listing).all(|it| Title::of(it) == Some(Title::Kingdoms)) {
+    if mounted
+        .iter()
+        .flat_map(|(_, listing)| listing)
+        .all(|it| Title::of(it) == Some(Title::Kingdoms))
+    {
         // Kingdoms mounts its own `.hpi` files first, which decides between equal dates.
         mounted.sort_by_key(|(archive, _)| Reverse(rank(archive.name())));
     }

@@ -37,7 +37,10 @@ pub async fn script(file: &File, cx: &Context) -> Result<Document> {
 
 pub async fn definitions(file: &File, cx: &Context) -> Result<Document> {
     if cx.purpose == Purpose::Search {
-        return Ok(Document { names: Vec::from_iter(unit_name(file, cx).await), ..Document::default() });
+        return Ok(Document {
+            names: Vec::from_iter(unit_name(file, cx).await),
+            ..Document::default()
+        });
     }
     let (tdf, game) = (file.parse(Tdf::parse)?, Around::file(file, cx).await?);
     let mut document = Document::warning_of(&tdf.warnings);
@@ -98,7 +101,8 @@ pub async fn sprites(file: &File, cx: &Context) -> Result<Document> {
     let is_cut_out = kingdoms.is_some() && kingdoms::holds_textures(&game);
     let File { entry, contents, .. } = file.clone();
     document.view = View::Pictures(Gallery::new(sequences, move |index| {
-        decode_sequence(&gaf, &*contents, index, &palette, is_cut_out).map_err(|error| entry.blame(error))
+        decode_sequence(&gaf, &*contents, index, &palette, is_cut_out)
+            .map_err(|error| entry.blame(error))
     }));
     Ok(document)
 }
@@ -130,7 +134,8 @@ fn decode_sequence(
 pub async fn picture(file: &File, _: &Context) -> Result<Document> {
     let Pcx { image, palette, warnings, .. } = file.parse(Pcx::parse)?;
     let rgba = image.to_rgba(&palette.unwrap_or_else(palette::neutral));
-    let picture = Picture::still(image.width, image.height, rgba, Span::new(0, file.contents.size()));
+    let picture =
+        Picture::still(image.width, image.height, rgba, Span::new(0, file.contents.size()));
     let mut document = Document::warning_of(&warnings);
     document.show_picture(file.entry.name(), picture);
     Ok(document)

@@ -33,7 +33,8 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
     let mut document = Document::warning_of(&model.warnings);
     if cx.purpose == Purpose::Search {
         let pieces = model.pieces.iter().map(|own| Name::new(Sort::Piece, &own.name, own.span));
-        let textures = model.textures.iter().map(|own| Name::new(Sort::Texture, &own.name, own.span));
+        let textures =
+            model.textures.iter().map(|own| Name::new(Sort::Texture, &own.name, own.span));
         return Ok(Document { names: pieces.chain(textures).collect(), ..document });
     }
     let (game, notices) = (Around::file(file, cx).await?, &mut document.notices);

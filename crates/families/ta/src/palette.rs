@@ -5,8 +5,8 @@ use hexcavate_core::{Format, Result};
 use hexcavate_vfs::Entry;
 
 use crate::around::Around;
-use crate::roles::Role;
 use crate::around::{listing_of, listings_around, once_each};
+use crate::roles::Role;
 use hexcavate_document::Notice;
 
 /// The index that the game draws a missing texture in, and its colour in the game's palette.
@@ -40,11 +40,7 @@ pub async fn find(game: &Around, notices: &mut Vec<Notice>) -> Palette {
 }
 
 /// `palettes/<stem>.pal`, or else the `.pcx`.
-pub async fn named(
-    stem: &str,
-    around: &[Entry],
-    notices: &mut Vec<Notice>,
-) -> Option<Palette> {
+pub async fn named(stem: &str, around: &[Entry], notices: &mut Vec<Notice>) -> Option<Palette> {
     let listings = listings_around(around, "palettes").await;
     for name in ["pal", "pcx"].map(|suffix| format!("{stem}.{suffix}")) {
         let files = listings.iter().filter_map(|listing| Some(&listing.find(&name)?.entry));

@@ -10,7 +10,6 @@ use crate::import::{Texture, undrawn_faces};
 use crate::roles::Role;
 use crate::unit::{self, Scripted};
 
-
 const MOST_NAMED: usize = 200;
 
 /// `None` without names. `kind` is one that the manual lists, and `say` is given their number.
@@ -99,4 +98,3 @@ async fn missing_models(tdf: &Tdf, game: &Around) -> Option<Notice> {
         format!("{} not in objects3d", counted(count, "model is", "models are"))
     })
 }
-

@@ -11,8 +11,6 @@ use crate::around::Around;
 use crate::definitions::read_tdf;
 use crate::unit::is_unit;
 
-
-
 /// How many of a folder's definitions are read to tell what kind they are.
 const POLLED: usize = 3;
 

@@ -26,24 +26,29 @@ pub(crate) async fn of_model(
     let whole = unit.into_iter().chain(script.map(|script| &script.path));
     let mut files = game.sources.read_whole(whole.cloned().collect()).await?;
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-        for texture in textures.iter().filter(|it| !it.origin.is_empty()) {
-            by_file.entry(&texture.origin).or_default().push(Span::from(texture.span).start);
-        }
-        for (copy, (origin, starts)) in (2..).zip(by_file) {
-            let gaf = game.sources.open(origin).await?;
-            // Cut down, a file of team colours may be known only by its name.
-            let is_team = holds_team_colours(&gaf.entry, &Gaf::parse(&*gaf.contents)?);
-            let path = format!("textures/{}", if is_team { "logos.gaf" } else { gaf.entry.name() });
-            let is_taken = files.iter().any(|(other, _)| other.eq_ignore_ascii_case(&path));
-            let path = if is_taken { numbered(&path, copy) } else { path };
-            files.push((path, gaf.parse(|bytes| only_sequences(bytes, &starts))?));
-        }
-        Ok((files, unit.map(|path| UNIT.with(path)).unwrap_or_default()))
+    for texture in textures.iter().filter(|it| !it.origin.is_empty()) {
+        by_file.entry(&texture.origin).or_default().push(Span::from(texture.span).start);
+    }
+    for (copy, (origin, starts)) in (2..).zip(by_file) {
+        let gaf = game.sources.open(origin).await?;
+        // Cut down, a file of team colours may be known only by its name.
+        let is_team = holds_team_colours(&gaf.entry, &Gaf::parse(&*gaf.contents)?);
+        let path = format!("textures/{}", if is_team { "logos.gaf" } else { gaf.entry.name() });
+        let is_taken = files.iter().any(|(other, _)| other.eq_ignore_ascii_case(&path));
+        let path = if is_taken { numbered(&path, copy) } else { path };
+        files.push((path, gaf.parse(|bytes| only_sequences(bytes, &starts))?));
+    }
+    Ok((files, unit.map(|path| UNIT.with(path)).unwrap_or_default()))
 }
 
-pub fn palette_file(game: &Around, is_kingdoms: bool, palette: &Palette) -> Option<(String, Vec<u8>)> {
+pub fn palette_file(
+    game: &Around,
+    is_kingdoms: bool,
+    palette: &Palette,
+) -> Option<(String, Vec<u8>)> {
     // A palette of this name is the sign of a side whose files start as this one does.
-    let name = if is_kingdoms { format!("{}_textures", game.here.stem()) } else { "palette".into() };
+    let name =
+        if is_kingdoms { format!("{}_textures", game.here.stem()) } else { "palette".into() };
     let bytes = palette.colours.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]);
     let is_found = palette.colours != palette::neutral().colours;
     is_found.then(|| (format!("palettes/{name}.pal"), bytes.collect()))

@@ -126,10 +126,14 @@ impl Around {
     ) -> Vec<Option<Texture>> {
         let listings = listings_around(&self.entries(), "textures").await.into_iter();
         let mut shelves = Vec::new();
- for listing in listings.filter(|it| !it.files_of(Format::Gaf).is_empty()) {
-  let address = format!("{listing:p}");
-  shelves.push(self.sources.memo(&address, async { Shelf { listing, known: RefCell::default() } }).await);
- }
+        for listing in listings.filter(|it| !it.files_of(Format::Gaf).is_empty()) {
+            let address = format!("{listing:p}");
+            shelves.push(
+                self.sources
+                    .memo(&address, async { Shelf { listing, known: RefCell::default() } })
+                    .await,
+            );
+        }
         let (mut wanted, mut passed) = (Vec::new(), vec![0; shelves.len()]);
         for (user, texture) in names.iter().enumerate() {
             let name = texture.name.to_ascii_lowercase();
@@ -182,11 +186,9 @@ impl Around {
         // An archive's file is also its game's, so one can be met twice.
         let mut told = HashSet::new();
         let failures = failures.into_iter().filter(|it| told.insert(it.file().map(str::to_owned)));
-        notices
-            .extend(failures.map(Notice::skipped));
+        notices.extend(failures.map(Notice::skipped));
         found
     }
-
 }
 
 /// Each frame with its duration. `pixels` counts those of one model.

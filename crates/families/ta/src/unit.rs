@@ -13,9 +13,6 @@ use crate::definitions::read_tdf;
 use crate::keys::UNIT;
 use crate::roles::Role;
 
-
-
-
 pub struct Unit {
     pub file: Located,
     pub info: Section,
@@ -49,8 +46,8 @@ impl Unit {
     }
 
     pub fn name(&self) -> &str {
- self.info.get("Name").unwrap_or(self.code_name())
- }
+        self.info.get("Name").unwrap_or(self.code_name())
+    }
 
     pub fn object(&self) -> &str {
         self.info.get("Objectname").unwrap_or(self.code_name())
@@ -92,7 +89,7 @@ struct Index {
 
 impl Index {
     async fn of(folder: &Located) -> Self {
-let mut index = Index::default();
+        let mut index = Index::default();
         for file in folder.children().await.into_iter().filter(|it| is_unit(&it.entry)) {
             if let Some(unit) = Unit::read(file.clone()).await {
                 index.by_model.entry(unit.model_stem()).or_insert(file.clone());
@@ -106,7 +103,7 @@ let mut index = Index::default();
 impl Around {
     /// The unit that the model at hand is shown as: the one that the options name, its namesake,
     /// or else the first. Each must have this model.
-    pub async fn unit_of_model(&self,  options: &Options) -> Option<Unit> {
+    pub async fn unit_of_model(&self, options: &Options) -> Option<Unit> {
         let stem = self.here.stem().to_ascii_lowercase();
         if let Some(path) = UNIT.text(options).filter(|path| !path.is_empty())
             && let Ok(named) = Self::path(&self.sources, path).await
@@ -121,7 +118,7 @@ impl Around {
     }
 
     /// The unit that runs the script at hand.
-    pub async fn unit_of_script(&self, ) -> Option<Unit> {
+    pub async fn unit_of_script(&self) -> Option<Unit> {
         let stem = self.here.stem().to_ascii_lowercase();
         match namesake(self).await.filter(|it| it.code_name().eq_ignore_ascii_case(&stem)) {
             None => match self.first_unit(|index| index.by_code_name.get(&stem)).await {
@@ -135,11 +132,7 @@ impl Around {
         }
     }
 
-    async fn first_unit(
-        &self,
-        
-        pick: impl Fn(&Index) -> Option<&Located>,
-    ) -> Option<Unit> {
+    async fn first_unit(&self, pick: impl Fn(&Index) -> Option<&Located>) -> Option<Unit> {
         let beside = self.above.first().into_iter().chain(self.above.last());
         for folder in self.folders(Role::Units).await.iter().chain(beside) {
             if let Some(file) = pick(&*self.sources.memo(&folder.path, Index::of(folder)).await) {
@@ -150,16 +143,12 @@ impl Around {
     }
 
     /// A unit's model, and the link keys that make it open as that unit. This is around either.
-    pub async fn way_to_model(
-        &self,
-        unit: &Unit,
-        
-    ) -> Option<(Entry, Place)> {
+    pub async fn way_to_model(&self, unit: &Unit) -> Option<(Entry, Place)> {
         let model = unit.model(self).await?;
         let usual = namesake(&Self::path(&self.sources, &model.path).await.ok()?).await;
         let is_usual = usual.is_some_and(|it| it.file.path == unit.file.path);
         let keys = if is_usual { Options::new() } else { UNIT.with(&unit.file.path) };
-Some((model.entry, Place { path: model.path, keys }))
+        Some((model.entry, Place { path: model.path, keys }))
     }
 }
 

@@ -8,15 +8,17 @@ use hexcavate_core::tp::Actor;
 
 use super::actors::Look;
 use super::codes::Code;
-use super::rules::{Rules, ModelRules, Role};
 use super::plan::{Layout, Plan, Room};
+use super::rules::{ModelRules, Role, Rules};
 use super::sky::{PIECES, Piece};
 use crate::keys;
-use hexcavate_scene::limits::MAX_VERTICES;
-use hexcavate_scene::gx::radians;
 use hexcavate_j3d::import::{Source, borrow_textures, import};
 use hexcavate_j3d::{Bundle, METRES_PER_UNIT};
-use hexcavate_scene::{DrawList, Effects, Instance, Driver, Level, Marker, Origin, Scene, Shading, Subject};
+use hexcavate_scene::gx::radians;
+use hexcavate_scene::limits::MAX_VERTICES;
+use hexcavate_scene::{
+    DrawList, Driver, Effects, Instance, Level, Marker, Origin, Scene, Shading, Subject,
+};
 
 /// Each of a room's models, and which of BG0 to BG3 lights it.
 const ROOM_MODELS: [(&str, usize); 6] =
@@ -57,8 +59,7 @@ fn turn(angle: i16) -> Quat {
 impl Plan {
     fn builder(&self, used: u64) -> Builder<'_> {
         let (options, (effects, rooms, models)) = (self.options.clone(), Default::default());
-        let rules =
-            Rules { environment: self.environment(), options, effects, rooms, models };
+        let rules = Rules { environment: self.environment(), options, effects, rooms, models };
         let room_left = MAX_VERTICES.saturating_sub(used);
         Builder {
             plan: self,
@@ -97,14 +98,16 @@ impl Plan {
                 Vec3::new(it.offset[0], 0.0, it.offset[1]),
             )
         });
-        let (mut room_environment, owner) = (self.room_environment(room), format!("Room {}", room.number));
+        let (mut room_environment, owner) =
+            (self.room_environment(room), format!("Room {}", room.number));
         for (stem, ambient) in ROOM_MODELS {
             if let Some(model) =
                 builder.add_model(files, stem, Role::Scenery { room: room.number, ambient }, &owner)
             {
                 builder.place(model, world_from_room, None);
-                room_environment.bounds =
-                    room_environment.bounds.or_else(|| builder.scene.bounds().map(|it| [it.min, it.max]));
+                room_environment.bounds = room_environment
+                    .bounds
+                    .or_else(|| builder.scene.bounds().map(|it| [it.min, it.max]));
             }
         }
         if files.models().next().is_none() {
@@ -137,7 +140,7 @@ impl<'a> Builder<'a> {
             near: if near.is_finite() { near.clamp(5.0, 100.0) } else { 5.0 },
             start: self.plan.start(),
             effects: Effects::default(),
-            
+
             markers: self.markers,
             awaits_part,
             rules: Driver::new(self.rules),

@@ -4,7 +4,7 @@ use hexcavate_core::gx;
 use hexcavate_core::tp::Palette;
 use serde::{Deserialize, Serialize};
 
-use hexcavate_scene::{FrameInput, DrawList};
+use hexcavate_scene::{DrawList, FrameInput};
 
 /// The number after `MA`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,7 +93,8 @@ impl Code {
         }
         let zoom = (now.input.fov.to_radians() / 2.0).tan().recip();
         let lens = |across: f32, up: f32, [s, t]: [f32; 2]| {
-            let rows = [[across * zoom / now.input.aspect, 0.0, -s, 0.0], [0.0, up * zoom, -t, 0.0]];
+            let rows =
+                [[across * zoom / now.input.aspect, 0.0, -s, 0.0], [0.0, up * zoom, -t, 0.0]];
             [rows[0], rows[1], [0.0, 0.0, -1.0, 0.0], [0.0, 0.0, 0.0, 1.0]]
         };
         match (self.0, &mut state.tex_matrices, now.drift) {

@@ -44,11 +44,17 @@ impl Game for TwilightPrincess {
             room_number(&name).is_some() || name.eq_ignore_ascii_case(SHARED_ARCHIVE)
         };
         let has_code = |code: &str| GAME_CODES.iter().any(|own| code.starts_with(own));
-        let is_own = file.game_code.is_some_and(has_code) || file.path.split(['/', '\\']).any(is_archive);
+        let is_own =
+            file.game_code.is_some_and(has_code) || file.path.split(['/', '\\']).any(is_archive);
         is_own.then_some("twilight-princess")
     }
 
-    fn describe<'a>(&self, entry: &'a Entry, cx: &'a Context, page: &'a mut Document) -> Pending<'a, ()> {
+    fn describe<'a>(
+        &self,
+        entry: &'a Entry,
+        cx: &'a Context,
+        page: &'a mut Document,
+    ) -> Pending<'a, ()> {
         Box::pin(async {
             let is_top = cx.path.is_empty() || entry.disc().await.is_some();
             let folder = if is_top { stage_folder(cx, &cx.path).await } else { None };

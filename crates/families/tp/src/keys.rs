@@ -1,7 +1,7 @@
 //! A stage's options.
 
-use hexcavate_scene::Takes::{Range, UpTo, WholeNumbers};
 use hexcavate_scene::Key;
+use hexcavate_scene::Takes::{Range, UpTo, WholeNumbers};
 
 hexcavate_scene::keys! {
     /// No list of rooms is the default, since that depends on the other keys.

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use hexcavate_core::tp::{Actor, ActorKind};
 use hexcavate_document::outline::counted;
-use hexcavate_document::{Card, Document, FileSpan, Item, Link, Place, Section, Shelf, Sources, Switch, Value, View};
+use hexcavate_document::{
+    Card, Document, FileSpan, Item, Link, Place, Section, Shelf, Sources, Switch, Value, View,
+};
 use hexcavate_scene::Options;
 use hexcavate_vfs::join;
 
+use crate::Plan;
 use crate::keys::{ROOMS, START, STORY};
 use crate::places::{self, region};
 use crate::stage::{Found, find_all};
-use crate::Plan;
-
-
 
 pub(crate) fn list(numbers: impl IntoIterator<Item = u8>) -> String {
     numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
@@ -46,7 +46,8 @@ fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
                     label: room_label(name, number),
                     place: at(START.with(number)),
                 });
-                let title = places::Place::of(name).map_or(name.as_str(), |place| place.name).into();
+                let title =
+                    places::Place::of(name).map_or(name.as_str(), |place| place.name).into();
                 let detail = format!("{name} · {}", counted(rooms.len(), "room"));
                 Card { links: links.collect(), ..Card::new(title, detail, at(Options::new())) }
             },
@@ -79,8 +80,9 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
     let exits = exits
         .filter(|exit| !exit.stage.is_empty() && seen.insert((&exit.stage, exit.room, exit.start)))
         .map(|exit| {
-            let start =
-                u8::try_from(exit.room).ok().map(|room| (START.name.into(), list([room, exit.start])));
+            let start = u8::try_from(exit.room)
+                .ok()
+                .map(|room| (START.name.into(), list([room, exit.start])));
             let keys = start
                 .into_iter()
                 .chain(exit.layer.map(|layer| (STORY.name.into(), layer.to_string())));

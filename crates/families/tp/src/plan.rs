@@ -6,7 +6,7 @@ use glam::Vec3;
 use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
 
 use super::actors::Look;
-use super::rules::{StageEnvironment, RoomEnvironment};
+use super::rules::{RoomEnvironment, StageEnvironment};
 use crate::{Presets, keys};
 use hexcavate_j3d::Bundle;
 use hexcavate_scene::gx::radians;
@@ -188,7 +188,6 @@ impl Plan {
     }
 
     pub fn controls(&self) -> Vec<Control> {
-        
         let layouts =
             || self.rooms.iter().map(|room| &room.layout.chunks).chain([&self.layout.chunks]);
         let mut layers: BTreeSet<_> =

@@ -10,9 +10,11 @@ use super::atmosphere::Atmosphere;
 use super::codes::{Code, Moment, fog_colour};
 use super::lights;
 use super::presets::{self, Presets};
-use super::sky::{SkyState, Piece};
+use super::sky::{Piece, SkyState};
 use crate::keys;
-use hexcavate_scene::{Animator, Effects, FrameInput, Instance, Key, Light, Model, Options, Shading};
+use hexcavate_scene::{
+    Animator, Effects, FrameInput, Instance, Key, Light, Model, Options, Shading,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rules {
@@ -92,7 +94,12 @@ impl RoomEnvironment {
 }
 
 impl Animator for Rules {
-    fn animate(&mut self, input: FrameInput, models: &mut [Model], placed: &mut [Instance]) -> bool {
+    fn animate(
+        &mut self,
+        input: FrameInput,
+        models: &mut [Model],
+        placed: &mut [Instance],
+    ) -> bool {
         self.effects = self.apply(models, placed, input);
         true
     }
@@ -143,8 +150,8 @@ impl Rules {
         input: FrameInput,
     ) -> Effects {
         let environment = &self.environment;
- let hour = keys::HOUR.list(&self.options).next().filter(|hour: &f32| hour.is_finite());
- let asked = hour.map(|hour| hour.rem_euclid(24.0) * 15.0);
+        let hour = keys::HOUR.list(&self.options).next().filter(|hour: &f32| hour.is_finite());
+        let asked = hour.map(|hour| hour.rem_euclid(24.0) * 15.0);
         let time =
             if environment.is_twilight { 0.0 } else { asked.unwrap_or(environment.starting_time) };
         let current = self.current_room(input.eye);
@@ -153,7 +160,8 @@ impl Rules {
         let is_black =
             [&sky.colour, &sky.cloud_top, &sky.near_haze[..3]].iter().all(|it| *it == [0; 3]);
         let (bearing, power) = current.wind();
-        let has_clouds = environment.is_windy || environment.has_sky && !is_black && current.is_outdoors;
+        let has_clouds =
+            environment.is_windy || environment.has_sky && !is_black && current.is_outdoors;
         let (s, t) = (bearing + 135.0).to_radians().sin_cos();
         let drift = [s, t].map(|part| (0.0014 * power * input.frame * part).rem_euclid(1.0) as f32);
         let moment = Moment {
@@ -176,7 +184,7 @@ impl Rules {
         let is_sunlit = self.is_on(keys::SUN) && environment.has_sun && current.is_outdoors;
 
         let (refracts, shows_actors) = (self.is_on(keys::REFRACTION), self.is_on(keys::ACTORS));
-let mut last = (current, here);
+        let mut last = (current, here);
         for (model, member) in models.iter_mut().zip(&self.models) {
             let (room_environment, atmosphere) = match member.role {
                 Role::Sky(piece) => {
@@ -185,15 +193,24 @@ let mut last = (current, here);
                 }
                 Role::Scenery { room, .. } => {
                     if last.0.number != room {
-                        let room_environment =
-                            self.rooms.iter().find(|room_environment| room_environment.number == room).unwrap_or(current);
+                        let room_environment = self
+                            .rooms
+                            .iter()
+                            .find(|room_environment| room_environment.number == room)
+                            .unwrap_or(current);
                         last = (room_environment, self.atmosphere(room, time));
                     }
                     (last.0, &last.1)
                 }
                 Role::Actor => (current, &here),
             };
-            self.light(model, member.role, room_environment, atmosphere, is_sunlit.then_some((input.eye, time)));
+            self.light(
+                model,
+                member.role,
+                room_environment,
+                atmosphere,
+                is_sunlit.then_some((input.eye, time)),
+            );
             for &(material, code) in &member.codes {
                 if let Shading::Gx(state) = &mut model.materials[material].shading {
                     code.apply(state, &moment);
@@ -212,7 +229,11 @@ let mut last = (current, here);
         }
         let effects =
             if self.is_on(keys::BLOOM) { presets::effects(here.bloom) } else { Effects::default() };
-        Effects { mirror: self.is_on(keys::MIRROR), hides_markers: !self.is_on(keys::MARKERS), ..effects }
+        Effects {
+            mirror: self.is_on(keys::MIRROR),
+            hides_markers: !self.is_on(keys::MARKERS),
+            ..effects
+        }
     }
 
     /// `sun` is the camera's place and the time, if the sun and the moon shine.

@@ -19,8 +19,8 @@ use crate::{Layout, Objects, Plan, Presets, Room, keys, outline};
 
 /// A stage whose layout has been read, and whose parts can be built one by one.
 struct Stage {
- sources: Sources,
- plan: Plan,
+    sources: Sources,
+    plan: Plan,
     /// What it lacks, or could not read.
     warnings: Vec<String>,
     /// Each room's number and archive.
@@ -35,10 +35,6 @@ pub(crate) struct Found {
     pub(crate) name: String,
     pub(crate) rooms: Vec<u8>,
 }
-
-
-
-
 
 fn read_layout(files: &Bundle, name: &str, archive: &str, warnings: &mut Vec<String>) -> Layout {
     let Some((path, bytes)) = files.find(name) else {
@@ -59,7 +55,8 @@ pub(crate) async fn find_all(sources: &Sources, folder: &str) -> Vec<Found> {
     };
     for Located { path, entry } in folder.children().await {
         let inside = if entry.is_folder() { entry.list().await.ok() } else { None };
-        let rooms = inside.iter().flat_map(|listing| rooms_in(listing)).map(|room| room.0).collect();
+        let rooms =
+            inside.iter().flat_map(|listing| rooms_in(listing)).map(|room| room.0).collect();
         stages.push(Found { path, name: entry.name().into(), rooms });
     }
     stages.retain(|stage| !stage.rooms.is_empty());
@@ -101,7 +98,8 @@ pub(crate) async fn open(cx: &Context) -> Result<Document> {
 async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage> {
     let home = cx.find(folder).await?;
     let listing = home.list().await?;
-    let archives = rooms_in(&listing).into_iter().filter(|room| only_room.is_none_or(|it| it == room.0));
+    let archives =
+        rooms_in(&listing).into_iter().filter(|room| only_room.is_none_or(|it| it == room.0));
     let archives: Vec<_> = archives.map(|(number, name)| (number, join(folder, name))).collect();
     let mut options = cx.options.clone();
     if matches!(cx.purpose, Purpose::Check | Purpose::Export | Purpose::Download) {
@@ -109,41 +107,40 @@ async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage
         options.entry(keys::ROOMS.name.into()).or_insert_with(all);
     }
 
-let mut warnings = Vec::new();
-        let (shared, layout) = match listing.find(SHARED_ARCHIVE) {
-            Some(listed) => {
-                let path = join(folder, listed.entry.name());
-                let shared =
-                    Bundle::read(&listed.entry, &path, &Bundle::SUFFIXES, &mut warnings).await;
-                let layout = read_layout(&shared, "stage.dzs", &path, &mut warnings);
-                (shared, layout)
-            }
-            None => {
-                warnings.push(format!("Without the stage's {SHARED_ARCHIVE} there are no palettes, sky, doors or shared textures, and rooms are not put in place."));
-                Default::default()
-            }
-        };
-        let mut rooms = Vec::new();
-        for (number, path) in &archives {
-            let files = Bundle::read(&cx.find(path).await?, path, &["dzr"], &mut warnings).await;
-            rooms.push(Room {
-                number: *number,
-                layout: read_layout(&files, "room.dzr", path, &mut warnings),
-            });
+    let mut warnings = Vec::new();
+    let (shared, layout) = match listing.find(SHARED_ARCHIVE) {
+        Some(listed) => {
+            let path = join(folder, listed.entry.name());
+            let shared = Bundle::read(&listed.entry, &path, &Bundle::SUFFIXES, &mut warnings).await;
+            let layout = read_layout(&shared, "stage.dzs", &path, &mut warnings);
+            (shared, layout)
         }
-        // From res/Stage/F_SP103 to res, and on to the disc's root.
-        let res = parent(parent(folder));
-        let objects_folder = join(res, "Object");
-        if cx.find(&objects_folder).await.is_err() {
-            warnings.push(
-                "Without the game's res/Object, actors and loose scenery are only markers.".into(),
-            );
+        None => {
+            warnings.push(format!("Without the stage's {SHARED_ARCHIVE} there are no palettes, sky, doors or shared textures, and rooms are not put in place."));
+            Default::default()
         }
-        let executable = cx.open(&join(parent(parent(res)), "sys/main.dol")).await;
-        let presets = executable.and_then(|file| file.parse(|bytes| Ok(Presets::find(bytes))));
-        let name = if folder.is_empty() { file_name(home.mount()) } else { home.name() }.to_owned();
-        let presets = presets.ok().flatten().unwrap_or_default();
-        let plan = Plan { name, shared, layout, rooms, presets, options };
+    };
+    let mut rooms = Vec::new();
+    for (number, path) in &archives {
+        let files = Bundle::read(&cx.find(path).await?, path, &["dzr"], &mut warnings).await;
+        rooms.push(Room {
+            number: *number,
+            layout: read_layout(&files, "room.dzr", path, &mut warnings),
+        });
+    }
+    // From res/Stage/F_SP103 to res, and on to the disc's root.
+    let res = parent(parent(folder));
+    let objects_folder = join(res, "Object");
+    if cx.find(&objects_folder).await.is_err() {
+        warnings.push(
+            "Without the game's res/Object, actors and loose scenery are only markers.".into(),
+        );
+    }
+    let executable = cx.open(&join(parent(parent(res)), "sys/main.dol")).await;
+    let presets = executable.and_then(|file| file.parse(|bytes| Ok(Presets::find(bytes))));
+    let name = if folder.is_empty() { file_name(home.mount()) } else { home.name() }.to_owned();
+    let presets = presets.ok().flatten().unwrap_or_default();
+    let plan = Plan { name, shared, layout, rooms, presets, options };
     let (sources, vertices) = (cx.sources.clone(), Cell::new(0));
     Ok(Stage { sources, plan, warnings, archives, objects_folder, vertices })
 }

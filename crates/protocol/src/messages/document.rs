@@ -129,4 +129,3 @@ pub enum Preview {
         bitmap: Bitmap,
     },
 }
-

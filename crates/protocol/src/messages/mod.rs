@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 
 pub use bytes::*;
 pub use document::*;
-pub use pack::*;
 pub use hexcavate_document::{Bitmap, Block, Kind, Notice, Sort, Span};
 pub use hexcavate_engine::search::{Cursor, Grepped, Indexed, Matches, Pattern};
+pub use pack::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -271,4 +271,3 @@ pub struct Listed {
     /// How many other copies of the path lose to this one.
     pub hides: usize,
 }
-

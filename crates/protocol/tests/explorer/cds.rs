@@ -1,7 +1,7 @@
 //! CDs in the tree: as folders, through cue sheets, and as the top of a source.
 
-use hexcavate_core::{ErrorKind};
-use hexcavate_engine::{Explorer};
+use hexcavate_core::ErrorKind;
+use hexcavate_engine::Explorer;
 use hexcavate_samples::cd::{bin, cue, iso};
 use pollster::block_on;
 

@@ -1,10 +1,10 @@
 //! What `check` passes, fails and warns of.
 
 use hexcavate_engine::{Checked, Explorer, check};
-use hexcavate_samples::{games, j3d};
 use hexcavate_samples::ta::{Frame, Sequence, gaf, pal};
-use hexcavate_scene::{Options};
-use hexcavate_vfs::{disk};
+use hexcavate_samples::{games, j3d};
+use hexcavate_scene::Options;
+use hexcavate_vfs::disk;
 use pollster::block_on;
 
 use crate::{Files, archive, mount};
@@ -16,7 +16,7 @@ fn check_all(explorer: &Explorer) -> Vec<Checked> {
         true
     };
     block_on(check(explorer, &block_on(explorer.find("")).unwrap(), &mut report)).unwrap();
-    block_on(explorer.check_stages("", report));
+    block_on(hexcavate_engine::check_levels(&explorer, "", report));
     all
 }
 

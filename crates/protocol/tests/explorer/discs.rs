@@ -6,11 +6,11 @@ use std::rc::Rc;
 use hexcavate_core::{ErrorKind, Format, Result, Source};
 use hexcavate_document::{Descend, Walk};
 use hexcavate_engine::{Checked, Explorer, check};
-use hexcavate_protocol::{Session};
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Order, View};
-use hexcavate_samples::{corpus};
-use hexcavate_samples::gc::{Disc, self};
-use hexcavate_vfs::{HostEntry};
+use hexcavate_samples::corpus;
+use hexcavate_samples::gc::{self, Disc};
+use hexcavate_vfs::HostEntry;
 use pollster::block_on;
 
 use crate::{ask, entries, mount, mount_all, open};

@@ -1,6 +1,6 @@
 //! Edits, and values turned into them.
 
-use hexcavate_protocol::{Session};
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Editable, Request, Span, Splice, View};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};

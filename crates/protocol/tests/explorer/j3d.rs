@@ -1,11 +1,11 @@
 //! J3D models as the page is shown them.
 
-use hexcavate_document::{Severity};
-use hexcavate_protocol::{Session};
+use hexcavate_document::Severity;
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Document, Section};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::j3d::{Joint, Keys, Model, Timing, small_files, small_model};
-use hexcavate_scene::{Options};
+use hexcavate_scene::Options;
 
 use crate::{ask, mount, open};
 

@@ -1,11 +1,13 @@
 //! What sets Kingdoms apart: side palettes, triangles, index 5, team textures, TAF and map packs.
 
-use hexcavate_document::{View as Content};
-use hexcavate_engine::{Explorer};
-use hexcavate_explorer::{Asset};
+use hexcavate_document::View as Content;
+use hexcavate_engine::Explorer;
+use hexcavate_explorer::Asset;
 use hexcavate_render::{Snapshot, snapshot};
-use hexcavate_samples::ta::{Frame, Hpi2, KEY, Method, Piece, Primitive, Sequence, gaf, pal, pcx, sample_kingdoms, taf};
-use hexcavate_scene::{Options};
+use hexcavate_samples::ta::{
+    Frame, Hpi2, KEY, Method, Piece, Primitive, Sequence, gaf, pal, pcx, sample_kingdoms, taf,
+};
+use hexcavate_scene::Options;
 use pollster::block_on;
 
 use crate::cds::text;
@@ -53,7 +55,7 @@ fn load(explorer: &Explorer, path: &str) -> Asset {
 /// From 8 away with a 90 degree lens the square covers pixels 16 to 47. Gives a pixel of the
 /// triangle in each of three texels, and one in the half of the square that it leaves.
 fn drawn(asset: Asset) -> [[u8; 3]; 4] {
-    let Content::Model(model) = asset.content else { panic!("not a model") };
+    let Content::Scene(scene) = asset.view else { panic!("not a model") };
     let request = Snapshot {
         size: [64, 64],
         eye: Some([0., 0., 8.]),
@@ -63,14 +65,14 @@ fn drawn(asset: Asset) -> [[u8; 3]; 4] {
         samples: Some(1),
         ..Snapshot::default()
     };
-    let pixels = snapshot(model.scene, &request).unwrap();
+    let pixels = snapshot(*scene, &request).unwrap();
     [(26, 19), (42, 22), (45, 38), (22, 42)]
         .map(|(x, y)| *pixels[(y * 64 + x) * 4..].first_chunk().unwrap())
 }
 
 fn first_pixel(asset: Asset) -> [u8; 4] {
-    let rgba = match asset.content {
-        Content::Model(model) => model.scene.models[0].frames[0].rgba.to_vec(),
+    let rgba = match asset.view {
+        Content::Scene(scene) => scene.models[0].frames[0].rgba.to_vec(),
         Content::Pictures(gallery) => (gallery.decode)(0).unwrap().remove(0).rgba,
         _ => panic!("it has no pixels"),
     };

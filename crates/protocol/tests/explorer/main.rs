@@ -23,8 +23,8 @@ mod units;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hexcavate_engine::{Explorer};
-use hexcavate_protocol::{Session};
+use hexcavate_engine::Explorer;
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Document, Reply, Request, Target};
 use hexcavate_samples::ta::{Hpi, Method};
 use hexcavate_vfs::{HostEntry, Mount};

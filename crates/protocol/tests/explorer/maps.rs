@@ -1,9 +1,9 @@
 //! Maps: what is drawn, and the way between ground and bytes.
 
 use glam::{Vec2, Vec3};
-use hexcavate_document::{View as Content};
-use hexcavate_engine::{Explorer};
-use hexcavate_protocol::{Session};
+use hexcavate_document::View as Content;
+use hexcavate_engine::Explorer;
+use hexcavate_protocol::Session;
 use hexcavate_render::{Snapshot, snapshot};
 use hexcavate_samples::ta::{Map, SAMPLE_MAP, kingdoms_map, pal, sample_game};
 use hexcavate_scene::{ByteRange, Options, Scene};
@@ -35,8 +35,8 @@ fn mount_owned(files: &[(String, Vec<u8>)]) -> Explorer {
 
 fn load(explorer: &Explorer, path: &str) -> (Scene, Vec<String>) {
     let asset = block_on(explorer.load(path, &Options::new())).unwrap();
-    let Content::Model(model) = asset.content else { panic!("no model") };
-    (model.scene, asset.notices.into_iter().map(|notice| notice.text).collect())
+    let Content::Scene(scene) = asset.view else { panic!("no model") };
+    (*scene, asset.notices.into_iter().map(|notice| notice.text).collect())
 }
 
 /// Through a long lens, so that each of 256×256 pixels covers one unit around `target`.
@@ -100,7 +100,7 @@ fn the_sea_tints_only_what_is_below_it() {
     assert_near(pixel(48, 112), [47, 113, 123], 2);
     assert_near(pixel(208, 112), colour(6, 2), 1);
     let dry = block_on(explorer.load("m.tnt", &[("sea".into(), "0".into())].into())).unwrap();
-    let Content::Model(dry) = dry.content else { panic!("no model") };
+    let Content::Scene(dry) = dry.view else { panic!("no model") };
     assert_near(from_above(dry.scene, [128.; 2])(48, 112), colour(1, 3), 1);
 }
 

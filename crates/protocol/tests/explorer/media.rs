@@ -1,9 +1,9 @@
 //! WAV sounds and JPEG pictures.
 
 use hexcavate_document::{Info, View as Content};
-use hexcavate_samples::{wav};
-use hexcavate_samples::ta::{damaged};
-use hexcavate_scene::{Options};
+use hexcavate_samples::ta::damaged;
+use hexcavate_samples::wav;
+use hexcavate_scene::Options;
 use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use pollster::block_on;
 
@@ -48,7 +48,7 @@ fn a_jpeg_is_a_picture_whose_bytes_are_all_explained() {
     let pixels = [200, 100, 30].repeat(24 * 8);
     JpegEncoder::new(&mut bytes).encode(&pixels, 24, 8, ExtendedColorType::Rgb8).unwrap();
     let asset = block_on(mount(vec![("a.jpg", bytes.clone())]).load("a.jpg", &Options::new()));
-    let Content::Pictures(gallery) = asset.unwrap().content else { panic!("not a picture") };
+    let Content::Pictures(gallery) = asset.unwrap().view else { panic!("not a picture") };
     let picture = (gallery.decode)(0).unwrap().remove(0);
     assert_eq!((picture.width, picture.height), (24, 8));
     assert!(

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use hexcavate_document::{View as Content};
-use hexcavate_protocol::{Session};
+use hexcavate_document::View as Content;
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Document, Place, Sort, View};
 use hexcavate_samples::ta::{Cob, Frame, Piece, Primitive, Sequence, gaf, pcx};
-use hexcavate_scene::{Options};
+use hexcavate_scene::Options;
 use pollster::block_on;
 
 use crate::{Files, archive, ask, mount, open};
@@ -67,8 +67,8 @@ fn renamed_folders_are_known_by_what_they_hold_and_come_before_the_games() {
             files.push(("game.hpi", game.clone()));
             let options = Options::from([("team".into(), "3".into())]);
             let asset = block_on(mount(files.clone()).load("objects3d/tower.3do", &options));
-            let Content::Model(model) = asset.unwrap().content else { panic!() };
-            let frames = model.scene.models[0].frames.iter();
+            let Content::Scene(scene) = asset.unwrap().view else { panic!() };
+            let frames = scene.models[0].frames.iter();
             assert_eq!(frames.map(|it| it.rgba.clone()).collect::<Vec<_>>(), [[23, 7, 0, 255]]);
 
             let session = Session::new(mount(files));
@@ -101,8 +101,8 @@ fn team_colours_are_known_in_a_file_of_any_name() {
     let frames = |sequences: &[Sequence]| {
         let files = vec![("objects3d/m.3do", model()), ("textures/x.gaf", gaf(sequences))];
         let asset = block_on(mount(files).load("objects3d/m.3do", &Options::new())).unwrap();
-        let Content::Model(model) = asset.content else { panic!() };
-        model.scene.models[0].frames.len()
+        let Content::Scene(scene) = asset.view else { panic!() };
+        scene.models[0].frames.len()
     };
     assert_eq!(frames(&["skin", "a", "b", "c"].map(|name| team(name, 20))), 1);
     assert_eq!(frames(&["skin", "32XLogos"].map(|name| team(name, 20))), 1);

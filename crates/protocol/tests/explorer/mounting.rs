@@ -1,7 +1,7 @@
-use hexcavate_core::{ErrorKind};
+use hexcavate_core::ErrorKind;
 use hexcavate_engine::{Explorer, check};
 use hexcavate_samples::ta::{Hpi2, Method};
-use hexcavate_scene::{Options};
+use hexcavate_scene::Options;
 use pollster::block_on;
 
 use crate::{archive, entries, mount, mount_all};

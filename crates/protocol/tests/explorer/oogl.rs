@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use hexcavate_core::{ErrorKind};
+use hexcavate_core::ErrorKind;
 use hexcavate_document::{Info, View as Content};
-use hexcavate_engine::{Explorer};
-use hexcavate_protocol::{Session};
-use hexcavate_samples::{corpus};
-use hexcavate_scene::{Options};
-use hexcavate_vfs::{disk};
+use hexcavate_engine::Explorer;
+use hexcavate_protocol::Session;
+use hexcavate_samples::corpus;
+use hexcavate_scene::Options;
+use hexcavate_vfs::disk;
 use pollster::block_on;
 use serde_json::{Value, json};
 
@@ -62,7 +62,7 @@ fn every_corpus_file_gets_geomviews_verdict_and_numbers() {
             _ if path.starts_with("made/quirks/") => Ok(()),
             ("load" | "tolerate", Ok(info)) => {
                 let drawn = block_on(explorer.load(path, &Options::new())).unwrap();
-                assert!(matches!(drawn.content, Content::Model(_)), "{path}");
+                assert!(matches!(drawn.view, Content::Scene(_)), "{path}");
                 compare(path, &serde_json::to_value(info).unwrap(), expected)
             }
             ("script", Ok(info)) if info.format == "gcl" => Ok(()),
@@ -131,11 +131,11 @@ fn a_texture_is_unpacked_and_decoded() {
     packer.write_all(b"P5 2 1 255\n\x10\xf0").unwrap();
     let mesh = "appearance { +texturing texture { file grey.pgm.gz } } UMESH 2 2\n0 0 0 0 0\n1 0 0 1 0\n0 1 0 0 1\n1 1 0 1 1\n";
     let explorer = mount(vec![("a.mesh", mesh.into()), ("grey.pgm.gz", packer.finish().unwrap())]);
-    let Content::Model(model) = block_on(explorer.load("a.mesh", &Options::new())).unwrap().content
+    let Content::Scene(scene) = block_on(explorer.load("a.mesh", &Options::new())).unwrap().view
     else {
         panic!("not a model");
     };
-    assert_eq!(model.scene.models[0].frames[0].rgba, [16, 16, 16, 255, 240, 240, 240, 255]);
+    assert_eq!(scene.models[0].frames[0].rgba, [16, 16, 16, 255, 240, 240, 240, 255]);
 }
 
 #[test]
@@ -161,8 +161,8 @@ fn any_rows_of_a_long_text_can_be_asked_for() {
 
 fn plot(text: &str) -> hexcavate_scene::plot::Plot {
     let asset = block_on(mount(vec![("a.oogl", text.into())]).load("a.oogl", &Options::new()));
-    let Content::Model(mut model) = asset.unwrap().content else { panic!() };
-    model.scene.models.remove(0).plot
+    let Content::Scene(mut scene) = asset.unwrap().view else { panic!() };
+    scene.models.remove(0).plot
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use hexcavate_protocol::{Session};
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Checksum, Member};
-use hexcavate_samples::j3d::{small_files};
+use hexcavate_samples::j3d::small_files;
 
 use crate::{archive, ask, entries, mount, mount_all, open};
 

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use hexcavate_core::{Result, Source};
-use hexcavate_protocol::{Session};
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Order, Span, View};
 use hexcavate_samples::ta::{BIG_MODEL, BIG_TEXTURES, big_archive};
-use hexcavate_scene::{Scene};
-use hexcavate_vfs::{HostEntry};
+use hexcavate_scene::Scene;
+use hexcavate_vfs::HostEntry;
 use pollster::block_on;
 
 use crate::{ask, mount_all, open, target};

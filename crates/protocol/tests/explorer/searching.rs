@@ -1,6 +1,6 @@
 //! The index of a whole source.
 
-use hexcavate_protocol::{Session};
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Cursor, Kind, Match, Pattern, Sort};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};

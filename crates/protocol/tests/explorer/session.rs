@@ -1,8 +1,8 @@
 //! The verbs that the page uses.
 
-use hexcavate_document::{Severity};
-use hexcavate_engine::{check};
-use hexcavate_protocol::{Session};
+use hexcavate_document::Severity;
+use hexcavate_engine::check;
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Order, Pattern, Request, Role, Search, Span, View};
 use hexcavate_samples::ta::{Hpi, Method, damaged, small_files};
 use pollster::block_on;

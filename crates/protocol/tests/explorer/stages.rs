@@ -1,20 +1,20 @@
 //! Twilight Princess's stages: finding them, assembling them, and forgiving them.
 
 use glam::{Vec3, vec3};
-use hexcavate_core::{Format};
+use hexcavate_core::Format;
 use hexcavate_core::tp::{ActorKind, Chunks};
-use hexcavate_document::{View as Content};
-use hexcavate_engine::{Explorer};
-use hexcavate_protocol::{Session};
-use hexcavate_protocol::messages::{View};
-use hexcavate_samples::{corpus};
+use hexcavate_document::View as Content;
+use hexcavate_engine::Explorer;
+use hexcavate_protocol::Session;
+use hexcavate_protocol::messages::View;
+use hexcavate_samples::corpus;
 use hexcavate_samples::gc::{rarc, yaz0};
-use hexcavate_samples::j3d::{small_model};
-use hexcavate_samples::ta::{damaged};
-use hexcavate_samples::tp::{Actor, Exit, Room, Stage, object, self};
-use hexcavate_scene::{Cue, Options, Scene};
+use hexcavate_samples::j3d::small_model;
+use hexcavate_samples::ta::damaged;
+use hexcavate_samples::tp::{self, Actor, Exit, Room, Stage, object};
+use hexcavate_scene::{FrameInput, Options, Scene};
 use hexcavate_tp::{Atmosphere, Presets};
-use hexcavate_vfs::{disk};
+use hexcavate_vfs::disk;
 use pollster::block_on;
 
 use crate::{mount, open};
@@ -72,9 +72,9 @@ fn explorer(files: &Files) -> Explorer {
 
 fn assemble(explorer: &Explorer, path: &str, keys: &[(&str, &str)]) -> (Scene, Vec<String>) {
     let options: Options = keys.iter().map(|&(key, value)| (key.into(), value.into())).collect();
-    let asset = block_on(explorer.load_to_draw(path, &options, &[])).unwrap();
-    let Content::Model(model) = asset.content else { panic!("not a stage") };
-    (model.scene, asset.notices.into_iter().map(|notice| notice.text).collect())
+    let asset = block_on(explorer.load(path, &options)).unwrap();
+    let Content::Scene(scene) = asset.view else { panic!("not a stage") };
+    (*scene, asset.notices.into_iter().map(|notice| notice.text).collect())
 }
 
 /// Each instance's model file, and where its origin is along x.
@@ -114,7 +114,7 @@ fn the_demo_stage_gives_the_worked_example() {
 
     // Its rooms have no models, so the same values show in the effects and markers alone.
     let (mut scene, _) = assemble(&explorer, "", &[("hour", "8")]);
-    scene.direct(Cue { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
+    scene.apply_rules(FrameInput { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
     let world = scene.level().unwrap();
     assert_eq!((level.effects.bloom.unwrap().threshold, level.markers.len()), (0x82, 10));
 }
@@ -198,7 +198,7 @@ fn a_bad_room_model_or_chunk_is_a_warning_and_the_rest_is_drawn() {
         assert!(warnings.iter().any(|warning| warning.contains(fault)), "{fault}: {warnings:?}");
     }
     let mut reports = Vec::new();
-    block_on(explorer.check_stages("", |checked| {
+    block_on(hexcavate_engine::check_levels(&explorer, "", |checked| {
         reports.extend(
             checked.stage.map(|it| (checked.path, it.place, it.rooms, it.actors, it.warnings)),
         );
@@ -225,7 +225,7 @@ fn damaged_tables_never_stop_a_stage_or_its_director() {
         let files =
             vec![("STG_00.arc", rarc("s", &[("stage.dzs".into(), dzs)])), ("R00_00.arc", room)];
         let (mut scene, warnings) = assemble(&mount(files), "", &[("hour", "7")]);
-        scene.direct(Cue { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 9. });
+        scene.apply_rules(FrameInput { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 9. });
         assert_eq!(scene.models.len(), 1, "seed {seed}");
         warned += usize::from(warnings.len() > 1);
     }
@@ -242,7 +242,7 @@ fn bloom_presets_are_found_in_the_executable() {
         let files = disc(&stage).into_iter().map(|(path, bytes)| (format!("files/{path}"), bytes));
         let (mut scene, _) =
             assemble(&explorer(&files.chain(more).collect()), &format!("files/{FIELD}"), &[]);
-        scene.direct(Cue { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
+        scene.apply_rules(FrameInput { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
         scene.level().unwrap().effects.bloom.unwrap().threshold
     };
     assert_eq!(threshold(vec![("sys/main.dol".into(), tp::executable(&[own]))]), 1);

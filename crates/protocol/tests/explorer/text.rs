@@ -1,6 +1,6 @@
 //! Lines, Find and the search of all files, in text that is not UTF-8.
 
-use hexcavate_protocol::{Session};
+use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Cursor, Pattern, Search};
 
 use crate::{ask, mount, open, target};

@@ -2,7 +2,7 @@
 
 use hexcavate_document::{Notice, Severity, View as Content};
 use hexcavate_samples::ta::{Frame, Piece, Primitive, Sequence, gaf, pal, pcx};
-use hexcavate_scene::{Options};
+use hexcavate_scene::Options;
 use pollster::block_on;
 
 use crate::{Files, archive, mount};
@@ -26,8 +26,8 @@ fn skin(mut files: Files<'_>, team: u8) -> (Vec<[u8; 2]>, Vec<Notice>) {
     ));
     let options = Options::from([("team".into(), team.to_string())]);
     let asset = block_on(mount(files).load("objects3d/m.3do", &options)).unwrap();
-    let Content::Model(model) = asset.content else { panic!("not a model") };
-    let frames = model.scene.models[0].frames.iter();
+    let Content::Scene(scene) = asset.view else { panic!("not a model") };
+    let frames = scene.models[0].frames.iter();
     (frames.map(|frame| [frame.rgba[0], frame.rgba[1]]).collect(), asset.notices)
 }
 

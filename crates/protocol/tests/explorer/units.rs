@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::{Format};
+use hexcavate_core::Format;
 use hexcavate_core::ta::{Model, Palette, Script};
 use hexcavate_document::{Descend, Walk};
 use hexcavate_engine::{Explorer, check};
-use hexcavate_protocol::{Session};
-use hexcavate_protocol::messages::{View};
-use hexcavate_samples::{corpus};
+use hexcavate_protocol::Session;
+use hexcavate_protocol::messages::View;
+use hexcavate_samples::corpus;
 use hexcavate_samples::ta::{Axis, Cob, Frame, Piece, Primitive, Sequence, gaf, sample_game};
-use hexcavate_scene::{Options};
+use hexcavate_scene::Options;
 use hexcavate_ta::script::{Call, Fault, Machine, Program, ScriptPlayer};
-use hexcavate_vfs::{HostEntry};
-use hexcavate_viewer::{Viewer};
+use hexcavate_vfs::HostEntry;
+use hexcavate_viewer::Viewer;
 use pollster::block_on;
 use serde_json::{Value, json};
 
@@ -134,10 +134,10 @@ fn a_pose_between_ticks_lies_between_theirs_whichever_way_it_is_reached() {
     cob.routine("Create", 0, |it| _ = it.slide("P", Axis::X, 90., 30.));
     let explorer = mount(vec![("u.3do", Piece::new("p").to_bytes()), ("u.cob", cob.to_bytes())]);
     let options = |frame: &str| Options::from([("frame".into(), frame.into())]);
-    let asset = block_on(explorer.load_to_draw("u.3do", &options("0"), &[])).unwrap();
-    let hexcavate_explorer::Content::Model(model) = asset.content else { panic!("not a model") };
+    let asset = block_on(explorer.load("u.3do", &options("0"))).unwrap();
+    let hexcavate_document::View::Scene(scene) = asset.view else { panic!("not a model") };
     let mut viewer = Viewer::default();
-    viewer.show(model.scene, &options("0"), None);
+    viewer.show(*scene, &options("0"), None);
     // One unit a tick from tick 0 on, towards the unit's right, which is -x.
     for (frame, x) in [("0", -1.), ("9.25", -10.25), ("4", -5.), ("1e9", -90.)] {
         viewer.apply(hexcavate_viewer::Command::SetOptions { options: options(frame) });

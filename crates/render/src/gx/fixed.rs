@@ -66,7 +66,7 @@ pub fn blend(blend: Blend, keeps_alpha: bool) -> (Output, Option<wgpu::BlendStat
         }
     };
     let component = wgpu::BlendComponent { src_factor, dst_factor, operation };
-    (output, Some(wgpu::BlendState { colour: component, alpha: component }))
+    (output, Some(wgpu::BlendState { color: component, alpha: component }))
 }
 
 /// WebGPU has no logic ops. These blends agree with them wherever a channel is 0 or 255, except

@@ -9,7 +9,7 @@ mod vertices;
 mod wgsl;
 
 use glam::Mat4;
-use hexcavate_core::gx::{Material};
+use hexcavate_core::gx::Material;
 use hexcavate_scene::{Mesh, Model, Sampler};
 use hexcavate_viewer::{Settings, Shade};
 

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec4, Mat4, Vec3, Vec4};
-use hexcavate_core::{gx};
+use hexcavate_core::gx;
 use hexcavate_scene::{Fog, Model};
-use hexcavate_viewer::{Settings};
+use hexcavate_viewer::Settings;
 
 use super::tex_matrix;
 use crate::{Gpu, Result, owned::Owned};

@@ -4,7 +4,7 @@ use std::{collections::HashMap, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use hexcavate_scene::plot::{Apply, Color, Plot, Projected};
+use hexcavate_scene::plot::{Apply, Colour, Plot, Projected};
 use hexcavate_viewer::{PlotView, Shade, Viewer};
 
 use super::paint::Painter;
@@ -24,7 +24,7 @@ const EVERTED: f32 = -1.0;
 pub struct Vertex {
     pub position: Vec3,
     normal: Vec3,
-    colours: [Color; 2],
+    colours: [Colour; 2],
     uv: Vec2,
 }
 
@@ -32,7 +32,7 @@ pub struct Vertex {
 #[repr(C)]
 pub struct Line {
     ends: [Vec3; 2],
-    colours: [Color; 2],
+    colours: [Colour; 2],
     width: f32,
     /// How far it is from its neighbours, or 0 if it never fades, or [`EVERTED`].
     spacing: f32,

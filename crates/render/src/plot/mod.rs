@@ -76,7 +76,7 @@ impl PlotPipelines {
         let opaque = surface(None, true);
         let translucent = surface(Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), false);
         let face_depth =
-            surface(Some(wgpu::BlendState { colour: unchanged, alpha: unchanged }), true);
+            surface(Some(wgpu::BlendState { color: unchanged, alpha: unchanged }), true);
 
         let source = concat!(
             include_str!("../shaders/overlay.wgsl"),

@@ -1,13 +1,13 @@
 //! Which colour each part of a plot gets.
 
 use glam::Vec3;
-use hexcavate_scene::plot::{Color, Figure, Placement, Plot, Style};
+use hexcavate_scene::plot::{Colour, Figure, Placement, Plot, Style};
 use hexcavate_viewer::{Look, Theme};
 
 /// Geomview's default is white, which neither theme would flatter.
-const PEARL: Color = [150, 188, 232, 255];
-const BACK_TINT: Color = [238, 142, 74, 255];
-const EDGE_ON_FACE: Color = [12, 14, 22, 200];
+const PEARL: Colour = [150, 188, 232, 255];
+const BACK_TINT: Colour = [238, 142, 74, 255];
+const EDGE_ON_FACE: Colour = [12, 14, 22, 200];
 
 /// From a coordinate's least value to its greatest. It gets steadily lighter.
 const RAMP: [[f32; 3]; 6] = [
@@ -34,7 +34,7 @@ impl Painter<'_> {
     }
 
     /// The front and back of a face at one corner.
-    pub fn sides(&self, vertex: u32, face: Option<u32>) -> [Color; 2] {
+    pub fn sides(&self, vertex: u32, face: Option<u32>) -> [Colour; 2] {
         let style = self.style;
         let [front, back] = [0, 1].map(|side| {
             let (own, styled) = (self.own(side, vertex, face), style.colours[side].map(opaque));
@@ -54,14 +54,14 @@ impl Painter<'_> {
     }
 
     /// One end of a line or point.
-    pub fn line(&self, vertex: u32, face: u32) -> Color {
+    pub fn line(&self, vertex: u32, face: u32) -> Colour {
         let own = self.own(0, vertex, Some(face)).filter(|_| !self.style.forces_edge_color);
         let chosen = self.ramp(vertex).or(own).or(self.style.edge_color.map(opaque));
         let [r, g, b, alpha] = self.visible(chosen);
         [r, g, b, if self.heeds_alpha() { alpha } else { 255 }]
     }
 
-    pub fn edge(&self, vertex: u32, is_on_face: bool) -> Color {
+    pub fn edge(&self, vertex: u32, is_on_face: bool) -> Colour {
         let styled = self.style.edge_color.map(opaque);
         match is_on_face {
             true => styled.unwrap_or(EDGE_ON_FACE),
@@ -69,16 +69,16 @@ impl Painter<'_> {
         }
     }
 
-    pub fn normal(&self) -> Color {
+    pub fn normal(&self) -> Colour {
         self.visible(self.style.normal_color.map(opaque))
     }
 
-    fn own(&self, side: usize, vertex: u32, face: Option<u32>) -> Option<Color> {
+    fn own(&self, side: usize, vertex: u32, face: Option<u32>) -> Option<Colour> {
         self.figure.colour(side, vertex, face, self.look.is_smooth(self.style, self.figure))
     }
 
     /// The colour of the vertex's coordinate before any turn, so that it stays with the surface.
-    fn ramp(&self, vertex: u32) -> Option<Color> {
+    fn ramp(&self, vertex: u32) -> Option<Colour> {
         let extent = &self.plot.extent;
         let axis = self.look.colour_axis.filter(|&axis| axis < extent.dimension)?;
         let value = self.plot.point(self.placement, vertex as usize)[axis];
@@ -91,7 +91,7 @@ impl Painter<'_> {
     }
 
     /// A line that would be lost against the background takes the theme's ink.
-    fn visible(&self, colour: Option<Color>) -> Color {
+    fn visible(&self, colour: Option<Colour>) -> Colour {
         let (ink, shows): (_, fn(u8) -> bool) = match self.theme {
             Theme::Dark => ([0xd4, 0xdc, 0xea, 255], |channel| channel > 56),
             Theme::Light => ([0x22, 0x2a, 0x38, 255], |channel| channel < 215),
@@ -104,6 +104,6 @@ fn byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 
-fn opaque(colour: Vec3) -> Color {
+fn opaque(colour: Vec3) -> Colour {
     colour.extend(1.0).to_array().map(byte)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hexcavate_scene::{DrawList, Shading};
-use hexcavate_viewer::{Viewer};
+use hexcavate_viewer::Viewer;
 
 use super::{
     Batch, Member, Surfaces,

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec4, vec3};
 use hexcavate_render::{Snapshot, snapshot};
-use hexcavate_samples::j3d::{Indirect, Material, TexMatrix, Texels, Texture, alpha, colour, self};
+use hexcavate_samples::j3d::{self, Indirect, Material, TexMatrix, Texels, Texture, alpha, colour};
 use hexcavate_samples::tp::{LightingSet, Palette, RoomLight, Sky, Stage, executable};
-use hexcavate_tp::{Presets};
+use hexcavate_tp::Presets;
 
 use crate::support::options;
 use crate::tiny_stage::{files, panels, parts, stage};

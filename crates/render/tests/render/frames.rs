@@ -3,9 +3,9 @@
 use glam::{Mat4, Vec3, vec3};
 use hexcavate_render::{Counters, Gpu, Renderer, Snapshot, Target, View, snapshot};
 use hexcavate_samples::j3d::{Material, Model};
-use hexcavate_samples::tp::{Palette};
+use hexcavate_samples::tp::Palette;
 use hexcavate_scene::{DrawList, Instance, Scene};
-use hexcavate_tp::{Presets};
+use hexcavate_tp::Presets;
 use hexcavate_viewer::{Camera, Command, Viewer};
 
 use crate::support::options;

@@ -8,8 +8,8 @@ mod patches;
 mod pictures;
 mod plots;
 mod reference;
-#[path = "../../../scene/tests/scene/support.rs"]
+#[path = "../../../engine/tests/scene/support.rs"]
 mod support;
-#[path = "../../../scene/tests/scene/tiny_stage.rs"]
+#[path = "../../../engine/tests/scene/tiny_stage.rs"]
 mod tiny_stage;
 mod vectors;

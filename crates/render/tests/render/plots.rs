@@ -1,7 +1,7 @@
 //! Pictures of OOGL files whose pixels can be worked out.
 
-use hexcavate_oogl::import::{Library, self};
-use hexcavate_render::{Snapshot};
+use hexcavate_oogl::import::{self, Library};
+use hexcavate_render::Snapshot;
 
 use crate::{
     pictures::{BACKGROUND, Picture, front},

@@ -20,11 +20,7 @@ pub struct Layer<'a> {
     pub placing: Affine2,
 }
 
-pub fn texture_of<'a>(
-    model: &'a Model,
-    state: &Material,
-    stage: &Stage,
-) -> Option<&'a Texture> {
+pub fn texture_of<'a>(model: &'a Model, state: &Material, stage: &Stage) -> Option<&'a Texture> {
     let index = (*state.maps.get(usize::from(stage.map))?)?;
     model.textures.get(model.drawn_texture(index.into())?)
 }

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use crate::{ByteRange, bulk};
 
 /// Straight alpha.
-pub type Color = [u8; 4];
+pub type Colour = [u8; 4];
 
 /// Leaves the colour to the style.
-pub const UNSET: Color = [0; 4];
+pub const UNSET: Colour = [0; 4];
 
 /// Lists that are per vertex or per face may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,13 +37,13 @@ pub struct Figure {
     pub normals: Vec<Vec3>,
     /// Per vertex, for the front and the back.
     #[serde(with = "bulk::sets")]
-    pub colours: [Vec<Color>; 2],
+    pub colours: [Vec<Colour>; 2],
     /// Per vertex. (0, 0) is the bottom left of the picture.
     #[serde(with = "bulk")]
     pub uvs: Vec<Vec2>,
     /// Per face, for the front and the back.
     #[serde(with = "bulk::sets")]
-    pub face_colours: [Vec<Color>; 2],
+    pub face_colours: [Vec<Colour>; 2],
     /// Stands in for `triangles`.
     pub grid: Option<Grid>,
     /// In the order of their faces.
@@ -147,8 +147,8 @@ impl Figure {
         vertex: u32,
         face: Option<u32>,
         is_smooth: bool,
-    ) -> Option<Color> {
-        let get = |list: &[Color], at| list.get(at as usize).copied().filter(|&it| it != UNSET);
+    ) -> Option<Colour> {
+        let get = |list: &[Colour], at| list.get(at as usize).copied().filter(|&it| it != UNSET);
         let of_vertex = get(&self.colours[side], vertex);
         let of_face = face.and_then(|face| get(&self.face_colours[side], face));
         if is_smooth { of_vertex.or(of_face) } else { of_face.or(of_vertex) }

@@ -40,7 +40,8 @@ pub(super) struct Focused<'a> {
 }
 
 impl Projection {
-    pub const ALL: [Self; 4] = [Self::Divide, Self::Orthogonal, Self::Perspective, Self::Stereographic];
+    pub const ALL: [Self; 4] =
+        [Self::Divide, Self::Orthogonal, Self::Perspective, Self::Stereographic];
 }
 
 impl Lens {

@@ -14,7 +14,7 @@ mod turn;
 use glam::{Mat4, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub use figure::{Color, Figure, Grid, Segment, Triangle, UNSET, in_file};
+pub use figure::{Colour, Figure, Grid, Segment, Triangle, UNSET, in_file};
 pub use lens::{Lens, Projection};
 pub use projected::Projected;
 pub use size::{MOST_PARTS, check_parts};

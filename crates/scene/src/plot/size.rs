@@ -1,7 +1,7 @@
 //! How much of a plot can be drawn or exported. Every copy is laid out in full for both.
 
 use super::{Plot, Style};
-use crate::{Error, Result};
+use crate::Result;
 
 /// Vertices, triangles and lines together. Each takes up to 150 bytes while it is drawn.
 pub const MOST_PARTS: u64 = 8_000_000;

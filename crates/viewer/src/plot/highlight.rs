@@ -5,10 +5,10 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::{PlotView, with_descendants};
+use crate::{Overlay, Pinned, highlight::MOST_OUTLINED, overlay::Pen};
 use hexcavate_scene::{
     Bounds, ByteRange, Model,
     plot::{Figure, Plot},
-    viewer::{Overlay, Pinned, highlight::MOST_OUTLINED, overlay::Pen},
 };
 
 /// Past this many vertices, triangles and segments, a box stands for them all.
@@ -23,13 +23,7 @@ struct Chosen {
 
 impl PlotView {
     /// Marks whatever owns any of the bytes in `span`, hidden or not.
-    pub(crate) fn mark(
-        &self,
-        model: &Model,
-        span: ByteRange,
-        pen: Pen,
-        overlay: &mut Overlay,
-    ) {
+    pub(crate) fn mark(&self, model: &Model, span: ByteRange, pen: Pen, overlay: &mut Overlay) {
         let plot = &model.plot;
         let touches = |other: &ByteRange| span.first_shared(*other).is_some();
         let nodes = with_descendants(model, |node| model.nodes[node].spans.iter().any(touches));

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::{Part, PlotView};
+use crate::{Hit, bvh::Ray};
 use hexcavate_scene::{
     Model,
     plot::{Figure, Projected, in_file},
-    viewer::{Hit, bvh::Ray},
 };
 
 /// A label shows no more of a vertex's numbers.

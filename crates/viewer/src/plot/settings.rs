@@ -58,4 +58,3 @@ pub(super) fn axes<const N: usize>(options: &Options, key: Key) -> Option<[usize
     let axes = key.list(options).map(|axis: usize| axis.checked_sub(1));
     axes.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
-

@@ -65,7 +65,10 @@ pub(super) fn bind(
     Clip {
         name: name.into(),
         model: 0,
-        duration, looping, moves_nodes: channels.iter().any(|channel| matches!(channel, Channel::Node { .. })), driver: Driver::new(Tracks { last_step: steps.then_some(duration - 1.0), channels }),
+        duration,
+        looping,
+        moves_nodes: channels.iter().any(|channel| matches!(channel, Channel::Node { .. })),
+        driver: Driver::new(Tracks { last_step: steps.then_some(duration - 1.0), channels }),
     }
 }
 
@@ -84,7 +87,11 @@ fn material_channels<'a>(
             ColourTarget::Material => ColourSlot::Channel(0),
             _ => return None,
         };
-        Some(Channel::Colour { material: find(&it.material)?, target, tracks: Box::new(it.clone()) })
+        Some(Channel::Colour {
+            material: find(&it.material)?,
+            target,
+            tracks: Box::new(it.clone()),
+        })
     });
     let maps = animation.textures.iter().filter(|it| it.map < 8).filter_map(|it| {
         Some(Channel::Map { material: find(&it.material)?, map: it.map, track: it.track.clone() })

@@ -10,8 +10,7 @@ use hexcavate_core::j3d::{self, Primitive};
 
 use super::skeleton;
 use hexcavate_scene::{
-    Binding, ByteRange, Face, Layer, Mesh, Model, Result, Shape,
-    StoredVertex, Topology,
+    Binding, ByteRange, Face, Layer, Mesh, Model, Result, Shape, StoredVertex, Topology,
 };
 
 /// A primitive's opcode and count.

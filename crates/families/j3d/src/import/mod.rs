@@ -58,6 +58,5 @@ pub fn import(source: Source<'_>) -> Result<Imported> {
     let animations = source.animations.iter();
     let clips = animations.map(|(name, it)| clips::bind(&mut model, name, it, &mut warnings));
     let (clips, metres_per_unit) = (clips.collect(), crate::METRES_PER_UNIT);
-Ok(Imported { scene: Scene { clips, metres_per_unit, ..Scene::of(model) }, warnings })
+    Ok(Imported { scene: Scene { clips, metres_per_unit, ..Scene::of(model) }, warnings })
 }
-

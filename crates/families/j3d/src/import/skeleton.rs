@@ -6,10 +6,12 @@ use hexcavate_core::j3d::{self, DrawMatrix};
 use hexcavate_scene::{Binding, Inherit, Model, Node, Transform, gx::radians};
 
 pub(crate) fn transform(source: j3d::Transform) -> Transform {
-        let [x, y, z] = source.rotation.map(radians);
-        Transform { scale: source.scale.into(),
-            rotation: Quat::from_euler(EulerRot::ZYX, z, y, x),
-            translation: source.translation.into() }
+    let [x, y, z] = source.rotation.map(radians);
+    Transform {
+        scale: source.scale.into(),
+        rotation: Quat::from_euler(EulerRot::ZYX, z, y, x),
+        translation: source.translation.into(),
+    }
 }
 
 /// The bindings are one for each joint, and then one for each envelope.

@@ -9,15 +9,15 @@ use hexcavate_core::{
 use super::{
     counts::{dimension_of, stored_vertices},
     curved, far,
+    flatten::Leaf,
     names::Names,
     polygon::{Cutter, MOST_CUT},
-    flatten::Leaf,
     warn,
 };
-use hexcavate_scene::plot::{Color, Figure, Grid, Segment, UNSET};
+use hexcavate_scene::plot::{Colour, Figure, Grid, Segment, UNSET};
 
 /// That of a face with no colour, among faces that have them.
-const GREY: Color = [170; 4];
+const GREY: Colour = [170; 4];
 
 /// `is_moved` says whether the scene's origin is not the file's.
 pub(super) fn build(
@@ -52,7 +52,7 @@ pub(super) fn build(
             paint_whole(&mut figure, [off.colour, off.back_colour]);
             let map = names.colour_map(leaf.object.file);
             figure.face_colours = [&off.faces.colours, &off.faces.back_colours].map(|colours| {
-                colours.iter().map(|&it| face_color(it, map, warnings).unwrap_or(GREY)).collect()
+                colours.iter().map(|&it| face_colour(it, map, warnings).unwrap_or(GREY)).collect()
             });
             figure.face_spans = spans(&off.faces);
             "face"
@@ -105,7 +105,7 @@ pub(super) fn build(
 }
 
 /// Never [`UNSET`].
-pub(super) fn colour(rgba: [f32; 4]) -> Color {
+pub(super) fn colour(rgba: [f32; 4]) -> Colour {
     let colour = rgba.map(|channel| (channel * 255.0 + 0.5) as u8);
     if colour == UNSET { [0, 0, 1, 0] } else { colour }
 }
@@ -177,7 +177,7 @@ fn add_skel(figure: &mut Figure, skel: &Skel, warnings: &mut Vec<String>) {
     (0..).zip(skel.polylines.iter()).for_each(|(face, it)| add_polyline(figure, face, it, false));
     let mut current = UNSET;
     for &colour in &skel.polylines.colours {
-        current = face_color(colour, &[], warnings).unwrap_or(current);
+        current = face_colour(colour, &[], warnings).unwrap_or(current);
         figure.face_colours[0].push(current);
     }
 }
@@ -203,7 +203,7 @@ fn of_box(corners: &Vertices) -> Figure {
     figure
 }
 
-fn face_color(colour: FaceColour, map: &[[f32; 4]], warnings: &mut Vec<String>) -> Option<Color> {
+fn face_colour(colour: FaceColour, map: &[[f32; 4]], warnings: &mut Vec<String>) -> Option<Colour> {
     let rgba = match colour {
         FaceColour::Rgba(rgba) => rgba,
         FaceColour::Indexed(index) => map.get(usize::from(index)).copied().unwrap_or_else(|| {
@@ -217,5 +217,5 @@ fn face_color(colour: FaceColour, map: &[[f32; 4]], warnings: &mut Vec<String>) 
         }),
         _ => return None,
     };
-    Some(colour(rgba))
+    Some(self::colour(rgba))
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use hexcavate_scene::limits::{MAX_VERTICES, check_scene};
 use hexcavate_scene::{
-    ByteRange, Error, MAX_VERTICES, Node, Result, Transform,
+    ByteRange, Node, Result, Transform,
     plot::{MAX_DIMENSION, Style},
 };
 

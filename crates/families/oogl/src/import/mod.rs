@@ -5,9 +5,9 @@ mod counts;
 mod curved;
 mod far;
 mod figures;
+mod flatten;
 mod names;
 mod polygon;
-mod flatten;
 mod texture;
 mod weight;
 
@@ -17,8 +17,8 @@ use hexcavate_core::oogl::Document;
 pub use hexcavate_media::picture::Picture;
 
 pub use counts::Counts;
-use names::Names;
 use flatten::Flattened;
+use names::Names;
 
 use hexcavate_scene::{
     Binding, Model, Result, Scene, Subject,
@@ -48,7 +48,6 @@ pub struct Library {
 
 pub type Decode = fn(&[u8]) -> Option<Picture>;
 
-
 pub struct Imported {
     /// One model. Its nodes are the objects in pre-order, and a hidden one hides those below it.
     /// A node's first span selects it.
@@ -73,7 +72,8 @@ pub fn import(source: Source<'_>) -> Result<Imported> {
     });
     hexcavate_scene::plot::check_parts(parts.sum())?;
     let counts = far::settle(&mut flattened);
-    let Flattened { nodes, leaves, mut styles, textures, wide_matrices, mut warnings, .. } = flattened;
+    let Flattened { nodes, leaves, mut styles, textures, wide_matrices, mut warnings, .. } =
+        flattened;
     let mut model = Model { nodes, bindings: vec![Binding::Node(0)], ..Model::default() };
 
     let added = texture::add_all(&mut model, &names, &textures, &mut warnings)?;

@@ -5,17 +5,14 @@ use std::{
     collections::{HashMap, hash_map::Entry},
 };
 
-use hexcavate_core::{
-    limits::PIXELS,
-    oogl::{Channels, Image, ImageData, Texture},
-};
+use hexcavate_core::oogl::{Channels, Image, ImageData, Texture};
 
 use super::{
     Picture,
     names::{At, Names},
     warn,
 };
-use hexcavate_scene::{Error, Frame, Model, Result, Sampler, Wrap};
+use hexcavate_scene::{Frame, Model, Result, Sampler, Wrap};
 
 /// One for each channel.
 const MOST_LAYERS: usize = 4;

@@ -8,8 +8,8 @@ use super::{
     counts::Size,
     names::{At, Depth, Names},
 };
+use hexcavate_scene::Result;
 use hexcavate_scene::limits::{check_scene, require};
-use hexcavate_scene::{Error, MAX_VERTICES, Result};
 
 /// The most objects and matrices that a file may multiply out to, empty ones included.
 pub const MAX_COPIES: u64 = 5_000_000;
@@ -33,7 +33,9 @@ impl Weight {
         let mut scales = Scales { names, known: HashMap::new() };
         let weight = scales.sum(roots.iter().copied(), Depth::default())?;
         check_scene(weight.vertices)?;
-        require(weight.copies <= MAX_COPIES, || format!("instances multiply to {} objects; the limit is {MAX_COPIES}", weight.copies))?;
+        require(weight.copies <= MAX_COPIES, || {
+            format!("instances multiply to {} objects; the limit is {MAX_COPIES}", weight.copies)
+        })?;
         Ok(weight)
     }
 

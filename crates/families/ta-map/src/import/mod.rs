@@ -16,8 +16,8 @@ pub use props::{Kind, Look, Sprite};
 pub use tiles::Tiles;
 
 use hexcavate_scene::{
-    Binding, ByteRange, Face, Layer, Material, Mesh, Model, Node, Options, Origin, Scene,
-    Shading, Topology, Transform,
+    Binding, ByteRange, Face, Layer, Material, Mesh, Model, Node, Options, Origin, Scene, Shading,
+    Topology, Transform,
 };
 
 const CELL: f32 = Map::CELL as f32;
@@ -46,7 +46,6 @@ pub struct Additions {
     pub features: BTreeMap<u32, Origin>,
 }
 
-
 /// `kinds` says how each of `map.features` looks. Also gives what had to be left out, in words.
 pub fn import(
     map: &Map,
@@ -67,7 +66,11 @@ pub fn import(
     props::add_features(&mut model, map, kinds, &additions.features, &mut notes);
     props::add_starts(&mut model, map, &additions.starts);
     // From the south and well above, as the game shows it.
-    let mut scene = Scene { seen_from: Some([0.0, 50.0]), metres_per_unit: hexcavate_ta::METRES_PER_UNIT, ..Scene::of(model) };
+    let mut scene = Scene {
+        seen_from: Some([0.0, 50.0]),
+        metres_per_unit: hexcavate_ta::METRES_PER_UNIT,
+        ..Scene::of(model)
+    };
     if let Some((level, record)) = sea_level(map).filter(|_| crate::SEA.is_on(options)) {
         scene.append(Scene::of(sea(map, level, record)));
     }

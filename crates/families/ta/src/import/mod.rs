@@ -11,12 +11,12 @@ use hexcavate_core::{
     ta::{self, Palette, Piece},
 };
 
+use hexcavate_scene::{
+    Binding, ByteRange, Face, Frame, Layer, Material, Mesh, Model, Node, Options, Result, Sampler,
+    Scene, Shading, Shape, StoredVertex, Topology, Transform,
+};
 pub use rules::undrawn_faces;
 use rules::{Paint, Rules};
-use hexcavate_scene::{
-    Binding, ByteRange, Face, Frame, Layer, Material, Mesh, Model, Node,
-    Options, Result, Sampler, Scene, Shading, Shape, StoredVertex, Topology, Transform,
-};
 
 /// The palette index that the game shows for a texture that it cannot find.
 const MISSING_COLOUR: usize = 0xd1;
@@ -84,7 +84,10 @@ fn build(
         builder.add_piece(piece);
     }
     let meshes = builder.meshes.into_values().collect();
-    Ok(Scene { metres_per_unit: crate::METRES_PER_UNIT, ..Scene::of(Model { meshes, ..builder.model }) })
+    Ok(Scene {
+        metres_per_unit: crate::METRES_PER_UNIT,
+        ..Scene::of(Model { meshes, ..builder.model })
+    })
 }
 
 /// For each texture, every place where the file spells out its name, in order.

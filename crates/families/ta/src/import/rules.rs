@@ -26,7 +26,6 @@ pub struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn new(textures: &'a [Option<Texture>], options: &Options) -> Self {
-        
         Self {
             team: TEAM.whole(options) as usize,
             lenient: LENIENT.is_on(options),

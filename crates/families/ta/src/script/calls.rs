@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
 use hexcavate_document::Action;
+use serde::{Deserialize, Serialize};
 
 use super::Program;
 
@@ -49,7 +49,6 @@ impl fmt::Display for Call {
         self.arguments.iter().try_for_each(|argument| write!(f, ":{argument}"))
     }
 }
-
 
 /// An eighth of a turn to the left, and a little up.
 const AIM: &[i32] = &[8192, 2048];

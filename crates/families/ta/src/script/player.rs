@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::motion::{Piece, shortest};
 use super::{Call, Machine, Program, State, calls, recordings};
 use crate::keys::CALLS;
-use hexcavate_scene::{Activity, Animator, FrameInput, Instance, Model, Options, Recording, Remark};
+use hexcavate_scene::{
+    Activity, Animator, FrameInput, Instance, Model, Options, Recording, Remark,
+};
 
 /// An hour.
 pub const LAST_TICK: f64 = 108_000.0;
@@ -42,8 +44,6 @@ struct Run {
     earlier: Vec<Piece>,
 }
 
-
-
 impl ScriptPlayer {
     /// Pieces go by name, in any case. Node `n` must own shape `n`.
     pub fn new(script: &Script, model: &Model, is_active: bool) -> Self {
@@ -64,11 +64,10 @@ impl ScriptPlayer {
             furthest: 0.0,
         }
     }
-
-    }
+}
 
 impl Animator for ScriptPlayer {
- fn configure(&mut self, options: &Options) {
+    fn configure(&mut self, options: &Options) {
         let calls = Call::parse_all(CALLS.get(options));
         if calls != self.calls {
             (self.calls, self.run, self.furthest) = (calls, None, 0.0);
@@ -85,7 +84,7 @@ impl Animator for ScriptPlayer {
 
     /// A whole frame shows the end of that tick.
     fn animate(&mut self, input: FrameInput, models: &mut [Model], _: &mut [Instance]) -> bool {
- let (frame, model) = (input.frame.clamp(0.0, LAST_TICK), &mut models[0]);
+        let (frame, model) = (input.frame.clamp(0.0, LAST_TICK), &mut models[0]);
         self.furthest = self.furthest.max(frame);
         let ticks = frame.ceil() as u32 + 1;
         self.run.take_if(|run| run.machine.ticks > ticks);
@@ -123,15 +122,18 @@ impl Animator for ScriptPlayer {
     }
 
     fn emissions(&self) -> Vec<(u32, &'static str)> {
- let all = self.run.iter().flat_map(|Run { machine, .. }| {
+        let all = self.run.iter().flat_map(|Run { machine, .. }| {
             let recent = machine.effects.iter().filter(|it| machine.ticks - it.tick <= EFFECT_LIFE);
-            recent.filter_map(|effect| Some((self.bound[effect.piece]?.0, effect.name))) });
- all.collect()
+            recent.filter_map(|effect| Some((self.bound[effect.piece]?.0, effect.name)))
+        });
+        all.collect()
     }
 
-    fn recordings(&self, options: &Options) -> Vec<Recording> { recordings::of(&self.program, options) }
+    fn recordings(&self, options: &Options) -> Vec<Recording> {
+        recordings::of(&self.program, options)
+    }
 
-fn activity(&self) -> Activity {
+    fn activity(&self) -> Activity {
         let Some(Run { machine, .. }) = &self.run else { return Activity::default() };
         let threads = machine.threads.iter().flatten().map(|thread| {
             let doing = match thread.state {

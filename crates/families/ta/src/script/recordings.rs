@@ -35,11 +35,15 @@ pub(super) fn of(program: &Program, options: &Options) -> Vec<Recording> {
     let actions = program.actions();
     let calls_of = |label: &str, tick: u32| {
         let named = actions.iter().filter(|action| action.label == label);
-        named.flat_map(|action| &action.calls).map(|call| format!("{tick}:{call},")).collect::<String>()
+        named
+            .flat_map(|action| &action.calls)
+            .map(|call| format!("{tick}:{call},"))
+            .collect::<String>()
     };
     let mut all = vec![recording("Create", "", 0..=LONGEST)];
     for label in actions.iter().map(|action| action.label.as_str()) {
-        let before = SEQUELS.iter().find(|pair| pair.0 == label).map(|pair| calls_of(pair.1, PAUSE));
+        let before =
+            SEQUELS.iter().find(|pair| pair.0 == label).map(|pair| calls_of(pair.1, PAUSE));
         let start = if before.is_some() { 3 * PAUSE } else { PAUSE };
         let calls = before.unwrap_or_default() + &calls_of(label, start + 1);
         all.push(recording(label, &calls, start..=start + LONGEST));
