@@ -6,7 +6,7 @@ use hexcavate_j3d::Bundle;
 use hexcavate_samples::j3d::{Material, Model, Primitive, Vertex};
 use hexcavate_samples::tp::{Actor, LightingSet, Palette, Room, Stage};
 use hexcavate_scene::Scene;
-use hexcavate_tp::{self, Layout, Objects, Plan, Presets};
+use hexcavate_tp::{self as tp, Layout, Objects, Plan, Presets};
 
 use crate::support::options;
 
@@ -65,6 +65,7 @@ pub fn parts(stage: &Stage, presets: Presets, query: &str) -> Vec<Scene> {
     let rooms = plan.rooms.iter().zip(&stage.rooms).map(|(planned, room)| {
         plan.room(planned, &bundle(&room.number.to_string(), &room.files), &Objects::new(), 0)
     });
-    let parts = [plan.backdrop()].into_iter().chain(rooms).chain([plan.cast(&Objects::new(), 0)]);
+    let parts =
+        [plan.backdrop()].into_iter().chain(rooms).chain([plan.actors_part(&Objects::new(), 0)]);
     parts.inspect(|part| assert_eq!(part.warnings, [""; 0])).map(|part| part.scene).collect()
 }

@@ -101,7 +101,7 @@ fn the_sea_tints_only_what_is_below_it() {
     assert_near(pixel(208, 112), colour(6, 2), 1);
     let dry = block_on(explorer.load("m.tnt", &[("sea".into(), "0".into())].into())).unwrap();
     let Content::Scene(dry) = dry.view else { panic!("no model") };
-    assert_near(from_above(dry.scene, [128.; 2])(48, 112), colour(1, 3), 1);
+    assert_near(from_above(*dry, [128.; 2])(48, 112), colour(1, 3), 1);
 }
 
 #[test]
@@ -166,8 +166,11 @@ fn kingdoms_ground_comes_from_its_jpeg_or_else_from_its_heights() {
 #[test]
 fn start_positions_count_pixels_or_in_kingdoms_cells() {
     for files in [sample_game(), kingdoms_map()] {
-        let info = block_on(mount_owned(&files).info(SAMPLE_MAP, &Options::new())).unwrap();
-        assert_eq!(info.map.unwrap().starts, [[19. * 16., 36. * 16.], [44. * 16., 38. * 16.]]);
+        let info = crate::info_of(&mount_owned(&files), SAMPLE_MAP).unwrap();
+        assert_eq!(
+            info["starts"],
+            serde_json::json!([[19. * 16., 36. * 16.], [44. * 16., 38. * 16.]])
+        );
     }
 }
 
@@ -230,8 +233,8 @@ fn an_otas_feature_takes_its_cell_and_leads_to_its_section() {
     let mut map = chequered(|_, _| 0);
     (map.feature_names, map.features) = (vec!["Crate".into()], vec![([4, 4], 0), ([10, 4], 0)]);
     let explorer = mount(vec![("m.ota", ota.clone().into()), ("m.tnt", map.tnt())]);
-    let info = block_on(explorer.info("m.tnt", &Options::new())).unwrap();
-    assert_eq!(info.map.unwrap().features, 2);
+    let info = crate::info_of(&explorer, "m.tnt").unwrap();
+    assert_eq!(info["features"], 2);
     let (scene, notices) = load(&explorer, "m.tnt");
     assert!(notices.iter().any(|it| it.contains("take the place of 2")), "{notices:?}");
 

@@ -2,7 +2,6 @@
 
 use glam::{Vec3, vec3};
 use hexcavate_oogl::import::Imported;
-use hexcavate_scene::Error;
 use hexcavate_scene::plot::{Lens, Plot, Projected};
 
 use crate::support::import_oogl;
@@ -169,11 +168,11 @@ fn a_child_wins_unless_only_its_parent_overrides() {
 #[test]
 fn cycles_and_long_chains_are_refused() {
     let refusal = |files: &[(&str, &str)]| import_oogl(files).err().unwrap();
-    assert!(matches!(refusal(&[("a", "LIST < b"), ("b", "LIST < a")]), Error::Cycle(_)));
+    assert!(refusal(&[("a", "LIST < b"), ("b", "LIST < a")]).cause().contains("includes itself"));
     let handle = refusal(&[("a", "{ define loop LIST { : loop } }")]);
-    assert!(matches!(&handle, Error::Cycle(name) if name == "loop"), "{handle}");
+    assert!(handle.cause().starts_with("\"loop\" includes itself"), "{handle}");
     let looks = format!("appearance {{ define x : x }} {SQUARE}");
-    assert!(matches!(refusal(&[("a", &looks)]), Error::Cycle(_)));
+    assert!(refusal(&[("a", &looks)]).cause().contains("includes itself"));
 
     let chain = |length: usize| {
         let text = |n| if n == length { SQUARE.into() } else { format!("LIST < f{}", n + 1) };
@@ -210,8 +209,13 @@ fn whatever_multiplies_is_refused_by_its_limit() {
 
 #[test]
 fn only_controls_that_have_an_effect_are_offered() {
-    let keys =
-        |text| import(text).controls.into_iter().map(|it| it.key).collect::<Vec<_>>().join(" ");
+    let keys = |text| {
+        hexcavate_oogl::controls(&import(text).scene.models[0].plot)
+            .into_iter()
+            .map(|it| it.key)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     assert_eq!(keys(SQUARE), "color shade shading edges normals backs opacity width zup grid");
     assert_eq!(
         keys("4VECT 1 2 0 2 0  0 0 0 1  1 1 1 0"),

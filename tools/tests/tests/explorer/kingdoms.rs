@@ -1,8 +1,8 @@
 //! What sets Kingdoms apart: side palettes, triangles, index 5, team textures, TAF and map packs.
 
+use hexcavate_document::Document as Asset;
 use hexcavate_document::View as Content;
 use hexcavate_engine::Explorer;
-use hexcavate_explorer::Asset;
 use hexcavate_render::{Snapshot, snapshot};
 use hexcavate_samples::ta::{
     Frame, Hpi2, KEY, Method, Piece, Primitive, Sequence, gaf, pal, pcx, sample_kingdoms, taf,

@@ -1,7 +1,8 @@
 //! The index of a whole source.
 
+use hexcavate_engine::search::Match;
 use hexcavate_protocol::Session;
-use hexcavate_protocol::messages::{Cursor, Kind, Match, Pattern, Sort};
+use hexcavate_protocol::messages::{Cursor, Kind, Pattern, Sort};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};
 

@@ -8,8 +8,8 @@ mod patches;
 mod pictures;
 mod plots;
 mod reference;
-#[path = "../../../engine/tests/scene/support.rs"]
+#[path = "../scene/support.rs"]
 mod support;
-#[path = "../../../engine/tests/scene/tiny_stage.rs"]
+#[path = "../scene/tiny_stage.rs"]
 mod tiny_stage;
 mod vectors;

@@ -108,7 +108,15 @@ fn an_animation_binds_what_it_can() {
         let animations = [(String::new(), Animation::parse(&bytes).unwrap())];
         let imported =
             import(Source { animations: &animations, ..Source::new(&model, &file) }).unwrap();
-        assert_eq!(imported.scene.clips[0].channels.len(), channels);
+        assert_eq!(
+            imported.scene.clips[0]
+                .driver
+                .downcast::<hexcavate_j3d::Tracks>()
+                .unwrap()
+                .channels
+                .len(),
+            channels
+        );
         assert_eq!(imported.warnings.concat().trim(), warning);
     }
 }

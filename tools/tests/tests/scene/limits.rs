@@ -5,7 +5,6 @@ use hexcavate_core::ta::Script;
 use hexcavate_samples::j3d::{Joint, Material};
 use hexcavate_samples::ta::Cob;
 use hexcavate_samples::tp::{Actor, Palette};
-use hexcavate_scene::glb;
 use hexcavate_ta::import as ta;
 use hexcavate_ta::script::ScriptPlayer;
 use hexcavate_tp::{Objects, Presets};
@@ -49,7 +48,7 @@ fn a_stage_has_at_most_a_million_matrices() {
         let door = Actor { scale: Some([10; 3]), ..Actor::new("kdoor", Vec3::ZERO, 0.) };
         stage.rooms[0].chunks.add("Door", door);
     }
-    let part = plan(&stage, Presets::default(), "").cast(&Objects::new(), 0);
+    let part = plan(&stage, Presets::default(), "").actors_part(&Objects::new(), 0);
     assert_eq!(part.scene.instances.len(), 1000);
     assert!(part.warnings[0].contains("over the limit"), "{:?}", part.warnings);
 }
@@ -60,7 +59,9 @@ fn exported_calls_end_with_the_timeline() {
     let palette = hexcavate_core::ta::Palette::new([[0; 3]; 256]);
     let mut scene = ta::import_by_piece(&model, &palette, &[], &options("")).unwrap();
     let script = Script::parse(&Cob::new(4, 0).to_bytes()).unwrap();
-    scene.script() = Some(ScriptPlayer::new(&script, &scene.models[0], false));
-    let file = glb::export(scene, &options("calls=107990:A,4294967295:B"), 1.).unwrap();
+    scene.subject = hexcavate_scene::Subject::Scripted(hexcavate_scene::Driver::new(
+        ScriptPlayer::new(&script, &scene.models[0], false),
+    ));
+    let file = hexcavate_gltf::export(scene, &options("calls=107990:A,4294967295:B")).unwrap();
     assert!(file.starts_with(b"glTF"));
 }

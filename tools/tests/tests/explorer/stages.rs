@@ -115,7 +115,7 @@ fn the_demo_stage_gives_the_worked_example() {
     // Its rooms have no models, so the same values show in the effects and markers alone.
     let (mut scene, _) = assemble(&explorer, "", &[("hour", "8")]);
     scene.apply_rules(FrameInput { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
-    let world = scene.level().unwrap();
+    let level = scene.level().unwrap();
     assert_eq!((level.effects.bloom.unwrap().threshold, level.markers.len()), (0x82, 10));
 }
 
@@ -138,7 +138,7 @@ fn rooms_are_placed_and_actors_get_their_models_by_the_games_rules() {
     let turned = scene.instances[2].world_from_model.transform_point3(Vec3::X * 100.);
     assert!(turned.abs_diff_eq(vec3(4000., 0., -2100.), 0.01));
     assert!(scene.models[0].textures[0].origin.ends_with("STG_00.arc/texc/RAMP.bti"));
-    let world = scene.level().unwrap();
+    let level = scene.level().unwrap();
     assert!(level.markers.iter().map(|it| &it.name).eq(["Link", "TagEv"]));
     let [eye, target] = level.start.unwrap();
     assert!((target - eye).normalize().abs_diff_eq(Vec3::X, 1e-4));

@@ -75,7 +75,7 @@ fn the_five_poses_match_an_independent_interpreter() {
         let model = parse(&explorer, &format!("objects3d/{unit}.3do"), Model::parse);
         let palette = Palette::new([[0; 3]; 256]);
         let mut scene =
-            hexcavate_scene::ta::import_by_piece(&model, &palette, &[], &Options::new()).unwrap();
+            hexcavate_ta::import::import_by_piece(&model, &palette, &[], &Options::new()).unwrap();
         // The other interpreter calls nothing but Create at the opening.
         let mut script = script;
         script
@@ -83,7 +83,9 @@ fn the_five_poses_match_an_independent_interpreter() {
             .iter_mut()
             .filter(|it| it.name == "SetMaxReloadTime")
             .for_each(|it| it.name.clear());
-        scene.script() = Some(ScriptPlayer::new(&script, &scene.models[0], false));
+        scene.subject = hexcavate_scene::Subject::Scripted(hexcavate_scene::Driver::new(
+            ScriptPlayer::new(&script, &scene.models[0], false),
+        ));
         let link = [
             ("calls".into(), format!("5:{}", calls[1])),
             ("frame".into(), (ticks - 1).to_string()),
@@ -198,7 +200,7 @@ fn each_check_for_modders_is_in_check_and_in_the_page() {
         ("weapons/w.tdf", b"[A]{model=u;}[B]{model=shell;}".into()),
     ]);
     let mut problems = Vec::new();
-    let report = |checked: hexcavate_explorer::Checked| {
+    let report = |checked: hexcavate_engine::Checked| {
         assert!(checked.ok);
         problems.extend(checked.problems.into_iter().map(|it| (checked.path.clone(), it)));
         true

@@ -1,8 +1,9 @@
 //! J3D models as the page is shown them.
 
+use hexcavate_document::Section;
 use hexcavate_document::Severity;
 use hexcavate_protocol::Session;
-use hexcavate_protocol::messages::{Document, Section};
+use hexcavate_protocol::messages::Document;
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::j3d::{Joint, Keys, Model, Timing, small_files, small_model};
 use hexcavate_scene::Options;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use hexcavate_core::ErrorKind;
-use hexcavate_document::{Info, View as Content};
+use hexcavate_document::View as Content;
 use hexcavate_engine::Explorer;
 use hexcavate_protocol::Session;
 use hexcavate_samples::corpus;
@@ -16,8 +16,8 @@ use crate::{Files, ask, mount, target};
 
 const TRIANGLE: &str = "OFF 3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
 
-fn info(files: Files<'_>, path: &str) -> hexcavate_core::Result<Info> {
-    block_on(mount(files).info(path, &Options::new()))
+fn info(files: Files<'_>, path: &str) -> hexcavate_core::Result<serde_json::Value> {
+    crate::info_of(&mount(files), path)
 }
 
 fn compare(path: &str, found: &Value, expected: &Value) -> Result<(), String> {
@@ -55,18 +55,16 @@ fn every_corpus_file_gets_geomviews_verdict_and_numbers() {
     let explorer = block_on(Explorer::mount(vec![disk::mount(&root).unwrap()])).unwrap();
     let (mut faults, mut lenient) = (Vec::new(), Vec::new());
     for (path, expected) in expected["files"].as_object().unwrap() {
-        let outcome = match (
-            expected["verdict"].as_str().unwrap(),
-            block_on(explorer.info(path, &Options::new())),
-        ) {
+        let outcome = match (expected["verdict"].as_str().unwrap(), crate::info_of(&explorer, path))
+        {
             _ if path.starts_with("made/quirks/") => Ok(()),
             ("load" | "tolerate", Ok(info)) => {
                 let drawn = block_on(explorer.load(path, &Options::new())).unwrap();
                 assert!(matches!(drawn.view, Content::Scene(_)), "{path}");
-                compare(path, &serde_json::to_value(info).unwrap(), expected)
+                compare(path, &info, expected)
             }
-            ("script", Ok(info)) if info.format == "gcl" => Ok(()),
-            ("refuse", Ok(info)) if !info.warnings.is_empty() => {
+            ("script", Ok(info)) if info["format"] == "gcl" => Ok(()),
+            ("refuse", Ok(info)) if !crate::warnings(&info).is_empty() => {
                 lenient.extend(path.rsplit('/').next());
                 Ok(())
             }
@@ -85,7 +83,7 @@ fn every_corpus_file_gets_geomviews_verdict_and_numbers() {
 }
 
 /// Geomview refuses these. We show what can be shown, with a warning.
-const LENIENT: [&str; 3] = [
+const LENIENT: [&str; 4] = [
     "wholecube.geom",
     "appearance_unknown_word.oogl",
     "mesh_binary_little_endian.mesh",
@@ -99,11 +97,11 @@ fn names_lead_beside_the_file_then_above_it_and_never_outside() {
         ["a/b/NEAR.off", "a/far.off", "geom/high.off"].map(|it| (it, TRIANGLE.into())).into();
     files.extend([("near.off", "OFF 0 0 0".into()), ("a/b/scene.list", scene.into())]);
     let info = info(files, "a/b/scene.list").unwrap();
-    assert_eq!(info.model.unwrap().faces, 5);
+    assert_eq!(info["faces"], 5);
     assert!(
-        matches!(&info.warnings[..], [only] if only.contains("/etc/passwd")),
+        matches!(&crate::warnings(&info)[..], [only] if only.contains("/etc/passwd")),
         "{:?}",
-        info.warnings
+        crate::warnings(&info)
     );
 }
 
@@ -115,7 +113,7 @@ fn a_bad_file_that_is_named_is_a_warning_and_a_cycle_is_refused() {
         ("good.off", TRIANGLE.into()),
     ];
     let partial = info(files, "a.list").unwrap();
-    assert!(partial.model.unwrap().faces == 1 && partial.warnings[0].contains("bad.off"));
+    assert!(partial["faces"] == 1 && crate::warnings(&partial)[0].contains("bad.off"));
 
     let files = vec![("a.list", "LIST < b.list".into()), ("b.list", "LIST < ./A.LIST".into())];
     let error = info(files, "a.list").unwrap_err();

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use hexcavate_document::Place;
 use hexcavate_document::View as Content;
 use hexcavate_protocol::Session;
-use hexcavate_protocol::messages::{Document, Place, Sort, View};
+use hexcavate_protocol::messages::{Document, Sort, View};
 use hexcavate_samples::ta::{Cob, Frame, Piece, Primitive, Sequence, gaf, pcx};
 use hexcavate_scene::Options;
 use pollster::block_on;

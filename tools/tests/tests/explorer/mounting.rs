@@ -1,7 +1,6 @@
 use hexcavate_core::ErrorKind;
 use hexcavate_engine::{Explorer, check};
 use hexcavate_samples::ta::{Hpi2, Method};
-use hexcavate_scene::Options;
 use pollster::block_on;
 
 use crate::{archive, entries, mount, mount_all};
@@ -22,10 +21,13 @@ fn copies_win_in_the_games_order() {
     for first in 0..order.len() {
         let explorer = mount(order[first..].iter().rev().map(|name| naming(name)).collect());
         assert_eq!(text(&explorer, "UNITS/x.FBI"), order[first]);
-        let info = block_on(explorer.info("units/x.fbi", &Options::new())).unwrap();
-        assert_eq!(info.archive.as_deref(), Some(order[first]));
+        let info = crate::info_of(&explorer, "units/x.fbi").unwrap();
+        assert_eq!(info["archive"], order[first]);
         let hidden = order[first + 1..].iter().map(|name| format!("m0/{name}/Units/X.fbi"));
-        assert_eq!(info.hides, hidden.collect::<Vec<_>>());
+        assert_eq!(
+            info["hides"].as_array().cloned().unwrap_or_default(),
+            hidden.collect::<Vec<_>>()
+        );
         assert_eq!(text(&explorer, "b.hpi\\units\\x.fbi"), "B.hpi");
     }
 }
@@ -59,7 +61,7 @@ fn a_later_source_lies_on_top_but_the_base_game_stays_beneath() {
 fn checking_overlaid_sources_meets_each_file_once() {
     let explorer = mount_all(vec![entries(vec![naming("a.ufo")]), entries(vec![naming("b.ufo")])]);
     let mut paths = Vec::new();
-    let report = |checked: hexcavate_explorer::Checked| {
+    let report = |checked: hexcavate_engine::Checked| {
         paths.push(checked.path);
         true
     };
@@ -92,7 +94,7 @@ fn a_broken_archive_does_not_stop_the_others() {
     let explorer =
         mount(vec![("a.ccx", cut), ("b.ccx", vec![]), ("c.ccx", vec![1; 99]), naming("d.ufo")]);
     assert_eq!(text(&explorer, "units/x.fbi"), "d.ufo");
-    let warnings = block_on(explorer.info("", &Options::new())).unwrap().warnings;
+    let warnings = crate::warnings(&crate::info_of(&explorer, "").unwrap());
     assert_eq!(warnings.len(), 3);
     for (warning, start) in
         warnings.iter().zip(["m0/a.ccx at 0x1c: ", "m0/b.ccx: ", "m0/c.ccx at 0x0: "])

@@ -3,7 +3,6 @@
 use hexcavate_engine::{Checked, Explorer, check};
 use hexcavate_samples::ta::{Frame, Sequence, gaf, pal};
 use hexcavate_samples::{games, j3d};
-use hexcavate_scene::Options;
 use hexcavate_vfs::disk;
 use pollster::block_on;
 
@@ -47,7 +46,7 @@ fn sound_files_of_real_games_pass() {
     ];
     let formats = ["boot", "j3d-animation", "j3d-animation", "j3d-animation", "pal", "text"];
     assert_eq!(verdicts(files.clone()), formats.map(|format| (format, true, vec![])));
-    assert!(block_on(mount(files).info("a.blk", &Options::new())).is_ok());
+    assert!(crate::info_of(&mount(files), "a.blk").is_ok());
 
     let cut = verdicts(vec![("a.blk", unplayed("blk1", 640)), ("a.iso", header)]);
     assert_eq!(cut, [("j3d-animation", false, vec![]), ("gcm", false, vec![])]);
@@ -79,7 +78,7 @@ fn what_a_parser_warns_of_is_reported() {
         ("a.tdf", "[PEA]\n{\nname=Pea gun\nrange=200;\n}".into()),
     ]);
     for checked in check_all(&explorer) {
-        let warnings = block_on(explorer.info(&checked.path, &Options::new())).unwrap().warnings;
+        let warnings = crate::warnings(&crate::info_of(&explorer, &checked.path).unwrap());
         let [problem] = &checked.problems[..] else { panic!("{checked:?}") };
         assert!(checked.ok && problem.message.starts_with("at line 3"), "{checked:?}");
         assert_eq!(warnings, [&*problem.message]);

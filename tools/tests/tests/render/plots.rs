@@ -1,6 +1,6 @@
 //! Pictures of OOGL files whose pixels can be worked out.
 
-use hexcavate_oogl::import::{self, Library};
+use hexcavate_oogl::import::{self as oogl, Library};
 use hexcavate_render::Snapshot;
 
 use crate::{

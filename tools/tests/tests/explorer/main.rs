@@ -81,3 +81,12 @@ fn open(session: &Session, path: &str) -> Document {
 fn target(path: &str, layer: &str) -> Target {
     Target { path: path.into(), layer: layer.into() }
 }
+
+/// As `info --json` gives it.
+fn info_of(explorer: &Explorer, path: &str) -> hexcavate_core::Result<serde_json::Value> {
+    Ok(serde_json::to_value(block_on(explorer.info(path, &BTreeMap::new()))?).unwrap())
+}
+
+fn warnings(info: &serde_json::Value) -> Vec<String> {
+    serde_json::from_value(info["warnings"].clone()).unwrap()
+}
