@@ -25,6 +25,8 @@ pub struct Document {
     pub later: Option<Rc<dyn Parts>>,
     /// Its keys of `info --json`, which scripts rely on.
     pub info: Info,
+    /// Facts that come even before its format and size.
+    pub headline: Vec<Fact>,
     pub facts: Vec<Fact>,
     pub names: Vec<Name>,
     pub notices: Vec<Notice>,

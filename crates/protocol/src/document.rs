@@ -57,7 +57,8 @@ pub(super) async fn open(
         tell_origin(&mut page, explorer, listed, way[0].entry.mount()).await;
         page
     };
-    facts.append(&mut page.facts);
+    facts.splice(..0, page.headline.drain(..));
+facts.append(&mut page.facts);
     let Document { view, later, notices, controls, defaults, accepts, sections, script, .. } = page;
     let (view, layers) = (encode(view, later.as_deref())?, all_layers);
     let document = messages::Document {

@@ -94,7 +94,7 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
     document.count_model([cells, cells, scene.triangle_count()], nodes.len());
     document.name_parts(model.materials.len(), nodes, Vec::new());
     document.bound(scene.bounds());
-    document.facts = outline::facts(&summary);
+    (document.headline, document.facts) = (outline::facts(&summary), Vec::new());
     summarise(&mut document, &map, &summary);
     document.fact("Triangles", Value::from(scene.triangle_count()));
     document.offers(&[SHADE, GRID]);
