@@ -64,6 +64,13 @@ pub fn cargo_fuzz() -> Result<()> {
     version("cargo fuzz").map_or_else(|| cargo_install("cargo-fuzz"), |_| Ok(()))
 }
 
+pub fn cargo_about() -> Result<()> {
+    if version("cargo-about").is_none() && !conda_install("cargo-about") {
+        cargo_install("cargo-about --version ^0.9 --features cli")?;
+    }
+    Ok(())
+}
+
 pub fn npm_packages() -> Result<()> {
     let has_node = || major_version("node") >= Some(OLDEST_NODE);
     ensure!(
