@@ -5,4 +5,5 @@ export { Palette } from "./find/palette.js";
 export { showKeys } from "./panes/keys.js";
 export { carryEdits } from "./share/carry.js";
 export { shareCommands } from "./share/commands.js";
+export { makeTable } from "./table/table-view.js";
 export { makeView } from "./views/view.js";

@@ -363,7 +363,11 @@ export type Overview = {
 /**
  * The number of fields at the top.
  */
-fields: number, fault: Notice | null, 
+fields: number, 
+/**
+ * Whether records repeat among them, and so can be shown as a table.
+ */
+hasRecords: boolean, fault: Notice | null, 
 /**
  * Left out where counting would mean reading all through a large archive.
  */
@@ -427,9 +431,9 @@ export type Remark = {
  */
 word: number, text: string, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "parcel", "value": Parcel } | { "verb": "holder", "value": Holder | null } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "table", "value": TablePage } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "parcel", "value": Parcel } | { "verb": "holder", "value": Holder | null } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, 
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "table", file: Target, query: TableQuery, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, 
 /**
  * Whether another source or an edit lies over the first source.
  */
@@ -449,7 +453,7 @@ export type Row = { label: string, typeName: string, value: string, meaning: str
 /**
  * The bytes that selecting the field selects.
  */
-span: Span, role: Role, tint: number, target: number | null, children: number, 
+span: Span, role: Role, tint: number, target: number | null, children: number, hasRecords: boolean, 
 /**
  * Whether a new value can be typed for it.
  */
@@ -510,6 +514,30 @@ export type Switch = { isOn: boolean, key: string, value: string,
  * Whether the file must then be loaded again.
  */
 reload: boolean, };
+
+export type TableCell = { text: string, meaning: string | null, isNumber: boolean, span: Span, };
+
+export type TablePage = { total: number, 
+/**
+ * The records still to be read for a sort or for CSV. Until it is 0, ask again.
+ */
+unread: number, columns: Array<string>, rows: Array<TableRow>, found: number | null, csv: string, };
+
+export type TableQuery = { 
+/**
+ * The places that lead from the top to the field that holds the records.
+ */
+parent: Array<number>, 
+/**
+ * The column to sort by.
+ */
+column: number | null, isDescending: boolean, start: number, count: number, 
+/**
+ * The place in `parent` of a field whose row is wanted.
+ */
+find: number | null, asCsv: boolean, };
+
+export type TableRow = { index: number, span: Span, cells: Array<TableCell | null>, };
 
 /**
  * One layer of one file.

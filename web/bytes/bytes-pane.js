@@ -69,6 +69,7 @@ export class BytesPane extends EventTarget {
     select: (trail) => this.#chooseField(trail),
     hover: (trail) => this.#hover.overField(trail),
     follow: (trail) => this.#activate(trail),
+    choose: (span) => this.#go({ span }),
     fail: (error) => this.#toolbar.say(messageOf(error), true),
   });
   #toolbar = new Toolbar(

@@ -30,7 +30,7 @@ export class Dissection {
   /** @type {Loader} */ #loader;
   /** @type {Map<number, Block>} */ #blocks = new Map();
   /** @type {Map<number, Promise<Block>>} */ #loading = new Map();
-  /** @type {Overview} */ overview = { fields: 0, fault: null, unclaimed: null };
+  /** @type {Overview} */ overview = { fields: 0, hasRecords: false, fault: null, unclaimed: null };
   /** @type {Span[]} The bytes that have been edited. */ changed = [];
 
   /**
@@ -165,6 +165,11 @@ export class Dissection {
    */
   fields(parent, start, count) {
     return this.#loader.ask({ verb: "fields", file: this.file, parent, start, count });
+  }
+
+  /** @param {import("../protocol.js").TableQuery} query */
+  table(query) {
+    return this.#loader.ask({ verb: "table", file: this.file, query });
   }
 
   /**

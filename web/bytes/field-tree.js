@@ -1,5 +1,6 @@
 // The fields of a dissection as a tree, in which long lists fold into ranges of indices.
 
+import { withExtras } from "../load-extras.js";
 import { h, on } from "../ui/dom.js";
 import { counted, hexOffset } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
@@ -18,6 +19,7 @@ import { TreeView } from "../ui/tree-view.js";
  * @property {(trail: Trail) => unknown} select
  * @property {(trail: Trail | null) => unknown} hover
  * @property {(trail: Trail) => unknown} follow
+ * @property {(span: import("../protocol.js").Span) => unknown} choose
  * @property {(error: unknown) => unknown} fail
  */
 
@@ -40,6 +42,8 @@ export class FieldTree {
   /** @type {TreeView<Item>} */ #tree;
   /** @type {Trail} */ #revealed = [];
   #note = h("p", { class: "fields-note muted", hidden: true }, "No fields are known in this file.");
+  /** @type {import("../table/table-view.js").TableView | undefined} */ #table;
+  #topTable = this.#tableButton([]);
   #actions;
 
   /** @param {FieldActions} actions */
@@ -66,8 +70,16 @@ export class FieldTree {
     on(this.#tree, "hover", (item) => actions.hover(trailOf(item)));
     const titles = ["name", "value", "type", "offset"];
     const columns = titles.map((title) => h("span", { class: `field-${title}` }, title));
-    const head = h("div", { class: "fields-head", "aria-hidden": "true" }, ...columns);
+    columns[1].append(this.#topTable);
+    const head = h("div", { class: "fields-head" }, ...columns);
     this.element = h("div", { class: "fields" }, head, this.#note, this.#tree.element);
+
+    this.#tree.element.addEventListener("keydown", (event) => {
+      if (!event.altKey || event.code !== "KeyT") return;
+      event.preventDefault();
+      const depth = this.#revealed.findLastIndex(([, row]) => row.hasRecords);
+      if (depth >= 0 || !this.#topTable.hidden) this.#tabulate(this.#revealed.slice(0, depth + 1));
+    });
 
     // A hidden tree cannot scroll, so it catches up when it is shown.
     let wasHidden = false;
@@ -81,6 +93,9 @@ export class FieldTree {
   async show(dissection) {
     this.#dissection = dissection;
     this.#revealed = [];
+    if (dissection) this.#table?.show(dissection);
+    else this.#closeTable();
+    this.#topTable.hidden = !dissection?.overview.hasRecords;
     this.#tree.setRoots([]);
     this.#note.hidden = dissection?.overview.fields !== 0;
     if (!dissection?.overview.fields) return;
@@ -101,6 +116,7 @@ export class FieldTree {
    */
   async reveal(trail) {
     this.#revealed = trail;
+    this.#table?.reveal(trail);
     await this.#tree.reveal((items) => {
       const place = trail[items[0]?.above.length]?.[0];
       return items.findIndex((item) => place >= item.place && place < item.place + item.count);
@@ -108,6 +124,34 @@ export class FieldTree {
     if (trail === this.#revealed && isSmallRecord(trail.at(-1)?.[1])) {
       await this.#tree.openSelected();
     }
+  }
+
+  /** @param {Trail} list */
+  #tableButton(list) {
+    return iconButton("table", "Show as a table (Alt+T)", () => this.#tabulate(list));
+  }
+
+  /** @param {Trail} list */
+  async #tabulate(list) {
+    const dissection = this.#dissection;
+    const close = () => {
+      this.#closeTable();
+      this.#tree.element.focus();
+      this.reveal(this.#revealed);
+    };
+    const table = await withExtras(({ makeTable }) => makeTable(list, { ...this.#actions, close }));
+    if (!table || !dissection || dissection !== this.#dissection) return;
+    this.#closeTable();
+    this.#table = table;
+    this.element.append(table.element);
+    table.reveal(this.#revealed);
+    table.show(dissection);
+    table.focus();
+  }
+
+  #closeTable() {
+    this.#table?.remove();
+    this.#table = undefined;
   }
 
   /** @param {Item} item */
@@ -157,9 +201,11 @@ export class FieldTree {
     const title = [row.value, row.meaning].filter(Boolean).join(" · ");
     const value = row.value && h("span", { class: `value ${row.role}` }, row.value);
     const meaning = row.meaning && h("span", { class: "meaning" }, row.meaning);
+    const table = row.hasRecords && this.#tableButton(trail);
+    if (table) table.tabIndex = -1;
     return [
       h("span", { class: `field-name ${look}`, title: row.label }, row.label),
-      h("span", { class: "field-value", title }, value, this.#arrow(trail, row), meaning),
+      h("span", { class: "field-value", title }, value, this.#arrow(trail, row), table, meaning),
       h("span", { class: "field-type" }, row.typeName),
       h("span", { class: "field-offset" }, hexOffset(row.span.start)),
     ];

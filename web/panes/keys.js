@@ -31,6 +31,7 @@ const KEYS = {
     "Ctrl+G": "Go to an offset",
     "Ctrl+F, F3": "Find; find again",
     "Ctrl+C": "Copy as hex",
+    "Alt+T": "In the fields, show the list as a table",
   },
   "Trees and lists": {
     "Arrows, Enter": "Move; choose",

@@ -33,6 +33,7 @@ const PATHS = {
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.3 10.3 14 14",
   stepBack: "M4 3.5v9M12 4 7 8l5 4",
   stepForward: "M12 3.5v9M4 4l5 4-5 4",
+  table: "M2 3h12v10H2zM2 6.5h12M6 3v10",
   text: "M4 2h5l3 3v9H4zM6 8h4M6 11h4",
   theme: "M13.5 9.5a5.8 5.8 0 1 1-7-7 4.7 4.7 0 0 0 7 7z",
   up: "m4 10 4-4 4 4",

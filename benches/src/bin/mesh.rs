@@ -1,7 +1,6 @@
 //! `hexcavate info` on a large CNMESH beside Geomview's `GeomLoad`, both as whole processes.
 //! Needs a C compiler, Debian's `libgeomview-dev` and Node.
 
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::rc::Rc;
@@ -10,7 +9,7 @@ use std::{env, fs};
 
 use hexcavate_benches::Finished;
 use hexcavate_core::oogl::{Document, Expected};
-use hexcavate_core::{Format, Source, Span};
+use hexcavate_core::{FileSource, Format, Source, Span};
 use hexcavate_samples::oogl::benchmark_mesh;
 
 const ROUNDS: usize = 15;
@@ -98,20 +97,6 @@ fn wasm(encoding: &str) -> Cost {
     Cost { seconds: numbers[1], bytes: numbers[2] }
 }
 
-struct OpenFile(fs::File);
-
-impl Source for OpenFile {
-    fn size(&self) -> u64 {
-        self.0.metadata().unwrap().len()
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> hexcavate_core::Result<()> {
-        let mut file = &self.0;
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).unwrap();
-        Ok(())
-    }
-}
-
 fn best_of(work: impl Fn()) -> f64 {
     let time = |_| {
         let start = Instant::now();
@@ -123,7 +108,7 @@ fn best_of(work: impl Fn()) -> f64 {
 
 /// The seconds to load, to open the dissection, and then to find the field under a byte.
 fn in_process(encoding: &str) -> [f64; 3] {
-    let file = Rc::new(OpenFile(fs::File::open(path(encoding, SIDE)).unwrap()));
+    let file = Rc::new(FileSource::open(path(encoding, SIDE)).unwrap());
     let dissect = || Format::Mesh.layers(file.clone())[0].dissect();
     let (dissection, middle) = (dissect(), Span::new(file.size() / 2, 1));
     [

@@ -78,6 +78,9 @@ pub enum FileCommand {
         /// decoded, or stored for the bytes before decompression or unscrambling
         #[arg(long, value_name = "NAME", default_value = "decoded")]
         layer: String,
+        /// Print one list of records as CSV, such as 'piece[0]/vertices', or . for those at the top
+        #[arg(long, value_name = "LIST", conflicts_with = "json")]
+        csv: Option<String>,
     },
     /// Parse everything beneath a path, nested archives too, and tally the results
     Check { path: PathBuf },

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use crate::error::warn;
 use crate::read::Input;
 use crate::source::Slice;
+#[cfg(feature = "ta")]
 use crate::ta::hpi;
 use crate::{Error, Layer, Result, Source, Span, Warning};
 
@@ -35,24 +36,35 @@ pub struct Member {
     pub size: u64,
     /// When it was written, in seconds since 1970, if the format records that.
     pub modified: Option<u32>,
+    /// The number that a game asks for it by, in a RARC.
+    pub id: Option<u16>,
+    /// In a RARC: 0x01 a file, 0x02 a folder, 0x04 compressed, and then 0x80 with Yaz0 rather than
+    /// Yay0; 0x10 loaded into main memory, 0x20 into audio memory, 0x40 read from the disc.
+    pub flags: Option<u8>,
     pub(crate) storage: Storage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Storage {
     Folder,
-    Plain { offset: u64 },
+    Plain {
+        offset: u64,
+    },
+    #[cfg(feature = "ta")]
     Hpi(hpi::Packed),
 }
 
 impl Member {
+    pub(crate) fn new(name: String, parent: Option<usize>, size: u64, storage: Storage) -> Self {
+        Self { name, parent, size, modified: None, id: None, flags: None, storage }
+    }
+
     pub(crate) fn folder(name: String, parent: Option<usize>) -> Self {
-        Self { name, parent, size: 0, modified: None, storage: Storage::Folder }
+        Self::new(name, parent, 0, Storage::Folder)
     }
 
     pub(crate) fn plain(name: String, parent: Option<usize>, span: Span) -> Self {
-        let storage = Storage::Plain { offset: span.start };
-        Self { name, parent, size: span.len, modified: None, storage }
+        Self::new(name, parent, span.len, Storage::Plain { offset: span.start })
     }
 
     /// `None` for a folder, and for an empty file, whose offset means nothing.
@@ -79,11 +91,22 @@ impl Archive {
         Self { members, version: 1, warnings, data, scrambled: None }
     }
 
+    /// A member's name after those of its folders, joined by `/`. Like them, it is not safe as a
+    /// path on disk.
+    pub fn path(&self, member: &Member) -> String {
+        let above = |member: &&Member| self.members.get(member.parent?);
+        let way = std::iter::successors(Some(member), above).take(self.members.len());
+        let mut names: Vec<_> = way.map(|member| member.name.as_str()).collect();
+        names.reverse();
+        names.join("/")
+    }
+
     /// A member's contents, unpacked as they are read. Errors count offsets in the archive.
     pub fn contents(&self, member: &Member) -> Result<Rc<dyn Source>> {
         match member.storage {
             Storage::Folder => Ok(Rc::new(Vec::new())),
             Storage::Plain { offset } => Slice::shared(&self.data, Span::new(offset, member.size)),
+            #[cfg(feature = "ta")]
             Storage::Hpi(packed) => packed.open(&self.data, member.size),
         }
     }
@@ -98,6 +121,7 @@ impl Archive {
                 let claim = move |input: Input<'_>| input.claim("data", Span::new(0, size));
                 (Layer::decoded(bytes, claim), span)
             }
+            #[cfg(feature = "ta")]
             Storage::Hpi(packed) if size > 0 => packed.stored_layer(&self.data, size)?,
             _ => return None,
         };
@@ -138,7 +162,8 @@ pub(crate) fn claim_contents(input: Input<'_>, members: &[Member]) -> Result<()>
 
 /// Fails if any of the files reaches past `size`.
 fn check_all_present(members: &[Member], size: u64) -> Result<()> {
-    let mut cut = members.iter().filter(|it| it.span().is_some_and(|span| span.end() > size));
+    let mut cut =
+        members.iter().filter(|member| member.span().is_some_and(|span| span.end() > size));
     let Some(first) = cut.next() else { return Ok(()) };
     let others = match cut.count() {
         0 => String::new(),

@@ -1,6 +1,10 @@
 //! Sources whose bytes come in blocks that are costly to get, such as compressed chunks.
 
 use std::cell::RefCell;
+use std::hash::Hash;
+use std::num::NonZero;
+
+use lru::LruCache;
 
 use crate::source::check_range;
 use crate::{Result, Source, Span};
@@ -13,16 +17,14 @@ pub(crate) trait Blocks {
     fn decode(&self, index: u64, block: &mut [u8]) -> Result<()>;
 }
 
-/// The decoded blocks that were used last, the latest last.
-pub(crate) struct Recent<Key> {
-    blocks: RefCell<Vec<(Key, Vec<u8>)>>,
-    most: usize,
-}
+/// The decoded blocks that were used last.
+pub(crate) struct Recent<Key>(RefCell<LruCache<Key, Vec<u8>>>);
 
-impl<Key: PartialEq> Recent<Key> {
+impl<Key: Eq + Hash> Recent<Key> {
     /// Keeps about `bytes`, and at least two blocks.
     pub(crate) fn new(bytes: u64, block_size: u64) -> Self {
-        Self { blocks: RefCell::default(), most: (bytes / block_size).max(2) as usize }
+        let most = NonZero::<usize>::MIN.saturating_add((bytes / block_size).max(2) as usize - 1);
+        Self(RefCell::new(LruCache::sparse(most)))
     }
 
     /// Fills `part` from `skip` bytes into a block, which `decode` gives unless it is kept.
@@ -33,16 +35,9 @@ impl<Key: PartialEq> Recent<Key> {
         part: &mut [u8],
         decode: impl FnOnce() -> Result<Vec<u8>>,
     ) -> Result<()> {
-        let mut blocks = self.blocks.borrow_mut();
-        let block = match blocks.iter().position(|(kept, _)| *kept == key) {
-            Some(place) => blocks.remove(place).1,
-            None => decode()?,
-        };
-        part.copy_from_slice(&block[skip..skip + part.len()]);
-        if blocks.len() >= self.most {
-            blocks.remove(0);
-        }
-        blocks.push((key, block));
+        part.copy_from_slice(
+            &self.0.borrow_mut().try_get_or_insert(key, decode)?[skip..][..part.len()],
+        );
         Ok(())
     }
 }

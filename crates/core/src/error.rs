@@ -42,7 +42,8 @@ impl Error {
         Self(Box::new(Details { kind, file, offset, line_and_column, cause: cause.into() }))
     }
 
-    pub(crate) fn malformed(offset: u64, cause: impl Into<String>) -> Self {
+    /// A [`Malformed`](ErrorKind::Malformed) error at `offset`.
+    pub fn malformed(offset: u64, cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Malformed, cause).at(offset)
     }
 

@@ -1,4 +1,17 @@
-use crate::ta::Palette;
+/// The colours that palette indices stand for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Palette {
+    /// Red, green and blue for each index.
+    pub colours: [[u8; 3]; 256],
+}
+
+impl Palette {
+    /// A palette of the given colours.
+    pub fn new(colours: [[u8; 3]; 256]) -> Self {
+        Self { colours }
+    }
+}
 
 /// A decoded picture, top row first.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! The segments of a JPEG picture. Its pixels are left to a decoder.
 
-use crate::read::{Dialect, Reader};
+use crate::read::Reader;
 use crate::text::windows_1252;
-use crate::{Error, Result};
+use crate::{ByteOrder, Error, Result};
 
 const END_OF_IMAGE: u8 = 0xd9;
 const START_OF_SCAN: u8 = 0xda;
@@ -40,7 +40,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<()> {
     let has_ended = std::cell::Cell::new(false);
     let more = |r: &Reader<'_>, _| !has_ended.get() && r.rest().first() == Some(&0xff);
     let each = |marker| has_ended.set(marker == END_OF_IMAGE);
-    r.speaking(Dialect::Nintendo).run_while("segments", more, read_segment, each)
+    r.with_byte_order(ByteOrder::Big).run_while("segments", more, read_segment, each)
 }
 
 fn read_segment(r: &mut Reader<'_>) -> Result<u8> {

@@ -1,54 +1,81 @@
 //! Parsers for game asset formats that can also explain every byte they read.
 //!
-//! The crate does no I/O of its own: parsers take a slice, or a [`Source`] where a file may be too
-//! large to hold. Bad input gives an [`Error`] with an offset and a cause, never a panic.
+//! Bad input gives an [`Error`] with an offset and a cause, never a panic.
 //!
-//! - To load a file, call its type's `parse`: see [`ta::Model`] for an example.
-//! - To list and read an archive, call [`Format::open_archive`].
-//! - To learn what each byte means, take [`Format::layers`] and make a [`Dissection`]. The same
-//!   parser serves both loading and dissection, so they cannot disagree.
+//! - [`Asset`] is the one way in: it opens a file of any [`Format`], and parses, lists or dissects
+//!   it. Each type also has a `parse` of its own, for bytes that you hold already.
+//! - A [`Dissection`] says what each byte means. The same parser serves both loading and
+//!   dissection, so they cannot disagree.
+//! - With [`Reader`], a parser of your own does both too.
 //!
-//! Sources are shared through `Rc`, so each thread opens a file for itself. Parsed values are `Send`.
+//! Large files are read through a [`Source`], a little at a time. Sources are shared through `Rc`,
+//! so each thread opens a file for itself. Parsed values are `Send`. The `examples` folder has
+//! whole programs.
 //!
-//! | Feature | Adds |
-//! |---|---|
-//! | `libzstd` | Quicker RVZ, through the C library. It has no effect in WebAssembly |
-//! | `serde` | `Serialize` and `Deserialize` for GX state, animations and lighting. They are for handing values to the same version of this crate, not for storing |
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `ta` | Yes | Total Annihilation and Kingdoms |
+//! | `gc` | Yes | GameCube and Wii discs, archives and compression |
+//! | `j3d` | Yes | J3D models and animations, and GX materials and textures |
+//! | `tp` | Yes | Twilight Princess's stage tables |
+//! | `oogl` | Yes | Geomview's formats |
+//! | `cd` | Yes | CD images |
+//! | `media` | Yes | WAV and JPEG |
+//! | `libzstd` | | Quicker RVZ, through the C library. It has no effect in WebAssembly |
+//! | `serde` | | `Serialize` and `Deserialize` for GX state, animations and lighting. They are for handing values to the same version of this crate, not for storing |
 //!
-//! Later versions keep every public item. They may reword messages, and name or group a
-//! dissection's fields more exactly.
+//! A program that follows these docs keeps working in later versions. We break one only where its
+//! users gain, and `CHANGELOG.md` then gives the upgrade step. Messages may be reworded, and a
+//! dissection's fields named or grouped more exactly.
 
 #![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
+// What families share is not all used by each.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
 mod archive;
+mod asset;
+#[cfg(any(feature = "cd", feature = "gc", feature = "ta"))]
 mod blocks;
+#[cfg(feature = "cd")]
 pub mod cd;
 mod dissect;
 mod error;
 mod format;
+#[cfg(feature = "gc")]
 pub mod gc;
+#[cfg(feature = "j3d")]
 pub mod gx;
 mod image;
+#[cfg(feature = "j3d")]
 pub mod j3d;
+#[cfg(feature = "media")]
 mod jpeg;
 pub mod limits;
 mod lines;
+#[cfg(feature = "oogl")]
 pub mod oogl;
 mod read;
 mod source;
 mod span;
+#[cfg(feature = "ta")]
 pub mod ta;
 mod text;
+#[cfg(feature = "tp")]
 pub mod tp;
+#[cfg(feature = "media")]
 mod wav;
+#[cfg(any(feature = "gc", feature = "ta"))]
 mod zlib;
 
 pub use archive::{Archive, Member};
-pub use dissect::{Dissection, Field, Layer, Role, Value};
+pub use asset::{Asset, Parse};
+pub use dissect::{ByteOrder, Dissection, Encoding, Field, Layer, Role, Value};
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use format::Format;
-pub use image::{Image, Pixels};
-pub use source::Source;
+pub use image::{Image, Palette, Pixels};
+pub use read::{Pointer, Reader};
+pub use source::{FileSource, Source};
 pub use span::Span;
 pub use text::{TextEncoding, decode_text};
+#[cfg(feature = "media")]
 pub use wav::Wav;

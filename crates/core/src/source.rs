@@ -1,9 +1,12 @@
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::io::{Read, Seek, SeekFrom};
 use std::rc::Rc;
+use std::{fs, io};
 
-use crate::{Error, Result, Span, limits};
+use crate::{Error, ErrorKind, Result, Span, limits};
 
-/// Bytes that can be read at any offset: a buffer, an open file, a member of an archive.
+/// Bytes that can be read at any offset: a buffer, a [`FileSource`], a member of an archive.
 pub trait Source {
     /// The number of bytes.
     fn size(&self) -> u64;
@@ -45,19 +48,63 @@ impl dyn Source + '_ {
     }
 }
 
-impl Source for Vec<u8> {
+macro_rules! in_memory {
+    ($([$($generics:tt)*] $type:ty),*) => {$(
+        impl<$($generics)*> Source for $type {
+            fn size(&self) -> u64 {
+                self.len() as u64
+            }
+
+            fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+                check_range(self, Span::new(offset, buffer.len() as u64))?;
+                buffer.copy_from_slice(&self[offset as usize..][..buffer.len()]);
+                Ok(())
+            }
+
+            fn as_bytes(&self) -> Option<&[u8]> {
+                Some(&self[..])
+            }
+        }
+    )*};
+}
+
+in_memory!([] Vec<u8>, [] Box<[u8]>, [] &[u8], [const N: usize] [u8; N]);
+
+/// A file on disk, of which only what is asked for is read.
+#[derive(Debug)]
+pub struct FileSource {
+    /// Its one position must not be moved by two threads at once.
+    file: RefCell<fs::File>,
+    size: u64,
+}
+
+fn io_error(error: io::Error) -> Error {
+    let is_missing = error.kind() == io::ErrorKind::NotFound;
+    Error::new(if is_missing { ErrorKind::NotFound } else { ErrorKind::Io }, error.to_string())
+}
+
+impl FileSource {
+    /// Opens the file for reading.
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        let file = fs::File::open(&path).map_err(io_error).and_then(Self::new);
+        file.map_err(|error| error.in_file(&path.as_ref().to_string_lossy()))
+    }
+
+    /// Takes a file that is open already.
+    pub fn new(file: fs::File) -> Result<Self> {
+        Ok(Self { size: file.metadata().map_err(io_error)?.len(), file: file.into() })
+    }
+}
+
+impl Source for FileSource {
     fn size(&self) -> u64 {
-        self.len() as u64
+        self.size
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        check_range(self, Span::new(offset, buffer.len() as u64))?;
-        buffer.copy_from_slice(&self[offset as usize..][..buffer.len()]);
-        Ok(())
-    }
-
-    fn as_bytes(&self) -> Option<&[u8]> {
-        Some(self)
+        let mut file = self.file.borrow_mut();
+        let outcome = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer));
+        outcome.map_err(|error| io_error(error).at(offset))
     }
 }
 

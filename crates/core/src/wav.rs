@@ -28,7 +28,7 @@ pub struct Wav {
 impl Wav {
     /// Reads a whole file. One that ends among its samples is read as far as it goes.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
+        read(&mut Reader::new(bytes))
     }
 
     /// How long it plays.

@@ -2,17 +2,18 @@
 //! are served from blocks. All files of a tree share one budget.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::num::NonZero;
 use std::rc::Rc;
 
 use hexcavate_core::{Result, Source, Span};
+use lru::LruCache;
 
 /// Small, so that a look into one member of an archive drags in little of its neighbours.
 const BLOCK_SIZE: u64 = 16 << 10;
 /// Longer reads go straight to the file.
 const LONGEST_KEPT: u64 = 128 << 10;
-/// Two generations of this many blocks are kept: 32 MiB in all.
-const GENERATION: usize = 1024;
+/// 32 MiB in all.
+const BLOCKS_KEPT: NonZero<usize> = NonZero::new(2048).unwrap();
 /// Reads that have followed each other for this long are unlikely to come back.
 const STREAK: u64 = 1 << 20;
 /// The padding that may lie between two reads of a streak.
@@ -20,14 +21,16 @@ const GAP: u64 = 32;
 
 /// A file's id and a block's index.
 type Key = (u64, u64);
-type Blocks = HashMap<Key, Rc<[u8]>>;
 
-/// When the young generation fills, the old one is dropped. A block that is used moves up.
-#[derive(Default)]
 pub(crate) struct BlockCache {
-    young: RefCell<Blocks>,
-    old: RefCell<Blocks>,
+    blocks: RefCell<LruCache<Key, Rc<[u8]>>>,
     files_opened: Cell<u64>,
+}
+
+impl Default for BlockCache {
+    fn default() -> Self {
+        Self { blocks: RefCell::new(LruCache::sparse(BLOCKS_KEPT)), files_opened: Cell::new(0) }
+    }
 }
 
 impl BlockCache {
@@ -37,22 +40,6 @@ impl BlockCache {
         }
         let id = self.files_opened.replace(self.files_opened.get() + 1);
         Rc::new(Cached { cache: self.clone(), id, source, streak: Cell::default() })
-    }
-
-    fn get(&self, key: Key) -> Option<Rc<[u8]>> {
-        if let Some(block) = self.young.borrow().get(&key) {
-            return Some(block.clone());
-        }
-        let block = self.old.borrow_mut().remove(&key)?;
-        self.keep(key, block.clone());
-        Some(block)
-    }
-
-    fn keep(&self, key: Key, block: Rc<[u8]>) {
-        if self.young.borrow().len() >= GENERATION {
-            self.old.replace(self.young.take());
-        }
-        self.young.borrow_mut().insert(key, block);
     }
 }
 
@@ -75,14 +62,14 @@ impl Cached {
 
     /// If the block must be fetched, all up to offset `end` come with it in one read.
     fn block(&self, index: u64, end: u64) -> Result<Rc<[u8]>> {
-        if let Some(block) = self.cache.get((self.id, index)) {
-            return Ok(block);
+        if let Some(block) = self.cache.blocks.borrow_mut().get(&(self.id, index)) {
+            return Ok(block.clone());
         }
         let span = Span::between(index * BLOCK_SIZE, end.next_multiple_of(BLOCK_SIZE));
         let bytes = self.source.read(span)?;
         let blocks: Vec<Rc<[u8]>> = bytes.chunks(BLOCK_SIZE as usize).map(Rc::from).collect();
         for (index, block) in (index..).zip(&blocks) {
-            self.cache.keep((self.id, index), block.clone());
+            self.cache.blocks.borrow_mut().put((self.id, index), block.clone());
         }
         Ok(blocks[0].clone())
     }

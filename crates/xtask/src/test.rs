@@ -70,6 +70,10 @@ fn lint() -> Result<()> {
     ] {
         run(&mut command(line))?;
     }
+    for feature in ["cd", "gc", "j3d", "media", "oogl", "ta", "tp"] {
+        let alone = "cargo clippy --package hexcavate-core --no-default-features --features";
+        run(&mut command(&format!("{alone} {feature} -- -D warnings")))?;
+    }
     tools::actionlint()?;
     run(command("cargo doc --package hexcavate-core --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }

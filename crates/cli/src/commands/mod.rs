@@ -5,6 +5,7 @@ mod extract;
 mod info;
 mod ls;
 mod render;
+mod table;
 
 use std::io::Write;
 
@@ -53,6 +54,9 @@ async fn run_on(
         }
         FileCommand::Info { view, .. } => {
             info::run(&explorer.info(path, &view.options()).await?, json, out)
+        }
+        FileCommand::Dissect { layer, csv: Some(list), .. } => {
+            table::run(entry, &explorer.layer(path, &layer).await?, &list, out)
         }
         FileCommand::Dissect { layer, .. } => {
             dissect::run(entry, &explorer.layer(path, &layer).await?, json, out)

@@ -9,6 +9,7 @@ mod j3d;
 mod paths;
 mod rendering;
 mod serving;
+mod table;
 mod writing;
 
 use std::fs;

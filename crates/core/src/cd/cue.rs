@@ -29,7 +29,7 @@ impl Cue {
             match &*keyword.to_ascii_uppercase() {
                 "FILE" => file = Some(file_name(rest.trim()).to_owned()),
                 "TRACK" => sector_size = words.nth(1).and_then(data_sector_size),
-                "INDEX" if words.next().and_then(|it| it.parse().ok()) == Some(1) => {
+                "INDEX" if words.next().and_then(|number| number.parse().ok()) == Some(1) => {
                     if let (Some(file), Some(size)) = (&file, sector_size) {
                         let sectors = words.next().and_then(sectors_in).ok_or_else(|| {
                             let cause = "INDEX needs a time in the form mm:ss:ff";
@@ -56,7 +56,7 @@ impl Cue {
 fn file_name(words: &str) -> &str {
     let path = match words.strip_prefix('"') {
         Some(quoted) => quoted.split('"').next().unwrap_or(quoted),
-        None => words.rsplit_once(char::is_whitespace).map_or(words, |it| it.0.trim_end()),
+        None => words.rsplit_once(char::is_whitespace).map_or(words, |(name, _)| name.trim_end()),
     };
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

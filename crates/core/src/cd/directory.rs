@@ -56,7 +56,9 @@ pub(super) fn decode_name(bytes: &[u8], is_joliet: bool) -> String {
 
 /// `README.;1` is `README`.
 fn without_version(name: &str) -> &str {
-    let versioned = name.rsplit_once(';').filter(|it| it.1.bytes().all(|it| it.is_ascii_digit()));
+    let versioned = name
+        .rsplit_once(';')
+        .filter(|(_, version)| version.bytes().all(|byte| byte.is_ascii_digit()));
     let name = versioned.map_or(name, |(name, _)| name);
     name.strip_suffix('.').unwrap_or(name)
 }
@@ -69,9 +71,9 @@ pub(super) fn read_record(r: &mut Reader<'_>, is_joliet: bool) -> Result<Record>
     r.leads_to(Some(start));
     r.bytes("big_endian_copy", 4)?;
     let extent = Span::new(start, both_32(r, "size")?.into());
-    r.text("date", 7, |it| {
-        let year = 1900 + u32::from(it[0]);
-        format!("{year}-{:02}-{:02} {:02}:{:02}:{:02}", it[1], it[2], it[3], it[4], it[5])
+    r.rendered("date", 7, |date| {
+        let year = 1900 + u32::from(date[0]);
+        format!("{year}-{:02}-{:02} {:02}:{:02}:{:02}", date[1], date[2], date[3], date[4], date[5])
     })?;
     let flags = r.u8("flags")?;
     r.means(|| if flags & FOLDER == 0 { "file" } else { "folder" });
@@ -82,7 +84,7 @@ pub(super) fn read_record(r: &mut Reader<'_>, is_joliet: bool) -> Result<Record>
         let cause = format!("a record of {len} bytes cannot hold a name of {name_len}");
         return Err(Error::malformed(at, cause));
     };
-    let name = r.text("name", name_len, |bytes| match bytes {
+    let name = r.rendered("name", name_len, |bytes| match bytes {
         [0] => ".".into(),
         [1] => "..".into(),
         _ => decode_name(bytes, is_joliet),
@@ -114,7 +116,7 @@ pub(super) fn read_tree(input: Input<'_>, root: Root) -> Result<Tree> {
             read_folder(input, &folder, is_joliet, &mut visited, known, &mut records)
         });
         if !records.is_empty() {
-            input.trace.title(None, folder.member.map_or("/", |it| &tree.members[it].name));
+            input.trace.title(None, folder.member.map_or("/", |index| &tree.members[index].name));
         }
         match outcome {
             Err(error) if error.kind() != ErrorKind::Malformed => return Err(error),
@@ -176,7 +178,7 @@ fn read_folder(
                 "records",
                 more,
                 move |r| read_record(r, is_joliet),
-                |it| records.push(it),
+                |record| records.push(record),
             )?;
             r.unused(r.rest().len())
         })?;

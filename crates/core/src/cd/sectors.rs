@@ -27,7 +27,8 @@ fn data_offset(stride: u64, sector: &[u8]) -> usize {
 fn stride_of(image: &dyn Source) -> Option<u64> {
     STRIDES.into_iter().find(|&stride| {
         image.read(Span::new(16 * stride, 32)).is_ok_and(|head| {
-            head.get(data_offset(stride, &head) + 1..).is_some_and(|it| it.starts_with(b"CD001"))
+            head.get(data_offset(stride, &head) + 1..)
+                .is_some_and(|rest| rest.starts_with(b"CD001"))
         })
     })
 }
@@ -94,7 +95,9 @@ fn read(r: &mut Reader<'_>, stride: u64) -> Result<()> {
     }
     if r.rest().starts_with(SYNC) {
         r.bytes("sync", SYNC.len())?;
-        r.text("address", 3, |it| format!("{:02x}:{:02x}:{:02x}", it[0], it[1], it[2]))?;
+        r.rendered("address", 3, |time| {
+            format!("{:02x}:{:02x}:{:02x}", time[0], time[1], time[2])
+        })?;
         if r.u8("mode")? == 2 {
             read_mode_2(r)?;
         } else {

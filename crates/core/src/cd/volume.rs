@@ -2,9 +2,9 @@
 
 use super::SECTOR;
 use super::directory::{Root, both_16, both_32, decode_name, read_record};
-use crate::read::{Dialect, Input, Reader};
+use crate::read::{Input, Reader};
 use crate::text::windows_1252;
-use crate::{Error, Result, Span};
+use crate::{ByteOrder, Error, Result, Span};
 
 const FIRST: u64 = 16;
 const MOST: u64 = 256;
@@ -55,8 +55,10 @@ fn read_descriptor(r: &mut Reader<'_>, tables: &mut Vec<Span>) -> Result<(u8, Op
         return Ok((kind, None));
     }
     let label = |r: &mut Reader<'_>, name, len| {
-        r.text(name, len, |it| decode_name(it, is_joliet).trim_end_matches([' ', '\0']).into())
-            .map(drop)
+        r.rendered(name, len, |text| {
+            decode_name(text, is_joliet).trim_end_matches([' ', '\0']).into()
+        })
+        .map(drop)
     };
     r.u8("flags")?;
     label(r, "system", 32)?;
@@ -73,12 +75,12 @@ fn read_descriptor(r: &mut Reader<'_>, tables: &mut Vec<Span>) -> Result<(u8, Op
     }
     let table_size = both_32(r, "path_table_size")?;
     for (name, byte_order) in [
-        ("path_table", Dialect::Pc),
-        ("path_table_copy", Dialect::Pc),
-        ("big_endian_path_table", Dialect::Nintendo),
-        ("big_endian_path_table_copy", Dialect::Nintendo),
+        ("path_table", ByteOrder::Little),
+        ("path_table_copy", ByteOrder::Little),
+        ("big_endian_path_table", ByteOrder::Big),
+        ("big_endian_path_table_copy", ByteOrder::Big),
     ] {
-        let sector = r.speaking(byte_order).u32(name)?;
+        let sector = r.with_byte_order(byte_order).u32(name)?;
         r.skip(4)?;
         let table = (sector > 0).then(|| Span::new(u64::from(sector) * SECTOR, table_size.into()));
         r.leads_to(table.map(|table| table.start));
@@ -94,7 +96,7 @@ fn read_descriptor(r: &mut Reader<'_>, tables: &mut Vec<Span>) -> Result<(u8, Op
         label(r, name, 37)?;
     }
     for name in ["created", "modified", "expires", "effective"] {
-        r.text(name, 17, |it| windows_1252(&it[..16]))?;
+        r.rendered(name, 17, |date| windows_1252(&date[..16]))?;
     }
     r.u8("structure_version")?;
     r.unused(1)?;

@@ -3,7 +3,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::read::{Input, Reader};
-use crate::{Error, Result, Span};
+use crate::{Encoding, Error, Result, Span};
 
 /// What a field holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub enum Role {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Field {
-    /// Its name in the format.
+    /// Its name in the parser's source. [`name()`](Self::name()) also gives one made at run time.
     pub name: &'static str,
     /// Its place in the list that it belongs to.
     pub index: Option<u64>,
@@ -67,10 +67,13 @@ pub struct Field {
     pub role: Role,
     /// The decoded value.
     pub value: Value,
+    /// How the value is stored.
+    pub encoding: Encoding,
     /// What the value stands for, in words.
     pub meaning: Option<String>,
     /// Where a pointer leads.
     pub target: Option<u64>,
+    pub(super) given_name: Option<Rc<String>>,
     pub(super) children: Children,
 }
 
@@ -117,7 +120,28 @@ impl Field {
         value: Value,
     ) -> Self {
         let (index, meaning, target, children) = (None, None, None, Children::None);
-        Self { name, index, span, type_name, role, value, meaning, target, children }
+        let (encoding, given_name) = (Encoding::Opaque, None);
+        Self {
+            name,
+            index,
+            span,
+            type_name,
+            role,
+            value,
+            encoding,
+            meaning,
+            target,
+            given_name,
+            children,
+        }
+    }
+
+    pub(crate) fn stored_as(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    pub(crate) fn rename(&mut self, name: String) {
+        self.given_name = Some(name.into());
     }
 
     fn parent(name: &'static str, span: Span, type_name: &'static str, children: Children) -> Self {
@@ -182,11 +206,16 @@ impl Field {
         Self::leaf("fault", span, "error", Role::Fault, Value::Text(cause))
     }
 
+    /// Its name in the format.
+    pub fn name(&self) -> &str {
+        self.given_name.as_deref().map_or(self.name, String::as_str)
+    }
+
     /// The name with its index, as in `vertices[3]`.
     pub fn label(&self) -> String {
         match self.index {
-            Some(index) => format!("{}[{index}]", self.name),
-            None => self.name.to_owned(),
+            Some(index) => format!("{}[{index}]", self.name()),
+            None => self.name().to_owned(),
         }
     }
 

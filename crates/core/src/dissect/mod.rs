@@ -1,20 +1,23 @@
 //! A parse kept as a tree of fields, in which long lists and far-off parts are read on demand.
 
+mod encoding;
 mod field;
 mod layer;
+mod records;
 mod replay;
 mod trace;
 
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use encoding::{ByteOrder, Encoding};
 use field::Children;
 pub(crate) use field::Layout;
 pub use field::{Field, Role, Value};
 pub use layer::Layer;
 pub(crate) use trace::Trace;
 
-use crate::read::Input;
+use crate::read::{Input, Reader};
 use crate::{Error, Result, Source, Span};
 
 /// The fields of one [`Layer`] of a file.
@@ -37,6 +40,11 @@ pub struct Dissection {
 }
 
 impl Dissection {
+    /// Runs a parser of your own on the whole of `source`. See [`Reader`] for an example.
+    pub fn of<T>(source: Rc<dyn Source>, parser: impl Fn(&mut Reader<'_>) -> Result<T>) -> Self {
+        Self::new(source, &|input| input.whole(&parser).map(drop))
+    }
+
     fn new(source: Rc<dyn Source>, parser: &dyn Fn(Input<'_>) -> Result<()>) -> Self {
         let (fields, fault) = replay::record_part(&*source, Span::new(0, source.size()), parser);
         Self { source, fields, fault }
@@ -72,6 +80,17 @@ impl Dissection {
         match &field.children {
             Children::List(list) => replay::items(&*self.source, field, list, range),
             _ => self.recorded_children(field)[range.start as usize..range.end as usize].to_vec(),
+        }
+    }
+
+    /// As [`children`](Self::children), or with no `parent`, of the fields at the top.
+    pub fn fields_in(&self, parent: Option<&Field>, range: Range<u64>) -> Vec<Field> {
+        match parent {
+            Some(parent) => self.children(parent, range),
+            None => {
+                let top = (0..).zip(&self.fields).filter(|(place, _)| range.contains(place));
+                top.map(|(_, field)| field.clone()).collect()
+            }
         }
     }
 

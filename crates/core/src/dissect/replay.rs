@@ -70,7 +70,7 @@ pub(super) fn items(
         let rest = &bytes[((offset - window.start) as usize).min(bytes.len())..];
         let mut end = offset;
         let (mut parts, outcome) = trace::record(|trace| {
-            let mut reader = Reader::new(rest, offset, trace);
+            let mut reader = Reader::at(rest, offset, trace);
             let outcome = (list.read_item)(&mut reader, place);
             end = reader.offset();
             outcome
@@ -80,7 +80,12 @@ pub(super) fn items(
             Layout::Stride(stride) => offset + stride,
             Layout::Marks(_) => end,
         };
-        let item = if parts.len() == 1 { parts.pop() } else { Field::group(field.name, parts) };
+        let item = if parts.len() == 1 {
+            parts.pop()
+        } else {
+            let given_name = field.given_name.clone();
+            Field::group(field.name, parts).map(|item| Field { given_name, ..item })
+        };
         if let Some(item) = item.filter(|_| place >= places.start) {
             items.push(Field { index: Some(place), ..item });
         }

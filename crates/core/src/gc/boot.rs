@@ -1,7 +1,7 @@
 //! What a disc begins with: its header (`boot.bin`), `bi2.bin` and the apploader.
 
 use super::word_at;
-use crate::read::{Dialect, Input, Pointer, Reader, name_of};
+use crate::read::{Input, Pointer, Reader, name_of};
 use crate::{Error, Result, Source, Span};
 
 pub(super) const HEADER: Span = Span::new(0, 0x440);
@@ -88,7 +88,7 @@ fn read_nkit(r: &mut Reader<'_>) -> Result<()> {
 }
 
 pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
-    input.speaking(Dialect::Nintendo).window(HEADER, |r| {
+    input.big_endian_shift_jis().window(HEADER, |r| {
         r.record("header", |r| {
             let header = read_identity(r)?;
             r.unused(0x180)?;
@@ -104,7 +104,7 @@ pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
             let mut offset = |name| -> Result<Pointer> {
                 let stored = r.pointer(name)?;
                 let pointer = Pointer { target: stored.target * unit, ..stored };
-                r.leads_to(pointer.unless_null().map(|it| it.target));
+                r.leads_to(pointer.unless_null().map(|pointer| pointer.target));
                 Ok(pointer)
             };
             let (dol, fst) = (offset("dol_offset")?, offset("fst_offset")?);
@@ -129,7 +129,7 @@ pub(crate) fn sniff_alone(name: &str, head: &[u8], size: u64) -> bool {
 pub(crate) fn read_header_alone(input: Input<'_>) -> Result<()> {
     if input.source.size() == OUTER_SIZE && is_wii(&input.source.read_all()?) {
         let read = |r: &mut Reader<'_>| read_identity(r).and_then(|_| r.unused(0x80));
-        return input.speaking(Dialect::Nintendo).whole(|r| r.record("header", read));
+        return input.big_endian_shift_jis().whole(|r| r.record("header", read));
     }
     read_header(input)?;
     match input.source.size() > HEADER.len {
@@ -143,7 +143,7 @@ pub(crate) fn sniff_bi2(name: &str, size: u64) -> bool {
 }
 
 pub(crate) fn read_bi2(input: Input<'_>, start: u64) -> Result<()> {
-    input.speaking(Dialect::Nintendo).window(Span::new(start, BI2.len), |r| {
+    input.big_endian_shift_jis().window(Span::new(start, BI2.len), |r| {
         r.u32("debug_monitor_size")?;
         r.hex("simulated_memory_size")?;
         for name in ["argument_offset", "debug_flag", "track_location", "track_size"] {
@@ -164,7 +164,7 @@ pub(crate) fn sniff_apploader(name: &str) -> bool {
 
 /// Returns where it ends.
 pub(super) fn read_apploader(input: Input<'_>, start: u64) -> Result<u64> {
-    let [code, trailer] = input.speaking(Dialect::Nintendo).window(Span::new(start, 32), |r| {
+    let [code, trailer] = input.big_endian_shift_jis().window(Span::new(start, 32), |r| {
         r.record("header", |r| {
             r.padded_str("date", 16)?;
             r.hex("entry_point")?;

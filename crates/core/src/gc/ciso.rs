@@ -79,7 +79,7 @@ pub(crate) fn image(stored: Rc<dyn Source>) -> Result<Image> {
     let stored_size = map.offsets.len() as u64 * block_size;
     // The disc's size is not recorded, and a file of zeros may lie past the last stored block.
     let mut sparse = Sparse { stored: stored.clone(), map, size: MAP_SIZE * block_size };
-    let members = disc::read_directory(Input::untraced(&sparse), false).map(|it| it.members);
+    let members = disc::read_directory(Input::untraced(&sparse), false).map(|disc| disc.members);
     let ends = members.iter().flatten().filter_map(|member| Some(member.span()?.end()));
     sparse.size = ends.fold(stored_size, u64::max).next_multiple_of(block_size).min(sparse.size);
     Ok(Image::flat(Rc::new(sparse)).expecting(&*stored, end))

@@ -1,7 +1,7 @@
 //! DOL executables: up to 18 sections, each loaded at an address of its own.
 
 use super::word_at;
-use crate::read::{Dialect, Input};
+use crate::read::Input;
 use crate::{Result, Source, Span};
 
 const HEADER_SIZE: u64 = 0x100;
@@ -62,7 +62,7 @@ impl Dol {
 
     /// Of an executable that starts at `base`. Its spans still count from its own start.
     pub(super) fn read_header(input: Input<'_>, base: u64) -> Result<Self> {
-        input.speaking(Dialect::Nintendo).window(Span::new(base, HEADER_SIZE), |r| {
+        input.big_endian_shift_jis().window(Span::new(base, HEADER_SIZE), |r| {
             r.record("header", |r| {
                 let offsets = r.array("offsets", SLOTS, 4, move |r| {
                     Ok(r.pointer_from(base, "offset")?.target.saturating_sub(base))

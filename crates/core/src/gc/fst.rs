@@ -2,7 +2,7 @@
 
 use super::names::{Names, read_names};
 use super::word_at;
-use crate::read::{Count, Dialect, Input, Reader};
+use crate::read::{Count, Input, Reader};
 use crate::{Error, Member, Result, Span, limits};
 
 const ENTRY_SIZE: u64 = 12;
@@ -40,8 +40,8 @@ pub(super) fn read(
     members: &mut Vec<Member>,
     top: Option<usize>,
 ) -> Result<()> {
-    let input = input.speaking(Dialect::Nintendo);
-    let quiet = Input::untraced(input.source).speaking(Dialect::Nintendo);
+    let input = input.big_endian_shift_jis();
+    let quiet = Input::untraced(input.source).big_endian_shift_jis();
     let root = quiet.window(Span::new(span.start, ENTRY_SIZE), |r| read_entry(r, 0, None))?;
     if !root.is_folder || root.size == 0 {
         return Err(Error::malformed(span.start, "the file table does not begin with a folder"));

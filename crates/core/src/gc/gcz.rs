@@ -80,7 +80,7 @@ impl Blocks for Gcz {
         let bytes = self.stored.read(span)?;
         let damaged = |cause: &str| Error::malformed(span.start, format!("block {index}: {cause}"));
         let checksum = Span::new(HEADER_SIZE + 8 * count + 4 * index, 4);
-        if input.window(checksum, |r| r.u32("checksum"))? != zlib::adler32(&bytes) {
+        if input.window(checksum, |r| r.u32("checksum"))? != simd_adler32::adler32(&&*bytes) {
             return Err(damaged("its checksum does not match"));
         }
         if is_raw {

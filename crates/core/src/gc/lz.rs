@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{yay0, yaz0};
-use crate::read::{Dialect, Input, Reader};
+use crate::read::{Input, Reader};
 use crate::source::check_range;
 use crate::{Error, Format, Layer, Result, Source, Span, limits, text};
 
@@ -78,6 +78,17 @@ impl Compression {
         Ok(Rc::new(OnDemand { compression: self, stored, size, start: RefCell::default() }))
     }
 
+    /// The name of the file inside, by which a format with no magic is told: `a.bti.szs` holds
+    /// `a.bti`.
+    pub fn inner_name(name: &str) -> &str {
+        let is_wrapper = |suffix: &str| {
+            ["szs", "szp", "yaz0", "yay0"].iter().any(|known| suffix.eq_ignore_ascii_case(known))
+        };
+        name.rsplit_once('.')
+            .filter(|(_, suffix)| is_wrapper(suffix))
+            .map_or(name, |(stem, _)| stem)
+    }
+
     /// The stream itself, taken apart.
     pub fn stored_layer(self, stored: Rc<dyn Source>) -> Layer {
         let about = "The compressed stream, as it is stored.";
@@ -89,7 +100,7 @@ impl Compression {
     }
 
     pub(crate) fn read(self, input: Input<'_>) -> Result<()> {
-        let input = input.speaking(Dialect::Nintendo);
+        let input = input.big_endian_shift_jis();
         match self {
             Self::Yaz0 => yaz0::read(input),
             Self::Yay0 => yay0::read(input),
@@ -103,7 +114,7 @@ impl Compression {
     }
 
     fn size(self, stored: &dyn Source) -> Result<usize> {
-        let input = Input::untraced(stored).speaking(Dialect::Nintendo);
+        let input = Input::untraced(stored).big_endian_shift_jis();
         let size = input.window(Span::new(0, 8), |r| self.read_size(r, stored.size()))?;
         check_range(stored, Span::new(0, HEADER_SIZE)).map(|()| size)
     }

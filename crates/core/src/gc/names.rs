@@ -1,7 +1,7 @@
 //! Tables of NUL-terminated Shift-JIS names.
 
 use crate::limits::Budget;
-use crate::read::{Dialect, Reader};
+use crate::read::Reader;
 use crate::{Error, Result, Span};
 
 /// The names of a directory, which entries point into and may share.
@@ -25,7 +25,7 @@ impl<'a> Names<'a> {
         };
         let name = &rest[..memchr::memchr(0, rest).unwrap_or(rest.len())];
         self.budget.spend(name.len() as u64 + 12, entry)?;
-        Ok(crate::text::shift_jis(name))
+        Ok(crate::TextEncoding::SHIFT_JIS.decode_name(name))
     }
 }
 
@@ -38,5 +38,5 @@ pub(super) fn read_names(r: &mut Reader<'_>) -> Result<()> {
     let closed = &rest[..memchr::memrchr(0, rest).unwrap_or(0)];
     let len = closed.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 2);
     let names = r.within(Span::new(r.offset(), len as u64));
-    names.speaking(Dialect::Nintendo).run("names", |r| r.cstr("name"), drop)
+    names.big_endian_shift_jis().run("names", |r| r.cstr("name"), drop)
 }

@@ -1,7 +1,7 @@
 //! RARC archives, and their little-endian form in re-releases, CRAR.
 
 use super::names::{Names, read_names};
-use crate::read::{Count, Dialect, Input, Pointer, Reader};
+use crate::read::{Count, Input, Pointer, Reader};
 use crate::{Error, Member, Result, Span, limits};
 
 const NODE_SIZE: u64 = 16;
@@ -35,7 +35,8 @@ struct Node {
 }
 
 struct Entry {
-    is_folder: bool,
+    id: u16,
+    flags: u8,
     name: u32,
     /// A folder's node, or a file's offset in the data.
     target: u32,
@@ -101,7 +102,7 @@ fn describe(flags: u32) -> String {
 }
 
 fn read_entry(r: &mut Reader<'_>, layout: Layout) -> Result<Entry> {
-    r.u16("id")?;
+    let id = r.u16("id")?;
     r.u16("name_hash")?;
     let word = r.u32("flags_and_name_offset")?;
     let (flags, name) = (word >> 24, word & 0xff_ffff);
@@ -116,7 +117,7 @@ fn read_entry(r: &mut Reader<'_>, layout: Layout) -> Result<Entry> {
     });
     let size = r.u32("size")?;
     r.unused(4)?;
-    Ok(Entry { is_folder, name, target, size })
+    Ok(Entry { id, flags: flags as u8, name, target, size })
 }
 
 fn read_table<T: 'static>(
@@ -132,11 +133,10 @@ fn read_table<T: 'static>(
 }
 
 pub(crate) fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
-    let (magic, dialect) = match *input.source.read(Span::new(0, 4))? == *b"CRAR" {
-        true => (b"CRAR", Dialect::Pc),
-        false => (b"RARC", Dialect::Nintendo),
+    let (magic, input) = match *input.source.read(Span::new(0, 4))? == *b"CRAR" {
+        true => (b"CRAR", input),
+        false => (b"RARC", input.big_endian_shift_jis()),
     };
-    let input = input.speaking(dialect);
     let layout = read_layout(input, magic)?;
     let nodes = read_table(input, layout, ("nodes", layout.nodes, NODE_SIZE), read_node)?;
     let entries = read_table(input, layout, ("entries", layout.entries, ENTRY_SIZE), read_entry)?;
@@ -185,12 +185,13 @@ fn gather(
             let entry = &entries[place as usize];
             let at = layout.entries.start.target + place * ENTRY_SIZE;
             let name = names.get(entry.name, at + 4)?;
-            if !entry.is_folder {
+            let (id, flags) = (Some(entry.id), Some(entry.flags));
+            if u32::from(entry.flags) & FOLDER == 0 {
                 let span = Span::new(layout.data + u64::from(entry.target), entry.size.into());
-                members.push(Member::plain(name, parent, span));
+                members.push(Member { id, flags, ..Member::plain(name, parent, span) });
             } else if name != "." && name != ".." {
                 ahead.push((entry.target as usize, at + 8, Some(members.len()), depth + 1));
-                members.push(Member::folder(name, parent));
+                members.push(Member { id, flags, ..Member::folder(name, parent) });
             }
         }
     }

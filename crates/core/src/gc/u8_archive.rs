@@ -1,13 +1,13 @@
 //! U8 archives: a header, and then the file table of a disc.
 
 use super::fst;
-use crate::read::{Dialect, Input};
+use crate::read::Input;
 use crate::{Member, Result, Span};
 
 pub(crate) const MAGIC: &[u8] = &[0x55, 0xaa, 0x38, 0x2d];
 
 pub(crate) fn read_directory(input: Input<'_>) -> Result<Vec<Member>> {
-    let (table, size) = input.speaking(Dialect::Nintendo).window(Span::new(0, 32), |r| {
+    let (table, size) = input.big_endian_shift_jis().window(Span::new(0, 32), |r| {
         r.record("header", |r| {
             r.magic(MAGIC)?;
             let table = (r.pointer("table_offset")?, r.u32("table_size")?);

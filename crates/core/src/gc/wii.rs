@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::disc::read_directory;
 use crate::archive::Storage;
 use crate::error::warn;
-use crate::read::{Dialect, Input};
+use crate::read::Input;
 use crate::{Archive, Error, Member, Result, Source, Span, limits};
 
 pub(crate) const WBFS_MAGIC: &[u8] = b"WBFS";
@@ -34,7 +34,7 @@ pub(crate) fn refuse_wbfs<T>() -> Result<T> {
 }
 
 pub(crate) fn read_wbfs(input: Input<'_>) -> Result<()> {
-    let header = input.speaking(Dialect::Nintendo).window(Span::new(0, 12), |r| {
+    let header = input.big_endian_shift_jis().window(Span::new(0, 12), |r| {
         r.record("header", |r| {
             r.magic(WBFS_MAGIC)?;
             r.u32("sector_count")?;
@@ -49,7 +49,7 @@ pub(crate) fn read_wbfs(input: Input<'_>) -> Result<()> {
 
 /// The offset and kind of each partition, from the unencrypted start of the disc.
 pub(super) fn partition_table(disc: &dyn Source) -> Result<Vec<(u64, u32)>> {
-    let input = Input::untraced(disc).speaking(Dialect::Nintendo);
+    let input = Input::untraced(disc).big_endian_shift_jis();
     let pairs = |start, count| {
         input.window(Span::new(start, 8 * count), |r| {
             r.array("partitions", count, 8, |r| Ok((r.u32("first")?, r.u32("second")?)))

@@ -2,7 +2,7 @@
 
 use super::Compression;
 use super::lz::{self, Decoded, HEADER_SIZE, SLACK};
-use crate::read::{Dialect, Input};
+use crate::read::Input;
 use crate::{Error, Result, Source, Span};
 
 struct Header {
@@ -13,7 +13,7 @@ struct Header {
 
 fn read_header(input: Input<'_>) -> Result<Header> {
     let stored = input.source.size();
-    input.speaking(Dialect::Nintendo).window(Span::new(0, HEADER_SIZE), |r| {
+    input.big_endian_shift_jis().window(Span::new(0, HEADER_SIZE), |r| {
         r.record("header", |r| {
             let size = Compression::Yay0.read_size(r, stored)?;
             let (links, bytes) = (r.pointer("links_offset")?, r.pointer("bytes_offset")?);

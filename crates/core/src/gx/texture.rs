@@ -2,7 +2,7 @@
 
 use super::{names, texels};
 use crate::error::warn;
-use crate::read::{Dialect, Pointer, Reader, name_of};
+use crate::read::{Pointer, Reader, name_of};
 use crate::{Error, Image, Pixels, Result, Span, Warning, limits};
 
 pub(crate) const HEADER_SIZE: u64 = 0x20;
@@ -50,7 +50,7 @@ pub struct Texture {
 impl Texture {
     /// Reads the header of a BTI file.
     pub fn parse_bti(bytes: &[u8]) -> Result<Self> {
-        read_bti(&mut Reader::untraced(bytes))
+        read_bti(&mut Reader::new(bytes))
     }
 
     /// The usual name of its format, such as `CMPR`.
@@ -112,7 +112,7 @@ fn grey(index: u64, count: u64) -> [u8; 4] {
 
 /// There is no magic, so the header must be plausible.
 pub(crate) fn sniff(head: &[u8]) -> bool {
-    let Ok(texture) = read_header(&mut Reader::untraced(head).speaking(Dialect::Nintendo)) else {
+    let Ok(texture) = read_header(&mut Reader::new(head).big_endian_shift_jis()) else {
         return false;
     };
     texels::tile_of(texture.format).is_some()
@@ -121,7 +121,7 @@ pub(crate) fn sniff(head: &[u8]) -> bool {
 }
 
 pub(crate) fn read_bti(r: &mut Reader<'_>) -> Result<Texture> {
-    let r = &mut r.speaking(Dialect::Nintendo);
+    let r = &mut r.big_endian_shift_jis();
     let mut texture = r.record("header", read_header)?;
     // Here an offset of 0 means that the image follows.
     texture.is_placeholder = false;

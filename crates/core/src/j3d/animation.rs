@@ -116,7 +116,7 @@ data! {
 impl Animation {
     /// Reads a whole animation file, which must not be compressed.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
+        read(&mut Reader::new(bytes))
     }
 
     /// The material that each entry names. Joints and shapes go by index, and have none.

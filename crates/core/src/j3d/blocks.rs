@@ -3,7 +3,7 @@
 use super::suspects::Suspects;
 use crate::error::warn;
 use crate::limits::Budget;
-use crate::read::{Count, Dialect, Pointer, Reader};
+use crate::read::{Count, Pointer, Reader};
 use crate::{Error, Result, Span, Warning};
 
 const HEADER_SIZE: u64 = 0x20;
@@ -26,7 +26,7 @@ pub(super) struct File<'a> {
 impl<'a> File<'a> {
     /// Reads the header, and finds the blocks.
     pub(super) fn open(r: &Reader<'a>, family: &[u8; 4]) -> Result<Self> {
-        let whole = r.speaking(Dialect::Nintendo);
+        let whole = r.big_endian_shift_jis();
         let (kind, declared_size, count) = { whole }.record("header", |r| {
             r.magic(family)?;
             let kind = r.text("kind", 4, |kind| kind.escape_ascii().to_string())?;
@@ -124,7 +124,8 @@ impl<'a> File<'a> {
             (Err(error), culprit) => Err(culprit.unwrap_or(error)),
             (Ok(value), culprit) => {
                 let own = &self.warnings[earlier_warnings..];
-                let is_new = |it: &Error| own.iter().all(|told| Some(told.offset) != it.offset());
+                let is_new =
+                    |fault: &Error| own.iter().all(|told| Some(told.offset) != fault.offset());
                 if let Some(culprit) = culprit.filter(is_new) {
                     // Before what follows from it.
                     let effects = self.warnings.split_off(earlier_warnings);

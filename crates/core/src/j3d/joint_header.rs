@@ -17,7 +17,7 @@ pub struct JointAnimationHeader {
 impl JointAnimationHeader {
     /// Reads a file, or just its first kilobyte.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut file = File::open(&Reader::untraced(bytes), b"J3D1")?;
+        let mut file = File::open(&Reader::new(bytes), b"J3D1")?;
         let tag = if &file.kind == b"bca1" { "ANF1" } else { "ANK1" };
         file.required(tag, |_, r, _| {
             r.unused(2)?;

@@ -349,7 +349,7 @@ fn read_entry(
     resolver.fill(&mut state.registers[1..], registers, parts::register);
     resolver.fill(&mut state.konsts, konsts, parts::colour);
     resolver.fill(&mut state.maps, maps, |r| {
-        Ok(Some(parts::texture_number(r)?).filter(|&it| it != u16::MAX))
+        Ok(Some(parts::texture_number(r)?).filter(|&number| number != u16::MAX))
     });
     resolver.fill(&mut state.tex_matrices, tex_matrices, |r| parts::tex_matrix(r).map(Some));
     state.cull = resolver.get(cull, parts::cull).filter(|&cull| cull < 4).unwrap_or(state.cull);

@@ -68,14 +68,14 @@ pub struct MaterialSet {
 impl Model {
     /// Reads a whole BMD or BDL file, which must not be compressed.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read_model(&mut Reader::untraced(bytes))
+        read_model(&mut Reader::new(bytes))
     }
 }
 
 impl MaterialSet {
     /// Reads a whole BMT file, which must not be compressed.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read_set(&mut Reader::untraced(bytes))
+        read_set(&mut Reader::new(bytes))
     }
 }
 

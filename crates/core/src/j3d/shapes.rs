@@ -57,7 +57,9 @@ impl Shape {
     /// An index buffer: the [triangles](Primitive::triangles) of all its primitives, in order.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
         let mut triangles = vec![[0; 3]; self.triangle_count()];
-        self.primitives.iter().fold(&mut triangles[..], |rest, it| it.write_triangles(rest));
+        self.primitives
+            .iter()
+            .fold(&mut triangles[..], |rest, primitive| primitive.write_triangles(rest));
         triangles
     }
 
@@ -189,8 +191,10 @@ fn read_shape(
             let first = shape.primitives.len();
             let outcome = display_list::read_commands(commands, &layout, &mut shape);
             file.tolerate(outcome, "the rest of the display list is left out")?;
-            *vertices +=
-                shape.primitives[first..].iter().map(|it| u64::from(it.count)).sum::<u64>();
+            *vertices += shape.primitives[first..]
+                .iter()
+                .map(|primitive| u64::from(primitive.count))
+                .sum::<u64>();
             limits::check_vertices(*vertices, commands.extent().start)?;
             display_list::read_matrices(bytes, &layout, &slots, &mut shape, first);
             shape.display_lists.push(commands.extent());

@@ -31,7 +31,7 @@ impl Suspects {
 
     /// An offset that leads past `end`.
     pub(super) fn stray(&self, end: u64, of_what: &str) -> Option<Error> {
-        let Pointer { name, at, target } = *self.tables.iter().find(|it| it.target > end)?;
+        let Pointer { name, at, target } = *self.tables.iter().find(|other| other.target > end)?;
         let cause = format!("{name} points to {target:#x}, past the end of {of_what} at {end:#x}");
         Some(Error::malformed(at, cause))
     }
@@ -41,7 +41,8 @@ impl Suspects {
     pub(super) fn culprit(&self, block: Span) -> Option<Error> {
         self.stray(block.end(), "its block").or_else(|| {
             let (count, table, stride) = self.counted?;
-            let room = up_to_next(block, table.target, self.tables.iter().map(|it| it.target));
+            let room =
+                up_to_next(block, table.target, self.tables.iter().map(|other| other.target));
             let fitting = room.len / stride;
             let cause =
                 format!("count is {}, but {} has room for {fitting}", count.value, table.name);

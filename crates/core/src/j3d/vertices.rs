@@ -194,7 +194,7 @@ impl Format {
                 })
             })?;
             r.means(|| {
-                let values = self.vector(&stored[..self.size()]).map(|it| it.to_string());
+                let values = self.vector(&stored[..self.size()]).map(|value| value.to_string());
                 values[..self.components()].join(", ")
             });
         }

@@ -12,6 +12,11 @@ fn list_cut_short(name: &str, start: u64, count: u64, stride: usize, remain: u64
     Error::malformed(start, cause)
 }
 
+#[cold]
+fn empty_item(name: &str, offset: u64) -> Error {
+    Error::malformed(offset, format!("an item of {name} has no bytes"))
+}
+
 /// A count field. It remembers where it was read, because that is where a bad one is at fault.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Count {
@@ -69,19 +74,22 @@ impl<'a> Reader<'a> {
     }
 
     /// `count` items of `stride` bytes each. The count is checked before anything is allocated.
+    ///
+    /// A dissection keeps `item`, and runs it again on the items that are looked at. It sees only
+    /// its own bytes, and must read them all: a debug build panics if it does not.
     #[inline(always)]
-    pub(crate) fn array<T>(
+    pub fn array<T>(
         &mut self,
         name: &'static str,
         count: u64,
         stride: usize,
         item: impl Fn(&mut Reader<'_>) -> Result<T> + Clone + 'static,
     ) -> Result<Vec<T>> {
-        let (mut offset, dialect, replayed) = (self.offset(), self.dialect, item.clone());
+        let (mut offset, conventions, replayed) = (self.offset(), self.conventions, item.clone());
         let stored = self.take_list(name, count, stride, move |r| replayed(r).map(drop))?;
         let mut items = Vec::with_capacity(count as usize);
         for bytes in stored.chunks_exact(stride) {
-            let mut reader = Reader::new(bytes, offset, Trace::OFF).speaking(dialect);
+            let mut reader = Reader::at(bytes, offset, Trace::OFF).with(conventions);
             items.push(item(&mut reader)?);
             debug_assert!(reader.rest().is_empty(), "{name} leaves part of an item unread");
             offset += stride as u64;
@@ -91,7 +99,7 @@ impl<'a> Reader<'a> {
 
     /// Steps over `count` items of `stride` bytes each, which only a dissection reads.
     #[inline(always)]
-    pub(crate) fn list(
+    pub fn list(
         &mut self,
         name: &'static str,
         count: u64,
@@ -113,13 +121,17 @@ impl<'a> Reader<'a> {
         stride: usize,
         item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
     ) -> Result<&'a [u8]> {
-        let (start, remain, dialect) = (self.offset(), self.rest().len() as u64, self.dialect);
+        let (start, remain, conventions) =
+            (self.offset(), self.rest().len() as u64, self.conventions);
+        if stride == 0 {
+            return Err(empty_item(name, start));
+        }
         let needed = count.saturating_mul(stride as u64);
         self.trace.add(move || {
             let present = count.min(remain / stride as u64);
             let span = Span::new(start, present * stride as u64);
             Field::list(name, span, present, Layout::Stride(stride as u64), move |r| {
-                r.dialect = dialect;
+                r.conventions = conventions;
                 item(r)
             })
         });
@@ -130,7 +142,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Items of varying length, up to the end of this reader.
-    pub(crate) fn run<T>(
+    pub fn run<T>(
         &mut self,
         name: &'static str,
         item: impl Fn(&mut Reader<'_>) -> Result<T> + 'static,
@@ -140,8 +152,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Items of varying length, for as long as `more` says so, given the number read. An item
-    /// must read the same wherever it stands in the run, and must not be empty.
-    pub(crate) fn run_while<T>(
+    /// must read the same wherever it stands in the run. An empty one is an error.
+    pub fn run_while<T>(
         &mut self,
         name: &'static str,
         mut more: impl FnMut(&Reader<'_>, u64) -> bool,
@@ -154,6 +166,9 @@ impl<'a> Reader<'a> {
         while more(&quiet, count) {
             let before = quiet;
             match item(&mut quiet) {
+                Ok(_) if quiet.offset() == before.offset() => {
+                    return Err(empty_item(name, before.offset()));
+                }
                 Ok(value) => each(value),
                 Err(error) => {
                     (quiet, outcome) = (before, Err(error));
@@ -169,9 +184,9 @@ impl<'a> Reader<'a> {
         self.take(name, span.len as usize)?;
         let item = std::rc::Rc::new(item);
         self.trace.add(|| {
-            let (item, dialect) = (item.clone(), self.dialect);
+            let (item, conventions) = (item.clone(), self.conventions);
             Field::list(name, span, count, Layout::Marks(marks), move |r| {
-                r.dialect = dialect;
+                r.conventions = conventions;
                 item(r).map(drop)
             })
         });

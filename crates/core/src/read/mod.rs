@@ -7,28 +7,24 @@ mod reader;
 mod values;
 
 pub(crate) use lists::Count;
-pub(crate) use reader::{Pointer, Reader, name_of};
+pub(crate) use reader::name_of;
+pub use reader::{Pointer, Reader};
 
 pub(crate) use crate::dissect::Trace;
 use crate::source::check_start;
-use crate::{Result, Source, Span};
+use crate::{ByteOrder, Result, Source, Span, TextEncoding};
 
-/// A family's byte order and text encoding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    /// Little-endian, Windows-1252.
-    Pc,
-    /// Big-endian, Shift-JIS.
-    Nintendo,
+/// How numbers and strings are stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Conventions {
+    order: ByteOrder,
+    text: TextEncoding,
 }
 
-impl Dialect {
-    pub(crate) fn decode(self, bytes: &[u8]) -> String {
-        match self {
-            Self::Pc => crate::text::windows_1252(bytes),
-            Self::Nintendo => crate::text::shift_jis(bytes),
-        }
-    }
+impl Conventions {
+    const DEFAULT: Self = Self { order: ByteOrder::Little, text: TextEncoding::WINDOWS_1252 };
+    const BIG_ENDIAN_SHIFT_JIS: Self =
+        Self { order: ByteOrder::Big, text: TextEncoding::SHIFT_JIS };
 }
 
 /// A file too large, or too costly, to read whole. Its parser asks for one stretch at a time.
@@ -38,12 +34,12 @@ pub(crate) struct Input<'a> {
     pub(crate) trace: Trace<'a>,
     /// The id of the game that the file belongs to, if that is known.
     pub(crate) game: Option<&'a str>,
-    dialect: Dialect,
+    conventions: Conventions,
 }
 
 impl<'a> Input<'a> {
     pub(crate) fn new(source: &'a dyn Source, trace: Trace<'a>) -> Self {
-        Self { source, trace, game: None, dialect: Dialect::Pc }
+        Self { source, trace, game: None, conventions: Conventions::DEFAULT }
     }
 
     pub(crate) fn untraced(source: &'a dyn Source) -> Self {
@@ -54,8 +50,8 @@ impl<'a> Input<'a> {
         Self { game, ..self }
     }
 
-    pub(crate) fn speaking(self, dialect: Dialect) -> Self {
-        Self { dialect, ..self }
+    pub(crate) fn big_endian_shift_jis(self) -> Self {
+        Self { conventions: Conventions::BIG_ENDIAN_SHIFT_JIS, ..self }
     }
 
     /// Runs `parse` on as much of `span` as exists, so that a cut file fails at the very field.
@@ -66,7 +62,7 @@ impl<'a> Input<'a> {
     ) -> Result<T> {
         check_start(self.source, span.start)?;
         let bytes = self.source.read(span)?;
-        parse(&mut Reader::new(&bytes, span.start, self.trace).speaking(self.dialect))
+        parse(&mut Reader::at(&bytes, span.start, self.trace).with(self.conventions))
     }
 
     pub(crate) fn whole<T>(self, parse: impl FnOnce(&mut Reader<'_>) -> Result<T>) -> Result<T> {

@@ -1,29 +1,52 @@
-use super::Dialect;
+use super::Conventions;
 use crate::dissect::{Field, Role, Trace, Value};
 use crate::text::windows_1252;
-use crate::{Error, Result, Span};
+use crate::{ByteOrder, Encoding, Error, Result, Span, TextEncoding};
 
-/// A cursor over bytes in memory. Offsets count from the start of the file, not of the bytes.
+/// A cursor over bytes in memory, through which a parser both loads and dissects.
+///
+/// Each read names its field. Under [`Reader::new`] the names cost nothing, and under
+/// [`Dissection::of`](crate::Dissection::of) they are recorded. A read past the end is an
+/// [`Error`] that names the field. Offsets count from the start of the file.
+///
+/// ```
+/// use hexcavate_core::{Dissection, Reader, Result};
+/// use std::rc::Rc;
+///
+/// fn scores(r: &mut Reader<'_>) -> Result<Vec<u16>> {
+///     r.magic(b"HI")?;
+///     let count = r.u8("count")?;
+///     r.array("scores", count.into(), 2, |r| r.u16("score"))
+/// }
+///
+/// let file = b"HI\x02\x07\0\x09\0";
+/// assert_eq!(scores(&mut Reader::new(file))?, [7, 9]);
+/// let dissection = Dissection::of(Rc::new(*file), scores);
+/// assert_eq!(dissection.fields()[2].label(), "scores");
+/// # Ok::<(), hexcavate_core::Error>(())
+/// ```
 #[derive(Clone, Copy)]
-pub(crate) struct Reader<'a> {
+pub struct Reader<'a> {
     bytes: &'a [u8],
     /// The offset of `bytes[0]`.
     base: u64,
     position: usize,
-    pub(super) dialect: Dialect,
+    pub(super) conventions: Conventions,
     pub(crate) trace: Trace<'a>,
 }
 
 /// An offset field. It remembers where it was read, because that is where a bad one is at fault.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pointer {
+pub struct Pointer {
     pub(crate) name: &'static str,
     pub(crate) at: u64,
-    pub(crate) target: u64,
+    /// Where it leads, from the start of the file.
+    pub target: u64,
 }
 
 impl Pointer {
-    pub(crate) fn unless_null(self) -> Option<Self> {
+    /// `None` if the field holds 0.
+    pub fn unless_null(self) -> Option<Self> {
         (self.target != 0).then_some(self)
     }
 
@@ -65,6 +88,10 @@ fn find_nul(bytes: &[u8]) -> Option<usize> {
     }
 }
 
+fn until_nul(bytes: &[u8]) -> &[u8] {
+    &bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())]
+}
+
 /// The name of an enumerated value. An empty name is a hole in the enumeration.
 pub(crate) fn name_of(names: &[&'static str], value: usize) -> &'static str {
     match names.get(value) {
@@ -76,18 +103,20 @@ pub(crate) fn name_of(names: &[&'static str], value: usize) -> &'static str {
 
 // In wasm, a copy of these at every field costs more to download and compile than it saves.
 macro_rules! numbers {
-    ($($type:ident as $variant:ident),*) => {$(
+    ($variant:ident: $($type:ident)*) => {$(
+        #[doc = concat!("Reads one `", stringify!($type), "`.")]
         #[cfg_attr(target_family = "wasm", inline(never))]
         #[cfg_attr(not(target_family = "wasm"), inline(always))]
-        pub(crate) fn $type(&mut self, name: &'static str) -> Result<$type> {
+        pub fn $type(&mut self, name: &'static str) -> Result<$type> {
             let start = self.offset();
             let bytes = *self.take_array(name)?;
-            let value = match self.dialect {
-                Dialect::Pc => $type::from_le_bytes(bytes),
-                Dialect::Nintendo => $type::from_be_bytes(bytes),
+            let value = match self.conventions.order {
+                ByteOrder::Little => $type::from_le_bytes(bytes),
+                ByteOrder::Big => $type::from_be_bytes(bytes),
             };
+            let order = self.conventions.order;
             self.note(name, start, stringify!($type), Role::Number, move || {
-                Value::$variant(value.into())
+                (Value::$variant(value.into()), Encoding::$variant(order))
             });
             Ok(value)
         }
@@ -95,68 +124,86 @@ macro_rules! numbers {
 }
 
 impl<'a> Reader<'a> {
+    /// A reader that records nothing. It starts little-endian, with text in Windows-1252.
     #[inline(always)]
-    pub(crate) fn new(bytes: &'a [u8], base: u64, trace: Trace<'a>) -> Self {
-        Self { bytes, base, position: 0, dialect: Dialect::Pc, trace }
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self::at(bytes, 0, Trace::OFF)
     }
 
-    /// The same place, read with another byte order and text encoding.
     #[inline(always)]
-    pub(crate) fn speaking(self, dialect: Dialect) -> Self {
-        Self { dialect, ..self }
+    pub(crate) fn at(bytes: &'a [u8], base: u64, trace: Trace<'a>) -> Self {
+        Self { bytes, base, position: 0, conventions: Conventions::DEFAULT, trace }
+    }
+
+    /// The same place, read with another byte order.
+    #[inline(always)]
+    pub fn with_byte_order(self, order: ByteOrder) -> Self {
+        self.with(Conventions { order, ..self.conventions })
+    }
+
+    /// The same place, with strings in another encoding. They end at a single NUL byte.
+    #[inline(always)]
+    pub fn with_text_encoding(self, text: TextEncoding) -> Self {
+        self.with(Conventions { text, ..self.conventions })
+    }
+
+    #[inline(always)]
+    pub(crate) fn big_endian_shift_jis(self) -> Self {
+        self.with(Conventions::BIG_ENDIAN_SHIFT_JIS)
+    }
+
+    #[inline(always)]
+    pub(super) fn with(self, conventions: Conventions) -> Self {
+        Self { conventions, ..self }
     }
 
     /// A cursor at the start of `span` that can reach only as much of it as this one can.
-    pub(crate) fn within(&self, span: Span) -> Self {
+    pub fn within(&self, span: Span) -> Self {
         let place = |offset: u64| offset.saturating_sub(self.base).min(self.bytes.len() as u64);
         let (start, end) = (place(span.start), place(span.end()));
         let bytes = &self.bytes[start as usize..end as usize];
         Self { bytes, base: self.base + start, position: 0, ..*self }
     }
 
+    /// Where the next field starts.
     #[inline(always)]
-    pub(crate) fn untraced(bytes: &'a [u8]) -> Self {
-        Self::new(bytes, 0, Trace::OFF)
-    }
-
-    #[inline(always)]
-    pub(crate) fn offset(&self) -> u64 {
+    pub fn offset(&self) -> u64 {
         self.base + self.position as u64
     }
 
     /// Everything that this reader can reach.
     #[inline(always)]
-    pub(crate) fn extent(&self) -> Span {
+    pub fn extent(&self) -> Span {
         Span::new(self.base, self.bytes.len() as u64)
     }
 
     /// The bytes ahead, for a look that claims nothing.
     #[inline(always)]
-    pub(crate) fn rest(&self) -> &'a [u8] {
+    pub fn rest(&self) -> &'a [u8] {
         &self.bytes[self.position..]
     }
 
     /// What has been read since `start`.
-    pub(crate) fn since(&self, start: u64) -> Span {
+    pub fn since(&self, start: u64) -> Span {
         Span::between(start, self.offset())
     }
 
     /// A second cursor, at the pointer's target.
     #[inline]
-    pub(crate) fn follow(&self, pointer: Pointer) -> Result<Self> {
+    pub fn follow(&self, pointer: Pointer) -> Result<Self> {
         pointer.check(self.extent())?;
         Ok(Self { position: (pointer.target - self.base) as usize, ..*self })
     }
 
     /// The same place, with nothing recorded.
     #[inline(always)]
-    pub(crate) fn quiet(&self) -> Self {
+    pub fn quiet(&self) -> Self {
         Self { trace: Trace::OFF, ..*self }
     }
 
     /// Reads the fields of one structure.
     #[inline(always)]
-    pub(crate) fn record<T>(
+    pub fn record<T>(
         &mut self,
         name: &'static str,
         read: impl FnOnce(&mut Self) -> Result<T>,
@@ -193,20 +240,23 @@ impl<'a> Reader<'a> {
         start: u64,
         type_name: &'static str,
         role: Role,
-        value: impl FnOnce() -> Value,
+        value: impl FnOnce() -> (Value, Encoding),
     ) {
         let end = self.offset();
-        self.trace
-            .add(move || Field::leaf(name, Span::between(start, end), type_name, role, value()));
+        self.trace.add(move || {
+            let (value, encoding) = value();
+            Field::leaf(name, Span::between(start, end), type_name, role, value).stored_as(encoding)
+        });
     }
 
-    numbers!(u8 as Unsigned, u16 as Unsigned, u32 as Unsigned, u64 as Unsigned);
-    numbers!(i8 as Signed, i16 as Signed, i32 as Signed, f32 as Float);
+    numbers!(Unsigned: u8 u16 u32 u64);
+    numbers!(Signed: i8 i16 i32 i64);
+    numbers!(Float: f32 f64);
 
     /// A byte that stands for one of `names`.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(crate) fn choice(&mut self, name: &'static str, names: &[&'static str]) -> Result<u8> {
+    pub fn choice(&mut self, name: &'static str, names: &[&'static str]) -> Result<u8> {
         let value = self.u8(name)?;
         self.means(move || name_of(names, value.into()));
         Ok(value)
@@ -215,7 +265,7 @@ impl<'a> Reader<'a> {
     /// Bytes that the layout leaves unused, whatever they hold.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(crate) fn unused(&mut self, len: usize) -> Result<()> {
+    pub fn unused(&mut self, len: usize) -> Result<()> {
         self.bytes("unused", len).map(drop)
     }
 
@@ -224,19 +274,29 @@ impl<'a> Reader<'a> {
         self.take("item", len).map(drop)
     }
 
+    /// Gives the field or record just read a name that is made at run time.
+    #[inline(always)]
+    pub fn rename<S: Into<String>>(&self, name: impl FnOnce() -> S) {
+        self.trace.amend(move |field| field.rename(name().into()));
+    }
+
     /// Says what the field just read means.
     #[inline(always)]
-    pub(crate) fn means<S: Into<String>>(&self, meaning: impl FnOnce() -> S) {
+    pub fn means<S: Into<String>>(&self, meaning: impl FnOnce() -> S) {
         self.trace.amend(move |field| field.meaning = Some(meaning().into()));
     }
 
-    /// A signed number with 16 fraction bits.
+    /// A signed 32-bit number with 16 fraction bits, as it is stored.
     #[inline(always)]
-    pub(crate) fn fixed(&mut self, name: &'static str) -> Result<i32> {
+    pub fn fixed(&mut self, name: &'static str) -> Result<i32> {
         let start = self.offset();
-        let raw = i32::from_le_bytes(*self.take_array(name)?);
+        let (bytes, order) = (*self.take_array(name)?, self.conventions.order);
+        let raw = match order {
+            ByteOrder::Little => i32::from_le_bytes(bytes),
+            ByteOrder::Big => i32::from_be_bytes(bytes),
+        };
         self.note(name, start, "fx16.16", Role::Number, move || {
-            Value::Float(f64::from(raw) / 65536.0)
+            (Value::Float(f64::from(raw) / 65536.0), Encoding::Fixed { order, fraction_bits: 16 })
         });
         Ok(raw)
     }
@@ -251,36 +311,49 @@ impl<'a> Reader<'a> {
 
     /// A u32 offset from the start of the file, in which 0 leads nowhere.
     #[inline(always)]
-    pub(crate) fn pointer(&mut self, name: &'static str) -> Result<Pointer> {
+    pub fn pointer(&mut self, name: &'static str) -> Result<Pointer> {
         self.pointer_from(0, name)
     }
 
     /// A u32 offset from `base`, in which 0 leads nowhere.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(crate) fn pointer_from(&mut self, base: u64, name: &'static str) -> Result<Pointer> {
+    pub fn pointer_from(&mut self, base: u64, name: &'static str) -> Result<Pointer> {
         let at = self.offset();
         let distance = u64::from(self.u32(name)?);
-        let target = if distance == 0 { 0 } else { base + distance };
+        let target = if distance == 0 { 0 } else { base.saturating_add(distance) };
         self.leads_to((target != 0).then_some(target));
         Ok(Pointer { name, at, target })
     }
 
     /// Says that the field just read, an index or an offset, leads to `target`.
     #[inline(always)]
-    pub(crate) fn leads_to(&self, target: Option<u64>) {
+    pub fn leads_to(&self, target: Option<u64>) {
         self.trace.amend(move |field| (field.role, field.target) = (Role::Pointer, target));
     }
 
     /// Bulk data that is not taken apart. What there is of it is claimed even if it is cut.
     #[inline]
-    pub(crate) fn bytes(&mut self, name: &'static str, len: usize) -> Result<&'a [u8]> {
+    pub fn bytes(&mut self, name: &'static str, len: usize) -> Result<&'a [u8]> {
         self.trace.bulk(name, Span::new(self.offset(), len.min(self.rest().len()) as u64));
         self.take(name, len)
     }
 
-    /// `len` bytes of text, shown as `decode` renders them.
+    /// `len` bytes of text in this reader's encoding, shown as `decode` renders them.
     pub(crate) fn text(
+        &mut self,
+        name: &'static str,
+        len: usize,
+        decode: impl FnOnce(&[u8]) -> String,
+    ) -> Result<&'a [u8]> {
+        let (bytes, text) = (self.rendered(name, len, decode)?, self.conventions.text);
+        self.trace
+            .amend(|field| field.encoding = Encoding::Padded(text.or_western(until_nul(bytes))));
+        Ok(bytes)
+    }
+
+    /// `len` bytes that are shown as text but not stored as such, such as a date.
+    pub(crate) fn rendered(
         &mut self,
         name: &'static str,
         len: usize,
@@ -288,12 +361,14 @@ impl<'a> Reader<'a> {
     ) -> Result<&'a [u8]> {
         let start = self.offset();
         let bytes = self.take(name, len)?;
-        self.note(name, start, "text", Role::Text, || Value::Text(decode(bytes)));
+        self.note(name, start, "text", Role::Text, || {
+            (Value::Text(decode(bytes)), Encoding::Opaque)
+        });
         Ok(bytes)
     }
 
     /// A signature that must be `expected`.
-    pub(crate) fn magic(&mut self, expected: &[u8]) -> Result<()> {
+    pub fn magic(&mut self, expected: &[u8]) -> Result<()> {
         let start = self.offset();
         let found = self.text("magic", expected.len(), windows_1252)?;
         if found != expected {
@@ -307,11 +382,9 @@ impl<'a> Reader<'a> {
     }
 
     /// A name in a field of `len` bytes, cut at the first NUL.
-    pub(crate) fn padded_str(&mut self, name: &'static str, len: usize) -> Result<String> {
-        let dialect = self.dialect;
-        let decode = |bytes: &[u8]| {
-            dialect.decode(&bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())])
-        };
+    pub fn padded_str(&mut self, name: &'static str, len: usize) -> Result<String> {
+        let text = self.conventions.text;
+        let decode = |bytes: &[u8]| text.decode_name(until_nul(bytes));
         self.text(name, len, decode).map(decode)
     }
 
@@ -325,11 +398,14 @@ impl<'a> Reader<'a> {
     }
 
     /// A NUL-terminated string.
-    pub(crate) fn cstr(&mut self, name: &'static str) -> Result<String> {
+    pub fn cstr(&mut self, name: &'static str) -> Result<String> {
         let start = self.offset();
         let len = self.before_nul(name)?.len();
-        let text = self.dialect.decode(&self.take(name, len + 1)?[..len]);
-        self.note(name, start, "cstr", Role::Text, || Value::Text(text.clone()));
+        let (bytes, encoding) = (&self.take(name, len + 1)?[..len], self.conventions.text);
+        let text = encoding.decode_name(bytes);
+        self.note(name, start, "cstr", Role::Text, || {
+            (Value::Text(text.clone()), Encoding::Terminated(encoding.or_western(bytes)))
+        });
         Ok(text)
     }
 }

@@ -91,7 +91,7 @@ impl Gaf {
 }
 
 pub(crate) fn sniff(head: &[u8], size: u64) -> bool {
-    let mut r = Reader::untraced(head);
+    let mut r = Reader::new(head);
     let mut word = || r.u32("word").map(u64::from);
     let (Ok(version), Ok(count), Ok(0), Ok(first)) = (word(), word(), word(), word()) else {
         return false;

@@ -20,6 +20,7 @@ pub use corners::Corners;
 pub use gaf::{Frame, Gaf, Sequence, Slot};
 pub use map::{Cutting, Ground, Map, Placement};
 pub use model::{Model, Piece, Primitive, TextureName};
-pub use palette::Palette;
 pub use pcx::Pcx;
 pub use tdf::{Section, Setting, Tdf};
+
+pub use crate::Palette;

@@ -98,7 +98,7 @@ pub struct TextureName {
 impl Model {
     /// Reads a whole 3DO file.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        threedo::read(&mut Reader::untraced(bytes))
+        threedo::read(&mut Reader::new(bytes))
     }
 }
 

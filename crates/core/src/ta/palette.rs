@@ -1,27 +1,14 @@
 //! PAL: 256 colours of four bytes each.
 
 use crate::read::Reader;
-use crate::{Error, Result};
+use crate::{Error, Palette, Result};
 
 pub(crate) const FILE_SIZE: u64 = 1024;
 
-/// The colours that palette indices stand for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Palette {
-    /// Red, green and blue for each index.
-    pub colours: [[u8; 3]; 256],
-}
-
 impl Palette {
-    /// A palette of the given colours.
-    pub fn new(colours: [[u8; 3]; 256]) -> Self {
-        Self { colours }
-    }
-
     /// Reads a whole PAL file.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
+        read(&mut Reader::new(bytes))
     }
 }
 

@@ -1,6 +1,7 @@
 //! PCX: run-length pictures, with 8-bit indices or three planes of colour.
 
-use super::palette::{Palette, read_colours};
+use super::Palette;
+use super::palette::read_colours;
 use crate::error::warn;
 use crate::read::{Pointer, Reader};
 use crate::{Error, Image, Pixels, Result, Warning, limits};
@@ -27,7 +28,7 @@ pub struct Pcx {
 impl Pcx {
     /// Reads a whole PCX file.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
+        read(&mut Reader::new(bytes))
     }
 }
 

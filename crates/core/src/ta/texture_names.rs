@@ -73,7 +73,7 @@ impl<'a> TextureNames<'a> {
                     (batch.iter().copied().fold(batch[0], Span::hull), batch.to_vec());
                 file.trace.add(|| {
                     Field::deferred("names", span, move |input| {
-                        show(&Reader::new(&bytes, 0, input.trace), &batch);
+                        show(&Reader::at(&bytes, 0, input.trace), &batch);
                         Ok(())
                     })
                 });

@@ -20,7 +20,7 @@ const LARGEST_RECORDED: u64 = 1 << 20;
 
 /// The format has no magic, so this asks whether the root record makes sense.
 pub(crate) fn sniff(head: &[u8], size: u64) -> bool {
-    let Ok(root) = read_header(&mut Reader::untraced(head), true) else {
+    let Ok(root) = read_header(&mut Reader::new(head), true) else {
         return false;
     };
     let fits = |pointer: Pointer, len: u64| {
@@ -56,7 +56,7 @@ impl Header {
             Span::new(self.primitives.target + 1, ((failed + 1) * PRIMITIVE_SIZE) as u64 - 1);
         let vertices = Some(self.vertices).filter(|_| self.vertex_count > 0);
         let mut others = [self.name, self.sibling, self.child].into_iter().chain(vertices);
-        match others.find(|it| read.contains(it.target)).filter(|_| failed > 0) {
+        match others.find(|other| read.contains(other.target)).filter(|_| failed > 0) {
             Some(Pointer { name, target, .. }) => {
                 let cause = format!(
                     "{} is {}, so the primitives run into what {name} leads to at {target:#x}",
@@ -141,7 +141,7 @@ fn read_primitive(r: &mut Reader<'_>) -> Result<PrimitiveRecord> {
 fn records(stored: &[u8], start: u64) -> impl Iterator<Item = Result<PrimitiveRecord>> {
     let starts = (start..).step_by(PRIMITIVE_SIZE);
     (stored.as_chunks::<PRIMITIVE_SIZE>().0.iter().zip(starts))
-        .map(|(bytes, start)| read_primitive(&mut Reader::new(bytes, start, Trace::OFF)))
+        .map(|(bytes, start)| read_primitive(&mut Reader::at(bytes, start, Trace::OFF)))
 }
 
 /// The offset of an empty list can be anything, so it is not followed.
@@ -256,7 +256,7 @@ impl<'a> Parser<'a> {
         let (piece, bytes) = (&mut self.pieces[index], bytes.clone());
         file.trace.add(|| {
             Field::deferred("piece", piece.reach(), move |input| {
-                Parser::new(Reader::new(&bytes, 0, input.trace), None).read_piece(link)
+                Parser::new(Reader::at(&bytes, 0, input.trace), None).read_piece(link)
             })
         });
         (piece.vertices, piece.primitives) = Default::default();
@@ -271,7 +271,7 @@ impl<'a> Parser<'a> {
         let header = match r.rest().first_chunk::<{ PIECE_SIZE as usize }>() {
             // A known length and no trace leave no check between the fields.
             Some(bytes) if !r.trace.is_on() => {
-                read_header(&mut Reader::new(bytes, pointer.target, Trace::OFF), is_root)?
+                read_header(&mut Reader::at(bytes, pointer.target, Trace::OFF), is_root)?
             }
             _ => r.record("header", |r| read_header(r, is_root))?,
         };
@@ -289,7 +289,7 @@ impl<'a> Parser<'a> {
         let at = header.vertices;
         let stored = self.list("vertices", at, count, VERTEX_SIZE, |r| read_vector(r).map(drop))?;
         let vertices: Vec<_> = (stored.as_chunks::<VERTEX_SIZE>().0.iter())
-            .map(|bytes| read_vector(&mut Reader::untraced(bytes)).unwrap_or_default())
+            .map(|bytes| read_vector(&mut Reader::new(bytes)).unwrap_or_default())
             .collect();
         let (at, count) = (header.primitives, header.primitive_count);
         let field = Count { name: "primitive_count", at: span.start + 8, value: count };

@@ -17,6 +17,8 @@ impl<'a> Decoded<'a> {
     pub(crate) fn new(stored: &'a [u8]) -> Self {
         let (encoding, mut marks) = (TextEncoding::of(stored), vec![[0; 2]]);
         if let Ok(text) = str::from_utf8(stored) {
+            // The games read nothing else.
+            let encoding = if text.is_ascii() { TextEncoding::WINDOWS_1252 } else { encoding };
             return Self { text: text.into(), encoding, marks };
         }
         let mut text = String::with_capacity(stored.len());

@@ -82,6 +82,15 @@ impl TextEncoding {
         if self.unit() == 1 { bytes.into() } else { bytes.chunks(2).map(narrow).collect() }
     }
 
+    /// Names on Western discs are sometimes Windows-1252, which is rarely valid Shift-JIS.
+    pub(crate) fn or_western(self, name: &[u8]) -> Self {
+        if self == Self::SHIFT_JIS && !self.is_valid(name) { Self::WINDOWS_1252 } else { self }
+    }
+
+    pub(crate) fn decode_name(self, name: &[u8]) -> String {
+        self.or_western(name).decode(name).into_owned()
+    }
+
     /// The same bytes, where they need no conversion.
     fn as_stored(self, bytes: &[u8]) -> Option<&str> {
         let is_plain = self == Self::UTF_8 || self.unit() == 1 && bytes.is_ascii();

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 pub(crate) use decoded::Decoded;
 pub use encoding::TextEncoding;
 
-use crate::Result;
 use crate::read::Reader;
+use crate::{Encoding, Result};
 
 /// Decodes a text file: by its byte-order mark, else as UTF-8 where that is valid, else in the
 /// code page that it seems to be in, such as Windows-1252 or Shift-JIS. `bytes` may be the start
@@ -21,14 +21,6 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 
 pub(crate) fn windows_1252(bytes: &[u8]) -> String {
     TextEncoding::WINDOWS_1252.decode(bytes).into_owned()
-}
-
-/// Names on Western discs are sometimes Windows-1252, which is rarely valid Shift-JIS.
-pub(crate) fn shift_jis(bytes: &[u8]) -> String {
-    match TextEncoding::SHIFT_JIS.is_valid(bytes) {
-        true => TextEncoding::SHIFT_JIS.decode(bytes).into_owned(),
-        false => windows_1252(bytes),
-    }
 }
 
 /// The ASCII in the start of a file, which is enough to tell its kind and needs no decoding.
@@ -54,12 +46,13 @@ pub(crate) fn read_lines(r: &mut Reader<'_>) -> Result<()> {
             let (ahead, unit) = (&r.rest()[..r.rest().len().min(LONGEST)], newline.len());
             let end = match unit {
                 1 => memchr::memchr(b'\n', ahead),
-                _ => ahead.chunks(unit).position(|it| it == newline),
+                _ => ahead.chunks(unit).position(|letter| letter == newline),
             };
-            r.text("line", end.map_or(ahead.len(), |end| (end + 1) * unit), |line| {
+            r.rendered("line", end.map_or(ahead.len(), |end| (end + 1) * unit), |line| {
                 let line = encoding.decode(line);
                 line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned()
             })?;
+            r.trace.amend(|field| field.encoding = Encoding::Token(encoding));
             Ok(())
         },
         drop,

@@ -7,7 +7,7 @@ use super::records::{
 use super::{GAME, LAYERS, others};
 use crate::error::warn;
 use crate::limits::Budget;
-use crate::read::{Dialect, Input, Pointer, Reader};
+use crate::read::{Input, Pointer, Reader};
 use crate::{Error, Result, Span, Warning};
 
 const ENTRY_SIZE: usize = 12;
@@ -50,7 +50,7 @@ impl Chunks {
     /// Unless `game` is [`GAME`], or is `None` and a tag occurs that only Twilight Princess has, no
     /// record is read and a warning says why.
     pub fn parse_in_game(bytes: &[u8], game: Option<&str>) -> Result<Self> {
-        read(&mut Reader::untraced(bytes), game)
+        read(&mut Reader::new(bytes), game)
     }
 }
 
@@ -93,12 +93,12 @@ impl Chunk<'_, '_> {
 
 /// Whether The Wind Waker, which has the same directory, never uses this tag.
 fn is_own_tag(tag: [u8; 4]) -> bool {
-    match (&tag, &tag[..3], records::layer_of(tag[3])) {
-        (b"Door" | b"EVLY" | b"REVT" | b"MEM0" | b"MEC0" | b"MPAT", ..) => true,
-        (_, b"Env" | b"Col" | b"PAL" | b"VRB" | b"LGT" | b"Doo" | b"SON" | b"MPA", Some(_)) => true,
-        (_, b"ACT" | b"SCO" | b"TRE", Some(12..)) => true,
-        _ => false,
-    }
+    matches!(
+        (&tag, &tag[..3], records::layer_of(tag[3])),
+        (b"Door" | b"EVLY" | b"REVT" | b"MEM0" | b"MEC0" | b"MPAT", ..)
+            | (_, b"Env" | b"Col" | b"PAL" | b"VRB" | b"LGT" | b"Doo" | b"SON" | b"MPA", Some(_))
+            | (_, b"ACT" | b"SCO" | b"TRE", Some(12..))
+    )
 }
 
 pub(crate) fn dissect(input: Input<'_>) -> Result<()> {
@@ -106,7 +106,7 @@ pub(crate) fn dissect(input: Input<'_>) -> Result<()> {
 }
 
 fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
-    let r = &mut r.speaking(Dialect::Nintendo);
+    let r = &mut r.big_endian_shift_jis();
     let whole = *r;
     let count = r.u32("chunk_count")?;
     if count > MOST_CHUNKS {

@@ -211,10 +211,13 @@ pub(super) fn read_bank(r: &mut Reader<'_>) -> Result<[Option<u8>; 2]> {
     r.u8("cutscene")?;
     r.u8("cutscene_part")?;
     let byte = r.u8("wind")?;
-    let wind = [Some(byte >> 3 & 7).filter(|&it| it != 7), Some(byte >> 6).filter(|&it| it != 3)];
+    let wind = [
+        Some(byte >> 3 & 7).filter(|&value| value != 7),
+        Some(byte >> 6).filter(|&value| value != 3),
+    ];
     r.means(|| {
         let [direction, strength] =
-            wind.map(|it| it.map_or("the room's".into(), |it| it.to_string()));
+            wind.map(|value| value.map_or("the room's".into(), |value| value.to_string()));
         format!("direction {direction}, strength {strength}")
     });
     Ok(wind)

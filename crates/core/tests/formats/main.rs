@@ -9,6 +9,7 @@ mod games;
 mod j3d_corpus;
 mod j3d_damage;
 mod j3d_quirks;
+mod library;
 mod maps;
 mod oogl_corpus;
 mod oogl_input;

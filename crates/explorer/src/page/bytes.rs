@@ -1,8 +1,12 @@
 //! The hex pane's and field tree's questions about one layer of a file.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 
-use hexcavate_core::{self as core, Dissection, Field, Layer, Result, Span, TextEncoding, Value};
+use hexcavate_core::{
+    self as core, Dissection, Encoding, Field, Layer, Result, Span, TextEncoding, Value,
+};
 
 use super::edit::Slot;
 use super::protocol::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
@@ -20,7 +24,9 @@ const WORD_REACH: u64 = 256;
 
 pub(super) struct Dissected {
     pub(super) layer: Layer,
-    dissection: Dissection,
+    pub(super) dissection: Rc<Dissection>,
+    /// The one that was asked for last, and the way to its list.
+    pub(super) table: Cell<Option<(Vec<u64>, hexcavate_table::Table)>>,
     has_words: bool,
 }
 
@@ -38,7 +44,7 @@ fn role(field: &Field) -> Role {
 /// Names that differ only in their last letter, as x, y and z do, get neighbouring tints.
 fn tint(field: &Field) -> u8 {
     let hash =
-        field.name.bytes().fold(0_usize, |hash, byte| (hash * 37 + usize::from(byte)) % 1009);
+        field.name().bytes().fold(0_usize, |hash, byte| (hash * 37 + usize::from(byte)) % 1009);
     (hash % TINTS) as u8
 }
 
@@ -46,7 +52,7 @@ impl Dissected {
     pub(super) fn new(layer: Layer, is_text: bool) -> Self {
         let is_narrow = |head: &[u8]| TextEncoding::marked(head).is_none_or(|it| it.unit() == 1);
         let has_words = is_text && layer.bytes.read(Span::new(0, 2)).is_ok_and(|it| is_narrow(&it));
-        Self { dissection: layer.dissect(), layer, has_words }
+        Self { dissection: layer.dissect().into(), table: Cell::new(None), layer, has_words }
     }
 
     /// The words of a text that touch `span` and that no field explains. The parse ends at a bad
@@ -75,8 +81,10 @@ impl Dissected {
 
     fn unread_word(&self, offset: u64) -> Option<Slot> {
         let span = self.unread_words(Span::new(offset, 1)).pop()?;
-        let value = Value::Text(core::decode_text(&self.layer.bytes.read(span).ok()?).into_owned());
-        Some(Slot { name: "unread", type_name: "word", span, value })
+        let word = self.layer.bytes.read(span).ok()?;
+        let text = TextEncoding::of(&word);
+        let value = Value::Text(text.decode(&word).into_owned());
+        Some(Slot { name: "unread", encoding: Encoding::Token(text), span, value })
     }
 
     pub(super) fn overview(&self) -> Overview {
@@ -88,7 +96,7 @@ impl Dissected {
         });
         // A fault that names a file lies in an enclosing archive, where its offset counts.
         let fault = self.dissection.fault().map(|it| Notice::failure(it, it.file().is_none()));
-        Overview { fields, fault, unclaimed }
+        Overview { fields, has_records: self.dissection.has_records(None), fault, unclaimed }
     }
 
     pub(super) fn window(&self, span: Span) -> Result<Window> {
@@ -122,41 +130,43 @@ impl Dissected {
             tint: tint(field),
             target: field.target.filter(|&target| target < self.dissection.size()),
             children: self.dissection.child_count(field),
-            takes_a_value: super::edit::takes_a_value(field.type_name),
+            has_records: self.dissection.has_records(Some(field)),
+            takes_a_value: field.encoding != Encoding::Opaque,
         }
     }
 
+    /// The field that these places lead to from the top, which is itself `Some(None)`.
+    pub(super) fn descend(&self, places: &[u64]) -> Option<Option<Field>> {
+        places.iter().try_fold(None, |parent: Option<Field>, &place| {
+            self.dissection
+                .fields_in(parent.as_ref(), place..place.saturating_add(1))
+                .pop()
+                .map(Some)
+        })
+    }
+
     pub(super) fn rows(&self, parent: &[u64], range: Range<u64>) -> Vec<Row> {
-        let among = |parent: Option<&Field>, range: Range<u64>| match parent {
-            Some(parent) => self.dissection.children(parent, range),
-            None => {
-                let top = (0..).zip(self.dissection.fields());
-                top.filter(|(place, _)| range.contains(place)).map(|(_, it)| it.clone()).collect()
-            }
-        };
-        let mut field = None;
-        for &place in parent {
-            field = among(field.as_ref(), place..place.saturating_add(1)).pop();
-            if field.is_none() {
-                return Vec::new();
-            }
-        }
-        among(field.as_ref(), range).iter().map(|field| self.row(field)).collect()
+        let Some(parent) = self.descend(parent) else { return Vec::new() };
+        self.dissection
+            .fields_in(parent.as_ref(), range)
+            .iter()
+            .map(|field| self.row(field))
+            .collect()
     }
 
     pub(super) fn field_at(&self, span: Span) -> Option<Slot> {
         let Some((_, field)) = self.dissection.locate(span).pop() else {
             return self.unread_word(span.start);
         };
-        let Field { name, type_name, span, value, .. } = field;
-        Some(Slot { name, type_name, span, value })
+        let Field { name, encoding, span, value, .. } = field;
+        Some(Slot { name, encoding, span, value })
     }
 
     pub(super) fn locate(&self, span: Span) -> Vec<(u64, Row)> {
-        if let Some(Slot { name, type_name, span, value }) = self.unread_word(span.start) {
+        if let Some(Slot { name, span, value, .. }) = self.unread_word(span.start) {
             let row = Row {
                 label: name.into(),
-                type_name: type_name.into(),
+                type_name: "word".into(),
                 value: value.to_string(),
                 meaning: None,
                 span: span.into(),
@@ -164,6 +174,7 @@ impl Dissected {
                 tint: 0,
                 target: None,
                 children: 0,
+                has_records: false,
                 takes_a_value: true,
             };
             // The fault, which is the last field, stands for it in the tree.

@@ -12,6 +12,7 @@ mod pack;
 mod preview;
 pub mod protocol;
 mod search;
+mod table;
 mod units;
 
 use std::cell::RefCell;
@@ -142,6 +143,9 @@ impl Memory {
             Request::Fields { file, parent, start, count } => {
                 let range = start..start.saturating_add(count);
                 Reply::Fields(self.dissected(file).await?.rows(&parent, range))
+            }
+            Request::Table { file, query } => {
+                Reply::Table(table::page(&*self.dissected(file).await?, query)?)
             }
             Request::Locate { file, span } => {
                 Reply::Locate(self.dissected(file).await?.locate(span.into()))

@@ -109,8 +109,10 @@ fn a_value_is_encoded_by_its_fields_type_and_byte_order() {
     let counts = [1_i32, 1];
     let big = [&b"MESH BINARY\n"[..], &counts.map(i32::to_be_bytes).concat()].concat();
     let big = [big, floats.map(f32::to_be_bytes).concat()].concat();
+    let little = [&b"MESH BINARY\n"[..], &counts.map(i32::to_le_bytes).concat(), &[0; 12]].concat();
     let text = b"MESH\n1 1\n1.5 0 0\n".to_vec();
-    let files = vec![("a.3do", model()), ("big.mesh", big), ("text.mesh", text)];
+    let files =
+        vec![("a.3do", model()), ("big.mesh", big), ("little.mesh", little), ("text.mesh", text)];
     let session = Session::new(mount([files, vec![("a.tdf", b"[A]{Name =b;}".to_vec())]].concat()));
 
     // 1.25 is 0x14000 in 16.16, and -2.5 is -0x28000.
@@ -123,11 +125,14 @@ fn a_value_is_encoded_by_its_fields_type_and_byte_order() {
     assert!(encode(&session, "a.3do", count, "4294967296").unwrap_err().contains("whole number"));
     let name = span_of(&model(), b"base\0");
     assert_eq!(encode(&session, "a.3do", name, "hub").unwrap(), b"hub\0\0");
+    assert_eq!(encode(&session, "a.3do", name, "tür").unwrap(), b"t\xfcr\0\0");
+    assert!(encode(&session, "a.3do", name, "塔").unwrap_err().contains("windows-1252"));
     assert!(encode(&session, "a.3do", name, "turret").unwrap_err().contains("room for 4"));
 
     // A zero does not show its byte order. 2.0 is 0x40000000.
     let zero = Span { start: 24, len: 4 };
     assert_eq!(encode(&session, "big.mesh", zero, "2").unwrap(), [0x40, 0, 0, 0]);
+    assert_eq!(encode(&session, "little.mesh", zero, "2").unwrap(), [0, 0, 0, 0x40]);
     let token = Span { start: 9, len: 4 };
     assert_eq!(encode(&session, "text.mesh", token, " -0.125 ").unwrap(), b"-0.125 ");
     assert!(encode(&session, "text.mesh", token, "1e99").is_err());

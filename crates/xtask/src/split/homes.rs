@@ -12,6 +12,7 @@ const PARTS: &[(&str, &str)] = &[
     ("", "Explorer::open_stage Kingdoms::around files_in threedo::read_header Gx::uniforms"),
     ("", "listing_of texture::read_header sectors::stride_of picture::decode"),
     ("", "PlotView::configure PlotView::subject Projected::new Lens::focus prepare_picking"),
+    ("table", "hexcavate_table csv csv_core page::table protocol::table"),
     ("export", "glb gltf_json serde_json export page::pack rawzip"),
     ("jpeg", "zune_jpeg zune_core codecs::jpeg hexcavate_core::jpeg picture::jpeg load_jpeg"),
     ("crc", "crc32fast"),

@@ -2,7 +2,7 @@
 
 use super::codec::{Codec, Framing, METHODS};
 use crate::gc::{boot, wii};
-use crate::read::{Dialect, Input, Reader, name_of};
+use crate::read::{Input, Reader, name_of};
 use crate::source::check_range;
 use crate::{Error, Result, Source, Span, limits};
 
@@ -80,7 +80,7 @@ fn read_partition_table(r: &mut Reader<'_>) -> Result<Table> {
 
 impl Header {
     pub(super) fn read(input: Input<'_>) -> Result<Self> {
-        input.speaking(Dialect::Nintendo).window(Span::new(0, END), |r| {
+        input.big_endian_shift_jis().window(Span::new(0, END), |r| {
             let is_rvz = !r.rest().starts_with(WIA_MAGIC);
             let (disc_size, file_size) = r.record("header", |r| {
                 r.magic(if is_rvz { RVZ_MAGIC } else { WIA_MAGIC })?;
@@ -149,7 +149,7 @@ impl Header {
             let [start, len] = [r.u32("first_sector")?, r.u32("sector_count")?].map(u64::from);
             read_group_range(r, Span::new(start * SECTOR_SIZE, len * SECTOR_SIZE))
         };
-        input.speaking(Dialect::Nintendo).window(stored, |r| {
+        input.big_endian_shift_jis().window(stored, |r| {
             r.array("partitions", count, stride as usize, move |r| {
                 r.bytes("title_key", 16)?;
                 let regions = [r.record("region", read_region)?, r.record("region", read_region)?];
@@ -177,7 +177,7 @@ fn read_group_range(r: &mut Reader<'_>, span: Span) -> Result<Region> {
 
 /// From the unpacked table.
 pub(super) fn read_regions(input: Input<'_>) -> Result<Vec<Region>> {
-    input.speaking(Dialect::Nintendo).whole(|r| {
+    input.big_endian_shift_jis().whole(|r| {
         r.array("regions", r.extent().len / 24, 24, |r| {
             let span = Span::new(r.u64("disc_offset")?, r.u64("size")?);
             // The first claims to begin after the header's copy, but its group has a whole sector.
@@ -190,7 +190,7 @@ pub(super) fn read_regions(input: Input<'_>) -> Result<Vec<Region>> {
 pub(super) fn read_groups(input: Input<'_>, is_rvz: bool) -> Result<Vec<Group>> {
     const IS_COMPRESSED: u32 = 1 << 31;
     let stride = if is_rvz { 12 } else { 8 };
-    input.speaking(Dialect::Nintendo).whole(|r| {
+    input.big_endian_shift_jis().whole(|r| {
         r.array("groups", r.extent().len / stride, stride as usize, move |r| {
             let offset = u64::from(r.u32("offset_in_words")?) * 4;
             r.means(|| format!("stored at {offset:#x}"));

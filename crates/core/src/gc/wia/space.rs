@@ -15,7 +15,7 @@ const LIST_REACH: u64 = 2 << 20;
 const KEPT_BYTES: u64 = 4 << 20;
 
 /// A group, and the bytes that it stands for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Chunk {
     group: u64,
     span: Span,
@@ -96,14 +96,16 @@ impl Space {
             true => (on_disc / SECTOR_SIZE * PAYLOAD_SIZE, (on_disc / LIST_REACH).max(1)),
             false => (on_disc, 0),
         };
-        let before = &self.regions[..self.regions.partition_point(|it| it.span.start <= offset)];
-        let chunk = before.last().filter(|it| it.span.contains(offset)).and_then(|region| {
-            let place = (offset - region.span.start) / size;
-            let start = region.span.start + place * size;
-            let span = Span::new(start, size.min(region.span.end() - start));
-            let group = region.first_group + place;
-            (place < region.group_count).then_some(Chunk { group, span, exception_lists })
-        });
+        let before =
+            &self.regions[..self.regions.partition_point(|region| region.span.start <= offset)];
+        let chunk =
+            before.last().filter(|region| region.span.contains(offset)).and_then(|region| {
+                let place = (offset - region.span.start) / size;
+                let start = region.span.start + place * size;
+                let span = Span::new(start, size.min(region.span.end() - start));
+                let group = region.first_group + place;
+                (place < region.group_count).then_some(Chunk { group, span, exception_lists })
+            });
         chunk.ok_or_else(|| {
             let cause = format!("no group holds the disc's byte {offset:#x}");
             Error::malformed(self.store.header.regions.stored.start, cause)

@@ -27,7 +27,8 @@ impl Attribute {
         let [is_off, is_unset, overrides] = [b'-', b'!', b'*'].map(|mark| marks.contains(&mark));
         let meanings =
             [(is_off, "off"), (is_unset, "unset"), (overrides, "overrides what is below")];
-        let meanings: Vec<_> = meanings.iter().filter(|it| it.0).map(|it| it.1).collect();
+        let meanings: Vec<_> =
+            meanings.iter().filter_map(|&(holds, word)| holds.then_some(word)).collect();
         t.take("attribute", marks.len() + name.len(), &meanings.join(", "));
         Ok(Self {
             name: excerpt(name, 40).to_ascii_lowercase(),

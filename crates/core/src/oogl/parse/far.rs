@@ -10,7 +10,7 @@ pub(super) fn is_far(vertices: &Vertices) -> bool {
     let points = vertices.positions.as_chunks::<3>().0;
     let is_text = vertices.coordinates == Coordinates::Xyz && vertices.places.stride == 0;
     let Some(first) = points.first().filter(|_| is_text) else { return false };
-    let distance = first.iter().fold(0.0, |most: f32, it| most.max(it.abs()));
+    let distance = first.iter().fold(0.0, |most: f32, value| most.max(value.abs()));
     let is_near = |point: &[f32; 3]| {
         (0..3).all(|axis| Far::is_needed((point[axis] - first[axis]).abs(), distance))
     };
@@ -29,7 +29,8 @@ pub(super) fn read(text: &Text<'_>, vertices: &Vertices) -> Option<Box<Far>> {
         Some([next()?, next()?, next()?])
     };
     let starts = &vertices.places.starts;
-    let origin = position(starts.first()?).filter(|it| it.iter().all(|it| it.is_finite()))?;
+    let origin =
+        position(starts.first()?).filter(|point| point.iter().all(|value| value.is_finite()))?;
     let offset = |at: [f64; 3]| [0, 1, 2].map(|axis| (at[axis] - origin[axis]) as f32);
     let offsets = starts.iter().map(|start| position(start).map(offset)).collect::<Option<_>>()?;
     Some(Box::new(Far { origin, offsets }))

@@ -28,8 +28,9 @@ impl Text<'_> {
         let (word, found) = (self.word(), self.found());
         let word = word[..word.len().min(64)].to_ascii_lowercase();
         let unsigned = word.strip_prefix(b"-").or(word.strip_prefix(b"+")).unwrap_or(&word);
-        let has = |mark: u8| word.windows(2).any(|it| it[0].is_ascii_digit() && it[1] == mark);
-        let remedy = if word.windows(2).any(|it| it[0] == b',' && it[1].is_ascii_digit()) {
+        let has =
+            |mark: u8| word.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == mark);
+        let remedy = if word.windows(2).any(|pair| pair[0] == b',' && pair[1].is_ascii_digit()) {
             "a decimal comma, or commas between numbers; write 0.5 for 0,5, and part numbers with spaces"
         } else if self.peek() == Some(b';')
             && self.bytes[..self.at].last().is_some_and(u8::is_ascii_digit)

@@ -57,7 +57,7 @@ impl<'a> Keyword<'a> {
     pub(super) fn find(word: &'a [u8]) -> Option<Self> {
         let head = &word[..word.len().min(24)];
         STEMS.iter().find_map(|&(stem, kind, allowed)| {
-            let at = head.windows(stem.len()).position(|it| it == stem.as_bytes())?;
+            let at = head.windows(stem.len()).position(|window| window == stem.as_bytes())?;
             let (prefix, mut suffix) = (&word[..at], &word[at + stem.len()..]);
             let suffixes: &[u8] = match kind {
                 Kind::Mesh => b"C0123456789",
@@ -86,7 +86,7 @@ impl<'a> Keyword<'a> {
 
     /// How often `letter` comes before the stem.
     pub(super) fn count(&self, letter: u8) -> usize {
-        self.prefix.iter().filter(|&&it| it == letter).count()
+        self.prefix.iter().filter(|&&found| found == letter).count()
     }
 
     pub(super) fn has(&self, letter: u8) -> bool {
@@ -95,7 +95,7 @@ impl<'a> Keyword<'a> {
 
     /// How often `letter` comes after the stem.
     pub(super) fn count_after(&self, letter: u8) -> usize {
-        self.suffix.iter().filter(|&&it| it == letter).count()
+        self.suffix.iter().filter(|&&found| found == letter).count()
     }
 
     pub(super) fn has_texture(&self) -> bool {
@@ -119,7 +119,7 @@ impl<'a> Keyword<'a> {
     /// What is wrong with it, if anything.
     fn flaw(&self) -> Option<String> {
         let (text, stem) = (self.text(), self.stem);
-        let skip = |rest: &'a [u8], it: &&str| rest.strip_prefix(it.as_bytes()).unwrap_or(rest);
+        let skip = |rest: &'a [u8], stem: &&str| rest.strip_prefix(stem.as_bytes()).unwrap_or(rest);
         if self.kind == Kind::Mesh {
             if self.has(b'Z') && (self.has_four() || self.has(b'n')) {
                 let other = if self.has(b'n') { 'n' } else { '4' };
@@ -191,7 +191,11 @@ impl<'a> Keyword<'a> {
             (is_sphere && self.has(b'H'), "in hyperbolic space"),
             (is_sphere && self.prefix.ends_with(b"S"), "in spherical space"),
         ];
-        parts.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>().join(", ")
+        parts
+            .iter()
+            .filter_map(|&(holds, word)| holds.then_some(word))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// Checks the keyword, at which `t` stands, and steps over it.
@@ -234,7 +238,11 @@ pub(super) fn unknown(t: &Text<'_>) -> Error {
     let word = t.word();
     let (start, end) = word.split_at(word.len().saturating_sub(4));
     let spellings = [[start, &end.to_ascii_uppercase()].concat(), word.to_ascii_uppercase()];
-    match spellings.iter().filter_map(|it| Keyword::find(it)).find(|it| it.flaw().is_none()) {
+    match spellings
+        .iter()
+        .filter_map(|word| Keyword::find(word))
+        .find(|meant| meant.flaw().is_none())
+    {
         Some(meant) => {
             t.fault(format!("{} is no keyword: case matters, so write {}", t.found(), meant.text()))
         }

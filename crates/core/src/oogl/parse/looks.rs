@@ -35,23 +35,23 @@ const SHADINGS: [(&str, Shading); 5] = [
 ];
 
 pub(super) fn appearance(t: &mut Text<'_>, cx: &mut Context, into: &mut Appearance) -> Result<()> {
-    let block = block::read(t, cx, ("appearance", Expected::Appearance), &mut |t, cx, it| {
-        match it.name.as_str() {
-            "shading" if it.is_unset => {
+    let block = block::read(t, cx, ("appearance", Expected::Appearance), &mut |t, cx, clause| {
+        match clause.name.as_str() {
+            "shading" if clause.is_unset => {
                 t.choice("shading", &SHADINGS);
                 into.shading = None;
             }
-            "shading" => it.set(t, &mut into.shading, shading)?,
-            "linewidth" => it.set(t, &mut into.line_width, number)?,
-            "normscale" => it.set(t, &mut into.normal_scale, number)?,
+            "shading" => clause.set(t, &mut into.shading, shading)?,
+            "linewidth" => clause.set(t, &mut into.line_width, number)?,
+            "normscale" => clause.set(t, &mut into.normal_scale, number)?,
             "patchdice" => {
-                it.set(t, &mut into.patch_dice, |t| Ok([t.count("u")?, t.count("v")?]))?
+                clause.set(t, &mut into.patch_dice, |t| Ok([t.count("u")?, t.count("v")?]))?
             }
             "material" => material(t, cx, into.material.get_or_insert_default())?,
             "backmaterial" => material(t, cx, into.back_material.get_or_insert_default())?,
             "lighting" | "light" => lighting(t, cx, into.lighting.get_or_insert_default())?,
-            "texture" => it.set(t, &mut into.texture, |t| textures::texture(t, cx))?,
-            _ => return flag(t, it, into),
+            "texture" => clause.set(t, &mut into.texture, |t| textures::texture(t, cx))?,
+            _ => return flag(t, clause, into),
         }
         Ok(true)
     })?;
@@ -68,13 +68,13 @@ fn shading(t: &mut Text<'_>) -> Result<Shading> {
         .ok_or_else(|| t.expected("flat, smooth, constant, csmooth or vcflat"))
 }
 
-fn flag(t: &mut Text<'_>, it: &Attribute, into: &mut Appearance) -> Result<bool> {
-    let Some(&(_, flag)) = FLAGS.iter().find(|(name, _)| *name == it.name) else {
+fn flag(t: &mut Text<'_>, clause: &Attribute, into: &mut Appearance) -> Result<bool> {
+    let Some(&(_, flag)) = FLAGS.iter().find(|(name, _)| *name == clause.name) else {
         return Ok(false);
     };
     into.flags.retain(|(known, _)| *known != flag);
-    if !it.is_unset {
-        into.flags.push((flag, Setting { value: it.is_on, overrides: it.overrides }));
+    if !clause.is_unset {
+        into.flags.push((flag, Setting { value: clause.is_on, overrides: clause.overrides }));
     }
     if flag == Flag::Transparent {
         match t.peek() {
@@ -86,20 +86,20 @@ fn flag(t: &mut Text<'_>, it: &Attribute, into: &mut Appearance) -> Result<bool>
 }
 
 pub(super) fn material(t: &mut Text<'_>, cx: &mut Context, into: &mut Material) -> Result<()> {
-    let block = block::read(t, cx, ("material", Expected::Material), &mut |t, _, it| {
-        match it.name.as_str() {
-            "ka" => it.set(t, &mut into.ka, number),
-            "kd" => it.set(t, &mut into.kd, number),
-            "ks" => it.set(t, &mut into.ks, number),
-            "shininess" => it.set(t, &mut into.shininess, number),
-            "alpha" => it.set(t, &mut into.alpha, number),
-            "ambient" => it.set(t, &mut into.ambient, colour),
-            "diffuse" => it.set(t, &mut into.diffuse, colour),
-            "backdiffuse" => it.set(t, &mut into.back_diffuse, colour),
-            "specular" => it.set(t, &mut into.specular, colour),
-            "emission" => it.set(t, &mut into.emission, colour),
-            "edgecolor" => it.set(t, &mut into.edge_colour, colour),
-            "normalcolor" => it.set(t, &mut into.normal_colour, colour),
+    let block = block::read(t, cx, ("material", Expected::Material), &mut |t, _, clause| {
+        match clause.name.as_str() {
+            "ka" => clause.set(t, &mut into.ka, number),
+            "kd" => clause.set(t, &mut into.kd, number),
+            "ks" => clause.set(t, &mut into.ks, number),
+            "shininess" => clause.set(t, &mut into.shininess, number),
+            "alpha" => clause.set(t, &mut into.alpha, number),
+            "ambient" => clause.set(t, &mut into.ambient, colour),
+            "diffuse" => clause.set(t, &mut into.diffuse, colour),
+            "backdiffuse" => clause.set(t, &mut into.back_diffuse, colour),
+            "specular" => clause.set(t, &mut into.specular, colour),
+            "emission" => clause.set(t, &mut into.emission, colour),
+            "edgecolor" => clause.set(t, &mut into.edge_colour, colour),
+            "normalcolor" => clause.set(t, &mut into.normal_colour, colour),
             _ => return Ok(false),
         }
         .map(|()| true)
@@ -110,14 +110,14 @@ pub(super) fn material(t: &mut Text<'_>, cx: &mut Context, into: &mut Material) 
 }
 
 pub(super) fn lighting(t: &mut Text<'_>, cx: &mut Context, into: &mut Lighting) -> Result<()> {
-    let block = block::read(t, cx, ("lighting", Expected::Lighting), &mut |t, cx, it| {
-        match it.name.as_str() {
-            "ambient" => it.set(t, &mut into.ambient, colour)?,
-            "localviewer" => it.set(t, &mut into.local_viewer, |t| Ok(number(t)? != 0.0))?,
-            "attenconst" => it.set(t, &mut into.attenuation[0], number)?,
-            "attenmult" => it.set(t, &mut into.attenuation[1], number)?,
-            "attenmult2" => it.set(t, &mut into.attenuation[2], number)?,
-            "replacelights" => into.replaces_lights = it.is_on && !it.is_unset,
+    let block = block::read(t, cx, ("lighting", Expected::Lighting), &mut |t, cx, clause| {
+        match clause.name.as_str() {
+            "ambient" => clause.set(t, &mut into.ambient, colour)?,
+            "localviewer" => clause.set(t, &mut into.local_viewer, |t| Ok(number(t)? != 0.0))?,
+            "attenconst" => clause.set(t, &mut into.attenuation[0], number)?,
+            "attenmult" => clause.set(t, &mut into.attenuation[1], number)?,
+            "attenmult2" => clause.set(t, &mut into.attenuation[2], number)?,
+            "replacelights" => into.replaces_lights = clause.is_on && !clause.is_unset,
             "light" => into.lights.push(light(t, cx)?),
             _ => return Ok(false),
         }
@@ -130,8 +130,8 @@ pub(super) fn lighting(t: &mut Text<'_>, cx: &mut Context, into: &mut Lighting) 
 fn light(t: &mut Text<'_>, cx: &mut Context) -> Result<Light> {
     let (position, location) = ([0.0, 0.0, 1.0, 0.0], Location::Global);
     let mut light = Light { colour: [1.0; 3], ambient: [0.0; 3], position, location };
-    block::read(t, cx, ("light", Expected::Other), &mut |t, _, it| {
-        match it.name.as_str() {
+    block::read(t, cx, ("light", Expected::Other), &mut |t, _, clause| {
+        match clause.name.as_str() {
             "color" => light.colour = colour(t)?,
             "ambient" => light.ambient = colour(t)?,
             "position" => {

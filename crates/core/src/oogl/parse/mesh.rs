@@ -1,6 +1,6 @@
 //! MESH, in memory or a window at a time.
 
-use super::text::{Encoding, Text};
+use super::text::{Numbers, Text};
 use super::vertex_list::{Attempt, Builder, Columns};
 use super::{Context, Keyword, Kind};
 use crate::oogl::{Document, Geometry, Mesh, Object};
@@ -62,7 +62,9 @@ impl Header {
             readings.push(Columns { texture: 2, ..self.columns });
         }
         if self.may_lack_normals {
-            readings.extend(readings.clone().iter().map(|&it| Columns { has_normal: false, ..it }));
+            readings.extend(
+                readings.clone().iter().map(|&columns| Columns { has_normal: false, ..columns }),
+            );
         }
         if readings.len() > 1 {
             let on_line = t.columns();
@@ -76,15 +78,15 @@ impl Header {
 fn is_little_endian(t: &Text<'_>, numbers: usize) -> bool {
     let end = |encoding| {
         let mut t = t.quiet();
-        t.encoding = encoding;
+        t.numbers = encoding;
         let mut side = || t.within("", 1..=LONGEST_SIDE).map(u64::from).ok();
         let size = (side()? * side()?).checked_mul(4 * numbers as u64)?;
         t.bulk("", usize::try_from(size).ok().filter(|&size| size <= t.rest().len())?);
         t.resume_text();
         Some(t)
     };
-    end(Encoding::BigEndian).is_none()
-        && end(Encoding::LittleEndian).is_some_and(|t| t.is_at_end_of_object())
+    end(Numbers::BigEndian).is_none()
+        && end(Numbers::LittleEndian).is_some_and(|t| t.is_at_end_of_object())
 }
 
 /// Where each vertex has a line, with more numbers than any reading wants.
@@ -95,8 +97,9 @@ fn with_spare_columns(
     count: u64,
 ) -> Option<Vec<Columns>> {
     let on_line = if t.is_binary() || count < 2 { 0 } else { t.columns() };
-    let widest = *readings.iter().max_by_key(|it| it.len())?;
-    let spare = on_line.checked_sub(widest.len()).filter(|&it| it > 0 && widest.position > 1)?;
+    let widest = *readings.iter().max_by_key(|columns| columns.len())?;
+    let spare =
+        on_line.checked_sub(widest.len()).filter(|&count| count > 0 && widest.position > 1)?;
     t.has_lines(count, on_line).then_some(())?;
     cx.warn(t.offset(), || {
         format!(
@@ -148,7 +151,7 @@ pub(super) fn stream(input: Input<'_>) -> Result<Option<Document>> {
     let head = input.source.read(Span::new(0, 16 << 10))?;
     let mut t = Text::start(&head, Trace::OFF);
     let (start, mut cx) = (t.offset(), Context::default());
-    let Some(keyword) = Keyword::find(t.word()).filter(|it| it.kind == Kind::Mesh) else {
+    let Some(keyword) = Keyword::find(t.word()).filter(|keyword| keyword.kind == Kind::Mesh) else {
         return Ok(None);
     };
     let Some(header) = Header::read(&mut t, &mut cx, &keyword).ok().filter(|_| t.peek().is_some())
@@ -158,7 +161,7 @@ pub(super) fn stream(input: Input<'_>) -> Result<Option<Document>> {
     if !cx.warnings.is_empty() {
         return Ok(None);
     }
-    let (columns, encoding, count) = (header.readings(&t)[0], t.encoding, header.count);
+    let (columns, encoding, count) = (header.readings(&t)[0], t.numbers, header.count);
     let mut builder = Builder::new(columns, encoding, t.offset(), count, size - t.offset());
     let mut buffer = vec![0; WINDOW];
     while builder.found() < count {
@@ -166,7 +169,7 @@ pub(super) fn stream(input: Input<'_>) -> Result<Option<Document>> {
         let window = &mut buffer[..(size - at).min(WINDOW as u64) as usize];
         input.source.read_at(at, window)?;
         let mut t = Text::new(window, at, Trace::OFF);
-        t.encoding = encoding;
+        t.numbers = encoding;
         // The window may end inside a number. A true fault is met again at the next one's start.
         let _ = builder.extend(&mut t, count, at + (window.len() as u64) < size);
         if builder.found() == before {

@@ -24,7 +24,7 @@ mod tree;
 mod vertex_list;
 
 use keyword::{Keyword, Kind};
-use text::{Encoding, RGBA, Text};
+use text::{Numbers, RGBA, Text};
 
 use super::{Document, Expected, FaceColour, Faces, Part, Reference};
 use crate::read::{Input, Trace};
@@ -73,7 +73,7 @@ impl Context {
     }
 
     fn warn_of_byte_order(&mut self, t: &mut Text<'_>) {
-        t.encoding = Encoding::LittleEndian;
+        t.numbers = Numbers::LittleEndian;
         self.warn(t.offset(), || {
             "BINARY should be big-endian; this is read as little-endian".to_owned()
         });
@@ -139,10 +139,12 @@ fn contents(t: &mut Text<'_>, cx: &mut Context, expected: Expected) -> Result<Do
         }
         Expected::Transform => Part::Transform(instances::transform(t, cx)?),
         Expected::Appearance => {
-            Part::Appearance(filled(|it: &mut Box<_>| looks::appearance(t, cx, it))?)
+            Part::Appearance(filled(|into: &mut Box<_>| looks::appearance(t, cx, into))?)
         }
-        Expected::Material => Part::Material(filled(|it: &mut Box<_>| looks::material(t, cx, it))?),
-        Expected::Lighting => Part::Lighting(filled(|it| looks::lighting(t, cx, it))?),
+        Expected::Material => {
+            Part::Material(filled(|into: &mut Box<_>| looks::material(t, cx, into))?)
+        }
+        Expected::Lighting => Part::Lighting(filled(|into| looks::lighting(t, cx, into))?),
         Expected::Texture => Part::Texture(Box::new(textures::texture(t, cx)?)),
         Expected::Image => Part::Image(textures::image(t, cx)?),
         Expected::ColourMap => Part::ColourMap(colour_map(t)?),

@@ -1,7 +1,7 @@
 //! OFF, and the dialects that other programs write.
 
 use super::faces::{self, Style};
-use super::text::{Encoding, Text};
+use super::text::{Numbers, Text};
 use super::vertex_list::{self, Columns};
 use super::{Context, Keyword, MOST_DIMENSIONS, number, off_columns};
 use crate::Result;
@@ -46,12 +46,12 @@ impl Plan {
 fn is_little_endian(t: &Text<'_>, columns: Columns) -> bool {
     let could_fit = |encoding| {
         let mut t = t.quiet();
-        t.encoding = encoding;
+        t.numbers = encoding;
         let (vertices, faces) = (u64::from(t.count("").ok()?), u64::from(t.count("").ok()?));
         (4 * (1 + vertices * columns.len() as u64 + 2 * faces) <= t.rest().len() as u64)
             .then_some(())
     };
-    could_fit(Encoding::BigEndian).is_none() && could_fit(Encoding::LittleEndian).is_some()
+    could_fit(Numbers::BigEndian).is_none() && could_fit(Numbers::LittleEndian).is_some()
 }
 
 fn read_counts(t: &mut Text<'_>, mut columns: Columns, style: Style) -> Result<Plan> {
@@ -74,7 +74,8 @@ fn read_counts(t: &mut Text<'_>, mut columns: Columns, style: Style) -> Result<P
 /// The columns of an OFF that has no keyword. Qhull puts the dimension in its place.
 fn read_bare_start(t: &mut Text<'_>) -> Columns {
     let mut ahead = t.quiet();
-    let dimension = ahead.within("", 2..=MOST_DIMENSIONS as u32).map_or(0, |it| it as usize);
+    let dimension =
+        ahead.within("", 2..=MOST_DIMENSIONS as u32).map_or(0, |number| number as usize);
     let is_qhull = dimension > 0
         && ahead.is_on_new_line()
         && ahead.skip_line(4) == 3
@@ -132,7 +133,7 @@ pub(super) fn read(
         columns = read_bare_start(t);
     }
     let mut plan = read_counts(t, columns, style)?;
-    if t.encoding == Encoding::LittleEndian {
+    if t.numbers == Numbers::LittleEndian {
         let bare = Plan { style: Style::Bare, ..plan };
         plan = if bare.fits(t) { bare } else { plan };
     } else if !off.is_binary

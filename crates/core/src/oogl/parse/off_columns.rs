@@ -20,12 +20,16 @@ impl Sample {
     }
 
     fn may_be_colours(&self, first: usize, len: usize) -> bool {
-        self.0.iter().flat_map(|row| &row[first..][..len]).all(|it| (0.0..=255.0).contains(it))
+        self.0
+            .iter()
+            .flat_map(|row| &row[first..][..len])
+            .all(|value| (0.0..=255.0).contains(value))
     }
 
     /// How many are of unit length.
     fn normals(&self, first: usize) -> usize {
-        let square = |row: &Vec<f32>| row[first..][..3].iter().map(|it| it * it).sum::<f32>();
+        let square =
+            |row: &Vec<f32>| row[first..][..3].iter().map(|value| value * value).sum::<f32>();
         self.0.iter().filter(|row| (square(row) - 1.0).abs() < 0.05).count()
     }
 
@@ -49,7 +53,7 @@ impl Sample {
 /// `None` unless the `count` vertices at `t` have a line each, and it is not as `promised`.
 pub(super) fn infer(t: &Text<'_>, promised: Columns, count: u32) -> Option<Columns> {
     let on_line = t.columns();
-    let has_both = |it: &Columns| it.has_normal && it.colour > 0;
+    let has_both = |columns: &Columns| columns.has_normal && columns.colour > 0;
     let is_as_promised = on_line == promised.len();
     if count == 0 || promised.has_back_colour || is_as_promised && !has_both(&promised) {
         return None;

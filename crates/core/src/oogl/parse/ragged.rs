@@ -27,11 +27,13 @@ pub(super) fn fault(
 ) -> Option<Error> {
     let len = columns.len();
     let lines = || lines(start.quiet(), count * len as u64);
-    let polled: Vec<_> = lines().take(POLLED).map(|it| it.1).collect();
-    let is_whole = |it: usize| it.is_multiple_of(len) || columns.ends_by_line && it == len + 1;
-    let votes =
-        |it: &usize| (polled.iter().filter(|&other| other == it).count(), is_whole(*it), *it);
-    let usual = polled.iter().copied().max_by_key(votes).filter(|&it| is_whole(it))?;
+    let polled: Vec<_> = lines().take(POLLED).map(|(_, count)| count).collect();
+    let is_whole =
+        |count: usize| count.is_multiple_of(len) || columns.ends_by_line && count == len + 1;
+    let votes = |count: &usize| {
+        (polled.iter().filter(|&other| other == count).count(), is_whole(*count), *count)
+    };
+    let usual = polled.iter().copied().max_by_key(votes).filter(|&count| is_whole(count))?;
 
     // The last line is left out: it may be the end of a cut file, or hold what follows the list.
     let (mut first_odd, mut odd, mut all, mut drift) = (None, 0, 0, 0);

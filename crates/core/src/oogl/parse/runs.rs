@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Context;
 use super::faults::were_found;
-use super::text::{Encoding, Text};
+use super::text::{Numbers, Text};
 use crate::dissect::Layout;
 use crate::{Error, Field, Result, Span};
 
@@ -12,12 +12,12 @@ use crate::{Error, Field, Result, Span};
 pub(super) fn lazy_list(
     name: &'static str,
     (span, count, layout): (Span, u64, Layout),
-    encoding: Encoding,
+    numbers: Numbers,
     item: impl Fn(&mut Text<'_>, u64) -> Result<()> + 'static,
 ) -> Field {
     Field::indexed_list(name, span, count, layout, move |r, place| {
         let mut t = Text::new(r.rest(), r.offset(), r.trace);
-        t.encoding = encoding;
+        t.numbers = numbers;
         item(&mut t, place).and(r.skip(t.at))
     })
 }
@@ -50,7 +50,7 @@ impl Marks {
     ) {
         if self.count > 0 {
             let shape = (t.since(self.start), self.count, Layout::Marks(self.marks));
-            t.trace.add(|| lazy_list(name, shape, t.encoding, item));
+            t.trace.add(|| lazy_list(name, shape, t.numbers, item));
         }
     }
 }

@@ -30,14 +30,14 @@ enum Command {
 pub(super) fn read(t: &mut Text<'_>, cx: &mut Context) -> Result<Document> {
     let start = t.offset();
     cx.setting.depth += 3 * MOST_CHANGES + 2;
-    let mut stage = Stage::default();
-    commands(t, cx)?.into_iter().for_each(|command| stage.obey(command));
-    let shown = stage.shown.into_iter().flatten().map(Shown::finish).collect();
-    stage.world.object =
+    let mut viewer = Viewer::default();
+    commands(t, cx)?.into_iter().for_each(|command| viewer.obey(command));
+    let shown = viewer.shown.into_iter().flatten().map(Shown::finish).collect();
+    viewer.world.object =
         Object { span: t.since(start), geometry: Geometry::List(shown), ..Object::default() };
     Ok(Document {
-        root: stage.world.finish(),
-        parts: stage.parts,
+        root: viewer.world.finish(),
+        parts: viewer.parts,
         is_script: true,
         ..Document::default()
     })
@@ -221,14 +221,14 @@ impl Shown {
 }
 
 #[derive(Default)]
-struct Stage {
+struct Viewer {
     world: Shown,
     shown: Vec<Option<Shown>>,
     places: HashMap<String, usize>,
     parts: Vec<Part>,
 }
 
-impl Stage {
+impl Viewer {
     fn find(&mut self, name: &str) -> Option<&mut Shown> {
         self.shown[*self.places.get(name)?].as_mut()
     }

@@ -142,7 +142,9 @@ fn literal(t: &mut Text<'_>) -> Option<Format> {
                     || matches!(t.peek(), Some(b'<' | b':')) && keyword.kind == Kind::TList,
             )
         }
-        Kind::Inst => (Format::Oogl, instances::CLAUSES.iter().any(|it| it.as_bytes() == t.word())),
+        Kind::Inst => {
+            (Format::Oogl, instances::CLAUSES.iter().any(|clause| clause.as_bytes() == t.word()))
+        }
         Kind::DiscGrp => (Format::Oogl, t.peek() == Some(b'(')),
         Kind::Comment => {
             (Format::Oogl, t.name("").is_ok() && t.name("").is_ok() && t.peek() == Some(b'{'))

@@ -97,7 +97,7 @@ fn corners<const N: usize>(
 
 pub(super) fn bezier(t: &mut Text<'_>) -> Result<Geometry> {
     let mut patches = Vec::new();
-    while let Some(keyword) = Keyword::find(t.word()).filter(|it| it.kind == Kind::Bezier) {
+    while let Some(keyword) = Keyword::find(t.word()).filter(|next| next.kind == Kind::Bezier) {
         let format = PatchFormat::read(t, &keyword)?;
         // BINARY patches have no count, and go on for as long as there is room for one.
         let is_binary = t.binary_header()?;

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::number::{self, is_space};
 use crate::read::Trace;
-use crate::{Error, Field, Result, Role, Span, Value, decode_text};
+use crate::{
+    ByteOrder, Encoding, Error, Field, Result, Role, Span, TextEncoding, Value, decode_text,
+};
 
 pub(super) const XYZW: [&str; 4] = ["x", "y", "z", "w"];
 pub(super) const RGBA: [&str; 4] = ["red", "green", "blue", "alpha"];
@@ -12,10 +14,15 @@ pub(super) const STR: [&str; 3] = ["s", "t", "r"];
 
 /// How numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Encoding {
+pub(super) enum Numbers {
     Text,
     BigEndian,
     LittleEndian,
+}
+
+/// Each token is decoded by itself, since a file may have BINARY data among its text.
+fn token(bytes: &[u8]) -> Encoding {
+    Encoding::Token(TextEncoding::of(bytes))
 }
 
 /// A cursor that, between BINARY blocks, always stands at a token or at the end.
@@ -27,7 +34,7 @@ pub(super) struct Text<'a> {
     pub(super) at: usize,
     /// Where the white space and comments before this token began.
     gap_start: usize,
-    pub(super) encoding: Encoding,
+    pub(super) numbers: Numbers,
     pub(super) trace: Trace<'a>,
 }
 
@@ -55,7 +62,7 @@ pub(super) fn excerpt(bytes: &[u8], most: usize) -> String {
 
 impl<'a> Text<'a> {
     pub(super) fn new(bytes: &'a [u8], base: u64, trace: Trace<'a>) -> Self {
-        Self { bytes, base, at: 0, gap_start: 0, encoding: Encoding::Text, trace }
+        Self { bytes, base, at: 0, gap_start: 0, numbers: Numbers::Text, trace }
     }
 
     /// A cursor at the first token of a file.
@@ -104,7 +111,7 @@ impl<'a> Text<'a> {
 
     #[inline(always)]
     pub(super) fn is_binary(&self) -> bool {
-        self.encoding != Encoding::Text
+        self.numbers != Numbers::Text
     }
 
     /// Whether what comes next ends an object that runs as far as it can.
@@ -179,6 +186,7 @@ impl<'a> Text<'a> {
         self.trace.add(|| {
             let value = Value::Text(excerpt(first[..span.len as usize].trim_ascii_end(), 200));
             Field::leaf("comment", span, "text", Role::Text, value)
+                .stored_as(token(&first[..span.len as usize]))
         });
     }
 
@@ -199,7 +207,8 @@ impl<'a> Text<'a> {
         let taken = &self.rest()[..len];
         self.token(len, |span| {
             let value = Value::Text(excerpt(taken, 200));
-            let mut field = Field::leaf(name, span, "word", Role::Text, value);
+            let mut field =
+                Field::leaf(name, span, "word", Role::Text, value).stored_as(token(taken));
             field.meaning = (!meaning.is_empty()).then(|| meaning.to_owned());
             field
         });
@@ -217,7 +226,7 @@ impl<'a> Text<'a> {
 
     /// Goes on to the next token, after bytes that were not text.
     pub(super) fn resume_text(&mut self) {
-        self.encoding = Encoding::Text;
+        self.numbers = Numbers::Text;
         self.bulk("white space", self.rest().iter().take_while(|&&byte| is_space(byte)).count());
         self.skip_comments();
     }
@@ -271,7 +280,8 @@ impl<'a> Text<'a> {
         choices: &[(&str, T)],
     ) -> Option<T> {
         let word = self.word();
-        let (_, value) = choices.iter().find(|it| it.0.as_bytes().eq_ignore_ascii_case(word))?;
+        let (_, value) =
+            choices.iter().find(|choice| choice.0.as_bytes().eq_ignore_ascii_case(word))?;
         self.take(name, word.len(), "");
         Some(*value)
     }
@@ -311,6 +321,7 @@ impl<'a> Text<'a> {
         let text = decode_text(&bytes).into_owned();
         self.token(len, |span| {
             Field::leaf(name, span, "name", Role::Text, Value::Text(text.clone()))
+                .stored_as(token(&rest[..len]))
         });
         Ok(text)
     }
@@ -327,9 +338,9 @@ impl<'a> Text<'a> {
             let value = Value::Text("BINARY".to_owned());
             let mut field = Field::leaf("keyword", self.since(start), "word", Role::Text, value);
             field.meaning = Some("the numbers that follow are not text".to_owned());
-            field
+            field.stored_as(token(b"BINARY"))
         });
-        self.encoding = Encoding::BigEndian;
+        self.numbers = Numbers::BigEndian;
         Ok(true)
     }
 
@@ -351,17 +362,22 @@ impl<'a> Text<'a> {
     fn stored<const N: usize>(
         &mut self,
         name: &'static str,
-        type_name: &'static str,
+        (type_name, encoding): (&'static str, fn(ByteOrder) -> Encoding),
         value: impl FnOnce([u8; N]) -> Value,
     ) -> Result<[u8; N]> {
         let Some(mut bytes) = self.rest().first_chunk::<N>().copied() else {
             return Err(self.fault(format!("{name} needs {N} bytes, {} remain", self.rest().len())));
         };
-        if self.encoding == Encoding::LittleEndian {
+        let mut order = ByteOrder::Big;
+        if self.numbers == Numbers::LittleEndian {
+            order = ByteOrder::Little;
             bytes.reverse();
         }
         let span = Span::new(self.offset(), N as u64);
-        self.trace.add(|| Field::leaf(name, span, type_name, Role::Number, value(bytes)));
+        self.trace.add(|| {
+            Field::leaf(name, span, type_name, Role::Number, value(bytes))
+                .stored_as(encoding(order))
+        });
         self.at += N;
         Ok(bytes)
     }
@@ -369,11 +385,12 @@ impl<'a> Text<'a> {
     pub(super) fn float(&mut self, name: &'static str) -> Result<f32> {
         if self.is_binary() {
             let value = |bytes| Value::Float(f32::from_be_bytes(bytes).into());
-            return self.stored(name, "f32", value).map(f32::from_be_bytes);
+            return self.stored(name, ("f32", Encoding::Float), value).map(f32::from_be_bytes);
         }
         let (value, len) = number::float(self.rest()).ok_or_else(|| self.not_a_number(name))?;
         self.token(len, |span| {
             Field::leaf(name, span, "float", Role::Number, Value::Float(value.into()))
+                .stored_as(Encoding::Decimal { is_whole: false })
         });
         Ok(value)
     }
@@ -381,10 +398,15 @@ impl<'a> Text<'a> {
     pub(super) fn integer(&mut self, name: &'static str) -> Result<i64> {
         if self.is_binary() {
             let value = |bytes| Value::Signed(i32::from_be_bytes(bytes).into());
-            return Ok(i32::from_be_bytes(self.stored(name, "i32", value)?).into());
+            return Ok(
+                i32::from_be_bytes(self.stored(name, ("i32", Encoding::Signed), value)?).into()
+            );
         }
         let (value, len) = number::integer(self.rest()).ok_or_else(|| self.not_a_number(name))?;
-        self.token(len, |span| Field::leaf(name, span, "int", Role::Number, Value::Signed(value)));
+        self.token(len, |span| {
+            Field::leaf(name, span, "int", Role::Number, Value::Signed(value))
+                .stored_as(Encoding::Decimal { is_whole: true })
+        });
         Ok(value)
     }
 
@@ -394,7 +416,7 @@ impl<'a> Text<'a> {
             return self.integer(name);
         }
         let value = |bytes| Value::Signed(i16::from_be_bytes(bytes).into());
-        Ok(i16::from_be_bytes(self.stored(name, "i16", value)?).into())
+        Ok(i16::from_be_bytes(self.stored(name, ("i16", Encoding::Signed), value)?).into())
     }
 
     pub(super) fn within(&mut self, name: &'static str, range: RangeInclusive<u32>) -> Result<u32> {

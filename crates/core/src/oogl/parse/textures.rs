@@ -26,8 +26,8 @@ const MASKS: [(&str, Channels); 6] = [
 
 pub(super) fn texture(t: &mut Text<'_>, cx: &mut Context) -> Result<Texture> {
     let mut into = Texture::default();
-    let block = block::read(t, cx, ("texture", Expected::Texture), &mut |t, cx, it| {
-        match it.name.as_str() {
+    let block = block::read(t, cx, ("texture", Expected::Texture), &mut |t, cx, clause| {
+        match clause.name.as_str() {
             "file" => into.file = Some(tree::reference(t, cx, Expected::Picture)?),
             "alphafile" => into.alpha_file = Some(tree::reference(t, cx, Expected::Picture)?),
             "image" => into.image = Some(image(t, cx)?),
@@ -56,8 +56,8 @@ pub(super) fn texture(t: &mut Text<'_>, cx: &mut Context) -> Result<Texture> {
 
 pub(super) fn image(t: &mut Text<'_>, cx: &mut Context) -> Result<Image> {
     let mut into = Image::default();
-    let block = block::read(t, cx, ("image", Expected::Image), &mut |t, cx, it| {
-        match it.name.as_str() {
+    let block = block::read(t, cx, ("image", Expected::Image), &mut |t, cx, clause| {
+        match clause.name.as_str() {
             "width" => into.width = Some(t.count("value")?),
             "height" => into.height = Some(t.count("value")?),
             "channels" => into.channels = Some(t.count("value")?),

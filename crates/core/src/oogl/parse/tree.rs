@@ -142,7 +142,7 @@ pub(super) fn reference(
 /// The kinds that hold objects are apart from the rest, to keep the recursion's frames small.
 fn literal(t: &mut Text<'_>, cx: &mut Context) -> Result<Geometry> {
     let keyword = Keyword::find(t.word());
-    let read = match keyword.map(|it| it.kind) {
+    let read = match keyword.map(|keyword| keyword.kind) {
         Some(Kind::List) => list,
         Some(Kind::Inst) => instances::inst,
         Some(Kind::Group) => instances::group,

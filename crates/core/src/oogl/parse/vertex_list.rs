@@ -2,7 +2,7 @@
 
 use super::faults::were_found;
 use super::runs::lazy_list;
-use super::text::{Encoding, RGBA, STR, Text, XYZW};
+use super::text::{Numbers, RGBA, STR, Text, XYZW};
 use super::{far, number, ragged};
 use crate::dissect::Layout;
 use crate::oogl::{Coordinates, Vertices};
@@ -114,7 +114,7 @@ impl Columns {
 /// Vertices that are being read, from one stretch of the file or from several in turn.
 pub(super) struct Builder {
     columns: Columns,
-    encoding: Encoding,
+    numbers: Numbers,
     row: Vec<f32>,
     found: usize,
     vertices: Vertices,
@@ -124,12 +124,12 @@ impl Builder {
     /// Makes room for `count` vertices at `start`, or for as many as `remain` bytes could hold.
     pub(super) fn new(
         columns: Columns,
-        encoding: Encoding,
+        numbers: Numbers,
         start: u64,
         count: u64,
         remain: u64,
     ) -> Self {
-        let is_text = encoding == Encoding::Text;
+        let is_text = numbers == Numbers::Text;
         let least_size = columns.len() as u64 * if is_text { 2 } else { 4 };
         let room = count.min((remain + 1) / least_size) as usize;
         let array = |len: usize| Vec::with_capacity(room * len);
@@ -149,7 +149,7 @@ impl Builder {
             true => vertices.places.starts.reserve_exact(room),
             false => vertices.places.stride = least_size,
         }
-        Self { columns, encoding, row: vec![0.0; columns.len()], found: 0, vertices }
+        Self { columns, numbers, row: vec![0.0; columns.len()], found: 0, vertices }
     }
 
     pub(super) fn found(&self) -> u64 {
@@ -211,8 +211,8 @@ impl Builder {
             let size = 4 * self.row.len();
             let wanted = (count - self.found()).min((t.rest().len() / size) as u64) as usize;
             let stored = t.bulk("vertices", wanted * size);
-            match self.encoding {
-                Encoding::LittleEndian => self.extend_stored(stored, f32::from_le_bytes),
+            match self.numbers {
+                Numbers::LittleEndian => self.extend_stored(stored, f32::from_le_bytes),
                 _ => self.extend_stored(stored, f32::from_be_bytes),
             }
             return Ok(());
@@ -249,7 +249,7 @@ impl Builder {
 
     /// Records the vertices as one list, and gives them up.
     pub(super) fn finish(self, trace: Trace<'_>) -> Vertices {
-        let Self { columns, encoding, found, vertices, .. } = self;
+        let Self { columns, numbers, found, vertices, .. } = self;
         if found > 0 {
             trace.add(|| {
                 let places = &vertices.places;
@@ -261,7 +261,7 @@ impl Builder {
                 lazy_list(
                     "vertices",
                     (places.whole, found as u64, layout),
-                    encoding,
+                    numbers,
                     move |t, place| columns.read(t, place, &mut vec![0.0; columns.len()]),
                 )
             });
@@ -283,7 +283,7 @@ pub(super) struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub(super) fn new(t: &Text<'a>, columns: Columns, count: u64) -> Self {
         let (room, remain) = (if count == UNCOUNTED { 0 } else { count }, t.rest().len() as u64);
-        let mut builder = Builder::new(columns, t.encoding, t.offset(), room, remain);
+        let mut builder = Builder::new(columns, t.numbers, t.offset(), room, remain);
         let mut end = t.quiet();
         let mut outcome = builder.extend(&mut end, count, false);
         let is_short = outcome.is_err() || count != UNCOUNTED && builder.found() < count;
@@ -298,8 +298,9 @@ impl<'a> Attempt<'a> {
         {
             // Only what comes before that line is sound.
             let at = error.offset().unwrap_or(0);
-            let sound = builder.vertices.places.starts.partition_point(|&it| u64::from(it) < at);
-            (builder, end) = (Builder::new(columns, t.encoding, t.offset(), 0, 0), t.quiet());
+            let sound =
+                builder.vertices.places.starts.partition_point(|&start| u64::from(start) < at);
+            (builder, end) = (Builder::new(columns, t.numbers, t.offset(), 0, 0), t.quiet());
             outcome = builder.extend(&mut end, sound as u64, false).and(Err(error));
         }
         Self { builder, end, outcome }

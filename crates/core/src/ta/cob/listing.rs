@@ -42,10 +42,12 @@ impl Script {
                 Instruction::decode(&self.code, word).filter(|_| reached[word as usize]);
             let next = match instruction {
                 Some(instruction) => instruction.next,
-                None => (word + 1..end).find(|&it| reached[it as usize]).unwrap_or(end),
+                None => (word + 1..end).find(|&next| reached[next as usize]).unwrap_or(end),
             };
             let (name, operands, target) = match instruction {
-                Some(it) => (it.op.name(), self.operands(it), self.target(it)),
+                Some(instruction) => {
+                    (instruction.op.name(), self.operands(instruction), self.target(instruction))
+                }
                 None => (DATA, self.data(word, next), None),
             };
             let (span, labels) = (self.span(word, next - word), labels.remove(&word));
@@ -99,11 +101,13 @@ impl Script {
                 Inline::Axis => ("axis", ["x", "y", "z"].get(index).copied()),
                 Inline::Piece => ("piece", self.pieces.get(index).map(String::as_str)),
                 Inline::Sound => ("sound", self.sounds.get(index).map(String::as_str)),
-                Inline::Routine => ("script", self.routines.get(index).map(|it| it.name.as_str())),
+                Inline::Routine => {
+                    ("script", self.routines.get(index).map(|routine| routine.name.as_str()))
+                }
             };
             name.map_or_else(
                 || format!("{noun} {word}"),
-                |it| it.chars().take(LONGEST_NAME).collect(),
+                |name| name.chars().take(LONGEST_NAME).collect(),
             )
         });
         operands.collect::<Vec<_>>().join(", ")
@@ -113,7 +117,8 @@ impl Script {
     fn data(&self, first: u32, end: u32) -> String {
         let words = &self.code[first as usize..end as usize];
         let bytes = words.iter().take(32).flat_map(|word| word.to_le_bytes());
-        let text: String = bytes.filter(|it| (b' '..=b'~').contains(it)).map(char::from).collect();
+        let text: String =
+            bytes.filter(|byte| (b' '..=b'~').contains(byte)).map(char::from).collect();
         if text.len() > 3 * words.len().min(32) {
             return format!("\"{}\"", text.trim());
         }

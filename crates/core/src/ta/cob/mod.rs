@@ -49,7 +49,7 @@ pub struct Routine {
 impl Script {
     /// Reads a COB file.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
+        read(&mut Reader::new(bytes))
     }
 
     /// The bytes of `count` words of the code.

@@ -66,7 +66,8 @@ impl Chunk {
         let mut payload = source.read(self.payload)?;
         // Narrow sums and counters let more bytes share a vector register.
         let part_sum = |part: &[u8]| part.iter().map(|&byte| u16::from(byte)).sum::<u16>();
-        let sum = payload.chunks(256).fold(0_u32, |sum, it| sum.wrapping_add(part_sum(it).into()));
+        let sum =
+            payload.chunks(256).fold(0_u32, |sum, part| sum.wrapping_add(part_sum(part).into()));
         if sum != self.checksum {
             let cause = format!("checksum is {}, but the payload sums to {sum}", self.checksum);
             return Err(Error::malformed(self.at + 15, cause));

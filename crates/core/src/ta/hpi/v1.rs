@@ -29,7 +29,8 @@ fn read_header(input: Input<'_>) -> Result<Header> {
             let directory_end = r.pointer("directory_end")?.target;
             let key = r.u32("key")? as u8;
             let root = r.quiet().pointer("root_offset");
-            let is_plain = key == 0xff && root.is_ok_and(|it| is_plain(input, it, directory_end));
+            let is_plain =
+                key == 0xff && root.is_ok_and(|root| is_plain(input, root, directory_end));
             let key = if is_plain { 0 } else { key };
             r.means(|| match key {
                 0 => "not scrambled".to_owned(),
@@ -175,7 +176,8 @@ impl Walk<'_> {
             r.means(|| if is_folder { "folder" } else { "file" });
             Ok((name, target, is_folder))
         });
-        let entries = entries.map_err(|it| if self.is_cut { it } else { count.blame(&it) })?;
+        let entries =
+            entries.map_err(|error| if self.is_cut { error } else { count.blame(&error) })?;
         self.budget.spend(count.value * ENTRY_SIZE as u64, pointer.at)?;
         let trace = self.block.trace;
         for (name, target, is_folder) in entries {
@@ -188,7 +190,7 @@ impl Walk<'_> {
                     return self.read_folder(target, Some(index), depth + 1);
                 }
                 let (storage, size) = self.block.follow(target)?.record("record", read_file)?;
-                self.members.push(Member { name: text, parent, size, modified: None, storage });
+                self.members.push(Member::new(text, parent, size, storage));
                 Ok(())
             })?;
             trace.title(None, &self.members[index].name);

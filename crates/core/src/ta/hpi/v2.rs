@@ -59,8 +59,8 @@ impl Block {
     /// A plain block is dissected where it lies, a packed one in a layer of its own.
     fn reader<'a>(&'a self, in_archive: Trace<'a>, in_own_layer: Trace<'a>) -> Reader<'a> {
         match self.is_packed {
-            true => Reader::new(&self.bytes, 0, in_own_layer),
-            false => Reader::new(&self.bytes, self.at, in_archive),
+            true => Reader::at(&self.bytes, 0, in_own_layer),
+            false => Reader::at(&self.bytes, self.at, in_archive),
         }
     }
 }
@@ -200,7 +200,7 @@ fn read_file(r: &mut Reader<'_>, bases: Bases) -> Result<(Pointer, Member)> {
         0 => Storage::Plain { offset },
         _ => Storage::Hpi(Packed::Series { stored: Span::new(offset, stored) }),
     };
-    Ok((name, Member { name: String::new(), parent: None, size, modified, storage }))
+    Ok((name, Member { modified, ..Member::new(String::new(), None, size, storage) }))
 }
 
 struct Walk<'a> {

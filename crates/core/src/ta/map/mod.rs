@@ -87,28 +87,28 @@ impl Map {
 
     /// Reads a whole TNT file, of Total Annihilation or of Kingdoms.
     pub fn parse_tnt(bytes: &[u8]) -> Result<Self> {
-        tnt::read(&mut Reader::untraced(bytes))
+        tnt::read(&mut Reader::new(bytes))
     }
 
     /// Reads a whole SCT file.
     pub fn parse_sct(bytes: &[u8]) -> Result<Self> {
-        sct::read(&mut Reader::untraced(bytes))
+        sct::read(&mut Reader::new(bytes))
     }
 
     /// Adds a feature that the map's OTA places at a cell, unless that lies outside the map. It
     /// takes the place of any that stands there. A kind that is new has an empty record.
     pub fn place(&mut self, name: &str, [x, z]: [u32; 2]) {
-        let known = self.features.iter().position(|it| it.0.eq_ignore_ascii_case(name));
+        let known = self.features.iter().position(|feature| feature.0.eq_ignore_ascii_case(name));
         let index = u16::try_from(known.unwrap_or(self.features.len()));
         if let Some(feature) = index.ok().filter(|_| x < self.width && z < self.height) {
             self.features.extend(known.is_none().then(|| (name.to_owned(), Span::default())));
             let cell = z * self.width + x;
             let placement = Placement { cell, feature, span: self.cell_span(cell) };
             let stored = &self.placements[..self.placements.len().saturating_sub(self.added.len())];
-            let taken = stored.binary_search_by_key(&cell, |it| it.cell).ok();
+            let taken = stored.binary_search_by_key(&cell, |placement| placement.cell).ok();
             match taken
                 .or(self.added.get(&cell).copied())
-                .and_then(|it| self.placements.get_mut(it))
+                .and_then(|place| self.placements.get_mut(place))
             {
                 Some(earlier) => *earlier = placement,
                 None => {

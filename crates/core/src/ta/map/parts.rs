@@ -28,7 +28,7 @@ pub(super) fn check_size(width: u64, height: u64, at: u64) -> Result<Count> {
 
 /// Claims what lies between here and a part that starts at the next multiple of 16.
 pub(super) fn pad_to(r: &mut Reader<'_>, next: &[Pointer]) -> Result<()> {
-    let gaps = next.iter().filter_map(|it| it.target.checked_sub(r.offset()));
+    let gaps = next.iter().filter_map(|pointer| pointer.target.checked_sub(r.offset()));
     match gaps.min() {
         Some(gap @ 1..ALIGNMENT) => r.bytes("padding", gap as usize).map(drop),
         _ => Ok(()),
@@ -67,7 +67,7 @@ pub(super) fn read_tiles(
     }
     let is_stray = |&number: &u16| u64::from(number) >= count;
     if let Some(first) = numbers.iter().position(is_stray) {
-        let strays = numbers.iter().filter(|it| is_stray(it)).count();
+        let strays = numbers.iter().filter(|number| is_stray(number)).count();
         warn(warnings, numbers_at + 2 * first as u64, || {
             format!("{strays} of the tile numbers are past the {count} tiles, and show no picture")
         });
@@ -121,10 +121,11 @@ pub(super) fn read_minimap(
 pub(super) fn trimmed(image: Image, padding: u8) -> Image {
     let Pixels::Indexed { indices, .. } = &image.pixels else { return image };
     let rows = || indices.chunks_exact(image.width as usize);
-    let used = |row: &[u8]| row.iter().rposition(|&it| it != padding).map(|last| last + 1);
+    let used = |row: &[u8]| row.iter().rposition(|&index| index != padding).map(|last| last + 1);
     let last_row = rows().rposition(|row| used(row).is_some());
     let Some((width, last_row)) = rows().filter_map(used).max().zip(last_row) else { return image };
-    let indices: Vec<u8> = rows().take(last_row + 1).flat_map(|it| &it[..width]).copied().collect();
+    let indices: Vec<u8> =
+        rows().take(last_row + 1).flat_map(|row| &row[..width]).copied().collect();
     let pixels = Pixels::Indexed { opaque: vec![true; indices.len()], indices };
     Image { width: width as u32, height: last_row as u32 + 1, pixels }
 }

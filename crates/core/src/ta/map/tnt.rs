@@ -13,7 +13,7 @@ const NO_FEATURE: u16 = 0xffff;
 const MINIMAP_PADDING: u8 = 100;
 
 pub(crate) fn sniff(head: &[u8], size: u64) -> bool {
-    let mut r = Reader::untraced(head);
+    let mut r = Reader::new(head);
     let mut word = || r.u32("word").map_or(0, u64::from);
     let [version, width, height, fourth, fifth] = [(); 5].map(|()| word());
     let is_side = |side: u64| (2..=4096).contains(&side) && side.is_multiple_of(2);
@@ -157,7 +157,8 @@ fn read_kingdoms(r: &mut Reader<'_>) -> Result<Map> {
     let cuttings = pictures.into_iter().zip(columns).zip(rows);
     let cuttings = cuttings.map(|((picture, column), row)| Cutting { picture, column, row });
     let mut warnings = Vec::new();
-    let [small, large] = minimaps.map(|it| parts::read_minimap(r, it, None, &mut warnings));
+    let [small, large] =
+        minimaps.map(|pointer| parts::read_minimap(r, pointer, None, &mut warnings));
     Ok(Map {
         version,
         width,

@@ -56,17 +56,17 @@ pub struct Setting {
 impl Section {
     /// The first section of this name, in any case.
     pub fn section(&self, name: &str) -> Option<&Self> {
-        self.sections.iter().find(|it| it.name.eq_ignore_ascii_case(name))
+        self.sections.iter().find(|section| section.name.eq_ignore_ascii_case(name))
     }
 
     /// The last setting of this key, in any case, which is the one that the game uses.
     pub fn setting(&self, key: &str) -> Option<&Setting> {
-        self.settings.iter().rfind(|it| it.key.eq_ignore_ascii_case(key))
+        self.settings.iter().rfind(|setting| setting.key.eq_ignore_ascii_case(key))
     }
 
     /// A value, unless it is empty.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.setting(key).map(|it| it.value.as_str()).filter(|value| !value.is_empty())
+        self.setting(key).map(|setting| setting.value.as_str()).filter(|value| !value.is_empty())
     }
 
     /// The number that a value starts with, or 0, as the game reads it.
@@ -88,6 +88,6 @@ impl Section {
 impl Tdf {
     /// Reads what can be read. Only passing one of the [`limits`](crate::limits) is an error.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        read(&mut Reader::untraced(bytes))
+        read(&mut Reader::new(bytes))
     }
 }

@@ -8,7 +8,7 @@ use crate::dissect::{Field, Role, Value};
 use crate::error::warn;
 use crate::read::{Reader, Trace};
 use crate::text::{self, Decoded};
-use crate::{Result, Warning, limits, lines};
+use crate::{Encoding, Result, Warning, limits, lines};
 
 /// Kingdoms' `.gui` files are lists of numbers, and a few of the older game's are binary.
 pub(crate) fn sniff(name: &str, head: &[u8]) -> bool {
@@ -38,7 +38,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Tdf> {
     parser.claim_gap(file.text.len());
     let mut warnings = parser.warnings;
     lines::place_warnings(&mut warnings, file.text.as_bytes());
-    warnings.iter_mut().for_each(|it| it.offset = file.offset(it.offset as usize));
+    warnings.iter_mut().for_each(|warning| warning.offset = file.offset(warning.offset as usize));
     Ok(Tdf { root, warnings })
 }
 
@@ -101,7 +101,7 @@ impl Parser<'_> {
         self.text[from..]
             .iter()
             .position(|&byte| wanted(byte))
-            .map_or(self.text.len(), |it| from + it)
+            .map_or(self.text.len(), |len| from + len)
     }
 
     fn words(&self, range: Range<usize>) -> String {
@@ -142,8 +142,10 @@ impl Parser<'_> {
         let span = self.file.span(range.start.max(self.claimed), range.end + spaces);
         self.claimed = range.end + spaces;
         if span.len > 0 {
-            self.trace
-                .add(|| Field::leaf(name, span, "text", Role::Text, Value::Text(value.into())));
+            self.trace.add(|| {
+                Field::leaf(name, span, "text", Role::Text, Value::Text(value.into()))
+                    .stored_as(Encoding::Token(self.file.encoding))
+            });
         }
     }
 

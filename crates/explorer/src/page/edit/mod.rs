@@ -7,22 +7,27 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use hexcavate_core::gc::Compression;
-use hexcavate_core::{Error, ErrorKind, Format, Result, Span, Value};
+use hexcavate_core::{Encoding, Error, ErrorKind, Format, Result, Span, TextEncoding, Value};
 use hexcavate_vfs::{Entry, File};
 
 use super::protocol::Splice;
-pub(super) use value::{encode, spell, takes_a_value};
+pub(super) use value::{encode, spell};
 
 /// A field, or a word of a text that could not be read.
 pub(super) struct Slot {
     pub name: &'static str,
-    pub type_name: &'static str,
+    pub encoding: Encoding,
     pub span: Span,
     pub value: Value,
 }
 
 fn refusal(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, cause.into())
+}
+
+fn encoded(text: &str, encoding: TextEncoding) -> Result<Vec<u8>> {
+    let cause = || format!("this text is in {}, which lacks one of those letters", encoding.name());
+    encoding.encode(text).ok_or_else(|| refusal(cause()))
 }
 
 /// The files that have edits.

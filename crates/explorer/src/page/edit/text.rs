@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use hexcavate_core::{Format, Result, Span, TextEncoding, Value};
+use hexcavate_core::{Result, Span, TextEncoding, Value};
 use hexcavate_vfs::File;
 
-use super::{Slot, refusal};
+use super::{Slot, encoded, refusal};
 
 pub(super) struct Token<'a> {
     file: &'a File,
@@ -32,14 +32,6 @@ fn as_typed(letter: &str) -> &str {
     if letter.starts_with('\r') { "\n" } else { letter }
 }
 
-/// The letters that the file is written in, which takes reading it all.
-fn encoding_of(file: &File) -> Result<TextEncoding> {
-    let bytes = file.contents.read_all()?;
-    // The game reads nothing else.
-    let is_ansi = file.format == Format::Tdf && bytes.is_ascii();
-    Ok(if is_ansi { TextEncoding::WINDOWS_1252 } else { TextEncoding::of(&bytes) })
-}
-
 fn value_in(text: &str, field: &Slot) -> Range<usize> {
     let shown = if let Value::Text(shown) = &field.value { Some(shown.as_str()) } else { None };
     let is_space = |letter: char| letter <= ' ' || letter == '\u{feff}';
@@ -63,13 +55,8 @@ fn value_in(text: &str, field: &Slot) -> Range<usize> {
 }
 
 impl<'a> Token<'a> {
-    pub(super) fn new(file: &'a File, field: &Slot) -> Result<Self> {
+    pub(super) fn new(file: &'a File, field: &Slot, encoding: TextEncoding) -> Result<Self> {
         let stored = file.contents.read(field.span)?.into_owned();
-        let encoding = match TextEncoding::marked(&file.contents.read(Span::new(0, 4))?) {
-            Some(marked) => marked,
-            None if stored.is_ascii() => TextEncoding::UTF_8,
-            None => encoding_of(file)?,
-        };
         if !encoding.is_valid(&stored) {
             return Err(refusal("this is not valid text, and can be changed only in hex"));
         }
@@ -89,13 +76,9 @@ impl<'a> Token<'a> {
         let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
         let tail = ends.take_while(is_same).count();
 
-        let changed: String = new[head..new.len() - tail].iter().map(|it| as_typed(it)).collect();
-        let encoding = if changed.is_ascii() { self.encoding } else { encoding_of(self.file)? };
-        let encode = |text: &str| {
-            let cause =
-                || format!("this file is in {}, which lacks one of those letters", encoding.name());
-            encoding.encode(text).ok_or_else(|| refusal(cause()))
-        };
+        let changed: String =
+            new[head..new.len() - tail].iter().map(|letter| as_typed(letter)).collect();
+        let encode = |text: &str| encoded(text, self.encoding);
         let before = encode(&[&self.text[..self.value.start], &old[..head].concat()].concat())?;
         let after = encode(&(old[old.len() - tail..].concat() + &self.text[self.value.end..]))?;
         let changed = encode(&changed.replace('\n', self.line_end()?))?;
@@ -108,6 +91,6 @@ impl<'a> Token<'a> {
         let start = self.file.contents.read(Span::new(0, 1 << 16))?;
         let text = [self.text.as_str(), &self.encoding.decode(&start)].concat();
         let from = text.find(['\r', '\n']).map_or("", |at| &text[at..]);
-        Ok(["\r\n", "\r"].into_iter().find(|it| from.starts_with(it)).unwrap_or("\n"))
+        Ok(["\r\n", "\r"].into_iter().find(|end| from.starts_with(end)).unwrap_or("\n"))
     }
 }

@@ -7,9 +7,12 @@ use super::Span;
 use crate::Notice;
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Overview {
     /// The number of fields at the top.
     pub fields: usize,
+    /// Whether records repeat among them, and so can be shown as a table.
+    pub has_records: bool,
     pub fault: Option<Notice>,
     /// Left out where counting would mean reading all through a large archive.
     pub unclaimed: Option<Unclaimed>,
@@ -82,6 +85,7 @@ pub struct Row {
     pub tint: u8,
     pub target: Option<u64>,
     pub children: u64,
+    pub has_records: bool,
     /// Whether a new value can be typed for it.
     pub takes_a_value: bool,
 }

@@ -6,6 +6,7 @@ mod bytes;
 mod document;
 mod pack;
 mod search;
+mod table;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ pub use document::*;
 pub use pack::*;
 pub use search::*;
 use serde::{Deserialize, Serialize};
+pub use table::*;
 use ts_rs::TS;
 
 #[derive(Debug, Deserialize, TS)]
@@ -83,6 +85,10 @@ pub enum Request {
         parent: Vec<u64>,
         start: u64,
         count: u64,
+    },
+    Table {
+        file: Target,
+        query: TableQuery,
     },
     Locate {
         file: Target,
@@ -192,6 +198,7 @@ pub enum Reply {
     Lines(Lines),
     LineOf(u64),
     Fields(Vec<Row>),
+    Table(TablePage),
     /// The way down to the field: each step's place among its siblings, and the field there.
     Locate(Vec<(u64, Row)>),
     Find(Search),
