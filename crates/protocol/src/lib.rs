@@ -9,6 +9,7 @@ mod listing;
 pub mod messages;
 mod pack;
 mod preview;
+mod table;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -141,6 +142,9 @@ impl Memory {
             Request::Fields { file, parent, start, count } => {
                 let range = start..start.saturating_add(count);
                 Reply::Fields(self.dissected(file).await?.rows(&parent, range))
+            }
+            Request::Table { file, query } => {
+                Reply::Table(table::page(&*self.dissected(file).await?, query)?)
             }
             Request::Locate { file, span } => {
                 Reply::Locate(self.dissected(file).await?.locate(span.into()))
