@@ -1,9 +1,26 @@
-// The release engine comes in parts: what every view needs, and the rest by family of formats.
-// A function of a part that is not here yet is an import, which fetches the part and calls again.
-// Only a worker may block like that. crates/xtask/src/split makes them.
+// The release engine comes in parts: what every view needs, and a part for each family and each
+// large library. tools/xtask/src/split makes them. A worker fetches a family before it calls it.
+// A codec is found to be needed only in the middle of a read, so a call into a part that is not
+// here blocks until it is, as reads of files do.
 
 /** Imports from a part have this before its file's name, and are named by their slot in the table. */
 const PREFIX = "part:";
+const UNREACHED = "part of the engine could not be fetched; connect and reload";
+
+/** @type {Map<string, () => Promise<void>>} By name, how to get each part that is not here yet. */
+const absent = new Map();
+
+/**
+ * @param {string} name
+ * @returns {Promise<void> | undefined} nothing if there is no need to wait
+ */
+export const fetchPart = (name) => absent.get(name)?.();
+
+/** @param {Uint8Array} scene Its first line names the parts that drawing it takes. */
+export function fetchPartsFor(scene) {
+  const names = new TextDecoder().decode(scene.subarray(0, scene.indexOf(10)));
+  return Promise.all(names.replaceAll("_", "-").split(" ").map(fetchPart));
+}
 
 /** @param {URL} address */
 function compile(address) {
@@ -15,9 +32,7 @@ function compile(address) {
     return new WebAssembly.Module(request.response);
   } catch {
     // The call that needed it cannot go on, so this must end the worker as a trap does.
-    throw new WebAssembly.RuntimeError(
-      "part of the engine could not be fetched; connect and reload",
-    );
+    throw new WebAssembly.RuntimeError(UNREACHED);
   }
 }
 
@@ -35,20 +50,41 @@ export function startEngine(initSync, module, site) {
   const { Instance } = WebAssembly;
   /** @type {Map<string, WebAssembly.Table>} */
   const tables = new Map();
-  /** A part puts its functions in a table of its own, which is the first that it imports. */
-  const load = (/** @type {string} */ part) => {
-    const code = compile(new URL(part.slice(PREFIX.length), site));
+  const nameOf = (/** @type {string} */ part) => part.replace(/^.*\/|-\w+\.wasm$/g, "");
+  const addressOf = (/** @type {string} */ part) => new URL(part.slice(PREFIX.length), site);
+  /**
+   * A part puts its functions in a table of its own, which is the first that it imports.
+   * @param {string} part
+   * @param {WebAssembly.Module} code
+   */
+  const link = (part, code) => {
     new Instance(code, { primary });
     const [{ name }] = WebAssembly.Module.imports(code).filter(({ kind }) => kind === "table");
     const table = /** @type {WebAssembly.Table} */ (primary[name]);
     tables.set(part, table);
+    absent.delete(nameOf(part));
     return table;
+  };
+  const download = async (/** @type {string} */ part) => {
+    const bytes = fetch(addressOf(part)).then((response) => response.arrayBuffer());
+    const code = await bytes.then(WebAssembly.compile).catch(() => null);
+    if (tables.has(part)) return;
+    // The connection may be back by the next try.
+    if (!code) absent.set(nameOf(part), once(part));
+    if (!code) throw new Error(UNREACHED);
+    link(part, code);
+  };
+  const once = (/** @type {string} */ part) => {
+    /** @type {Promise<void> | undefined} */
+    let started;
+    return () => (started ??= download(part));
   };
   for (const { module: part, name } of WebAssembly.Module.imports(module)) {
     if (!part.startsWith(PREFIX)) continue;
+    absent.set(nameOf(part), once(part));
     standIns[part] ??= {};
     standIns[part][name] = (/** @type {unknown[]} */ ...values) =>
-      (tables.get(part) ?? load(part)).get(Number(name))(...values);
+      (tables.get(part) ?? link(part, compile(addressOf(part)))).get(Number(name))(...values);
   }
   // The bindings take no imports but their own.
   /** @this {unknown} @param {WebAssembly.Module} whole @param {WebAssembly.Imports} own */

@@ -1,7 +1,7 @@
 // Runs the engine's reading half, where blocking reads are allowed.
 
 import { initSync, Loader } from "../../hexcavate-wasm.js";
-import { startEngine } from "../parts.js";
+import { fetchPart, startEngine } from "../parts.js";
 import { openRemote, RemoteFile } from "./remote-file.js";
 
 /**
@@ -41,6 +41,7 @@ const progress = { bytes: 0, toldAt: 0 };
 
 /** @type {import("../../hexcavate-wasm.js").Host} */
 const host = {
+  fetchPart,
   list: fromPage("list"),
   async open(mount, path) {
     /** @type {Blob | { url: string }} */
@@ -74,6 +75,12 @@ function buffersIn(value) {
   return value && typeof value === "object" ? Object.values(value).flatMap(buffersIn) : [];
 }
 
+/** @type {Record<string, string | undefined>} The part that each of these verbs begins in. */
+const PARTS = {
+  ...Object.fromEntries(["export", "pack", "parcel", "read"].map((verb) => [verb, "export"])),
+  ...Object.fromEntries(["index", "edit", "preview", "stamp"].map((verb) => [verb, "tools"])),
+};
+
 /** @type {Promise<Loader>} */
 let loader;
 /** Requests wait for the edits that came before them. */
@@ -88,6 +95,7 @@ const crash = (error) => post({ type: "crash", cause: String(error) });
  */
 async function answer(id, request) {
   try {
+    await fetchPart(PARTS[request.verb] ?? "");
     // A blob crosses from the page without being copied.
     const original = "original" in request && reader.readAsArrayBuffer(request.original);
     const whole = original ? { ...request, original: new Uint8Array(original) } : request;

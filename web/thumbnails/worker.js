@@ -1,5 +1,6 @@
 // Turns previews into small PNGs, one at a time. Any uncaught error makes the page replace it.
 
+import { fetchPartsFor } from "../parts.js";
 import { toImageData } from "../ui/bitmap.js";
 import { crashOnLostContext, instantiate } from "../viewport/bindings.js";
 import { blankContext, cutOut, onCanvas } from "../viewport/cut-out.js";
@@ -35,6 +36,7 @@ async function draw({ preview, chosen }) {
   }
   started ??= start(chosen);
   const engine = await started;
+  await fetchPartsFor(preview.scene);
   engine.show(preview.scene, {}, undefined);
   const picture = cutOut(engine, canvas);
   const box = inkedBox(picture);

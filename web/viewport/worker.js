@@ -3,6 +3,7 @@
 /** @import { Command } from "../protocol.js" */
 /** @import { FromWorker, Playhead, Request, Show, Start, Status, ToWorker } from "./messages.js" */
 
+import { fetchPartsFor } from "../parts.js";
 import { crashOnLostContext, instantiate } from "./bindings.js";
 import { cutOut, onCanvas } from "./cut-out.js";
 import { Retries } from "./retries.js";
@@ -117,6 +118,8 @@ function onDeviceLost() {
 async function serve(id, request) {
   try {
     let answer = null;
+    const scene = "show" in request ? request.show.scene : "append" in request && request.append;
+    if (scene) await fetchPartsFor(new Uint8Array(scene));
     if ("show" in request) {
       showId = id;
       show(request.show);

@@ -69,9 +69,13 @@ mod zlib;
 
 pub use archive::{Archive, Member};
 pub use asset::{Asset, Parse};
+#[cfg(feature = "cd")]
+pub use cd::Cue;
 pub use dissect::{ByteOrder, Dissection, Encoding, Field, Layer, Role, Value};
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use format::Format;
+#[cfg(feature = "gc")]
+pub use gc::{Compression, DiscHeader};
 pub use image::{Image, Palette, Pixels};
 pub use read::{Pointer, Reader};
 pub use source::{FileSource, Source};

@@ -10,7 +10,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Layer, Result};
-use hexcavate_document::{Context, Document, Fetch, Purpose, Sources, View, ready};
+use hexcavate_document::{Context, Document, Fetch, Purpose, SourceFacts, Sources, View, ready};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{File, Mount, Rules, Tree};
 
@@ -52,7 +52,10 @@ impl Explorer {
         let (merges, of_format) =
             (games().filter_map(|game| game.precedence()).collect(), fetch.clone());
         let prepare = Box::new(move |format| of_format(families::find(format).0.name));
-        Ok(Self(Sources::new(Tree::new(mounts, Rules { merges, prepare }).await?, fetch)))
+        let game_of = |game_code: Option<&str>, path: &str| {
+            games().find_map(|game| game.recognises(&SourceFacts { game_code, path }))
+        };
+        Ok(Self(Sources::new(Tree::new(mounts, Rules { merges, game_of, prepare }).await?, fetch)))
     }
 
     pub fn context(&self, path: &str, options: &Options, purpose: Purpose) -> Context {

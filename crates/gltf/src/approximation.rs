@@ -2,11 +2,11 @@
 //! that is not on that at its average.
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use hexcavate_core::gx::{Blend, Material};
+use hexcavate_core::gx::{Blend, Input, Material, Operand};
 
 use super::canvas::Canvas;
 use super::looks::Finish;
-use hexcavate_scene::gx::{average_texels, blended, is_ramp, passes, tev, texture_of, unit};
+use hexcavate_gx::{Tev, average_texels, bytes, evaluate::blended, is_ramp, texture_of, unit};
 use hexcavate_scene::{Mesh, Model};
 
 /// Less than this is lost in a byte.
@@ -23,8 +23,9 @@ pub(super) struct Approximation<'a> {
 }
 
 /// A material, and what its stages are fed.
-struct Bench<'a> {
+struct Baker<'a> {
     state: &'a Material,
+    tev: Tev,
     texels: [Vec4; 8],
     /// The maps that hold a copy of the frame.
     copies: Vec<usize>,
@@ -37,13 +38,14 @@ impl<'a> Approximation<'a> {
         state: &Material,
         meshes: &[&Mesh],
     ) -> Self {
-        let mut bench = Bench::new(model, state);
+        let mut baker = Baker::new(model, state);
         let stages = &state.program.stages;
         let [colour, alpha] = state.program.channels.first().copied().unwrap_or_default();
         // Stages often double or quadruple a light that is dim to begin with.
-        let lit_stages = stages.iter().skip_while(|stage| !stage.colour.inputs.contains(&10));
-        let boost = lit_stages.map(|it| [1.0, 2.0, 4.0, 0.5][usize::from(it.colour.scale & 3)]);
-        let boost = boost.product::<f32>().clamp(1.0, 4.0);
+        let light = Input::Colour(Operand::Raster);
+        let lit_stages =
+            baker.tev.stages.iter().skip_while(|stage| !stage.formulas[0].inputs.contains(&light));
+        let boost = lit_stages.map(|stage| stage.scale()).product::<f32>().clamp(1.0, 4.0);
         let from_vertex = colour.material_from_vertex || colour.lit && colour.ambient_from_vertex;
         let own = unit(state.material_colours[0]);
         let rgb = if colour.material_from_vertex { Vec3::ONE } else { own.truncate() };
@@ -56,25 +58,25 @@ impl<'a> Approximation<'a> {
         let raster = rgb.extend(if alpha.material_from_vertex { 1.0 } else { own.w });
 
         // A vertex's colour is kept only where taking it away darkens or clears the result.
-        let full = bench.shade(raster);
-        let dims = (full - bench.shade(raster * Vec4::W)).truncate().max_element() > STEP;
-        let fades = full.w - bench.shade(raster.with_w(0.0)).w > STEP;
+        let full = baker.shade(raster);
+        let dims = (full - baker.shade(raster * Vec4::W)).truncate().max_element() > STEP;
+        let fades = full.w - baker.shade(raster.with_w(0.0)).w > STEP;
         let gain = f32::from(from_vertex && dims) * light / baked;
         let gain = Vec3::splat(gain).extend(f32::from(alpha.material_from_vertex && fades));
 
         let canvas = Canvas::of(model, state, meshes);
         let mut picture =
-            canvas.as_ref().map(|it| (it.layers[0].texture, it.size, bench.bake(it, raster)));
+            canvas.as_ref().map(|it| (it.layers[0].texture, it.size, baker.bake(it, raster)));
         let mut alphas = [false; 256];
         let plain = bytes(full);
         let texels = picture.as_ref().map_or(&plain[..], |it| &it.2);
         texels.iter().skip(3).step_by(4).for_each(|&alpha| alphas[usize::from(alpha)] = true);
 
-        let cutoff = cutoff(state).filter(|_| bench.is_plain());
+        let cutoff = cutoff(state).filter(|_| baker.is_plain());
         let varies = alphas[..255].contains(&true) || gain.w != 0.0;
         let is_soft = alphas[1..255].contains(&true) || gain.w != 0.0;
         // Where both could serve, a cut-out is better: it needs no sorting.
-        let is_blended = !bench.is_plain()
+        let is_blended = !baker.is_plain()
             || blends(state.blend)
                 && varies
                 && (cutoff.is_none() || is_soft && material.translucent);
@@ -102,13 +104,18 @@ impl<'a> Approximation<'a> {
     }
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Baker<'a> {
     fn new(model: &Model, state: &'a Material) -> Self {
         let stages = state.program.stages.iter();
         let copies =
             stages.filter(|it| texture_of(model, state, it).is_some_and(|it| it.is_frame_copy));
         let copies = copies.map(|stage| stage.map.into()).collect();
-        Self { state, texels: average_texels(model, state), copies }
+        Self {
+            state,
+            tev: Tev::decode(&state.program),
+            texels: average_texels(model, state),
+            copies,
+        }
     }
 
     fn bake(&mut self, canvas: &Canvas<'_>, raster: Vec4) -> Vec<u8> {
@@ -147,11 +154,11 @@ impl<'a> Bench<'a> {
     /// Where the mix is not plain, the colour and alpha that do the same over black and over white.
     fn shade(&mut self, raster: Vec4) -> Vec4 {
         if self.is_plain() {
-            return tev::run(self.state, &self.texels, raster);
+            return self.tev.shade(self.state, &self.texels, raster);
         }
         let [dark, light] = [0.0, 1.0].map(|behind| {
             self.copies.iter().for_each(|&map| self.texels[map] = Vec4::splat(behind).with_w(1.0));
-            let own = tev::run(self.state, &self.texels, raster);
+            let own = self.tev.shade(self.state, &self.texels, raster);
             let is_cut = cutoff(self.state).is_some_and(|least| own.w < least);
             if is_cut { Vec3::splat(behind) } else { blended(self.state.blend, own, behind) }
         });
@@ -169,10 +176,6 @@ fn light_level(model: &Model, state: &Material) -> f32 {
     (brightest(state.ambient_colours[0]) + lights.fold(0.0, f32::max) / 2.0).min(1.0)
 }
 
-fn bytes(colour: Vec4) -> [u8; 4] {
-    (colour * 255.0).round().to_array().map(|part| part as u8)
-}
-
 /// Whether what is behind counts. Logic ops are taken as copies.
 fn blends(Blend { mode, source, destination, .. }: Blend) -> bool {
     mode == 3 || mode == 1 && (!matches!(destination, 0 | 7) || matches!(source, 2 | 3))
@@ -181,6 +184,6 @@ fn blends(Blend { mode, source, destination, .. }: Blend) -> bool {
 /// The least alpha that passes the test, if some do not.
 fn cutoff(state: &Material) -> Option<f32> {
     let test = state.program.alpha_test;
-    let least = (0..=255).find(|&alpha| passes(test, alpha)).filter(|&least| least > 0)?;
+    let least = (0..=255).find(|&alpha| test.passes(alpha)).filter(|&least| least > 0)?;
     Some((f32::from(least) - 0.5) / 255.0)
 }

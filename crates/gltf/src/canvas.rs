@@ -3,7 +3,7 @@
 use glam::{Affine2, DMat3, DVec2, DVec3, Mat2, Vec2};
 use hexcavate_core::gx::Material;
 
-use hexcavate_scene::gx::Layer;
+use hexcavate_gx::Layer;
 use hexcavate_scene::{Mesh, Model, Wrap};
 
 /// In tiles: how far a texture may be from where a flat map would put it.

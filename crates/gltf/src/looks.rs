@@ -11,7 +11,7 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::File;
 use super::approximation::Approximation;
-use hexcavate_scene::gx::unit;
+use hexcavate_gx::unit;
 use hexcavate_scene::{Filter, Mesh, Model, Result, Shading, Texture, Wrap};
 
 pub(super) struct Look {

@@ -9,7 +9,7 @@ use gltf_json::mesh::Primitive;
 use super::File;
 use super::geometry::Part;
 use super::looks::{Finish, linear, picture};
-use hexcavate_scene::gx::unit;
+use hexcavate_gx::unit;
 use hexcavate_scene::plot::{Apply, Figure, Mapping, Projected, Style};
 use hexcavate_scene::{Model, Options, Result, Topology};
 use hexcavate_viewer::{CAM, Camera, PlotView, Settings};

@@ -58,7 +58,7 @@ pub(super) async fn open(
         page
     };
     facts.splice(..0, page.headline.drain(..));
-facts.append(&mut page.facts);
+    facts.append(&mut page.facts);
     let Document { view, later, notices, controls, defaults, accepts, sections, script, .. } = page;
     let (view, layers) = (encode(view, later.as_deref())?, all_layers);
     let document = messages::Document {

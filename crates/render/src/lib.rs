@@ -8,7 +8,7 @@ mod effects;
 mod error;
 mod gpu;
 mod grid;
-pub mod gx;
+mod gx;
 mod list;
 mod overlay;
 mod owned;

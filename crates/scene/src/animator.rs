@@ -101,7 +101,8 @@ pub enum Trim {
 /// What lets an animator be copied, and cross between workers.
 pub trait Packable: Any {
     fn boxed(&self) -> Box<dyn Animator>;
-    fn pack(&self) -> postcard::Result<(&'static str, Vec<u8>)>;
+    fn type_name(&self) -> &'static str;
+    fn pack(&self) -> postcard::Result<Vec<u8>>;
 }
 
 impl<A: Animator + Clone + Serialize> Packable for A {
@@ -109,8 +110,12 @@ impl<A: Animator + Clone + Serialize> Packable for A {
         Box::new(self.clone())
     }
 
-    fn pack(&self) -> postcard::Result<(&'static str, Vec<u8>)> {
-        Ok((type_name::<A>(), postcard::to_allocvec(self)?))
+    fn type_name(&self) -> &'static str {
+        type_name::<A>()
+    }
+
+    fn pack(&self) -> postcard::Result<Vec<u8>> {
+        postcard::to_allocvec(self)
     }
 }
 
@@ -133,6 +138,11 @@ impl Animator for Packed {
 impl Driver {
     pub fn new(animator: impl Animator) -> Self {
         Self(Box::new(animator))
+    }
+
+    /// The name of its type's crate, less the project's.
+    pub(crate) fn family(&self) -> &'static str {
+        self.type_name().trim_start_matches("hexcavate_").split(':').next().unwrap_or_default()
     }
 
     pub fn downcast<A: Animator>(&self) -> Option<&A> {
@@ -182,14 +192,13 @@ impl PartialEq for Driver {
 
 impl fmt::Debug for Driver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Driver")
+        f.write_str(self.type_name())
     }
 }
 
 impl Serialize for Driver {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let (name, bytes) = self.0.pack().map_err(ser::Error::custom)?;
-        Packed(name.into(), bytes).serialize(to)
+        Packed(self.type_name().into(), self.pack().map_err(ser::Error::custom)?).serialize(to)
     }
 }
 

@@ -5,7 +5,6 @@
 mod animator;
 mod bulk;
 mod clip;
-pub mod gx;
 pub mod keys;
 mod level;
 mod lighting;

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::plot::{Lens, Projected};
 use crate::{
-    Clip, Driver, Error, Layer, Level, Model, Options, Origin, Pose, Result, Topology, Unpack,
+    Clip, Driver, Error, Layer, Level, Model, Options, Origin, Pose, Result, Shading, Topology,
+    Unpack,
 };
 
 /// Plain data that says what to draw. The first model is the opened file: selections, and the
@@ -86,12 +87,22 @@ impl Scene {
     }
 
     /// The form that crosses between workers. It is no file format: only the same build reads it.
+    /// Its first line names the parts of the download that drawing it takes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        postcard::to_allocvec(self).map_err(lost)
+        let mut materials = self.models.iter().flat_map(|model| &model.materials);
+        let has_gx = materials.any(|material| matches!(material.shading, Shading::Gx(_)));
+        let own = self.script().or(self.level().map(|level| &level.rules));
+        let drivers = self.clips.iter().map(|clip| &clip.driver).chain(own);
+        let mut parts: Vec<_> = drivers.map(|driver| driver.family()).collect();
+        parts.extend(has_gx.then_some("gx").into_iter().chain(self.plotted().map(|_| "plots")));
+        parts.dedup();
+        postcard::to_extend(self, (parts.join(" ") + "\n").into_bytes()).map_err(lost)
     }
 
     pub fn from_bytes(bytes: &[u8], animators: &[&[Unpack]]) -> Result<Self> {
-        let mut scene: Self = postcard::from_bytes(bytes).map_err(lost)?;
+        let mut lines = bytes.splitn(2, |&byte| byte == b'\n');
+        let mut scene: Self =
+            postcard::from_bytes(lines.nth(1).unwrap_or_default()).map_err(lost)?;
         scene.drivers().try_for_each(|driver| driver.revive(animators)).map_err(lost)?;
         Ok(scene)
     }

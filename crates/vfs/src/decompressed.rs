@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use hexcavate_core::gc::Compression;
+use hexcavate_core::Compression;
 use hexcavate_core::{Result, Source};
 
 const KEPT_BYTES: u64 = 64 << 20;
@@ -62,12 +62,4 @@ impl Source for Decompressed {
         }
         outcome
     }
-}
-
-/// The name of the file inside, by which a format with no magic is told: `a.bti.szs` holds `a.bti`.
-pub(crate) fn inner_name(name: &str) -> &str {
-    let is_wrapper = |suffix: &str| {
-        ["szs", "szp", "yaz0", "yay0"].iter().any(|it| suffix.eq_ignore_ascii_case(it))
-    };
-    name.rsplit_once('.').filter(|(_, suffix)| is_wrapper(suffix)).map_or(name, |(stem, _)| stem)
 }

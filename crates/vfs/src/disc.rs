@@ -1,6 +1,6 @@
 //! Makes a disc's paths the same in an image and in an extracted folder.
 
-use hexcavate_core::gc::DiscHeader;
+use hexcavate_core::{DiscHeader, Span};
 
 use crate::{Entry, HostEntry, HostKind};
 
@@ -44,6 +44,13 @@ pub(crate) async fn lift_partition(entries: &mut Vec<HostEntry>) -> Option<()> {
     entries.retain(|entry| entry.name != name);
     entries.extend(inner);
     Some(())
+}
+
+/// It starts the `boot.bin` in a disc's `sys`.
+pub(crate) async fn game_code(system: &Entry) -> Option<String> {
+    let listing = Some(system).filter(|entry| entry.is_folder())?.list_own().await.ok()?;
+    let header = listing.find("boot.bin")?.entry.contents().await.ok()?;
+    String::from_utf8(header.read(Span::new(0, 6)).ok()?.into_owned()).ok()
 }
 
 impl Entry {

@@ -5,10 +5,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use hexcavate_core::cd::Cue;
+use hexcavate_core::Cue;
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 
-use crate::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cd, inputs};
+use crate::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cue_sheets, inputs};
 
 /// How to tell which of the folders above a file holds all that goes with it.
 pub struct Landmarks {
@@ -150,11 +150,11 @@ pub fn mount(path: &Path) -> Result<Mount> {
 
 /// The image beside `path`, if that is a cue sheet.
 fn image_of(path: &Path) -> Option<HostEntry> {
-    let sheet = path.file_name()?.to_str().filter(|name| cd::is_cue(name))?;
+    let sheet = path.file_name()?.to_str().filter(|name| cue_sheets::is_cue(name))?;
     let cue = Cue::parse(&fs::read(path).ok()?).ok()?;
     let files: Vec<_> = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?.flatten().collect();
     let named = |name: &String| files.iter().find(|it| it.file_name().eq_ignore_ascii_case(name));
-    Some(host_entry(cd::image_names(sheet, &cue).iter().find_map(named)?.path()))
+    Some(host_entry(cue_sheets::image_names(sheet, &cue).iter().find_map(named)?.path()))
 }
 
 fn looks_like_game(folder: &Path, landmarks: &Landmarks) -> bool {

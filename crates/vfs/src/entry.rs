@@ -2,16 +2,16 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::try_join_all;
-use hexcavate_core::gc::Compression;
+use hexcavate_core::Compression;
 use hexcavate_core::{Error, ErrorKind, Format, Layer, Result, Source, limits};
 
 use crate::cache::BlockCache;
-use crate::decompressed::{Decompressed, Recent, inner_name};
+use crate::decompressed::{Decompressed, Recent};
 use crate::file::{Blamed, File};
 use crate::host::{HostFile, HostFolder, HostKind, Pending};
 use crate::listing::{Listing, safe_names};
 use crate::mounted::Mounted;
-use crate::{Rules, cd, disc, join};
+use crate::{Rules, cue_sheets, disc, join};
 
 /// A file or folder. A file that is an archive can be listed like a folder.
 #[derive(Clone)]
@@ -55,6 +55,8 @@ pub(crate) struct Place {
     /// The stored path of the archive that this lies in.
     pub(crate) archive: Option<Rc<str>>,
     pub(crate) nesting: usize,
+    /// Of the disc that this lies on. It is set once the disc's top is listed.
+    pub(crate) game_code: Rc<OnceCell<String>>,
 }
 
 #[derive(Clone)]
@@ -164,6 +166,12 @@ impl Entry {
         }
     }
 
+    /// The id of the game that it is known to be of, without reading it.
+    pub fn game(&self) -> Option<&'static str> {
+        let Place { rules, game_code, .. } = &self.0.place;
+        (rules.game_of)(game_code.get().map(String::as_str), &self.full_path())
+    }
+
     /// The date that its archive records.
     pub fn modified(&self) -> Option<u64> {
         let Kind::Member(mounted, index) = &self.0.kind else { return None };
@@ -235,7 +243,7 @@ impl Entry {
             let stream = format!("{} ({} stream)", self.full_path(), compression.name());
             let decoded = Decompressed::open(compression, contents, &self.0.place.decompressed);
             let decoded = decoded.map_err(|error| error.in_file(&stream))?;
-            (name, contents) = (inner_name(name), Blamed::on(stream, None, decoded));
+            (name, contents) = (Compression::inner_name(name), Blamed::on(stream, None, decoded));
         }
         let cause = format!("compression nests deeper than the limit of {}", limits::NESTING);
         Err(self.blame(Error::new(ErrorKind::Limit, cause)))
@@ -299,7 +307,13 @@ impl Entry {
             }
             _ => self.mount_archive().await?,
         };
-        cd::link_cue_sheets(&listing);
+        cue_sheets::link_cue_sheets(&listing);
+        if let Some(system) =
+            listing.find("sys").filter(|_| !matches!(self.0.kind, Kind::Merged(_)))
+            && let Some(code) = Box::pin(disc::game_code(&system.entry)).await
+        {
+            system.entry.0.place.game_code.get_or_init(|| code);
+        }
         Ok(self.0.own_listing.get_or_init(|| Rc::new(listing)).clone())
     }
 
@@ -309,7 +323,10 @@ impl Entry {
         // Hosts list in any order, and the game goes by upper-cased names.
         found.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
         let names = safe_names(found.iter().map(|entry| entry.name.as_str()));
-        let mut warnings = Vec::new();
+        let (mut warnings, mut place) = (Vec::new(), self.0.place.clone());
+        if names.iter().any(|name| name.eq_ignore_ascii_case("sys")) {
+            place.game_code = Rc::default();
+        }
         let listing = Listing::new(names.into_iter().zip(found).filter_map(|(name, entry)| {
             let kind = match entry.kind {
                 HostKind::Folder(folder) => Kind::HostFolder(folder),
@@ -319,7 +336,7 @@ impl Entry {
                     return None;
                 }
             };
-            Some(self.child(name, self.0.place.clone(), kind))
+            Some(self.child(name, place.clone(), kind))
         }));
         Ok(listing.about(Vec::new(), warnings))
     }
@@ -337,7 +354,7 @@ impl Entry {
             return Err(self.blame(Error::new(ErrorKind::Limit, cause)));
         }
         let (archive, holder) = if file.format == Format::Cue {
-            let (cue, image) = cd::follow(&file)?;
+            let (cue, image) = cue_sheets::follow(&file)?;
             (cue.open(image.contents().await?), image)
         } else {
             (file.format.open_archive(file.contents), self.clone())
@@ -348,8 +365,12 @@ impl Entry {
         let kinds = vec![(file.format, archive.version)];
         // A disc at the top of its mount has no path, and its files pass for loose ones.
         let own_path = Some(self.stored_path()).filter(|path| !path.is_empty());
-        let place = Place { archive: own_path.map(Rc::from), nesting, ..self.0.place.clone() };
-        let listing = Mounted::new(archive, path, place, cd::is_cd(file.format)).list(self, None);
+        let mut place = Place { archive: own_path.map(Rc::from), nesting, ..self.0.place.clone() };
+        if file.format.is_disc() {
+            place.game_code = Rc::default();
+        }
+        let listing =
+            Mounted::new(archive, path, place, cue_sheets::is_cd(file.format)).list(self, None);
         Ok(listing.about(kinds, warnings))
     }
 }

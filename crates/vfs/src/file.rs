@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use hexcavate_core::gc::Compression;
+use hexcavate_core::Compression;
 use hexcavate_core::{Error, Format, Layer, Result, Source};
 
 use crate::Entry;
@@ -19,12 +19,12 @@ impl File {
     /// The name that suits `contents`.
     pub fn name(&self) -> &str {
         let name = self.entry.name();
-        if self.compression.is_some() { crate::decompressed::inner_name(name) } else { name }
+        if self.compression.is_some() { Compression::inner_name(name) } else { name }
     }
 
     /// The ways to look at the file, the decoded one first.
     pub fn layers(&self) -> Vec<Layer> {
-        let mut layers = self.format.layers(self.contents.clone());
+        let mut layers = self.format.layers_in_game(self.contents.clone(), self.entry.game());
         layers.retain(|layer| self.compression.is_none() || layer.name != Layer::STORED);
         if !layers.iter().any(|layer| layer.name == Layer::STORED) {
             layers.extend(self.entry.packed_layer());

@@ -4,7 +4,7 @@
 //! open file blocks. Nothing is read until it is needed, and mounting reads directories only.
 
 mod cache;
-mod cd;
+mod cue_sheets;
 mod decompressed;
 mod disc;
 #[cfg(not(target_arch = "wasm32"))]

@@ -20,6 +20,8 @@ pub trait MergeRule {
 
 pub struct Rules {
     pub merges: Vec<&'static dyn MergeRule>,
+    /// The id of the game that a file is of, given its disc's code and its full path.
+    pub game_of: fn(Option<&str>, &str) -> Option<&'static str>,
     /// Awaited before a file of a format is handed out, so that its code can be fetched.
     pub prepare: Box<dyn Fn(Format) -> Pending<'static, ()>>,
 }

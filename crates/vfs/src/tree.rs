@@ -3,7 +3,7 @@ use std::rc::Rc;
 use hexcavate_core::{Error, ErrorKind, Format, Result};
 
 use crate::entry::{Kind, Place};
-use crate::{Entry, HostFolder, Listed, Rules, cd, disc};
+use crate::{Entry, HostFolder, Listed, Rules, cue_sheets, disc};
 
 /// A folder that the user opened.
 #[derive(Clone)]
@@ -34,13 +34,22 @@ impl Tree {
     /// A CD lies beneath them all, since the games look there last.
     pub async fn new(mounts: Vec<Mount>, rules: Rules) -> Result<Self> {
         let has_literal_paths = mounts.iter().any(|mount| mount.folder.has_literal_paths());
-        let ((mount, cache, decompressed), rules) = (Default::default(), Rc::new(rules));
-        let shared =
-            Place { mount, cache, decompressed, rules, archive: None, nesting: 0, source: 0 };
+        let ((mount, cache, decompressed, game_code), rules) = (Default::default(), Rc::new(rules));
+        let shared = Place {
+            mount,
+            cache,
+            decompressed,
+            rules,
+            game_code,
+            archive: None,
+            nesting: 0,
+            source: 0,
+        };
         let mut roots = Vec::new();
         for (source, Mount { name, folder }) in mounts.into_iter().enumerate().rev() {
             let is_literal = folder.has_literal_paths();
-            let place = Place { mount: name.into(), source, ..shared.clone() };
+            let place =
+                Place { mount: name.into(), source, game_code: Rc::default(), ..shared.clone() };
             let mut root =
                 Entry::new(String::new(), String::new(), place, Kind::HostFolder(folder));
             if !is_literal && let Some(disc) = root.lone_disc().await {
@@ -165,7 +174,8 @@ impl Tree {
         }
         if self.root.list_own().await?.is_on_cd {
             let own_name = self.root.mount().rsplit('/').next();
-            let is_image = |name: &&str| Some(*name) == own_name || cd::is_image_or_cue(name);
+            let is_image =
+                |name: &&str| Some(*name) == own_name || cue_sheets::is_image_or_cue(name);
             return Ok(names.iter().position(is_image).map_or(names, |image| &names[image + 1..]));
         }
         if self.root.disc().await.is_none() {

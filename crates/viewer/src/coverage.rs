@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 use hexcavate_core::gx;
 
 use super::Element;
-use hexcavate_scene::gx::{Layer, average_texels, blended, passes, tev, texture_of, unit};
+use hexcavate_gx::{Layer, Tev, average_texels, evaluate::blended, texture_of, unit};
 use hexcavate_scene::{QuadWarp, Shading};
 
 impl Element<'_> {
@@ -50,14 +50,14 @@ impl Element<'_> {
         let [rgb, alpha] = state.program.channels.first().copied().unwrap_or_default().map(|it| {
             if it.material_from_vertex { painted } else { unit(state.material_colours[0]) }
         });
-        let own = tev::run(state, &texels, rgb.with_w(alpha.w));
+        let own = Tev::decode(&state.program).shade(state, &texels, rgb.with_w(alpha.w));
         let [dark, light] = [0.0, 1.0].map(|behind| blended(state.blend, own, behind));
         let is_seen = dark.max_element() > UNSEEN || light.min_element() < 1.0 - UNSEEN;
         // A glow whitens white no further, and hides nothing.
         let grey = blended(state.blend, own, 0.1);
         let coverage =
             1.0 - 10.0 * (grey - dark).max_element().max(0.1 * (light - dark).max_element());
-        let is_drawn = passes(state.program.alpha_test, (own.w * 255.0).round() as u8);
+        let is_drawn = state.program.alpha_test.passes((own.w * 255.0).round() as u8);
         (is_seen && is_drawn).then_some(coverage.clamp(0.0, 1.0))
     }
 }

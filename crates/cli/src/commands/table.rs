@@ -4,8 +4,8 @@ use std::io::Write;
 use std::rc::Rc;
 
 use hexcavate_core::{Dissection, Field, Layer, Value};
-use hexcavate_vfs::Entry;
 use hexcavate_table::{STEP, Table};
+use hexcavate_vfs::Entry;
 
 use crate::failure::{Failure, Result};
 

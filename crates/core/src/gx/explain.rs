@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{AlphaTest, Blend, Channel, Combiner, Depth, Stage, TexGen, TexMatrix, names};
+use super::{
+    AlphaTest, Blend, Channel, Depth, Formula, Input, Operand, Operation, Stage, TexGen, TexMatrix,
+    names,
+};
 use crate::read::name_of;
 
 fn name(names: &[&'static str], value: u8) -> &'static str {
@@ -13,22 +16,8 @@ impl Stage {
     /// What the stage computes, colour then alpha, as in `PREV = TEX × RAS`. `TEX` is its texture
     /// and `RAS` its rasterised colour. 1 stands for 255, and terms that vanish are left out.
     pub fn equations(&self) -> [String; 2] {
-        let konst = |selector| match name(names::KONST, selector) {
-            "unknown" | "none" => "0",
-            konst => konst,
-        };
-        let colours = self.colour.inputs.map(|input| match input & 15 {
-            14 => konst(self.konst_colour),
-            input => name(names::COLOUR_INPUT, input),
-        });
-        let alphas = self.alpha.inputs.map(|input| match input & 7 {
-            6 if (0x0c..0x10).contains(&self.konst_alpha) => "0",
-            6 => konst(self.konst_alpha),
-            input => name(names::ALPHA_INPUT, input),
-        });
-        // Alpha's wide comparisons look at the colour combiner's a and b.
-        let compared = if self.alpha.op < 14 { colours } else { alphas };
-        [self.colour.equation("", colours, colours), self.alpha.equation(".a", alphas, compared)]
+        let [colour, alpha] = self.formulas();
+        [colour.equation("", &colour), alpha.equation(".a", &colour)]
     }
 
     /// What `RAS` is in this stage, such as `channel 0`.
@@ -37,39 +26,58 @@ impl Stage {
     }
 }
 
-impl Combiner {
-    fn equation(&self, part: &str, inputs: [&str; 4], compared: [&str; 4]) -> String {
-        let [a, b, c, d] = inputs;
-        let mut terms = Vec::new();
-        terms.extend((d != "0").then(|| ('+', d.to_owned())));
-        let is_compare = self.op >= 8;
-        if is_compare {
-            let width = ["r", "gr", "bgr", ""][usize::from(self.op >> 1 & 3)];
-            let [left, right] = [compared[0], compared[1]].map(|input| match input {
-                _ if width.is_empty() || !input.starts_with(char::is_alphabetic) => input.into(),
-                _ if input.contains('.') => input.into(),
-                _ => format!("{input}.{width}"),
-            });
-            let test = if self.op & 1 == 0 { ">" } else { "=" };
-            terms.push(('+', format!("({left} {test} {right} ? {c} : 0)")));
-        } else {
-            let mixed = match (a, b, c) {
-                (_, _, "0") => a.to_owned(),
-                (_, _, "1") => b.to_owned(),
-                _ if a == b => a.to_owned(),
-                ("0", "1", _) => c.to_owned(),
-                ("0", _, _) => format!("{b} × {c}"),
-                ("1", "0", _) => format!("(1 − {c})"),
-                (_, "0", _) => format!("{a} × (1 − {c})"),
-                _ => format!("mix({a}, {b}, {c})"),
-            };
-            terms.extend(
-                (mixed != "0").then_some((if self.op & 1 == 0 { '+' } else { '−' }, mixed)),
-            );
-            match self.bias {
-                1 => terms.push(('+', "½".into())),
-                2 => terms.push(('−', "½".into())),
-                _ => {}
+impl Display for Input {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (operand, part) = match *self {
+            Self::Constant(0) => return f.write_str("0"),
+            Self::Constant(value) => {
+                return f.write_str(names::KONST[(255 - value as usize + 1) / 32]);
+            }
+            Self::Colour(operand) => (operand, ""),
+            Self::Component(operand, part) => (operand, [".r", ".g", ".b", ".a"][part & 3]),
+        };
+        match operand {
+            Operand::Register(index) => write!(f, "{}{part}", names::REGISTER[index & 3]),
+            Operand::Texture => write!(f, "TEX{part}"),
+            Operand::Raster => write!(f, "RAS{part}"),
+            Operand::Konst(index) => write!(f, "K{index}{part}"),
+        }
+    }
+}
+
+impl Formula {
+    /// A packed comparison looks at the a and b of `colour`.
+    fn equation(&self, part: &str, colour: &Self) -> String {
+        let inputs = self.inputs.map(|input| input.to_string());
+        let [a, b, c, d] = inputs.each_ref().map(String::as_str);
+        let mut terms = Vec::from_iter((d != "0").then(|| ('+', d.to_owned())));
+        let mut scale = "";
+        match self.operation {
+            Operation::Compare { equals, packed } => {
+                let [left, right] = [0, 1].map(|side| match (packed, colour.inputs[side]) {
+                    (None, _) => inputs[side].clone(),
+                    (Some(count), whole @ Input::Colour(_)) => {
+                        format!("{whole}.{}", &"bgr"[3 - count..])
+                    }
+                    (_, other) => other.to_string(),
+                });
+                let test = if equals { "=" } else { ">" };
+                terms.push(('+', format!("({left} {test} {right} ? {c} : 0)")));
+            }
+            Operation::Sum { subtracts, bias, shift } => {
+                let mixed = match (a, b, c) {
+                    (_, _, "0") => a.to_owned(),
+                    (_, _, "1") => b.to_owned(),
+                    _ if a == b => a.to_owned(),
+                    ("0", "1", _) => c.to_owned(),
+                    ("0", _, _) => format!("{b} × {c}"),
+                    ("1", "0", _) => format!("(1 − {c})"),
+                    (_, "0", _) => format!("{a} × (1 − {c})"),
+                    _ => format!("mix({a}, {b}, {c})"),
+                };
+                terms.extend((mixed != "0").then_some((if subtracts { '−' } else { '+' }, mixed)));
+                terms.extend((bias != 0).then(|| (if bias < 0 { '−' } else { '+' }, "½".into())));
+                scale = [" ÷ 2", "", " × 2", " × 4"][(shift + 1) as usize];
             }
         }
         let mut sum = match terms.first() {
@@ -78,13 +86,11 @@ impl Combiner {
             Some((sign, term)) => format!("{sign}{term}"),
         };
         sum.extend(terms.iter().skip(1).map(|(sign, term)| format!(" {sign} {term}")));
-        if !is_compare && self.scale & 3 != 0 {
-            let scale = ["× 2", "× 4", "÷ 2"][usize::from(self.scale & 3) - 1];
-            sum =
-                if terms.len() > 1 { format!("({sum}) {scale}") } else { format!("{sum} {scale}") };
+        if terms.len() > 1 && !scale.is_empty() {
+            sum = format!("({sum})");
         }
-        let register = name(names::REGISTER, self.destination & 3);
-        format!("{register}{part} = {sum}{}", if self.clamp { "" } else { ", unclamped" })
+        let register = names::REGISTER[self.destination];
+        format!("{register}{part} = {sum}{scale}{}", if self.clamps { "" } else { ", unclamped" })
     }
 }
 
@@ -94,7 +100,7 @@ impl Display for Channel {
         f.write_str(source(self.material_from_vertex, "material colour"))?;
         if self.lit {
             write!(f, " × ({}", source(self.ambient_from_vertex, "ambient"))?;
-            for light in (0..8).filter(|light| self.lights >> light & 1 != 0) {
+            for light in self.light_indices() {
                 write!(
                     f,
                     " + {}light {light}",

@@ -7,9 +7,13 @@ mod material;
 pub(crate) mod names;
 pub(crate) mod texels;
 pub(crate) mod texture;
+mod typed;
 
 pub use material::{
     AlphaTest, Blend, Channel, Combiner, Depth, Fog, Indirect, IndirectMatrix, IndirectStage,
     Material, NONE, Program, Stage, TexGen, TexMatrix,
 };
 pub use texture::Texture;
+pub use typed::{
+    Attenuation, BlendMode, Diffuse, Factor, FogCurve, Formula, Input, Operand, Operation, Raster,
+};

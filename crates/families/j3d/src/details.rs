@@ -61,8 +61,7 @@ fn material(model: &Model, index: usize, options: &Options) -> Option<Vec<Block>
         );
     }
     for (n, tex_gen) in program.tex_gens.iter().enumerate() {
-        let slot = usize::from(tex_gen.matrix).checked_sub(30).map(|row| row / 3);
-        let matrix = slot.and_then(|slot| *state.tex_matrices.get(slot)?);
+        let matrix = tex_gen.matrix_slot().and_then(|slot| state.tex_matrices[slot]);
         let matrix = matrix.map_or(String::new(), |matrix| format!(" ({matrix})"));
         inputs.rows.push(row(format!("coordinate {n}"), format!("{tex_gen}{matrix}")));
     }
@@ -76,7 +75,8 @@ fn material(model: &Model, index: usize, options: &Options) -> Option<Vec<Block>
         ),
         row("drawn", if material.translucent { "with the translucent" } else { "with the opaque" }),
     ];
-    let wgsl = Block { code: hexcavate_render::gx::wgsl(state), ..block("WGSL", Vec::new()) };
+    let wgsl =
+        Block { code: hexcavate_gx::Shader::of(state, None).source(), ..block("WGSL", Vec::new()) };
     blocks.extend([inputs, block("Output", output), wgsl]);
     Some(blocks)
 }

@@ -12,9 +12,9 @@ use super::plan::{Layout, Plan, Room};
 use super::rules::{ModelRules, Role, Rules};
 use super::sky::{PIECES, Piece};
 use crate::keys;
+use hexcavate_gx::radians;
 use hexcavate_j3d::import::{Source, borrow_textures, import};
 use hexcavate_j3d::{Bundle, METRES_PER_UNIT};
-use hexcavate_scene::gx::radians;
 use hexcavate_scene::limits::MAX_VERTICES;
 use hexcavate_scene::{
     DrawList, Driver, Effects, Instance, Level, Marker, Origin, Scene, Shading, Subject,

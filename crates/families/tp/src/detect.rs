@@ -46,7 +46,7 @@ impl Game for TwilightPrincess {
         let has_code = |code: &str| GAME_CODES.iter().any(|own| code.starts_with(own));
         let is_own =
             file.game_code.is_some_and(has_code) || file.path.split(['/', '\\']).any(is_archive);
-        is_own.then_some("twilight-princess")
+        is_own.then_some(hexcavate_core::tp::GAME)
     }
 
     fn describe<'a>(

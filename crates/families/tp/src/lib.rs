@@ -17,7 +17,7 @@ mod sky;
 mod stage;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Support, bytes_alone};
+use hexcavate_document::{Family, Kind, Support};
 use hexcavate_scene::Driver;
 
 pub use assembly::{Objects, Part};
@@ -29,7 +29,9 @@ const NAME: &str = "tp";
 
 pub const FAMILY: Family = Family {
     name: NAME,
-    supports: &[Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &bytes_alone)],
+    supports: &[
+        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &stage::chunks).without_names()
+    ],
     games: &[&detect::TwilightPrincess],
     keys: keys::KEYS,
     animators: &[Driver::unpack::<rules::Rules>],

@@ -8,8 +8,8 @@ use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
 use super::actors::Look;
 use super::rules::{RoomEnvironment, StageEnvironment};
 use crate::{Presets, keys};
+use hexcavate_gx::radians;
 use hexcavate_j3d::Bundle;
-use hexcavate_scene::gx::radians;
 use hexcavate_scene::{Choice, Control, Key, Options, Takes};
 
 const TWILIGHT: u8 = 14;

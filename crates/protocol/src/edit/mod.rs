@@ -6,7 +6,7 @@ mod value;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hexcavate_core::gc::Compression;
+use hexcavate_core::Compression;
 use hexcavate_core::{Encoding, Error, ErrorKind, Format, Result, Span, TextEncoding, Value};
 use hexcavate_vfs::{Entry, File};
 

@@ -4,8 +4,9 @@ use std::{collections::HashMap, sync::Arc};
 
 use hexcavate_core::gx::Material;
 
-use super::{fixed, vertices::Layout, wgsl::Shader};
+use super::{fixed, vertices::Layout};
 use crate::pipeline::{Pipelines, Recipe, vertex_layout};
+use hexcavate_gx::Shader;
 
 /// How much of a material is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +61,7 @@ impl Cache {
     pub fn number(&mut self, material: &Material, look: Look, vertices: &Layout) -> usize {
         let (shader, depth, blend) = match look {
             Look::Whole => {
-                let blend = fixed::blend(material.blend, self.keeps_alpha).1;
+                let blend = fixed::blend(material.blend, self.keeps_alpha);
                 (Some(Shader::of(material, None)), material.depth, blend)
             }
             Look::Stages(count) => (Some(Shader::of(material, Some(count))), material.depth, None),
@@ -88,12 +89,12 @@ impl Cache {
         let Key { ref vertices, cull, depth, blend, .. } = **key;
         let module = self.modules.entry(key.shader.clone());
         let module = module.or_insert_with(|| match &key.shader {
-            Some(shader) => pipelines.compile("a GX material", shader.source()),
+            Some(shader) => pipelines.module("a GX material", &shader.source()),
             None => pipelines.module(
                 "plain",
                 concat!(
                     include_str!("../shaders/lamp.wgsl"),
-                    include_str!("../shaders/gx/plain.wgsl")
+                    include_str!("../shaders/plain.wgsl")
                 ),
             ),
         });

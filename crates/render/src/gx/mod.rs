@@ -3,10 +3,8 @@
 mod cache;
 mod fixed;
 mod maps;
-mod tex_matrix;
 mod uniforms;
 mod vertices;
-mod wgsl;
 
 use glam::Mat4;
 use hexcavate_core::gx::Material;
@@ -14,7 +12,6 @@ use hexcavate_scene::{Mesh, Model, Sampler};
 use hexcavate_viewer::{Settings, Shade};
 
 pub(crate) use uniforms::{Uniforms, Values};
-pub use wgsl::wgsl;
 
 use self::{
     cache::{Cache, Look},
@@ -104,7 +101,8 @@ impl Gx {
         state: &Material,
         meshes: &[&Mesh],
     ) -> Result<(Surface, wgpu::Buffer)> {
-        let (layout, vertices) = vertices::upload(gpu, meshes, &wgsl::attributes(&state.program))?;
+        let (layout, vertices) =
+            vertices::upload(gpu, meshes, &hexcavate_gx::attributes(&state.program))?;
         let number = self.cache.number(state, Look::Whole, &layout);
         let surface = Surface {
             layout,

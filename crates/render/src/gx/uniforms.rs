@@ -6,8 +6,9 @@ use hexcavate_core::gx;
 use hexcavate_scene::{Fog, Model};
 use hexcavate_viewer::Settings;
 
-use super::tex_matrix;
 use crate::{Gpu, Result, owned::Owned};
+use hexcavate_gx::evaluate::{eleven_bits, indirect_rows};
+use hexcavate_gx::tex_matrix;
 
 /// The bytes for one material, or for one model's lights: a multiple of any device's alignment.
 const BLOCK: usize = 768;
@@ -166,12 +167,7 @@ fn material(
             Some(matrix) => tex_matrix::rows(matrix, camera[0], camera[1]),
             None => [Vec4::X, Vec4::Y, Vec4::Z],
         }),
-        indirect_rows: state.indirect_matrices.map(|matrix| {
-            matrix.rows.map(|row| {
-                let [s, t, u] = row.map(|value| eleven_bits((value * 1024.0) as i32));
-                IVec4::new(s, t, u, matrix.exponent.clamp(-31, 31).into())
-            })
-        }),
+        indirect_rows: state.indirect_matrices.each_ref().map(indirect_rows),
         lod_biases: state.maps.map(|map| {
             let texture = map.and_then(|index| model.drawn_texture(index.into()));
             texture.map_or(0.0, |index| model.textures[index].sampler.lod_bias.clamp(-15.0, 15.0))
@@ -181,9 +177,4 @@ fn material(
         frame_copies,
         exposure: Vec4::splat(exposure),
     }
-}
-
-/// What a signed register of that width keeps.
-fn eleven_bits(value: i32) -> i32 {
-    value << 21 >> 21
 }

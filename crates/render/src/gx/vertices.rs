@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 use hexcavate_scene::Mesh;
 use wgpu::VertexFormat;
 
-use super::wgsl::Attribute;
 use crate::{Gpu, Result};
+use hexcavate_gx::Attribute;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Layout {

@@ -249,3 +249,22 @@ fn bloom_presets_are_found_in_the_executable() {
     // Without it, the game's own preset 2.
     assert_eq!(threshold(Vec::new()), 0x2d);
 }
+
+#[test]
+fn a_rooms_records_are_read_only_once_its_game_is_known() {
+    // One chunk, SCLS, with one record. Both games have that tag, with 12 and with 13 bytes.
+    let room = [&b"\0\0\0\x01SCLS\0\0\0\x01\0\0\0\x10F_SP00\0\0"[..], &[0; 8]].concat();
+    let is_known = |path: &str, code: &str| {
+        let boot = [code.as_bytes(), &[0; 0x43a]].concat();
+        let explorer = crate::mount(vec![(path, room.clone()), ("sys/boot.bin", boot)]);
+        let warnings = crate::warnings(&crate::info_of(&explorer, path).unwrap());
+        let dissection = block_on(explorer.layer(path, "decoded")).unwrap().dissect();
+        let has_stage =
+            dissection.locate(hexcavate_core::Span::new(16, 1)).pop().unwrap().1.span.len == 8;
+        assert_eq!(has_stage, !warnings.iter().any(|it| it.contains("the game is not known")));
+        has_stage
+    };
+    assert!(is_known("files/room.dzr", "GZ2E01"));
+    assert!(is_known("files/R00_00/dzr/room.dzr", "MODDED"));
+    assert!(!is_known("files/Room0/dzr/room.dzr", "GZLE01"));
+}

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3};
 use hexcavate_core::gx;
-use hexcavate_render::gx::wgsl;
+use hexcavate_gx::Shader;
 use hexcavate_scene::{Filter, Fog, Frame, Instance, Light, Sampler, Scene, Wrap};
 use wgpu::naga;
 
@@ -67,7 +67,8 @@ fn random_state(rng: &mut fastrand::Rng) -> gx::Material {
 fn any_state_gives_valid_wgsl() {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     for seed in 0..200 {
-        let source = wgsl(&random_state(&mut fastrand::Rng::with_seed(seed)));
+        let own = Shader::of(&random_state(&mut fastrand::Rng::with_seed(seed)), None).source();
+        let source = own + include_str!("../../../../crates/render/src/shaders/common.wgsl");
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|error| panic!("seed {seed}: {}", error.emit_to_string(&source)));
         Validator::new(ValidationFlags::all(), Capabilities::empty())

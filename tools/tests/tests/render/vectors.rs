@@ -1,8 +1,11 @@
-//! GX states and the pixels that Dolphin drew for them, put through the whole renderer.
+//! GX states and the pixels that Dolphin drew for them, put through the whole renderer and through
+//! the evaluator.
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use hexcavate_core::gx;
-use hexcavate_scene::{Filter, Frame, Light, Sampler, Wrap};
+use hexcavate_gx::Tev;
+use hexcavate_gx::evaluate::{self, Surface, Vertex};
+use hexcavate_scene::{Filter, Fog, Frame, Light, Model, Sampler, Shading, Wrap};
 use serde_json::Value;
 
 use crate::patches::{BACKGROUND, Patch, draw, flat, gap, rasterised, textured};
@@ -285,4 +288,88 @@ fn blend_vectors_match_within_rounding() {
     });
     let widened: Vec<_> = widened.collect();
     check("Logic", &widened, true, blend_patch, |case| (bytes(&case["expected"]), 0));
+}
+
+/// A patch's model, whose every vertex is alike.
+struct Flat<'a>(&'a Model);
+
+impl Flat<'_> {
+    fn state(&self) -> &gx::Material {
+        let Shading::Gx(state) = &self.0.materials[0].shading else { panic!() };
+        state
+    }
+
+    fn pixel(&self) -> [u8; 4] {
+        Tev::decode(&self.state().program).run(self.state(), self)
+    }
+}
+
+impl Surface for Flat<'_> {
+    fn raster(&self, channel: usize) -> [u8; 4] {
+        let mesh = &self.0.meshes[0];
+        let normal = mesh.normals.first().copied().unwrap_or_default();
+        let colour = mesh.colours[channel].first().copied().unwrap_or([255; 4]);
+        let vertex = Vertex { position: Vec3::ZERO, normal, colour };
+        evaluate::light(self.state(), channel, &vertex, &self.0.lighting.lights)
+    }
+
+    fn coordinate(&self, index: usize, map: usize) -> IVec2 {
+        let frame = &self.0.frames[map];
+        let uv = self.0.meshes[0].uvs[index].first().copied().unwrap_or_default();
+        (uv * 128. * Vec2::new(frame.width as f32, frame.height as f32)).as_ivec2()
+    }
+
+    fn texel(&self, map: usize, at: IVec2) -> [u8; 4] {
+        let Sampler { wrap, magnify, .. } = self.0.textures[map].sampler;
+        evaluate::sample(&self.0.frames[map], wrap, magnify, at)
+    }
+}
+
+/// Holds what `work` makes of each case to within `tolerance` of what Dolphin drew.
+fn check_evaluator(name: &str, oracle: &str, tolerance: u8, work: impl Fn(&Value) -> [u8; 4]) {
+    let Some(cases) = load(name, oracle) else { return };
+    let expected = |case: &Value| bytes(case["expected"].get("rgba").unwrap_or(&case["expected"]));
+    let gaps: Vec<_> = cases.iter().map(|case| gap(&work(case), &expected(case))).collect();
+    println!("{name}: {} of {} exact", gaps.iter().filter(|&&gap| gap == 0).count(), gaps.len());
+    let wrong = cases.iter().zip(gaps).filter(|&(_, gap)| gap > tolerance);
+    let wrong: Vec<_> = wrong.map(|(case, gap)| format!("{} by {gap}", case["id"])).collect();
+    assert!(wrong.is_empty(), "{name}: {wrong:?}");
+}
+
+#[test]
+fn the_evaluator_gives_dolphins_stages_and_lookups_exactly() {
+    check_evaluator("tev", "shader", 0, |case| {
+        let patch = tev_patch(case);
+        let (surface, pixel) = (Flat(&patch.model), Flat(&patch.model).pixel());
+        let is_kept = surface.state().program.alpha_test.passes(pixel[3]);
+        assert_eq!(!is_kept, case["expected"]["discarded"], "{}", case["id"]);
+        pixel
+    });
+    let images = ["noise", "coded"].map(|name| image(&name.into()));
+    check_evaluator("indirect", "shader", 0, |case| {
+        Flat(&indirect_patch(case, &images).model).pixel()
+    });
+}
+
+#[test]
+fn the_evaluator_gives_dolphins_light_fog_and_blends() {
+    check_evaluator("lighting", "software", 1, |case| Flat(&lighting_patch(case).model).pixel());
+    // The console works from a depth of 24 bits, and we from the distance.
+    check_evaluator("fog", "", 3, |case| {
+        let (mut state, pixel) = (gx::Fog::default(), rgba(&case["color"]));
+        state.kind = byte(&case["type"]);
+        let [start, end, distance] = ["start", "end", "z"].map(|key| float(&case[key]));
+        let fog = Fog { start, end, colour: array(&case["fog_color"], byte) };
+        state.curve().map_or(pixel, |curve| evaluate::fog(pixel, curve, fog, distance))
+    });
+    check_evaluator("blend", "", 0, |case| {
+        let patch = blend_patch(case);
+        let Shading::Gx(state) = &patch.model.materials[1].shading else { panic!() };
+        // A frame of 6 bits a channel repeats the top two.
+        let stored = |colour: [u8; 4]| match case["format"] == "rgb8" {
+            true => colour,
+            false => colour.map(|part| part & 0xfc | part >> 6),
+        };
+        stored(evaluate::blend(state.blend, rgba(&case["src"]), stored(rgba(&case["dst"]))))
+    });
 }

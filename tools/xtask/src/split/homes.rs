@@ -2,49 +2,77 @@
 
 use std::collections::HashSet;
 
+use anyhow::{Result, bail};
+
 use super::module::Function;
 
-/// Each part, and the paths that put a function in it when its name holds one. The first row that
-/// matches decides.
-const PARTS: &[(&str, &str)] = &[
-    ("", "sniff rows::ROWS"),
-    // These ask whether a part is needed.
-    ("", "Explorer::open_stage Kingdoms::around files_in threedo::read_header Gx::uniforms"),
-    ("", "listing_of texture::read_header sectors::stride_of picture::decode"),
-    ("", "PlotView::configure PlotView::subject Projected::new Lens::focus prepare_picking"),
-    ("table", "hexcavate_table csv csv_core page::table protocol::table"),
-    ("export", "glb gltf_json serde_json export page::pack rawzip"),
-    ("jpeg", "zune_jpeg zune_core codecs::jpeg hexcavate_core::jpeg picture::jpeg load_jpeg"),
+/// The parts beside the families, each with its crates and modules. The first that matches decides.
+const SHARED: &[(&str, &str)] = &[
+    ("export", "hexcavate_gltf gltf_json serde_json hexcavate_engine::export rawzip"),
+    ("export", "hexcavate_protocol::export hexcavate_protocol::pack"),
+    ("jpeg", "zune_jpeg zune_core image::codecs::jpeg hexcavate_core::jpeg"),
+    ("table", "hexcavate_table csv csv_core hexcavate_protocol::table"),
     ("crc", "crc32fast"),
-    ("inflate", "fdeflate::decompress fdeflate::huffman miniz_oxide::inflate zlib::inflate"),
-    ("png", "png fdeflate flate2 miniz_oxide::deflate"),
-    ("pictures", "image::codecs hexcavate_explorer::picture hexcavate_core::wav"),
-    ("encodings", "encoding_rs chardetng encoding::beyond_ascii"),
-    ("tools", "page::search fuzzy_matcher page::edit page::preview page::details"),
-    ("picking", "viewer::pick viewer::highlight"),
+    ("inflate", "fdeflate::decompress fdeflate::huffman"),
+    ("png", "png fdeflate flate2 miniz_oxide"),
+    ("pictures", "image::codecs hexcavate_core::wav"),
+    ("encodings", "encoding_rs chardetng"),
+    ("tools", "hexcavate_engine::search fuzzy_matcher"),
+    ("tools", "hexcavate_protocol::edit hexcavate_protocol::preview"),
+    ("picking", "hexcavate_viewer::pick hexcavate_viewer::highlight"),
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
-    ("rvz", "ruzstd gc::wia gc::wii"),
-    ("cd", "hexcavate_core::cd"),
-    ("maps", "ta::map ta::map_features outline::map"),
-    ("plots", "plot"),
-    ("oogl", "oogl"),
-    ("stages", "tp"),
-    ("units", "page::units outline::ta"),
-    ("j3d_details", "outline::j3d hexcavate_explorer::j3d"),
-    ("gx", "hexcavate_render::gx hexcavate_scene::gx gx::material"),
-    ("j3d", "j3d gx"),
-    ("discs", "gc"),
-    ("scripts", "ta::script"),
-    ("ta", "ta"),
+    ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
+    ("plots", "hexcavate_scene::plot hexcavate_viewer::plot hexcavate_render::plot"),
 ];
+/// It serves several families, so it takes only what none of them has.
+const GX: (&str, &str) = ("gx", "hexcavate_gx hexcavate_render::gx hexcavate_core::gx");
+/// Whatever has one of these in its path is asked of every file, and so is always fetched.
+const ALWAYS: [&str; 3] = ["sniff", "detect", "hexcavate_core::format"];
+
+/// Each part's name, and a path that puts a function in it.
+pub struct Parts(Vec<(&'static str, String)>);
+
+impl Parts {
+    /// A family is its crate, and the module of `core` that has its name.
+    pub fn with_families(mut families: Vec<&'static str>) -> Self {
+        let rows = |&(part, paths): &(_, &'static str)| {
+            paths.split(' ').map(move |path| (part, path.into()))
+        };
+        // `ta-map` must be tried before `ta`.
+        families.sort_by_key(|name| (std::cmp::Reverse(name.len()), *name));
+        let own = families.into_iter().flat_map(|name| {
+            let [joined, nested] = ["_", "::"].map(|between| name.replace('-', between));
+            [format!("hexcavate_{joined}"), format!("hexcavate_core::{nested}")]
+                .map(|path| (name, path))
+        });
+        let always = ALWAYS.map(|path| ("", path.into())).into_iter();
+        Self(always.chain(SHARED.iter().flat_map(rows)).chain(own).chain(rows(&GX)).collect())
+    }
+
+    fn of(&self, symbol: &str) -> Option<&'static str> {
+        let symbol = without_hashes(symbol);
+        self.0.iter().find(|(_, path)| holds(&symbol, path)).map(|&(part, _)| part)
+    }
+}
+
+/// A path in the list that no function has would cost a download in silence.
+pub fn check_paths(functions: &[Function]) -> Result<()> {
+    let symbols: Vec<_> = functions.iter().map(|function| without_hashes(&function.name)).collect();
+    let mut paths = SHARED.iter().chain([&GX]).flat_map(|(_, paths)| paths.split(' '));
+    match paths.find(|path| !symbols.iter().any(|symbol| holds(symbol, path))) {
+        Some(stale) => bail!("no function is in {stale}, which {} names", file!()),
+        None => Ok(()),
+    }
+}
+
 /// A way into a part that is smaller than this stays outside it. Most are tests and constructors
 /// that every format's path goes through.
 const SMALLEST_ENTRY: usize = 400;
 const LIBRARIES: [&str; 5] = ["core", "alloc", "std", "hashbrown", "serde_core"];
 
 /// A function that its name does not place goes with its callers, if they are all in one part.
-pub fn of(functions: &[Function]) -> Vec<&'static str> {
-    let placed = |it: &Function| match part_of(&it.name) {
+pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
+    let placed = |it: &Function| match parts.of(&it.name) {
         _ if it.is_pinned => Some(""),
         named if it.is_in_table => named.filter(|_| it.size >= SMALLEST_ENTRY),
         named => named.filter(|_| !may_be_merged(&it.name)),
@@ -103,13 +131,13 @@ fn may_be_merged(symbol: &str) -> bool {
     symbol.starts_with("_RI") || LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)))
 }
 
-fn part_of(symbol: &str) -> Option<&'static str> {
-    let symbol = after_each_crates_hash(symbol).collect::<Vec<_>>().join("_");
-    let holds = |path| {
-        let is_whole = |(at, _)| !symbol[..at].ends_with(|c: char| c.is_ascii_digit());
-        symbol.match_indices(&mangled(path)).any(is_whole)
-    };
-    PARTS.iter().find(|(_, paths)| paths.split(' ').any(holds)).map(|&(part, _)| part)
+fn without_hashes(symbol: &str) -> String {
+    after_each_crates_hash(symbol).collect::<Vec<_>>().join("_")
+}
+
+fn holds(symbol: &str, path: &str) -> bool {
+    let is_whole = |(at, _)| !symbol[..at].ends_with(|c: char| c.is_ascii_digit());
+    symbol.match_indices(&mangled(path)).any(is_whole)
 }
 
 #[cfg(test)]
@@ -131,10 +159,12 @@ mod tests {
             function("hexcavate_core::ta::read", 900, &[5]),
             function("hexcavate_core::ta::is_one", 20, &[]),
             function("core::table_lookup", 900, &[]),
-            function("alloc::push::oogl", 900, &[]),
+            function("alloc::push::hexcavate_oogl", 900, &[]),
             function("js_sys::callback", 900, &[7]),
             function("alloc::sort", 900, &[]),
         ];
-        assert_eq!(of(&functions), ["", "maps", "ta", "", "maps", "", "", ""]);
+        let parts = Parts::with_families(vec!["ta", "ta-map", "oogl"]);
+        assert_eq!(of(&functions, &parts), ["", "ta-map", "ta", "", "ta-map", "", "", ""]);
+        assert!(check_paths(&functions).is_err());
     }
 }

@@ -1,5 +1,5 @@
-//! Splits the engine's module into what every view needs, and parts that `web/parts.js` fetches
-//! when one of their functions is first called. A function in the wrong part costs a download,
+//! Splits the engine's module into what every view needs, and parts that `web/parts.js` fetches.
+//! A function in the wrong part costs a download,
 //! never a wrong result.
 
 mod constants;
@@ -27,7 +27,11 @@ pub fn split(path: &Path, linked: &Path) -> Result<()> {
         let named = uses.get(&function.name).into_iter().flat_map(|it| &it.functions);
         function.callees.extend(named.filter_map(|name| places.get(name)));
     }
-    let homes = homes::of(&functions);
+    homes::check_paths(&functions)?;
+    let families = fs::read_dir(crate::shell::root().join("crates/families"))?.flatten();
+    let families =
+        families.map(|folder| &*folder.file_name().to_string_lossy().into_owned().leak());
+    let homes = homes::of(&functions, &homes::Parts::with_families(families.collect()));
 
     // A function that wasm-bindgen renamed or dropped counts as one of the first module's.
     let lost = uses.keys().filter(|name| !places.contains_key(*name)).map(|name| (name, ""));

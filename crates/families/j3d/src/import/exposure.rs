@@ -6,13 +6,13 @@
 use glam::{Vec3, Vec4};
 use hexcavate_core::gx::Material;
 
-use hexcavate_scene::gx::{Layer, average_texels, is_ramp, tev, unit};
+use hexcavate_gx::{Layer, Tev, average_texels, is_ramp, unit};
 use hexcavate_scene::{Model, Shading};
 
 /// Stages that multiply by less than this are taken at their word.
 const LEAST_GAIN: f32 = 1.5;
 /// A light under which no stage has yet reached white.
-const DIM: f32 = 1.0 / 16.0;
+const DIM: f32 = 16.0 / 255.0;
 
 /// For a model that is shown by itself, once it has all its textures.
 pub fn expose(model: &mut Model) {
@@ -27,7 +27,8 @@ pub fn expose(model: &mut Model) {
 fn gain(model: &Model, state: &Material) -> Option<f32> {
     let stages = &state.program.stages;
     let [channel, _] = state.program.channels.first().filter(|it| it[0].lit)?;
-    let scales = stages.iter().map(|it| [1.0, 2.0, 4.0, 0.5][usize::from(it.colour.scale & 3)]);
+    let tev = Tev::decode(&state.program);
+    let scales = tev.stages.iter().map(|stage| stage.scale());
     let most = scales.filter(|&scale| scale > 1.0).product::<f32>();
     // A toon ramp takes its light as a coordinate.
     if most < LEAST_GAIN || stages.iter().any(|stage| is_ramp(state, stage)) {
@@ -37,7 +38,7 @@ fn gain(model: &Model, state: &Material) -> Option<f32> {
     let texels = average_texels(model, state);
     let own =
         if channel.material_from_vertex { Vec4::ONE } else { unit(state.material_colours[0]) };
-    let under = |light: f32| tev::run(state, &texels, own * Vec3::splat(light).extend(1.0));
+    let under = |light: f32| tev.shade(state, &texels, own * Vec3::splat(light).extend(1.0));
     let slope = (under(DIM) - under(0.0)).truncate().max_element() / DIM;
     let layers = stages.iter().filter_map(|stage| Layer::of(model, state, stage));
     let main = layers.rev().max_by_key(|layer| layer.frame.rgba.len());

@@ -3,7 +3,8 @@
 use glam::{EulerRot, Mat4, Quat};
 use hexcavate_core::j3d::{self, DrawMatrix};
 
-use hexcavate_scene::{Binding, Inherit, Model, Node, Transform, gx::radians};
+use hexcavate_gx::radians;
+use hexcavate_scene::{Binding, Inherit, Model, Node, Transform};
 
 pub(crate) fn transform(source: j3d::Transform) -> Transform {
     let [x, y, z] = source.rotation.map(radians);

@@ -1,6 +1,4 @@
 //! Writes the shader for one GX state. People read it, so it names things as the SDK does.
-//!
-//! The state comes from files, so any number is accepted in any field.
 
 /// Adds a line to a `String`.
 macro_rules! line {
@@ -16,30 +14,40 @@ mod lookup;
 mod pixel;
 mod vertex;
 
-use hexcavate_core::gx::{Material, Program};
+use hexcavate_core::gx::{Blend, BlendMode, FogCurve, Material, Program};
 
-use super::{
-    fixed::{self, Output},
-    tex_matrix::Space,
-};
-use crate::pipeline::COMMON;
-
-pub(super) use vertex::{Attribute, attributes};
-
-/// The complete shader that draws `material`.
-pub fn wgsl(material: &Material) -> String {
-    Shader::of(material, None).source()
-}
+use crate::Tev;
+use crate::tex_matrix::Space;
+pub use vertex::{Attribute, attributes};
 
 /// All that a shader's text depends on. Values that may change between frames are uniforms.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Shader {
+pub struct Shader {
+    /// Only its channels and coordinates are read.
     program: Program,
+    tev: Tev,
     /// What each texture matrix is given.
     spaces: [Space; 8],
-    /// 0 for none.
-    fog_curve: u8,
+    fog_curve: Option<FogCurve>,
     output: Output,
+}
+
+/// What the shader hands to the blender, which stands in for a logic op.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Output {
+    Colour,
+    Inverse,
+    White,
+}
+
+impl Output {
+    fn of(blend: Blend) -> Self {
+        match blend.decoded() {
+            BlendMode::Logic(10 | 15) => Self::White,
+            BlendMode::Logic(4 | 8 | 9 | 12 | 13) => Self::Inverse,
+            _ => Self::Colour,
+        }
+    }
 }
 
 impl Shader {
@@ -48,26 +56,25 @@ impl Shader {
         let mut program = material.program.clone();
         program.channels.truncate(2);
         program.tex_gens.truncate(8);
-        program.indirect_stages.truncate(4);
-        program.stages.truncate(16);
+        program.stages.truncate(stages.unwrap_or(usize::MAX));
         let mut shader = Self {
+            tev: Tev::decode(&program),
             program,
             spaces: material.tex_matrices.map(|it| it.map_or(Space::Stored, |it| Space::of(&it))),
-            fog_curve: material.fog.kind & 7,
-            output: fixed::blend(material.blend, false).0,
+            fog_curve: material.fog.curve(),
+            output: Output::of(material.blend),
         };
-        if let Some(count) = stages {
-            shader.program.stages.truncate(count);
+        if stages.is_some() {
             // A value on its way to a later stage may lie outside 0 to 255, or have no alpha yet.
-            if let Some(last) = shader.program.stages.last_mut() {
-                (last.colour.clamp, last.alpha.clamp) = (true, true);
-            }
-            shader.program.alpha_test = Default::default();
-            (shader.fog_curve, shader.output) = (0, Output::Colour);
+            let last = shader.tev.stages.last_mut().into_iter().flat_map(|last| &mut last.formulas);
+            last.for_each(|formula| formula.clamps = true);
+            shader.tev.alpha_test = Default::default();
+            (shader.fog_curve, shader.output) = (None, Output::Colour);
         }
         shader
     }
 
+    /// Without the view and the matrices, which the renderer declares for every shader.
     pub fn source(&self) -> String {
         let mut text = String::new();
         pixel::write(self, &mut text);
@@ -76,11 +83,10 @@ impl Shader {
 
         let lit = self.program.channels.as_flattened().iter().any(|control| control.lit);
         let parts = [
-            (true, include_str!("../../shaders/gx/tev.wgsl")),
-            (text.contains("to_fixed("), include_str!("../../shaders/gx/indirect.wgsl")),
-            (lit, include_str!("../../shaders/gx/lighting.wgsl")),
-            (true, include_str!("../../shaders/gx/bindings.wgsl")),
-            (true, COMMON),
+            (true, include_str!("tev.wgsl")),
+            (text.contains("to_fixed("), include_str!("indirect.wgsl")),
+            (lit, include_str!("lighting.wgsl")),
+            (true, include_str!("bindings.wgsl")),
         ];
         for (_, part) in parts.into_iter().filter(|part| part.0) {
             line!(text);

@@ -5,7 +5,8 @@
 
 use glam::{Mat4, Vec4};
 use hexcavate_core::gx::TexMatrix;
-use hexcavate_scene::gx::tex_plane;
+
+use crate::radians;
 
 /// The space of the vector that a texture matrix multiplies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,6 +24,22 @@ impl Space {
             2 | 3 | 8 | 9 => Self::Placed,
             _ => Self::Stored,
         }
+    }
+}
+
+/// A texture matrix's scale, rotation and translation, as two rows.
+pub fn tex_plane(matrix: &TexMatrix) -> [[f32; 3]; 2] {
+    let (sin, cos) = radians(matrix.rotation).sin_cos();
+    let ([sx, sy], [tx, ty], [cx, cy]) = (matrix.scale, matrix.translation, matrix.centre);
+    if matrix.maya {
+        let (x, y) = (tx - 0.5, ty - 0.5 + sy);
+        [
+            [sx * cos, sy * sin, x * cos - y * sin + 0.5],
+            [-sx * sin, sy * cos, 0.5 - x * sin - y * cos],
+        ]
+    } else {
+        [([sx * cos, -sx * sin], cx + tx), ([sy * sin, sy * cos], cy + ty)]
+            .map(|([x, y], shift)| [x, y, shift - x * cx - y * cy])
     }
 }
 

@@ -1,6 +1,6 @@
 //! The vertex stage: position, colour channels and texture coordinates.
 
-use hexcavate_core::gx::{Channel, Program, TexGen};
+use hexcavate_core::gx::{Attenuation, Channel, Program, TexGen};
 
 use super::{Shader, Space};
 
@@ -129,19 +129,17 @@ fn channel(control: &Channel, index: usize, sum: &str, text: &mut String) -> Str
         return colour;
     }
     line!(text, "    var {sum} = {};", source(control.ambient_from_vertex, "ambients"));
-    // Choosing specular turns the diffuse function off.
-    let factors: &[&str] = match (control.attenuation, control.diffuse) {
-        (0, _) => &["specular"],
-        (2, 0) => &[],
-        (2, 1) => &["signed_diffuse"],
-        (2, _) => &["diffuse"],
-        (_, 0) => &["spot"],
-        (_, 1) => &["spot", "signed_diffuse"],
-        (_, _) => &["spot", "diffuse"],
+    let (attenuation, diffuse) = control.functions();
+    let attenuation = match attenuation {
+        Attenuation::None => None,
+        Attenuation::Spot => Some("spot"),
+        Attenuation::Specular => Some("specular"),
     };
-    for light in (0..8).filter(|light| control.lights >> light & 1 != 0) {
+    let diffuse = [None, Some("signed_diffuse"), Some("diffuse")][diffuse as usize];
+    for light in control.light_indices() {
+        let factors = attenuation.iter().chain(&diffuse);
         let factors: String =
-            factors.iter().map(|it| format!(" * {it}({light}, position, normal)")).collect();
+            factors.map(|it| format!(" * {it}({light}, position, normal)")).collect();
         line!(text, "    {sum} += lighting.lights[{light}].colour{factors};");
     }
     let exposure = if index == 0 { "material.exposure" } else { "1.0" };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::cd::Cue;
+use hexcavate_core::Cue;
 use hexcavate_core::{Error, ErrorKind, Format, Result};
 
 use crate::{Entry, File, Listing};

@@ -3,8 +3,9 @@
 use glam::{Affine2, Vec2, Vec4};
 use hexcavate_core::gx::{Material, Stage};
 
-use super::unit;
-use crate::{Frame, Model, Texture, Wrap};
+use crate::evaluate::sample;
+use crate::unit;
+use hexcavate_scene::{Filter, Frame, Model, Texture};
 
 /// The kind of generator that looks a colour up in a ramp, for toon shading.
 const FROM_COLOUR: u8 = 10;
@@ -52,11 +53,10 @@ impl<'a> Layer<'a> {
     pub fn of(model: &'a Model, state: &Material, stage: &Stage) -> Option<Self> {
         let texture = texture_of(model, state, stage).filter(|it| !it.is_frame_copy)?;
         let generator = state.program.tex_gens.get(usize::from(stage.coordinate))?;
-        let set = usize::from(generator.source).checked_sub(4).filter(|&set| set < 8)?;
-        let slot = usize::from(generator.matrix).checked_sub(30).map(|row| row / 3);
-        let matrix = slot.and_then(|slot| *state.tex_matrices.get(slot)?);
+        let set = generator.uv_set()?;
+        let matrix = generator.matrix_slot().and_then(|slot| state.tex_matrices[slot]);
         let placing = matrix.map_or(Affine2::IDENTITY, |matrix| {
-            let [s, t] = super::tex_plane(&matrix);
+            let [s, t] = crate::tex_matrix::tex_plane(&matrix);
             Affine2::from_cols_array(&[s[0], t[0], s[1], t[1], s[2], t[2]])
         });
         let frame = model.frames_of(texture).first()?;
@@ -76,23 +76,7 @@ impl<'a> Layer<'a> {
 
     /// Its colour at a point, between the four nearest texels.
     pub fn sample(&self, at: Vec2) -> Vec4 {
-        let at = self.placing.transform_point2(at) * self.size() - 0.5;
-        let sides = [self.frame.width, self.frame.height].map(i64::from);
-        let texel = |x: f32, y: f32| {
-            let corner = at.floor() + Vec2::new(x, y);
-            let [x, y] = [0, 1].map(|axis| {
-                let (index, side) = (corner[axis] as i64, sides[axis]);
-                let there_and_back = index.rem_euclid(2 * side);
-                match self.texture.sampler.wrap[axis] {
-                    Wrap::Clamp => index.clamp(0, side - 1),
-                    Wrap::Repeat => index.rem_euclid(side),
-                    Wrap::Mirror => there_and_back.min(2 * side - 1 - there_and_back),
-                }
-            });
-            unit(self.frame.rgba.as_chunks().0[(y * sides[0] + x) as usize])
-        };
-        let share = at - at.floor();
-        let row = |y| texel(0.0, y).lerp(texel(1.0, y), share.x);
-        row(0.0).lerp(row(1.0), share.y)
+        let at = (self.placing.transform_point2(at) * self.size() * 128.0).floor().as_ivec2();
+        unit(sample(self.frame, self.texture.sampler.wrap, Filter::Linear, at))
     }
 }
