@@ -250,7 +250,8 @@ fn a_picture_keeps_its_pixels_and_a_model_gets_a_clear_background() {
         ([2, 1], vec![[1, 2, 3, 255], [4, 5, 250, 255]])
     );
     run(&desk, "export game/textures/t.gaf --set seq=1 --set frame=1 -o f.png", 0);
-    assert_eq!(read_png(&desk.path().join("f.png")).0, [4, 4]);
+    // The frame is 4 by 4, and a sub-frame overhangs its left edge by 1.
+    assert_eq!(read_png(&desk.path().join("f.png")).0, [5, 4]);
 
     run(&desk, "export game/objects3d/m.3do -o m.png --size 65x65", 0);
     run(&desk, "render game/objects3d/m.3do -o r.png --size 65x65", 0);

@@ -115,11 +115,12 @@ fn bad_files_are_named_and_the_rest_of_the_disc_works() {
     let explorer = mount(vec![("a.iso", disc.iso())]);
     let all = checked(&explorer, "");
     let errors: Vec<_> = all.iter().filter_map(|file| file.error.as_deref()).collect();
-    assert_eq!(errors.len(), 2, "{errors:?}");
+    assert_eq!(errors.len(), 1, "{errors:?}");
     assert!(
         errors[0].starts_with("m0/a.iso/files/cut.szs (Yaz0 stream) at 0x16: the stream is cut")
     );
-    assert!(errors[1].starts_with("m0/a.iso/files/other.arc at 0x0: this is another program's"));
+    let other = all.iter().find(|file| file.path == "files/other.arc").unwrap();
+    assert!(other.ok && other.problems[0].kind == "unread");
     assert!(all.iter().any(|file| file.path == DEEP && file.ok));
     let document = open(&Session::new(explorer), "files/cut.szs");
     assert_eq!((&*document.layers[0].name, document.layers[0].size), ("stored", 22));

@@ -83,7 +83,7 @@ fn every_corpus_file_gets_geomviews_verdict_and_numbers() {
 }
 
 /// Geomview refuses these. We show what can be shown, with a warning.
-const LENIENT: [&str; 3] = [
+const LENIENT: [&str; 4] = [
     "wholecube.geom",
     "appearance_unknown_word.oogl",
     "mesh_binary_little_endian.mesh",
