@@ -23,7 +23,8 @@ function mesh() {
   bytes.writeInt32BE(200, 12);
   bytes.writeInt32BE(COUNT / 200, 16);
   for (let index = 0; index < COUNT; index++) {
-    for (const [axis, value] of [index % 200, Math.floor(index / 200), heightOf(index)].entries()) {
+    const point = [1e4 * (index % 200), 1e4 * Math.floor(index / 200), heightOf(index)];
+    for (const [axis, value] of point.entries()) {
       bytes.writeFloatBE(value, HEADER + 12 * index + 4 * axis);
     }
   }

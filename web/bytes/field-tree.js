@@ -205,7 +205,7 @@ export class FieldTree {
     if (table) table.tabIndex = -1;
     return [
       h("span", { class: `field-name ${look}`, title: row.label }, row.label),
-      h("span", { class: "field-value", title }, value, this.#arrow(trail, row), table, meaning),
+      h("span", { class: "field-value", title }, value, this.#arrow(trail, row), meaning, table),
       h("span", { class: "field-type" }, row.typeName),
       h("span", { class: "field-offset" }, hexOffset(row.span.start)),
     ];

@@ -75,7 +75,8 @@ export class TableView {
   constructor(list, actions) {
     this.#list = list;
     this.#actions = actions;
-    const title = list.map(([, row]) => row.label).join(" › ") || "Records";
+    const title =
+      list.map(([, row]) => `${row.label} ${row.value}`.trim()).join(" › ") || "Records";
     this.#grid.ariaLabel = title;
     const bar = h(
       "div",
