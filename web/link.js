@@ -1,4 +1,4 @@
-// Links: `#/<path>?key=value&…`. Their form is a promise; see docs/links.md.
+// Links: `#/<path>?key=value&…`. Their form is a promise; see docs/using/links.md.
 
 /**
  * @typedef {object} Link

@@ -38,7 +38,7 @@ jobs:
             ~/.cache/hexcavate
             ~/.cargo/registry
             target
-          key: test-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'crates/xtask/src/tools.rs') }}
+          key: test-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'tools/xtask/src/tools.rs') }}
       - run: cargo xtask test
       # The site that is published is the one that was tested.
       - if: runner.os == 'Linux'

@@ -1,4 +1,4 @@
-//! Runs the fuzz targets in `fuzz/`, one for each trial in `crates/trials`.
+//! Runs the fuzz targets in `fuzz/`, one for each trial in `tools/trials`.
 
 use std::sync::Mutex;
 use std::{fs, thread};

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 pub fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
-    xtask.ancestors().nth(2).expect("xtask is in crates/")
+    xtask.ancestors().nth(2).expect("xtask is in tools/")
 }
 
 pub fn target_dir() -> PathBuf {
