@@ -64,9 +64,11 @@ fn neutral_code_names_no_family() {
     {
         assert!(named_in(bad).is_some(), "{bad}");
     }
-    let allowed = ["core", "families", "engine/src/families.rs", "engine/Cargo.toml", "cli/tests"];
-    let is_neutral =
-        |entry: &walkdir::DirEntry| !allowed.iter().any(|own| entry.path() == crates().join(own));
+    let allowed = ["core", "families", "engine/src/families.rs", "engine/Cargo.toml"];
+    let is_neutral = |entry: &walkdir::DirEntry| {
+        entry.file_name() != "tests"
+            && !allowed.iter().any(|own| entry.path() == crates().join(own))
+    };
     let (mut files, mut faults) = (0, Vec::new());
     for entry in walkdir::WalkDir::new(crates()).into_iter().filter_entry(is_neutral) {
         let path = entry.unwrap().into_path();

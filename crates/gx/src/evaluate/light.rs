@@ -35,7 +35,8 @@ pub fn light(state: &Material, channel: usize, vertex: &Vertex, lights: &[Light]
 fn strength(control: &Channel, light: &Light, vertex: &Vertex) -> f32 {
     let path = light.position - vertex.position;
     let towards = path.normalize_or_zero();
-    let facing = vertex.normal.dot(towards);
+    let normal = vertex.normal.normalize_or_zero();
+    let facing = normal.dot(towards);
     let attenuate = |cosine: f32, reach: f32| {
         let above = Vec3::from(light.angle).dot(Vec3::new(1.0, cosine, cosine * cosine)).max(0.0);
         let below = Vec3::from(light.falloff).dot(Vec3::new(1.0, reach, reach * reach));
@@ -46,8 +47,7 @@ fn strength(control: &Channel, light: &Light, vertex: &Vertex) -> f32 {
         Attenuation::None => 1.0,
         Attenuation::Spot => attenuate(towards.dot(light.direction).max(0.0), path.length()),
         Attenuation::Specular => {
-            let cosine =
-                if facing >= 0.0 { vertex.normal.dot(light.direction).max(0.0) } else { 0.0 };
+            let cosine = if facing >= 0.0 { normal.dot(light.direction).max(0.0) } else { 0.0 };
             attenuate(cosine, cosine)
         }
     };

@@ -217,8 +217,5 @@ fn only_controls_that_have_an_effect_are_offered() {
             .join(" ")
     };
     assert_eq!(keys(SQUARE), "color shade shading edges normals backs opacity width zup grid");
-    assert_eq!(
-        keys("4VECT 1 2 0 2 0  0 0 0 1  1 1 1 0"),
-        "project axes drag colour width zup grid"
-    );
+    assert_eq!(keys("4VECT 1 2 0 2 0  0 0 0 1  1 1 1 0"), "project axes drag color width zup grid");
 }

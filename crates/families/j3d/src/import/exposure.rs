@@ -11,8 +11,6 @@ use hexcavate_scene::{Model, Shading};
 
 /// Stages that multiply by less than this are taken at their word.
 const LEAST_GAIN: f32 = 1.5;
-/// A light under which no stage has yet reached white.
-const DIM: f32 = 16.0 / 255.0;
 
 /// For a model that is shown by itself, once it has all its textures.
 pub fn expose(model: &mut Model) {
@@ -39,9 +37,11 @@ fn gain(model: &Model, state: &Material) -> Option<f32> {
     let own =
         if channel.material_from_vertex { Vec4::ONE } else { unit(state.material_colours[0]) };
     let under = |light: f32| tev.shade(state, &texels, own * Vec3::splat(light).extend(1.0));
-    let slope = (under(DIM) - under(0.0)).truncate().max_element() / DIM;
+    // The brightest light under which no stage has yet reached white, so that rounding counts least.
+    let dim = (128.0 / most).ceil() / 255.0;
+    let slope = (under(dim) - under(0.0)).truncate().max_element() / dim;
     let layers = stages.iter().filter_map(|stage| Layer::of(model, state, stage));
     let main = layers.rev().max_by_key(|layer| layer.frame.rgba.len());
     let texture = main.map_or(1.0, |layer| texels[layer.map].truncate().max_element());
-    Some((slope / texture.max(DIM)).min(most))
+    Some((slope / texture.max(1.0 / 16.0)).min(most))
 }
