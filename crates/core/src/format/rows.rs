@@ -162,6 +162,7 @@ formats! {
 
     "ta" Tnt "tnt" "TNT map" ["tnt"] =>
         whole!(ta::map::tnt::read).when(|f| ta::map::tnt::sniff(f.head, f.size));
+    "ta" Fnt "fnt" "FNT font" ["fnt"] => whole!(ta::fnt::read).when(ta::fnt::sniff).shares_suffix();
     // Scriptlets and linker scripts have the suffix too.
     "ta" Sct "sct" "SCT map section" ["sct"] =>
         whole!(ta::map::sct::read).when(|f| f.has_suffix && f.is_binary()).shares_suffix();

@@ -4,6 +4,7 @@
 
 pub(crate) mod cob;
 mod corners;
+pub(crate) mod fnt;
 pub(crate) mod gaf;
 mod gaf_pixels;
 pub(crate) mod hpi;
@@ -17,6 +18,7 @@ pub(crate) mod threedo;
 
 pub use cob::{Instruction, Line, Op, Routine, Script};
 pub use corners::Corners;
+pub use fnt::{Font, Glyph};
 pub use gaf::{Frame, Gaf, Sequence, Slot};
 pub use map::{Cutting, Ground, Map, Placement};
 pub use model::{Model, Piece, Primitive, TextureName};

@@ -5,6 +5,7 @@ mod catalogue;
 pub mod definitions;
 mod detect;
 mod files;
+mod font;
 pub mod import;
 pub mod keys;
 mod kingdoms;
@@ -35,6 +36,7 @@ pub const FAMILY: Family = Family {
         Support { exports: false, ..Support::new(&[Format::Pal], Kind::Image, &files::palette) }
             .without_names()
             .self_contained(),
+        Support::new(&[Format::Fnt], Kind::Image, &font::open).without_names().self_contained(),
         Support::new(&[Format::Cob], Kind::Animation, &files::script).without_names(),
         Support::new(&[Format::Tdf], Kind::Text, &files::definitions),
     ],

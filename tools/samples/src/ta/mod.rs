@@ -2,6 +2,7 @@
 
 pub(crate) mod big;
 mod cob;
+mod fnt;
 mod folder;
 mod gaf;
 mod game;
@@ -17,6 +18,7 @@ mod taf;
 
 pub use big::{BIG_FILE_COUNT, BIG_MODEL, BIG_TEXTURES, big_archive};
 pub use cob::{Axis, Cob};
+pub use fnt::fnt;
 pub use gaf::{Frame, KEY, Pixels, Sequence, gaf};
 pub use game::island::{SAMPLE_MAP, kingdoms_map};
 pub use game::{SAMPLE_START, sample_archive, sample_cd, sample_game, sample_kingdoms};
