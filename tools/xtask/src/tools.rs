@@ -66,7 +66,9 @@ pub fn cargo_fuzz() -> Result<()> {
 
 pub fn cargo_about() -> Result<()> {
     if version("cargo-about").is_none() && !conda_install("cargo-about") {
-        cargo_install("cargo-about --version ^0.9 --features cli")?;
+        // Unoptimised, its matching of licence texts takes minutes.
+        let quick = "--config profile.dev.package.spdx.opt-level=3 --config profile.dev.debug-assertions=false";
+        cargo_install(&format!("cargo-about --version ^0.9 --features cli {quick}"))?;
     }
     Ok(())
 }
