@@ -7,30 +7,43 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::shell::{command, run};
+use crate::shell::{command, root, run, target_dir};
 use crate::tools;
 
-/// What cargo-about is asked about.
-pub const SITE: &[&str] = &[
-    "--manifest-path crates/wasm/Cargo.toml --target wasm32-unknown-unknown",
-    "--manifest-path crates/webgl/Cargo.toml --target wasm32-unknown-unknown",
-];
-pub const PROGRAM: &[&str] = &["--manifest-path crates/cli/Cargo.toml"];
+/// Each crate in `crates/` that is built, and its target.
+pub const SITE: &[(&str, &str)] = &[("wasm", WEB), ("webgl", WEB)];
+pub const PROGRAM: &[(&str, &str)] = &[("cli", "")];
+const WEB: &str = "--target wasm32-unknown-unknown";
 
-pub fn write(builds: &[&[&str]], folder: &Path) -> Result<()> {
-    tools::cargo_about()?;
-    let path = folder.join("third-party-licences.txt");
+/// A report takes half a minute, so it is kept until the dependencies change.
+fn report((name, target): (&str, &str)) -> Result<Value> {
+    let path = target_dir().join(format!("licences-{name}.json"));
+    let modified =
+        |path: &Path| fs::metadata(root().join(path)).and_then(|file| file.modified()).ok();
+    if ["Cargo.lock", "about.toml"].iter().any(|input| modified(&path) < modified(input.as_ref())) {
+        tools::cargo_about()?;
+        fs::create_dir_all(target_dir())?;
+        let about = "cargo-about generate --config about.toml --offline --fail --format json";
+        let line = format!("{about} --manifest-path crates/{name}/Cargo.toml {target} -o");
+        run(command(&line).arg(&path))?;
+    }
+    Ok(serde_json::from_slice(&fs::read(path)?)?)
+}
+
+pub fn write(builds: &[&[(&str, &str)]], folder: &Path) -> Result<()> {
     let mut users_by_text = BTreeMap::<String, BTreeSet<String>>::new();
     for build in builds.concat() {
-        let about = "cargo-about generate --config about.toml --offline --fail --format json";
-        run(command(&format!("{about} {build} --output-file")).arg(&path))?;
-        let found: Value = serde_json::from_slice(&fs::read(&path)?)?;
+        let found = report(build)?;
         let text = |value: &Value| value.as_str().unwrap_or_default().trim_end().replace('\r', "");
         for licence in found["licenses"].as_array().into_iter().flatten() {
-            let users = licence["used_by"].as_array().into_iter().flatten().map(|user| {
+            let users = licence["used_by"].as_array().into_iter().flatten();
+            // Our own crates have no source.
+            let users = users.filter(|user| !user["crate"]["source"].is_null()).map(|user| {
                 format!("{} v{}", text(&user["crate"]["name"]), text(&user["crate"]["version"]))
             });
-            users_by_text.entry(text(&licence["text"])).or_default().extend(users);
+            for user in users {
+                users_by_text.entry(text(&licence["text"])).or_default().insert(user);
+            }
         }
     }
     anyhow::ensure!(!users_by_text.is_empty(), "cargo-about found no licence");
@@ -41,5 +54,18 @@ pub fn write(builds: &[&[&str]], folder: &Path) -> Result<()> {
         let users = Vec::from_iter(users).join("\n");
         all += &format!("\n{rule}\n{users}\n{rule}\n\n{text}\n", rule = "=".repeat(80));
     }
-    Ok(fs::write(path, all)?)
+    Ok(fs::write(folder.join("third-party-licences.txt"), all)?)
+}
+
+#[test]
+fn the_site_lists_other_peoples_libraries_that_it_links() {
+    let folder = tempfile::tempdir().unwrap();
+    run(&mut command("cargo fetch")).and_then(|()| write(&[SITE], folder.path())).unwrap();
+    let text = fs::read_to_string(folder.path().join("third-party-licences.txt")).unwrap();
+    let has = |name| text.contains(&format!("\n{name} v"));
+    assert_eq!(
+        ["wasm-bindgen", "glow", "zstd-sys", "hexcavate-core"].map(has),
+        [true, true, false, false]
+    );
+    assert!(text.contains("Permission is hereby granted"));
 }
