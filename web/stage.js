@@ -18,7 +18,10 @@ import { Viewport } from "./viewport/viewport.js";
 /** @import { Control, Document, Notice, Section, Span } from "./protocol.js" */
 /** @import { StageView, ViewPlace } from "./views/view.js" */
 
-/** @typedef {{ view?: ViewPlace }} StagePlace Where the user is, beyond what a link says. */
+/**
+ * Where the user is, beyond what a link says.
+ * @typedef {{ view?: ViewPlace, inspector?: import("./panes/inspector.js").ListPlace }} StagePlace
+ */
 
 /**
  * Sends `change` when the view's link would differ, `reload` when an option needs the file
@@ -117,7 +120,7 @@ export class Stage extends EventTarget {
 
   /** @returns {StagePlace} */
   get place() {
-    return { view: this.#view?.place?.() };
+    return { view: this.#view?.place?.(), inspector: this.#inspector.place };
   }
 
   screenshot() {
@@ -212,6 +215,8 @@ export class Stage extends EventTarget {
       if (signal.aborted) return false;
       if (isEdited) await this.#selection.select(this.#bytes.selection, this.#bytes);
       else await this.#selection.restore(shown, keys);
+      // Marking the selection scrolls the lists, so this comes after it.
+      if (place?.inspector && !signal.aborted) await this.#inspector.returnTo(place.inspector);
     } catch (error) {
       notices.push({ level: "error", text: messageOf(error), offset: null });
       if (!signal.aborted) this.#showNotices(notices);

@@ -112,6 +112,23 @@ test("Back returns to a catalogue's filter, scroll and card", async ({ page }) =
   expect(await scrollOf(shelves)).toBe(scroll);
 });
 
+test("Back returns to the inspector's tab, row, scroll and focus", async ({ page }) => {
+  await page.setViewportSize({ width: 1400, height: 400 });
+  await start(page, "./#/objects3d/mattock.3do?src=sample-game");
+  await state(page, "ready");
+  await page.getByRole("tab", { name: /^Textures/ }).click();
+  const list = page.getByRole("tree", { name: "Textures" });
+  await list.press("End");
+  const [scroll, last] = [await scrollOf(list), await list.locator(".cursor").textContent()];
+  expect(scroll).toBeGreaterThan(0);
+  await goTo(page, "objects3d/kiln.3do");
+  await page.getByRole("tab", { name: /^Pieces/ }).click();
+  await page.goBack();
+  await expect(list).toBeFocused();
+  await expect(list.locator(".cursor")).toHaveText(last);
+  expect(await scrollOf(list)).toBe(scroll);
+});
+
 test("history is called no more often than Safari allows, and ends at the right address", async ({
   page,
 }) => {

@@ -9,6 +9,7 @@ import { TreeView } from "../ui/tree-view.js";
 
 /** @import { Document, Item, Section, Span } from "../protocol.js" */
 /** @typedef {Item & { index: number, children: Part[] }} Part */
+/** @typedef {import("../views/view.js").ViewPlace & { title: string }} ListPlace */
 
 /**
  * Sends `select` and `hover` with a span, `frame`, `option` with a key and its value, `switch`
@@ -37,8 +38,7 @@ export class Inspector extends EventTarget {
    */
   show({ path, facts, sections }, options) {
     // A switch loads the file again, which should not lose the user's place.
-    const before = path === this.#path && this.#lists.find((list) => !list.panel.hidden);
-    const place = before ? before.place : null;
+    const place = path === this.#path && this.place;
     this.#path = path;
     const terms = facts.flatMap(({ label, value, path, keys }) => [
       h("dt", {}, label),
@@ -65,7 +65,17 @@ export class Inspector extends EventTarget {
     this.#material.hidden = true;
     const first = this.#lists.find((list) => list.section.title === this.#wanted) ?? this.#lists[0];
     if (first) this.#turnTo(first);
-    if (first && place) first.place = place;
+    if (place) this.returnTo(place);
+  }
+
+  get place() {
+    return this.#lists.find((list) => !list.panel.hidden)?.place;
+  }
+
+  /** @param {ListPlace} place */
+  async returnTo(place) {
+    const list = this.#lists.find((list) => list.section.title === place.title);
+    if (list) await this.#turnTo(list).returnTo(place);
   }
 
   /**
@@ -193,14 +203,15 @@ class PartList {
     this.panel = h("div", properties, empty || this.#tree.element, this.#showAll);
   }
 
+  /** @returns {ListPlace} Its cursor counts in the section's items. */
   get place() {
-    const { element, current } = this.#tree;
-    const hasFocus = element === document.activeElement;
-    return { index: current?.index ?? -1, scroll: element.scrollTop, hasFocus };
+    const { place, current } = this.#tree;
+    return { ...place, title: this.section.title, cursor: current?.index ?? -1 };
   }
 
-  set place({ index, scroll, hasFocus }) {
-    this.reveal(index);
+  /** @param {ListPlace} place */
+  async returnTo({ cursor, scroll, hasFocus }) {
+    await this.reveal(cursor);
     this.#tree.element.scrollTop = scroll;
     if (hasFocus) this.#tree.element.focus({ preventScroll: true });
   }
@@ -231,7 +242,7 @@ class PartList {
     const way = [];
     for (let part = this.#parts[index]; part; part = this.#parts[part.parent ?? -1])
       way.unshift(part);
-    this.#tree.reveal((parts, depth) => parts.indexOf(way[depth]));
+    return this.#tree.reveal((parts, depth) => parts.indexOf(way[depth]));
   }
 
   /** @param {Part} part */
