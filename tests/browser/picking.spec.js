@@ -56,7 +56,7 @@ test("a feature that the OTA places leads to its section, and the ground back to
   const ota = `[GlobalHeader]{[Schema 0]{[features]{${section}}}}`;
   await openFolder(page, scratchFolder("game", { "maps/a.tnt": flatMap(), "maps/a.ota": ota }));
   // Level with the head of the pin that stands for a feature with no definition.
-  await goTo(page, "maps/a.tnt?cam=72,28,72,0,10,200");
+  await goTo(page, "maps/a.tnt?cam=72,12,72,0,10,200");
   await page.locator("#viewport").click();
   const inOta = { in: "maps/a.ota", at: `${ota.indexOf(section)}`, len: `${section.length}` };
   await expect.poll(() => linkKeys(page)).toMatchObject(inOta);
@@ -64,7 +64,7 @@ test("a feature that the OTA places leads to its section, and the ground back to
 
   const link = await copyLink(page);
   const { width, height } = await page.locator("#viewport").boundingBox();
-  await page.locator("#viewport").click({ position: { x: 0.45 * width, y: 0.8 * height } });
+  await page.locator("#viewport").click({ position: { x: 0.45 * width, y: 0.68 * height } });
   await expect(page.locator("#hex")).toHaveAttribute("data-len", "4");
   await expect.poll(() => linkKeys(page).in).toBeUndefined();
   await goTo(page, link.split("#/")[1]);
