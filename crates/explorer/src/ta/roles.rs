@@ -25,7 +25,9 @@ pub(crate) enum Role {
 
 /// By the path of the folder that they are in.
 #[derive(Default)]
-pub(crate) struct Roles(RefCell<HashMap<(String, Role), Rc<[Located]>>>);
+pub(crate) struct Roles(RefCell<HashMap<(String, Role), Folders>>);
+
+type Folders = Rc<[Located]>;
 
 impl Role {
     /// The name that the unpatched game looks for.
