@@ -1,7 +1,7 @@
 //! Describes one file or folder. A file that fails to load still has facts and bytes to show.
 
 use hexcavate_core::j3d::Model;
-use hexcavate_core::{Format, Layer, Result, Span, TextEncoding};
+use hexcavate_core::{Format, Layer, Result, Source, Span, TextEncoding};
 use hexcavate_scene::{Options, tp};
 use hexcavate_vfs::{File, Listed, join, stem};
 
@@ -13,6 +13,8 @@ use crate::{Asset, Content, Explorer, Level, Notice, apart, j3d, scene_error};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
+/// The quick CRC's tables are 16 KB of download, which takes longer than hashing this much without.
+const WORTH_A_QUICK_HASH: u64 = 4 << 20;
 /// Each edit copies the file, and reads it again.
 const EDITABLE: u64 = 256 << 20;
 
@@ -156,11 +158,19 @@ fn short_hash(file: &File) -> Option<String> {
     if file.format.is_archive() || file.contents.size() > HASHED {
         return None;
     }
+    Some(format!("{:08x}", crc32(&*file.contents)?))
+}
+
+fn crc32(contents: &dyn Source) -> Option<u32> {
+    static PLAIN: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    if contents.size() <= WORTH_A_QUICK_HASH {
+        return Some(PLAIN.checksum(&contents.read_all().ok()?));
+    }
     let mut hasher = crc32fast::Hasher::new();
-    for block in file.contents.blocks() {
+    for block in contents.blocks() {
         hasher.update(&block.ok()?);
     }
-    Some(format!("{:08x}", hasher.finalize()))
+    Some(hasher.finalize())
 }
 
 impl Document {

@@ -13,6 +13,10 @@ const PARTS: &[(&str, &str)] = &[
     ("", "listing_of texture::read_header sectors::stride_of picture::decode"),
     ("", "PlotView::configure PlotView::subject Projected::new Lens::focus prepare_picking"),
     ("export", "glb gltf_json serde_json export page::pack rawzip"),
+    ("jpeg_rare", "decode_mcu_ycbcr_progressive parse_entropy_coded_data ProgressiveSmoothing"),
+    ("jpeg_rare", "decode_progressive_dc_first decode_progressive_scan refill_progressive_dc"),
+    ("jpeg_rare", "finish_progressive_decoding decode_prog_dc_refine discard_mcu_block"),
+    ("jpeg_rare", "try_decode_mcu_width_scaled_fast copy_raw_planes_for_mcu_stripe"),
     ("jpeg", "zune_jpeg zune_core codecs::jpeg hexcavate_core::jpeg picture::jpeg load_jpeg"),
     ("crc", "crc32fast"),
     ("inflate", "fdeflate::decompress fdeflate::huffman miniz_oxide::inflate zlib::inflate"),
@@ -24,16 +28,18 @@ const PARTS: &[(&str, &str)] = &[
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
     ("rvz", "ruzstd gc::wia gc::wii"),
     ("cd", "hexcavate_core::cd"),
+    ("sections", "map::sct"),
+    ("hpi_v1", "hpi::v1"),
     ("maps", "ta::map ta::map_features outline::map"),
     ("plots", "plot"),
     ("oogl", "oogl"),
     ("stages", "tp"),
-    ("units", "page::units outline::ta"),
+    ("units", "page::units outline::ta disassemble"),
     ("j3d_details", "outline::j3d hexcavate_explorer::j3d"),
     ("gx", "hexcavate_render::gx hexcavate_scene::gx gx::material"),
     ("j3d", "j3d gx"),
     ("discs", "gc"),
-    ("scripts", "ta::script"),
+    ("scripts", "ta::script ta::cob::op"),
     ("ta", "ta"),
 ];
 /// A way into a part that is smaller than this stays outside it. Most are tests and constructors
@@ -99,7 +105,9 @@ fn mangled(path: &str) -> String {
 /// The compiler merges equal instances of generic functions, under any one of their names.
 fn may_be_merged(symbol: &str) -> bool {
     let own = after_each_crates_hash(symbol).next().unwrap_or("");
-    symbol.starts_with("_RI") || LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)))
+    // Each of the JPEG decoder's has one instance.
+    let is_generic = symbol.starts_with("_RI") && !own.starts_with(&mangled("zune_jpeg"));
+    is_generic || LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)))
 }
 
 fn part_of(symbol: &str) -> Option<&'static str> {

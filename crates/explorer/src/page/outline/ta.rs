@@ -44,7 +44,7 @@ pub(in crate::page) async fn shelves(explorer: &Explorer, game: &Game) -> Vec<Sh
     for file in files {
         let (side, card) = match Unit::read(file.clone()).await {
             Some(unit) => {
-                let side = unit.info.get("Side").unwrap_or("No side").to_uppercase();
+                let side = unit.info.get("Side").unwrap_or("No side").to_ascii_uppercase();
                 (side, card(explorer, &unit, game, &weapons, &features).await)
             }
             None => {
