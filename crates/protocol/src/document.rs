@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::{Layer, Result, Span, TextEncoding};
+use hexcavate_core::{Layer, Result, Source, Span, TextEncoding};
 use hexcavate_document::{Context, Document, Fact, Notice, Parts, Purpose, Value, View};
 use hexcavate_engine::{Explorer, games};
 use hexcavate_scene::Options;
@@ -12,6 +12,8 @@ use crate::messages::{self, Editable, LayerInfo, Strip};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
+/// The quick CRC's tables are 16 KB of download, which takes longer than hashing this much without.
+const WORTH_A_QUICK_HASH: u64 = 4 << 20;
 /// Each edit copies the file, and reads it again.
 const EDITABLE: u64 = 256 << 20;
 
@@ -168,11 +170,19 @@ fn short_hash(file: &File) -> Option<String> {
     if file.format.is_archive() || file.contents.size() > HASHED {
         return None;
     }
+    Some(format!("{:08x}", crc32(&*file.contents)?))
+}
+
+fn crc32(contents: &dyn Source) -> Option<u32> {
+    static PLAIN: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    if contents.size() <= WORTH_A_QUICK_HASH {
+        return Some(PLAIN.checksum(&contents.read_all().ok()?));
+    }
     let mut hasher = crc32fast::Hasher::new();
-    for block in file.contents.blocks() {
+    for block in contents.blocks() {
         hasher.update(&block.ok()?);
     }
-    Some(format!("{:08x}", hasher.finalize()))
+    Some(hasher.finalize())
 }
 
 async fn tell_origin(page: &mut Document, explorer: &Explorer, listed: &Listed, top_mount: &str) {

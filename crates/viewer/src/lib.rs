@@ -93,10 +93,11 @@ impl Viewer {
         };
         self.mesh_index = MeshIndex::default();
         self.mesh_index.extend(&scene);
-        let nothing = Model::default();
-        let model = scene.plotted().unwrap_or(&nothing);
-        self.plot.show(model, options, self.settings.hidden_nodes());
-        self.subject = self.subject.or_else(|| self.plot.subject(&model.plot, false));
+        self.plot.clear();
+        if let Some(model) = scene.plotted() {
+            self.plot.show(model, options, self.settings.hidden_nodes());
+            self.subject = self.subject.or_else(|| self.plot.subject(&model.plot, false));
+        }
         let mut bindings = scene.models.iter().flat_map(|model| &model.bindings);
         self.has_billboards = bindings.any(|it| matches!(it, Binding::Billboard { .. }));
         self.scene = scene;

@@ -1,5 +1,7 @@
 //! What the numbers of the state mean. Each accessor takes any number, as the hardware would.
 
+#![expect(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "the hardware is fixed")]
+
 use super::{AlphaTest, Blend, Channel, Combiner, Fog, Stage, TexGen};
 
 /// What a combiner can read.

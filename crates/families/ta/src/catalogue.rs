@@ -51,7 +51,7 @@ pub async fn shelves(game: &Around) -> Vec<Shelf> {
     for file in files {
         let (side, card) = match Unit::read(file.clone()).await {
             Some(unit) => {
-                let side = unit.info.get("Side").unwrap_or("No side").to_uppercase();
+                let side = unit.info.get("Side").unwrap_or("No side").to_ascii_uppercase();
                 (side, card(&unit, game, &weapons, &features).await)
             }
             None => {

@@ -81,7 +81,12 @@ impl<'a> Token<'a> {
         let encode = |text: &str| encoded(text, self.encoding);
         let before = encode(&[&self.text[..self.value.start], &old[..head].concat()].concat())?;
         let after = encode(&(old[old.len() - tail..].concat() + &self.text[self.value.end..]))?;
-        let changed = encode(&changed.replace('\n', self.line_end()?))?;
+        let mut encoding = self.encoding;
+        // An ASCII token does not tell what its file is written in.
+        if encoding == TextEncoding::UTF_8 && self.stored.is_ascii() && !changed.is_ascii() {
+            encoding = TextEncoding::of(&self.file.contents.read_all()?);
+        }
+        let changed = encoded(&changed.replace('\n', self.line_end()?), encoding)?;
         let (start, end) = (before.len(), self.stored.len().saturating_sub(after.len()));
         Ok([&self.stored[..start.min(end)], &changed, &self.stored[end..]].concat())
     }

@@ -60,8 +60,12 @@ impl PlotView {
         self.revision
     }
 
-    pub fn show(&mut self, model: &Model, options: &Options, hidden: &BTreeSet<u32>) {
+    pub fn clear(&mut self) {
         *self = Self { revision: self.revision + 1, ..Self::default() };
+    }
+
+    pub fn show(&mut self, model: &Model, options: &Options, hidden: &BTreeSet<u32>) {
+        self.clear();
         self.configure(model, options, hidden);
         self.projected = Projected::new(&model.plot, &self.lens);
     }

@@ -10,6 +10,7 @@ use super::module::Function;
 const SHARED: &[(&str, &str)] = &[
     ("export", "hexcavate_gltf gltf_json serde_json hexcavate_engine::export rawzip"),
     ("export", "hexcavate_protocol::export hexcavate_protocol::pack"),
+    ("jpeg-progressive", "zune_jpeg::mcu_prog"),
     ("jpeg", "zune_jpeg zune_core image::codecs::jpeg hexcavate_core::jpeg"),
     ("table", "hexcavate_table csv csv_core hexcavate_protocol::table"),
     ("crc", "crc32fast"),
@@ -22,6 +23,8 @@ const SHARED: &[(&str, &str)] = &[
     ("picking", "hexcavate_viewer::pick hexcavate_viewer::highlight"),
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
     ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
+    ("sections", "hexcavate_core::ta::map::sct"),
+    ("hpi-v1", "hexcavate_core::ta::hpi::v1"),
     ("plots", "hexcavate_scene::plot hexcavate_viewer::plot hexcavate_render::plot"),
 ];
 /// It serves several families, so it takes only what none of them has.
@@ -128,7 +131,9 @@ fn mangled(path: &str) -> String {
 /// The compiler merges equal instances of generic functions, under any one of their names.
 fn may_be_merged(symbol: &str) -> bool {
     let own = after_each_crates_hash(symbol).next().unwrap_or("");
-    symbol.starts_with("_RI") || LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)))
+    // Each of the JPEG decoder's has one instance.
+    let is_generic = symbol.starts_with("_RI") && !own.starts_with(&mangled("zune_jpeg"));
+    is_generic || LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)))
 }
 
 fn without_hashes(symbol: &str) -> String {
