@@ -8,6 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::shell::{command, root, run, target_dir};
@@ -53,10 +54,7 @@ pub fn build_or_skip_shrinking(is_local: bool) -> Result<()> {
     let linked = target_dir().join("wasm32-unknown-unknown/web/hexcavate_wasm.wasm");
     split::split(&dist.join("hexcavate-wasm_bg.wasm"), &linked)?;
     if shrinks {
-        for module in files_in(&dist, "wasm")? {
-            shrink(&module)?;
-            paths::check_hidden(&module)?;
-        }
+        files_in(&dist, "wasm")?.par_iter().try_for_each(|module| shrink(module))?;
         bundle(&dist)?;
     }
     licences::write(&[licences::SITE], &dist)?;
@@ -69,7 +67,8 @@ fn shrink(module: &Path) -> Result<()> {
     let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
     let line =
         format!("node node_modules/binaryen/bin/wasm-opt {passes} --strip-debug --strip-producers");
-    run(command(&line).args(WASM_FEATURES).arg(module).arg("-o").arg(module))
+    run(command(&line).args(WASM_FEATURES).arg(module).arg("-o").arg(module))?;
+    paths::check_hidden(module)
 }
 
 fn bundle(dist: &Path) -> Result<()> {
