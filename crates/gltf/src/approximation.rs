@@ -110,12 +110,8 @@ impl<'a> Baker<'a> {
         let copies =
             stages.filter(|it| texture_of(model, state, it).is_some_and(|it| it.is_frame_copy));
         let copies = copies.map(|stage| stage.map.into()).collect();
-        Self {
-            state,
-            tev: Tev::decode(&state.program),
-            texels: average_texels(model, state),
-            copies,
-        }
+        let (tev, texels) = (Tev::decode(&state.program), average_texels(model, state));
+        Self { state, tev, texels, copies }
     }
 
     fn bake(&mut self, canvas: &Canvas<'_>, raster: Vec4) -> Vec<u8> {

@@ -63,11 +63,8 @@ impl Geometry {
         // What a script hides is kept, since it may show it later.
         let all_shown = scene.script().map(|_| {
             let shapes = model.shapes.iter().map(|it| Shape { visible: true, ..it.clone() });
-            Model {
-                shapes: shapes.collect(),
-                materials: model.materials.clone(),
-                ..Model::default()
-            }
+            let materials = model.materials.clone();
+            Model { shapes: shapes.collect(), materials, ..Model::default() }
         });
         let is_shown = |mesh: &&Mesh| {
             mesh.layer == Layer::Surface
@@ -84,13 +81,10 @@ impl Geometry {
         }
         for mesh in meshes {
             let Some(material) = mesh.material else { continue };
-            let look = match looks.entry(material) {
-                Entry::Occupied(it) => it.into_mut(),
-                Entry::Vacant(it) => {
-                    it.insert(Look::add(file, model, material, &users[material as usize])?)
-                }
-            };
-            let Some(look) = look else { continue };
+            if let Entry::Vacant(entry) = looks.entry(material) {
+                entry.insert(Look::add(file, model, material, &users[material as usize])?);
+            }
+            let Some(look) = &looks[&material] else { continue };
             let shows = |node| settings.shows_node(index, node);
             for (node, part) in parts(model, mesh, look, &layout, shows) {
                 by_node.entry(node).or_default().push(part.add(file, mesh.topology, look.material));
@@ -157,16 +151,13 @@ impl Layout {
     /// The node whose mesh takes a face, and what is done to its vertices of this binding.
     fn place(&self, model: &Model, owner: u32, binding: u32) -> (u32, Option<Mat4>) {
         let mover = model.main_node(binding);
+        let is_envelope = matches!(model.bindings[binding as usize], Binding::Envelope(_));
         match self {
             Self::Still(matrices) if mover != owner => {
                 (owner, Some(inverse(matrices[owner as usize]) * matrices[mover as usize]))
             }
             Self::Rigid | Self::Still(_) => (mover, None),
-            Self::Skinned(_)
-                if matches!(model.bindings[binding as usize], Binding::Envelope(_)) =>
-            {
-                (0, None)
-            }
+            Self::Skinned(_) if is_envelope => (0, None),
             Self::Skinned(binds) => (0, Some(inverse(binds[mover as usize]))),
         }
     }

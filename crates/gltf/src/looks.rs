@@ -115,13 +115,11 @@ impl Finish<'_> {
                 false => texels.iter_mut().for_each(|texel| texel[3] = 255),
             }
         }
-        match self.cutoff {
-            _ if self.is_blended => material.alpha_mode = Valid(AlphaMode::Blend),
-            Some(cutoff) => {
-                (material.alpha_mode, material.alpha_cutoff) =
-                    (Valid(AlphaMode::Mask), Some(AlphaCutoff(cutoff)));
-            }
-            None => {}
+        if self.is_blended {
+            material.alpha_mode = Valid(AlphaMode::Blend);
+        } else if let Some(cutoff) = self.cutoff {
+            material.alpha_mode = Valid(AlphaMode::Mask);
+            material.alpha_cutoff = Some(AlphaCutoff(cutoff));
         }
         let surface = &mut material.pbr_metallic_roughness;
         surface.base_color_factor = PbrBaseColorFactor(linear(self.colour));
@@ -169,19 +167,13 @@ fn add_texture(
         })
     });
     let is_sharp = texture.sampler.crisp || texture.sampler.magnify == Filter::Nearest;
-    let sampler = file.root.push(json::texture::Sampler {
+    let sampler = Some(file.root.push(json::texture::Sampler {
         mag_filter: Some(Valid(if is_sharp { MagFilter::Nearest } else { MagFilter::Linear })),
         min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
         wrap_s,
         wrap_t,
         ..json::texture::Sampler::default()
-    });
+    }));
     let (source, extras) = (file.image(&texture.name, size, rgba)?, Extras::default());
-    Ok(file.root.push(json::Texture {
-        sampler: Some(sampler),
-        source,
-        name: None,
-        extensions: None,
-        extras,
-    }))
+    Ok(file.root.push(json::Texture { sampler, source, name: None, extensions: None, extras }))
 }

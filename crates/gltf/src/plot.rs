@@ -29,7 +29,7 @@ pub(super) fn primitives(
         return Ok(by_node);
     }
     let mut view = PlotView::default();
-    view.show(model, options, settings.hidden_nodes());
+    view.show(model, options, &settings.hidden_nodes);
     view.set_turn(plot, CAM.text(options).unwrap_or("").split(',').skip(Camera::ITEMS));
     view.refresh(plot);
     plot.check_size(|style| settings.look.edges.unwrap_or(style.edges && !style.faces), |_| false)?;
@@ -75,11 +75,8 @@ pub(super) fn primitives(
         }
     }
     for ((node, topology, material, _), part) in merged {
-        by_node.entry(node).or_default().push(part.add(
-            file,
-            topology,
-            Index::new(material as u32),
-        ));
+        let primitive = part.add(file, topology, Index::new(material as u32));
+        by_node.entry(node).or_default().push(primitive);
         file.check_size()?;
     }
     Ok(by_node)

@@ -78,11 +78,8 @@ impl Tev {
         });
         let stages = &program.stages[..program.stages.len().min(16)];
         let stages = (0..stages.len()).map(|index| Stage::decode(program, &stages[index..]));
-        Self {
-            lookups: lookups.collect(),
-            stages: stages.collect(),
-            alpha_test: program.alpha_test,
-        }
+        let (lookups, stages) = (lookups.collect(), stages.collect());
+        Self { lookups, stages, alpha_test: program.alpha_test }
     }
 
     /// The registers that hold the final colour and the final alpha.

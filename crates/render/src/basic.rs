@@ -6,9 +6,9 @@ use hexcavate_scene::{Frame, Mesh, QuadWarp, Sampler, Texture};
 
 use crate::{
     Gpu, Result,
-    gpu::{UNIFORM, texture_binding},
+    gpu::{SAMPLER, TEXTURE, UNIFORM},
     owned::Owned,
-    pipeline::{Pipelines, Recipe, vertex_layout},
+    pipeline::{Pipelines, Recipe, first_slots, vertex_layout},
     texture,
 };
 
@@ -38,37 +38,18 @@ pub struct Material {
 impl Basic {
     pub fn new(pipelines: &Pipelines) -> Result<Self> {
         let gpu = &pipelines.gpu;
-        let layout = gpu.layout(
-            &[
-                UNIFORM,
-                texture_binding(true),
-                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            ]
-            .map(|ty| (wgpu::ShaderStages::FRAGMENT, ty)),
-        );
+        let layout = gpu.fragment_layout(&[UNIFORM, TEXTURE, SAMPLER]);
         let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Float32x2, 4 => Float32x4];
+        let source = concat!(include_str!("shaders/lamp.wgsl"), include_str!("shaders/basic.wgsl"));
         let pipeline = pipelines.build(&Recipe {
-            module: &pipelines.module(
-                "basic",
-                concat!(include_str!("shaders/lamp.wgsl"), include_str!("shaders/basic.wgsl")),
-            ),
-            vertex: "surface_vertex",
-            fragment: "surface_fragment",
             buffers: &[
                 vertex_layout::<Vertex>(wgpu::VertexStepMode::Vertex, &vertex),
-                vertex_layout::<u32>(
-                    wgpu::VertexStepMode::Instance,
-                    &wgpu::vertex_attr_array![5 => Uint32],
-                ),
+                first_slots(&wgpu::vertex_attr_array![5 => Uint32]),
             ],
             groups: &[&layout],
-            primitive: wgpu::PrimitiveState {
-                cull_mode: Some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_compare: wgpu::CompareFunction::GreaterEqual,
+            cull_mode: Some(wgpu::Face::Back),
             depth_write: true,
-            blend: None,
+            ..Recipe::new(&pipelines.module("basic", source), "surface_vertex", "surface_fragment")
         });
         let white = Frame::still(1, 1, vec![255; 4]);
         Ok(Self { pipeline, layout, white: [Owned(texture::upload(gpu, "white", &white)?)] })
@@ -84,20 +65,11 @@ impl Basic {
         let (sampler, frames) =
             texture.map_or((plain, &self.white[..]), |(texture, frames)| (texture.sampler, frames));
         let [red, green, blue] = colour.map(|channel| f32::from(channel) / 255.0);
-        let uniforms = gpu.buffer(
-            "a material",
-            &[red, green, blue, sampler.crisp.into()],
-            wgpu::BufferUsages::UNIFORM,
-        )?;
+        let values = [red, green, blue, sampler.crisp.into()];
+        let uniforms = gpu.buffer("a material", &values, wgpu::BufferUsages::UNIFORM)?;
         let sampler = texture::sampler(gpu, sampler);
-        let groups = frames.iter().map(|frame| {
-            let resources = [
-                uniforms.as_entire_binding(),
-                wgpu::BindingResource::TextureView(frame),
-                wgpu::BindingResource::Sampler(&sampler),
-            ];
-            gpu.bind(&self.layout, resources)
-        });
+        let groups =
+            frames.iter().map(|it| gpu.bind_material(&self.layout, &uniforms, it, &sampler));
         Ok(Material { groups: groups.collect(), _uniforms: Owned(uniforms) })
     }
 

@@ -6,7 +6,7 @@ use hexcavate_scene::{Bloom, Effects, Sampler};
 
 use crate::{
     Result,
-    gpu::{UNIFORM, texture_binding},
+    gpu::{SAMPLER, TEXTURE, UNIFORM},
     owned::Owned,
     pipeline::{Pipelines, Recipe},
     texture,
@@ -72,21 +72,13 @@ pub fn grades(effects: &Effects) -> bool {
 
 impl EffectPipelines {
     pub fn new(pipelines: &Pipelines) -> Self {
-        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let entries = [UNIFORM, sampler, texture_binding(true), texture_binding(true)];
-        let layout = pipelines.gpu.layout(&entries.map(|ty| (wgpu::ShaderStages::FRAGMENT, ty)));
+        let layout = pipelines.gpu.fragment_layout(&[UNIFORM, SAMPLER, TEXTURE, TEXTURE]);
         let module = pipelines.compile("effects", include_str!("shaders/effects.wgsl").into());
         let groups = [&layout];
         let recipe = |fragment| Recipe {
-            module: &module,
-            vertex: "cover",
-            fragment,
-            buffers: &[],
             groups: &groups,
-            primitive: Default::default(),
             depth_compare: wgpu::CompareFunction::Always,
-            depth_write: false,
-            blend: None,
+            ..Recipe::new(&module, "cover", fragment)
         };
         let [copy, flip, bright, halve, blur, merge] =
             ["copy", "flip", "bright", "halve", "blur", "merge"]
@@ -103,13 +95,8 @@ impl EffectPipelines {
 
     pub fn canvases(&self, pipelines: &Pipelines, size: [u32; 2]) -> Result<Canvases> {
         let gpu = &pipelines.gpu;
-        let canvas = |size| -> Result<_> {
-            let usage =
-                wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-            let texture =
-                gpu.texture("the picture", size, pipelines.target.format, usage, |_| {})?;
-            Ok(Owned(texture.create_view(&Default::default())))
-        };
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING;
+        let canvas = |size| gpu.attachment(size, pipelines.target.format, usage, 1).map(Owned);
         // Any taller, and the blur's eight samples would show apart.
         let height = CONSOLE.y / 8.0;
         let width = (height * size[0] as f32 / size[1] as f32).round().clamp(1.0, 512.0);
@@ -197,15 +184,13 @@ fn flat_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
 ) -> wgpu::RenderPass<'a> {
+    let load = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view,
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations {
-                load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-                store: wgpu::StoreOp::Store,
-            },
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         })],
         ..Default::default()
     })

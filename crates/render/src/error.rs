@@ -17,6 +17,12 @@ pub enum Error {
     Device(String),
 }
 
+impl Error {
+    pub(crate) fn device(cause: impl ToString) -> Self {
+        Self::Device(cause.to_string())
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -23,10 +23,8 @@ impl Gpu {
         compatible_surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions { compatible_surface, ..Default::default() };
-        let adapter = instance
-            .request_adapter(&options)
-            .await
-            .map_err(|cause| Error::NoAdapter(cause.to_string()))?;
+        let adapter = instance.request_adapter(&options).await;
+        let adapter = adapter.map_err(|cause| Error::NoAdapter(cause.to_string()))?;
         let offered = adapter.limits();
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: wgpu::Limits {
@@ -35,10 +33,7 @@ impl Gpu {
             },
             ..Default::default()
         };
-        let (device, queue) = adapter
-            .request_device(&descriptor)
-            .await
-            .map_err(|cause| Error::Device(cause.to_string()))?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(Error::device)?;
         Ok(Self { adapter, device, queue, objects_made: Arc::default() })
     }
 
@@ -56,11 +51,6 @@ impl Gpu {
         // Half of a 32-bit address space is the most that one allocation can be.
         let limit = self.device.limits().max_buffer_size.min(isize::MAX as u64);
         check(what, needed, limit, "bytes")
-    }
-
-    pub(crate) fn check_texture(&self, what: &str, [width, height]: [u32; 2]) -> Result<()> {
-        let limit = self.device.limits().max_texture_dimension_2d;
-        check(what, width.max(height).into(), limit.into(), "pixels a side")
     }
 
     pub(crate) fn empty_buffer(
@@ -98,7 +88,8 @@ impl Gpu {
         usage: wgpu::TextureUsages,
         adjust: impl FnOnce(&mut wgpu::TextureDescriptor<'_>),
     ) -> Result<wgpu::Texture> {
-        self.check_texture(what, size)?;
+        let limit = self.device.limits().max_texture_dimension_2d;
+        check(what, size[0].max(size[1]).into(), limit.into(), "pixels a side")?;
         let mut descriptor = wgpu::TextureDescriptor {
             label: Some(what),
             size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
@@ -114,20 +105,27 @@ impl Gpu {
         Ok(self.maker().create_texture(&descriptor))
     }
 
+    /// A texture to draw to.
+    pub(crate) fn attachment(
+        &self,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+        samples: u32,
+    ) -> Result<wgpu::TextureView> {
+        let usage = usage | wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let texture =
+            self.texture("the picture", size, format, usage, |it| it.sample_count = samples)?;
+        Ok(texture.create_view(&Default::default()))
+    }
+
     /// Fills one mip level with tightly packed rows.
     pub(crate) fn write_level(&self, texture: &wgpu::Texture, mip_level: u32, bytes: &[u8]) {
         let size = texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
-        let row = bytes.len() / size.height as usize;
-        self.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
-            bytes,
-            wgpu::TexelCopyBufferLayout {
-                offset: 0,
-                bytes_per_row: Some(row as u32),
-                rows_per_image: None,
-            },
-            size,
-        );
+        let bytes_per_row = Some((bytes.len() / size.height as usize) as u32);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        let level = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+        self.queue.write_texture(level, bytes, layout, size);
     }
 
     /// A layout whose entries are numbered in order.
@@ -135,19 +133,19 @@ impl Gpu {
         &self,
         entries: &[(wgpu::ShaderStages, wgpu::BindingType)],
     ) -> wgpu::BindGroupLayout {
-        let entries: Vec<_> = (0..)
-            .zip(entries)
-            .map(|(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty,
-                count: None,
-            })
-            .collect();
-        self.maker().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &entries,
-        })
+        let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        };
+        let entries = &Vec::from_iter((0..).zip(entries).map(entry));
+        self.maker()
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+    }
+
+    pub(crate) fn fragment_layout(&self, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        self.layout(&Vec::from_iter(types.iter().map(|&ty| (wgpu::ShaderStages::FRAGMENT, ty))))
     }
 
     pub(crate) fn bind<const N: usize>(
@@ -155,15 +153,21 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: [wgpu::BindingResource<'_>; N],
     ) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(resources)
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        self.maker().create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        })
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries = &Vec::from_iter((0..).zip(resources).map(entry));
+        self.maker().create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+
+    /// For a layout of [`UNIFORM`], [`TEXTURE`] and [`SAMPLER`].
+    pub(crate) fn bind_material(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        uniforms: &wgpu::Buffer,
+        texture: &wgpu::TextureView,
+        sampler: &wgpu::Sampler,
+    ) -> wgpu::BindGroup {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        self.bind(layout, [uniforms.as_entire_binding(), TextureView(texture), Sampler(sampler)])
     }
 }
 
@@ -172,6 +176,9 @@ pub(crate) const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
     has_dynamic_offset: false,
     min_binding_size: None,
 };
+pub(crate) const TEXTURE: wgpu::BindingType = texture_binding(true);
+pub(crate) const SAMPLER: wgpu::BindingType =
+    wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
 pub(crate) const fn texture_binding(filterable: bool) -> wgpu::BindingType {
     wgpu::BindingType::Texture {

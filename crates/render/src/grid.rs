@@ -1,26 +1,19 @@
 //! The ground plane's grid and axes.
 
-use crate::pipeline::{Pipelines, Recipe, strip};
+use crate::pipeline::{Pipelines, Recipe};
 
-pub struct Grid(wgpu::RenderPipeline);
+/// It draws a strip of four vertices.
+pub fn pipeline(pipelines: &Pipelines) -> wgpu::RenderPipeline {
+    let module = pipelines.module("grid", include_str!("shaders/grid.wgsl"));
+    pipelines.build(&Recipe {
+        topology: wgpu::PrimitiveTopology::TriangleStrip,
+        depth_compare: wgpu::CompareFunction::Greater,
+        blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+        ..Recipe::new(&module, "grid_vertex", "grid_fragment")
+    })
+}
 
-impl Grid {
-    pub fn new(pipelines: &Pipelines) -> Self {
-        Self(pipelines.build(&Recipe {
-            module: &pipelines.module("grid", include_str!("shaders/grid.wgsl")),
-            vertex: "grid_vertex",
-            fragment: "grid_fragment",
-            buffers: &[],
-            groups: &[],
-            primitive: strip(),
-            depth_compare: wgpu::CompareFunction::Greater,
-            depth_write: false,
-            blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-        }))
-    }
-
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        pass.set_pipeline(&self.0);
-        pass.draw(0..4, 0..1);
-    }
+pub fn draw(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline) {
+    pass.set_pipeline(pipeline);
+    pass.draw(0..4, 0..1);
 }

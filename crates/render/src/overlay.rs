@@ -5,7 +5,7 @@ use hexcavate_viewer::{FillCorner, Overlay, Stroke};
 use crate::{
     Gpu, Result,
     list::List,
-    pipeline::{Pipelines, Recipe, strip, vertex_layout},
+    pipeline::{Pipelines, Recipe, vertex_layout},
 };
 
 pub struct OverlayPipelines {
@@ -23,7 +23,7 @@ pub struct GpuOverlay {
 impl OverlayPipelines {
     pub fn new(pipelines: &Pipelines) -> Self {
         let module = pipelines.module("overlay", include_str!("shaders/overlay.wgsl"));
-        let pair = |vertex, buffer, primitive| {
+        let pair = |vertex, buffer, topology| {
             let buffers = [buffer];
             let passes = [
                 ("through", wgpu::CompareFunction::Less),
@@ -31,15 +31,11 @@ impl OverlayPipelines {
             ];
             passes.map(|(fragment, depth_compare)| {
                 pipelines.build(&Recipe {
-                    module: &module,
-                    vertex,
-                    fragment,
                     buffers: &buffers,
-                    groups: &[],
-                    primitive,
+                    topology,
                     depth_compare,
-                    depth_write: false,
                     blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                    ..Recipe::new(&module, vertex, fragment)
                 })
             })
         };
@@ -51,8 +47,8 @@ impl OverlayPipelines {
         let fill = vertex_layout::<FillCorner>(wgpu::VertexStepMode::Vertex, &fill);
         let stroke = vertex_layout::<Stroke>(wgpu::VertexStepMode::Instance, &stroke);
         Self {
-            fills: pair("fill_vertex", fill, Default::default()),
-            strokes: pair("stroke_vertex", stroke, strip()),
+            fills: pair("fill_vertex", fill, wgpu::PrimitiveTopology::TriangleList),
+            strokes: pair("stroke_vertex", stroke, wgpu::PrimitiveTopology::TriangleStrip),
         }
     }
 

@@ -36,10 +36,32 @@ pub struct Recipe<'a> {
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     /// Those after group 0.
     pub groups: &'a [&'a wgpu::BindGroupLayout],
-    pub primitive: wgpu::PrimitiveState,
+    pub topology: wgpu::PrimitiveTopology,
+    pub cull_mode: Option<wgpu::Face>,
     pub depth_compare: wgpu::CompareFunction,
     pub depth_write: bool,
+    /// Each triangle is brought nearer by this times its change in depth across a pixel.
+    pub slope_scale: f32,
     pub blend: Option<wgpu::BlendState>,
+}
+
+impl<'a> Recipe<'a> {
+    /// For a list of two-sided triangles that test depth, but neither write it nor blend.
+    pub fn new(module: &'a wgpu::ShaderModule, vertex: &'a str, fragment: &'a str) -> Self {
+        Self {
+            module,
+            vertex,
+            fragment,
+            buffers: &[],
+            groups: &[],
+            topology: wgpu::PrimitiveTopology::TriangleList,
+            cull_mode: None,
+            depth_compare: wgpu::CompareFunction::GreaterEqual,
+            depth_write: false,
+            slope_scale: 0.0,
+            blend: None,
+        }
+    }
 }
 
 impl Pipelines {
@@ -64,17 +86,12 @@ impl Pipelines {
     }
 
     pub fn build(&self, recipe: &Recipe<'_>) -> wgpu::RenderPipeline {
-        self.build_biased(recipe, 0.0)
-    }
-
-    /// Each triangle is brought nearer by `slope_scale` times its change in depth across a pixel.
-    pub fn build_biased(&self, recipe: &Recipe<'_>, slope_scale: f32) -> wgpu::RenderPipeline {
         let depth = wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
             depth_write_enabled: Some(recipe.depth_write),
             depth_compare: Some(recipe.depth_compare),
             stencil: Default::default(),
-            bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
+            bias: wgpu::DepthBiasState { slope_scale: recipe.slope_scale, ..Default::default() },
         };
         self.create(recipe, Some(depth))
     }
@@ -90,6 +107,7 @@ impl Pipelines {
         depth_stencil: Option<wgpu::DepthStencilState>,
     ) -> wgpu::RenderPipeline {
         let (device, is_flat) = (self.gpu.maker(), depth_stencil.is_none());
+        let Recipe { topology, cull_mode, .. } = *recipe;
         let view = (!is_flat).then_some(&self.view_layout);
         let groups = [view].into_iter().chain(recipe.groups.iter().copied().map(Some));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -106,7 +124,7 @@ impl Pipelines {
                 compilation_options: Default::default(),
                 buffers: recipe.buffers,
             },
-            primitive: recipe.primitive,
+            primitive: wgpu::PrimitiveState { topology, cull_mode, ..Default::default() },
             depth_stencil,
             multisample: wgpu::MultisampleState {
                 count: if is_flat { 1 } else { self.target.samples },
@@ -138,6 +156,7 @@ pub fn vertex_layout<T>(
     Some(wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes })
 }
 
-pub fn strip() -> wgpu::PrimitiveState {
-    wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() }
+/// The buffer that gives each instance its first slot in the pose.
+pub fn first_slots(attribute: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
+    vertex_layout::<u32>(wgpu::VertexStepMode::Instance, attribute)
 }

@@ -5,7 +5,7 @@ use crate::{
     Gpu, Result, Target, View,
     basic::Basic,
     effects::{Canvases, EffectPipelines, grades},
-    grid::Grid,
+    grid,
     gx::{self, Gx},
     overlay::{GpuOverlay, OverlayPipelines},
     pipeline::Pipelines,
@@ -24,7 +24,7 @@ const BACKDROP_DEPTH: f32 = 1.0 / (1u64 << 40) as f32;
 pub struct Renderer {
     pipelines: Pipelines,
     families: Families,
-    grid: Grid,
+    grid: wgpu::RenderPipeline,
     overlay: OverlayPipelines,
     /// Made when a scene first needs them, as are `effects`.
     plot: Option<PlotPipelines>,
@@ -72,15 +72,12 @@ impl Renderer {
     pub const PIPELINES_PER_FRAME: usize = 8;
 
     pub fn new(gpu: Gpu, target: Target) -> Result<Self> {
-        let uniforms = gpu.empty_buffer(
-            "the view",
-            size_of::<Uniforms>() as u64,
-            wgpu::BufferUsages::UNIFORM,
-        )?;
+        let size = size_of::<Uniforms>() as u64;
+        let uniforms = gpu.empty_buffer("the view", size, wgpu::BufferUsages::UNIFORM)?;
         let pipelines = Pipelines::new(gpu, target);
         Ok(Self {
             families: Families { basic: Basic::new(&pipelines)?, gx: Gx::new(&pipelines)? },
-            grid: Grid::new(&pipelines),
+            grid: grid::pipeline(&pipelines),
             overlay: OverlayPipelines::new(&pipelines),
             plot: None,
             effects: None,
@@ -138,17 +135,15 @@ impl Renderer {
     /// compiling a pipeline only at its first draw, which would otherwise hold up the first view.
     pub fn warm_up(&self) -> Result<()> {
         let (Pipelines { gpu, target, .. }, basic) = (&self.pipelines, &self.families.basic);
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-        let output = gpu.texture("the picture", [1, 1], target.format, usage, |_| {})?;
+        let output = gpu.attachment([1, 1], target.format, wgpu::TextureUsages::empty(), 1)?;
         let (targets, pose) = (Targets::new(&self.pipelines, [1, 1])?, Pose::new(gpu, 1)?);
         let material = basic.material(gpu, [0; 3], None)?;
         let zeroes = gpu.empty_buffer("a mesh", 256, wgpu::BufferUsages::VERTEX)?;
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let output = output.create_view(&Default::default());
         let mut pass = targets.begin(&mut encoder, [0; 3], &output, [Kept::Nothing; 2]);
         pass.set_bind_group(0, &self.view_group(&pose), &[]);
-        self.grid.draw(&mut pass);
+        grid::draw(&mut pass, &self.grid);
         pass.set_pipeline(&basic.pipeline);
         pass.set_bind_group(1, &material.groups[0], &[]);
         (0..2).for_each(|slot| pass.set_vertex_buffer(slot, zeroes.slice(..)));
@@ -261,13 +256,10 @@ impl Renderer {
         let (Some(frame), Some(targets)) = (&self.frame, &self.targets) else { return };
         let gpu = &self.pipelines.gpu;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        match &self.scene {
-            Some(scene) => {
-                self.pipeline_changes = self.encode(&mut encoder, (scene, frame), targets, target);
-            }
-            None => {
-                drop(targets.begin(&mut encoder, frame.view.background, target, [Kept::Nothing; 2]))
-            }
+        if let Some(scene) = &self.scene {
+            self.pipeline_changes = self.encode(&mut encoder, (scene, frame), targets, target);
+        } else {
+            targets.begin(&mut encoder, frame.view.background, target, [Kept::Nothing; 2]);
         }
         gpu.queue.submit([encoder.finish()]);
     }
@@ -310,7 +302,7 @@ impl Renderer {
         let plot = scene.plot.as_ref().zip(self.plot.as_ref());
         plot.inspect(|(plot, pipelines)| plot.draw_opaque(&mut pass, pipelines));
         if view.grid && scene.surfaces.has_instances() {
-            self.grid.draw(&mut pass);
+            grid::draw(&mut pass, &self.grid);
         }
         surfaces(&mut pass, Phase::Translucent);
         plot.inspect(|(plot, pipelines)| plot.draw_blended(&mut pass, pipelines));

@@ -60,7 +60,7 @@ pub fn snapshot_on(
     {
         viewer.apply(Command::SetTheme { theme: Theme::Light });
     }
-    viewer.show(scene, &request.options, request.linked_camera());
+    viewer.show(scene, &request.options, CAM.text(&request.options));
     viewer.set_time(request.time);
     let view = request.view(&viewer)?;
     // Billboards and backdrops follow the viewer's camera.
@@ -86,16 +86,12 @@ pub fn snapshot_on(
 }
 
 impl Snapshot {
-    fn linked_camera(&self) -> Option<&str> {
-        CAM.text(&self.options)
-    }
-
     fn view(&self, viewer: &Viewer) -> Result<View> {
         let [width, height] = self.size;
         let aspect = width as f32 / height as f32;
         let fov = self.fov.unwrap_or(viewer.fov());
 
-        let linked = self.linked_camera().and_then(Camera::parse);
+        let linked = CAM.text(&self.options).and_then(Camera::parse);
         let mut camera = linked.unwrap_or_else(|| viewer.default_camera(fov, aspect));
         camera.target = self.target.map_or(camera.target, Vec3::from);
         require(camera.target.is_finite(), "the target must be finite")?;
@@ -105,10 +101,8 @@ impl Snapshot {
         }
         let clip_from_view = match self.clip {
             Some([near, far]) => {
-                require(
-                    0.0 < near && near < far && far.is_finite(),
-                    "the clip planes need 0 < near < far",
-                )?;
+                let are_usable = 0.0 < near && near < far && far.is_finite();
+                require(are_usable, "the clip planes need 0 < near < far")?;
                 // Swapping the planes reverses depth.
                 directx::perspective(fov.to_radians(), aspect, far, near)
             }
@@ -132,13 +126,12 @@ fn require(holds: bool, otherwise: &'static str) -> Result<()> {
 }
 
 fn draw(gpu: &Gpu, viewer: &Viewer, view: &View, kind: Target) -> Result<Vec<u8>> {
-    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-    let target = gpu.texture("the picture", view.size, FORMAT, usage, |_| {})?;
+    let target = gpu.attachment(view.size, FORMAT, wgpu::TextureUsages::COPY_SRC, 1)?;
     let mut renderer = Renderer::new(gpu.clone(), kind)?;
     renderer.set_pipeline_budget(None);
     renderer.load(viewer.scene())?;
-    renderer.draw(viewer, view, &target.create_view(&Default::default()))?;
-    read_back(gpu, &target)
+    renderer.draw(viewer, view, &target)?;
+    read_back(gpu, target.texture())
 }
 
 fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
@@ -146,11 +139,7 @@ fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
     let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let size = u64::from(stride) * u64::from(texture.height());
     let buffer = gpu.empty_buffer("the picture", size, wgpu::BufferUsages::MAP_READ)?;
-    let layout = wgpu::TexelCopyBufferLayout {
-        offset: 0,
-        bytes_per_row: Some(stride),
-        rows_per_image: None,
-    };
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
 
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
@@ -158,10 +147,8 @@ fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
     gpu.queue.submit([encoder.finish()]);
     // A failure to map shows below, as a range that cannot be had.
     buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-    gpu.device
-        .poll(wgpu::PollType::wait_indefinitely())
-        .map_err(|cause| Error::Device(cause.to_string()))?;
-    let mapped = buffer.get_mapped_range(..).map_err(|cause| Error::Device(cause.to_string()))?;
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
+    let mapped = buffer.get_mapped_range(..).map_err(Error::device)?;
     let rows: Vec<_> =
         mapped.chunks(stride as usize).map(|padded| &padded[..row as usize]).collect();
     Ok(rows.concat())

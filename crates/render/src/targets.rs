@@ -22,21 +22,12 @@ pub enum Kept {
 
 impl Targets {
     pub fn new(pipelines: &Pipelines, size: [u32; 2]) -> Result<Self> {
-        let attachment = |format| -> Result<_> {
-            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-            let texture =
-                pipelines.gpu.texture("the picture", size, format, usage, |descriptor| {
-                    descriptor.sample_count = pipelines.target.samples;
-                })?;
-            Ok(Owned(texture.create_view(&Default::default())))
-        };
-        Ok(Self {
-            size,
-            depth: attachment(DEPTH_FORMAT)?,
-            multisampled: (pipelines.target.samples > 1)
-                .then(|| attachment(pipelines.target.format))
-                .transpose()?,
-        })
+        let Pipelines { gpu, target, .. } = pipelines;
+        let usage = wgpu::TextureUsages::empty();
+        let attachment = |format| gpu.attachment(size, format, usage, target.samples).map(Owned);
+        let depth = attachment(DEPTH_FORMAT)?;
+        let multisampled = (target.samples > 1).then(|| attachment(target.format)).transpose()?;
+        Ok(Self { size, depth, multisampled })
     }
 
     /// Without samples of its own, a pass finds its colours in `output`.

@@ -78,11 +78,8 @@ impl Level {
             let scale = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
             [scale(red), scale(green), scale(blue), alpha]
         });
-        Self {
-            width: frame.width as usize,
-            height: frame.height as usize,
-            texels: texels.collect(),
-        }
+        let [width, height] = [frame.width, frame.height].map(|side| side as usize);
+        Self { width, height, texels: texels.collect() }
     }
 
     /// Every texel counts once, whether a side is even or odd.

@@ -51,21 +51,18 @@ impl View {
         })
     }
 
-    fn background(&self) -> Vec3 {
-        Vec3::from(self.background.map(f32::from)) / 255.0
-    }
-
     pub(crate) fn uniforms(&self, viewer: &Viewer) -> Uniforms {
         const CLAY: Vec3 = Vec3::new(0.70, 0.72, 0.76);
         let grid_color = match viewer.theme() {
             Theme::Dark => Vec3::new(0.62, 0.68, 0.80),
             Theme::Light => Vec3::new(0.20, 0.26, 0.38),
         };
+        let background = Vec3::from(self.background.map(f32::from)) / 255.0;
         let (plain, lighting) = match viewer.settings().shade {
             Shade::Textured => (Vec4::ZERO, 1.0),
             Shade::Flat => (CLAY.extend(1.0), 1.0),
             // Faces still hide the lines behind them, or the shape would not read.
-            Shade::Wire => (self.background().lerp(grid_color, 0.07).extend(1.0), 0.0),
+            Shade::Wire => (background.lerp(grid_color, 0.07).extend(1.0), 0.0),
         };
         Uniforms {
             clip_from_view: self.clip_from_view,

@@ -38,14 +38,7 @@ pub struct Fog {
 impl Light {
     /// Moves with the camera, and shines equally in every direction and at every distance.
     pub const fn headlamp(colour: [u8; 4], position: Vec3) -> Self {
-        let even = [1.0, 0.0, 0.0];
-        Self {
-            colour,
-            follows_camera: true,
-            position,
-            direction: Vec3::Z,
-            angle: even,
-            falloff: even,
-        }
+        let (angle, falloff) = ([1.0, 0.0, 0.0], [1.0, 0.0, 0.0]);
+        Self { colour, follows_camera: true, position, direction: Vec3::Z, angle, falloff }
     }
 }

@@ -108,9 +108,10 @@ pub struct StoredVertex {
     pub span: ByteRange,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Layer {
     /// What the game draws.
+    #[default]
     Surface,
     /// Faces that the file holds and the game skips.
     Undrawn,
@@ -118,11 +119,12 @@ pub enum Layer {
     Anchor,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Topology {
     Points = 1,
     Lines = 2,
     /// Counter-clockwise from outside.
+    #[default]
     Triangles = 3,
 }
 
@@ -139,7 +141,7 @@ pub struct QuadWarp {
 }
 
 /// The elements (points, lines or triangles) that share a material and a layer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mesh {
     /// `None` only off the surface layer, whose meshes are marked rather than shaded.
     pub material: Option<u32>,
@@ -190,24 +192,7 @@ impl Mesh {
     pub const NO_SOURCE: u32 = u32::MAX;
 
     pub fn new(material: Option<u32>, layer: Layer, topology: Topology) -> Self {
-        Self {
-            material,
-            shape: None,
-            layer,
-            topology,
-            positions: Vec::new(),
-            normals: Vec::new(),
-            binormals: Vec::new(),
-            tangents: Vec::new(),
-            colours: Default::default(),
-            uvs: Default::default(),
-            warps: Vec::new(),
-            bindings: Vec::new(),
-            sources: Vec::new(),
-            indices: Vec::new(),
-            faces: Vec::new(),
-            edges: Vec::new(),
-        }
+        Self { material, layer, topology, ..Self::default() }
     }
 
     /// Each element's face and vertices.

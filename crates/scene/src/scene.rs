@@ -79,11 +79,8 @@ pub struct Bounds {
 impl Scene {
     /// One model, at the origin.
     pub fn of(model: Model) -> Self {
-        Self {
-            models: vec![model],
-            instances: vec![Instance::new(0, Mat4::IDENTITY)],
-            ..Self::default()
-        }
+        let instances = vec![Instance::new(0, Mat4::IDENTITY)];
+        Self { models: vec![model], instances, ..Self::default() }
     }
 
     /// The form that crosses between workers. It is no file format: only the same build reads it.
@@ -148,8 +145,7 @@ impl Scene {
     /// Sets whatever the clips drive, taking a frame for each clip.
     pub fn seek(&mut self, frames: &[f32]) {
         for (clip, &frame) in self.clips.iter_mut().zip(frames) {
-            let model = &mut self.models[clip.model as usize];
-            clip.apply(frame, model);
+            clip.apply(frame, &mut self.models[clip.model as usize]);
         }
     }
 
@@ -191,11 +187,8 @@ impl Bounds {
 
     /// Points that are not finite are left out.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        let boxes = points
-            .into_iter()
-            .filter(|point| point.is_finite())
-            .map(|point| Self { min: point, max: point });
-        boxes.reduce(Self::union)
+        let finite = points.into_iter().filter(|point| point.is_finite());
+        finite.map(|point| Self { min: point, max: point }).reduce(Self::union)
     }
 
     pub fn union(self, other: Self) -> Self {

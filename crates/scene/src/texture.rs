@@ -7,7 +7,7 @@ use crate::{ByteRange, Model, bulk};
 /// The rate of the clock that frame durations and clips count in.
 pub const TICKS_PER_SECOND: f64 = 30.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Texture {
     pub name: String,
     /// At least one of the model's frames, which textures may share. Several play in a loop, and
@@ -103,16 +103,8 @@ impl Model {
     pub fn add_texture(&mut self, name: &str, frames: Vec<Frame>, sampler: Sampler) -> u32 {
         let first = self.frames.len() as u32;
         self.frames.extend(frames);
-        self.textures.push(Texture {
-            name: name.into(),
-            frames: first..self.frames.len() as u32,
-            sampler,
-            stand_in: None,
-            is_frame_copy: false,
-            origin: String::new(),
-            span: ByteRange::default(),
-            spans: Vec::new(),
-        });
+        let frames = first..self.frames.len() as u32;
+        self.textures.push(Texture { name: name.into(), frames, sampler, ..Texture::default() });
         self.textures.len() as u32 - 1
     }
 

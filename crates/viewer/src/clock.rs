@@ -7,10 +7,10 @@ impl Viewer {
     /// Sets the clock, in seconds since the scene was shown.
     pub fn set_time(&mut self, seconds: f64) {
         self.refresh_plot();
-        let clock = self.player.own_clock();
+        let clock = self.player.own_clock;
         self.player.step(seconds);
         // A unit's textures keep its script's time, so that a link gives the whole picture.
-        let scripted = self.scene.script().and(self.player.own_clock());
+        let scripted = self.scene.script().and(self.player.own_clock);
         let tick = scripted.unwrap_or(seconds * TICKS_PER_SECOND) as u64;
         if self.next_change_tick().is_some_and(|next| tick >= next || tick < self.tick) {
             self.revision += 1;
@@ -21,7 +21,7 @@ impl Viewer {
         if let Some(camera) = flown {
             (self.camera, self.camera_placed) = (camera, true);
         }
-        let has_run = self.scene.level().is_some() && clock != self.player.own_clock();
+        let has_run = self.scene.level().is_some() && clock != self.player.own_clock;
         self.play(flown.is_some() || has_run);
     }
 

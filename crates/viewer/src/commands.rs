@@ -11,11 +11,10 @@ impl Viewer {
             self.refresh_plot();
         }
         let (camera, size) = (self.camera, self.size.max(Vec2::ONE));
-        let (fov, hand, is_flying) = (self.fov(), self.hand(), self.is_flying());
+        let (fov, is_flying) = (self.fov(), self.is_flying());
+        let mirror = Vec2::new(self.hand(), 1.0);
         match command {
-            Command::Resize { width, height, scale } => {
-                self.resize(Vec2::new(width, height), scale)
-            }
+            Command::Resize { width, height, scale } => self.resize([width, height].into(), scale),
             Command::SetTheme { theme } => {
                 self.theme = theme;
                 self.build_overlays();
@@ -24,7 +23,7 @@ impl Viewer {
                 self.settings = settings_for(&self.scene, &options);
                 self.scene.configure(&options);
                 if let Some(model) = self.scene.plotted() {
-                    self.plot.configure(model, &options, self.settings.hidden_nodes());
+                    self.plot.configure(model, &options, &self.settings.hidden_nodes);
                     self.refresh_plot();
                 }
                 if !self.camera_placed {
@@ -57,10 +56,10 @@ impl Viewer {
                 return Some(Event::Speed { speed: self.flight.throttle(factor) });
             }
             Command::Orbit { dx, dy } if is_flying => {
-                self.place_camera(Flight::looked(camera, Vec2::new(dx * hand, dy)));
+                self.place_camera(Flight::looked(camera, Vec2::new(dx, dy) * mirror));
             }
             Command::Pan { dx, dy } if is_flying => {
-                self.place_camera(self.flight.slid(camera, Vec2::new(dx * hand, dy)));
+                self.place_camera(self.flight.slid(camera, Vec2::new(dx, dy) * mirror));
             }
             Command::Zoom { factor, .. } if is_flying => {
                 self.place_camera(self.flight.pinched(camera, factor));
@@ -69,26 +68,19 @@ impl Viewer {
                 let degrees = (dx - dy) * DEGREES_PER_PIXEL;
                 let is_taken =
                     self.scene.plotted().is_some_and(|it| self.plot.drag(&it.plot, degrees));
-                self.place_camera(if is_taken {
-                    camera
-                } else {
-                    camera.orbited(Vec2::new(dx * hand, dy))
-                });
+                let turned = camera.orbited(Vec2::new(dx, dy) * mirror);
+                self.place_camera(if is_taken { camera } else { turned });
             }
             Command::Pan { dx, dy } => {
-                self.place_camera(camera.panned(Vec2::new(dx * hand, dy), size, fov))
+                self.place_camera(camera.panned(Vec2::new(dx, dy) * mirror, size, fov))
             }
-            Command::Zoom { factor, x, y } => self.place_camera(camera.zoomed(
-                factor,
-                self.unmirrored(Vec2::new(x, y)),
-                size,
-                fov,
-            )),
+            Command::Zoom { factor, x, y } => {
+                let point = self.unmirrored(Vec2::new(x, y));
+                self.place_camera(camera.zoomed(factor, point, size, fov));
+            }
             Command::Fit => self.fit(),
             Command::FrameSelection => self.frame_selection(),
-            Command::Select { span } => {
-                return Some(Event::Selected { node: self.select(span) });
-            }
+            Command::Select { span } => return Some(Event::Selected { node: self.select(span) }),
             Command::Hover { span } => self.set_hover(span.map(Target::Span)),
             Command::SelectIn { path, span } => {
                 let bytes = Target::Bytes { path, span };
@@ -105,9 +97,8 @@ impl Viewer {
             Command::HoverAt { x, y } => {
                 let (hit, target) = self.aim(Vec2::new(x, y)).unzip();
                 let actor = hit.as_ref().and_then(|hit| hit.record.clone());
-                self.set_hover(
-                    actor.map(|it| Target::Bytes { path: it.path, span: it.span }).or(target),
-                );
+                let actor = actor.map(|it| Target::Bytes { path: it.path, span: it.span });
+                self.set_hover(actor.or(target));
                 return Some(Event::Hit { hit });
             }
         }

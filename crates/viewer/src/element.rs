@@ -30,16 +30,13 @@ impl<'a> Element<'a> {
         chosen: impl Fn(usize) -> bool,
         wanted: impl Fn(usize, &Mesh) -> bool + Copy,
     ) -> impl Iterator<Item = Self> {
-        scene.placed().enumerate().filter(move |it| chosen(it.0)).flat_map(
-            move |(instance, placed)| {
-                let model_index = placed.model_index;
-                let meshes =
-                    placed.model.meshes.iter().filter(move |mesh| wanted(model_index, mesh));
-                let elements =
-                    meshes.flat_map(|mesh| (0..mesh.faces.len()).map(move |it| (mesh, it)));
-                elements.map(move |(mesh, index)| Self::at(instance, &placed, mesh, index))
-            },
-        )
+        let instances = scene.placed().enumerate().filter(move |it| chosen(it.0));
+        instances.flat_map(move |(instance, placed)| {
+            let model_index = placed.model_index;
+            let meshes = placed.model.meshes.iter().filter(move |mesh| wanted(model_index, mesh));
+            let elements = meshes.flat_map(|mesh| (0..mesh.faces.len()).map(move |it| (mesh, it)));
+            elements.map(move |(mesh, index)| Self::at(instance, &placed, mesh, index))
+        })
     }
 
     /// Whether an instance is visible, and no backdrop.
@@ -68,14 +65,11 @@ impl<'a> Element<'a> {
         settings: &Settings,
         wanted: impl Fn(&Mesh) -> bool + Copy,
     ) -> impl Iterator<Item = Self> {
-        Self::of_instances(
-            scene,
-            |it| Self::is_solid(scene, it),
-            move |model, mesh| {
-                wanted(mesh) && settings.shows_mesh(model, &scene.models[model], mesh)
-            },
-        )
-        .filter(|element| settings.shows_node(element.model_index, element.face().node))
+        let is_shown = move |model: usize, mesh: &Mesh| {
+            wanted(mesh) && settings.shows_mesh(model, &scene.models[model], mesh)
+        };
+        Self::of_instances(scene, |it| Self::is_solid(scene, it), is_shown)
+            .filter(|element| settings.shows_node(element.model_index, element.face().node))
     }
 
     pub fn face(&self) -> &'a Face {

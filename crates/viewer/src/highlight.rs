@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Element, Overlay, Pinned, overlay::Pen};
-use hexcavate_scene::{Binding, ByteRange, Face, Model, Scene};
+use hexcavate_scene::{Binding, ByteRange, Face, Model, Scene, StoredVertex};
 
 /// The outlines of more faces than this would hide what they mark.
 pub(super) const MOST_OUTLINED: usize = 300;
@@ -12,9 +12,7 @@ const MOST_MARKED: usize = 200_000;
 
 /// Marks whatever owns any of the bytes in `span` of a model's file, hidden or not.
 pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overlay: &mut Overlay) {
-    let Some(model) = scene.models.get(index) else {
-        return;
-    };
+    let Some(model) = scene.models.get(index) else { return };
     let elements = Element::all(scene, |model, _| model == index);
     // The triangles of a strip share bytes, so only an exact span can name one of them.
     if model.faces.iter().any(|face| face.record == span && face.number != Face::MARKER) {
@@ -73,11 +71,9 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
                 overlay.dot(Pinned { position: Vec3::ZERO, slot }, pen.light());
             }
         }
-        for vertex in
-            model.vertices.iter().filter(|vertex| touches(&[vertex.span])).take(MOST_MARKED)
-        {
-            overlay
-                .dot(Pinned { position: vertex.position, slot: first_slot + vertex.binding }, pen);
+        let touched = model.vertices.iter().filter(|vertex| touches(&[vertex.span]));
+        for &StoredVertex { position, binding, .. } in touched.take(MOST_MARKED) {
+            overlay.dot(Pinned { position, slot: first_slot + binding }, pen);
         }
     }
 }
@@ -89,18 +85,13 @@ pub(super) fn owner(model: &Model, span: ByteRange) -> Option<u32> {
     }
     let nodes =
         (0..).zip(&model.nodes).map(|(index, node)| (first_shared(span, &node.spans), index));
-    let faces = model
-        .faces
-        .iter()
-        .map(|&Face { record, detail, node, .. }| (first_shared(span, &[record, detail]), node));
-    let vertices = model
-        .vertices
-        .iter()
-        .map(|vertex| (span.first_shared(vertex.span), model.main_node(vertex.binding)));
+    let faces = model.faces.iter().map(|it| (first_shared(span, &[it.record, it.detail]), it.node));
+    let vertices =
+        model.vertices.iter().map(|it| (span.first_shared(it.span), model.main_node(it.binding)));
     let owners = nodes.chain(faces).chain(vertices);
     owners.filter_map(|(byte, node)| Some((byte?, node))).min().map(|(_, node)| node)
 }
 
-fn first_shared(span: ByteRange, spans: &[ByteRange]) -> Option<u32> {
+pub(super) fn first_shared(span: ByteRange, spans: &[ByteRange]) -> Option<u32> {
     spans.iter().filter_map(|&other| span.first_shared(other)).min()
 }

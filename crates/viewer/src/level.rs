@@ -31,12 +31,8 @@ impl Viewer {
 
     /// For `camera` with a lens of `fov` degrees. Depth is reversed, and nothing is mirrored.
     pub fn clip_from_view(&self, camera: Camera, fov: f32, aspect: f32) -> Mat4 {
-        match self.scene.level() {
-            Some(level) => {
-                directx::perspective_infinite_reverse(fov.to_radians(), aspect, level.near)
-            }
-            None => camera.clip_from_view(fov, aspect),
-        }
+        let Some(level) = self.scene.level() else { return camera.clip_from_view(fov, aspect) };
+        directx::perspective_infinite_reverse(fov.to_radians(), aspect, level.near)
     }
 
     pub(super) fn clip_from_world(&self) -> Mat4 {
@@ -69,7 +65,7 @@ impl Viewer {
             eye: self.camera.eye(),
             fov: self.fov(),
             aspect: self.aspect(),
-            frame: self.player.own_clock().unwrap_or(0.0),
+            frame: self.player.own_clock.unwrap_or(0.0),
         });
         self.pose.update(&self.scene, Some(self.camera.view_from_world()));
         self.revision += 1;

@@ -95,7 +95,7 @@ impl Viewer {
         self.mesh_index.extend(&scene);
         self.plot.clear();
         if let Some(model) = scene.plotted() {
-            self.plot.show(model, options, self.settings.hidden_nodes());
+            self.plot.show(model, options, &self.settings.hidden_nodes);
             self.subject = self.subject.or_else(|| self.plot.subject(&model.plot, false));
         }
         let mut bindings = scene.models.iter().flat_map(|model| &model.bindings);

@@ -79,11 +79,8 @@ impl Viewer {
     }
 
     pub(super) fn shown_markers(&self) -> impl Iterator<Item = &Marker> {
-        self.scene
-            .level()
-            .into_iter()
-            .filter(|level| !level.effects.hides_markers)
-            .flat_map(|level| &level.markers)
+        let level = self.scene.level().filter(|level| !level.effects.hides_markers);
+        level.into_iter().flat_map(|level| &level.markers)
     }
 
     fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
@@ -103,10 +100,9 @@ impl Viewer {
 
     fn is_in_sight(&self, sighting: &Sighting<'_>) -> bool {
         let origin = self.camera.eye();
-        let direction = (sighting.marker.position + LIFT - origin) / sighting.depth;
-        let blocker = self
-            .triangles_along(Ray { origin, direction }, |material| !material.translucent)
-            .next();
+        let ray =
+            Ray { origin, direction: (sighting.marker.position + LIFT - origin) / sighting.depth };
+        let blocker = self.triangles_along(ray, |material| !material.translucent).next();
         blocker.is_none_or(|(depth, ..)| depth > sighting.depth * 0.995)
     }
 }

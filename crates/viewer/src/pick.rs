@@ -21,8 +21,8 @@ impl Viewer {
     /// The hit, and what to light up for it.
     pub(super) fn aim(&self, point: Vec2) -> Option<(Hit, Target)> {
         let by_bytes = |hit: Hit| {
-            let target = Target::of(&hit);
-            (hit, target)
+            let (span, path) = (hit.span, hit.path.clone());
+            (hit, path.map_or(Target::Span(span), |path| Target::Bytes { path, span }))
         };
         let direction = self.camera.direction(self.unmirrored(point), self.size, self.fov());
         let ray = Ray { origin: self.camera.eye(), direction };
@@ -42,15 +42,7 @@ impl Viewer {
         if let Some(marker) = self.marker_at(point) {
             let Origin { path, span, label } = marker.origin.clone();
             let (path, record) = (Some(path), Some(marker.origin.clone().into()));
-            return Some(by_bytes(Hit {
-                span,
-                related: Vec::new(),
-                node: 0,
-                material: None,
-                label,
-                path,
-                record,
-            }));
+            return Some(by_bytes(Hit { span, label, path, record, ..Hit::default() }));
         }
         let element = triangle()?;
         let target = Target::Face { instance: element.instance, face: element.face_index };
@@ -75,7 +67,7 @@ impl Viewer {
     pub fn prepare_picking(&self) {
         self.mesh_index.prepare(&self.scene);
         if let Some(model) = self.scene.plotted() {
-            self.plot.prepare(&model.plot);
+            self.plot.index(&model.plot);
         }
     }
 
@@ -84,7 +76,7 @@ impl Viewer {
         let strokes = Element::shown(&self.scene, &self.settings, |mesh| {
             mesh.topology != Topology::Triangles
         });
-        nearest(strokes, |element| {
+        let measured = strokes.filter_map(|element| {
             let on_screen = |&vertex: &u32| {
                 let clip =
                     clip_from_world * element.pinned(vertex).in_world(self.pose()).extend(1.0);
@@ -94,9 +86,11 @@ impl Viewer {
             let start = on_screen(element.vertices.first()?)?;
             let along = on_screen(element.vertices.last()?)? - start;
             let share = (point - start).dot(along) / along.length_squared().max(f32::EPSILON);
-            Some(point.distance(start + along * share.clamp(0.0, 1.0))).filter(|&gap| gap <= REACH)
-        })
-        .map(|(_, element)| element)
+            let gap = point.distance(start + along * share.clamp(0.0, 1.0));
+            (gap <= REACH).then_some((gap, element))
+        });
+        // Of equals the last wins, as it does in the picture.
+        measured.max_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, element)| element)
     }
 
     /// The nearest, unless an actor shows through it, as a fish does through water.
@@ -154,15 +148,6 @@ fn weights([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
     areas / areas.element_sum().max(f32::MIN_POSITIVE)
 }
 
-/// Of equals the last wins, as it does in the picture.
-fn nearest<'a>(
-    elements: impl Iterator<Item = Element<'a>>,
-    measure: impl Fn(&Element<'a>) -> Option<f32>,
-) -> Option<(f32, Element<'a>)> {
-    let measured = elements.filter_map(|element| Some((measure(&element)?, element)));
-    measured.max_by(|a, b| b.0.total_cmp(&a.0))
-}
-
 fn describe(element: Element<'_>) -> Hit {
     let Element { model, mesh, .. } = element;
     let face = element.face();
@@ -198,7 +183,6 @@ fn describe(element: Element<'_>) -> Hit {
             HitMaterial { index, name: name.clone(), span: spans.first().copied() }
         }),
         label,
-        path: None,
-        record: None,
+        ..Hit::default()
     }
 }

@@ -8,7 +8,7 @@ pub(super) struct Player {
     /// For each clip, how many frames it has run.
     clocks: Vec<f64>,
     /// How many frames a script has run, or a level and each of its clips with it.
-    own_clock: Option<f64>,
+    pub own_clock: Option<f64>,
     /// The frames that the scene was last set to.
     shown: Vec<f32>,
     /// The time of the last step, unless playing has only just begun.
@@ -35,10 +35,6 @@ impl Player {
     /// Takes on clips that were added, as if they had run from the start.
     pub fn extend(&mut self, clips: &[Clip]) {
         self.clocks.resize(clips.len(), self.own_clock.unwrap_or(0.0));
-    }
-
-    pub fn own_clock(&self) -> Option<f64> {
-        self.own_clock
     }
 
     pub fn configure(&mut self, clips: &[Clip], settings: &Settings) {

@@ -119,7 +119,7 @@ pub enum Event {
 }
 
 /// The face, anchor or marker under a point.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Hit {
     /// Its record in the file.
     pub span: ByteRange,

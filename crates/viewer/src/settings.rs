@@ -37,7 +37,7 @@ pub struct Settings {
     masks: bool,
     anchors: bool,
     undrawn: bool,
-    hidden_nodes: BTreeSet<u32>,
+    pub hidden_nodes: BTreeSet<u32>,
     hidden_materials: BTreeSet<u32>,
     hidden_shapes: BTreeSet<u32>,
 }
@@ -83,10 +83,6 @@ impl Settings {
         self.hidden_materials.clear();
         self.hidden_shapes.clear();
         Self { grid: false, repeat: None, stages: None, ..self }
-    }
-
-    pub fn hidden_nodes(&self) -> &BTreeSet<u32> {
-        &self.hidden_nodes
     }
 
     pub fn shows_node(&self, model: usize, node: u32) -> bool {

@@ -1,6 +1,6 @@
 //! What is lit up. In a level, bytes need a path, and one model can stand in many places.
 
-use super::{Element, Hit, Overlay, Viewer, highlight, overlay::Pen, plot};
+use super::{Element, Overlay, Viewer, highlight, overlay::Pen, plot};
 use hexcavate_scene::{ByteRange, Layer, Origin};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,12 +16,6 @@ pub(super) enum Target {
 impl Target {
     pub fn record(origin: &Origin) -> Self {
         Self::Bytes { path: origin.path.clone(), span: origin.span }
-    }
-
-    /// For a hit that is known only by its bytes.
-    pub fn of(hit: &Hit) -> Self {
-        let span = hit.span;
-        hit.path.clone().map_or(Self::Span(span), |path| Self::Bytes { path, span })
     }
 }
 

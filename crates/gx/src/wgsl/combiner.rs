@@ -32,16 +32,13 @@ pub fn expression([colour, alpha]: &[Formula; 2], is_colour: bool) -> String {
     let zero = input(Input::Constant(0), is_colour);
     let value = match formula.operation {
         Operation::Compare { equals, packed } => {
-            let [a, b] = [(0, a), (1, b)].map(|(place, own)| match packed {
+            let [a, b] = match packed {
                 Some(count) => {
-                    format!(
-                        "{}({})",
-                        ["r8", "gr16", "bgr24"][count - 1],
-                        input(colour.inputs[place], true)
-                    )
+                    let pack = ["r8", "gr16", "bgr24"][count - 1];
+                    [0, 1].map(|place| format!("{pack}({})", input(colour.inputs[place], true)))
                 }
-                None => format!("low_{side}({own})"),
-            });
+                None => [a, b].map(|own| format!("low_{side}({own})")),
+            };
             let sign = if equals { "==" } else { ">" };
             format!("{d} + select({zero}, low_{side}({c}), {a} {sign} {b})")
         }

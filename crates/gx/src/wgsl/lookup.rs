@@ -66,11 +66,8 @@ fn displace(own: &Displacement, uv: &str, text: &mut String) {
             None => format!(" + matrix_offset({matrix}, stu)"),
         };
     }
-    line!(
-        text,
-        "        st = keep_24_bits({sum}{});",
-        if own.adds_previous { " + st" } else { "" }
-    );
+    let previous = if own.adds_previous { " + st" } else { "" };
+    line!(text, "        st = keep_24_bits({sum}{previous});");
 }
 
 fn uv(coordinate: Option<usize>) -> String {

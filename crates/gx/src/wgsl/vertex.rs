@@ -72,11 +72,10 @@ fn vertex_main(in: Vertex) -> Varyings {
     );
     for (index, controls) in program.channels.iter().enumerate() {
         line!(text, "\n    // Channel {index}");
+        let colour = channel(&controls[0], index, &format!("light{index}"), text);
         if controls[0] == controls[1] {
-            let both = channel(&controls[0], index, &format!("light{index}"), text);
-            line!(text, "    out.raster{index} = {both};");
+            line!(text, "    out.raster{index} = {colour};");
         } else {
-            let colour = channel(&controls[0], index, &format!("light{index}"), text);
             let alpha = channel(&controls[1], index, &format!("alpha_light{index}"), text);
             line!(text, "    out.raster{index} = vec4f({colour}.rgb, {alpha}.a);");
         }

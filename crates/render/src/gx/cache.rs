@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use hexcavate_core::gx::Material;
 
 use super::{fixed, vertices::Layout};
-use crate::pipeline::{Pipelines, Recipe, vertex_layout};
+use crate::pipeline::{Pipelines, Recipe, first_slots};
 use hexcavate_gx::Shader;
 
 /// How much of a material is drawn.
@@ -28,6 +28,7 @@ struct Key {
     blend: Option<wgpu::BlendState>,
 }
 
+#[derive(Default)]
 pub struct Cache {
     keeps_alpha: bool,
     modules: HashMap<Option<Shader>, wgpu::ShaderModule>,
@@ -38,20 +39,14 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(keeps_alpha: bool) -> Self {
-        Self {
-            keeps_alpha,
-            modules: HashMap::new(),
-            numbers: HashMap::new(),
-            pipelines: Vec::new(),
+        Self { keeps_alpha, ..Self::default() }
+    }
+
+    /// Forgets every pipeline, if there are more than `most`.
+    pub fn trim(&mut self, most: usize) {
+        if self.pipelines.len() > most {
+            *self = Self::new(self.keeps_alpha);
         }
-    }
-
-    pub fn clear(&mut self) {
-        *self = Self::new(self.keeps_alpha);
-    }
-
-    pub fn len(&self) -> usize {
-        self.pipelines.len()
     }
 
     pub fn made(&self) -> usize {
@@ -85,39 +80,30 @@ impl Cache {
         groups: [&wgpu::BindGroupLayout; 2],
         number: usize,
     ) {
+        const PLAIN: &str =
+            concat!(include_str!("../shaders/lamp.wgsl"), include_str!("../shaders/plain.wgsl"));
         let (key, pipeline) = &mut self.pipelines[number];
         let Key { ref vertices, cull, depth, blend, .. } = **key;
         let module = self.modules.entry(key.shader.clone());
         let module = module.or_insert_with(|| match &key.shader {
             Some(shader) => pipelines.module("a GX material", &shader.source()),
-            None => pipelines.module(
-                "plain",
-                concat!(
-                    include_str!("../shaders/lamp.wgsl"),
-                    include_str!("../shaders/plain.wgsl")
-                ),
-            ),
+            None => pipelines.module("plain", PLAIN),
         });
         *pipeline = Some(pipelines.build(&Recipe {
-            module,
-            vertex: "vertex_main",
-            fragment: "fragment_main",
             buffers: &[
                 Some(wgpu::VertexBufferLayout {
                     array_stride: vertices.stride,
                     step_mode: wgpu::VertexStepMode::Vertex,
                     attributes: &vertices.attributes,
                 }),
-                vertex_layout::<u32>(
-                    wgpu::VertexStepMode::Instance,
-                    &wgpu::vertex_attr_array![3 => Uint32],
-                ),
+                first_slots(&wgpu::vertex_attr_array![3 => Uint32]),
             ],
             groups: &groups,
-            primitive: wgpu::PrimitiveState { cull_mode: cull, ..Default::default() },
+            cull_mode: cull,
             depth_compare: depth.0,
             depth_write: depth.1,
             blend,
+            ..Recipe::new(module, "vertex_main", "fragment_main")
         }));
     }
 }

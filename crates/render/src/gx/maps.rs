@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use hexcavate_scene::{Frame, Model, Sampler};
 
-use crate::{Gpu, Result, gpu::texture_binding, owned::Owned, texture};
+use crate::gpu::{SAMPLER, TEXTURE};
+use crate::{Gpu, Result, owned::Owned, texture};
 
 /// The index of the texture in each map.
 pub type Choice = [Option<u16>; 8];
@@ -39,11 +40,9 @@ pub struct Chosen {
 
 impl MapLayout {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let map = [texture_binding(true), sampler].map(|ty| (wgpu::ShaderStages::FRAGMENT, ty));
         let white = texture::upload_stored(gpu, "white", &Frame::still(1, 1, vec![255; 4]))?;
         Ok(Self {
-            layout: gpu.layout([map; 8].as_flattened()),
+            layout: gpu.fragment_layout([[TEXTURE, SAMPLER]; 8].as_flattened()),
             white: (white, texture::sampler(gpu, Sampler::default())),
         })
     }

@@ -32,7 +32,7 @@ pub(crate) struct Gx {
 /// What a model's GX meshes share.
 #[derive(Default)]
 pub(crate) struct Shared {
-    maps: Maps,
+    pub maps: Maps,
     lights: Block,
 }
 
@@ -41,7 +41,8 @@ pub(crate) struct Surface {
     layout: vertices::Layout,
     /// The cache's number for the pipeline that draws this look.
     pipeline: (Look, usize),
-    sorting_state: Option<usize>,
+    /// A number for its pipeline, unless it has to keep its place among other draws.
+    pub sorting_state: Option<usize>,
     maps: Option<Chosen>,
     material: Block,
 }
@@ -76,9 +77,7 @@ impl Gx {
     /// To be called between scenes, when no surface is left.
     pub fn trim(&mut self) {
         self.samplers.clear();
-        if self.cache.len() > Self::KEPT_PIPELINES {
-            self.cache.clear();
-        }
+        self.cache.trim(Self::KEPT_PIPELINES);
     }
 
     pub fn pipeline_count(&self) -> usize {
@@ -170,18 +169,7 @@ impl Frame<'_> {
     }
 }
 
-impl Shared {
-    pub fn forget_copy(&mut self) {
-        self.maps.forget_copy();
-    }
-}
-
 impl Surface {
-    /// A number for its pipeline, unless it has to keep its place among other draws.
-    pub fn sorting_state(&self) -> Option<usize> {
-        self.sorting_state
-    }
-
     pub fn reads_copy(&self) -> bool {
         self.maps.as_ref().is_some_and(|maps| maps.copies != 0)
     }
@@ -192,12 +180,10 @@ impl Surface {
 
     /// Adds its values and its model's lights to the frame's, unless they are there.
     pub fn write(&mut self, shared: &mut Shared, uniforms: &mut Uniforms, values: &Values<'_>) {
-        uniforms.add_lighting(&mut shared.lights, values);
-        uniforms.add_material(
-            &mut self.material,
-            values,
-            self.maps.as_ref().map_or(0, |it| it.copies),
-        );
+        let Values { model, camera, settings, .. } = values;
+        uniforms.add(&mut shared.lights, || uniforms::lighting(model, camera[0], settings.bright));
+        let copies = self.maps.as_ref().map_or(0, |it| it.copies);
+        uniforms.add(&mut self.material, || uniforms::material(values, copies));
     }
 
     /// For group 1.

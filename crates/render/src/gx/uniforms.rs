@@ -16,7 +16,7 @@ const BLOCK: usize = 768;
 /// `Material` in `bindings.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Material {
+pub(super) struct Material {
     registers: [IVec4; 4],
     konsts: [IVec4; 4],
     colours: [Vec4; 2],
@@ -34,7 +34,7 @@ struct Material {
 /// `Lighting` in `bindings.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Lighting {
+pub(super) struct Lighting {
     lights: [[Vec4; 5]; 8],
     least: Vec4,
 }
@@ -95,21 +95,7 @@ impl Uniforms {
         (self.used, self.frame) = (0, frame);
     }
 
-    pub(super) fn add_lighting(&mut self, block: &mut Block, values: &Values<'_>) {
-        self.add(block, || lighting(values.model, values.camera[0], values.settings.bright));
-    }
-
-    /// `frame_copies` has a bit for each map that holds the frame's copy.
-    pub(super) fn add_material(
-        &mut self,
-        block: &mut Block,
-        values: &Values<'_>,
-        frame_copies: u32,
-    ) {
-        self.add(block, || material(values, frame_copies));
-    }
-
-    fn add<T: Pod>(&mut self, block: &mut Block, values: impl FnOnce() -> T) {
+    pub(super) fn add<T: Pod>(&mut self, block: &mut Block, values: impl FnOnce() -> T) {
         if block.frame != self.frame {
             *block = Block { offset: (self.used * BLOCK) as u32, frame: self.frame };
             self.blocks[self.used][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&values()));
@@ -124,7 +110,7 @@ impl Uniforms {
     }
 }
 
-fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Lighting {
+pub(super) fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Lighting {
     let mut lights = [[Vec4::ZERO; 5]; 8];
     for (slot, light) in lights.iter_mut().zip(&model.lighting.lights) {
         let view_from_light = if light.follows_camera { Mat4::IDENTITY } else { view_from_world };
@@ -139,18 +125,16 @@ fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Lighting {
     Lighting { lights, least: Vec4::splat(if bright { 255.0 } else { 0.0 }) }
 }
 
-fn material(
+/// `frame_copies` has a bit for each map that holds the frame's copy.
+pub(super) fn material(
     &Values { model, state, exposure, camera, settings }: &Values<'_>,
     frame_copies: u32,
 ) -> Material {
     let own_fog = || {
         let gx::Fog { start, end, near, far, colour: [red, green, blue, _], .. } = state.fog;
         let end = if near == far { start } else { end };
-        (settings.fog || model.lighting.has_own_fog).then_some(Fog {
-            start,
-            end,
-            colour: [red, green, blue],
-        })
+        let colour = [red, green, blue];
+        (settings.fog || model.lighting.has_own_fog).then_some(Fog { start, end, colour })
     };
     let (fog_colour, fog) =
         model.lighting.fog.or_else(own_fog).map_or_else(Default::default, |fog| {

@@ -11,10 +11,10 @@ use hexcavate_viewer::{Look, Shade, Theme, Viewer};
 
 use crate::{
     Error, Gpu, Result, View,
-    gpu::{UNIFORM, texture_binding},
+    gpu::{SAMPLER, TEXTURE, UNIFORM},
     list::List,
     owned::Owned,
-    pipeline::{Pipelines, Recipe, strip, vertex_layout},
+    pipeline::{Pipelines, Recipe, vertex_layout},
     texture,
 };
 use bake::{Baked, Finish, Line, Run, Triangles, Vertex};
@@ -28,6 +28,7 @@ pub struct PlotPipelines {
     line_color: wgpu::RenderPipeline,
 }
 
+#[derive(Default)]
 pub struct GpuPlot {
     /// For each of the model's frames, and last a white one.
     pictures: Vec<Owned<wgpu::TextureView>>,
@@ -47,26 +48,20 @@ pub struct GpuPlot {
 
 impl PlotPipelines {
     pub fn new(pipelines: &Pipelines) -> Self {
-        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let entries = [UNIFORM, texture_binding(true), sampler];
-        let layout = pipelines.gpu.layout(&entries.map(|ty| (wgpu::ShaderStages::FRAGMENT, ty)));
+        let layout = pipelines.gpu.fragment_layout(&[UNIFORM, TEXTURE, SAMPLER]);
 
         let module = pipelines.module("plot", include_str!("../shaders/plot.wgsl"));
         let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Float32x2];
         let surface = |blend, depth_write| {
-            let recipe = Recipe {
-                module: &module,
-                vertex: "surface_vertex",
-                fragment: "surface_fragment",
+            pipelines.build(&Recipe {
                 buffers: &[vertex_layout::<Vertex>(wgpu::VertexStepMode::Vertex, &vertex)],
                 groups: &[&layout],
-                primitive: Default::default(),
-                depth_compare: wgpu::CompareFunction::GreaterEqual,
                 depth_write,
+                // A face seen aslant is pushed back, or it would cut into the lines that lie on it.
+                slope_scale: -1.0,
                 blend,
-            };
-            // A face seen aslant is pushed back, or it would cut into the lines that lie on it.
-            pipelines.build_biased(&recipe, -1.0)
+                ..Recipe::new(&module, "surface_vertex", "surface_fragment")
+            })
         };
         let unchanged = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::Zero,
@@ -87,15 +82,11 @@ impl PlotPipelines {
         let [line_depth, line_color] =
             [("core", true), ("direct", false)].map(|(fragment, depth_write)| {
                 pipelines.build(&Recipe {
-                    module: &module,
-                    vertex: "line_vertex",
-                    fragment,
                     buffers: &[vertex_layout::<Line>(wgpu::VertexStepMode::Instance, &line)],
-                    groups: &[],
-                    primitive: strip(),
-                    depth_compare: wgpu::CompareFunction::GreaterEqual,
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
                     depth_write,
                     blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                    ..Recipe::new(&module, "line_vertex", fragment)
                 })
             });
         Self { layout, opaque, translucent, face_depth, line_depth, line_color }
@@ -106,20 +97,8 @@ impl GpuPlot {
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
         let white = Frame::still(1, 1, vec![255; 4]);
         let frames = model.frames.iter().chain([&white]);
-        Ok(Self {
-            pictures: frames
-                .map(|it| texture::upload(gpu, "of a plot", it).map(Owned))
-                .collect::<Result<_>>()?,
-            groups: HashMap::new(),
-            baked_from: None,
-            finishes: Vec::new(),
-            vertices: List::default(),
-            lines: List::default(),
-            opaque: Default::default(),
-            translucent: Default::default(),
-            unsorted: Vec::new(),
-            sorted_for: None,
-        })
+        let pictures = frames.map(|it| texture::upload(gpu, "of a plot", it).map(Owned));
+        Ok(Self { pictures: pictures.collect::<Result<_>>()?, ..Self::default() })
     }
 
     pub fn update(
@@ -179,31 +158,19 @@ impl GpuPlot {
         self.finishes.clear();
         for (finish, _) in finishes {
             if !self.groups.contains_key(&finish) {
-                let group = self.bind(gpu, &pipelines.layout, model, finish)?;
+                let texture = finish.texture.map(|index| &model.textures[index as usize]);
+                let picture = texture.map_or(model.frames.len(), |it| it.frames.start as usize);
+                let sampler =
+                    texture::sampler(gpu, texture.map_or(Sampler::default(), |it| it.sampler));
+                let uniforms =
+                    gpu.buffer("a material", &finish.uniforms, wgpu::BufferUsages::UNIFORM)?;
+                let picture = &self.pictures[picture];
+                let group = gpu.bind_material(&pipelines.layout, &uniforms, picture, &sampler);
                 self.groups.insert(finish, group);
             }
             self.finishes.push(self.groups[&finish].clone());
         }
         Ok(())
-    }
-
-    fn bind(
-        &self,
-        gpu: &Gpu,
-        layout: &wgpu::BindGroupLayout,
-        model: &Model,
-        finish: Finish,
-    ) -> Result<wgpu::BindGroup> {
-        let texture = finish.texture.map(|index| &model.textures[index as usize]);
-        let picture = texture.map_or(model.frames.len(), |it| it.frames.start as usize);
-        let sampler = texture::sampler(gpu, texture.map_or(Sampler::default(), |it| it.sampler));
-        let uniforms = gpu.buffer("a material", &finish.uniforms, wgpu::BufferUsages::UNIFORM)?;
-        let resources = [
-            uniforms.as_entire_binding(),
-            wgpu::BindingResource::TextureView(&self.pictures[picture]),
-            wgpu::BindingResource::Sampler(&sampler),
-        ];
-        Ok(gpu.bind(layout, resources))
     }
 
     fn back_to_front(&self, towards: Vec3) -> Triangles {

@@ -144,7 +144,7 @@ impl Surfaces {
         for (model, (member, source)) in self.members.iter().zip(&scene.models).enumerate() {
             for (index, draw) in member.model.iter().flat_map(|it| it.draws.iter().enumerate()) {
                 let state = match &draw.family {
-                    Family::Gx(surface) => surface.sorting_state(),
+                    Family::Gx(surface) => surface.sorting_state,
                     Family::Basic => Some(usize::MAX),
                 };
                 if !source.materials[draw.material as usize].translucent {
@@ -184,7 +184,7 @@ impl Surfaces {
     /// Drops the bind groups that hold the frame's copy, which is about to be replaced.
     pub fn forget_copy(&mut self) {
         for model in self.members.iter_mut().filter_map(|member| member.model.as_mut()) {
-            model.gx.forget_copy();
+            model.gx.maps.forget_copy();
             for draw in &mut model.draws {
                 if let Family::Gx(surface) = &mut draw.family {
                     surface.forget_copy();

@@ -73,17 +73,14 @@ impl GpuModel {
             let meshes: Vec<_> = run.iter().map(|it| &model.meshes[it.1]).collect();
             let (family, vertices) = match shading(material) {
                 &Shading::Basic { colour, texture } => {
-                    let texture = match texture.map(|index| index as usize) {
-                        Some(index) => {
-                            let (source, views) =
-                                (&model.textures[index], &mut basic_frames[index]);
-                            for frame in &model.frames_of(source)[views.len()..] {
-                                views.push(Owned(texture::upload(gpu, &source.name, frame)?));
-                            }
-                            Some((source, &views[..]))
+                    let texture = texture.map(|index| index as usize);
+                    if let Some(index) = texture {
+                        let (source, views) = (&model.textures[index], &mut basic_frames[index]);
+                        for frame in &model.frames_of(source)[views.len()..] {
+                            views.push(Owned(texture::upload(gpu, &source.name, frame)?));
                         }
-                        None => None,
-                    };
+                    }
+                    let texture = texture.map(|it| (&model.textures[it], &basic_frames[it][..]));
                     if let made @ None = &mut basic[material as usize] {
                         *made = Some(families.basic.material(gpu, colour, texture)?);
                     }

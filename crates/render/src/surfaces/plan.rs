@@ -23,7 +23,7 @@ pub struct Context<'a> {
 impl Surfaces {
     pub fn plan(&mut self, mut context: Context<'_>) {
         let (viewer, scene) = (context.viewer, context.viewer.scene());
-        let hidden = viewer.settings().hidden_nodes();
+        let hidden = &viewer.settings().hidden_nodes;
         if self.hidden_nodes != *hidden
             && let Some(Member { model: Some(first), .. }) = self.members.first_mut()
         {
@@ -187,8 +187,8 @@ impl Surfaces {
             return calls.truncate(first);
         }
         self.needs_copy |= surface.reads_copy();
-        let exposure = model.materials[draw.material as usize].exposure;
-        let values = gx::Values { model, state, exposure, camera: &context.gx.camera, settings };
+        let (exposure, camera) = (material.exposure, &context.gx.camera);
+        let values = gx::Values { model, state, exposure, camera, settings };
         surface.write(&mut uploaded.gx, &mut self.uniforms, &values);
     }
 

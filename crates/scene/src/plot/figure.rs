@@ -176,6 +176,13 @@ impl Figure {
         [triangle(faces.start)..triangle(faces.end), segment(faces.start)..segment(faces.end)]
     }
 
+    /// The corners of the triangles and segments of a run of faces, with repeats.
+    pub fn corners_of(&self, faces: Range<u32>) -> impl Iterator<Item = u32> {
+        let [triangles, segments] = self.parts_of(faces);
+        let ends = self.segments[segments].iter().flat_map(|segment| segment.ends);
+        triangles.flat_map(|index| self.triangle(index).corners).chain(ends)
+    }
+
     /// Each edge of a face once, and no diagonals.
     pub fn edges(&self) -> Vec<[u32; 2]> {
         if let Some(grid) = self.grid.filter(|grid| grid.face_count() > 0) {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::{PlotView, with_descendants};
-use crate::{Overlay, Pinned, highlight::MOST_OUTLINED, overlay::Pen};
+use crate::highlight::{MOST_OUTLINED, first_shared};
+use crate::{Overlay, Pinned, overlay::Pen};
 use hexcavate_scene::{
     Bounds, ByteRange, Model,
     plot::{Figure, Plot},
@@ -51,9 +52,9 @@ impl PlotView {
         if total > MOST_MARKED {
             return;
         }
-        let face_pen = if total > MOST_OUTLINED { pen.wash() } else { pen };
+        let part_pen = if total > MOST_OUTLINED { pen.wash() } else { pen };
         for it in &chosen {
-            self.mark_faces(plot, it.placement, it.faces.clone(), face_pen, overlay);
+            self.mark_faces(plot, it.placement, it.faces.clone(), part_pen, overlay);
             if total <= MOST_OUTLINED && it.faces.is_empty() {
                 for face in self.faces_round(plot, it) {
                     self.mark_faces(plot, it.placement, face..face + 1, pen.light(), overlay);
@@ -63,7 +64,7 @@ impl PlotView {
         for it in &chosen {
             let points = &self.projected.positions(it.placement)[it.vertices.clone()];
             for &point in points.iter().filter(|point| point.is_finite()) {
-                overlay.dot(pinned(point), if total > MOST_OUTLINED { pen.wash() } else { pen });
+                overlay.dot(pinned(point), part_pen);
             }
         }
     }
@@ -75,10 +76,8 @@ impl PlotView {
             u32::MAX => (0..positions.len(), 0..0),
             _ => (chosen.vertices.clone(), chosen.faces.clone()),
         };
-        let [triangles, segments] = figure.parts_of(faces);
-        let ends = figure.segments[segments].iter().flat_map(|segment| segment.ends);
-        let corners = triangles.flat_map(|index| figure.triangle(index).corners).chain(ends);
-        positions[vertices].iter().copied().chain(corners.map(|it| positions[it as usize]))
+        let corners = figure.corners_of(faces).map(|it| positions[it as usize]);
+        positions[vertices].iter().copied().chain(corners)
     }
 
     /// The faces that use any of the chosen vertices.
@@ -127,9 +126,8 @@ impl PlotView {
 
 /// The first node whose own bytes the span touches, or else the one whose figure it lies in.
 pub(crate) fn owner(model: &Model, span: ByteRange) -> Option<u32> {
-    let firsts = (0..).zip(&model.nodes).filter_map(|(index, node)| {
-        Some((node.spans.iter().filter_map(|&it| span.first_shared(it)).min()?, index))
-    });
+    let firsts = (0..).zip(&model.nodes);
+    let firsts = firsts.filter_map(|(index, node)| Some((first_shared(span, &node.spans)?, index)));
     firsts.min().map(|(_, node)| node).or_else(|| {
         let plot = &model.plot;
         let mut placements = plot.placements.iter();

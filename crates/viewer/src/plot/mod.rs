@@ -12,7 +12,7 @@ pub use settings::Look;
 use super::bvh::Bvh;
 use hexcavate_scene::{
     Bounds, Model, Options,
-    plot::{Lens, Plot, Projected, Turn},
+    plot::{Lens, Plot, Projected, Segment, Triangle, Turn},
 };
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub struct PlotView {
 }
 
 /// The triangles and then the segments of each placement in turn, by where they lie.
-struct Index {
+pub(super) struct Index {
     /// The number of each placement's first, and of the one after the last.
     starts: Vec<u32>,
     bvh: Bvh,
@@ -119,11 +119,7 @@ impl PlotView {
         self.projected.subject(plot, |it| !only_shown || self.shows_node(plot.placements[it].node))
     }
 
-    pub(super) fn prepare(&self, plot: &Plot) {
-        self.index(plot);
-    }
-
-    fn index(&self, plot: &Plot) -> &Index {
+    pub(super) fn index(&self, plot: &Plot) -> &Index {
         self.index.get_or_init(|| {
             let mut starts = vec![0];
             for figure in plot.placements.iter().map(|it| plot.figure(it)) {
@@ -151,22 +147,12 @@ impl Part {
         let placement = starts.partition_point(|&start| start <= item) - 1;
         let figure = plot.figure(&plot.placements[placement]);
         let index = (item - starts[placement]) as usize;
-        match index.checked_sub(figure.triangle_count()) {
-            None => {
-                let triangle = figure.triangle(index);
-                Self {
-                    placement,
-                    face: triangle.face,
-                    corners: triangle.corners,
-                    is_triangle: true,
-                }
-            }
-            Some(index) => {
-                let segment = figure.segments[index];
-                let [a, b] = segment.ends;
-                Self { placement, face: segment.face, corners: [a, b, b], is_triangle: false }
-            }
-        }
+        let Some(index) = index.checked_sub(figure.triangle_count()) else {
+            let Triangle { corners, face, .. } = figure.triangle(index);
+            return Self { placement, face, corners, is_triangle: true };
+        };
+        let Segment { ends: [a, b], face } = figure.segments[index];
+        Self { placement, face, corners: [a, b, b], is_triangle: false }
     }
 }
 

@@ -51,7 +51,7 @@ impl PlotView {
         let figure = model.plot.figure(placement);
         let mut corners = match figure.picks_vertices && !part.is_triangle {
             true => part.corners.to_vec(),
-            false => corners_of(figure, part.face),
+            false => figure.corners_of(part.face..part.face + 1).collect(),
         };
         corners.sort_unstable();
         corners.dedup();
@@ -73,22 +73,9 @@ impl PlotView {
             Some(file) => (placement.reference, format!("{name} in {file} · {what}")),
             None => (span.copied().unwrap_or(figure.span), format!("{name} · {what}")),
         };
-        Hit {
-            span,
-            related: related.copied().collect(),
-            node: placement.node,
-            label,
-            path: None,
-            material: None,
-            record: None,
-        }
+        let related = related.copied().collect();
+        Hit { span, related, node: placement.node, label, ..Hit::default() }
     }
-}
-
-fn corners_of(figure: &Figure, face: u32) -> Vec<u32> {
-    let [triangles, segments] = figure.parts_of(face..face + 1);
-    let ends = figure.segments[segments].iter().flat_map(|segment| segment.ends);
-    triangles.flat_map(|index| figure.triangle(index).corners).chain(ends).collect()
 }
 
 fn describe_vertex(figure: &Figure, vertex: u32) -> String {
