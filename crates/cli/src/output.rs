@@ -111,10 +111,8 @@ impl Folder {
 
     fn at(root: &Path, replaces: bool, ignores_case: bool) -> Self {
         let folders = HashMap::from([(String::new(), Some(root.to_owned()))]);
-        Self {
-            replaces,
-            places: Mutex::new(Places { ignores_case, folders, taken: HashMap::new() }),
-        }
+        let places = Mutex::new(Places { ignores_case, folders, taken: HashMap::new() });
+        Self { replaces, places }
     }
 
     pub fn make_folder(&self, path: &str) -> Result<()> {

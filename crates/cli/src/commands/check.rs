@@ -44,11 +44,7 @@ pub async fn run(explorer: &Explorer, path: &str, json: bool, out: &mut dyn Writ
         tallies.values().fold((0, 0), |(all, bad), it| (all + it.files, bad + it.failed));
     if !json {
         report_stages(&stages, out)?;
-        writeln!(
-            out,
-            "{:<8} {:>8} {:>8} {:>14} {:>14}",
-            "format", "files", "failed", "bytes", "unclaimed"
-        )?;
+        writeln!(out, "format      files   failed          bytes      unclaimed")?;
         for (format, Tally { files, failed, bytes, unclaimed }) in &tallies {
             writeln!(out, "{format:<8} {files:>8} {failed:>8} {bytes:>14} {unclaimed:>14}")?;
         }

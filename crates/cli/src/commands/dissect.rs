@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use hexcavate_core::{Dissection, Field, Layer, Role, Span, Value};
+use hexcavate_core::{Dissection, Error, Field, Layer, Role, Span, Value};
 use hexcavate_vfs::Entry;
 
 use crate::failure::Result;
@@ -28,10 +28,8 @@ pub fn run(entry: &Entry, layer: &Layer, json: bool, out: &mut dyn Write) -> Res
         }
         writeln!(printer.out, "{size} bytes, {unclaimed} unclaimed")?;
     }
-    match dissection.fault().cloned().or(printer.fault) {
-        Some(fault) => Err(entry.blame(fault).into()),
-        None => Ok(()),
-    }
+    let fault = dissection.fault().cloned().or(printer.fault);
+    fault.map_or(Ok(()), |fault| Err(entry.blame(fault).into()))
 }
 
 struct Printer<'a> {
@@ -39,7 +37,7 @@ struct Printer<'a> {
     dissection: &'a Dissection,
     out: &'a mut dyn Write,
     /// The first fault in a part that was read only while printing.
-    fault: Option<hexcavate_core::Error>,
+    fault: Option<Error>,
 }
 
 impl Printer<'_> {
@@ -50,11 +48,7 @@ impl Printer<'_> {
     ) -> Result<()> {
         const BATCH: u64 = 4096;
         if field.role == Role::Fault {
-            let fault = hexcavate_core::Error::new(
-                hexcavate_core::ErrorKind::Malformed,
-                field.value.to_string(),
-            );
-            self.fault.get_or_insert(fault.at(field.span.start));
+            self.fault.get_or_insert(Error::malformed(field.span.start, field.value.to_string()));
         }
         for start in (0..self.dissection.child_count(field)).step_by(BATCH as usize) {
             for (place, child) in

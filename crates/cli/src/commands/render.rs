@@ -57,7 +57,7 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
 pub(super) fn draw(scene: Scene, request: &Snapshot, name: &Path) -> Result<Vec<u8>> {
     snapshot(scene, request).map_err(|error| match error {
         RenderError::BadRequest(_) => Failure::Usage(error.to_string()),
-        _ => Failure::File(format!("{}: {error}", name.display())),
+        _ => Failure::at(name, &error),
     })
 }
 
@@ -78,12 +78,9 @@ pub(super) async fn open_animation(explorer: &Explorer, model: &str, name: &Path
 /// Adds every node and material of this name to the lists that a link would carry.
 fn hide(scene: &Scene, name: &str, options: &mut Options) {
     let Some(model) = scene.models.first() else { return };
-    let nodes = model.nodes.iter().enumerate().map(|(index, it)| (HIDE.name, index, &it.name));
-    let materials = model
-        .materials
-        .iter()
-        .enumerate()
-        .map(|(index, it)| (HIDE_MATERIALS.name, index, &it.name));
+    let nodes = (0..).zip(&model.nodes).map(|(index, it)| (HIDE.name, index, &it.name));
+    let materials =
+        (0..).zip(&model.materials).map(|(index, it)| (HIDE_MATERIALS.name, index, &it.name));
     let mut is_known = false;
     for (key, index, _) in nodes.chain(materials).filter(|it| it.2.eq_ignore_ascii_case(name)) {
         options.entry(key.to_owned()).or_default().push_str(&format!(",{index}"));

@@ -14,16 +14,13 @@ const MOST_SEARCHED: u64 = 1 << 20;
 
 pub fn run(entry: &Entry, layer: &Layer, list: &str, out: &mut dyn Write) -> Result<()> {
     let dissection = Rc::new(layer.dissect());
-    let fault = dissection.fault().map(|fault| Failure::from(entry.blame(fault.clone())));
-    let mut table = match find(&dissection, layer, list) {
-        Ok(table) => table,
-        Err(failure) => return Err(fault.unwrap_or(failure)),
-    };
+    let fault = || dissection.fault().map(|fault| Failure::from(entry.blame(fault.clone())));
+    let mut table = find(&dissection, layer, list).map_err(|failure| fault().unwrap_or(failure))?;
     while table.scan() > 0 {}
     for start in (0..table.record_count()).step_by(STEP as usize) {
         out.write_all(&table.csv(start..start + STEP)?)?;
     }
-    fault.map_or(Ok(()), Err)
+    fault().map_or(Ok(()), Err)
 }
 
 fn find(dissection: &Rc<Dissection>, layer: &Layer, list: &str) -> Result<Table> {

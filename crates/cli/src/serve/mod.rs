@@ -17,14 +17,14 @@ use hyper_util::service::TowerToHyperService;
 use crate::args::ServeArgs;
 use crate::failure::{Failure, Result};
 use root::Root;
-use site::RoomEnvironment;
+use site::Site;
 
 /// A browser keeps settings and thumbnails by address, so it should stay the same.
 const USUAL_PORT: u16 = 8370;
 
 pub fn run(args: &ServeArgs, out: &mut dyn Write) -> Result<()> {
     let source = args.path.as_deref().map(Root::open).transpose()?;
-    let router = routes::router(RoomEnvironment::find(args.site.as_deref())?, source)?;
+    let router = routes::router(Site::find(args.site.as_deref())?, source)?;
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match args.port {
         Some(port) => bind(port),

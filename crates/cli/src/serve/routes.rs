@@ -15,21 +15,21 @@ use tower_http::services::ServeFile;
 
 use super::guards;
 use super::root::Root;
-use super::site::RoomEnvironment;
+use super::site::Site;
 use crate::failure::{Failure, Result};
 
 const INDEX: &str = "index.html";
 const CHUNK: usize = 256 << 10;
 
 struct Served {
-    site: RoomEnvironment,
+    site: Site,
     source: Option<Root>,
 }
 
 type Shared = State<Arc<Served>>;
 type Answer<T> = std::result::Result<T, Fault>;
 
-pub fn router(site: RoomEnvironment, source: Option<Root>) -> Result<Router> {
+pub fn router(site: Site, source: Option<Root>) -> Result<Router> {
     let served = Served { site, source };
     served.page().map_err(|_| Failure::File(format!("the site has no usable {INDEX}")))?;
     let source = Router::new()

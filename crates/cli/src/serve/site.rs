@@ -13,12 +13,12 @@ static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"
 const LACKING: &str = "this hexcavate was built without the explorer. Use a release archive, or \
     build with `cargo xtask dist` or `cargo install --features site`, or name a built site with --site";
 
-pub enum RoomEnvironment {
+pub enum Site {
     BuiltIn,
     Folder(Root),
 }
 
-impl RoomEnvironment {
+impl Site {
     pub fn find(folder: Option<&Path>) -> Result<Self> {
         match folder {
             Some(folder) => Root::open(folder).map(Self::Folder),
