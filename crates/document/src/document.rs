@@ -111,8 +111,8 @@ impl Document {
 
     /// Makes it a file that is one picture.
     pub fn show_picture(&mut self, name: &str, picture: Picture) {
-        self.count("width", "Width", picture.width);
-        self.count("height", "Height", picture.height);
+        self.count("width", "Width", picture.bitmap.width);
+        self.count("height", "Height", picture.bitmap.height);
         self.view = View::Pictures(Gallery::still(name, picture));
     }
 

@@ -1,8 +1,7 @@
 //! What the families' lists in the inspector have in common.
 
-use hexcavate_scene::{Face, Frame, Key, Model, Options, keys};
+use hexcavate_scene::{Face, Frame, Key, Model, keys};
 
-use crate::keys::TEXTURE;
 use crate::{Bitmap, Item, Section};
 
 const THUMBNAIL_SIDE: u32 = 40;
@@ -13,11 +12,8 @@ impl Section {
     }
 
     pub fn hiding(title: &str, key: Key, items: Vec<Item>) -> Self {
-        Self {
-            hide_key: Some(key.name.to_owned()),
-            is_nodes: key.name == keys::HIDE.name,
-            ..Self::plain(title, items)
-        }
+        let (hide_key, is_nodes) = (Some(key.name.to_owned()), key.name == keys::HIDE.name);
+        Self { hide_key, is_nodes, ..Self::plain(title, items) }
     }
 }
 
@@ -31,17 +27,11 @@ pub fn node_items(model: &Model) -> Vec<Item> {
         faces[face.node as usize] += 1;
     }
     let items = model.nodes.iter().zip(faces).map(|(node, faces)| Item {
-        label: node.name.clone(),
-        detail: if faces == 0 { String::new() } else { counted(faces, "face") },
         parent: node.parent,
         span: node.spans.first().map(|&span| span.into()),
-        ..Item::default()
+        ..Item::new(&node.name, if faces == 0 { String::new() } else { counted(faces, "face") })
     });
     items.collect()
-}
-
-pub fn png_keys(texture: usize) -> Options {
-    TEXTURE.with(texture)
 }
 
 pub fn thumbnail(frame: &Frame) -> Bitmap {

@@ -123,7 +123,7 @@ pub struct Swatch {
     pub span: Span,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Bitmap {
     pub width: u32,
     pub height: u32,
@@ -168,6 +168,12 @@ pub struct Item {
     pub is_texture: bool,
     /// The link keys with which an export gives its picture.
     pub png_keys: Option<BTreeMap<String, String>>,
+}
+
+impl Item {
+    pub fn new(label: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { label: label.into(), detail: detail.into(), ..Self::default() }
+    }
 }
 
 /// A link inside the source.

@@ -1,9 +1,12 @@
 //! Still and moving pictures.
 
-use hexcavate_core::{Error, ErrorKind, Result, Span, limits};
+use hexcavate_core::{Result, limits};
+use hexcavate_scene::limits::require;
 use hexcavate_scene::png;
+use serde::Serialize;
+use ts_rs::TS;
 
-use crate::Files;
+use crate::{Bitmap, Files, Span};
 
 type DecodeSequence = dyn Fn(usize) -> Result<Vec<Picture>>;
 
@@ -15,26 +18,28 @@ pub struct Gallery {
     pub is_still: bool,
 }
 
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "Strip")]
 pub struct Sequence {
     pub name: String,
     pub frames: usize,
     pub span: Span,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(rename = "Frame")]
 pub struct Picture {
-    pub width: u32,
-    pub height: u32,
-    pub rgba: Vec<u8>,
-    /// The frames of a sequence are drawn with this pixel of each on the same point.
+    pub bitmap: Bitmap,
+    // The frames of a sequence are drawn with this pixel of each on the same point.
     pub anchor: [i32; 2],
     pub seconds: f64,
     pub span: Span,
 }
 
 impl Picture {
-    pub fn still(width: u32, height: u32, rgba: Vec<u8>, span: Span) -> Self {
-        Self { width, height, rgba, anchor: [0, 0], seconds: 0.0, span }
+    pub fn still(width: u32, height: u32, rgba: Vec<u8>, span: hexcavate_core::Span) -> Self {
+        let bitmap = Bitmap { width, height, rgba };
+        Self { bitmap, anchor: [0, 0], seconds: 0.0, span: span.into() }
     }
 }
 
@@ -63,9 +68,9 @@ impl Album {
     pub fn add(&mut self, name: String, size: [u32; 2], rgba: &[u8]) -> Result<()> {
         // Pictures may share their bytes, so a small file can hold any number of pixels.
         self.bytes += rgba.len() as u64;
-        if self.bytes > limits::FILE_BYTES {
-            return Err(Error::new(ErrorKind::Limit, "its pictures are over the limit of 1 GiB"));
-        }
+        require(self.bytes <= limits::FILE_BYTES, || {
+            "its pictures are over the limit of 1 GiB".into()
+        })?;
         self.files.push((name + ".png", png(size, rgba)));
         Ok(())
     }

@@ -90,9 +90,8 @@ impl Sources {
         for path in paths {
             let file = self.open(&path).await?;
             let refusal = || Error::new(ErrorKind::Limit, "this is too large for a link");
-            room = room
-                .checked_sub(file.contents.size())
-                .ok_or_else(|| file.entry.blame(refusal()))?;
+            let left = room.checked_sub(file.contents.size());
+            room = left.ok_or_else(|| file.entry.blame(refusal()))?;
             files.push((path, file.parse(|bytes| Ok(bytes.to_vec()))?));
         }
         Ok(files)
@@ -108,9 +107,8 @@ impl Sources {
                 return Ok((candidate, entry.open().await?));
             }
             if folder.is_empty() {
-                return Err(
-                    Error::new(ErrorKind::NotFound, "it is not near the model").in_file(name)
-                );
+                let error = Error::new(ErrorKind::NotFound, "it is not near the model");
+                return Err(error.in_file(name));
             }
             folder = parent(folder);
         }

@@ -1,6 +1,6 @@
 //! Parsing everything beneath a path, and assembling every level there.
 
-use hexcavate_core::{Error, ErrorKind, Format, Result, Source};
+use hexcavate_core::{Error, ErrorKind, Format, Result};
 use hexcavate_document::{
     Descend, Document, Kind, LevelEntry, Notice, Problem, Purpose, View, Walk,
 };
@@ -101,7 +101,8 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
             holds_files = true;
         }
         if file.compression.is_some() || (!holds_files && entry.archive().is_some()) {
-            read_through(&*file.contents)?;
+            // This unpacks every chunk, which a parser that wants only some of the bytes does not.
+            file.contents.blocks().try_for_each(|block| block.map(drop))?;
         }
         // A disc's container may be cut where none of its files lie.
         let container = layers.get(1).filter(|_| file.format.is_disc());
@@ -118,13 +119,8 @@ async fn check_file(explorer: &Explorer, path: String, entry: &Entry) -> (Checke
             if !format.id().starts_with("other-") {
                 format = Format::Unknown;
             }
-            let message = format!("not read: {}", error.cause());
-            checked.problems.push(Problem {
-                kind: "unread",
-                message,
-                names: Vec::new(),
-                offset: error.offset(),
-            });
+            let (message, offset) = (format!("not read: {}", error.cause()), error.offset());
+            checked.problems.push(Problem { kind: "unread", message, names: Vec::new(), offset });
         }
         Err(error) => (checked.ok, checked.error) = (false, Some(error.to_string())),
     }
@@ -142,11 +138,6 @@ fn is_of_unread_kind(error: &Error, entry: &Entry, format: Format) -> bool {
         && !format.is_disc()
         && error.file() == Some(&entry.full_path())
         && !is_in_a_frame
-}
-
-/// Unpacks every chunk, which a parser that wants only some of the bytes does not.
-fn read_through(source: &dyn Source) -> Result<()> {
-    source.blocks().try_for_each(|block| block.map(drop))
 }
 
 /// Assembles each level below `root`, with all its rooms, until `report` returns false. Paths are

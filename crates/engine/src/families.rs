@@ -38,11 +38,9 @@ pub fn keys() -> impl Iterator<Item = &'static Key> {
 }
 
 pub(crate) fn find(format: Format) -> (&'static Family, &'static Support) {
-    let all =
+    let mut all =
         FAMILIES.iter().flat_map(|family| family.supports.iter().map(move |own| (family, own)));
-    all.into_iter()
-        .find(|(_, own)| own.formats.contains(&format))
-        .expect("a test finds every format")
+    all.find(|(_, own)| own.formats.contains(&format)).expect("a test finds every format")
 }
 
 pub fn support(format: Format) -> &'static Support {

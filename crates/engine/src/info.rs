@@ -20,10 +20,8 @@ impl Explorer {
             let file = entry.open().await?;
             document = self.load_file(&file, &self.context(path, options, Purpose::Info)).await?;
             // Loading leaves pictures undecoded, but a summary should not pass over a bad one.
-            if matches!(document.view, View::Pictures(_))
-                && let Some(fault) = file.layers()[0].dissect().fault()
-            {
-                return Err(entry.blame(fault.clone()));
+            if matches!(document.view, View::Pictures(_)) {
+                file.check().map_err(|fault| entry.blame(fault))?;
             }
             // These two are of what any compression holds.
             info.add("format", file.format.id());
@@ -39,10 +37,8 @@ impl Explorer {
             info.add("hides", Vec::from_iter(listed.hides.iter().map(Entry::full_path)));
         }
         info.0.append(&mut document.info.0);
-        info.add(
-            "warnings",
-            Vec::from_iter(document.notices.into_iter().map(|notice| notice.text)),
-        );
+        let warnings = document.notices.into_iter().map(|notice| notice.text);
+        info.add("warnings", Vec::from_iter(warnings));
         Ok(info)
     }
 }

@@ -115,10 +115,12 @@ impl Dissected {
     }
 
     fn row(&self, field: &Field) -> Row {
-        let value = match field.role {
-            core::Role::Pointer => format!("{:#x}", raw(field).unwrap_or(0)),
-            core::Role::Bulk => format!("{} bytes", field.span.len),
-            _ => field.value.to_string(),
+        let value = match (field.role, &field.value) {
+            // As stored, which may count from somewhere other than the start.
+            (core::Role::Pointer, Value::Unsigned(offset)) => format!("{offset:#x}"),
+            (core::Role::Pointer, _) => "0x0".into(),
+            (core::Role::Bulk, _) => format!("{} bytes", field.span.len),
+            (_, value) => value.to_string(),
         };
         Row {
             label: field.label(),
@@ -138,20 +140,16 @@ impl Dissected {
     /// The field that these places lead to from the top, which is itself `Some(None)`.
     pub(super) fn descend(&self, places: &[u64]) -> Option<Option<Field>> {
         places.iter().try_fold(None, |parent: Option<Field>, &place| {
-            self.dissection
-                .fields_in(parent.as_ref(), place..place.saturating_add(1))
-                .pop()
-                .map(Some)
+            let mut found =
+                self.dissection.fields_in(parent.as_ref(), place..place.saturating_add(1));
+            found.pop().map(Some)
         })
     }
 
     pub(super) fn rows(&self, parent: &[u64], range: Range<u64>) -> Vec<Row> {
         let Some(parent) = self.descend(parent) else { return Vec::new() };
-        self.dissection
-            .fields_in(parent.as_ref(), range)
-            .iter()
-            .map(|field| self.row(field))
-            .collect()
+        let fields = self.dissection.fields_in(parent.as_ref(), range);
+        fields.iter().map(|field| self.row(field)).collect()
     }
 
     pub(super) fn field_at(&self, span: Span) -> Option<Slot> {
@@ -180,11 +178,8 @@ impl Dissected {
             // The fault, which is the last field, stands for it in the tree.
             return vec![(self.dissection.fields().len().saturating_sub(1) as u64, row)];
         }
-        self.dissection
-            .locate(span)
-            .iter()
-            .map(|(place, field)| (*place, self.row(field)))
-            .collect()
+        let way = self.dissection.locate(span);
+        way.iter().map(|(place, field)| (*place, self.row(field))).collect()
     }
 
     /// Forwards, finds the first match at or after `from`; backwards, the last one before it.
@@ -210,13 +205,5 @@ impl Dissected {
                 Search::Unfinished { from: if backwards { starts.start } else { starts.end() } }
             }
         })
-    }
-}
-
-/// A pointer as stored, which may count from somewhere other than the start.
-fn raw(field: &Field) -> Option<u64> {
-    match field.value {
-        core::Value::Unsigned(number) => Some(number),
-        _ => None,
     }
 }

@@ -8,7 +8,7 @@ use hexcavate_engine::{Explorer, games};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{Entry, File, Listed, join, stem};
 
-use crate::messages::{self, Editable, LayerInfo, Strip};
+use crate::messages::{self, Editable, LayerInfo};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
@@ -95,15 +95,7 @@ fn encode(view: View, later: Option<&dyn Parts>) -> Result<messages::View> {
             scene: scene.to_bytes()?,
             parts: later.map(Parts::names).unwrap_or_default(),
         },
-        View::Pictures(gallery) => {
-            let strips = gallery.sequences.into_iter();
-            let strips = strips.map(|own| Strip {
-                name: own.name,
-                frames: own.frames,
-                span: own.span.into(),
-            });
-            Sent::Pictures { sequences: strips.collect() }
-        }
+        View::Pictures(gallery) => Sent::Pictures { sequences: gallery.sequences },
         View::Colours(colours) => Sent::Colours { colours },
         View::Text(text) => Sent::Text { text },
         View::Code(lines) => Sent::Code { lines },

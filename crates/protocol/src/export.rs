@@ -80,11 +80,8 @@ pub(super) async fn parcel(explorer: &Explorer, path: &str, mut keys: Options) -
     keys.extend(own_keys);
     // Files find each other by their paths, which a file by itself has no use for.
     files[0].0 = join(if others.is_empty() { "" } else { parent(path) }, file.name());
-    let files = files.into_iter().chain(others).map(|(name, bytes)| Download {
-        name,
-        bytes,
-        notes: Vec::new(),
-    });
+    let download = |(name, bytes)| Download { name, bytes, notes: Vec::new() };
+    let files = files.into_iter().chain(others).map(download);
     Ok(Parcel { files: files.collect(), keys })
 }
 
@@ -96,7 +93,7 @@ pub(super) async fn holder(explorer: &Explorer, path: &str) -> Result<Option<Hol
         let outer = explorer.tree.find_stored(entry.source(), &names[..depth].join("/")).await?;
         if !outer.is_folder() {
             // A disc at the top of its source has its name only in its path.
-            let name = outer.full_path().rsplit('/').next().unwrap_or("").to_owned();
+            let name = hexcavate_vfs::file_name(&outer.full_path()).to_owned();
             let inside = names[depth..].iter().fold(String::new(), |path, name| join(&path, name));
             return Ok(Some(Holder { name, inside }));
         }

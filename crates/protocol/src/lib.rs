@@ -21,7 +21,7 @@ use hexcavate_engine::{Explorer, search};
 use hexcavate_scene::Options;
 use hexcavate_vfs::File;
 
-use messages::{Bitmap, Frame, Order, Part, Reply, Request, Target};
+use messages::{Order, Part, Picture, Reply, Request, Target};
 
 /// The one value that was asked for last. The page looks at one thing at a time.
 struct Latest<K, V>(RefCell<Option<(K, Rc<V>)>>);
@@ -54,10 +54,8 @@ impl Session {
         let is_edit = matches!(request, Request::Edit { .. });
         let reply = memory.answer(request).await;
         if is_edit {
-            self.0.replace(Rc::new(Memory::new(
-                Explorer(memory.explorer.afresh()),
-                memory.edited.clone(),
-            )));
+            let explorer = Explorer(memory.explorer.afresh());
+            self.0.replace(Rc::new(Memory::new(explorer, memory.edited.clone())));
         }
         reply
     }
@@ -242,22 +240,14 @@ impl Memory {
         Ok((text, index))
     }
 
-    async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Frame>> {
+    async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Picture>> {
         let load = async {
+            let none = || Error::new(ErrorKind::Unsupported, "this holds no pictures");
             match self.explorer.load(&path, &Options::new()).await?.view {
                 View::Pictures(gallery) => Ok(gallery),
-                _ => {
-                    Err(Error::new(ErrorKind::Unsupported, "this holds no pictures").in_file(&path))
-                }
+                _ => Err(none().in_file(&path)),
             }
         };
-        let pictures = (self.gallery.get(path.clone(), load).await?.decode)(sequence)?;
-        let frames = pictures.into_iter().map(|picture| Frame {
-            bitmap: Bitmap { width: picture.width, height: picture.height, rgba: picture.rgba },
-            anchor: picture.anchor,
-            seconds: picture.seconds,
-            span: picture.span.into(),
-        });
-        Ok(frames.collect())
+        (self.gallery.get(path.clone(), load).await?.decode)(sequence)
     }
 }

@@ -1,7 +1,5 @@
 //! A text file as rows on a screen: its lines, with the long ones wrapped.
 
-use std::ops::ControlFlow;
-
 use hexcavate_core::{Result, Source, Span, TextEncoding};
 
 use crate::messages::{Line, Lines};
@@ -38,7 +36,7 @@ impl Index {
         index.scan(source, first, |row| {
             marks.extend(total.is_multiple_of(MARK_EVERY).then_some(row));
             total += 1;
-            ControlFlow::Continue(())
+            true
         })?;
         Ok(Self { total, marks, ..index })
     }
@@ -59,12 +57,12 @@ impl Index {
         }
     }
 
-    /// Visits rows from `first`, whose length is ignored, until `visit` breaks or the file ends.
+    /// Visits rows from `first`, whose length is ignored, until `visit` says no more or the file ends.
     fn scan(
         &self,
         source: &dyn Source,
         first: Line,
-        mut visit: impl FnMut(Line) -> ControlFlow<()>,
+        mut visit: impl FnMut(Line) -> bool,
     ) -> Result<()> {
         let mut next = first;
         while next.span.start < source.size() {
@@ -76,7 +74,7 @@ impl Index {
                 let (units, ends) = self.measure(text, stored);
                 let len = stored.len().min(units * self.encoding.unit());
                 next.span.len = len as u64;
-                if visit(next).is_break() {
+                if !visit(next) {
                     return Ok(());
                 }
                 next.span.start += len as u64;
@@ -93,11 +91,7 @@ impl Index {
             self.scan(source, mark, |row| {
                 rows.extend((place >= first).then_some(row));
                 place += 1;
-                if place < first + count {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
+                place < first + count
             })?;
         }
         Ok(Lines { total: self.total, encoding: self.encoding.name(), rows })

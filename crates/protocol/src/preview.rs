@@ -1,7 +1,7 @@
 //! What a thumbnail is made from.
 
 use hexcavate_core::{Result, Span};
-use hexcavate_document::{Borrows, Purpose, Swatch, View};
+use hexcavate_document::{Borrows, Purpose, View};
 use hexcavate_engine::{Explorer, support};
 use hexcavate_scene::Options;
 use hexcavate_vfs::File;
@@ -23,15 +23,11 @@ pub(super) async fn of(explorer: &Explorer, path: &str) -> Result<Option<Preview
             let Some(first) = gallery.sequences.iter().position(|it| it.frames > 0) else {
                 return Ok(None);
             };
-            let picture = (gallery.decode)(first)?.into_iter().find(|it| !it.rgba.is_empty());
-            picture.map(|it| Preview::Picture {
-                bitmap: Bitmap { width: it.width, height: it.height, rgba: it.rgba },
-            })
+            let mut bitmaps = (gallery.decode)(first)?.into_iter().map(|it| it.bitmap);
+            bitmaps.find(|it| !it.rgba.is_empty()).map(|bitmap| Preview::Picture { bitmap })
         }
         View::Colours(colours) => {
-            let rgba = colours
-                .iter()
-                .flat_map(|&Swatch { rgb: [red, green, blue], .. }| [red, green, blue, 255]);
+            let rgba = colours.iter().flat_map(|it| it.rgb.into_iter().chain([255]));
             let bitmap = Bitmap { width: 16, height: 16, rgba: rgba.collect() };
             (colours.len() == 256).then_some(Preview::Picture { bitmap })
         }

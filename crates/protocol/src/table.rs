@@ -45,9 +45,6 @@ fn row(Record { index, span, cells, .. }: Record) -> TableRow {
         let is_number = !matches!(value, Value::Text(_));
         TableCell { text: value.to_string(), meaning, is_number, span: span.into() }
     };
-    TableRow {
-        index,
-        span: span.into(),
-        cells: cells.into_iter().map(|own| own.map(cell)).collect(),
-    }
+    let cells = cells.into_iter().map(|own| own.map(cell)).collect();
+    TableRow { index, span: span.into(), cells }
 }

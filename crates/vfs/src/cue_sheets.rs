@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::Cue;
-use hexcavate_core::{Error, ErrorKind, Format, Result};
+use hexcavate_core::{Cue, Error, ErrorKind, Format, Result};
 
 use crate::{Entry, File, Listing};
 
@@ -11,7 +10,8 @@ const IMAGE_SUFFIXES: [&str; 3] = ["bin", "img", "iso"];
 /// What is ripped along with an image.
 const COMPANION_SUFFIXES: [&str; 7] = ["bin", "wav", "ogg", "mp3", "flac", "sub", "ccd"];
 
-fn has_suffix(name: &str, suffixes: &[&str]) -> bool {
+/// In any case.
+pub fn has_suffix(name: &str, suffixes: &[&str]) -> bool {
     name.rsplit_once('.')
         .is_some_and(|(_, own)| suffixes.iter().any(|it| it.eq_ignore_ascii_case(own)))
 }
@@ -46,14 +46,12 @@ pub(crate) fn follow(sheet: &File) -> Result<(Cue, Entry)> {
     let cue = sheet.parse(Cue::parse)?;
     let beside = |name: &String| Some(sheet.entry.neighbours()?.find(name)?.entry.clone());
     // At the top of a mount an entry's name is only in its path.
-    let path = sheet.entry.full_path();
-    match image_names(path.rsplit('/').next().unwrap_or(&path), &cue).iter().find_map(beside) {
-        Some(image) => Ok((cue, image)),
-        None => {
-            let cause = format!("its image \"{}\" is not beside it; open both together", cue.file);
-            Err(sheet.entry.blame(Error::new(ErrorKind::NotFound, cause)))
-        }
-    }
+    let names = image_names(crate::file_name(&sheet.entry.full_path()), &cue);
+    let Some(image) = names.iter().find_map(beside) else {
+        let cause = format!("its image \"{}\" is not beside it; open both together", cue.file);
+        return Err(sheet.entry.blame(Error::new(ErrorKind::NotFound, cause)));
+    };
+    Ok((cue, image))
 }
 
 impl Entry {

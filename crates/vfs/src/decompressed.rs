@@ -4,8 +4,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use hexcavate_core::Compression;
-use hexcavate_core::{Result, Source};
+use hexcavate_core::{Compression, Result, Source};
 
 const KEPT_BYTES: u64 = 64 << 20;
 const KEPT_FILES: usize = 64;

@@ -15,10 +15,8 @@ pub(crate) fn is_top_folder(name: &str) -> bool {
 }
 
 async fn list(entry: &HostEntry) -> Option<Vec<HostEntry>> {
-    match &entry.kind {
-        HostKind::Folder(folder) => folder.list().await.ok(),
-        HostKind::File(_) | HostKind::Skipped(_) => None,
-    }
+    let HostKind::Folder(folder) = &entry.kind else { return None };
+    folder.list().await.ok()
 }
 
 fn named<'a>(entries: &'a [HostEntry], name: &str) -> Option<&'a HostEntry> {
@@ -64,11 +62,15 @@ impl Entry {
         DiscHeader::parse(&*system.find("boot.bin")?.entry.contents().await.ok()?).ok()
     }
 
-    /// The disc image that is all that this folder holds, as the root of a tree.
-    pub(crate) async fn lone_disc(&self) -> Option<Self> {
-        let listing = self.list_own().await.ok()?;
-        let [only] = &listing.entries[..] else { return None };
-        let root = only.entry.as_root();
-        (!root.is_folder() && root.disc().await.is_some()).then_some(root)
+    /// The disc image or CD that is all that this folder holds, as the root of a tree.
+    pub(crate) async fn lone_image(&self) -> Option<Self> {
+        if let [only] = &self.list_own().await.ok()?.entries[..]
+            && let root = only.entry.as_root()
+            && !root.is_folder()
+            && root.disc().await.is_some()
+        {
+            return Some(root);
+        }
+        self.lone_cd().await
     }
 }

@@ -5,8 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use hexcavate_core::Cue;
-use hexcavate_core::{Error, ErrorKind, Result, Source};
+use hexcavate_core::{Cue, Error, ErrorKind, Result, Source};
 
 use crate::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, cue_sheets, inputs};
 
@@ -140,12 +139,9 @@ pub fn mount(path: &Path) -> Result<Mount> {
         return Err(unreadable(path));
     }
     inputs::add(path);
-    let entry = host_entry(path.to_owned());
+    let entries = Vec::from_iter([host_entry(path.to_owned())].into_iter().chain(image_of(path)));
     let name = path.parent().unwrap_or(path).to_string_lossy().into_owned();
-    Ok(Mount {
-        name,
-        folder: Rc::new([entry].into_iter().chain(image_of(path)).collect::<Vec<_>>()),
-    })
+    Ok(Mount { name, folder: Rc::new(entries) })
 }
 
 /// The image beside `path`, if that is a cue sheet.
@@ -192,12 +188,10 @@ pub fn locate(path: &Path, landmarks: &Landmarks) -> Result<(Mount, String)> {
         names.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
     };
 
-    if let Some(top) = disc_above(nearest).filter(|top| !inner(top, nearest).contains("..")) {
-        return Ok((folder_mount(top), inner(top, path)));
-    }
-    let named = nearest.ancestors().take(LEVELS_SEARCHED);
-    let named = named.take_while(|top| !inner(top, nearest).contains(".."));
-    if let Some(top) = named.into_iter().find(|top| looks_like_game(top, landmarks)) {
+    let is_plainly_above = |top: &&Path| !inner(top, nearest).contains("..");
+    let mut named = nearest.ancestors().take(LEVELS_SEARCHED).take_while(is_plainly_above);
+    let game = || named.find(|top| looks_like_game(top, landmarks));
+    if let Some(top) = disc_above(nearest).filter(is_plainly_above).or_else(game) {
         return Ok((folder_mount(top), inner(top, path)));
     }
     // The game may lie above the working directory.

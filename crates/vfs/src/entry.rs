@@ -2,8 +2,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::try_join_all;
-use hexcavate_core::Compression;
-use hexcavate_core::{Error, ErrorKind, Format, Layer, Result, Source, limits};
+use hexcavate_core::{Compression, Error, ErrorKind, Format, Layer, Result, Source, limits};
 
 use crate::cache::BlockCache;
 use crate::decompressed::{Decompressed, Recent};

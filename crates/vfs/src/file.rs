@@ -1,7 +1,6 @@
 use std::rc::Rc;
 
-use hexcavate_core::Compression;
-use hexcavate_core::{Error, Format, Layer, Result, Source};
+use hexcavate_core::{Compression, Error, Format, Layer, Result, Source};
 
 use crate::Entry;
 
@@ -30,6 +29,11 @@ impl File {
             layers.extend(self.entry.packed_layer());
         }
         layers
+    }
+
+    /// The first fault in the decoded layer, if there is one.
+    pub fn check(&self) -> Result<()> {
+        self.layers()[0].dissect().fault().cloned().map_or(Ok(()), Err)
     }
 
     /// Runs a parser on the whole file, and names the file in its error.

@@ -19,6 +19,7 @@ mod mounted;
 mod rules;
 mod tree;
 
+pub use cue_sheets::has_suffix;
 pub use entry::Entry;
 pub use file::File;
 pub use host::{HostEntry, HostFile, HostFolder, HostKind, Pending};

@@ -52,14 +52,8 @@ impl Tree {
                 Place { mount: name.into(), source, game_code: Rc::default(), ..shared.clone() };
             let mut root =
                 Entry::new(String::new(), String::new(), place, Kind::HostFolder(folder));
-            if !is_literal && let Some(disc) = root.lone_disc().await {
-                root = disc;
-            }
-            if !is_literal
-                && root.is_folder()
-                && let Some(cd) = root.lone_cd().await
-            {
-                root = cd;
+            if !is_literal && let Some(image) = root.lone_image().await {
+                root = image;
             }
             let own = root.list_own().await?;
             let mut depth = 0;
@@ -173,9 +167,8 @@ impl Tree {
             return Ok(names);
         }
         if self.root.list_own().await?.is_on_cd {
-            let own_name = self.root.mount().rsplit('/').next();
-            let is_image =
-                |name: &&str| Some(*name) == own_name || cue_sheets::is_image_or_cue(name);
+            let own_name = file_name(self.root.mount());
+            let is_image = |name: &&str| *name == own_name || cue_sheets::is_image_or_cue(name);
             return Ok(names.iter().position(is_image).map_or(names, |image| &names[image + 1..]));
         }
         if self.root.disc().await.is_none() {
@@ -183,7 +176,7 @@ impl Tree {
         }
         let last = names[names.len() - 1];
         let is_image = Format::from_name(last).is_disc()
-            || (!self.root.is_folder() && self.root.mount().rsplit('/').next() == Some(last));
+            || (!self.root.is_folder() && file_name(self.root.mount()) == last);
         Ok(match names.iter().position(|name| disc::is_top_folder(name)) {
             Some(top) => &names[top..],
             None if is_image => &[],

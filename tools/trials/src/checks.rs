@@ -76,10 +76,8 @@ pub(crate) fn parser(mut files: Files, path: &str) {
         Ok(Content::Pictures(gallery)) => {
             let sequences = 0..gallery.sequences.len().min(MEMBERS_SEEN);
             for picture in sequences.flat_map(|it| (gallery.decode)(it).unwrap_or_default()) {
-                assert_eq!(
-                    picture.rgba.len(),
-                    4 * picture.width as usize * picture.height as usize
-                );
+                let it = picture.bitmap;
+                assert_eq!(it.rgba.len(), 4 * it.width as usize * it.height as usize);
             }
         }
 

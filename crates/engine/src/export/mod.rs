@@ -88,9 +88,8 @@ fn convert(document: Document, stem: &str, options: &Options) -> Result<Files> {
 async fn stem_for(entry: &Entry, folder: Option<&Located>) -> Result<String> {
     let Some(folder) = folder else {
         let name = entry.mount().trim_end_matches(['/', '\\', '.']).rsplit(['/', '\\']).next();
-        return Ok(
-            FileNames::default().take(name.filter(|name| !name.is_empty()).unwrap_or("stage"))
-        );
+        let name = name.filter(|name| !name.is_empty()).unwrap_or("stage");
+        return Ok(FileNames::default().take(name));
     };
     let (name, listing) = (entry.name(), folder.entry.list().await?);
     let exports = |name: &str| support(Format::from_name(name)).exports;

@@ -12,6 +12,7 @@ pub(super) fn chosen_picture(gallery: &Gallery, options: &Options) -> Result<Vec
     let index = |key: Key| key.list(options).next();
     let first = || gallery.sequences.iter().position(|it| it.frames > 0);
     let frames = (gallery.decode)(index(SEQUENCE).or_else(first).unwrap_or(0))?;
+    let frames: Vec<_> = frames.into_iter().map(|frame| frame.bitmap).collect();
     // An animation may open with frames of no size.
     let shown = index(FRAME).or_else(|| frames.iter().position(|it| !it.rgba.is_empty()));
     let frame = frames.get(shown.unwrap_or(0)).filter(|frame| !frame.rgba.is_empty());
@@ -34,16 +35,14 @@ pub(super) fn every_picture(gallery: &Gallery, stem: &str) -> Result<Files> {
     let (mut album, mut names) = (Album::default(), FileNames::default());
     for (index, sequence) in gallery.sequences.iter().enumerate() {
         let frames = (gallery.decode)(index)?;
-        for (number, frame) in frames.iter().enumerate().filter(|it| !it.1.rgba.is_empty()) {
+        let bitmaps = frames.iter().map(|frame| &frame.bitmap);
+        for (number, frame) in bitmaps.enumerate().filter(|it| !it.1.rgba.is_empty()) {
             let name = match frames.len() {
                 1 => names.take(&sequence.name),
                 _ => names.take(&format!("{}_{number:03}", sequence.name)),
             };
-            album.add(
-                format!("{stem}.pictures/{name}"),
-                [frame.width, frame.height],
-                &frame.rgba,
-            )?;
+            let path = format!("{stem}.pictures/{name}");
+            album.add(path, [frame.width, frame.height], &frame.rgba)?;
         }
     }
     Ok(album.files)

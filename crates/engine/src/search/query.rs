@@ -78,11 +78,8 @@ impl Index {
     }
 
     fn name_of<'a>(&'a self, record: &'a Record) -> &'a str {
-        if record.name.text.is_empty() {
-            self.paths[record.file].entry.name()
-        } else {
-            &record.name.text
-        }
+        let text = &record.name.text;
+        if text.is_empty() { self.paths[record.file].entry.name() } else { text }
     }
 
     fn match_of(&self, record: &Record) -> Match {

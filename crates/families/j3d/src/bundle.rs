@@ -2,7 +2,7 @@
 
 use hexcavate_core::{Error, ErrorKind, limits};
 use hexcavate_document::{Descend, Sources, Walk};
-use hexcavate_vfs::{Entry, file_name, join};
+use hexcavate_vfs::{Entry, file_name, has_suffix, join};
 
 /// The files of one archive that a stage can use: each one's path in the source, and its bytes.
 #[derive(Clone, Default)]
@@ -28,27 +28,17 @@ impl Bundle {
         while let Some(found) = walk.next().await {
             let outcome = async {
                 let found = found?;
-                let suffix = found.path.rsplit('.').next().unwrap_or("");
-                if !found.entry.is_folder()
-                    && suffixes.iter().any(|it| it.eq_ignore_ascii_case(suffix))
-                {
+                if !found.entry.is_folder() && has_suffix(&found.path, suffixes) {
                     let file = found.entry.open().await?;
-                    let too_much = || {
-                        archive.blame(Error::new(
-                            ErrorKind::Limit,
-                            "its files are over the limit of 1 GiB",
-                        ))
-                    };
+                    let cause = "its files are over the limit of 1 GiB";
+                    let too_much = || archive.blame(Error::new(ErrorKind::Limit, cause));
                     room = room.checked_sub(file.contents.size()).ok_or_else(too_much)?;
-                    bundle
-                        .0
-                        .push((join(path, &found.path), file.parse(|bytes| Ok(bytes.to_vec()))?));
+                    let bytes = file.parse(|bytes| Ok(bytes.to_vec()))?;
+                    bundle.0.push((join(path, &found.path), bytes));
                 }
                 Ok::<_, Error>(())
             };
-            if let Err(error) = outcome.await {
-                warnings.push(error.to_string());
-            }
+            warnings.extend(outcome.await.err().map(|error| error.to_string()));
         }
         bundle
     }
@@ -69,13 +59,8 @@ impl Bundle {
 
     /// Each model's name without its suffix, and its size.
     pub fn models(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.0.iter().filter_map(|(path, bytes)| {
-            let (stem, suffix) = file_name(path).rsplit_once('.')?;
-            ["bmd", "bdl"]
-                .iter()
-                .any(|it| suffix.eq_ignore_ascii_case(it))
-                .then_some((stem, bytes.len()))
-        })
+        let models = self.0.iter().filter(|(path, _)| has_suffix(path, &["bmd", "bdl"]));
+        models.filter_map(|(path, bytes)| Some((file_name(path).rsplit_once('.')?.0, bytes.len())))
     }
 
     /// In `wanted`, an underscore stands for any punctuation.

@@ -51,28 +51,22 @@ fn material(model: &Model, index: usize, options: &Options) -> Option<Vec<Block>
     let mut inputs = block("Inputs", Vec::new());
     for (n, [colour, alpha]) in program.channels.iter().enumerate() {
         inputs.rows.extend([row(format!("channel {n}"), colour), row("its alpha", alpha)]);
-        let colours =
-            [("material", state.material_colours[n]), ("ambient", state.ambient_colours[n])];
-        inputs.tints.extend(
-            colours.map(|(name, rgba)| Tint {
-                label: format!("{name} {n}"),
-                rgba: rgba.map(i16::from),
-            }),
-        );
+        let tint =
+            |name, rgba: [u8; 4]| Tint { label: format!("{name} {n}"), rgba: rgba.map(i16::from) };
+        inputs.tints.push(tint("material", state.material_colours[n]));
+        inputs.tints.push(tint("ambient", state.ambient_colours[n]));
     }
     for (n, tex_gen) in program.tex_gens.iter().enumerate() {
         let matrix = tex_gen.matrix_slot().and_then(|slot| state.tex_matrices[slot]);
         let matrix = matrix.map_or(String::new(), |matrix| format!(" ({matrix})"));
         inputs.rows.push(row(format!("coordinate {n}"), format!("{tex_gen}{matrix}")));
     }
+    let culls = ["nothing", "front faces", "back faces", "everything"];
     let output = vec![
         row("alpha test", program.alpha_test),
         row("blend", state.blend),
         row("depth", state.depth),
-        row(
-            "culls",
-            ["nothing", "front faces", "back faces", "everything"][usize::from(state.cull & 3)],
-        ),
+        row("culls", culls[usize::from(state.cull & 3)]),
         row("drawn", if material.translucent { "with the translucent" } else { "with the opaque" }),
     ];
     let wgsl =
@@ -140,29 +134,22 @@ fn texture(model: &Model, index: usize, stored: Option<&gx::Texture>) -> Option<
     });
     let filter = |filter| if filter == Filter::Linear { "linear" } else { "nearest" };
     let mut rows = vec![row("size", format!("{}×{}", frame.width, frame.height))];
-    rows.extend(
-        stored
-            .into_iter()
-            .flat_map(|it| [row("format", it.format_name()), row("levels", it.levels)]),
-    );
+    if let Some(stored) = stored {
+        rows.extend([row("format", stored.format_name()), row("levels", stored.levels)]);
+    }
+    let mipmaps = between_levels.map(|it| format!("{}, bias {lod_bias}", filter(it)));
     rows.extend([
         row("wrap", format!("{wrap_s}, {wrap_t}")),
         row("magnify", filter(magnify)),
         row("minify", filter(minify)),
-        row(
-            "mipmaps",
-            between_levels.map_or("off".into(), |it| format!("{}, bias {lod_bias}", filter(it))),
-        ),
+        row("mipmaps", mipmaps.unwrap_or("off".into())),
     ]);
-    rows.extend(
-        texture.stand_in.map(|_| row("drawn as", "a stand-in, since the game replaces it")),
-    );
+    let stand_in = "a stand-in, since the game replaces it";
+    rows.extend(texture.stand_in.map(|_| row("drawn as", stand_in)));
     let users = model.materials.iter().filter(|material| material.textures().any(|it| it == index));
     let users: Vec<_> = users.map(|material| material.name.as_str()).collect();
-    rows.push(row(
-        "used by",
-        if users.is_empty() { "no material".into() } else { users.join(", ") },
-    ));
+    let users = if users.is_empty() { "no material".into() } else { users.join(", ") };
+    rows.push(row("used by", users));
     let span = stored.map(|stored| stored.level_span(0).into());
     let pictures = vec![Figure { label: texture.name.clone(), bitmap: shrunk(frame, 1024), span }];
     Some(vec![Block { pictures, ..Block::default() }, block("Sampler and format", rows)])

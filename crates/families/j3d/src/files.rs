@@ -23,7 +23,7 @@ pub async fn animation(file: &File, cx: &Context) -> Result<Document> {
 }
 
 pub async fn unplayed(file: &File, _: &Context) -> Result<Document> {
-    file.layers()[0].dissect().fault().cloned().map_or(Ok(()), Err)?;
+    file.check()?;
     let notices = vec![Notice::note("Animations of this kind are not played.")];
     Ok(Document { notices, ..Document::default() })
 }
@@ -74,7 +74,7 @@ fn gallery(file: &File, pictures: Vec<(String, Texture, u8)>) -> Result<View> {
     let sequences = pictures.iter().map(|(name, texture, level)| Sequence {
         name: name.clone(),
         frames: 1,
-        span: texture.level_span(*level),
+        span: texture.level_span(*level).into(),
     });
     Ok(View::Pictures(Gallery::new(sequences.collect(), move |index| {
         let wanted = pictures.get(index).into_iter();
@@ -99,7 +99,7 @@ fn every_level(file: &File, textures: &[Texture], stem: &str) -> Result<Files> {
         }
         let name = names.take(if file.format == Format::Bti { stem } else { &texture.name });
         for level in 0..texture.levels {
-            let image = decode(texture, &bytes, level)?;
+            let image = decode(texture, &bytes, level)?.bitmap;
             let path = match (level, file.format) {
                 (1.., _) => format!("{stem}.mipmaps/{name}_{level}"),
                 (_, Format::Bti) => stem.to_owned(),

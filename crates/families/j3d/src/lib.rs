@@ -16,7 +16,7 @@ use hexcavate_document::{Borrows, Family, Kind, Support};
 use hexcavate_scene::{Driver, Key, Takes};
 
 pub use bundle::{Bundle, SHARED_ARCHIVE};
-pub use tracks::{Channel, Tracks};
+pub use tracks::Tracks;
 
 const ANIMATIONS: [Format; 7] = [Bck, Bca, Btk, Brk, Bpk, Btp, Bva];
 pub const METRES_PER_UNIT: f32 = 0.01;

@@ -7,7 +7,7 @@ use hexcavate_core::{Error, ErrorKind, Format, Result};
 use hexcavate_document::outline::node_names;
 use hexcavate_document::{Context, Document, Name, Notice, Purpose, Sort, View, out_of_line};
 use hexcavate_scene::keys::{BRIGHT, FOG, GRID, MASKS, SHADE};
-use hexcavate_scene::limits::Budget;
+use hexcavate_scene::limits::{Budget, require};
 use hexcavate_scene::{Options, Scene};
 use hexcavate_vfs::File;
 
@@ -62,12 +62,8 @@ impl Overlays {
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.keys > MOST_KEYS {
-            let cause =
-                format!("its animations are over the limit of {MOST_KEYS} keys; name fewer");
-            return Err(Error::new(ErrorKind::Limit, cause));
-        }
-        Ok(())
+        let cause = || format!("its animations are over the limit of {MOST_KEYS} keys; name fewer");
+        require(self.keys <= MOST_KEYS, cause)
     }
 }
 

@@ -1,10 +1,11 @@
 //! The lists for a J3D model, and the animations that it is offered.
 
 use hexcavate_core::{Format, Result, j3d};
-use hexcavate_document::outline::{counted, node_items, png_keys, swatch, thumbnail};
+use hexcavate_document::keys::TEXTURE;
+use hexcavate_document::outline::{counted, node_items, swatch, thumbnail};
 use hexcavate_document::{Accepts, Document, Item, Place, Section, Sources, Switch};
 use hexcavate_scene::keys::{FRAME, HIDE, HIDE_MATERIALS, HIDE_SHAPES, LOOP, SPEED, TEV};
-use hexcavate_scene::{Material, Model, Options, Shading};
+use hexcavate_scene::{Model, Options, Shading};
 use hexcavate_vfs::file_name;
 
 use crate::load::listed;
@@ -22,22 +23,20 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
         let material =
             stored.material.map_or("no material", |it| &model.materials[usize::from(it)].name);
         let billboard = if matches!(stored.matrix_type, 1 | 2) { ", billboard" } else { "" };
-        Item {
-            label: format!("{}: {material}", shape.name),
-            detail: counted(stored.triangle_count(), "triangle") + billboard,
-            span: Some(stored.span.into()),
-            ..Item::default()
-        }
+        let detail = counted(stored.triangle_count(), "triangle") + billboard;
+        let item = Item::new(format!("{}: {material}", shape.name), detail);
+        Item { span: Some(stored.span.into()), ..item }
     });
-    let materials = model.materials.iter().map(|material| Item {
-        label: material.name.clone(),
-        detail: match &material.shading {
-            Shading::Gx(state) => counted(state.program.stages.len(), "stage"),
-            _ => String::new(),
-        },
-        span: material.spans.first().map(|&span| span.into()),
-        thumbnail: material.texture().and_then(picture).or_else(|| Some(swatch(colour(material)))),
-        ..Item::default()
+    let materials = model.materials.iter().map(|material| {
+        let (detail, [red, green, blue, _]) = match &material.shading {
+            Shading::Gx(it) => (counted(it.program.stages.len(), "stage"), it.material_colours[0]),
+            _ => (String::new(), [255; 4]),
+        };
+        Item {
+            span: material.spans.first().map(|&span| span.into()),
+            thumbnail: material.texture().and_then(picture).or(Some(swatch([red, green, blue]))),
+            ..Item::new(&material.name, detail)
+        }
     });
     // Stand-ins follow the file's own textures, and have no bytes.
     let textures = model.textures.iter().take_while(|texture| texture.span.len > 0).enumerate();
@@ -46,33 +45,21 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
         let format =
             stored.textures.get(index).filter(|_| is_own).map_or("", |it| it.format_name());
         Item {
-            label: texture.name.clone(),
-            detail: format!("{}×{} {format}", frame.width, frame.height),
             span: is_own.then(|| texture.span.into()),
             elsewhere: (!is_own).then(|| Place::of_bytes(&texture.origin, texture.span)),
             thumbnail: picture(index),
             is_texture: true,
-            png_keys: Some(png_keys(index)),
-            ..Item::default()
+            png_keys: Some(TEXTURE.with(index)),
+            ..Item::new(&texture.name, format!("{}×{} {format}", frame.width, frame.height))
         }
     });
+    let materials = Section::hiding(MATERIALS, HIDE_MATERIALS, materials.collect());
     vec![
         Section::hiding("Joints", HIDE, node_items(model)),
         Section::hiding("Shapes", HIDE_SHAPES, shapes.collect()),
-        Section {
-            has_details: true,
-            ..Section::hiding(MATERIALS, HIDE_MATERIALS, materials.collect())
-        },
+        Section { has_details: true, ..materials },
         Section { has_details: true, ..Section::plain(TEXTURES, textures.collect()) },
     ]
-}
-
-fn colour(material: &Material) -> [u8; 3] {
-    let [red, green, blue, _] = match &material.shading {
-        Shading::Gx(state) => state.material_colours[0],
-        _ => [255; 4],
-    };
-    [red, green, blue]
 }
 
 /// Two of one kind would fight over the same joints or materials.
@@ -123,11 +110,7 @@ pub(crate) fn offer(document: &mut Document, offers: &[Offer], options: &Options
         ..Item::default()
     });
     let others = playing.iter().filter(|name| !offers.iter().any(|it| it.name == **name));
-    let others = others.map(|name| Item {
-        label: file_name(name).into(),
-        switch: switch(name),
-        ..Item::default()
-    });
+    let others = others.map(|name| Item { switch: switch(name), ..Item::new(file_name(name), "") });
     let mut section = Section::plain("Animations", others.chain(offered).collect());
     section.if_empty = "None near this model fits it. Drop an animation here to play it.".into();
     document.sections.push(section);

@@ -296,16 +296,14 @@ impl Pairing {
             true => index.unbound.values().flatten().copied().collect(),
             false => listed(&index.unbound, &home(model)),
         };
-        places.extend(
-            self.namesakes(model)
-                .into_iter()
-                .filter(|&place| matches!(index.drives[place], Drives::Materials(_, None))),
-        );
+        let namesakes = self.namesakes(model);
+        let is_set = |place: &&usize| matches!(index.drives[**place], Drives::Materials(_, None));
+        places.extend(namesakes.iter().filter(is_set));
         for count in parts.counts {
             let shares = self.shares(count).await;
             places.extend(groups_of(model).iter().flat_map(|group| listed(&shares, group)));
         }
-        self.offered(places, parts, &self.namesakes(model)).await
+        self.offered(places, parts, &namesakes).await
     }
 
     /// For a model of another scope, of which it may be the only one.

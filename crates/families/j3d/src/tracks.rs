@@ -1,7 +1,8 @@
 //! An animation's tracks, bound to the parts of a model that they drive.
 
-use hexcavate_core::j3d::{ColourTracks, JointTracks, TexMatrixTracks, Track};
-use hexcavate_scene::{Animator, FrameInput, Instance, Material, Model, Shading};
+use hexcavate_core::gx;
+use hexcavate_core::j3d::{ColourTarget, ColourTracks, JointTracks, TexMatrixTracks, Track};
+use hexcavate_scene::{Animator, FrameInput, Instance, Model, Shading};
 use serde::{Deserialize, Serialize};
 
 use crate::import::transform;
@@ -14,43 +15,22 @@ pub struct Tracks {
     pub channels: Vec<Channel>,
 }
 
-/// One thing that a clip drives. Its indices are in range.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One node, shape or material that a clip drives. Its indices are in range.
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Channel {
-    Node {
-        node: u32,
-        tracks: Box<JointTracks>,
-    },
+    Node(u32, Box<JointTracks>),
     /// The shape is hidden while the track is 0.
-    Visibility {
-        shape: u32,
-        track: Track,
-    },
-    TexMatrix {
-        material: u32,
-        slot: u8,
-        tracks: Box<TexMatrixTracks>,
-    },
-    Colour {
-        material: u32,
-        target: ColourSlot,
-        tracks: Box<ColourTracks>,
-    },
-    /// The track gives an index into the model's textures.
-    Map {
-        material: u32,
-        map: u8,
-        track: Track,
-    },
+    Visibility(u32, Track),
+    Material(u32, Driven),
 }
 
-/// One of a GX material's colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ColourSlot {
-    /// 0 is PREV.
-    Register(u8),
-    Konst(u8),
-    Channel(u8),
+/// What is driven of a material.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Driven {
+    TexMatrix(Box<TexMatrixTracks>),
+    Colour(Box<ColourTracks>),
+    /// The track gives an index into the model's textures.
+    Map(u8, Track),
 }
 
 impl Animator for Tracks {
@@ -59,16 +39,16 @@ impl Animator for Tracks {
         let frame = self.last_step.map_or(frame, |last| frame.min(last).max(0.0));
         for channel in &self.channels {
             match channel {
-                Channel::Node { node, tracks } => {
+                Channel::Node(node, tracks) => {
                     model.nodes[*node as usize].transform = transform(tracks.sample(frame));
                 }
-                Channel::Visibility { shape, track } => {
+                Channel::Visibility(shape, track) => {
                     model.shapes[*shape as usize].visible = track.sample(frame) != 0.0;
                 }
-                Channel::TexMatrix { material, .. }
-                | Channel::Colour { material, .. }
-                | Channel::Map { material, .. } => {
-                    channel.apply_to_material(frame, &mut model.materials[*material as usize]);
+                Channel::Material(material, driven) => {
+                    if let Shading::Gx(state) = &mut model.materials[*material as usize].shading {
+                        driven.apply(frame, state);
+                    }
                 }
             }
         }
@@ -76,28 +56,26 @@ impl Animator for Tracks {
     }
 }
 
-impl Channel {
-    fn apply_to_material(&self, frame: f32, material: &mut Material) {
-        let Shading::Gx(state) = &mut material.shading else { return };
+impl Driven {
+    fn apply(&self, frame: f32, state: &mut gx::Material) {
         match self {
-            Self::TexMatrix { slot, tracks, .. } => {
-                tracks.apply(frame, state.tex_matrices[usize::from(*slot)].get_or_insert_default());
+            Self::TexMatrix(tracks) => {
+                let matrix = &mut state.tex_matrices[usize::from(tracks.slot)];
+                tracks.apply(frame, matrix.get_or_insert_default());
             }
-            Self::Colour { target, tracks, .. } => {
+            Self::Colour(tracks) => {
                 let colour = tracks.sample(frame);
                 let bytes = colour.map(|value| value as u8);
-                match *target {
-                    ColourSlot::Register(index) => state.registers[usize::from(index)] = colour,
-                    ColourSlot::Konst(index) => state.konsts[usize::from(index)] = bytes,
-                    ColourSlot::Channel(index) => {
-                        state.material_colours[usize::from(index)] = bytes
-                    }
+                match tracks.target {
+                    // The first register is PREV.
+                    ColourTarget::Register(n) => state.registers[usize::from(n) + 1] = colour,
+                    ColourTarget::Konst(n) => state.konsts[usize::from(n)] = bytes,
+                    _ => state.material_colours[0] = bytes,
                 }
             }
-            Self::Map { map, track, .. } => {
-                state.maps[usize::from(*map)] = Some(track.sample(frame) as u16);
+            Self::Map(map, track) => {
+                state.maps[usize::from(*map)] = Some(track.sample(frame) as u16)
             }
-            Self::Node { .. } | Self::Visibility { .. } => {}
         }
     }
 }

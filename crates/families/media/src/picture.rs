@@ -71,22 +71,17 @@ fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
 fn to_rgba(decoder: impl ImageDecoder) -> Result<Picture> {
     let ((width, height), kind) = (decoder.dimensions(), decoder.color_type());
     if !(1..=limits::PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-        let cause = format!(
-            "a {width}×{height} image is empty, or over the limit of {} pixels",
-            limits::PIXELS
-        );
+        let most = limits::PIXELS;
+        let cause =
+            format!("a {width}×{height} image is empty, or over the limit of {most} pixels");
         return Err(Error::new(ErrorKind::Limit, cause));
     }
     let mut samples = vec![0; decoder.total_bytes() as usize];
     decoder.read_image(&mut samples).map_err(malformed)?;
     let channels = kind.channel_count();
     if kind.bytes_per_pixel() > channels {
-        samples = samples
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&wide| (u16::from_ne_bytes(wide) >> 8) as u8)
-            .collect();
+        let wide = samples.as_chunks().0.iter();
+        samples = wide.map(|&wide| (u16::from_ne_bytes(wide) >> 8) as u8).collect();
     }
     let rgba = samples.chunks_exact(channels.into()).flat_map(|pixel| match *pixel {
         [grey] => [grey, grey, grey, 255],

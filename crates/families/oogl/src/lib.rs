@@ -30,7 +30,7 @@ pub const FAMILY: Family = Family::new(
 
 /// The dissection's fault says whose it is.
 async fn foreign(file: &File, cx: &Context) -> Result<Document> {
-    file.layers()[0].dissect().fault().cloned().map_or(Ok(()), Err)?;
+    file.check()?;
     hexcavate_media::text(file, cx).await
 }
 

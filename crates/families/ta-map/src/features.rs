@@ -48,9 +48,7 @@ pub async fn find_features(
             let own = world_palette(map, &it.section, game).await;
             match look_of(&it.section, game, own.as_ref().unwrap_or(palette)).await {
                 Ok(look) => kind.look = look.unwrap_or(Look::Missing),
-                Err(error) => {
-                    notices.push(Notice::skipped(error));
-                }
+                Err(error) => notices.push(Notice::skipped(error)),
             }
             pixels += pixels_of(&kind.look);
         }
@@ -73,9 +71,7 @@ async fn look_of(feature: &Section, game: &Around, palette: &Palette) -> Result<
         return Ok(None);
     };
     for suffix in ["gaf", "taf"] {
-        let Some(found) = game.find("anims", &format!("{stem}.{suffix}")).await else {
-            continue;
-        };
+        let Some(found) = game.find("anims", &format!("{stem}.{suffix}")).await else { continue };
         let contents = found.entry.open().await?.contents;
         let gaf = Gaf::parse(&*contents).map_err(|it| found.entry.blame(it))?;
         let sequence = gaf.sequences.iter().find(|it| it.name.eq_ignore_ascii_case(name));

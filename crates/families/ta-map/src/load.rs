@@ -56,24 +56,20 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
     let additions = ota.as_ref().map(|ota| ota.add_to(&mut map, notices));
     let additions = additions.unwrap_or_default();
 
-    if cx.purpose == Purpose::Share {
-        let palette = if is_kingdoms {
-            kingdom_palette(ota.as_ref(), &game, notices).await
-        } else {
-            palette::find(&game, notices).await
-        };
-        document.shared.0 = cx.read_whole(Vec::from_iter(ota.map(|ota| ota.path))).await?;
-        document.shared.0.extend(share::palette_file(&game, is_kingdoms, &palette));
-        return Ok(document);
-    }
-
-    let mut tiles = Tiles::new(&map);
-    let palette = if is_kingdoms {
+    let (mut tiles, is_shared) = (Tiles::new(&map), cx.purpose == Purpose::Share);
+    if is_kingdoms && !is_shared {
         cut_tiles(&mut tiles, &game, notices).await;
+    }
+    let palette = if is_kingdoms {
         kingdom_palette(ota.as_ref(), &game, notices).await
     } else {
         palette::find(&game, notices).await
     };
+    if is_shared {
+        document.shared.0 = cx.read_whole(Vec::from_iter(ota.map(|ota| ota.path))).await?;
+        document.shared.0.extend(share::palette_file(&game, is_kingdoms, &palette));
+        return Ok(document);
+    }
     tiles.paint(&map, &palette);
     let (features, kinds) = find_features(&map, &game, &palette, notices).await;
     let missing = (features.iter().zip(&kinds))
@@ -106,21 +102,16 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
     Ok(Document { view: View::Scene(scene.into()), ..document })
 }
 
-fn summarise(
-    document: &mut Document,
-    map: &Map,
-    Summary { ota, features, sea_level, .. }: &Summary,
-) {
+fn summarise(document: &mut Document, map: &Map, Summary { ota, features, .. }: &Summary) {
     document.info.add("version", map.version);
     document.info.add_some("name", ota.as_ref().and_then(|ota| ota.header.get("missionname")));
-    document.info.add_some("sea_level", *sea_level);
+    document.info.add_some("sea_level", map.sea_level.map(|level| level.0));
     if let Ground::Tiles { pixels, .. } = &map.ground {
         document.count("tiles", "Tiles", pixels.len() / Map::TILE.pow(2) as usize);
     }
     document.count("features", "Features", map.placements.len());
-    document
-        .info
-        .add("feature_names", Vec::from_iter(features.iter().map(|own| own.name.as_str())));
+    let names = features.iter().map(|own| own.name.as_str());
+    document.info.add("feature_names", Vec::from_iter(names));
     let starts = ota.iter().flat_map(|ota| &ota.starts).map(|(start, _)| start.at);
     document.info.add("starts", Vec::from_iter(starts));
     document.info.add("width", map.width);

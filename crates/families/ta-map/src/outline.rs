@@ -5,7 +5,7 @@ use hexcavate_document::{Block, Fact, Figure, Item, Place, Section};
 use hexcavate_scene::Model;
 use hexcavate_scene::keys::HIDE;
 
-use crate::import::LAYERS;
+use crate::import::{LAYERS, Start};
 use crate::load::Summary;
 
 pub const MINIMAP: &str = "Minimap";
@@ -35,15 +35,13 @@ pub fn sections(model: &Model, summary: &Summary) -> Vec<Section> {
     let mut sections = Vec::new();
     if let Some((frame, span)) = &summary.minimap {
         let item = Item {
-            label: "Minimap and description".into(),
-            detail: format!("{}×{}", frame.width, frame.height),
             span: Some((*span).into()),
             thumbnail: Some(thumbnail(frame)),
-            ..Item::default()
+            ..Item::new("Minimap and description", format!("{}×{}", frame.width, frame.height))
         };
         sections.push(Section { has_details: true, ..Section::plain(MINIMAP, vec![item]) });
     }
-    let layers = LAYERS.map(|label| Item { label: label.into(), ..Item::default() });
+    let layers = LAYERS.map(|label| Item::new(label, ""));
     let nodes = &model.nodes[LAYERS.len()..];
     let features = summary.features.iter().zip(nodes).map(|(feature, node)| Item {
         label: feature.name.clone(),
@@ -58,11 +56,9 @@ pub fn sections(model: &Model, summary: &Summary) -> Vec<Section> {
     let items = layers.into_iter().chain(features).collect();
     sections.push(Section::hiding("Ground and features", HIDE, items));
     if let Some(ota) = summary.ota.as_ref().filter(|ota| !ota.starts.is_empty()) {
-        let starts = ota.starts.iter().map(|&(start, span)| Item {
-            label: format!("Player {}", start.player),
-            detail: format!("{}, {}", start.at[0], start.at[1]),
+        let starts = ota.starts.iter().map(|&(Start { player, at: [x, z] }, span)| Item {
             elsewhere: Some(Place::of_bytes(&ota.path, span)),
-            ..Item::default()
+            ..Item::new(format!("Player {player}"), format!("{x}, {z}"))
         });
         sections.push(Section::plain("Start positions", starts.collect()));
     }

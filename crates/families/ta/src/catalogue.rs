@@ -55,12 +55,8 @@ pub async fn shelves(game: &Around) -> Vec<Shelf> {
                 (side, card(&unit, game, &weapons, &features).await)
             }
             None => {
-                let card = Card::new(
-                    file.stem().into(),
-                    "No [UNITINFO]".into(),
-                    Place::of_file(&file.path),
-                );
-                ("Not units".into(), card)
+                let place = Place::of_file(&file.path);
+                ("Not units".into(), Card::new(file.stem().into(), "No [UNITINFO]".into(), place))
             }
         };
         sides.entry(side).or_default().push(card);
@@ -133,10 +129,7 @@ pub async fn tree(game: &Around, root: &Section) -> Vec<Item> {
             "corpse" | "featuredead" | "featureburnt" | "featurename" => {
                 defined_in(Role::Features).await
             }
-            "unitname" => game
-                .find("scripts", &format!("{name}.cob"))
-                .await
-                .map(|it| Place::of_file(&it.path)),
+            "unitname" => unit::find_script(game, name).await.map(|it| Place::of_file(&it.path)),
             "objectname" if as_unit.is_some() => as_unit.clone(),
             _ if MODEL_KEYS.iter().any(|it| it.eq_ignore_ascii_case(&key)) => {
                 unit::find_model(game, name).await.map(|it| Place::of_file(&it.path))
@@ -148,18 +141,14 @@ pub async fn tree(game: &Around, root: &Section) -> Vec<Item> {
 }
 
 fn add_items(section: &Section, parent: Option<u32>, items: &mut Vec<Item>) {
-    let item = |label: String, span: hexcavate_core::Span| Item {
-        label,
+    let item = |label: &str, detail: &str, span: hexcavate_core::Span| Item {
         parent,
         span: Some(span.into()),
-        ..Item::default()
+        ..Item::new(label, detail)
     };
-    let settings = section.settings.iter();
-    items.extend(
-        settings.map(|it| Item { detail: it.value.clone(), ..item(it.key.clone(), it.span) }),
-    );
+    items.extend(section.settings.iter().map(|it| item(&it.key, &it.value, it.span)));
     for inner in &section.sections {
-        items.push(item(format!("[{}]", inner.name), inner.span));
+        items.push(item(&format!("[{}]", inner.name), "", inner.span));
         add_items(inner, Some(items.len() as u32 - 1), items);
     }
 }

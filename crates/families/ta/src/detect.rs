@@ -6,7 +6,7 @@ use std::rc::Rc;
 use futures_util::future::join_all;
 use hexcavate_core::Format;
 use hexcavate_document::{Context, Document, Game, Sources};
-use hexcavate_vfs::{Entry, Listing, MergeRule, Pending};
+use hexcavate_vfs::{Entry, Listing, MergeRule, Pending, has_suffix};
 
 use crate::kingdoms::Kingdoms;
 use crate::{NAME, catalogue};
@@ -52,13 +52,10 @@ impl Game for TotalAnnihilation {
             let has_sides = holds_any(&listing, &["gamedata", "palettes"])
                 || [Format::Pal, Format::Pcx].iter().any(|&own| !listing.files_of(own).is_empty());
             let title = Title::of(&listing);
-            let is_kingdoms = (has_sides || title == Some(Title::Kingdoms))
-                && sources.in_family(NAME, Kingdoms::around(root)).await?.is_some();
-            Ok(match title {
-                _ if is_kingdoms => Some("tak"),
-                Some(Title::Kingdoms) => Some("tak"),
-                _ => (title.is_some() || holds_any(&listing, &["objects3d"])).then_some("ta"),
-            })
+            let is_kingdoms = title == Some(Title::Kingdoms)
+                || has_sides && sources.in_family(NAME, Kingdoms::around(root)).await?.is_some();
+            let is_game = title.is_some() || holds_any(&listing, &["objects3d"]);
+            Ok(if is_kingdoms { Some("tak") } else { is_game.then_some("ta") })
         })
     }
 
@@ -116,13 +113,12 @@ impl MergeRule for TotalAnnihilation {
 }
 
 fn rank(name: &str) -> Option<usize> {
-    let (_, suffix) = name.rsplit_once('.')?;
-    PRECEDENCE.iter().position(|known| known.eq_ignore_ascii_case(suffix))
+    PRECEDENCE.iter().position(|known| has_suffix(name, &[known]))
 }
 
 /// Whether a file of this name is one Kingdoms map in an archive of its own.
 fn is_map_pack(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, suffix)| suffix.eq_ignore_ascii_case("kmp"))
+    has_suffix(name, &["kmp"])
 }
 
 /// What each `.kmp` has in `kmap/`, which Kingdoms prefers to the rest of a folder of maps.
@@ -143,11 +139,8 @@ async fn merge_archives(mut layers: Vec<Rc<Listing>>, loose: &Rc<Listing>) -> Li
     let mut warnings = Vec::new();
     let mounted = join_all(archives.iter().map(|archive| archive.list())).await;
     let mut mounted: Vec<_> = archives.iter().zip(mounted).collect();
-    if mounted
-        .iter()
-        .flat_map(|(_, listing)| listing)
-        .all(|it| Title::of(it) == Some(Title::Kingdoms))
-    {
+    let mut listings = mounted.iter().flat_map(|(_, listing)| listing);
+    if listings.all(|it| Title::of(it) == Some(Title::Kingdoms)) {
         // Kingdoms mounts its own `.hpi` files first, which decides between equal dates.
         mounted.sort_by_key(|(archive, _)| Reverse(rank(archive.name())));
     }

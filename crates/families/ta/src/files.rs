@@ -1,12 +1,12 @@
 //! Sprites, pictures, palettes, scripts and definitions.
 
-use hexcavate_core::ta::{Gaf, Palette, Pcx, Script, Tdf};
+use hexcavate_core::ta::{Frame, Gaf, Palette, Pcx, Script, Tdf};
 use hexcavate_core::{Error, ErrorKind, Pixels, Result, Source, Span};
 use hexcavate_document::{
     Context, Document, Fact, Gallery, Name, Picture, Place, Purpose, Sequence, Sort, Swatch, View,
 };
 use hexcavate_scene::TICKS_PER_SECOND;
-use hexcavate_vfs::File;
+use hexcavate_vfs::{File, has_suffix};
 
 use crate::around::Around;
 use crate::kingdoms::{self, Kingdoms};
@@ -37,17 +37,15 @@ pub async fn script(file: &File, cx: &Context) -> Result<Document> {
 
 pub async fn definitions(file: &File, cx: &Context) -> Result<Document> {
     if cx.purpose == Purpose::Search {
-        return Ok(Document {
-            names: Vec::from_iter(unit_name(file, cx).await),
-            ..Document::default()
-        });
+        let names = Vec::from_iter(unit_name(file, cx).await);
+        return Ok(Document { names, ..Document::default() });
     }
     let (tdf, game) = (file.parse(Tdf::parse)?, Around::file(file, cx).await?);
     let mut document = Document::warning_of(&tdf.warnings);
     document.notices.extend(problems::of_definitions(&tdf, &game).await);
     document.count("sections", "Sections", tdf.root.sections.len());
     if cx.purpose == Purpose::Page {
-        if file.entry.name().to_ascii_lowercase().ends_with(".ota")
+        if has_suffix(file.entry.name(), &["ota"])
             && let Some(map) = game.namesake("maps", "tnt").await
         {
             document.link_fact("Map", map.entry.name(), &map.path);
@@ -88,9 +86,12 @@ pub async fn sprites(file: &File, cx: &Context) -> Result<Document> {
     if first.as_ref().is_some_and(|image| matches!(image.pixels, Pixels::Rgba(_))) {
         document.notices.clear();
     }
-    let sequences: Vec<_> = (gaf.sequences.iter())
-        .map(|own| Sequence { name: own.name.clone(), frames: own.slots.len(), span: own.span })
-        .collect();
+    let sequences = gaf.sequences.iter().map(|own| Sequence {
+        name: own.name.clone(),
+        frames: own.slots.len(),
+        span: own.span.into(),
+    });
+    let sequences: Vec<_> = sequences.collect();
     let frames: usize = sequences.iter().map(|sequence| sequence.frames).sum();
     if frames > 0 {
         document.info.add("width", first.as_ref().map_or(0, |image| image.width));
@@ -119,15 +120,14 @@ fn decode_sequence(
     };
     let mut frames = gaf.frames(source, sequence)?;
     frames.iter_mut().filter(|_| is_cut_out).for_each(textures::cut_out_as_kingdoms);
-    let frames = frames.into_iter().zip(&sequence.slots);
-    let pictures = frames.map(|(frame, slot)| Picture {
-        width: frame.image.width,
-        height: frame.image.height,
-        rgba: frame.image.to_rgba(palette),
-        anchor: frame.anchor.map(i32::from),
-        seconds: f64::from(slot.duration.max(1)) / TICKS_PER_SECOND,
-        span: slot.frame,
-    });
+    let pictures =
+        frames.into_iter().zip(&sequence.slots).map(|(Frame { image, anchor, .. }, slot)| {
+            Picture {
+                anchor: anchor.map(i32::from),
+                seconds: f64::from(slot.duration.max(1)) / TICKS_PER_SECOND,
+                ..Picture::still(image.width, image.height, image.to_rgba(palette), slot.frame)
+            }
+        });
     Ok(pictures.collect())
 }
 

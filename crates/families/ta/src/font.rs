@@ -16,10 +16,10 @@ pub async fn open(file: &File, _: &Context) -> Result<Document> {
     document.count("line_height", "Line height", u32::from(height));
 
     let whole = Span::new(0, file.contents.size());
-    let sheet = Sequence { name: "All glyphs".into(), frames: 1, span: whole };
+    let sheet = Sequence { name: "All glyphs".into(), frames: 1, span: whole.into() };
     let each = glyphs.iter().map(|(&code, glyph)| {
         let letter = TextEncoding::WINDOWS_1252.decode(&[code]).replace(char::is_control, "");
-        Sequence { name: format!("{code} {letter}"), frames: 1, span: glyph.span }
+        Sequence { name: format!("{code} {letter}"), frames: 1, span: glyph.span.into() }
     });
     let sequences = [sheet].into_iter().chain(each).collect();
     let glyphs: Vec<_> = glyphs.into_values().collect();

@@ -4,8 +4,7 @@ use hexcavate_core::Format;
 use hexcavate_core::ta::Palette;
 use hexcavate_vfs::Entry;
 
-use crate::around::Around;
-use crate::around::listing_of;
+use crate::around::{Around, listing_of};
 use crate::definitions::read_tdf;
 use crate::detect::Title;
 use crate::palette;

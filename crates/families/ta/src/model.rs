@@ -2,7 +2,8 @@
 
 use hexcavate_core::Result;
 use hexcavate_core::ta::Model;
-use hexcavate_document::outline::{node_items, node_names, png_keys, swatch, thumbnail};
+use hexcavate_document::keys::TEXTURE;
+use hexcavate_document::outline::{node_items, node_names, swatch, thumbnail};
 use hexcavate_document::{
     Context, Document, Item, Name, Notice, Place, Purpose, ScriptPanel, Section, Sort, View,
     out_of_line,
@@ -12,7 +13,7 @@ use hexcavate_scene::{Driver, Material, Shading, Subject};
 use hexcavate_vfs::{File, file_name};
 
 use crate::around::Around;
-use crate::import::{import, import_by_piece};
+use crate::import::import;
 use crate::keys::{CALLS, KINGDOMS, LENIENT, SCRIPT, UNIT, team_control};
 use crate::kingdoms::Kingdoms;
 use crate::script::ScriptPlayer;
@@ -59,8 +60,7 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
         None => palette::find(&game, notices).await,
     };
     let running = script.as_ref().filter(|_| runs_script(cx));
-    let import = if running.is_some() { import_by_piece } else { import };
-    let mut scene = import(&model, &palette, &textures, &options)?;
+    let mut scene = import(&model, &palette, &textures, &options, running.is_some())?;
     let built = &scene.models[0];
     if cx.purpose == Purpose::Share {
         let shared = share::of_model(&game, unit.as_ref(), script.as_ref(), &built.textures);
@@ -108,11 +108,9 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
 fn material_item(model: &hexcavate_scene::Model, material: &Material) -> Item {
     let span = material.spans.first().map(|&span| span.into());
     let is_texture = span.is_some();
-    let item = Item { label: material.name.clone(), span, is_texture, ..Item::default() };
+    let item = Item { span, is_texture, ..Item::new(&material.name, "") };
     let Some(texture) = material.texture().map(|index| &model.textures[index]) else {
-        let Shading::Basic { colour, .. } = material.shading else {
-            return item;
-        };
+        let Shading::Basic { colour, .. } = material.shading else { return item };
         let thumbnail = Some(swatch(colour));
         // Only a texture's name has bytes of its own.
         let detail = if span.is_some() { "missing" } else { "" };
@@ -124,6 +122,6 @@ fn material_item(model: &hexcavate_scene::Model, material: &Material) -> Item {
         count => format!("{}×{}, {count} frames", first.width, first.height),
     };
     let elsewhere = Some(Place::of_bytes(&texture.origin, texture.span));
-    let png_keys = material.texture().map(png_keys);
+    let png_keys = material.texture().map(|index| TEXTURE.with(index));
     Item { detail, elsewhere, png_keys, thumbnail: Some(thumbnail(first)), ..item }
 }

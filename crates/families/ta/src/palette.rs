@@ -4,8 +4,7 @@ use hexcavate_core::ta::{Palette, Pcx};
 use hexcavate_core::{Format, Result};
 use hexcavate_vfs::Entry;
 
-use crate::around::Around;
-use crate::around::{listing_of, listings_around, once_each};
+use crate::around::{Around, listing_of, listings_around, once_each};
 use crate::roles::Role;
 use hexcavate_document::Notice;
 

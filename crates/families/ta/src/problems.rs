@@ -1,6 +1,8 @@
 //! Faults of a mod that lie in no one file's bytes, but that show in the game.
 
-use hexcavate_core::ta::{Model, Script, Section, Tdf};
+use std::collections::HashSet;
+
+use hexcavate_core::ta::{Model, Section, Tdf};
 use hexcavate_document::Notice;
 use hexcavate_scene::Options;
 use hexcavate_vfs::Entry;
@@ -52,14 +54,13 @@ pub fn of_model(
             counted(faces.len(), "textured face is not a quad", "textured faces are not quads");
         format!("{faces}, which the game does not draw, in")
     });
-    let lacking = script.and_then(|it| missing_pieces(&it.script, model));
-    [missing, undrawn, lacking].into_iter().flatten().collect()
-}
-
-fn missing_pieces(script: &Script, model: &Model) -> Option<Notice> {
-    problem("missing-piece", unit::lacking_pieces(script, model), None, |count| {
+    let owned: HashSet<_> = model.pieces.iter().map(|it| it.name.to_ascii_lowercase()).collect();
+    let named = script.iter().flat_map(|it| &it.script.pieces);
+    let lacking = named.filter(|name| !owned.contains(&name.to_ascii_lowercase()));
+    let lacking = problem("missing-piece", lacking, None, |count| {
         format!("The script names {} that the model lacks", counted(count, "piece", "pieces"))
-    })
+    });
+    [missing, undrawn, lacking].into_iter().flatten().collect()
 }
 
 /// The keys that name a model: a unit's, a weapon's and a feature's.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use hexcavate_core::ta::Section;
 use hexcavate_core::{Format, Span};
 use hexcavate_document::Located;
-use hexcavate_vfs::Entry;
+use hexcavate_vfs::{Entry, has_suffix};
 
 use crate::around::Around;
 use crate::definitions::read_tdf;
@@ -54,13 +54,10 @@ impl Role {
     }
 
     async fn are_defined_in(self, files: &[Entry]) -> bool {
-        let is_plain = |it: &&Entry| it.name().to_ascii_lowercase().ends_with(".tdf");
-        let has_bytes = |it: &&Entry| it.known_size() != Some(0);
-        for file in files.iter().filter(is_plain).filter(has_bytes).take(POLLED) {
-            if read_tdf(file)
-                .await
-                .is_ok_and(|it| it.root.sections.iter().any(|it| self.defines(it)))
-            {
+        let is_plain = |it: &&Entry| has_suffix(it.name(), &["tdf"]) && it.known_size() != Some(0);
+        for file in files.iter().filter(is_plain).take(POLLED) {
+            let tdf = read_tdf(file).await;
+            if tdf.is_ok_and(|it| it.root.sections.iter().any(|it| self.defines(it))) {
                 return true;
             }
         }

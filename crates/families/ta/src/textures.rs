@@ -128,11 +128,8 @@ impl Around {
         let mut shelves = Vec::new();
         for listing in listings.filter(|it| !it.files_of(Format::Gaf).is_empty()) {
             let address = format!("{listing:p}");
-            shelves.push(
-                self.sources
-                    .memo(&address, async { Shelf { listing, known: RefCell::default() } })
-                    .await,
-            );
+            let shelf = async { Shelf { listing, known: RefCell::default() } };
+            shelves.push(self.sources.memo(&address, shelf).await);
         }
         let (mut wanted, mut passed) = (Vec::new(), vec![0; shelves.len()]);
         for (user, texture) in names.iter().enumerate() {
@@ -168,10 +165,8 @@ impl Around {
                     Ok(frames) if frames.is_empty() => {}
                     Ok(frames) => {
                         let team = (is_kingdoms || *is_team) && frames.len() == PLAYERS;
-                        let (origin, span) = (
-                            file.stored_path().to_owned(),
-                            place.gaf.sequences[place.sequence].span,
-                        );
+                        let origin = file.stored_path().to_owned();
+                        let span = place.gaf.sequences[place.sequence].span;
                         found[*user] = Some(Texture { frames, team, origin, span });
                     }
                     Err(error) => {
@@ -207,9 +202,6 @@ fn decode(
         let cause = format!("one model's textures are over the limit of {} pixels", limits::PIXELS);
         return Err(Error::new(ErrorKind::Limit, cause).at(sequence.span.start));
     }
-    Ok(frames
-        .into_iter()
-        .zip(&sequence.slots)
-        .map(|(it, slot)| (it.image, slot.duration.into()))
-        .collect())
+    let frames = frames.into_iter().zip(&sequence.slots);
+    Ok(frames.map(|(it, slot)| (it.image, slot.duration.into())).collect())
 }

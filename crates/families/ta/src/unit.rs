@@ -1,12 +1,12 @@
 //! A unit: its definition, and the model and script that go with that.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use hexcavate_core::ta::{Model, Script, Section};
+use hexcavate_core::ta::{Script, Section};
 use hexcavate_core::{Format, Result};
 use hexcavate_document::{Located, Place};
 use hexcavate_scene::Options;
-use hexcavate_vfs::Entry;
+use hexcavate_vfs::{Entry, has_suffix};
 
 use crate::around::Around;
 use crate::definitions::read_tdf;
@@ -27,7 +27,7 @@ pub struct Scripted {
 }
 
 pub fn is_unit(file: &Entry) -> bool {
-    !file.is_folder() && file.name().to_ascii_lowercase().ends_with(".fbi")
+    !file.is_folder() && has_suffix(file.name(), &["fbi"])
 }
 
 impl Unit {
@@ -58,10 +58,6 @@ impl Unit {
         self.object().to_ascii_lowercase().trim_end_matches(".3do").to_owned()
     }
 
-    async fn model(&self, game: &Around) -> Option<Located> {
-        find_model(game, self.object()).await
-    }
-
     pub async fn script(&self, game: &Around) -> Option<Located> {
         match find_script(game, self.code_name()).await {
             None => find_script(game, self.object()).await,
@@ -76,7 +72,7 @@ pub async fn find_model(game: &Around, name: &str) -> Option<Located> {
     game.find("objects3d", &format!("{name}{}", if has_suffix { "" } else { ".3do" })).await
 }
 
-async fn find_script(game: &Around, stem: &str) -> Option<Located> {
+pub async fn find_script(game: &Around, stem: &str) -> Option<Located> {
     game.find("scripts", &format!("{stem}.cob")).await
 }
 
@@ -120,16 +116,15 @@ impl Around {
     /// The unit that runs the script at hand.
     pub async fn unit_of_script(&self) -> Option<Unit> {
         let stem = self.here.stem().to_ascii_lowercase();
-        match namesake(self).await.filter(|it| it.code_name().eq_ignore_ascii_case(&stem)) {
-            None => match self.first_unit(|index| index.by_code_name.get(&stem)).await {
-                None => {
-                    let unit = self.first_unit(|index| index.by_model.get(&stem)).await?;
-                    find_script(self, unit.code_name()).await.is_none().then_some(unit)
-                }
-                found => found,
-            },
-            found => found,
+        let own = namesake(self).await.filter(|it| it.code_name().eq_ignore_ascii_case(&stem));
+        if own.is_some() {
+            return own;
         }
+        if let Some(unit) = self.first_unit(|index| index.by_code_name.get(&stem)).await {
+            return Some(unit);
+        }
+        let unit = self.first_unit(|index| index.by_model.get(&stem)).await?;
+        find_script(self, unit.code_name()).await.is_none().then_some(unit)
     }
 
     async fn first_unit(&self, pick: impl Fn(&Index) -> Option<&Located>) -> Option<Unit> {
@@ -144,7 +139,7 @@ impl Around {
 
     /// A unit's model, and the link keys that make it open as that unit. This is around either.
     pub async fn way_to_model(&self, unit: &Unit) -> Option<(Entry, Place)> {
-        let model = unit.model(self).await?;
+        let model = find_model(self, unit.object()).await?;
         let usual = namesake(&Self::path(&self.sources, &model.path).await.ok()?).await;
         let is_usual = usual.is_some_and(|it| it.file.path == unit.file.path);
         let keys = if is_usual { Options::new() } else { UNIT.with(&unit.file.path) };
@@ -168,11 +163,4 @@ pub async fn script_for(game: &Around, unit: Option<&Unit>) -> Result<Option<Scr
         return Ok(None);
     }
     Ok(Some(Scripted { path, script: file.parse(Script::parse)? }))
-}
-
-/// The script's pieces that the model does not have.
-pub fn lacking_pieces<'a>(script: &'a Script, model: &Model) -> Vec<&'a str> {
-    let owned: HashSet<_> = model.pieces.iter().map(|it| it.name.to_ascii_lowercase()).collect();
-    let names = script.pieces.iter().map(String::as_str);
-    names.filter(|name| !owned.contains(&name.to_ascii_lowercase())).collect()
 }

@@ -56,6 +56,10 @@ fn turn(angle: i16) -> Quat {
     Quat::from_rotation_y(radians(angle))
 }
 
+fn is_scenery(actor: &Actor) -> bool {
+    matches!(Look::of(actor), Look::Scenery(_))
+}
+
 impl Plan {
     fn builder(&self, used: u64) -> Builder<'_> {
         let (options, (effects, rooms, models)) = (self.options.clone(), Default::default());
@@ -93,30 +97,24 @@ impl Plan {
         let mut builder = self.builder(used);
         let placement = self.layout.chunks.placements.iter().find(|it| it.room == room.number);
         let world_from_room = placement.map_or(Mat4::IDENTITY, |it| {
-            Mat4::from_rotation_translation(
-                turn(it.turn),
-                Vec3::new(it.offset[0], 0.0, it.offset[1]),
-            )
+            let [x, z] = it.offset;
+            Mat4::from_rotation_translation(turn(it.turn), Vec3::new(x, 0.0, z))
         });
-        let (mut room_environment, owner) =
+        let (mut environment, owner) =
             (self.room_environment(room), format!("Room {}", room.number));
         for (stem, ambient) in ROOM_MODELS {
-            if let Some(model) =
-                builder.add_model(files, stem, Role::Scenery { room: room.number, ambient }, &owner)
-            {
+            let role = Role::Scenery { room: room.number, ambient };
+            if let Some(model) = builder.add_model(files, stem, role, &owner) {
                 builder.place(model, world_from_room, None);
-                room_environment.bounds = room_environment
-                    .bounds
-                    .or_else(|| builder.scene.bounds().map(|it| [it.min, it.max]));
+                let bounds = || builder.scene.bounds().map(|it| [it.min, it.max]);
+                environment.bounds = environment.bounds.or_else(bounds);
             }
         }
         if files.models().next().is_none() {
             builder.warnings.push(format!("{owner} has no models"));
         }
-        builder.rules.rooms.push(room_environment);
-        let scenery = self
-            .actors_of(&room.layout)
-            .filter(|actor| matches!(Look::of(actor), Look::Scenery(_)));
+        builder.rules.rooms.push(environment);
+        let scenery = self.actors_of(&room.layout).filter(|actor| is_scenery(actor));
         builder.add_actors(scenery.map(|actor| (Some(room.number), &room.layout, actor)), objects);
         builder.finish(true)
     }
@@ -124,10 +122,8 @@ impl Plan {
     /// The last part: whatever the rooms have not added.
     pub fn actors_part(&self, objects: &Objects, used: u64) -> Part {
         let mut builder = self.builder(used);
-        let is_added =
-            |room: Option<u8>, actor| room.is_some() && matches!(Look::of(actor), Look::Scenery(_));
-        builder
-            .add_actors(self.actors().filter(|&(room, _, actor)| !is_added(room, actor)), objects);
+        let actors = self.actors().filter(|(room, _, actor)| room.is_none() || !is_scenery(actor));
+        builder.add_actors(actors, objects);
         builder.finish(false)
     }
 }
@@ -152,12 +148,8 @@ impl<'a> Builder<'a> {
         let vertices = self.vertices + self.costs[model as usize];
         if vertices <= self.room_left && world_from_model.is_finite() {
             self.vertices = vertices;
-            return self.scene.instances.push(Instance {
-                model,
-                world_from_model,
-                visible: true,
-                origin,
-            });
+            let instance = Instance { origin, ..Instance::new(model, world_from_model) };
+            return self.scene.instances.push(instance);
         }
         let warning = match vertices > self.room_left {
             true => {
@@ -222,9 +214,7 @@ impl<'a> Builder<'a> {
                 let Some(files) = objects.get(archive) else { return Vec::new() };
                 let named = stem.iter().chain([archive]).find_map(|stem| files.model_like(stem));
                 let stem = named.or_else(|| Some(files.models().max_by_key(|model| model.1)?.0));
-                stem.and_then(|stem| self.add_model(files, stem, Role::Actor, archive))
-                    .into_iter()
-                    .collect()
+                Vec::from_iter(stem.and_then(|it| self.add_model(files, it, Role::Actor, archive)))
             }
         }
     }
@@ -233,9 +223,8 @@ impl<'a> Builder<'a> {
     fn add_model(&mut self, files: &Bundle, stem: &str, role: Role, owner: &str) -> Option<u32> {
         let find = |suffix: &str| files.find(&format!("{stem}.{suffix}"));
         let (path, bytes) = find("bmd").or_else(|| find("bdl"))?;
-        let stored = j3d::Model::parse(bytes)
-            .map_err(|error| self.warnings.push(error.in_file(path).to_string()))
-            .ok()?;
+        let stored = j3d::Model::parse(bytes).map_err(|error| error.in_file(path).to_string());
+        let stored = stored.map_err(|warning| self.warnings.push(warning)).ok()?;
         self.warnings.extend(stored.warnings.first().map(|warning| format!("{path} {warning}")));
         let has_codes =
             matches!(role, Role::Scenery { .. }) && keys::CODES.is_on(&self.plan.options);

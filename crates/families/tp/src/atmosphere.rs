@@ -41,9 +41,8 @@ impl Atmosphere {
         is_boss_room: bool,
     ) -> Option<Self> {
         let tamed = |index: u8| if index > 250 { 0 } else { usize::from(index) };
-        let slots = set
-            .times
-            .get(tamed(*set.weathers.get(usize::from(room))?.get(usize::from(weather))?))?;
+        let weather = *set.weathers.get(usize::from(room))?.get(usize::from(weather))?;
+        let slots = set.times.get(tamed(weather))?;
         let day = if is_boss_room { BOSS_DAY } else { DAY };
         let place = day.partition_point(|blend| blend.0 <= time).saturating_sub(1);
         let ((start, first, second), end) =
@@ -80,13 +79,10 @@ impl Atmosphere {
         }
 
         let (sky, to) = (&mut self.sky, &other.sky);
-        let colours =
-            [&mut sky.colour, &mut sky.cloud_top, &mut sky.cloud_bottom, &mut sky.cloud_shade];
-        for (colour, goal) in
-            colours.into_iter().zip([to.colour, to.cloud_top, to.cloud_bottom, to.cloud_shade])
-        {
-            *colour = mix(*colour, goal, share);
-        }
+        sky.colour = mix(sky.colour, to.colour, share);
+        sky.cloud_top = mix(sky.cloud_top, to.cloud_top, share);
+        sky.cloud_bottom = mix(sky.cloud_bottom, to.cloud_bottom, share);
+        sky.cloud_shade = mix(sky.cloud_shade, to.cloud_shade, share);
         [sky.cloud_alpha] = mix([sky.cloud_alpha], [to.cloud_alpha], share);
         (sky.near_haze, sky.far_haze) =
             (mix(sky.near_haze, to.near_haze, share), mix(sky.far_haze, to.far_haze, share));

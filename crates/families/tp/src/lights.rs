@@ -24,11 +24,8 @@ pub(super) fn to_sun(time: f32) -> Vec3 {
 
 /// The sun or the moon.
 pub(super) fn heavenly(colour: [u8; 4], position: Vec3) -> Light {
-    Light {
-        follows_camera: false,
-        falloff: falloff(3, 10_000.0),
-        ..Light::headlamp(colour, position)
-    }
+    let falloff = falloff(3, 10_000.0);
+    Light { follows_camera: false, falloff, ..Light::headlamp(colour, position) }
 }
 
 /// Every switch is off, as in a new game.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hexcavate_core::tp::{Actor, ActorKind};
+use hexcavate_core::tp::ActorKind;
 use hexcavate_document::outline::counted;
 use hexcavate_document::{
     Card, Document, FileSpan, Item, Link, Place, Section, Shelf, Sources, Switch, Value, View,
@@ -26,6 +26,10 @@ fn room_label(stage: &str, number: u8) -> String {
     }
 }
 
+fn title_of(stage: &str) -> &str {
+    places::Place::of(stage).map_or(stage, |place| place.name)
+}
+
 pub(crate) async fn show_stages(sources: &Sources, folder: &str, page: &mut Document) {
     let stages = find_all(sources, folder).await;
     if !stages.is_empty() {
@@ -39,19 +43,16 @@ fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
         (places::Place::of(&it.name).map_or(usize::MAX, |it| it.order), it.name.clone())
     });
     let shelves = ["Outdoors", "Dungeons", "Caves", "Interiors", "Others"].map(|title| {
-        let cards = stages.iter().filter(|stage| region(&stage.name) == title).map(
-            |Found { path, name, rooms }| {
-                let at = |keys| Place { path: path.clone(), keys };
-                let links = rooms.iter().filter(|_| rooms.len() > 1).map(|&number| Link {
-                    label: room_label(name, number),
-                    place: at(START.with(number)),
-                });
-                let title =
-                    places::Place::of(name).map_or(name.as_str(), |place| place.name).into();
-                let detail = format!("{name} · {}", counted(rooms.len(), "room"));
-                Card { links: links.collect(), ..Card::new(title, detail, at(Options::new())) }
-            },
-        );
+        let stages = stages.iter().filter(|stage| region(&stage.name) == title);
+        let cards = stages.map(|Found { path, name, rooms }| {
+            let at = |keys| Place { path: path.clone(), keys };
+            let links = rooms.iter().filter(|_| rooms.len() > 1);
+            let links =
+                links.map(|&it| Link { label: room_label(name, it), place: at(START.with(it)) });
+            let detail = format!("{name} · {}", counted(rooms.len(), "room"));
+            let card = Card::new(title_of(name).into(), detail, at(Options::new()));
+            Card { links: links.collect(), ..card }
+        });
         Shelf { title: title.into(), cards: cards.collect() }
     });
     shelves.into_iter().filter(|shelf| !shelf.cards.is_empty()).collect()
@@ -62,16 +63,9 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
     let shown: BTreeSet<_> = plan.shown().iter().map(|room| room.number).collect();
     let rooms = plan.rooms.iter().map(|room| {
         let value = list(&shown ^ &BTreeSet::from([room.number]));
-        Item {
-            label: format!("Room {}", room_label(&plan.name, room.number)),
-            switch: Some(Switch {
-                is_on: shown.contains(&room.number),
-                key: ROOMS.name.into(),
-                value,
-                reload: true,
-            }),
-            ..Item::default()
-        }
+        let is_on = shown.contains(&room.number);
+        let switch = Some(Switch { is_on, key: ROOMS.name.into(), value, reload: true });
+        Item { switch, ..Item::new(format!("Room {}", room_label(&plan.name, room.number)), "") }
     });
 
     let layouts = plan.shown().into_iter().map(|room| &room.layout).chain([&plan.layout]);
@@ -80,41 +74,28 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
     let exits = exits
         .filter(|exit| !exit.stage.is_empty() && seen.insert((&exit.stage, exit.room, exit.start)))
         .map(|exit| {
-            let start = u8::try_from(exit.room)
-                .ok()
-                .map(|room| (START.name.into(), list([room, exit.start])));
-            let keys = start
-                .into_iter()
-                .chain(exit.layer.map(|layer| (STORY.name.into(), layer.to_string())));
-            Item {
-                label: places::Place::of(&exit.stage)
-                    .map_or(exit.stage.as_str(), |place| place.name)
-                    .into(),
-                detail: format!("room {}, start {}", exit.room, exit.start),
-                elsewhere: Some(Place { path: join(stages, &exit.stage), keys: keys.collect() }),
-                ..Item::default()
+            let mut keys = exit.layer.map(|layer| STORY.with(layer)).unwrap_or_default();
+            if let Ok(room) = u8::try_from(exit.room) {
+                START.set(&mut keys, list([room, exit.start]));
             }
+            let detail = format!("room {}, start {}", exit.room, exit.start);
+            let elsewhere = Some(Place { path: join(stages, &exit.stage), keys });
+            Item { elsewhere, ..Item::new(title_of(&exit.stage), detail) }
         });
 
-    let actors =
-        plan.actors().map(|(room, layout, Actor { name, kind, rotation, span, .. })| Item {
-            label: if *kind == ActorKind::Start {
-                format!("Start {}", rotation[2] as u8)
-            } else {
-                name.clone()
-            },
-            detail: room.map_or("stage".into(), |room| format!("room {room}")),
-            record: Some(FileSpan { path: layout.path.clone(), span: (*span).into() }),
-            ..Item::default()
-        });
+    let actors = plan.actors().map(|(room, layout, actor)| {
+        let label = match actor.kind {
+            ActorKind::Start => format!("Start {}", actor.rotation[2] as u8),
+            _ => actor.name.clone(),
+        };
+        let record = Some(FileSpan { path: layout.path.clone(), span: actor.span.into() });
+        Item { record, ..Item::new(label, room.map_or("stage".into(), |it| format!("room {it}"))) }
+    });
     let mut actors: Vec<_> = actors.collect();
     actors.sort_by_cached_key(|actor| actor.label.to_lowercase());
-    vec![
-        Section::plain("Rooms", rooms.collect()),
-        Section {
-            if_empty: "These rooms have none.".into(),
-            ..Section::plain("Exits", exits.collect())
-        },
-        Section { if_empty: "These rooms have none.".into(), ..Section::plain("Actors", actors) },
-    ]
+    let if_empty = "These rooms have none.";
+    let of_rooms =
+        |title, items| Section { if_empty: if_empty.into(), ..Section::plain(title, items) };
+    let rooms = Section::plain("Rooms", rooms.collect());
+    vec![rooms, of_rooms("Exits", exits.collect()), of_rooms("Actors", actors)]
 }

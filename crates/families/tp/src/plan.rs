@@ -63,26 +63,17 @@ impl Plan {
         asked.next().or_else(|| self.rooms.iter().find(has_start)).unwrap_or(&self.rooms[0])
     }
 
-    /// The rooms of an interior are separate houses, which may overlap.
-    fn default_rooms(&self) -> Vec<u8> {
-        let is_interior =
-            self.kind() == Some(INTERIOR) || self.name.to_ascii_uppercase().starts_with("R_");
-        if is_interior {
-            vec![self.entry().number]
-        } else {
-            self.rooms.iter().map(|room| room.number).collect()
-        }
-    }
-
     /// The rooms to load, the entry first.
     pub fn shown(&self) -> Vec<&Room> {
-        let numbers = match keys::ROOMS.text(&self.options).is_some() {
-            true => self.numbers(keys::ROOMS).collect(),
-            false => self.default_rooms(),
-        };
-        let mut rooms: Vec<_> =
-            self.rooms.iter().filter(|room| numbers.contains(&room.number)).collect();
         let entry = self.entry().number;
+        // The rooms of an interior are separate houses, which may overlap.
+        let is_interior =
+            self.kind() == Some(INTERIOR) || self.name.to_ascii_uppercase().starts_with("R_");
+        let is_shown = |room: &&Room| match keys::ROOMS.text(&self.options) {
+            Some(_) => self.numbers(keys::ROOMS).any(|number| number == room.number),
+            None => !is_interior || room.number == entry,
+        };
+        let mut rooms: Vec<_> = self.rooms.iter().filter(is_shown).collect();
         rooms.sort_by_key(|room| room.number != entry);
         rooms
     }
@@ -157,10 +148,7 @@ impl Plan {
             number: room.number,
             is_outdoors: list.is_some_and(|list| list.is_outdoors),
             wind: [direction, strength],
-            horizon: settings
-                .map(|settings| settings.horizon)
-                .filter(|it| it.is_finite())
-                .unwrap_or(0.0),
+            horizon: settings.map(|it| it.horizon).filter(|it| it.is_finite()).unwrap_or(0.0),
             lights: lighting[self.set_of(room.number)].lights.iter().take(6).copied().collect(),
             bounds: None,
         }
@@ -193,12 +181,7 @@ impl Plan {
         let mut layers: BTreeSet<_> =
             layouts().flat_map(|it| &it.actors).filter_map(|it| it.layer).collect();
         for sets in &self.layout.chunks.sets_by_layer {
-            layers.extend(
-                (0..)
-                    .zip(sets)
-                    .filter(|(_, set)| **set != sets[0])
-                    .map(|(layer, _): (u8, _)| layer),
-            );
+            layers.extend((0..).zip(sets).filter(|it| *it.1 != sets[0]).map(|it: (u8, _)| it.0));
         }
         layers.extend([0, self.layer()]);
         let layers = layers.into_iter().map(|layer| match layer {

@@ -143,12 +143,7 @@ impl Rules {
         found.filter(|_| self.is_on(keys::PALETTES)).unwrap_or_else(|| Atmosphere::neutral(presets))
     }
 
-    fn apply(
-        &self,
-        models: &mut [Model],
-        instances: &mut [Instance],
-        input: FrameInput,
-    ) -> Effects {
+    fn apply(&self, models: &mut [Model], placed: &mut [Instance], input: FrameInput) -> Effects {
         let environment = &self.environment;
         let hour = keys::HOUR.list(&self.options).next().filter(|hour: &f32| hour.is_finite());
         let asked = hour.map(|hour| hour.rem_euclid(24.0) * 15.0);
@@ -182,35 +177,26 @@ impl Rules {
             drift: 0.0005 * power * input.frame * 0.5,
         };
         let is_sunlit = self.is_on(keys::SUN) && environment.has_sun && current.is_outdoors;
+        let sun = is_sunlit.then_some((input.eye, time));
 
         let (refracts, shows_actors) = (self.is_on(keys::REFRACTION), self.is_on(keys::ACTORS));
         let mut last = (current, here);
         for (model, member) in models.iter_mut().zip(&self.models) {
-            let (room_environment, atmosphere) = match member.role {
+            let (room, atmosphere) = match member.role {
                 Role::Sky(piece) => {
                     piece.colour(model, &sky_state);
                     continue;
                 }
                 Role::Scenery { room, .. } => {
                     if last.0.number != room {
-                        let room_environment = self
-                            .rooms
-                            .iter()
-                            .find(|room_environment| room_environment.number == room)
-                            .unwrap_or(current);
-                        last = (room_environment, self.atmosphere(room, time));
+                        let found = self.rooms.iter().find(|it| it.number == room);
+                        last = (found.unwrap_or(current), self.atmosphere(room, time));
                     }
                     (last.0, &last.1)
                 }
                 Role::Actor => (current, &here),
             };
-            self.light(
-                model,
-                member.role,
-                room_environment,
-                atmosphere,
-                is_sunlit.then_some((input.eye, time)),
-            );
+            self.light(model, member.role, room, atmosphere, sun);
             for &(material, code) in &member.codes {
                 if let Shading::Gx(state) = &mut model.materials[material].shading {
                     code.apply(state, &moment);
@@ -220,7 +206,7 @@ impl Rules {
                 model.shapes[shape].visible = refracts;
             }
         }
-        for instance in instances {
+        for instance in placed {
             match self.models[instance.model as usize].role {
                 Role::Sky(piece) => piece.place(instance, &sky_state),
                 Role::Actor => instance.visible = shows_actors,
@@ -229,11 +215,8 @@ impl Rules {
         }
         let effects =
             if self.is_on(keys::BLOOM) { presets::effects(here.bloom) } else { Effects::default() };
-        Effects {
-            mirror: self.is_on(keys::MIRROR),
-            hides_markers: !self.is_on(keys::MARKERS),
-            ..effects
-        }
+        let (mirror, hides_markers) = (self.is_on(keys::MIRROR), !self.is_on(keys::MARKERS));
+        Effects { mirror, hides_markers, ..effects }
     }
 
     /// `sun` is the camera's place and the time, if the sun and the moon shine.
@@ -241,7 +224,7 @@ impl Rules {
         &self,
         model: &mut Model,
         role: Role,
-        room_environment: &RoomEnvironment,
+        room: &RoomEnvironment,
         atmosphere: &Atmosphere,
         sun: Option<(Vec3, f32)>,
     ) {
@@ -260,7 +243,7 @@ impl Rules {
             let [red, green, blue] =
                 colour.map(|part| (u16::from(part) * u16::from(strength) / 100).min(255) as u8);
             let colour = [red, green, blue, 255];
-            match (sun, room_environment.lights.get(index)) {
+            match (sun, room.lights.get(index)) {
                 (Some((eye, time)), _) if index < 2 => {
                     lights::heavenly(colour, eye + lights::to_sun(time + 180.0 * index as f32))
                 }

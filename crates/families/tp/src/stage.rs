@@ -56,9 +56,8 @@ fn read_layout(files: &Bundle, name: &str, archive: &str, warnings: &mut Vec<Str
 
 /// The stages in `folder`, in order of name.
 pub(crate) async fn find_all(sources: &Sources, folder: &str) -> Vec<Found> {
-    let (Ok((folder, _)), mut stages) = (sources.locate(folder).await, Vec::new()) else {
-        return Vec::new();
-    };
+    let Ok((folder, _)) = sources.locate(folder).await else { return Vec::new() };
+    let mut stages = Vec::new();
     for Located { path, entry } in folder.children().await {
         let inside = if entry.is_folder() { entry.list().await.ok() } else { None };
         let rooms =
@@ -129,10 +128,8 @@ async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage
     let mut rooms = Vec::new();
     for (number, path) in &archives {
         let files = Bundle::read(&cx.find(path).await?, path, &["dzr"], &mut warnings).await;
-        rooms.push(Room {
-            number: *number,
-            layout: read_layout(&files, "room.dzr", path, &mut warnings),
-        });
+        let layout = read_layout(&files, "room.dzr", path, &mut warnings);
+        rooms.push(Room { number: *number, layout });
     }
     // From res/Stage/F_SP103 to res, and on to the disc's root.
     let res = parent(parent(folder));
@@ -176,14 +173,12 @@ impl Stage {
             objects.extend(read(&path).await.map(|files| (name, files)));
         }
         let archive = room.and_then(|room| self.archives.iter().find(|it| it.0 == room.number));
+        let used = self.vertices.get();
         let part = match room.zip(archive) {
-            Some((room, (_, path))) => self.plan.room(
-                room,
-                &read(path).await.unwrap_or_default(),
-                &objects,
-                self.vertices.get(),
-            ),
-            None => self.plan.actors_part(&objects, self.vertices.get()),
+            Some((room, (_, path))) => {
+                self.plan.room(room, &read(path).await.unwrap_or_default(), &objects, used)
+            }
+            None => self.plan.actors_part(&objects, used),
         };
         self.vertices.update(|vertices| vertices + part.vertices);
         warnings.retain(|warning| !self.warnings.contains(warning));

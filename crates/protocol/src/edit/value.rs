@@ -37,9 +37,8 @@ pub(crate) fn encode(file: &File, field: &Slot, text: &str) -> Result<Splice> {
             let raw = (real(word)? * (1_u64 << fraction_bits) as f64).round() as i128;
             let (half, bound) = (1 << (bits() - 1), 1_u64 << (bits() - 1) >> fraction_bits);
             if !(-half..half).contains(&raw) {
-                return Err(refusal(format!(
-                    "this field is at least -{bound} and less than {bound}"
-                )));
+                let cause = format!("this field is at least -{bound} and less than {bound}");
+                return Err(refusal(cause));
             }
             ordered(&raw.to_le_bytes(), order)
         }
@@ -78,10 +77,8 @@ fn real(word: &str) -> Result<f64> {
 /// In a binary file, offsets hold everything in its place.
 fn padded(mut text: Vec<u8>, room: usize, len: usize) -> Result<Vec<u8>> {
     if text.len() > room {
-        return Err(refusal(format!(
-            "there is room for {room} bytes, and that takes {}",
-            text.len()
-        )));
+        let cause = format!("there is room for {room} bytes, and that takes {}", text.len());
+        return Err(refusal(cause));
     }
     text.resize(len, 0);
     Ok(text)

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use hexcavate_document::{Accepts, CodeLine, Fact, Item, ScriptPanel, Section, Shelf, Swatch};
+use hexcavate_document::{
+    Accepts, CodeLine, Fact, Item, ScriptPanel, Section, Sequence, Shelf, Swatch,
+};
 use hexcavate_scene::Control;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Bitmap, Notice, Span};
+use super::{Bitmap, Notice};
 
 /// Everything that the page shows for one path, but for its bytes.
 #[derive(Debug, Serialize, TS)]
@@ -77,7 +79,7 @@ pub enum View {
         items: Vec<Item>,
     },
     Pictures {
-        sequences: Vec<Strip>,
+        sequences: Vec<Sequence>,
     },
     Colours {
         colours: Vec<Swatch>,
@@ -99,21 +101,6 @@ pub struct Part {
     #[ts(type = "Uint8Array<ArrayBuffer>")]
     pub scene: Vec<u8>,
     pub notices: Vec<Notice>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Strip {
-    pub name: String,
-    pub frames: usize,
-    pub span: Span,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Frame {
-    pub bitmap: Bitmap,
-    pub anchor: [i32; 2],
-    pub seconds: f64,
-    pub span: Span,
 }
 
 /// What a thumbnail is made from.

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 pub use bytes::*;
 pub use document::*;
-pub use hexcavate_document::{Bitmap, Block, Kind, Notice, Sort, Span};
+pub use hexcavate_document::{Bitmap, Block, Kind, Notice, Picture, Sort, Span};
 pub use hexcavate_engine::search::{Cursor, Grepped, Indexed, Matches, Pattern};
 pub use pack::*;
 use serde::{Deserialize, Serialize};
@@ -192,7 +192,7 @@ pub enum Reply {
     Part(Part),
     Layers(Vec<LayerInfo>),
     Details(Vec<Block>),
-    Frames(Vec<Frame>),
+    Frames(Vec<Picture>),
     Dissect(Overview),
     Bytes(Window),
     Lines(Lines),

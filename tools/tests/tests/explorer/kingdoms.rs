@@ -73,7 +73,7 @@ fn drawn(asset: Asset) -> [[u8; 3]; 4] {
 fn first_pixel(asset: Asset) -> [u8; 4] {
     let rgba = match asset.view {
         Content::Scene(scene) => scene.models[0].frames[0].rgba.to_vec(),
-        Content::Pictures(gallery) => (gallery.decode)(0).unwrap().remove(0).rgba,
+        Content::Pictures(gallery) => (gallery.decode)(0).unwrap().remove(0).bitmap.rgba,
         _ => panic!("it has no pixels"),
     };
     *rgba.first_chunk().unwrap()

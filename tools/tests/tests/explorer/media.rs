@@ -54,7 +54,7 @@ fn a_jpeg_is_a_picture_whose_bytes_are_all_explained() {
     JpegEncoder::new(&mut bytes).encode(&pixels, 24, 8, ExtendedColorType::Rgb8).unwrap();
     let asset = block_on(mount(vec![("a.jpg", bytes.clone())]).load("a.jpg", &Options::new()));
     let Content::Pictures(gallery) = asset.unwrap().view else { panic!("not a picture") };
-    let picture = (gallery.decode)(0).unwrap().remove(0);
+    let picture = (gallery.decode)(0).unwrap().remove(0).bitmap;
     assert_eq!((picture.width, picture.height), (24, 8));
     assert!(
         picture.rgba.iter().zip([200, 100, 30, 255]).all(|(it, wanted)| it.abs_diff(wanted) < 4)

@@ -75,7 +75,7 @@ fn the_five_poses_match_an_independent_interpreter() {
         let model = parse(&explorer, &format!("objects3d/{unit}.3do"), Model::parse);
         let palette = Palette::new([[0; 3]; 256]);
         let mut scene =
-            hexcavate_ta::import::import_by_piece(&model, &palette, &[], &Options::new()).unwrap();
+            hexcavate_ta::import::import(&model, &palette, &[], &Options::new(), true).unwrap();
         // The other interpreter calls nothing but Create at the opening.
         let mut script = script;
         script

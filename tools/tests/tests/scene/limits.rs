@@ -57,7 +57,7 @@ fn a_stage_has_at_most_a_million_matrices() {
 fn exported_calls_end_with_the_timeline() {
     let model = hexcavate_core::ta::Model::parse(&square("base").to_bytes()).unwrap();
     let palette = hexcavate_core::ta::Palette::new([[0; 3]; 256]);
-    let mut scene = ta::import_by_piece(&model, &palette, &[], &options("")).unwrap();
+    let mut scene = ta::import(&model, &palette, &[], &options(""), true).unwrap();
     let script = Script::parse(&Cob::new(4, 0).to_bytes()).unwrap();
     scene.subject = hexcavate_scene::Subject::Scripted(hexcavate_scene::Driver::new(
         ScriptPlayer::new(&script, &scene.models[0], false),

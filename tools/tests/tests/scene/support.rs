@@ -49,7 +49,7 @@ pub fn import(file: &[u8], sequences: &[Sequence], query: &str) -> Scene {
     };
     let textures: Vec<_> = model.textures.iter().map(|texture| find(&texture.name)).collect();
     let palette = Palette::new(std::array::from_fn(|index| colour(index as u8)));
-    ta::import(&model, &palette, &textures, &options(query)).unwrap()
+    ta::import(&model, &palette, &textures, &options(query), false).unwrap()
 }
 
 pub fn import_j3d(file: &[u8], animations: &[Vec<u8>]) -> Scene {

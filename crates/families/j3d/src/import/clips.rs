@@ -6,7 +6,7 @@ use hexcavate_core::j3d::{Animation, AnimationKind, ColourTarget};
 
 use hexcavate_scene::{Clip, Driver, Looping, Model, Shading};
 
-use crate::tracks::{Channel, ColourSlot, Tracks};
+use crate::tracks::{Channel, Driven, Tracks};
 
 /// Binds whatever can be, however poor the fit.
 pub(super) fn bind(
@@ -23,9 +23,9 @@ pub(super) fn bind(
         warnings.push(format!("{name} is for {count} {what}, but the model has {own}"));
     }
     let joints = (0..model.nodes.len() as u32).zip(&animation.joints);
-    let joints = joints.map(|(node, it)| Channel::Node { node, tracks: Box::new(it.clone()) });
+    let joints = joints.map(|(node, it)| Channel::Node(node, Box::new(it.clone())));
     let shapes = (0..model.shapes.len() as u32).zip(&animation.visibility);
-    let shapes = shapes.map(|(shape, it)| Channel::Visibility { shape, track: it.clone() });
+    let shapes = shapes.map(|(shape, it)| Channel::Visibility(shape, it.clone()));
     let mut channels: Vec<_> = joints.chain(shapes).collect();
 
     // Of two with one name the first counts, so it is entered last.
@@ -40,15 +40,17 @@ pub(super) fn bind(
         };
         warnings.push(format!("{name} drives what the model lacks: material \"{first}\"{others}"));
     }
-    channels.extend(material_channels(animation, &|name| materials.get(name).copied()));
+    for (name, driven) in material_channels(animation) {
+        channels.extend(materials.get(name).map(|&index| Channel::Material(index, driven)));
+    }
 
     // A texgen that had no matrix gains the one that is animated.
     for channel in &channels {
-        if let Channel::TexMatrix { material, slot, .. } = *channel
-            && let Shading::Gx(state) = &mut model.materials[material as usize].shading
-            && let Some(tex_gen) = state.program.tex_gens.get_mut(usize::from(slot))
+        if let Channel::Material(material, Driven::TexMatrix(tracks)) = channel
+            && let Shading::Gx(state) = &mut model.materials[*material as usize].shading
+            && let Some(tex_gen) = state.program.tex_gens.get_mut(usize::from(tracks.slot))
         {
-            tex_gen.matrix = 30 + 3 * slot;
+            tex_gen.matrix = 30 + 3 * tracks.slot;
         }
     }
 
@@ -67,34 +69,21 @@ pub(super) fn bind(
         model: 0,
         duration,
         looping,
-        moves_nodes: channels.iter().any(|channel| matches!(channel, Channel::Node { .. })),
+        moves_nodes: channels.iter().any(|channel| matches!(channel, Channel::Node(..))),
         driver: Driver::new(Tracks { last_step: steps.then_some(duration - 1.0), channels }),
     }
 }
 
-fn material_channels<'a>(
-    animation: &'a Animation,
-    find: &'a dyn Fn(&str) -> Option<u32>,
-) -> impl Iterator<Item = Channel> + 'a {
-    let matrices = animation.tex_matrices.iter().filter(|it| it.slot < 8).filter_map(|it| {
-        let material = find(&it.material)?;
-        Some(Channel::TexMatrix { material, slot: it.slot, tracks: Box::new(it.clone()) })
+/// Each with its material's name.
+fn material_channels(animation: &Animation) -> impl Iterator<Item = (&str, Driven)> {
+    let matrices = animation.tex_matrices.iter().filter(|it| it.slot < 8);
+    let matrices = matrices.map(|it| (&*it.material, Driven::TexMatrix(Box::new(it.clone()))));
+    let colours = animation.colours.iter().filter(|it| {
+        use ColourTarget::{Konst, Material, Register};
+        matches!(it.target, Register(0..3) | Konst(0..4) | Material)
     });
-    let colours = animation.colours.iter().filter_map(|it| {
-        let target = match it.target {
-            ColourTarget::Register(index @ 0..3) => ColourSlot::Register(index + 1),
-            ColourTarget::Konst(index @ 0..4) => ColourSlot::Konst(index),
-            ColourTarget::Material => ColourSlot::Channel(0),
-            _ => return None,
-        };
-        Some(Channel::Colour {
-            material: find(&it.material)?,
-            target,
-            tracks: Box::new(it.clone()),
-        })
-    });
-    let maps = animation.textures.iter().filter(|it| it.map < 8).filter_map(|it| {
-        Some(Channel::Map { material: find(&it.material)?, map: it.map, track: it.track.clone() })
-    });
+    let colours = colours.map(|it| (&*it.material, Driven::Colour(Box::new(it.clone()))));
+    let maps = animation.textures.iter().filter(|it| it.map < 8);
+    let maps = maps.map(|it| (&*it.material, Driven::Map(it.map, it.track.clone())));
     matrices.chain(colours).chain(maps)
 }

@@ -95,11 +95,10 @@ fn add_textures(
             name: texture.name.clone(),
             frames: frame..frame + 1,
             sampler: sampler(texture),
-            stand_in: None,
-            is_frame_copy: false,
             origin: path.into(),
             span: texture.header.into(),
             spans: spans.map(Into::into).collect(),
+            ..Texture::default()
         });
     }
     Ok(())
@@ -131,12 +130,8 @@ pub fn borrow_textures<'a>(
         (texture.frames, texture.sampler) = (frame..frame + 1, sampler(&shared));
         (texture.origin, texture.span) = (path.into(), shared.header.into());
     }
-    (!missing.is_empty()).then(|| {
-        format!(
-            "these textures belong to the stage's archive, and were not found: {}",
-            missing.join(", ")
-        )
-    })
+    let what = "these textures belong to the stage's archive, and were not found";
+    (!missing.is_empty()).then(|| format!("{what}: {}", missing.join(", ")))
 }
 
 /// A damaged texture, which the parser has warned of, is white.
@@ -146,9 +141,7 @@ fn decode(texture: &gx::Texture, bytes: &[u8]) -> Frame {
             Pixels::Rgba(rgba) => Some(rgba),
             _ => None,
         });
-    let Some(rgba) = levels.next() else {
-        return Frame::still(1, 1, vec![255; 4]);
-    };
+    let Some(rgba) = levels.next() else { return Frame::still(1, 1, vec![255; 4]) };
     let mips = levels.collect::<Vec<_>>().concat();
     Frame { mips, ..Frame::still(texture.width, texture.height, rgba) }
 }

@@ -141,10 +141,7 @@ impl<'a> Walk<'_, 'a> {
         };
         match &object.it.geometry {
             Geometry::List(children) => {
-                for child in children {
-                    self.object(object.with(child), &here)?;
-                }
-                Ok(())
+                children.iter().try_for_each(|child| self.object(object.with(child), &here))
             }
             Geometry::Inst(inst) => self.inst(object.with(inst), here),
             Geometry::DiscGrp(group) => {
@@ -158,10 +155,8 @@ impl<'a> Walk<'_, 'a> {
                 here.is_linked = here.node != above.node || above.is_linked;
                 let target = self.names.target(object.with(link));
                 if let (None, Link::Handle(name)) = (target, link) {
-                    warn(
-                        &mut self.found.warnings,
-                        format!("nothing defines the handle \"{name}\""),
-                    );
+                    let text = format!("nothing defines the handle \"{name}\"");
+                    warn(&mut self.found.warnings, text);
                 }
                 target.map_or(Ok(()), |target| self.object(target, &here))
             }
@@ -187,13 +182,9 @@ impl<'a> Walk<'_, 'a> {
             other => other.kind(),
         };
         let name = at.it.label.as_deref().or(at.it.name.as_deref()).unwrap_or(unnamed);
-        let node = Node::new(
-            name[..name.floor_char_boundary(LONGEST_NAME)].into(),
-            above.node,
-            Transform::at(Vec3::ZERO),
-        );
+        let name = name[..name.floor_char_boundary(LONGEST_NAME)].into();
         let spans = spans.filter(|spans| !spans.is_empty()).unwrap_or_else(|| vec![own]);
-        nodes.push(Node { spans, ..node });
+        nodes.push(Node { spans, ..Node::new(name, above.node, Transform::at(Vec3::ZERO)) });
         Some(nodes.len() as u32 - 1)
     }
 
@@ -316,10 +307,10 @@ impl<'a> Walk<'_, 'a> {
             for (&matrix, moved) in here.matrices.iter().zip(here.texture_matrices) {
                 let mut own = mapping;
                 own.picture_from_uv *= *moved;
-                copies.push((matrix, self.style(here.looks.style(Some(own)))?));
+                copies.push((matrix, self.style(here.looks.style(Some(own)))));
             }
         } else {
-            let style = self.style(here.looks.style(texture))?;
+            let style = self.style(here.looks.style(texture));
             copies.extend(here.matrices.iter().map(|&matrix| (matrix, style)));
         }
         let is_own = object.file == self.names.source.path;
@@ -337,12 +328,12 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    fn style(&mut self, style: Style) -> Result<u32> {
+    fn style(&mut self, style: Style) -> u32 {
         let key = postcard::to_allocvec(&style).unwrap_or_default();
-        Ok(*self.styles.entry(key).or_insert_with(|| {
+        *self.styles.entry(key).or_insert_with(|| {
             self.found.styles.push(style);
             self.found.styles.len() as u32 - 1
-        }))
+        })
     }
 }
 

@@ -149,15 +149,12 @@ impl<'a> Names<'a> {
         self.source.library.paths.get(&key).map(String::as_str)
     }
 
-    fn document_at(&self, file: &'a str) -> Option<At<'a, Document>> {
+    fn document(&self, reference: At<'_, Reference>) -> Option<At<'a, Document>> {
+        let file = self.path(reference)?;
         if file == self.source.path {
             return Some(self.opened());
         }
         Some(At { it: self.source.library.documents.get(file)?, file })
-    }
-
-    fn document(&self, reference: At<'_, Reference>) -> Option<At<'a, Document>> {
-        self.document_at(self.path(reference)?)
     }
 
     pub fn picture(&self, reference: At<'_, Reference>) -> Option<At<'a, Picture>> {
@@ -265,10 +262,8 @@ impl<'a> Names<'a> {
             Geometry::Inst(inst) => {
                 inst.transform.iter().for_each(|it| self.define(object.with(it)));
                 inst.ntransform.iter().for_each(|it| self.define(object.with(it)));
-                [&inst.transforms, &inst.texture_transforms, &inst.child]
-                    .into_iter()
-                    .flatten()
-                    .collect()
+                let lists = inst.transforms.iter().chain(&inst.texture_transforms);
+                lists.chain(&inst.child).collect()
             }
             Geometry::TList(list) => {
                 list.transforms.iter().for_each(|it| self.define(object.with(it)));

@@ -41,11 +41,8 @@ impl Cutter {
             cut.sort_unstable();
             let is_side = |n: usize| u32::from((cut[n] + 1) % count == cut[(n + 1) % 3]) << n;
             let sides = is_side(0) | is_side(1) | is_side(2);
-            figure.triangles.push(Triangle {
-                corners: cut.map(|n| corners[n as usize]),
-                face,
-                sides,
-            });
+            let corners = cut.map(|n| corners[n as usize]);
+            figure.triangles.push(Triangle { corners, face, sides });
         }
         if figure.triangles.len() - first < corners.len() - 2 {
             self.restore_sides(figure, face, corners);

@@ -48,10 +48,8 @@ fn bilinear(corners: [Vec3; 4], normal: Vec3) -> Option<(Vec<Vec2>, QuadWarp)> {
 
 /// Stretches the picture over a polygon's bounding rectangle, with its top along the first side.
 fn planar(corners: &[Vec3], normal: Vec3) -> Vec<Vec2> {
-    let across = corners
-        .iter()
-        .find_map(|&corner| (corner - corners[0]).try_normalize())
-        .unwrap_or_default();
+    let across = corners.iter().find_map(|&corner| (corner - corners[0]).try_normalize());
+    let across = across.unwrap_or_default();
     let down = across.cross(normal);
     let flat = corners.iter().map(|corner| Vec2::new(corner.dot(across), corner.dot(down)));
     let min = flat.clone().fold(Vec2::INFINITY, Vec2::min);

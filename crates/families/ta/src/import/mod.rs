@@ -39,26 +39,9 @@ pub struct Texture {
 ///
 /// Node `n` is piece `n`. The materials are first those of `source.textures`, in order, and then
 /// the flat colours. A material whose texture is missing has none.
+///
+/// With `has_shapes`, piece `n` is shape `n` too, so that a script can hide it.
 pub fn import(
-    source: &ta::Model,
-    palette: &Palette,
-    textures: &[Option<Texture>],
-    options: &Options,
-) -> Result<Scene> {
-    build(source, palette, textures, options, false)
-}
-
-/// As [`import`], and piece `n` is shape `n` too, so that a script can hide it.
-pub fn import_by_piece(
-    source: &ta::Model,
-    palette: &Palette,
-    textures: &[Option<Texture>],
-    options: &Options,
-) -> Result<Scene> {
-    build(source, palette, textures, options, true)
-}
-
-fn build(
     source: &ta::Model,
     palette: &Palette,
     textures: &[Option<Texture>],
@@ -84,10 +67,8 @@ fn build(
         builder.add_piece(piece);
     }
     let meshes = builder.meshes.into_values().collect();
-    Ok(Scene {
-        metres_per_unit: crate::METRES_PER_UNIT,
-        ..Scene::of(Model { meshes, ..builder.model })
-    })
+    let model = Model { meshes, ..builder.model };
+    Ok(Scene { metres_per_unit: crate::METRES_PER_UNIT, ..Scene::of(model) })
 }
 
 /// For each texture, every place where the file spells out its name, in order.
@@ -139,15 +120,12 @@ impl Builder<'_> {
     }
 
     fn material(&mut self, paint: Paint) -> u32 {
-        let colour = match paint {
+        let (name, colour) = match paint {
             Paint::Texture(index) => return index as u32,
-            Paint::Flat(index) => Some(index),
-            Paint::Bare => None,
+            Paint::Flat(n) => (format!("colour {n}"), self.palette.colours[usize::from(n)]),
+            Paint::Bare => ("no colour".into(), BARE_COLOUR),
         };
         *self.materials.entry(paint).or_insert_with(|| {
-            let (name, colour) = colour.map_or(("no colour".into(), BARE_COLOUR), |index| {
-                (format!("colour {index}"), self.palette.colours[usize::from(index)])
-            });
             let shading = Shading::Basic { colour, texture: None };
             self.model.materials.push(Material::new(name, shading));
             self.model.materials.len() as u32 - 1
@@ -167,22 +145,15 @@ impl Builder<'_> {
         self.model.shapes.extend(self.has_shapes.then(shape));
 
         let first_vertex = self.model.vertices.len() as u32;
-        self.model.vertices.extend(piece.vertices.iter().enumerate().map(|(index, &vertex)| {
-            StoredVertex {
-                position: to_scene(vertex),
-                binding: node,
-                span: piece.vertex_span(index).into(),
-            }
-        }));
+        for (index, &vertex) in piece.vertices.iter().enumerate() {
+            let (position, span) = (to_scene(vertex), piece.vertex_span(index).into());
+            self.model.vertices.push(StoredVertex { position, binding: node, span });
+        }
 
         let selection = self.rules.selection(piece, node == 0);
         for (index, primitive) in piece.primitives.iter().enumerate() {
-            self.model.faces.push(Face {
-                record: primitive.span.into(),
-                detail: primitive.corners_span.into(),
-                node,
-                number: index as u32,
-            });
+            let (record, detail) = (primitive.span.into(), primitive.corners_span.into());
+            self.model.faces.push(Face { record, detail, node, number: index as u32 });
             if let Some((layer, paint)) =
                 self.rules.decide(piece, primitive, selection == Some(index))
             {
@@ -194,13 +165,8 @@ impl Builder<'_> {
 
         // A piece with no primitives is there for scripts to attach things to.
         if piece.primitives.is_empty() {
-            let detail = ByteRange::default();
-            self.model.faces.push(Face {
-                record: piece.span.into(),
-                detail,
-                node,
-                number: Face::MARKER,
-            });
+            let (record, detail) = (piece.span.into(), ByteRange::default());
+            self.model.faces.push(Face { record, detail, node, number: Face::MARKER });
             let sources: &[u32] = match piece.vertices.len() {
                 1 => &[first_vertex],
                 2 => &[first_vertex, first_vertex + 1],
@@ -212,11 +178,8 @@ impl Builder<'_> {
 
     /// Gives the latest face its geometry.
     fn add_shape(&mut self, node: u32, layer: Layer, paint: Paint, sources: &[u32]) {
-        let stored = |&source: &u32| self.model.vertices.get(source as usize);
-        let corners: Vec<Vec3> = sources
-            .iter()
-            .map(|source| stored(source).map_or(Vec3::ZERO, |v| v.position))
-            .collect();
+        let stored = sources.iter().map(|&source| self.model.vertices.get(source as usize));
+        let corners: Vec<_> = stored.map(|it| it.map_or(Vec3::ZERO, |it| it.position)).collect();
         let topology = match corners.len() {
             1 => Topology::Points,
             2 => Topology::Lines,

@@ -15,7 +15,7 @@ const SPARE_STEPS: u64 = 20_000_000;
 const MOST_FAULTS: usize = 20;
 const MOST_EFFECTS: usize = 64;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Machine {
     /// How many ticks have run.
     pub ticks: u32,
@@ -76,15 +76,11 @@ impl Fault {
 impl Machine {
     pub fn new(program: &Program) -> Self {
         Self {
-            ticks: 0,
             pieces: vec![Piece::default(); program.pieces],
             statics: vec![0; program.statics],
             threads: vec![None; program.threads],
-            effects: Vec::new(),
-            faults: BTreeMap::new(),
-            ports: BTreeMap::new(),
             seed: 1,
-            steps: 0,
+            ..Self::default()
         }
     }
 

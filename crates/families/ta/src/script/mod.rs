@@ -35,14 +35,10 @@ pub struct Program {
 impl Program {
     pub fn new(script: &Script) -> Self {
         let is_kingdoms = script.version == 6;
+        let routines = script.routines.iter().take(MOST_NAMES);
         Self {
             code: script.code.clone(),
-            routines: script
-                .routines
-                .iter()
-                .take(MOST_NAMES)
-                .map(|it| (it.name.clone(), it.entry))
-                .collect(),
+            routines: routines.map(|it| (it.name.clone(), it.entry)).collect(),
             pieces: script.pieces.len().min(MOST_NAMES),
             statics: script.statics as usize,
             threads: if is_kingdoms { 32 } else { 8 },

@@ -22,7 +22,7 @@ const STRETCH: f64 = 300.0;
 /// For how many ticks an effect is marked.
 const EFFECT_LIFE: u32 = 20;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScriptPlayer {
     pub program: Program,
     /// For each of the script's pieces, its node and where that lies at rest.
@@ -47,22 +47,14 @@ struct Run {
 impl ScriptPlayer {
     /// Pieces go by name, in any case. Node `n` must own shape `n`.
     pub fn new(script: &Script, model: &Model, is_active: bool) -> Self {
-        let nodes = model.nodes.iter().enumerate().rev();
-        let nodes: HashMap<_, _> = nodes
-            .map(|(index, it)| {
-                (it.name.to_ascii_lowercase(), (index as u32, it.transform.translation))
-            })
-            .collect();
+        let mut nodes = HashMap::new();
+        for (index, it) in (0..).zip(&model.nodes) {
+            nodes.entry(it.name.to_ascii_lowercase()).or_insert((index, it.transform.translation));
+        }
         let program = Program::new(script);
         let names = script.pieces.iter().take(program.pieces);
-        Self {
-            bound: names.map(|name| nodes.get(&name.to_ascii_lowercase()).copied()).collect(),
-            program,
-            opening: calls::opening(is_active),
-            calls: Vec::new(),
-            run: None,
-            furthest: 0.0,
-        }
+        let bound = names.map(|name| nodes.get(&name.to_ascii_lowercase()).copied()).collect();
+        Self { program, bound, opening: calls::opening(is_active), ..Self::default() }
     }
 }
 
@@ -109,10 +101,8 @@ impl Animator for ScriptPlayer {
         for ((bound, from), to) in self.bound.iter().zip(&*earlier).zip(&machine.pieces) {
             let Some((node, rest)) = *bound else { continue };
             let (offset, rotation) = between(from, to, share);
-            let (transform, visible) = (
-                &mut model.nodes[node as usize].transform,
-                &mut model.shapes[node as usize].visible,
-            );
+            let transform = &mut model.nodes[node as usize].transform;
+            let visible = &mut model.shapes[node as usize].visible;
             let before = (*transform, *visible);
             (transform.translation, transform.rotation) = (rest + offset, rotation);
             *visible = !to.is_hidden;
@@ -143,10 +133,8 @@ impl Animator for ScriptPlayer {
                 State::Moving(..) => "waiting for a move",
                 State::Calling(_) => "waiting for a call",
             };
-            Remark {
-                word: thread.last,
-                text: format!("{}: {doing}", self.program.name_at(thread.entry)),
-            }
+            let text = format!("{}: {doing}", self.program.name_at(thread.entry));
+            Remark { word: thread.last, text }
         });
         let faults = machine.faults.iter().map(|(&word, fault)| Remark {
             word,

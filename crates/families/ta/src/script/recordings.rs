@@ -35,10 +35,8 @@ pub(super) fn of(program: &Program, options: &Options) -> Vec<Recording> {
     let actions = program.actions();
     let calls_of = |label: &str, tick: u32| {
         let named = actions.iter().filter(|action| action.label == label);
-        named
-            .flat_map(|action| &action.calls)
-            .map(|call| format!("{tick}:{call},"))
-            .collect::<String>()
+        let calls = named.flat_map(|action| &action.calls);
+        calls.map(|call| format!("{tick}:{call},")).collect::<String>()
     };
     let mut all = vec![recording("Create", "", 0..=LONGEST)];
     for label in actions.iter().map(|action| action.label.as_str()) {
