@@ -36,10 +36,7 @@ impl Asset {
         let detect = || {
             let format = Format::detect(name, &*source)?;
             #[cfg(feature = "gc")]
-            if let Format::Yaz0 | Format::Yay0 = format {
-                let is_yaz0 = format == Format::Yaz0;
-                let compression =
-                    if is_yaz0 { gc::Compression::Yaz0 } else { gc::Compression::Yay0 };
+            if let Some(compression) = gc::Compression::of(format) {
                 let source = compression.open(source)?;
                 return Ok((Format::detect(gc::Compression::inner_name(name), &*source)?, source));
             }

@@ -6,16 +6,8 @@ use std::num::NonZero;
 
 use lru::LruCache;
 
-use crate::source::check_range;
-use crate::{Result, Source, Span};
-
-/// Bytes cut into blocks of one size (the last may be shorter), each decoded on its own.
-pub(crate) trait Blocks {
-    fn size(&self) -> u64;
-    fn block_size(&self) -> u64;
-    /// Fills `block`, which has exactly the length of block `index`.
-    fn decode(&self, index: u64, block: &mut [u8]) -> Result<()>;
-}
+use crate::source::from_fn;
+use crate::{Result, Source};
 
 /// The decoded blocks that were used last.
 pub(crate) struct Recent<Key>(RefCell<LruCache<Key, Vec<u8>>>);
@@ -42,41 +34,30 @@ impl<Key: Eq + Hash> Recent<Key> {
     }
 }
 
-/// Reads [`Blocks`] at any offset.
-pub(crate) struct BlockSource<B> {
-    blocks: B,
-    recent: Recent<u64>,
-}
-
-impl<B: Blocks> BlockSource<B> {
-    pub(crate) fn new(blocks: B) -> Self {
-        Self { recent: Recent::new(1 << 20, blocks.block_size()), blocks }
-    }
-}
-
-impl<B: Blocks> Source for BlockSource<B> {
-    fn size(&self) -> u64 {
-        self.blocks.size()
-    }
-
-    fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
-        check_range(self, Span::new(offset, buffer.len() as u64))?;
-        let block_size = self.blocks.block_size();
+/// `size` bytes in blocks of one size, of which the last may be shorter. `decode` is given a
+/// block's index, and fills a buffer of exactly its length.
+pub(crate) fn source(
+    size: u64,
+    block_size: u64,
+    decode: impl Fn(u64, &mut [u8]) -> Result<()>,
+) -> impl Source {
+    let recent = Recent::new(1 << 20, block_size);
+    from_fn(size, move |mut offset, mut buffer| {
         while !buffer.is_empty() {
             let (index, skip) = (offset / block_size, (offset % block_size) as usize);
-            let len = block_size.min(self.size() - index * block_size) as usize;
+            let len = block_size.min(size - index * block_size) as usize;
             let (part, rest) = buffer.split_at_mut(buffer.len().min(len - skip));
             if part.len() == len {
-                self.blocks.decode(index, part)?;
+                decode(index, part)?;
             } else {
-                self.recent.copy(index, skip, part, || {
+                recent.copy(index, skip, part, || {
                     let mut block = vec![0; len];
-                    self.blocks.decode(index, &mut block).map(|()| block)
+                    decode(index, &mut block).map(|()| block)
                 })?;
             }
             offset += part.len() as u64;
             buffer = rest;
         }
         Ok(())
-    }
+    })
 }

@@ -3,6 +3,13 @@ use std::fmt;
 /// The result of reading a file.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Returns a `malformed`, `unsupported` or `limit` error, with a cause as `format!` takes it.
+macro_rules! bail {
+    ($kind:ident, $offset:expr, $($cause:tt)+) => {
+        return Err($crate::Error::$kind($offset, format!($($cause)+)))
+    };
+}
+
 /// Why a file could not be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -104,7 +111,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file(), self.offset().map(|offset| Place(offset, self.line_and_column()))) {
+        match (self.file(), self.offset().map(|offset| place(offset, self.line_and_column()))) {
             (Some(file), Some(place)) => write!(f, "{file} at {place}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(place)) => write!(f, "at {place}: ")?,
@@ -117,16 +124,10 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// An offset, with its line and column if it is in text.
-struct Place(u64, Option<(u32, u32)>);
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self(offset, None) => write!(f, "{offset:#x}"),
-            Self(offset, Some((line, column))) => {
-                write!(f, "line {line}, column {column} ({offset:#x})")
-            }
-        }
+fn place(offset: u64, line_and_column: Option<(u32, u32)>) -> String {
+    match line_and_column {
+        None => format!("{offset:#x}"),
+        Some((line, column)) => format!("line {line}, column {column} ({offset:#x})"),
     }
 }
 
@@ -144,7 +145,7 @@ pub struct Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at {}: {}", Place(self.offset, self.line_and_column), self.message)
+        write!(f, "at {}: {}", place(self.offset, self.line_and_column), self.message)
     }
 }
 

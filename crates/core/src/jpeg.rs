@@ -2,7 +2,7 @@
 
 use crate::read::Reader;
 use crate::text::windows_1252;
-use crate::{ByteOrder, Error, Result};
+use crate::{ByteOrder, Result};
 
 const END_OF_IMAGE: u8 = 0xd9;
 const START_OF_SCAN: u8 = 0xda;
@@ -35,7 +35,7 @@ fn marker_name(marker: u8) -> &'static str {
 /// Stops at the end marker, or at bytes between segments, which decoders pass over.
 pub(crate) fn read(r: &mut Reader<'_>) -> Result<()> {
     if !sniff(r.rest()) {
-        return Err(Error::malformed(0, "a JPEG picture starts with FF D8 FF, and this does not"));
+        bail!(malformed, 0, "a JPEG picture starts with FF D8 FF, and this does not");
     }
     let has_ended = std::cell::Cell::new(false);
     let more = |r: &Reader<'_>, _| !has_ended.get() && r.rest().first() == Some(&0xff);

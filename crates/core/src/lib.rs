@@ -32,6 +32,9 @@
 // What families share is not all used by each.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
+#[macro_use]
+mod error;
+
 mod archive;
 mod asset;
 #[cfg(any(feature = "cd", feature = "gc", feature = "ta"))]
@@ -39,7 +42,6 @@ mod blocks;
 #[cfg(feature = "cd")]
 pub mod cd;
 mod dissect;
-mod error;
 mod format;
 #[cfg(feature = "gc")]
 pub mod gc;

@@ -49,34 +49,31 @@ impl Budget {
 
 pub(crate) fn check_depth(depth: usize, offset: u64, what: &str) -> Result<()> {
     if depth >= DEPTH {
-        return Err(Error::limit(offset, format!("{what} nest deeper than the limit of {DEPTH}")));
+        bail!(limit, offset, "{what} nest deeper than the limit of {DEPTH}");
     }
     Ok(())
 }
 
 pub(crate) fn check_entries(count: u64, offset: u64) -> Result<()> {
     if count > ENTRIES as u64 {
-        let cause = format!("{count} entries are over the limit of {ENTRIES} in one container");
-        return Err(Error::limit(offset, cause));
+        bail!(limit, offset, "{count} entries are over the limit of {ENTRIES} in one container");
     }
     Ok(())
 }
 
 pub(crate) fn check_vertices(count: u64, offset: u64) -> Result<()> {
     if count > VERTICES {
-        let cause = format!("{count} vertices are over the limit of {VERTICES}");
-        return Err(Error::limit(offset, cause));
+        bail!(limit, offset, "{count} vertices are over the limit of {VERTICES}");
     }
     Ok(())
 }
 
 pub(crate) fn check_block(size: u64, offset: u64) -> Result<()> {
     if size == 0 {
-        return Err(Error::malformed(offset, "the size of a block is 0"));
+        bail!(malformed, offset, "the size of a block is 0");
     }
     if size > BLOCK_BYTES {
-        let cause = format!("{size} bytes are over the limit of 256 MiB for one block");
-        return Err(Error::limit(offset, cause));
+        bail!(limit, offset, "{size} bytes are over the limit of 256 MiB for one block");
     }
     Ok(())
 }
@@ -84,8 +81,7 @@ pub(crate) fn check_block(size: u64, offset: u64) -> Result<()> {
 /// Checks a declared size before it is allocated. `ratio` is the best that the codec can do.
 pub(crate) fn check_unpacked(size: u64, stored: u64, ratio: u64, offset: u64) -> Result<usize> {
     if size > FILE_BYTES {
-        let cause = format!("{size} bytes are over the limit of 1 GiB for one file");
-        return Err(Error::limit(offset, cause));
+        bail!(limit, offset, "{size} bytes are over the limit of 1 GiB for one file");
     }
     if size > stored.saturating_mul(ratio) {
         let cause = format!("{size} bytes are over the limit of what {stored} stored bytes encode");
@@ -98,8 +94,7 @@ pub(crate) fn check_unpacked(size: u64, stored: u64, ratio: u64, offset: u64) ->
 pub(crate) fn check_image(width: u32, height: u32, offset: u64) -> Result<usize> {
     let pixels = u64::from(width) * u64::from(height);
     if pixels > PIXELS {
-        let cause = format!("a {width}×{height} image is over the limit of {PIXELS} pixels");
-        return Err(Error::limit(offset, cause));
+        bail!(limit, offset, "a {width}×{height} image is over the limit of {PIXELS} pixels");
     }
     Ok(pixels as usize)
 }

@@ -128,19 +128,24 @@ pub(crate) fn check_start(source: &dyn Source, start: u64) -> Result<()> {
     Ok(())
 }
 
-/// The first `len` bytes of a source, which has at least that many.
-pub(crate) struct Prefix<'a> {
-    pub(crate) whole: &'a dyn Source,
-    pub(crate) len: u64,
+/// `size` bytes that `read` supplies. It is asked only for those that exist.
+pub(crate) fn from_fn(size: u64, read: impl Fn(u64, &mut [u8]) -> Result<()>) -> impl Source {
+    FromFn { size, read }
 }
 
-impl Source for Prefix<'_> {
+struct FromFn<F> {
+    size: u64,
+    read: F,
+}
+
+impl<F: Fn(u64, &mut [u8]) -> Result<()>> Source for FromFn<F> {
     fn size(&self) -> u64 {
-        self.len
+        self.size
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        self.whole.read_at(offset, buffer)
+        check_range(self, Span::new(offset, buffer.len() as u64))?;
+        (self.read)(offset, buffer)
     }
 }
 

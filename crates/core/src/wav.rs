@@ -2,7 +2,7 @@
 
 use crate::error::warn;
 use crate::read::Reader;
-use crate::{Error, Result, Span, Warning, limits};
+use crate::{Result, Span, Warning, limits};
 
 const EXTENSIBLE: u16 = 0xfffe;
 
@@ -67,7 +67,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Wav> {
     while !is_whole(&wav) || starts_with_chunk(r.rest()) {
         if r.rest().is_empty() {
             let lacking = if wav.channels == 0 { "fmt" } else { "data" };
-            return Err(Error::malformed(r.offset(), format!("there is no {lacking} chunk")));
+            bail!(malformed, r.offset(), "there is no {lacking} chunk");
         }
         count += 1;
         limits::check_entries(count, r.offset())?;
@@ -109,7 +109,7 @@ fn read_chunk(r: &mut Reader<'_>, wav: &mut Wav) -> Result<String> {
 fn read_format(r: &mut Reader<'_>, size: usize, wav: &mut Wav) -> Result<()> {
     let start = r.offset();
     let Some(extra) = size.checked_sub(16) else {
-        return Err(Error::malformed(start - 4, format!("fmt has {size} bytes, and needs 16")));
+        bail!(malformed, start - 4, "fmt has {size} bytes, and needs 16");
     };
     let mut tag = r.u16("encoding")?;
     r.means(|| encoding_name(tag));
@@ -121,7 +121,7 @@ fn read_format(r: &mut Reader<'_>, size: usize, wav: &mut Wav) -> Result<()> {
         tag = u16::from_le_bytes([low, high]);
     }
     if wav.channels == 0 || wav.sample_rate == 0 {
-        return Err(Error::malformed(start + 2, "the sound has no channels, or a rate of 0"));
+        bail!(malformed, start + 2, "the sound has no channels, or a rate of 0");
     }
     wav.encoding = encoding_name(tag);
     let frame = u64::from(wav.channels) * u64::from(wav.bits_per_sample.div_ceil(8));

@@ -81,8 +81,7 @@ pub(super) fn read_record(r: &mut Reader<'_>, is_joliet: bool) -> Result<Record>
     both_16(r, "volume_number")?;
     let name_len = usize::from(r.u8("name_length")?);
     let Some(rest) = len.checked_sub(33 + name_len) else {
-        let cause = format!("a record of {len} bytes cannot hold a name of {name_len}");
-        return Err(Error::malformed(at, cause));
+        bail!(malformed, at, "a record of {len} bytes cannot hold a name of {name_len}");
     };
     let name = r.rendered("name", name_len, |bytes| match bytes {
         [0] => ".".into(),
@@ -162,12 +161,10 @@ fn read_folder(
 ) -> Result<()> {
     for start in (folder.extent.start..folder.extent.end()).step_by(SECTOR as usize) {
         if start >= input.source.size() {
-            let cause = format!("a folder reaches {start:#x}, past the end of the image");
-            return Err(Error::malformed(folder.at, cause));
+            bail!(malformed, folder.at, "a folder reaches {start:#x}, past the end of the image");
         }
         if !visited.insert(start) {
-            let cause = format!("a folder leads back to the one at {start:#x}");
-            return Err(Error::malformed(folder.at, cause));
+            bail!(malformed, folder.at, "a folder leads back to the one at {start:#x}");
         }
         let before = records.len();
         input.window(Span::new(start, SECTOR), |r| {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::SECTOR;
 use crate::dissect::{Field, Layout};
-use crate::read::{Input, Reader};
-use crate::source::check_range;
+use crate::read::Reader;
+use crate::source::from_fn;
 use crate::{Layer, Result, Source, Span};
 
 const SYNC: &[u8] = b"\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0";
@@ -23,14 +23,15 @@ fn data_offset(stride: u64, sector: &[u8]) -> usize {
     }
 }
 
-/// The size of sector that puts a volume descriptor in sector 16.
-fn stride_of(image: &dyn Source) -> Option<u64> {
-    STRIDES.into_iter().find(|&stride| {
+/// The size of sector that puts a volume descriptor in sector 16, unless sectors are plain.
+fn raw_stride(image: &dyn Source) -> Option<u64> {
+    let stride = STRIDES.into_iter().find(|&stride| {
         image.read(Span::new(16 * stride, 32)).is_ok_and(|head| {
             head.get(data_offset(stride, &head) + 1..)
                 .is_some_and(|rest| rest.starts_with(b"CD001"))
         })
-    })
+    });
+    stride.filter(|&stride| stride != SECTOR)
 }
 
 pub(crate) fn sniff_plain(image: &dyn Source) -> bool {
@@ -38,35 +39,19 @@ pub(crate) fn sniff_plain(image: &dyn Source) -> bool {
 }
 
 pub(crate) fn sniff_raw(image: &dyn Source) -> bool {
-    stride_of(image).is_some_and(|stride| stride != SECTOR)
+    raw_stride(image).is_some()
 }
 
 /// The sectors' data alone.
 pub(super) fn cooked(image: Rc<dyn Source>) -> Rc<dyn Source> {
-    match stride_of(&*image) {
-        None | Some(SECTOR) => image,
-        Some(stride) => Rc::new(Cooked { image, stride }),
-    }
-}
-
-struct Cooked {
-    image: Rc<dyn Source>,
-    stride: u64,
-}
-
-impl Source for Cooked {
-    fn size(&self) -> u64 {
-        self.image.size() / self.stride * SECTOR
-    }
-
-    fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
-        check_range(self, Span::new(offset, buffer.len() as u64))?;
+    let Some(stride) = raw_stride(&*image) else { return image };
+    Rc::new(from_fn(image.size() / stride * SECTOR, move |mut offset, mut buffer| {
         while !buffer.is_empty() {
             let count = (offset % SECTOR + buffer.len() as u64).div_ceil(SECTOR);
-            let len = count.min(SECTORS_AT_ONCE) * self.stride;
-            let raw = self.image.read(Span::new(offset / SECTOR * self.stride, len))?;
-            for sector in raw.chunks_exact(self.stride as usize) {
-                let data = &sector[data_offset(self.stride, sector)..][..SECTOR as usize];
+            let len = count.min(SECTORS_AT_ONCE) * stride;
+            let raw = image.read(Span::new(offset / SECTOR * stride, len))?;
+            for sector in raw.chunks_exact(stride as usize) {
+                let data = &sector[data_offset(stride, sector)..][..SECTOR as usize];
                 let ahead = &data[(offset % SECTOR) as usize..];
                 let (part, rest) = buffer.split_at_mut(buffer.len().min(ahead.len()));
                 part.copy_from_slice(&ahead[..part.len()]);
@@ -75,16 +60,17 @@ impl Source for Cooked {
             }
         }
         Ok(())
-    }
+    }))
 }
 
 pub(super) fn stored_layer(image: Rc<dyn Source>) -> Option<Layer> {
-    let stride = stride_of(&*image).filter(|&stride| stride != SECTOR)?;
+    let stride = raw_stride(&*image)?;
     let about = "The raw sectors, with their addresses and error correction.";
-    Some(Layer::new(Layer::STORED, about, image, move |input: Input<'_>| {
+    Some(Layer::new(Layer::STORED, about, image, move |input| {
         let count = input.source.size() / stride;
         let (span, layout) = (Span::new(0, count * stride), Layout::Stride(stride));
-        input.trace.add(|| Field::list("sectors", span, count, layout, move |r| read(r, stride)));
+        let list = || Field::list("sectors", span, count, layout, move |r, _| read(r, stride));
+        input.trace.add(list);
         Ok(())
     }))
 }

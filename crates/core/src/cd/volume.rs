@@ -70,8 +70,7 @@ fn read_descriptor(r: &mut Reader<'_>, tables: &mut Vec<Span>) -> Result<(u8, Op
     both_16(r, "volume_number")?;
     let (at, block_size) = (r.offset(), both_16(r, "block_size")?);
     if u64::from(block_size) != SECTOR {
-        let cause = format!("blocks have {block_size} bytes, and only {SECTOR} is supported");
-        return Err(Error::unsupported(at, cause));
+        bail!(unsupported, at, "blocks have {block_size} bytes, and only {SECTOR} is supported");
     }
     let table_size = both_32(r, "path_table_size")?;
     for (name, byte_order) in [

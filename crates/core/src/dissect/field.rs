@@ -3,6 +3,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::read::{Input, Reader};
+use crate::text::listed;
 use crate::{Encoding, Error, Result, Span};
 
 /// What a field holds.
@@ -155,25 +156,13 @@ impl Field {
         let is_tuple = (2..=4).contains(&fields.len())
             && name != "header"
             && fields.iter().all(|field| field.role == Role::Number);
-        let meaning = is_tuple.then(|| {
-            fields.iter().map(|field| field.value.to_string()).collect::<Vec<_>>().join(", ")
-        });
+        let meaning = is_tuple.then(|| listed(fields.iter().map(|field| &field.value)));
         let children = Children::Recorded(fields.into());
         Some(Self { meaning, ..Self::parent(name, Span::between(start, end), "struct", children) })
     }
 
+    /// `read_item` is told each item's place in the list.
     pub(crate) fn list(
-        name: &'static str,
-        span: Span,
-        count: u64,
-        layout: Layout,
-        read_item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
-    ) -> Self {
-        Self::indexed_list(name, span, count, layout, move |r, _| read_item(r))
-    }
-
-    /// A list whose items are told their places in it.
-    pub(crate) fn indexed_list(
         name: &'static str,
         span: Span,
         count: u64,

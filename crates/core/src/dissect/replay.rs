@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::field::{Layout, List};
 use super::{Field, trace};
 use crate::read::{Input, Reader};
-use crate::source::Prefix;
+use crate::source::from_fn;
 use crate::{Error, Result, Source, Span};
 
 /// The fields that `read` finds, followed by its fault if it meets one.
@@ -14,7 +14,7 @@ pub(super) fn record_part(
     span: Span,
     read: &dyn Fn(Input<'_>) -> Result<()>,
 ) -> (Vec<Field>, Option<Error>) {
-    let prefix = Prefix { whole, len: span.end() };
+    let prefix = from_fn(span.end(), |offset, buffer| whole.read_at(offset, buffer));
     let source = if span.end() < whole.size() { &prefix } else { whole };
     let (mut fields, outcome) = trace::record(|trace| read(Input::new(source, trace)));
     let fault = outcome.err();

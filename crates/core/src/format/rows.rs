@@ -91,8 +91,8 @@ formats! {
             .when(|f| gc::Compression::Yay0.sniff(f.head));
     /// It is only named.
     "gc" OtherArchive "other-archive" "Another program's archive" ["arc"] =>
-        Row::new(gc::foreign::read).opens(|file| gc::foreign::refuse(&*file))
-            .when(|f| gc::foreign::sniff(f.head));
+        Row::new(|input| gc::foreign::refuse(input.source))
+            .opens(|file| gc::foreign::refuse(&*file)).when(|f| gc::foreign::sniff(f.head));
     "gc" Rvz "rvz" "RVZ disc image" ["rvz"] =>
         disc!(wia).big_endian().when(|f| f.begins(gc::wia::RVZ_MAGIC));
     "gc" Wia "wia" "WIA disc image" ["wia"] =>
@@ -102,8 +102,9 @@ formats! {
         disc!(ciso).when(|f| f.begins(gc::ciso::MAGIC) && f.is_binary());
     /// It is encrypted, and so is only recognised.
     "gc" Wbfs "wbfs" "WBFS disc image" ["wbfs"] =>
-        Row::new(gc::wii::read_wbfs).opens(|_| gc::wii::refuse_wbfs()).big_endian().kind(Kind::Disc)
-            .when(|f| f.begins(gc::wii::WBFS_MAGIC) && f.is_binary()).shares_suffix();
+        Row::new(gc::wii::read_wbfs).opens(|_| Err(gc::wii::refusal(false))).big_endian()
+            .kind(Kind::Disc).shares_suffix()
+            .when(|f| f.begins(gc::wii::WBFS_MAGIC) && f.is_binary());
     /// A small disc inside a demo disc, which is only recognised.
     "gc" Tgc "tgc" "TGC disc image" ["tgc"] =>
         Row::new(|_| gc::disc::refuse_tgc()).opens(|_| gc::disc::refuse_tgc()).big_endian()

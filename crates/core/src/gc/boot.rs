@@ -2,7 +2,7 @@
 
 use super::word_at;
 use crate::read::{Input, Pointer, Reader, name_of};
-use crate::{Error, Result, Source, Span};
+use crate::{Result, Source, Span};
 
 pub(super) const HEADER: Span = Span::new(0, 0x440);
 pub(super) const BI2: Span = Span::new(0x440, 0x2000);
@@ -66,10 +66,7 @@ pub(super) fn read_identity(r: &mut Reader<'_>) -> Result<DiscHeader> {
     let at = r.offset();
     r.hex("gamecube_magic")?;
     if !is_disc {
-        return Err(Error::malformed(
-            at,
-            "this is not a GameCube or Wii disc: it has neither magic",
-        ));
+        bail!(malformed, at, "this is not a GameCube or Wii disc: it has neither magic");
     }
     let title = r.padded_str("title", 64)?;
     r.u8("has_no_hashes")?;
@@ -88,34 +85,32 @@ fn read_nkit(r: &mut Reader<'_>) -> Result<()> {
 }
 
 pub(super) fn read_header(input: Input<'_>) -> Result<Boot> {
-    input.big_endian_shift_jis().window(HEADER, |r| {
-        r.record("header", |r| {
-            let header = read_identity(r)?;
-            r.unused(0x180)?;
-            let is_nkit = r.rest().starts_with(b"NKIT");
-            if is_nkit {
-                r.record("nkit", read_nkit)?;
-            }
-            r.unused(0x400 - r.offset() as usize)?;
-            r.u32("debug_monitor_offset")?;
-            r.hex("debug_monitor_address")?;
-            r.unused(24)?;
-            let unit = if header.is_wii { 4 } else { 1 };
-            let mut offset = |name| -> Result<Pointer> {
-                let stored = r.pointer(name)?;
-                let pointer = Pointer { target: stored.target * unit, ..stored };
-                r.leads_to(pointer.unless_null().map(|pointer| pointer.target));
-                Ok(pointer)
-            };
-            let (dol, fst) = (offset("dol_offset")?, offset("fst_offset")?);
-            let fst_size = u64::from(r.u32("fst_size")?) * unit;
-            r.u32("largest_fst_size")?;
-            r.hex("fst_address")?;
-            r.u32("user_area_offset")?;
-            r.u32("user_area_size")?;
-            r.unused(4)?;
-            Ok(Boot { header, is_nkit, unit, dol, fst, fst_size })
-        })
+    input.big_endian_shift_jis().header(HEADER, |r| {
+        let header = read_identity(r)?;
+        r.unused(0x180)?;
+        let is_nkit = r.rest().starts_with(b"NKIT");
+        if is_nkit {
+            r.record("nkit", read_nkit)?;
+        }
+        r.unused(0x400 - r.offset() as usize)?;
+        r.u32("debug_monitor_offset")?;
+        r.hex("debug_monitor_address")?;
+        r.unused(24)?;
+        let unit = if header.is_wii { 4 } else { 1 };
+        let mut offset = |name| -> Result<Pointer> {
+            let stored = r.pointer(name)?;
+            let pointer = Pointer { target: stored.target * unit, ..stored };
+            r.leads_to(pointer.unless_null().map(|pointer| pointer.target));
+            Ok(pointer)
+        };
+        let (dol, fst) = (offset("dol_offset")?, offset("fst_offset")?);
+        let fst_size = u64::from(r.u32("fst_size")?) * unit;
+        r.u32("largest_fst_size")?;
+        r.hex("fst_address")?;
+        r.u32("user_area_offset")?;
+        r.u32("user_area_size")?;
+        r.unused(4)?;
+        Ok(Boot { header, is_nkit, unit, dol, fst, fst_size })
     })
 }
 
@@ -164,13 +159,11 @@ pub(crate) fn sniff_apploader(name: &str) -> bool {
 
 /// Returns where it ends.
 pub(super) fn read_apploader(input: Input<'_>, start: u64) -> Result<u64> {
-    let [code, trailer] = input.big_endian_shift_jis().window(Span::new(start, 32), |r| {
-        r.record("header", |r| {
-            r.padded_str("date", 16)?;
-            r.hex("entry_point")?;
-            let sizes = [r.u32("code_size")?, r.u32("trailer_size")?];
-            r.unused(4).map(|()| sizes.map(u64::from))
-        })
+    let [code, trailer] = input.big_endian_shift_jis().header(Span::new(start, 32), |r| {
+        r.padded_str("date", 16)?;
+        r.hex("entry_point")?;
+        let sizes = [r.u32("code_size")?, r.u32("trailer_size")?];
+        r.unused(4).map(|()| sizes.map(u64::from))
     })?;
     input.claim("code", Span::new(start + 32, code))?;
     input.claim("trailer", Span::new(start + 32 + code, trailer))?;

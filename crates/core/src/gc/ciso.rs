@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::disc::{self, Image};
 use crate::read::Input;
-use crate::source::check_range;
+use crate::source::{check_range, from_fn};
 use crate::{Error, Layer, Result, Source, Span, limits};
 
 pub(crate) const MAGIC: &[u8] = b"CISO";
 const HEADER_SIZE: u64 = 0x8000;
 const MAP_SIZE: u64 = HEADER_SIZE - 8;
 
+#[derive(Clone)]
 struct Map {
     block_size: u64,
     /// Where each block is stored, up to the last that is.
@@ -42,27 +43,16 @@ fn read_map(input: Input<'_>) -> Result<Map> {
     })
 }
 
-struct Sparse {
-    stored: Rc<dyn Source>,
-    map: Map,
-    size: u64,
-}
-
-impl Source for Sparse {
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
-        check_range(self, Span::new(offset, buffer.len() as u64))?;
-        let block_size = self.map.block_size;
+/// The first `size` bytes of the disc.
+fn sparse(stored: Rc<dyn Source>, Map { block_size, offsets, .. }: Map, size: u64) -> impl Source {
+    from_fn(size, move |mut offset, mut buffer| {
         while !buffer.is_empty() {
             let (index, skip) = ((offset / block_size) as usize, offset % block_size);
             let (part, rest) = buffer.split_at_mut(buffer.len().min((block_size - skip) as usize));
-            match self.map.offsets.get(index) {
+            match offsets.get(index) {
                 Some(Some(start)) => {
-                    check_range(&*self.stored, Span::new(start + skip, part.len() as u64))?;
-                    self.stored.read_at(start + skip, part)?;
+                    check_range(&*stored, Span::new(start + skip, part.len() as u64))?;
+                    stored.read_at(start + skip, part)?;
                 }
                 _ => part.fill(0),
             }
@@ -70,7 +60,7 @@ impl Source for Sparse {
             buffer = rest;
         }
         Ok(())
-    }
+    })
 }
 
 pub(crate) fn image(stored: Rc<dyn Source>) -> Result<Image> {
@@ -78,23 +68,17 @@ pub(crate) fn image(stored: Rc<dyn Source>) -> Result<Image> {
     let Map { block_size, end, .. } = map;
     let stored_size = map.offsets.len() as u64 * block_size;
     // The disc's size is not recorded, and a file of zeros may lie past the last stored block.
-    let mut sparse = Sparse { stored: stored.clone(), map, size: MAP_SIZE * block_size };
-    let members = disc::read_directory(Input::untraced(&sparse), false).map(|disc| disc.members);
+    let most = sparse(stored.clone(), map.clone(), MAP_SIZE * block_size);
+    let members = disc::read_directory(Input::untraced(&most), false).map(|disc| disc.members);
     let ends = members.iter().flatten().filter_map(|member| Some(member.span()?.end()));
-    sparse.size = ends.fold(stored_size, u64::max).next_multiple_of(block_size).min(sparse.size);
-    Ok(Image::flat(Rc::new(sparse)).expecting(&*stored, end))
+    let size = ends.fold(stored_size, u64::max).next_multiple_of(block_size).min(most.size());
+    Ok(Image::flat(Rc::new(sparse(stored.clone(), map, size))).expecting(&*stored, end))
 }
 
 fn read(input: Input<'_>) -> Result<()> {
     let Map { block_size, offsets, end } = read_map(input)?;
-    input.trace.group("blocks", || {
-        let mut stored = (0..).zip(offsets).filter_map(|(index, offset)| Some((index, offset?)));
-        stored.try_for_each(|(index, offset)| {
-            input.claim("block", Span::new(offset, block_size))?;
-            input.trace.amend(|field| field.index = Some(index));
-            Ok(())
-        })
-    })?;
+    let blocks = (0..).zip(offsets).filter_map(|(n, at)| Some((n, Span::new(at?, block_size))));
+    input.trace.group("blocks", || input.claim_each("block", blocks))?;
     if *input.source.read(Span::new(end, 4))? == *b"NKIT" {
         input.claim("nkit_record", Span::between(end, input.source.size()))?;
     }

@@ -62,23 +62,21 @@ impl Dol {
 
     /// Of an executable that starts at `base`. Its spans still count from its own start.
     pub(super) fn read_header(input: Input<'_>, base: u64) -> Result<Self> {
-        input.big_endian_shift_jis().window(Span::new(base, HEADER_SIZE), |r| {
-            r.record("header", |r| {
-                let offsets = r.array("offsets", SLOTS, 4, move |r| {
-                    Ok(r.pointer_from(base, "offset")?.target.saturating_sub(base))
-                })?;
-                let addresses = r.array("addresses", SLOTS, 4, |r| r.hex("address"))?;
-                let sizes = r.array("sizes", SLOTS, 4, |r| r.u32("size"))?;
-                r.hex("bss_address")?;
-                r.u32("bss_size")?;
-                let entry_point = r.hex("entry_point")?;
-                r.unused(0x1c)?;
-                let sections = (0..sizes.len()).filter(|&slot| sizes[slot] > 0).map(|slot| {
-                    let span = Span::new(offsets[slot], sizes[slot].into());
-                    Section { is_code: slot < CODE_SLOTS, address: addresses[slot], span }
-                });
-                Ok(Self { sections: sections.collect(), entry_point })
-            })
+        input.big_endian_shift_jis().header(Span::new(base, HEADER_SIZE), |r| {
+            let offsets = r.array("offsets", SLOTS, 4, move |r| {
+                Ok(r.pointer_from(base, "offset")?.target.saturating_sub(base))
+            })?;
+            let addresses = r.array("addresses", SLOTS, 4, |r| r.hex("address"))?;
+            let sizes = r.array("sizes", SLOTS, 4, |r| r.u32("size"))?;
+            r.hex("bss_address")?;
+            r.u32("bss_size")?;
+            let entry_point = r.hex("entry_point")?;
+            r.unused(0x1c)?;
+            let sections = (0..sizes.len()).filter(|&slot| sizes[slot] > 0).map(|slot| {
+                let span = Span::new(offsets[slot], sizes[slot].into());
+                Section { is_code: slot < CODE_SLOTS, address: addresses[slot], span }
+            });
+            Ok(Self { sections: sections.collect(), entry_point })
         })
     }
 

@@ -1,6 +1,5 @@
 //! Other programs' archives, which share the suffix `.arc` and are only named.
 
-use crate::read::Input;
 use crate::{Error, Result, Source, Span, text};
 
 /// These are told by their first bytes whatever they are called, since many are a `.szs`.
@@ -49,8 +48,4 @@ pub(crate) fn refuse<T>(source: &dyn Source) -> Result<T> {
     };
     let cause = format!("this is another program's file, not a RARC or U8 archive: {sign}");
     Err(Error::unsupported(0, cause))
-}
-
-pub(crate) fn read(input: Input<'_>) -> Result<()> {
-    refuse(input.source)
 }

@@ -44,7 +44,7 @@ pub(super) fn read(
     let quiet = Input::untraced(input.source).big_endian_shift_jis();
     let root = quiet.window(Span::new(span.start, ENTRY_SIZE), |r| read_entry(r, 0, None))?;
     if !root.is_folder || root.size == 0 {
-        return Err(Error::malformed(span.start, "the file table does not begin with a folder"));
+        bail!(malformed, span.start, "the file table does not begin with a folder");
     }
     let count = u64::from(root.size);
     limits::check_entries(members.len() as u64 + count, span.start + 8)?;
@@ -57,7 +57,7 @@ pub(super) fn read(
         let entries = entries.map_err(|error| if is_cut { error } else { field.blame(&error) })?;
         read_names(r)?;
         if is_cut {
-            return Err(Error::malformed(r.extent().end(), "the file table is cut short"));
+            bail!(malformed, r.extent().end(), "the file table is cut short");
         }
         let mut names = Names::new(r.rest(), span.len);
         // The folders that are open: where each ends, and which member it is.

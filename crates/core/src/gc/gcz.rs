@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::disc::{self, Image};
-use crate::blocks::{BlockSource, Blocks};
 use crate::read::{Input, Reader, name_of};
 use crate::source::check_range;
-use crate::{Error, Layer, Result, Source, Span, limits, zlib};
+use crate::{Error, Layer, Result, Source, Span, blocks, limits, zlib};
 
 pub(crate) const MAGIC: &[u8] = &[0x01, 0xc0, 0x0b, 0xb1];
 const HEADER_SIZE: u64 = 0x20;
@@ -21,23 +20,21 @@ struct Header {
 }
 
 fn read_header(input: Input<'_>) -> Result<Header> {
-    input.window(Span::new(0, HEADER_SIZE), |r| {
-        r.record("header", |r| {
-            r.magic(MAGIC)?;
-            let console = r.u32("console")?;
-            r.means(|| name_of(&["GameCube", "Wii"], console as usize));
-            let (data_size, disc_size) = (r.u64("data_size")?, r.u64("disc_size")?);
-            let block_size = u64::from(r.u32("block_size")?);
-            limits::check_block(block_size, 0x18)?;
-            let count = u64::from(r.u32("block_count")?);
-            limits::check_entries(count, 0x1c)?;
-            if disc_size > count * block_size {
-                let cause = format!("{count} blocks of {block_size} cannot hold {disc_size} bytes");
-                return Err(Error::malformed(0x10, cause));
-            }
-            let data = Span::new(HEADER_SIZE + 12 * count, data_size);
-            Ok(Header { disc_size, block_size, count, data })
-        })
+    input.header(Span::new(0, HEADER_SIZE), |r| {
+        r.magic(MAGIC)?;
+        let console = r.u32("console")?;
+        r.means(|| name_of(&["GameCube", "Wii"], console as usize));
+        let (data_size, disc_size) = (r.u64("data_size")?, r.u64("disc_size")?);
+        let block_size = u64::from(r.u32("block_size")?);
+        limits::check_block(block_size, 0x18)?;
+        let count = u64::from(r.u32("block_count")?);
+        limits::check_entries(count, 0x1c)?;
+        if disc_size > count * block_size {
+            let cause = format!("{count} blocks of {block_size} cannot hold {disc_size} bytes");
+            return Err(Error::malformed(0x10, cause));
+        }
+        let data = Span::new(HEADER_SIZE + 12 * count, data_size);
+        Ok(Header { disc_size, block_size, count, data })
     })
 }
 
@@ -50,34 +47,20 @@ fn read_start(r: &mut Reader<'_>, data: Span) -> Result<(u64, bool)> {
     Ok((start, is_raw))
 }
 
-struct Gcz {
-    stored: Rc<dyn Source>,
-    header: Header,
-}
-
-impl Blocks for Gcz {
-    fn size(&self) -> u64 {
-        self.header.disc_size
-    }
-
-    fn block_size(&self) -> u64 {
-        self.header.block_size
-    }
-
-    fn decode(&self, index: u64, block: &mut [u8]) -> Result<()> {
-        let Header { block_size, count, data, .. } = self.header;
-        let (input, entry) = (Input::untraced(&*self.stored), HEADER_SIZE + 8 * index);
+impl Header {
+    fn decode(self, stored: &dyn Source, index: u64, block: &mut [u8]) -> Result<()> {
+        let Self { block_size, count, data, .. } = self;
+        let (input, entry) = (Input::untraced(stored), HEADER_SIZE + 8 * index);
         let (span, is_raw) = input.window(Span::new(entry, 16), |r| {
             let (start, is_raw) = read_start(r, data)?;
             let end = if index + 1 < count { read_start(r, data)?.0 } else { data.end() };
             Ok((Span::between(start, end), is_raw))
         })?;
         if span.len == 0 || span.len > 2 * block_size + 64 {
-            let cause = format!("block {index} is stored in {} bytes", span.len);
-            return Err(Error::malformed(entry, cause));
+            bail!(malformed, entry, "block {index} is stored in {} bytes", span.len);
         }
-        check_range(&*self.stored, span)?;
-        let bytes = self.stored.read(span)?;
+        check_range(stored, span)?;
+        let bytes = stored.read(span)?;
         let damaged = |cause: &str| Error::malformed(span.start, format!("block {index}: {cause}"));
         let checksum = Span::new(HEADER_SIZE + 8 * count + 4 * index, 4);
         if input.window(checksum, |r| r.u32("checksum"))? != simd_adler32::adler32(&&*bytes) {
@@ -102,7 +85,9 @@ impl Blocks for Gcz {
 
 pub(crate) fn image(stored: Rc<dyn Source>) -> Result<Image> {
     let header = read_header(Input::untraced(&*stored))?;
-    let disc = Rc::new(BlockSource::new(Gcz { stored: stored.clone(), header }));
+    let file = stored.clone();
+    let decode = move |index, block: &mut [u8]| header.decode(&*file, index, block);
+    let disc = Rc::new(blocks::source(header.disc_size, header.block_size, decode));
     Ok(Image::flat(disc).expecting(&*stored, header.data.end()))
 }
 
@@ -112,16 +97,10 @@ fn read(input: Input<'_>) -> Result<()> {
         let starts = r.array("block_starts", count, 8, move |r| Ok(read_start(r, data)?.0))?;
         r.array("checksums", count, 4, |r| r.hex("adler32").map(drop)).map(|_| starts)
     })?;
-    input.trace.group("blocks", || {
-        let ends = starts.iter().skip(1).copied().chain([data.end()]);
-        for (index, (&start, end)) in (0..).zip(starts.iter().zip(ends)) {
-            if start < end {
-                input.claim("block", Span::between(start, end))?;
-                input.trace.amend(|field| field.index = Some(index));
-            }
-        }
-        Ok(())
-    })
+    let ends = starts.iter().skip(1).copied().chain([data.end()]);
+    let spans = starts.iter().zip(ends).map(|(&start, end)| Span::between(start, end));
+    let blocks = (0..).zip(spans).filter(|(_, span)| span.len > 0);
+    input.trace.group("blocks", || input.claim_each("block", blocks))
 }
 
 pub(crate) fn layers(stored: Rc<dyn Source>) -> Vec<Layer> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{yay0, yaz0};
 use crate::read::{Input, Reader};
-use crate::source::check_range;
+use crate::source::{check_range, from_fn};
 use crate::{Error, Format, Layer, Result, Source, Span, limits, text};
 
 pub(super) const HEADER_SIZE: u64 = 16;
@@ -75,7 +75,7 @@ impl Compression {
     /// `stored`.
     pub fn open(self, stored: Rc<dyn Source>) -> Result<Rc<dyn Source>> {
         let size = self.size(&*stored)?;
-        Ok(Rc::new(OnDemand { compression: self, stored, size, start: RefCell::default() }))
+        Ok(Rc::new(on_demand(self, stored, size)))
     }
 
     /// The name of the file inside, by which a format with no magic is told: `a.bti.szs` holds
@@ -130,34 +130,23 @@ impl Compression {
 
 /// A stream can only be decoded from its start, but that is where a file's header and an
 /// archive's directory are.
-struct OnDemand {
-    compression: Compression,
-    stored: Rc<dyn Source>,
-    size: usize,
-    start: RefCell<Decoded>,
-}
-
-impl Source for OnDemand {
-    fn size(&self) -> u64 {
-        self.size as u64
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        check_range(self, Span::new(offset, buffer.len() as u64))?;
+fn on_demand(compression: Compression, stored: Rc<dyn Source>, size: usize) -> impl Source {
+    let start = RefCell::<Decoded>::default();
+    from_fn(size as u64, move |offset, buffer| {
         let wanted = offset as usize..offset as usize + buffer.len();
-        let mut start = self.start.borrow_mut();
+        let mut start = start.borrow_mut();
         if wanted.end > start.bytes.len() && start.fault.is_none() {
             // Each attempt starts over, so they grow fast enough for the earlier ones to be cheap.
             let len = wanted.end.max(start.bytes.len().saturating_mul(4));
-            let len = if len > self.size / 4 { self.size } else { len };
-            *start = self.compression.decode(&*self.stored, len)?;
+            let len = if len > size / 4 { size } else { len };
+            *start = compression.decode(&*stored, len)?;
         }
         if let Some(fault) = start.fault.as_ref().filter(|_| wanted.end > start.bytes.len()) {
             return Err(fault.clone());
         }
         buffer.copy_from_slice(&start.bytes[wanted]);
         Ok(())
-    }
+    })
 }
 
 /// A copy's distance, and its length unless a further byte gives that.

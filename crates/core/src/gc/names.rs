@@ -2,7 +2,7 @@
 
 use crate::limits::Budget;
 use crate::read::Reader;
-use crate::{Error, Result, Span};
+use crate::{Result, Span};
 
 /// The names of a directory, which entries point into and may share.
 pub(super) struct Names<'a> {
@@ -20,8 +20,7 @@ impl<'a> Names<'a> {
     pub(super) fn get(&mut self, offset: u32, entry: u64) -> Result<String> {
         let Some(rest) = self.bytes.get(offset as usize..).filter(|rest| !rest.is_empty()) else {
             let len = self.bytes.len();
-            let cause = format!("name_offset is {offset:#x}, but the names have {len} bytes");
-            return Err(Error::malformed(entry, cause));
+            bail!(malformed, entry, "name_offset is {offset:#x}, but the names have {len} bytes");
         };
         let name = &rest[..memchr::memchr(0, rest).unwrap_or(rest.len())];
         self.budget.spend(name.len() as u64 + 12, entry)?;

@@ -44,18 +44,16 @@ struct Entry {
 }
 
 fn read_layout(input: Input<'_>, magic: &[u8]) -> Result<Layout> {
-    let (info, data, size) = input.window(Span::new(0, 32), |r| {
-        r.record("header", |r| {
-            r.magic(magic)?;
-            let size = r.u32("size")?;
-            let info = r.pointer("info_offset")?;
-            let data = r.pointer_from(info.target, "data_offset")?;
-            r.u32("data_size")?;
-            r.u32("main_memory_size")?;
-            r.u32("audio_memory_size")?;
-            r.u32("disc_size")?;
-            Ok((info, data.target, size))
-        })
+    let (info, data, size) = input.header(Span::new(0, 32), |r| {
+        r.magic(magic)?;
+        let size = r.u32("size")?;
+        let info = r.pointer("info_offset")?;
+        let data = r.pointer_from(info.target, "data_offset")?;
+        r.u32("data_size")?;
+        r.u32("main_memory_size")?;
+        r.u32("audio_memory_size")?;
+        r.u32("disc_size")?;
+        Ok((info, data.target, size))
     })?;
     input.follow(info, 32, |r| {
         r.record("info", |r| {
@@ -166,12 +164,10 @@ fn gather(
     let mut ahead = vec![(0, layout.nodes.start.at, None, 0)];
     while let Some((index, from, parent, depth)) = ahead.pop() {
         let Some(&Node { first, count }) = nodes.get(index) else {
-            let cause = format!("there is no node {index}, only {}", nodes.len());
-            return Err(Error::malformed(from, cause));
+            bail!(malformed, from, "there is no node {index}, only {}", nodes.len());
         };
         if std::mem::replace(&mut is_seen[index], true) {
-            let cause = format!("the folders form a loop: node {index} is reached twice");
-            return Err(Error::malformed(from, cause));
+            bail!(malformed, from, "the folders form a loop: node {index} is reached twice");
         }
         limits::check_depth(depth, from, "folders")?;
         limits::check_entries(members.len() as u64 + count, from)?;

@@ -6,6 +6,7 @@ use super::disc::read_directory;
 use crate::archive::Storage;
 use crate::error::warn;
 use crate::read::Input;
+use crate::source::from_fn;
 use crate::{Archive, Error, Member, Result, Source, Span, limits};
 
 pub(crate) const WBFS_MAGIC: &[u8] = b"WBFS";
@@ -14,7 +15,7 @@ pub(super) const MOST_PARTITIONS: u64 = 64;
 /// Further apart than any offset and size in a file table can reach.
 const PARTITION_STRIDE: u64 = 1 << 36;
 
-pub(super) fn refusal(is_nkit: bool) -> Error {
+pub(crate) fn refusal(is_nkit: bool) -> Error {
     let (what, first) = match is_nkit {
         true => {
             ("this is an NKit image of a Wii disc", "Restore it to ISO with NKit, then convert")
@@ -29,22 +30,16 @@ pub(super) fn refusal(is_nkit: bool) -> Error {
     Error::unsupported(0, cause)
 }
 
-pub(crate) fn refuse_wbfs<T>() -> Result<T> {
-    Err(refusal(false))
-}
-
 pub(crate) fn read_wbfs(input: Input<'_>) -> Result<()> {
-    let header = input.big_endian_shift_jis().window(Span::new(0, 12), |r| {
-        r.record("header", |r| {
-            r.magic(WBFS_MAGIC)?;
-            r.u32("sector_count")?;
-            r.u8("sector_size_log2")?;
-            r.u8("block_size_log2")?;
-            r.u8("version")?;
-            r.unused(1)
-        })
+    let header = input.big_endian_shift_jis().header(Span::new(0, 12), |r| {
+        r.magic(WBFS_MAGIC)?;
+        r.u32("sector_count")?;
+        r.u8("sector_size_log2")?;
+        r.u8("block_size_log2")?;
+        r.u8("version")?;
+        r.unused(1)
     });
-    header.and_then(|()| refuse_wbfs())
+    header.and(Err(refusal(false)))
 }
 
 /// The offset and kind of each partition, from the unencrypted start of the disc.
@@ -105,19 +100,13 @@ pub(super) fn add_partitions(archive: &mut Archive, partitions: Vec<(String, Rc<
         }
     }
     if sources.len() > 1 {
-        archive.data = Rc::new(Partitions(sources));
+        archive.data = Rc::new(end_to_end(sources));
     }
 }
 
 /// Several partitions in one range of offsets.
-struct Partitions(Vec<Rc<dyn Source>>);
-
-impl Source for Partitions {
-    fn size(&self) -> u64 {
-        self.0.len() as u64 * PARTITION_STRIDE
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        self.0[(offset / PARTITION_STRIDE) as usize].read_at(offset % PARTITION_STRIDE, buffer)
-    }
+fn end_to_end(partitions: Vec<Rc<dyn Source>>) -> impl Source {
+    from_fn(partitions.len() as u64 * PARTITION_STRIDE, move |offset, buffer| {
+        partitions[(offset / PARTITION_STRIDE) as usize].read_at(offset % PARTITION_STRIDE, buffer)
+    })
 }

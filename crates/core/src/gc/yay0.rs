@@ -13,15 +13,13 @@ struct Header {
 
 fn read_header(input: Input<'_>) -> Result<Header> {
     let stored = input.source.size();
-    input.big_endian_shift_jis().window(Span::new(0, HEADER_SIZE), |r| {
-        r.record("header", |r| {
-            let size = Compression::Yay0.read_size(r, stored)?;
-            let (links, bytes) = (r.pointer("links_offset")?, r.pointer("bytes_offset")?);
-            // An empty stream may start at the very end.
-            let allowed = Span::between(HEADER_SIZE, stored + 1);
-            links.check(allowed).and(bytes.check(allowed))?;
-            Ok(Header { size, links: links.target, bytes: bytes.target })
-        })
+    input.big_endian_shift_jis().header(Span::new(0, HEADER_SIZE), |r| {
+        let size = Compression::Yay0.read_size(r, stored)?;
+        let (links, bytes) = (r.pointer("links_offset")?, r.pointer("bytes_offset")?);
+        // An empty stream may start at the very end.
+        let allowed = Span::between(HEADER_SIZE, stored + 1);
+        links.check(allowed).and(bytes.check(allowed))?;
+        Ok(Header { size, links: links.target, bytes: bytes.target })
     })
 }
 

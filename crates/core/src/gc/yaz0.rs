@@ -88,12 +88,10 @@ fn decode_group(
 }
 
 pub(super) fn read(input: Input<'_>) -> Result<()> {
-    let size = input.window(Span::new(0, HEADER_SIZE), |r| {
-        r.record("header", |r| {
-            let size = Compression::Yaz0.read_size(r, input.source.size())?;
-            r.u32("alignment")?;
-            r.unused(4).map(|()| size)
-        })
+    let size = input.header(Span::new(0, HEADER_SIZE), |r| {
+        let size = Compression::Yaz0.read_size(r, input.source.size())?;
+        r.u32("alignment")?;
+        r.unused(4).map(|()| size)
     })?;
     let (Decoded { fault, .. }, end) = decode(input.source, size)?;
     input.window(Span::between(HEADER_SIZE, end), |r| r.run("groups", read_group, drop))?;

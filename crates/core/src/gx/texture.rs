@@ -3,7 +3,7 @@
 use super::{names, texels};
 use crate::error::warn;
 use crate::read::{Pointer, Reader, name_of};
-use crate::{Error, Image, Pixels, Result, Span, Warning, limits};
+use crate::{Image, Pixels, Result, Span, Warning, limits};
 
 pub(crate) const HEADER_SIZE: u64 = 0x20;
 
@@ -70,8 +70,7 @@ impl Texture {
         let (true, Some(data), Some(palette)) =
             (level < self.levels, part(self.level_span(level)), part(self.palette))
         else {
-            let cause = format!("level {level} of the texture is not stored");
-            return Err(Error::malformed(self.header.start, cause));
+            bail!(malformed, self.header.start, "level {level} of the texture is not stored");
         };
         let [width, height] = self.level_size(level);
         let palette = match palette {
@@ -196,11 +195,10 @@ pub(crate) fn read_data(r: &Reader<'_>, texture: &mut Texture, size_at: Option<u
     let at = texture.header.start;
     let wanted = std::mem::take(&mut texture.levels);
     if texels::tile_of(texture.format).is_none() {
-        return Err(Error::malformed(at, format!("there is no texture format {}", texture.format)));
+        bail!(malformed, at, "there is no texture format {}", texture.format);
     }
     if limits::check_image(texture.width, texture.height, at + 2)? == 0 {
-        let cause = format!("the texture is {}×{}", texture.width, texture.height);
-        return Err(Error::malformed(at + 2, cause));
+        bail!(malformed, at + 2, "the texture is {}×{}", texture.width, texture.height);
     }
     // A file that is cut may end just where its data would start.
     let reach = Span::new(0, r.extent().end() + 1);

@@ -4,7 +4,7 @@ use super::blocks::{File, at};
 use super::{Track, Transform, track_tables};
 use crate::gx::TexMatrix;
 use crate::read::Reader;
-use crate::{Error, Result, Warning};
+use crate::{Result, Warning};
 
 macro_rules! data {
     ($($item:item)*) => {$(
@@ -176,7 +176,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Animation> {
                 _ => "an unknown kind",
             };
             file.close()?;
-            return Err(Error::unsupported(4, format!("animations of {what} are not played")));
+            bail!(unsupported, 4, "animations of {what} are not played");
         }
     };
     let mut animation = Animation {

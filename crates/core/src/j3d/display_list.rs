@@ -100,8 +100,7 @@ impl Layout {
                     column.indices() * (storage as usize - 1)
                 }
                 _ => {
-                    let cause = format!("attribute {attribute} cannot have storage {storage}");
-                    return Err(Error::malformed(at, cause));
+                    bail!(malformed, at, "attribute {attribute} cannot have storage {storage}");
                 }
             };
             layout.columns.push(column);

@@ -4,6 +4,7 @@
 use super::blocks::{File, at, read_count, table};
 use crate::gx::commands::read_command;
 use crate::read::Reader;
+use crate::text::listed;
 use crate::{Error, Result, Span};
 
 pub(super) fn explain(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<()> {
@@ -48,12 +49,7 @@ fn read(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<()> {
     table(r, matrices, count, 8, |r| {
         for (name, fields) in [("position_and_texgens_0_to_3", 5), ("texgens_4_to_7", 4)] {
             let word = r.u32(name)?;
-            r.means(|| {
-                (0..fields)
-                    .map(|n| (word >> (6 * n) & 63).to_string())
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            });
+            r.means(|| listed((0..fields).map(|n| word >> (6 * n) & 63)));
         }
         Ok(())
     })?;

@@ -163,8 +163,7 @@ fn read_shape(
 
     let room = tables.block.end().saturating_sub(draw_records.target) / 8;
     if (1..groups.into()).contains(&room) && !file.is_cut() {
-        let cause = format!("group_count is {groups}, but the block has room for {room}");
-        return Err(Error::malformed(start + 2, cause));
+        bail!(malformed, start + 2, "group_count is {groups}, but the block has room for {room}");
     }
     let bytes = file.whole.rest();
     let mut slots = [0; 10];

@@ -3,6 +3,7 @@
 use super::blocks::{File, items_before_filler, up_to_next};
 use crate::gx::texels::{rgb565, widen};
 use crate::read::{Reader, name_of};
+use crate::text::listed;
 use crate::{Error, Result, Span};
 
 pub(super) const POSITION: u32 = 9;
@@ -193,10 +194,7 @@ impl Format {
                     _ => r.f32(name).map(drop),
                 })
             })?;
-            r.means(|| {
-                let values = self.vector(&stored[..self.size()]).map(|value| value.to_string());
-                values[..self.components()].join(", ")
-            });
+            r.means(|| listed(&self.vector(&stored[..self.size()])[..self.components()]));
         }
         Ok(())
     }
@@ -226,7 +224,7 @@ fn read_format(r: &mut Reader<'_>) -> Result<Format> {
     let (at, kind) = (r.offset(), r.u32("component_type")?);
     r.means(|| name_of(kinds, kind as usize));
     if attribute != END && kind as usize >= kinds.len() {
-        return Err(Error::malformed(at, format!("there is no component type {kind}")));
+        bail!(malformed, at, "there is no component type {kind}");
     }
     let fraction_bits = r.u8("fraction_bits")?;
     r.unused(3)?;

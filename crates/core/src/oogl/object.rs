@@ -20,6 +20,12 @@ pub struct Object {
     pub geometry: Geometry,
 }
 
+impl Object {
+    pub(super) fn new(span: Span, geometry: Geometry) -> Self {
+        Self { span, geometry, ..Self::default() }
+    }
+}
+
 /// What an [`Object`] is.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

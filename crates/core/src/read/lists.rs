@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
         self.trace.add(move || {
             let present = count.min(remain / stride as u64);
             let span = Span::new(start, present * stride as u64);
-            Field::list(name, span, present, Layout::Stride(stride as u64), move |r| {
+            Field::list(name, span, present, Layout::Stride(stride as u64), move |r, _| {
                 r.conventions = conventions;
                 item(r)
             })
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
         let item = std::rc::Rc::new(item);
         self.trace.add(|| {
             let (item, conventions) = (item.clone(), self.conventions);
-            Field::list(name, span, count, Layout::Marks(marks), move |r| {
+            Field::list(name, span, count, Layout::Marks(marks), move |r, _| {
                 r.conventions = conventions;
                 item(r).map(drop)
             })

@@ -65,6 +65,15 @@ impl<'a> Input<'a> {
         parse(&mut Reader::at(&bytes, span.start, self.trace).with(self.conventions))
     }
 
+    /// A [`window`](Self::window) whose fields are one record, named `header`.
+    pub(crate) fn header<T>(
+        self,
+        span: Span,
+        parse: impl FnOnce(&mut Reader<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.window(span, |r| r.record("header", parse))
+    }
+
     pub(crate) fn whole<T>(self, parse: impl FnOnce(&mut Reader<'_>) -> Result<T>) -> Result<T> {
         self.window(Span::new(0, self.source.size()), parse)
     }
@@ -78,6 +87,19 @@ impl<'a> Input<'a> {
     ) -> Result<T> {
         pointer.check(Span::new(0, self.source.size()))?;
         self.window(Span::new(pointer.target, len), parse)
+    }
+
+    /// A [`claim`](Self::claim) for each of a container's parts, with its index.
+    pub(crate) fn claim_each(
+        self,
+        name: &'static str,
+        parts: impl IntoIterator<Item = (u64, Span)>,
+    ) -> Result<()> {
+        for (index, span) in parts {
+            self.claim(name, span)?;
+            self.trace.amend(|field| field.index = Some(index));
+        }
+        Ok(())
     }
 
     /// Accounts for bulk data without reading it.

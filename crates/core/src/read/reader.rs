@@ -373,10 +373,7 @@ impl<'a> Reader<'a> {
         let found = self.text("magic", expected.len(), windows_1252)?;
         if found != expected {
             let (expected, found) = (expected.escape_ascii(), found.escape_ascii());
-            return Err(Error::malformed(
-                start,
-                format!("magic is \"{found}\", not \"{expected}\""),
-            ));
+            bail!(malformed, start, "magic is \"{found}\", not \"{expected}\"");
         }
         Ok(())
     }

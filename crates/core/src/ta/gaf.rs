@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::gaf_pixels::{self, Encoding};
 use crate::limits::{self, Budget};
 use crate::read::{Count, Input, Pointer, Reader};
-use crate::{Error, Image, Result, Source, Span};
+use crate::{Image, Result, Source, Span};
 
 const VERSION: u32 = 0x0001_0100;
 /// The variant of the TA3D engine, whose frames are true colour under zlib.
@@ -123,8 +123,7 @@ fn read_index(
     input: Input<'_>,
     mut within: impl FnMut(&Sequence, bool) -> Result<()>,
 ) -> Result<Gaf> {
-    let (version, count) =
-        input.window(Span::new(0, HEADER_SIZE), |r| r.record("header", read_header))?;
+    let (version, count) = input.header(Span::new(0, HEADER_SIZE), read_header)?;
     let is_true_colour = version == VERSION_TA3D;
     let pointers = input.window(Span::new(HEADER_SIZE, 4 * count.value), |r| {
         r.array_of("sequence_offsets", count, 4, |r| r.pointer("sequence_offset"))
@@ -144,12 +143,10 @@ fn read_index(
 }
 
 fn read_header(r: &mut Reader<'_>) -> Result<(u32, Count)> {
-    let version = r.u32("version")?;
-    r.means(|| format!("{version:#010x}"));
+    let version = r.hex("version")?;
     // The game does not check it, and two of its own files say 0.
     if !matches!(version, 0 | VERSION | VERSION_TA3D) {
-        let cause = format!("version is {version:#010x}, not {VERSION:#010x}: this is not a GAF");
-        return Err(Error::unsupported(0, cause));
+        bail!(unsupported, 0, "version is {version:#010x}, not {VERSION:#010x}: this is not a GAF");
     }
     let count = r.count("sequence_count", |r, name| Ok(r.u32(name)? & 0xffff))?;
     r.u32("reserved")?;
@@ -210,10 +207,7 @@ fn read_frame_header(r: &mut Reader<'_>, is_true_colour: bool) -> Result<FrameHe
 
 fn check_pixels(count: u64, limit: u64, offset: u64) -> Result<()> {
     if count > limit {
-        return Err(Error::limit(
-            offset,
-            format!("the frames are over the limit of {limit} pixels"),
-        ));
+        bail!(limit, offset, "the frames are over the limit of {limit} pixels");
     }
     Ok(())
 }
@@ -241,8 +235,7 @@ impl Frames {
         // A loop among sub-frames ends here too.
         const DEEPEST: usize = 8;
         if depth > DEEPEST {
-            let cause = format!("sub-frames loop, or nest deeper than the limit of {DEEPEST}");
-            return Err(Error::limit(pointer.at, cause));
+            bail!(limit, pointer.at, "sub-frames loop, or nest deeper than the limit of {DEEPEST}");
         }
         // A dissection keeps a dozen fields for each record, so records weigh more than bytes.
         self.budget.spend(4 * FRAME_SIZE, pointer.at)?;
@@ -296,8 +289,7 @@ impl Frames {
             return Ok(gaf_pixels::blank(header));
         }
         let Some(encoding) = Encoding::of(header.encoding, self.is_true_colour) else {
-            let cause = format!("encoding is {}, not 0, 1, 4 or 5", header.encoding);
-            return Err(Error::unsupported(header.at + 9, cause));
+            bail!(unsupported, header.at + 9, "encoding is {}, not 0, 1, 4 or 5", header.encoding);
         };
         gaf_pixels::read(input, header, encoding, &mut self.budget)
     }

@@ -221,7 +221,7 @@ pub(super) fn paint(canvas: &mut Image, header: &FrameHeader, part: &Frame) -> R
         }
         (_, Pixels::Indexed { opaque, .. }) if !opaque.contains(&true) => {}
         _ => {
-            return Err(Error::unsupported(header.at, "sub-frames mix palette and true colour"));
+            bail!(unsupported, header.at, "sub-frames mix palette and true colour");
         }
     }
     Ok(())

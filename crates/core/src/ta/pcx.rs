@@ -58,7 +58,7 @@ fn read_header(r: &mut Reader<'_>, warnings: &mut Vec<Warning>) -> Result<Header
     let [x_min, y_min] = [r.u16("x_min")?, r.u16("y_min")?];
     let [x_max, y_max] = [r.u16("x_max")?, r.u16("y_max")?];
     let (Some(width), Some(height)) = (x_max.checked_sub(x_min), y_max.checked_sub(y_min)) else {
-        return Err(Error::malformed(8, "the picture ends before it starts"));
+        bail!(malformed, 8, "the picture ends before it starts");
     };
     let (width, height) = (u32::from(width) + 1, u32::from(height) + 1);
     r.u16("x_resolution")?;
@@ -73,8 +73,7 @@ fn read_header(r: &mut Reader<'_>, warnings: &mut Vec<Warning>) -> Result<Header
     r.means(|| if planes == 1 { "indexed" } else { "red, green, blue" });
     let row_bytes = r.u16("row_bytes")?;
     if u32::from(row_bytes) < width {
-        let cause = format!("row_bytes is {row_bytes}, too few for {width} pixels");
-        return Err(Error::malformed(66, cause));
+        bail!(malformed, 66, "row_bytes is {row_bytes}, too few for {width} pixels");
     }
     r.u16("palette_kind")?;
     r.bytes("unused", 58)?;
@@ -112,8 +111,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Pcx> {
         let (rows, used) = expand(r.rest(), len);
         r.bytes("pixels", used)?;
         if rows.len() < len {
-            let cause = format!("the pixels end after {} of {len} bytes", rows.len());
-            return Err(Error::malformed(r.offset(), cause));
+            bail!(malformed, r.offset(), "the pixels end after {} of {len} bytes", rows.len());
         }
         rows
     } else {

@@ -10,6 +10,7 @@ use crate::dissect::Field;
 use crate::error::warn;
 use crate::limits::{self, Budget};
 use crate::read::{Count, Pointer, Reader, Trace};
+use crate::text::listed;
 use crate::{Error, Result, Span, Warning};
 
 const PIECE_SIZE: u64 = 52;
@@ -176,9 +177,7 @@ fn show_corners(file: &Reader<'_>, records: impl Iterator<Item = Result<Primitiv
             file.trace.amend(|field| {
                 field.index = Some(index);
                 if count <= 16 {
-                    let corners = Corners::from_le_bytes(stored);
-                    let numbers: Vec<_> = corners.iter().map(u16::to_string).collect();
-                    field.meaning = Some(numbers.join(", "));
+                    field.meaning = Some(listed(&*Corners::from_le_bytes(stored)));
                 }
             });
         }
@@ -228,8 +227,7 @@ impl<'a> Parser<'a> {
         while let Some(link) = self.pending.pop() {
             let Pointer { name, at, target } = link.pointer;
             if !seen.insert(target) {
-                let cause = format!("{name} leads back to the piece at {target:#x}, in a loop");
-                return Err(Error::malformed(at, cause));
+                bail!(malformed, at, "{name} leads back to the piece at {target:#x}, in a loop");
             }
             limits::check_depth(link.depth, at, "pieces")?;
             let (index, trace) = (self.pieces.len(), self.file.trace);

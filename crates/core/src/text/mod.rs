@@ -19,6 +19,11 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     TextEncoding::of(bytes).decode(&bytes[mark..])
 }
 
+/// As in `1, 2, 3`.
+pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
 pub(crate) fn windows_1252(bytes: &[u8]) -> String {
     TextEncoding::WINDOWS_1252.decode(bytes).into_owned()
 }

@@ -1,9 +1,7 @@
 //! The directory of tagged chunks that DZS and DZR files share.
 
 use super::lighting::{self, LightingSet};
-use super::records::{
-    self, Actor, ActorKind, Exit, Placement, RoomList, RoomSettings, StageSettings,
-};
+use super::records::{self, Actor, Exit, Placement, RoomList, RoomSettings, StageSettings};
 use super::{GAME, LAYERS, others};
 use crate::error::warn;
 use crate::limits::Budget;
@@ -110,10 +108,7 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
     let whole = *r;
     let count = r.u32("chunk_count")?;
     if count > MOST_CHUNKS {
-        return Err(Error::malformed(
-            0,
-            format!("{count} chunks are too many for a stage or room"),
-        ));
+        bail!(malformed, 0, "{count} chunks are too many for a stage or room");
     }
     let entries = r.array("directory", count.into(), ENTRY_SIZE, |r| {
         let tag = r.text("tag", 4, |tag| tag.escape_ascii().to_string())?;
@@ -158,7 +153,13 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
             let is_known = match (records::actor_chunk(tag), &tag) {
                 _ if unread.is_some() => false,
                 (_, b"FILI" | b"TRES") if is_summary => false,
-                (Some(kind), _) => read_actors(chunk, kind, into).map(|()| true)?,
+                (Some((kind, layer, is_scaled)), _) => {
+                    let read =
+                        move |r: &mut Reader<'_>| records::read_actor(r, kind, layer, is_scaled);
+                    let stride = if is_scaled { 0x24 } else { 0x20 };
+                    into.actors.extend(chunk.records("actors", stride, read)?);
+                    true
+                }
                 _ if is_wind_waker => false,
                 _ => read_chunk(chunk, tag, into)?,
             };
@@ -168,9 +169,7 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
             }
             Ok::<_, Error>(())
         });
-        if outcome.is_ok() {
-            whole.trace.title(Some(index), &tag.escape_ascii().to_string());
-        }
+
         match outcome {
             Err(error) if error.kind() == crate::ErrorKind::Limit => return Err(error),
             Err(error) => {
@@ -180,23 +179,11 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
                     format!("the {} chunk is left out: {}", tag.escape_ascii(), error.cause())
                 });
             }
-            Ok(()) => {}
+            Ok(()) => whole.trace.title(Some(index), &tag.escape_ascii().to_string()),
         }
     }
     whole.claim_padding(whole.extent());
     Ok(chunks)
-}
-
-fn read_actors(
-    chunk: &mut Chunk<'_, '_>,
-    (kind, layer, is_scaled): (ActorKind, Option<u8>, bool),
-    into: &mut Chunks,
-) -> Result<()> {
-    let stride = if is_scaled { 0x24 } else { 0x20 };
-    into.actors.extend(
-        chunk.records("actors", stride, move |r| records::read_actor(r, kind, layer, is_scaled))?,
-    );
-    Ok(())
 }
 
 /// Says whether the tag is known.

@@ -128,8 +128,7 @@ pub(super) fn read_actor(
 ) -> Result<Actor> {
     let start = r.offset();
     let actor = r.record("actors", |r| {
-        let (name, parameters) = (r.padded_str("name", 8)?, r.u32("parameters")?);
-        r.means(|| format!("{parameters:#010x}"));
+        let (name, parameters) = (r.padded_str("name", 8)?, r.hex("parameters")?);
         let (position, rotation) = (r.floats("position")?, r.rotation()?);
         r.u16("id")?;
         let mut scale = [1.0; 3];

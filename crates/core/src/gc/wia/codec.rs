@@ -29,10 +29,6 @@ pub(super) struct Framing {
     pub(super) offset: u64,
 }
 
-fn invalid(cause: &'static str) -> io::Error {
-    io::Error::other(cause)
-}
-
 fn next<const N: usize>(stream: &mut dyn Read) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     stream.read_exact(&mut bytes).map(|()| bytes)
@@ -99,7 +95,8 @@ impl Codec {
                 Box::new(lzma_rust2::Lzma2Reader::new(stored, needed(dictionary), None))
             }
             Self::Zstandard => Box::new(
-                zstandard(stored).ok_or_else(|| invalid("no Zstandard frame begins here"))?,
+                zstandard(stored)
+                    .ok_or_else(|| io::Error::other("no Zstandard frame begins here"))?,
             ),
         };
         skip_exceptions(&mut stream, framing.exception_lists)?;
@@ -137,7 +134,9 @@ fn lay_segments(data: &[u8], out: &mut [u8]) -> io::Result<()> {
         let start = u32::from_be_bytes(next(&mut segments)?) as usize;
         let len = u32::from_be_bytes(next(&mut segments)?) as usize;
         let part = out.get_mut(start..start.saturating_add(len));
-        segments.read_exact(part.ok_or_else(|| invalid("a segment lies outside the chunk"))?)?;
+        segments.read_exact(
+            part.ok_or_else(|| io::Error::other("a segment lies outside the chunk"))?,
+        )?;
     }
     Ok(())
 }
@@ -151,7 +150,7 @@ fn unpack(stream: &mut dyn Read, framing: Framing, out: &mut [u8]) -> io::Result
     while done < out.len() {
         let word = u32::from_be_bytes(next(&mut runs)?);
         let part = out[done..].get_mut(..(word & !IS_JUNK) as usize);
-        let part = part.ok_or_else(|| invalid("a run is longer than the chunk"))?;
+        let part = part.ok_or_else(|| io::Error::other("a run is longer than the chunk"))?;
         match word & IS_JUNK {
             0 => runs.read_exact(part)?,
             _ => junk::generate(&next(&mut runs)?, framing.offset + done as u64, part),

@@ -70,8 +70,7 @@ fn read_partition_table(r: &mut Reader<'_>) -> Result<Table> {
     let at = r.offset();
     let (count, stride) = (u64::from(r.u32("count")?), u64::from(r.u32("record_size")?));
     if count > wii::MOST_PARTITIONS || (count > 0 && !(48..=1024).contains(&stride)) {
-        let cause = format!("no disc has {count} partitions with records of {stride} bytes");
-        return Err(Error::malformed(at, cause));
+        bail!(malformed, at, "no disc has {count} partitions with records of {stride} bytes");
     }
     let stored = Span::new(read_offset(r, "offset")?, count * stride);
     r.bytes("sha1", 20)?;
@@ -87,8 +86,7 @@ impl Header {
                 r.hex("version")?;
                 let needed = r.hex("oldest_reader")?;
                 if needed > NEWEST_VERSION {
-                    let cause = format!("it needs a reader of version {needed:#010x}");
-                    return Err(Error::unsupported(8, cause));
+                    bail!(unsupported, 8, "it needs a reader of version {needed:#010x}");
                 }
                 r.u32("layout_size")?;
                 r.bytes("layout_sha1", 20)?;
@@ -113,8 +111,7 @@ impl Header {
         let chunk_size = u64::from(r.u32("chunk_size")?);
         limits::check_block(chunk_size, 0x54)?;
         if chunk_size % SECTOR_SIZE != 0 {
-            let cause = format!("chunk_size is {chunk_size}, not a multiple of {SECTOR_SIZE}");
-            return Err(Error::malformed(0x54, cause));
+            bail!(malformed, 0x54, "chunk_size is {chunk_size}, not a multiple of {SECTOR_SIZE}");
         }
         let ahead = r.rest();
         r.record("disc_header", boot::read_identity)?;

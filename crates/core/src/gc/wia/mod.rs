@@ -64,18 +64,12 @@ fn read(input: Input<'_>) -> Result<()> {
     header.read_partitions(input)?;
     input.claim("regions", header.regions.stored)?;
     input.claim("groups", header.groups.stored)?;
-    let mut groups: Vec<_> = (0..).zip(groups(input.source, &header)?).collect();
+    let spans = groups(input.source, &header)?.into_iter().map(|group| group.stored);
+    let mut chunks: Vec<_> = (0..).zip(spans).filter(|(_, span)| span.len > 0).collect();
     // Equal chunks are stored once.
-    groups.retain(|(_, group)| group.stored.len > 0);
-    groups.sort_by_key(|(_, group)| group.stored.start);
-    groups.dedup_by_key(|(_, group)| group.stored);
-    input.trace.group("chunks", || {
-        groups.into_iter().try_for_each(|(index, group)| {
-            input.claim("group", group.stored)?;
-            input.trace.amend(|field| field.index = Some(index));
-            Ok(())
-        })
-    })?;
+    chunks.sort_by_key(|(_, span)| span.start);
+    chunks.dedup_by_key(|(_, span)| *span);
+    input.trace.group("chunks", || input.claim_each("group", chunks))?;
     // Offsets are stored in words. Looking into these gaps would touch the whole file.
     let gaps = input.trace.gaps(Span::new(0, input.source.size()));
     let is_alignment = |gap: &Span| gap.len < 4 && gap.end().is_multiple_of(4);
@@ -85,8 +79,7 @@ fn read(input: Input<'_>) -> Result<()> {
     input.claim_padding()?;
     let (size, promised) = (input.source.size(), header.file_size);
     if size < promised {
-        let cause = format!("the file is cut short: it should have {promised} bytes");
-        return Err(Error::malformed(size, cause));
+        bail!(malformed, size, "the file is cut short: it should have {promised} bytes");
     }
     Ok(())
 }

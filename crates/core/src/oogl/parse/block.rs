@@ -4,6 +4,7 @@ use super::number::is_space;
 use super::text::{RGBA, Text, excerpt};
 use super::{Context, tree};
 use crate::oogl::{Expected, Link, Setting};
+use crate::text::listed;
 use crate::{Result, Span};
 
 /// An attribute's name, and the marks before it.
@@ -27,9 +28,8 @@ impl Attribute {
         let [is_off, is_unset, overrides] = [b'-', b'!', b'*'].map(|mark| marks.contains(&mark));
         let meanings =
             [(is_off, "off"), (is_unset, "unset"), (overrides, "overrides what is below")];
-        let meanings: Vec<_> =
-            meanings.iter().filter_map(|&(holds, word)| holds.then_some(word)).collect();
-        t.take("attribute", marks.len() + name.len(), &meanings.join(", "));
+        let meaning = listed(meanings.iter().filter_map(|&(holds, word)| holds.then_some(word)));
+        t.take("attribute", marks.len() + name.len(), &meaning);
         Ok(Self {
             name: excerpt(name, 40).to_ascii_lowercase(),
             is_on: !is_off,
@@ -79,26 +79,39 @@ pub(super) fn read(
     (keyword, expected): (&'static str, Expected),
     attribute: &mut dyn FnMut(&mut Text<'_>, &mut Context, &Attribute) -> Result<bool>,
 ) -> Result<Block> {
+    wrapped(t, cx, (keyword, expected), &mut |t, cx| setting(t, cx, keyword, attribute))
+}
+
+/// What stands round a block's attributes or a matrix's numbers, which `inner` reads: `keyword`,
+/// braces and a name, or a link in their place.
+pub(super) fn wrapped(
+    t: &mut Text<'_>,
+    cx: &mut Context,
+    (keyword, expected): (&'static str, Expected),
+    inner: &mut dyn FnMut(&mut Text<'_>, &mut Context) -> Result<()>,
+) -> Result<Block> {
     let (start, mut depth) = (t.offset(), 0_usize);
-    let is_whole_file = std::mem::take(&mut cx.is_bare_block);
+    let is_matrix = keyword.ends_with("transform");
+    let (noun, meaning) = if is_matrix { ("transform", "a matrix follows") } else { (keyword, "") };
+    let is_whole_file = !is_matrix && std::mem::take(&mut cx.is_bare_block);
     let (mut name, mut link) = (None, None);
     t.group(keyword, |t| {
         loop {
             if t.mark(b'{') {
                 depth += 1;
                 continue;
-            } else if t.accept(keyword, "") || t.mark(b'=') {
+            } else if t.accept(keyword, meaning) || t.mark(b'=') {
                 continue;
             } else if let Some(defined) = tree::definition(t)? {
                 name = Some(defined);
                 continue;
             } else if depth > 0 && t.is_at_end_of_object() {
-                t.close(b'}', &format!("the {keyword}"))?;
+                t.close(b'}', noun)?;
                 depth -= 1;
             } else if let Some(found) = tree::link(t, cx, expected)? {
                 link = Some(found);
             } else {
-                setting(t, cx, keyword, attribute)?;
+                inner(t, cx)?;
             }
             if depth == 0 && (!is_whole_file || t.is_at_end_of_object()) {
                 return Ok(Block { span: t.since(start), name, link });

@@ -19,7 +19,7 @@ fn clause(t: &mut Text<'_>, cx: &mut Context, group: &mut DiscGrp) -> Result<()>
         tree::read_into(t, cx, Expected::Object, slot)?;
     }
     values(t)?;
-    t.close(b')', "the clause")
+    t.close(b')', "clause")
 }
 
 /// Reads the start of a clause, and gives the place for its object if one follows.
@@ -36,8 +36,7 @@ fn heading<'a>(
         "geom" | "camgeom" => return Ok(Some(slot)),
         "geomfile" | "camgeomfile" => {
             let file = tree::reference(t, cx, Expected::Object)?;
-            let (span, geometry) = (file.span, Geometry::Link(Link::File(file)));
-            *slot = Some(Object { span, geometry, ..Object::default() });
+            *slot = Some(Object::new(file.span, Geometry::Link(Link::File(file))));
         }
         "wafile" => drop(tree::reference(t, cx, Expected::Other)?),
         "group" => group.name = Some(t.name("name")?),
@@ -51,9 +50,14 @@ fn heading<'a>(
 #[inline(never)]
 fn values(t: &mut Text<'_>) -> Result<()> {
     let more = |t: &Text<'_>, _| !matches!(t.peek(), None | Some(b'(' | b')'));
-    let outcome = t.run("values", more, &mut (), |t, ()| match super::number::float(t.rest()) {
-        Some(_) => t.float("number").map(drop),
-        None => t.name_until("word", b"()").map(drop),
-    });
-    outcome.map_err(|stop| stop.error)
+    t.run(
+        "values",
+        more,
+        |_| None,
+        &mut (),
+        |t, ()| match super::number::float(t.rest()) {
+            Some(_) => t.float("number").map(drop),
+            None => t.name_until("word", b"()").map(drop),
+        },
+    )
 }

@@ -2,6 +2,7 @@
 
 use super::text::{RGBA, Text};
 use crate::oogl::{FaceColour, Faces};
+use crate::text::listed;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,10 +30,8 @@ pub(super) fn read(t: &mut Text<'_>, style: Style, count: u32, targets: u32) -> 
     faces.places.starts.reserve_exact(room);
     t.counted(name, count, &mut faces, move |t, faces| {
         t.group(name, |t| face(t, style, targets, faces))?;
-        t.trace.amend(|field| {
-            let corners = faces.corners(faces.len() - 1).iter().take(16).map(u32::to_string);
-            field.meaning = Some(corners.collect::<Vec<_>>().join(", "));
-        });
+        let corners = || faces.corners(faces.len() - 1).iter().take(16);
+        t.trace.amend(|field| field.meaning = Some(listed(corners())));
         Ok(())
     })?;
     faces.places.whole = t.since(start);
@@ -61,10 +60,7 @@ fn face(t: &mut Text<'_>, style: Style, targets: u32, faces: &mut Faces) -> Resu
         let most = if style == Style::TwoSided { 8 } else { 4 };
         let len = colour_numbers(t, &mut values[..most])?;
         if style == Style::Skel && (1..3).contains(&len) {
-            return Err(Error::malformed(
-                start,
-                format!("a colour needs 3 or 4 numbers, not {len}"),
-            ));
+            bail!(malformed, start, "a colour needs 3 or 4 numbers, not {len}");
         }
         let (front, back) = values[..len].split_at(if len > 4 { len / 2 } else { len });
         for (colours, values) in [(&mut faces.colours, front), (&mut faces.back_colours, back)] {

@@ -1,9 +1,10 @@
 //! Transforms, and the objects that are made of them: INST, GROUP and TLIST.
 
+use super::block::{Block, wrapped};
 use super::text::{Text, XYZW};
 use super::{Context, tree};
 use crate::Result;
-use crate::oogl::{Expected, Geometry, Inst, Link, Location, NTransform, Object, TList, Transform};
+use crate::oogl::{Expected, Geometry, Inst, Location, NTransform, Object, TList, Transform};
 
 pub(super) const CLAUSES: [&str; 9] = [
     "geom",
@@ -71,7 +72,7 @@ fn placement(t: &mut Text<'_>, cx: &mut Context, inst: &mut Inst) -> Result<()> 
 pub(super) fn group(t: &mut Text<'_>, cx: &mut Context) -> Result<Geometry> {
     let mut inst = Box::<Inst>::default();
     let (start, geometry) = (t.offset(), tlist(t, cx)?);
-    inst.transforms = Some(Object { span: t.since(start), geometry, ..Object::default() });
+    inst.transforms = Some(Object::new(t.since(start), geometry));
     if t.accept("unit", "the object to place") || t.word() == b"geom" {
         tree::read_into(t, cx, Expected::Object, &mut inst.child)?;
     }
@@ -121,48 +122,17 @@ fn matrix(t: &mut Text<'_>) -> Result<Transform> {
     Ok(Transform { span: t.since(start), matrix, ..Transform::default() })
 }
 
-/// What stands round a matrix: `keyword`, braces and a name, and a link instead of the numbers.
-fn wrapped(
-    t: &mut Text<'_>,
-    cx: &mut Context,
-    (keyword, expected): (&'static str, Expected),
-    mut numbers: impl FnMut(&mut Text<'_>) -> Result<()>,
-) -> Result<(Option<String>, Option<Link>)> {
-    t.group(keyword, |t| {
-        let (mut depth, mut name, mut link) = (0_usize, None, None);
-        loop {
-            if t.mark(b'{') {
-                depth += 1;
-                continue;
-            } else if t.accept(keyword, "a matrix follows") || t.mark(b'=') {
-                continue;
-            } else if let Some(defined) = tree::definition(t)? {
-                name = Some(defined);
-                continue;
-            } else if depth > 0 && t.is_at_end_of_object() {
-                t.close(b'}', "the transform")?;
-                depth -= 1;
-            } else if let Some(found) = tree::link(t, cx, expected)? {
-                link = Some(found);
-            } else {
-                numbers(t)?;
-            }
-            if depth == 0 {
-                return Ok((name, link));
-            }
-        }
-    })
-}
-
 /// One transform, or in a TLIST several matrices in one pair of braces.
 fn several(t: &mut Text<'_>, cx: &mut Context) -> Result<Vec<Transform>> {
-    let (start, mut transforms) = (t.offset(), Vec::with_capacity(1));
-    cx.count_entry(start)?;
-    let numbers = |t: &mut Text<'_>| matrix(t).map(|matrix| transforms.push(matrix));
-    let (name, link) = wrapped(t, cx, ("transform", Expected::Transform), numbers)?;
+    let mut transforms = Vec::with_capacity(1);
+    cx.count_entry(t.offset())?;
+    let Block { span, name, link } =
+        wrapped(t, cx, ("transform", Expected::Transform), &mut |t, _| {
+            matrix(t).map(|matrix| transforms.push(matrix))
+        })?;
     if transforms.len() < 2 {
         let matrix = transforms.pop().filter(|_| link.is_none()).unwrap_or_default().matrix;
-        transforms.push(Transform { span: t.since(start), name, link, matrix });
+        transforms.push(Transform { span, name, link, matrix });
     }
     Ok(transforms)
 }
@@ -179,7 +149,7 @@ pub(super) fn transform(t: &mut Text<'_>, cx: &mut Context) -> Result<Transform>
 pub(super) fn ntransform(t: &mut Text<'_>, cx: &mut Context) -> Result<NTransform> {
     const SIDES: std::ops::RangeInclusive<u32> = 1..=super::MOST_DIMENSIONS as u32 + 1;
     let mut found = NTransform::default();
-    let (name, link) = wrapped(t, cx, ("ntransform", Expected::Other), |t| {
+    let Block { name, link, .. } = wrapped(t, cx, ("ntransform", Expected::Other), &mut |t, _| {
         t.binary_header()?;
         let (rows, columns) = (t.within("rows", SIDES)?, t.within("columns", SIDES)?);
         found =

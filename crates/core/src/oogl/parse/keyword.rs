@@ -2,6 +2,7 @@
 
 use super::text::{Text, excerpt};
 use crate::oogl::Coordinates;
+use crate::text::listed;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,11 +192,7 @@ impl<'a> Keyword<'a> {
             (is_sphere && self.has(b'H'), "in hyperbolic space"),
             (is_sphere && self.prefix.ends_with(b"S"), "in spherical space"),
         ];
-        parts
-            .iter()
-            .filter_map(|&(holds, word)| holds.then_some(word))
-            .collect::<Vec<_>>()
-            .join(", ")
+        listed(parts.iter().filter_map(|&(holds, word)| holds.then_some(word)))
     }
 
     /// Checks the keyword, at which `t` stands, and steps over it.

@@ -58,8 +58,7 @@ fn counts(
     })?;
     let sum = counts.iter().fold(0_u64, |sum, count| sum.saturating_add(count.unsigned_abs()));
     if sum != total.into() {
-        let cause = format!("the {name} add up to {sum}, but the header promises {total}");
-        return Err(Error::malformed(start, cause));
+        bail!(malformed, start, "the {name} add up to {sum}, but the header promises {total}");
     }
     Ok(counts)
 }

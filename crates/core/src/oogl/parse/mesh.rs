@@ -193,6 +193,6 @@ pub(super) fn stream(input: Input<'_>) -> Result<Option<Document>> {
     })?;
     input.trace.amend(|field| field.value = Value::Text(header.mesh.keyword.clone()));
     let geometry = Geometry::Mesh(Box::new(Mesh { vertices, ..header.mesh }));
-    let root = Object { span: Span::between(start, size), geometry, ..Object::default() };
+    let root = Object::new(Span::between(start, size), geometry);
     Ok(Some(Document { root, ..Document::default() }))
 }

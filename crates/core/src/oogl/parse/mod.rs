@@ -28,7 +28,7 @@ use text::{Numbers, RGBA, Text};
 
 use super::{Document, Expected, FaceColour, Faces, Part, Reference};
 use crate::read::{Input, Trace};
-use crate::{Error, Result, Warning, error, limits};
+use crate::{Result, Warning, error, limits};
 
 const MOST_DIMENSIONS: usize = 1024;
 
@@ -58,10 +58,6 @@ struct Context {
 }
 
 impl Context {
-    fn new(setting: Setting) -> Self {
-        Self { setting, ..Self::default() }
-    }
-
     /// Counts an object, matrix, command or the like, each far larger in memory than in the file.
     fn count_entry(&mut self, offset: u64) -> Result<()> {
         self.entries += 1;
@@ -149,7 +145,7 @@ fn contents(t: &mut Text<'_>, cx: &mut Context, expected: Expected) -> Result<Do
         Expected::Image => Part::Image(textures::image(t, cx)?),
         Expected::ColourMap => Part::ColourMap(colour_map(t)?),
         Expected::Picture | Expected::Other => {
-            return Err(Error::unsupported(0, "this file is not meant to be OOGL"));
+            bail!(unsupported, 0, "this file is not meant to be OOGL");
         }
     };
     Ok(Document { parts: vec![part], ..Document::default() })

@@ -6,7 +6,7 @@ use super::Context;
 use super::faults::were_found;
 use super::text::{Numbers, Text};
 use crate::dissect::Layout;
-use crate::{Error, Field, Result, Span};
+use crate::{Field, Result, Span};
 
 /// A list whose items `item` reads again, given each one's place.
 pub(super) fn lazy_list(
@@ -15,7 +15,7 @@ pub(super) fn lazy_list(
     numbers: Numbers,
     item: impl Fn(&mut Text<'_>, u64) -> Result<()> + 'static,
 ) -> Field {
-    Field::indexed_list(name, span, count, layout, move |r, place| {
+    Field::list(name, span, count, layout, move |r, place| {
         let mut t = Text::new(r.rest(), r.offset(), r.trace);
         t.numbers = numbers;
         item(&mut t, place).and(r.skip(t.at))
@@ -72,32 +72,29 @@ impl Text<'_> {
         state: &mut S,
         item: impl Fn(&mut Text<'_>, &mut S) -> Result<()> + 'static,
     ) -> Result<()> {
-        self.run(name, |_, found| found < count.into(), state, item).map_err(|stop| {
-            let offset = stop.error.offset().unwrap_or(0);
-            if !stop.has_run_out {
-                return stop.error;
-            }
-            let found = were_found(stop.found);
-            let cause = format!("the header promises {count} {name}, but {found}");
-            Error::malformed(offset, cause)
-        })
+        let shortfall =
+            |found| Some(format!("the header promises {count} {name}, but {}", were_found(found)));
+        self.run(name, |_, found| found < count.into(), shortfall, state, item)
     }
 
-    /// Items for as long as `more` says so, given the number read.
+    /// Items for as long as `more` says so, given the number read. If the numbers run out,
+    /// `shortfall` is given the same, and may reword the error.
     pub(super) fn run<S: Default>(
         &mut self,
         name: &'static str,
         more: impl Fn(&Text<'_>, u64) -> bool,
+        shortfall: impl Fn(u64) -> Option<String>,
         state: &mut S,
         item: impl Fn(&mut Text<'_>, &mut S) -> Result<()> + 'static,
-    ) -> std::result::Result<(), Stop> {
+    ) -> Result<()> {
         let (mut marks, mut quiet) = (Marks::new(self.offset()), self.quiet());
         let mut outcome = Ok(());
         while more(&quiet, marks.count) {
             let before = quiet;
             if let Err(error) = item(&mut quiet, state) {
                 let has_run_out = error.offset() == Some(quiet.offset()) && quiet.has_run_out();
-                (quiet, outcome) = (before, Err(Stop { error, found: marks.count, has_run_out }));
+                let cause = shortfall(marks.count).filter(|_| has_run_out);
+                (outcome, quiet) = (Err(cause.map_or(error, |cause| quiet.fault(cause))), before);
                 break;
             }
             marks.push(before.offset());
@@ -145,7 +142,8 @@ impl Text<'_> {
     ) -> Result<()> {
         const SMALL: usize = 8192;
         let setting = cx.setting;
-        let replay = move |t: &mut Text<'_>, _| item(t, &mut Context::new(setting)).map(drop);
+        let fresh = move || Context { setting, ..Context::default() };
+        let replay = move |t: &mut Text<'_>, _| item(t, &mut fresh()).map(drop);
         let mut marks = Marks::new(self.offset());
         while more(self) {
             let mut quiet = self.quiet();
@@ -162,11 +160,4 @@ impl Text<'_> {
         marks.note(self, name, replay);
         Ok(())
     }
-}
-
-/// Why a run ended early.
-pub(super) struct Stop {
-    pub(super) error: Error,
-    pub(super) found: u64,
-    pub(super) has_run_out: bool,
 }

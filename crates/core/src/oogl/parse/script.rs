@@ -33,8 +33,7 @@ pub(super) fn read(t: &mut Text<'_>, cx: &mut Context) -> Result<Document> {
     let mut viewer = Viewer::default();
     commands(t, cx)?.into_iter().for_each(|command| viewer.obey(command));
     let shown = viewer.shown.into_iter().flatten().map(Shown::finish).collect();
-    viewer.world.object =
-        Object { span: t.since(start), geometry: Geometry::List(shown), ..Object::default() };
+    viewer.world.object = Object::new(t.since(start), Geometry::List(shown));
     Ok(Document {
         root: viewer.world.finish(),
         parts: viewer.parts,
@@ -69,7 +68,7 @@ fn form(t: &mut Text<'_>, cx: &mut Context) -> Result<Vec<Command>> {
             cx.warn(start, || "the file ends without the ) that closes this progn".to_owned());
             return Ok(found);
         }
-        t.close(b')', "the command").map(|()| found)
+        t.close(b')', "command").map(|()| found)
     });
     cx.setting.depth -= 1;
     t.title(start, || excerpt(name, 40));
@@ -113,12 +112,7 @@ fn command(t: &mut Text<'_>, cx: &mut Context) -> Result<Option<Command>> {
         b"load" => {
             let file = tree::reference(t, cx, Expected::Object)?;
             let (span, label) = (file.span, Some(file.name.clone()));
-            let object = Object {
-                span,
-                label,
-                geometry: Geometry::Link(Link::File(file)),
-                ..Object::default()
-            };
+            let object = Object { label, ..Object::new(span, Geometry::Link(Link::File(file))) };
             Some(Command::Show { object, replaces: false })
         }
         b"xform" | b"xform-set" => Some(Command::Move {
@@ -191,7 +185,7 @@ pub(super) fn skip_arguments(t: &mut Text<'_>) -> Result<()> {
 }
 
 fn wrap(object: Object) -> Object {
-    Object { span: object.span, geometry: Geometry::List(vec![object]), ..Object::default() }
+    Object::new(object.span, Geometry::List(vec![object]))
 }
 
 /// An object, and what later commands did to it.
@@ -214,7 +208,7 @@ impl Shown {
         for motion in motions.into_iter().skip(skipped) {
             let span = object.span;
             let inst = Inst { child: Some(object), transform: Some(motion), ..Inst::default() };
-            object = Object { span, geometry: Geometry::Inst(Box::new(inst)), ..Object::default() };
+            object = Object::new(span, Geometry::Inst(Box::new(inst)));
         }
         Object { label, ..object }
     }

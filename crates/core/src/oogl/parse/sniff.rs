@@ -30,7 +30,7 @@ fn foreign(head: &[u8]) -> Option<&'static str> {
 
 pub(super) fn check_not_foreign(bytes: &[u8]) -> Result<()> {
     if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        return Err(Error::unsupported(0, "this is UTF-16 text; save it as UTF-8 or ASCII"));
+        bail!(unsupported, 0, "this is UTF-16 text; save it as UTF-8 or ASCII");
     }
     foreign(bytes).map_or(Ok(()), |program| {
         let cause =

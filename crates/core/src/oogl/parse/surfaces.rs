@@ -105,17 +105,12 @@ pub(super) fn bezier(t: &mut Text<'_>) -> Result<Geometry> {
             true => found == 0 || t.rest().len() >= 4 * format.numbers(),
             false => t.is_at_number(),
         };
-        let outcome = t.run("patches", more, &mut patches, move |t, patches| {
+        let len = format.numbers();
+        let shortfall = |found| {
+            Some(format!("the numbers end in the middle of patch {found}, which needs {len}"))
+        };
+        t.run("patches", more, shortfall, &mut patches, move |t, patches| {
             t.group("patches", |t| format.patch(t)).map(|patch| patches.push(patch))
-        });
-        outcome.map_err(|stop| match stop.has_run_out {
-            true => {
-                let (found, len) = (stop.found, format.numbers());
-                let cause =
-                    format!("the numbers end in the middle of patch {found}, which needs {len}");
-                crate::Error::malformed(stop.error.offset().unwrap_or(0), cause)
-            }
-            false => stop.error,
         })?;
         t.resume_text();
     }

@@ -250,7 +250,7 @@ impl<'a> Text<'a> {
         if self.mark(mark) {
             return Ok(());
         }
-        Err(self.expected(&format!("the {} that closes {what}", char::from(mark))))
+        Err(self.expected(&format!("the {} that closes the {what}", char::from(mark))))
     }
 
     /// The word ahead, which is empty at a punctuation mark.

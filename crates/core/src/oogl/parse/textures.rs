@@ -103,7 +103,7 @@ fn data(t: &mut Text<'_>, cx: &mut Context) -> Result<ImageData> {
         data.file = Some(tree::reference(t, cx, Expected::Picture)?);
     }
     if is_braced {
-        t.close(b'}', "the picture")?;
+        t.close(b'}', "picture")?;
     }
     Ok(data)
 }

@@ -5,7 +5,7 @@ use super::{
     Context, Keyword, Kind, discgrp, instances, keyword, lines, looks, mesh, off, surfaces,
 };
 use crate::oogl::{Comment, Expected, Geometry, Link, Object, Reference};
-use crate::{Error, Result, Span, limits};
+use crate::{Result, Span, limits};
 
 pub(super) fn object(t: &mut Text<'_>, cx: &mut Context) -> Result<Object> {
     let start = t.offset();
@@ -72,7 +72,7 @@ fn contents(t: &mut Text<'_>, cx: &mut Context, object: &mut Object) -> Result<(
             object.geometry = literal(t, cx)?;
         }
     }
-    t.close(b'}', "the object")
+    t.close(b'}', "object")
 }
 
 /// Extra braces mean nothing, unless both levels have a name or an appearance.
@@ -118,7 +118,7 @@ pub(super) fn link(t: &mut Text<'_>, cx: &mut Context, expected: Expected) -> Re
             t.take("mark", 1, "stands for what has this name");
             Some(Link::Handle(t.name("handle")?))
         }
-        Some(b'@') => return Err(Error::unsupported(t.offset(), "@ references are not supported")),
+        Some(b'@') => bail!(unsupported, t.offset(), "@ references are not supported"),
         _ => None,
     })
 }
@@ -171,11 +171,7 @@ pub(super) fn names_file(word: &[u8]) -> bool {
 fn bare_file(t: &mut Text<'_>, cx: &mut Context) -> Result<Object> {
     let start = t.offset();
     let file = t.group("object", |t| reference(t, cx, Expected::Object))?;
-    Ok(Object {
-        span: t.since(start),
-        geometry: Geometry::Link(Link::File(file)),
-        ..Object::default()
-    })
+    Ok(Object::new(t.since(start), Geometry::Link(Link::File(file))))
 }
 
 #[inline(never)]
@@ -203,12 +199,12 @@ fn leaf(t: &mut Text<'_>, cx: &mut Context, keyword: Option<&Keyword<'_>>) -> Re
     if let Geometry::Off(off) = &geometry {
         cx.note_colour_map(&off.faces);
     }
-    spare_numbers(t, cx, "the header promises")?;
+    spare_numbers(t, cx)?;
     Ok(geometry)
 }
 
 /// Marks any numbers ahead as unused.
-pub(super) fn spare_numbers(t: &mut Text<'_>, cx: &mut Context, than: &str) -> Result<()> {
+fn spare_numbers(t: &mut Text<'_>, cx: &mut Context) -> Result<()> {
     let (mut end, mut count) = (t.quiet(), 0_u64);
     while end.is_at_number() {
         end.float("a spare number")?;
@@ -216,7 +212,7 @@ pub(super) fn spare_numbers(t: &mut Text<'_>, cx: &mut Context, than: &str) -> R
     }
     if count > 0 {
         cx.warn(t.offset(), || {
-            format!("there are more numbers than {than}: the last {count} are unused")
+            format!("there are more numbers than the header promises: the last {count} are unused")
         });
         t.bulk("unused", end.at - t.at);
     }

@@ -7,10 +7,11 @@ use super::{far, number, ragged};
 use crate::dissect::Layout;
 use crate::oogl::{Coordinates, Vertices};
 use crate::read::Trace;
+use crate::text::listed;
 use crate::{Error, Result, Span, limits};
 
 /// The numbers that make a vertex, in the order in which they are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Columns {
     pub(super) coordinates: Coordinates,
     /// 1 in a height field.
@@ -33,18 +34,7 @@ pub(super) struct Columns {
 
 impl Columns {
     pub(super) fn positions((coordinates, position): (Coordinates, usize)) -> Self {
-        Self {
-            coordinates,
-            position,
-            has_normal: false,
-            colour: 0,
-            has_back_colour: false,
-            texture: 0,
-            ends_by_line: false,
-            is_colour_first: false,
-            spare: 0,
-            nu: None,
-        }
+        Self { coordinates, position, ..Self::default() }
     }
 
     /// With the normal and colours that a keyword promises.
@@ -100,10 +90,7 @@ impl Columns {
             }
             Ok::<(), Error>(())
         })?;
-        t.trace.amend(|field| {
-            let numbers = row[..self.position].iter().map(f32::to_string);
-            field.meaning = Some(numbers.collect::<Vec<_>>().join(", "));
-        });
+        t.trace.amend(|field| field.meaning = Some(listed(&row[..self.position])));
         if let Some(nu) = self.nu.map(u64::from) {
             t.title(start, || format!("(u, v) = ({}, {})", place % nu, place / nu));
         }

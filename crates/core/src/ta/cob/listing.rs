@@ -40,25 +40,16 @@ impl Script {
         while word < end {
             let instruction =
                 Instruction::decode(&self.code, word).filter(|_| reached[word as usize]);
-            let next = match instruction {
-                Some(instruction) => instruction.next,
-                None => (word + 1..end).find(|&next| reached[next as usize]).unwrap_or(end),
-            };
-            let (name, operands, target) = match instruction {
-                Some(instruction) => {
-                    (instruction.op.name(), self.operands(instruction), self.target(instruction))
+            let (next, name, operands, target) = match instruction {
+                Some(it) => (it.next, it.op.name(), self.operands(it), self.target(it)),
+                None => {
+                    let next = (word + 1..end).find(|&next| reached[next as usize]).unwrap_or(end);
+                    (next, DATA, self.data(word, next), None)
                 }
-                None => (DATA, self.data(word, next), None),
             };
-            let (span, labels) = (self.span(word, next - word), labels.remove(&word));
-            lines.push(Line {
-                word,
-                span,
-                labels: labels.unwrap_or_default(),
-                name,
-                operands,
-                target,
-            });
+            let span = self.span(word, next - word);
+            let labels = labels.remove(&word).unwrap_or_default();
+            lines.push(Line { word, span, labels, name, operands, target });
             word = next;
         }
         lines

@@ -10,7 +10,7 @@ use crate::dissect::{Field, Role, Value};
 use crate::error::warn;
 use crate::limits::{self, Budget};
 use crate::read::{Count, Pointer, Reader};
-use crate::{Error, Result, Span, Warning};
+use crate::{Result, Span, Warning};
 
 const KINGDOMS: u32 = 6;
 
@@ -81,10 +81,7 @@ fn header(r: &mut Reader<'_>) -> Result<Header> {
     let version = r.u32("version")?;
     r.means(|| if version == KINGDOMS { "Kingdoms" } else { "Total Annihilation" });
     if version > 0xff {
-        return Err(Error::unsupported(
-            0,
-            "this is not a unit's script: those are of version 4 or 6",
-        ));
+        bail!(unsupported, 0, "this is not a unit's script: those are of version 4 or 6");
     }
     let count = |r: &mut Reader<'_>, name| {
         let count = r.count(name, Reader::u32)?;
@@ -161,10 +158,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Script> {
         warn(&mut script.warnings, 0, message);
     }
     if r.trace.is_on() {
-        r.record("code", |r| {
-            dissect_code(r, &script);
-            Ok(())
-        })?;
+        r.trace.group("code", || dissect_code(r, &script));
         r.trace.sort();
     }
     Ok(script)

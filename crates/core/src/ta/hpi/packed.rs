@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::sqsh::Chunk;
-use crate::blocks::{BlockSource, Blocks};
 use crate::read::Input;
 use crate::source::{Slice, check_start};
-use crate::{Error, Layer, Result, Source, Span, limits, zlib};
+use crate::{Error, Layer, Result, Source, Span, blocks, limits, zlib};
 
 const CHUNK_SIZE: u64 = 65536;
 
@@ -34,7 +33,7 @@ impl Packed {
                 let starts = read_table(input, offset, size)?;
                 let end = starts[starts.len() - 1].min(archive.size());
                 limits::check_unpacked(size, end.saturating_sub(offset), zlib::BEST_RATIO, offset)?;
-                Ok(Rc::new(BlockSource::new(Chunks { archive: archive.clone(), starts, size })))
+                Ok(Rc::new(on_demand(archive.clone(), starts, size)))
             }
             Self::Series { stored } => {
                 let chunks = read_series(input, stored, size)?;
@@ -119,27 +118,14 @@ fn read_series(input: Input<'_>, stored: Span, size: u64) -> Result<Vec<Chunk>> 
     Ok(chunks)
 }
 
-struct Chunks {
-    archive: Rc<dyn Source>,
-    starts: Vec<u64>,
-    size: u64,
-}
-
-impl Blocks for Chunks {
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn block_size(&self) -> u64 {
-        CHUNK_SIZE
-    }
-
-    fn decode(&self, index: u64, block: &mut [u8]) -> Result<()> {
-        let chunk = Chunk::read(Input::untraced(&*self.archive), self.starts[index as usize])?;
+/// The chunks at `starts`, which are unpacked as they are read.
+fn on_demand(archive: Rc<dyn Source>, starts: Vec<u64>, size: u64) -> impl Source {
+    blocks::source(size, CHUNK_SIZE, move |index, block| {
+        let chunk = Chunk::read(Input::untraced(&*archive), starts[index as usize])?;
         if chunk.unpacked != block.len() {
             let cause = format!("unpacked_length is {}, not {}", chunk.unpacked, block.len());
             return Err(Error::malformed(chunk.at + 11, cause));
         }
-        chunk.unpack(&*self.archive, block)
-    }
+        chunk.unpack(&*archive, block)
+    })
 }

@@ -6,13 +6,8 @@ use crate::{Error, Result, Source, Span, limits, zlib};
 
 pub(super) const MAGIC: &[u8] = b"SQSH";
 const HEADER_SIZE: u64 = 19;
-
-#[derive(Clone, Copy)]
-enum Method {
-    Stored,
-    Lz77,
-    Zlib,
-}
+const STORED: u8 = 0;
+const LZ77: u8 = 1;
 
 pub(super) fn method_name(method: u8) -> &'static str {
     ["stored", "LZ77", "zlib"].get(usize::from(method)).copied().unwrap_or("unknown")
@@ -20,7 +15,7 @@ pub(super) fn method_name(method: u8) -> &'static str {
 
 pub(super) struct Chunk {
     pub(super) at: u64,
-    method: Method,
+    method: u8,
     is_scrambled: bool,
     checksum: u32,
     pub(super) payload: Span,
@@ -43,13 +38,8 @@ impl Chunk {
         r.u8("version")?;
         let method = r.u8("method")?;
         r.means(|| method_name(method));
-        let (method, ratio) = match method {
-            0 => (Method::Stored, 1),
-            1 => (Method::Lz77, lz77::BEST_RATIO),
-            2 => (Method::Zlib, zlib::BEST_RATIO),
-            _ => {
-                return Err(Error::unsupported(at + 5, format!("method is {method}, not 1 or 2")));
-            }
+        let Some(&ratio) = [1, lz77::BEST_RATIO, zlib::BEST_RATIO].get(usize::from(method)) else {
+            bail!(unsupported, at + 5, "method is {method}, not 1 or 2");
         };
         let is_scrambled = r.u8("scrambled")? != 0;
         let packed = r.u32("packed_length")?.into();
@@ -79,12 +69,12 @@ impl Chunk {
             }
         }
         match self.method {
-            Method::Stored => {
+            STORED => {
                 output.copy_from_slice(&payload[..output.len()]);
                 Ok(())
             }
-            Method::Lz77 => lz77::decompress(&payload, output),
-            Method::Zlib => zlib::inflate(&payload, output),
+            LZ77 => lz77::decompress(&payload, output),
+            _ => zlib::inflate(&payload, output),
         }
         .map_err(|cause| Error::malformed(self.payload.start, cause))
     }

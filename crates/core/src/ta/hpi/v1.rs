@@ -9,6 +9,7 @@ use crate::archive::Storage;
 use crate::error::warn;
 use crate::limits::{self, Budget};
 use crate::read::{Input, Pointer, Reader};
+use crate::source::from_fn;
 use crate::text::{looks_like_text, windows_1252};
 use crate::{Archive, Error, Layer, Member, Result, Source, Span};
 
@@ -23,21 +24,18 @@ struct Header {
 }
 
 fn read_header(input: Input<'_>) -> Result<Header> {
-    input.window(Span::new(0, HEADER_SIZE), |r| {
-        r.record("header", |r| {
-            read_version(r)?;
-            let directory_end = r.pointer("directory_end")?.target;
-            let key = r.u32("key")? as u8;
-            let root = r.quiet().pointer("root_offset");
-            let is_plain =
-                key == 0xff && root.is_ok_and(|root| is_plain(input, root, directory_end));
-            let key = if is_plain { 0 } else { key };
-            r.means(|| match key {
-                0 => "not scrambled".to_owned(),
-                _ => format!("bytes are XORed with {:#04x} and their offset", key.rotate_left(2)),
-            });
-            Ok(Header { directory_end, key, root: r.pointer("root_offset")? })
-        })
+    input.header(Span::new(0, HEADER_SIZE), |r| {
+        read_version(r)?;
+        let directory_end = r.pointer("directory_end")?.target;
+        let key = r.u32("key")? as u8;
+        let root = r.quiet().pointer("root_offset");
+        let is_plain = key == 0xff && root.is_ok_and(|root| is_plain(input, root, directory_end));
+        let key = if is_plain { 0 } else { key };
+        r.means(|| match key {
+            0 => "not scrambled".to_owned(),
+            _ => format!("bytes are XORed with {:#04x} and their offset", key.rotate_left(2)),
+        });
+        Ok(Header { directory_end, key, root: r.pointer("root_offset")? })
     })
 }
 
@@ -49,34 +47,21 @@ fn is_plain(input: Input<'_>, root: Pointer, directory_end: u64) -> bool {
 }
 
 /// Undoes the scrambling of everything between the header and `end`.
-struct Unscrambled {
-    stored: Rc<dyn Source>,
-    mask: u8,
-    end: u64,
-}
-
-impl Source for Unscrambled {
-    fn size(&self) -> u64 {
-        self.stored.size()
+fn unscramble(stored: &Rc<dyn Source>, key: u8, end: u64) -> Rc<dyn Source> {
+    let stored = stored.clone();
+    if key == 0 {
+        return stored;
     }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        self.stored.read_at(offset, buffer)?;
+    Rc::new(from_fn(stored.size(), move |offset, buffer| {
+        stored.read_at(offset, buffer)?;
         let place = |at: u64| at.saturating_sub(offset).min(buffer.len() as u64) as usize;
-        let (first, end) = (place(HEADER_SIZE), place(self.end.max(HEADER_SIZE)));
-        let (mask, mut at) = (self.mask, (offset as u8).wrapping_add(first as u8));
+        let (first, end) = (place(HEADER_SIZE), place(end.max(HEADER_SIZE)));
+        let (mask, mut at) = (key.rotate_left(2), (offset as u8).wrapping_add(first as u8));
         for byte in &mut buffer[first..end] {
             (*byte, at) = (*byte ^ mask ^ at, at.wrapping_add(1));
         }
         Ok(())
-    }
-}
-
-fn unscramble(stored: &Rc<dyn Source>, key: u8, end: u64) -> Rc<dyn Source> {
-    match key {
-        0 => stored.clone(),
-        _ => Rc::new(Unscrambled { stored: stored.clone(), mask: key.rotate_left(2), end }),
-    }
+    }))
 }
 
 pub(super) fn open(stored: Rc<dyn Source>) -> Result<Archive> {

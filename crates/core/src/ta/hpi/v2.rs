@@ -21,14 +21,12 @@ struct Header {
 }
 
 fn read_header(input: Input<'_>) -> Result<Header> {
-    input.window(Span::new(0, HEADER_SIZE), |r| {
-        r.record("header", |r| {
-            read_version(r)?;
-            let directory = (r.pointer("directory_offset")?, r.u32("directory_length")?.into());
-            let names = (r.pointer("names_offset")?, r.u32("names_length")?.into());
-            r.pointer("data_offset")?;
-            Ok(Header { directory, names, tail: r.pointer("tail_offset")? })
-        })
+    input.header(Span::new(0, HEADER_SIZE), |r| {
+        read_version(r)?;
+        let directory = (r.pointer("directory_offset")?, r.u32("directory_length")?.into());
+        let names = (r.pointer("names_offset")?, r.u32("names_length")?.into());
+        r.pointer("data_offset")?;
+        Ok(Header { directory, names, tail: r.pointer("tail_offset")? })
     })
 }
 
@@ -220,16 +218,13 @@ impl Walk<'_> {
         Ok(name)
     }
 
-    fn records<T>(
+    fn records<T: 'static>(
         &mut self,
         name: &'static str,
         (pointer, count): (Pointer, Count),
         stride: usize,
         read: fn(&mut Reader<'_>, Bases) -> Result<T>,
-    ) -> Result<Vec<T>>
-    where
-        T: 'static,
-    {
+    ) -> Result<Vec<T>> {
         if count.value == 0 {
             return Ok(Vec::new());
         }
@@ -251,7 +246,7 @@ impl Walk<'_> {
     ) -> Result<()> {
         limits::check_depth(depth, folder.at, "folders")?;
         if !self.seen.insert(folder.at) {
-            return Err(Error::malformed(folder.at, "this folder lies inside itself, in a loop"));
+            bail!(malformed, folder.at, "this folder lies inside itself, in a loop");
         }
         for (name, file) in self.records("files", folder.files, FILE_SIZE, read_file)? {
             let name = self.name(name)?;

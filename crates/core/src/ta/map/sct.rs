@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Map, parts};
 use crate::read::Reader;
-use crate::{Error, Result, Span};
+use crate::{Result, Span};
 
 const MINIMAP_SIZE: [u32; 2] = [128, 128];
 
@@ -12,7 +12,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Map> {
     let (version, minimap, tiles, [across, down], data) = r.record("header", |r| {
         let version = r.u32("version")?;
         if !matches!(version, 2 | 3) {
-            return Err(Error::unsupported(0, format!("version is {version}, not 2 or 3")));
+            bail!(unsupported, 0, "version is {version}, not 2 or 3");
         }
         let (minimap, count) = (r.pointer("minimap")?, r.count("tile_count", Reader::u32)?);
         let tiles = (r.pointer("tiles")?, count);

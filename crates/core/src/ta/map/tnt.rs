@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Cutting, Ground, Map, Placement, nth, parts};
 use crate::read::{Count, Reader};
-use crate::{Error, Result, Span};
+use crate::{Result, Span};
 
 const OLD: u32 = 0x1020;
 const USUAL: u32 = 0x2000;
@@ -40,8 +40,7 @@ fn read_start(r: &mut Reader<'_>) -> Result<([u32; 3], Count)> {
         USUAL => "Total Annihilation",
         KINGDOMS => "Kingdoms",
         _ => {
-            let cause = format!("version is {version:#x}, not 0x1020, 0x2000 or 0x4000");
-            return Err(Error::unsupported(0, cause));
+            bail!(unsupported, 0, "version is {version:#x}, not 0x1020, 0x2000 or 0x4000");
         }
     };
     r.means(|| form);
