@@ -1,42 +1,30 @@
 //! Groups an archive's paths into the tree that its directory stores.
 
-pub(super) struct Folder<'a, F> {
-    /// In order of first mention. Two files may share a name.
-    pub entries: Vec<(&'a str, Entry<'a, F>)>,
-}
+/// In order of first mention. Two files may share a name.
+pub type Folder<'a, F> = Vec<(&'a str, Entry<'a, F>)>;
 
-pub(super) enum Entry<'a, F> {
+pub enum Entry<'a, F> {
     Folder(Folder<'a, F>),
     File(&'a F),
 }
 
-impl<'a, F> Folder<'a, F> {
-    /// Only `/` separates, and names are not checked, so that tests can store hostile ones.
-    pub fn of(files: &'a [(String, F)]) -> Self {
-        let mut root = Self { entries: Vec::new() };
-        for (path, file) in files {
-            root.insert(path, file);
-        }
-        root
-    }
+/// Only `/` separates, and a path that ends in one makes an empty folder. Names are not checked,
+/// so that tests can store hostile ones.
+pub fn into_folders<F>(files: &[(String, F)]) -> Folder<'_, F> {
+    let mut top = Vec::new();
+    files.iter().for_each(|(path, file)| place(&mut top, path, file));
+    top
+}
 
-    fn insert(&mut self, path: &'a str, file: &'a F) {
-        let Some((first, rest)) = path.split_once('/') else {
-            // A path that ends in `/` only makes its folders.
-            if !path.is_empty() {
-                self.entries.push((path, Entry::File(file)));
-            }
-            return;
-        };
-        for (name, entry) in &mut self.entries {
-            if let Entry::Folder(folder) = entry
-                && *name == first
-            {
-                return folder.insert(rest, file);
-            }
-        }
-        let mut folder = Self { entries: Vec::new() };
-        folder.insert(rest, file);
-        self.entries.push((first, Entry::Folder(folder)));
+fn place<'a, F>(folder: &mut Folder<'a, F>, path: &'a str, file: &'a F) {
+    let Some((name, rest)) = path.split_once('/') else {
+        return folder.extend((!path.is_empty()).then_some((path, Entry::File(file))));
+    };
+    let known = folder.iter_mut().rfind(|it| it.0 == name && matches!(it.1, Entry::Folder(_)));
+    if let Some((_, Entry::Folder(inner))) = known {
+        return place(inner, rest, file);
     }
+    let mut inner = Vec::new();
+    place(&mut inner, rest, file);
+    folder.push((name, Entry::Folder(inner)));
 }

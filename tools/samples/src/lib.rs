@@ -7,6 +7,7 @@
 pub mod cd;
 mod corpus;
 pub mod disc;
+mod folder;
 pub mod gc;
 pub mod j3d;
 mod many;

@@ -16,18 +16,14 @@ usage: hexcavate-samples site DIR           the site's samples
 
 fn write_cd(path: &Path) -> io::Result<()> {
     let iso = ta::sample_cd();
-    if !path
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("cue") || it.eq_ignore_ascii_case("bin"))
-    {
+    let suffix = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if suffix != "cue" && suffix != "bin" {
         return fs::write(path, iso);
     }
     let image = path.with_extension("bin");
     fs::write(&image, cd::bin(&iso))?;
-    fs::write(
-        path.with_extension("cue"),
-        cd::cue(&image.file_name().unwrap_or_default().to_string_lossy()),
-    )
+    let sheet = cd::cue(&image.file_name().unwrap_or_default().to_string_lossy());
+    fs::write(path.with_extension("cue"), sheet)
 }
 
 fn main() -> Result<()> {

@@ -1,11 +1,10 @@
 //! Little-endian output, with offsets filled in once their targets are placed.
 
 pub(crate) trait Put {
-    fn put_u16(&mut self, value: u16);
+    fn put_u16s(&mut self, values: &[u16]);
     fn put_u32(&mut self, value: u32);
-    fn put_i32(&mut self, value: i32);
-    /// Appends a length, count or offset as a `u32`.
-    fn put_size(&mut self, value: usize);
+    /// Appends lengths, counts or offsets, each as a `u32`.
+    fn put_sizes(&mut self, values: impl IntoIterator<Item = usize>);
     /// Appends the text and a NUL. Characters up to U+00FF become one byte each.
     fn put_cstr(&mut self, text: &str);
     /// Appends zeros to be filled in later, and returns their offset.
@@ -16,22 +15,21 @@ pub(crate) trait Put {
     fn point_here(&mut self, at: usize);
 }
 
+fn word(value: usize) -> [u8; 4] {
+    u32::try_from(value).expect("a sample stays under 4 GiB").to_le_bytes()
+}
+
 impl Put for Vec<u8> {
-    fn put_u16(&mut self, value: u16) {
-        self.extend(value.to_le_bytes());
+    fn put_u16s(&mut self, values: &[u16]) {
+        self.extend(values.iter().flat_map(|value| value.to_le_bytes()));
     }
 
     fn put_u32(&mut self, value: u32) {
         self.extend(value.to_le_bytes());
     }
 
-    fn put_i32(&mut self, value: i32) {
-        self.extend(value.to_le_bytes());
-    }
-
-    fn put_size(&mut self, value: usize) {
-        let at = self.put_gap(4);
-        self.set_size(at, value);
+    fn put_sizes(&mut self, values: impl IntoIterator<Item = usize>) {
+        self.extend(values.into_iter().flat_map(word));
     }
 
     fn put_cstr(&mut self, text: &str) {
@@ -46,8 +44,7 @@ impl Put for Vec<u8> {
     }
 
     fn set_size(&mut self, at: usize, value: usize) {
-        let value = u32::try_from(value).expect("a sample stays under 4 GiB");
-        self[at..at + 4].copy_from_slice(&value.to_le_bytes());
+        self[at..at + 4].copy_from_slice(&word(value));
     }
 
     fn point_here(&mut self, at: usize) {

@@ -52,24 +52,18 @@ pub struct Trial {
 impl Trial {
     /// Panics unless the name is one of [`NAMES`].
     pub fn named(name: &str) -> Self {
-        let each = |files: Files, check| Self { replaceable: files.len(), files, check };
-        let among = |files: Files, others: Files, check| Self {
-            replaceable: files.len(),
-            files: [files, others].concat(),
-            check,
+        let everything = || [seeds::models(), seeds::stage()].concat();
+        let (files, others, check): (_, _, fn(Files, &str)) = match name {
+            "mount" => (seeds::nested(), Vec::new(), checks::mount),
+            "scene" => (seeds::models(), Vec::new(), checks::scene),
+            "export" => (everything(), Vec::new(), checks::export),
+            "draw" => (everything(), Vec::new(), checks::draw),
+            "stage" => (seeds::stage(), Vec::new(), checks::stage),
+            "machine" => (seeds::scripts(), seeds::unit(), checks::machine),
+            "link" => (seeds::links(), everything(), checks::link),
+            parser => (seeds::of_parser(parser), Vec::new(), checks::parser),
         };
-        match name {
-            "mount" => each(seeds::nested(), checks::mount),
-            "scene" => each(seeds::models(), checks::scene),
-            "export" => each([seeds::models(), seeds::stage()].concat(), checks::export),
-            "draw" => each([seeds::models(), seeds::stage()].concat(), checks::draw),
-            "stage" => each(seeds::stage(), checks::stage),
-            "machine" => among(seeds::scripts(), seeds::unit(), checks::machine),
-            "link" => {
-                among(seeds::links(), [seeds::models(), seeds::stage()].concat(), checks::link)
-            }
-            parser => each(seeds::of_parser(parser), checks::parser),
-        }
+        Self { replaceable: files.len(), files: [files, others].concat(), check }
     }
 
     /// The inputs that change nothing, and the names of their files.

@@ -124,11 +124,9 @@ fn definitions() -> Files {
 
 /// One file of each kind that goes into a scene, in a folder where they find each other.
 pub(crate) fn models() -> Files {
-    let is_j3d = |name: &str| j3d::small_files().iter().any(|it| it.0 == name);
-    let j3d = small(|_| true).into_iter().filter(|(name, _)| is_j3d(name)).collect();
     let others =
         owned([("maps/a.tnt", maps().remove(0).1), ("scripts/model.cob", scripts().remove(1).1)]);
-    [unit(), others, definitions(), j3d, oogl()].concat()
+    [unit(), others, definitions(), owned(j3d::small_files()), oogl()].concat()
 }
 
 pub(crate) fn model_that_uses(path: &str) -> &str {
@@ -217,15 +215,9 @@ pub(crate) fn of_parser(name: &str) -> Files {
         "tdf" => definitions(),
         "map" => maps(),
         "j3d_model" => of(&[Format::Bmd, Format::Bmt, Format::Bti]),
-        "j3d_animation" => of(&[
-            Format::Bck,
-            Format::Bca,
-            Format::Btk,
-            Format::Brk,
-            Format::Bpk,
-            Format::Btp,
-            Format::Bva,
-        ]),
+        "j3d_animation" => {
+            owned(j3d::small_files().into_iter().filter(|it| it.1.starts_with(b"J3D1")))
+        }
         "disc" => {
             let images =
                 [("a.iso", disc.iso()), ("n.iso", disc.nkit_iso()), ("a.ciso", disc.ciso())];

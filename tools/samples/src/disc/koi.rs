@@ -240,7 +240,6 @@ fn textures(coat: Texture, fin_root: Vec3) -> Vec<Texture> {
 /// here uses C0 or K0, which a stage overwrites in its actors.
 fn scales() -> Material {
     use colour::{C1, KONST, PREV, TEX, ZERO};
-    let opaque = [alpha::ZERO, alpha::ZERO, alpha::ZERO, alpha::KONST];
     Material {
         tex_gens: vec![
             (Material::FROM_UV, None),
@@ -254,10 +253,10 @@ fn scales() -> Material {
         konsts: [[0; 4], [20, 44, 50, 255], [56, 72, 84, 255], [255, 250, 240, 255]],
         registers: [[0; 4], [112, 128, 176, 255], [0; 4]],
         stages: vec![
-            Stage::new([C1, KONST, TEX, ZERO], opaque).sampling(3, 3).konst(3),
-            Stage::new([ZERO, TEX, PREV, ZERO], opaque).sampling(0, 0),
-            Stage::new([ZERO, TEX, KONST, PREV], opaque).sampling(1, 1).konst(1),
-            Stage::new([ZERO, TEX, KONST, PREV], opaque).sampling(2, 2).konst(2),
+            Stage::new([C1, KONST, TEX, ZERO], alpha::OPAQUE).sampling(3, 3).konst(3),
+            Stage::new([ZERO, TEX, PREV, ZERO], alpha::OPAQUE).sampling(0, 0),
+            Stage::new([ZERO, TEX, KONST, PREV], alpha::OPAQUE).sampling(1, 1).konst(1),
+            Stage::new([ZERO, TEX, KONST, PREV], alpha::OPAQUE).sampling(2, 2).konst(2),
         ],
         ..Material::new("scales").lit(1)
     }
@@ -285,7 +284,7 @@ fn model() -> Model {
     };
     model.add(HEAD, feeler, feelers());
 
-    let stage = Stage::new([KONST, ONE, colour::RAS, ZERO], [7, 7, 7, alpha::KONST]);
+    let stage = Stage::new([KONST, ONE, colour::RAS, ZERO], alpha::OPAQUE);
     let bulb = Material { stages: vec![stage], ambient: [0; 4], ..Material::new("bulb").lit(1) };
     model.add(
         LANTERN,
@@ -293,8 +292,7 @@ fn model() -> Model {
         surface([12, 8], |at| LANTERN_AT + sphere(at) * 5.5, |vertex, _| vertex),
     );
     let mut halo = Material::textured("halo", Picture::Glow as usize).additive();
-    halo.stages[0] =
-        Stage::new([ZERO, TEX, KONST, ZERO], [7, 7, 7, alpha::KONST]).sampling(0, 0).doubled();
+    halo.stages[0] = Stage::new([ZERO, TEX, KONST, ZERO], alpha::OPAQUE).sampling(0, 0).doubled();
     model.add(LANTERN, halo, card(LANTERN_AT, 30.)).billboard = Some(1);
     for material in &mut model.materials[4..] {
         material.stages[0] = material.stages[0].konst(1);

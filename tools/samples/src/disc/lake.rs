@@ -165,10 +165,7 @@ fn lake() -> Stage {
         let plant = Actor::new(name, on_ground(at), f32::from(index) * 137.5);
         rooms[room_at(at)].chunks.add("SCOB", Actor { scale: Some([size; 3]), ..plant });
     }
-    let textures = land::shared_textures()
-        .into_iter()
-        .map(|it| (format!("texc/{}.bti", it.name), it.to_bti()));
-    let files = sky::files().into_iter().chain(textures).chain([door()]).collect();
+    let files = sky::files().into_iter().chain(land::shared_files()).chain([door()]).collect();
     Stage { draws_sun: true, lighting: palettes::outdoors(), rooms, files, ..Stage::field(LAKE) }
 }
 

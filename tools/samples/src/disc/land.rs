@@ -67,7 +67,7 @@ fn ground_colour(at: Vec2, shade: f32) -> [u8; 4] {
 }
 
 /// Kept in the stage's archive, and shared by its rooms.
-pub fn shared_textures() -> Vec<Texture> {
+fn shared_textures() -> Vec<Texture> {
     let grass = |at: Vec2| {
         let blades = noise(at * vec2(2., 1.), 48., 4) + noise(at * vec2(1., 2.), 32., 5) - 1.;
         (vec3(0.5, 0.52, 0.48) * (0.8 + 0.4 * clouds(at, 6., 2) + 0.16 * blades)).extend(1.)
@@ -85,12 +85,15 @@ pub fn shared_textures() -> Vec<Texture> {
     ]
 }
 
+pub fn shared_files() -> impl Iterator<Item = (String, Vec<u8>)> {
+    shared_textures().into_iter().map(|it| (format!("texc/{}.bti", it.name), it.to_bti()))
+}
+
 /// Grass blends into rock by the vertex's alpha, is lit, and is darkened by the clouds.
 fn ground_material() -> Material {
     use colour::{C0, KONST, PREV, RAS, RAS_A, TEX, ZERO};
-    let opaque = [alpha::ZERO, alpha::ZERO, alpha::ZERO, alpha::KONST];
     // The game puts the clouds' density in K1's red.
-    let mut shadow = Stage::new([ZERO, TEX, KONST, ZERO], opaque).sampling(1, 1);
+    let mut shadow = Stage::new([ZERO, TEX, KONST, ZERO], alpha::OPAQUE).sampling(1, 1);
     (shadow.konst[0], shadow.colour[8]) = (0x11, 1);
     Material {
         tex_gens: vec![
@@ -100,11 +103,11 @@ fn ground_material() -> Material {
         maps: vec![0, 1, 2],
         konsts: [[255; 4], [0; 4], [255; 4], [255; 4]],
         stages: vec![
-            Stage::new([ZERO, ZERO, ZERO, TEX], opaque).sampling(0, 0),
-            Stage::new([PREV, TEX, RAS_A, ZERO], opaque).sampling(0, 2),
-            Stage::new([ZERO, PREV, RAS, ZERO], opaque).doubled(),
+            Stage::new([ZERO, ZERO, ZERO, TEX], alpha::OPAQUE).sampling(0, 0),
+            Stage::new([PREV, TEX, RAS_A, ZERO], alpha::OPAQUE).sampling(0, 2),
+            Stage::new([ZERO, PREV, RAS, ZERO], alpha::OPAQUE).doubled(),
             shadow,
-            Stage::new([PREV, ZERO, C0, ZERO], opaque),
+            Stage::new([PREV, ZERO, C0, ZERO], alpha::OPAQUE),
         ],
         fog: 2,
         ..Material::new("aa_MA00_ground").lit(ROOM_LIGHTS).vertex_coloured()
@@ -201,15 +204,14 @@ pub fn water() -> (Model, Vec<u8>) {
         fog: 2,
         ..Material::new("cc_MA06_body").vertex_coloured().translucent()
     };
-    let opaque = [alpha::ZERO, alpha::ZERO, alpha::ZERO, alpha::KONST];
     let glints = Material {
         tex_gens: vec![(Material::FROM_UV, Some(TexMatrix::mode(0))); 2],
         maps: vec![0],
         registers: [[0; 4], [120, 150, 160, 255], [0; 4]],
         stages: vec![
-            Stage::new([ZERO, TEX, RAS_A, ZERO], opaque).sampling(0, 0),
-            Stage::new([ZERO, TEX, PREV, ZERO], opaque).sampling(1, 0),
-            Stage::new([ZERO, C1, PREV, ZERO], opaque),
+            Stage::new([ZERO, TEX, RAS_A, ZERO], alpha::OPAQUE).sampling(0, 0),
+            Stage::new([ZERO, TEX, PREV, ZERO], alpha::OPAQUE).sampling(1, 0),
+            Stage::new([ZERO, C1, PREV, ZERO], alpha::OPAQUE),
         ],
         fog: 2,
         ..Material::new("ce_MA03_glints").vertex_coloured().additive()

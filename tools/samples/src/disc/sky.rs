@@ -55,9 +55,8 @@ fn sky() -> Model {
     };
     let mut model = Model::rigid("sky");
     model.textures.push(Texture::painted("stars", Texels::I8, [256, 256], star));
-    let opaque = [7, 7, 7, alpha::KONST];
     // The stars come out once the sky has less blue than K1.
-    let mut by_night = Stage::new([KONST, C0, TEX, ZERO], opaque).sampling(0, 0).konst(1);
+    let mut by_night = Stage::new([KONST, C0, TEX, ZERO], alpha::OPAQUE).sampling(0, 0).konst(1);
     by_night.colour[4] = 12;
     let material = Material {
         tex_gens: vec![(Material::FROM_UV, None)],
@@ -66,8 +65,8 @@ fn sky() -> Model {
         registers: [[70, 130, 220, 255], [0; 4], [0; 4]],
         stages: vec![
             by_night,
-            Stage::new([ZERO, PREV, RAS_A, ZERO], opaque),
-            Stage::new([ZERO, C0, RAS, PREV], opaque),
+            Stage::new([ZERO, PREV, RAS_A, ZERO], alpha::OPAQUE),
+            Stage::new([ZERO, C0, RAS, PREV], alpha::OPAQUE),
         ],
         ..Material::new("sky").vertex_coloured().two_sided()
     };

@@ -57,61 +57,59 @@ impl Matcher<'_> {
 }
 
 /// Like Nintendo's packer, puts off a copy when the next byte starts a longer one.
-fn each_item(data: &[u8], mut emit: impl FnMut(Item)) {
+fn items(data: &[u8]) -> Vec<Item> {
     let (latest, earlier) = (vec![usize::MAX; 1 << 14], vec![usize::MAX; WINDOW]);
     let mut matcher = Matcher { data, latest, earlier, indexed: 0 };
-    let mut at = 0;
+    let (mut items, mut at) = (Vec::new(), 0);
     while at < data.len() {
         let (len, distance) = matcher.longest(at);
         if len < SHORTEST || matcher.longest(at + 1).0 > len + 1 {
-            emit(Item::Literal(data[at]));
+            items.push(Item::Literal(data[at]));
             at += 1;
             continue;
         }
         let short_len = if len < LONG { len - 2 } else { 0 };
         let link = (short_len << 12 | (distance - 1)) as u16;
-        emit(Item::Copy(link.to_be_bytes(), len.checked_sub(LONG).map(|extra| extra as u8)));
+        items.push(Item::Copy(link.to_be_bytes(), len.checked_sub(LONG).map(|extra| extra as u8)));
         at += len;
     }
+    items
+}
+
+/// A bit for each of up to eight items, from the highest down, which is set for a literal.
+fn control(group: &[Item]) -> u8 {
+    (0..)
+        .zip(group)
+        .map(|(bit, item)| u8::from(matches!(item, Item::Literal(_))) << (7 - bit))
+        .sum()
 }
 
 pub fn yaz0(data: &[u8]) -> Vec<u8> {
     let mut out = [*b"Yaz0", word(data.len()), [0; 4], [0; 4]].concat();
-    let (mut control_at, mut count) = (0, 0_usize);
-    each_item(data, |item| {
-        if count % 8 == 0 {
-            control_at = out.len();
-            out.push(0);
-        }
-        match item {
-            Item::Literal(byte) => {
-                out[control_at] |= 0x80 >> (count % 8);
-                out.push(byte);
+    for group in items(data).chunks(8) {
+        out.push(control(group));
+        for item in group {
+            match *item {
+                Item::Literal(byte) => out.push(byte),
+                Item::Copy(link, extra) => out.extend(link.into_iter().chain(extra)),
             }
-            Item::Copy(link, extra) => out.extend(link.into_iter().chain(extra)),
         }
-        count += 1;
-    });
+    }
     out
 }
 
 pub fn yay0(data: &[u8]) -> Vec<u8> {
-    let (mut controls, mut links, mut bytes) = (Vec::new(), Vec::new(), Vec::new());
-    let mut count = 0_usize;
-    each_item(data, |item| {
-        controls.resize(count / 8 + 1, 0);
+    let (items, mut links, mut bytes) = (items(data), Vec::new(), Vec::new());
+    let mut controls = items.chunks(8).map(control).collect();
+    for item in items {
         match item {
-            Item::Literal(byte) => {
-                controls[count / 8] |= 0x80 >> (count % 8);
-                bytes.push(byte);
-            }
+            Item::Literal(byte) => bytes.push(byte),
             Item::Copy(link, extra) => {
                 links.extend(link);
                 bytes.extend(extra);
             }
         }
-        count += 1;
-    });
+    }
     let links_at = 16 + align(&mut controls, 4);
     let header = [*b"Yay0", word(data.len()), word(links_at), word(links_at + links.len())];
     [header.concat(), controls, links, bytes].concat()

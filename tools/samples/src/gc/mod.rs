@@ -12,7 +12,7 @@ pub use rarc::rarc;
 pub use tree::u8_archive;
 
 /// A length, count or offset as a big-endian `u32`.
-fn word(value: usize) -> [u8; 4] {
+pub(crate) fn word(value: usize) -> [u8; 4] {
     u32::try_from(value).expect("a sample stays under 4 GiB").to_be_bytes()
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::tree::{Node, into_folders};
 use super::{align, shift_jis, word};
+use crate::folder::{Entry, into_folders};
 
 const NONE: usize = u32::MAX as usize;
 
@@ -59,12 +59,12 @@ pub fn rarc(root_name: &str, files: &[(String, Vec<u8>)]) -> Vec<u8> {
         for (name, node) in folder {
             let name_at = tables.string(name);
             match node {
-                Node::Folder(inner) => {
+                Entry::Folder(inner) => {
                     tables.entry((name, name_at), 2, node_count, 16);
                     waiting.push_back((name, name_at, inner, index));
                     node_count += 1;
                 }
-                Node::File(bytes) => {
+                Entry::File(bytes) => {
                     let flags = match bytes.get(..4) {
                         Some(b"Yaz0") => 0x95,
                         Some(b"Yay0") => 0x15,

@@ -1,33 +1,7 @@
-//! Paths sorted into folders, and the file table that discs and U8 archives share.
+//! The file table that discs and U8 archives share.
 
 use super::{align, set_word, shift_jis, word};
-
-pub(super) enum Node<'a> {
-    File(&'a [u8]),
-    Folder(Folder<'a>),
-}
-
-/// In the order in which the names were first met.
-pub(super) type Folder<'a> = Vec<(&'a str, Node<'a>)>;
-
-/// A path that ends in `/` makes an empty folder.
-pub(super) fn into_folders(files: &[(String, Vec<u8>)]) -> Folder<'_> {
-    fn place<'a>(folder: &mut Folder<'a>, path: &'a str, bytes: &'a [u8]) {
-        let Some((name, rest)) = path.split_once('/') else {
-            return folder.extend((!path.is_empty()).then_some((path, Node::File(bytes))));
-        };
-        let known = folder.iter_mut().rev().find(|(known, _)| *known == name);
-        if let Some((_, Node::Folder(inner))) = known {
-            return place(inner, rest, bytes);
-        }
-        let mut inner = Vec::new();
-        place(&mut inner, rest, bytes);
-        folder.push((name, Node::Folder(inner)));
-    }
-    let mut top = Vec::new();
-    files.iter().for_each(|(path, bytes)| place(&mut top, path, bytes));
-    top
-}
+use crate::folder::{Entry, into_folders};
 
 #[derive(Default)]
 struct Table<'a> {
@@ -38,16 +12,16 @@ struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    fn add(&mut self, name: &str, node: &Node<'a>, parent: usize) {
+    fn add(&mut self, name: &str, node: &Entry<'a, Vec<u8>>, parent: usize) {
         let at = self.entries.len();
         self.entries.extend([word(self.names.len()), word(parent), word(0)].concat());
         self.names.extend(shift_jis(name).into_iter().chain([0]));
         let last = match node {
-            Node::File(bytes) => {
+            Entry::File(bytes) => {
                 self.files.push((at + 4, bytes));
                 bytes.len()
             }
-            Node::Folder(folder) => {
+            Entry::Folder(folder) => {
                 self.entries[at] = 1;
                 folder.iter().for_each(|(name, node)| self.add(name, node, at / 12));
                 self.entries.len() / 12
@@ -65,7 +39,7 @@ pub(super) fn put_file_system(
     unit: usize,
 ) -> usize {
     let mut table = Table::default();
-    table.add("", &Node::Folder(into_folders(files)), 0);
+    table.add("", &Entry::Folder(into_folders(files)), 0);
     let start = out.len();
     out.extend([table.entries, table.names].concat());
     let size = align(out, unit) - start;

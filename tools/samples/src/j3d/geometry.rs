@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 
 use super::out::{Out, Pool};
-use super::{Model, Primitive, Shape, Vertex};
+use super::{Model, Primitive, Shape, Style, Vertex};
 
 type Weights = Vec<(usize, f32)>;
 
@@ -20,8 +20,10 @@ pub(super) struct Blocks {
     pub(super) counts: [usize; 2],
 }
 
-struct Writer<'a> {
-    model: &'a Model,
+#[derive(Default)]
+struct Writer {
+    style: Style,
+    /// One for each joint.
     joint_from_model: Vec<Mat4>,
     envelopes: Vec<Weights>,
     arrays: [Pool; 13],
@@ -42,7 +44,7 @@ fn numbers(values: &[f32], fraction_bits: Option<u8>) -> Vec<u8> {
     }
 }
 
-impl Writer<'_> {
+impl Writer {
     /// DRW1 lists every joint, and then the envelopes.
     fn draw_matrix(&mut self, shape: &Shape, vertex: &Vertex) -> usize {
         match vertex.weights[..] {
@@ -50,7 +52,7 @@ impl Writer<'_> {
             [(joint, _)] => joint,
             _ => {
                 let known = self.envelopes.iter().position(|known| *known == vertex.weights);
-                self.model.joints.len()
+                self.joint_from_model.len()
                     + known.unwrap_or_else(|| {
                         self.envelopes.push(vertex.weights.clone());
                         self.envelopes.len() - 1
@@ -61,7 +63,7 @@ impl Writer<'_> {
 
     /// Each attribute's array, and its value there.
     fn values(&self, vertex: &Vertex, matrix: usize) -> Vec<(usize, Vec<u8>)> {
-        let style = self.model.style;
+        let style = self.style;
         let space = self.joint_from_model.get(matrix).copied().unwrap_or(Mat4::IDENTITY);
         let mut values = vec![(
             0,
@@ -104,7 +106,7 @@ impl Writer<'_> {
         }
         let is_multi = groups.len() > 1 || groups[0].0.len() > 1;
         let index_bytes =
-            usize::from(is_multi) * (1 + usize::from(self.model.style.has_tex_matrix_indices));
+            usize::from(is_multi) * (1 + usize::from(self.style.has_tex_matrix_indices));
 
         let first_record = self.draw_records.0.len() / 8;
         entries.bytes(&[shape.billboard.unwrap_or(3 * u8::from(is_multi)), 0xff]).u16(groups.len());
@@ -164,7 +166,7 @@ impl Writer<'_> {
     }
 
     fn vtx1(&self) -> Vec<u8> {
-        let style = self.model.style;
+        let style = self.style;
         let mut out = Out::block("VTX1");
         let offsets = out.offsets(14);
         out.table(offsets, 4);
@@ -208,7 +210,7 @@ impl Writer<'_> {
 
     /// Official files list every envelope twice.
     fn drw1(&self) -> Vec<u8> {
-        let (joints, envelopes) = (self.model.joints.len(), self.envelopes.len());
+        let (joints, envelopes) = (self.joint_from_model.len(), self.envelopes.len());
         let mut out = Out::block("DRW1");
         let offsets = out.u16(joints + 2 * envelopes).pad(2).offsets(2);
         out.table(offsets, 1).bytes(&vec![0; joints]).bytes(&vec![1; 2 * envelopes]);
@@ -217,19 +219,9 @@ impl Writer<'_> {
 }
 
 pub(super) fn blocks(model: &Model) -> Blocks {
-    let mut writer = Writer {
-        model,
-        joint_from_model: (0..model.joints.len())
-            .map(|it| model.model_from_joint(it).inverse())
-            .collect(),
-        envelopes: Vec::new(),
-        arrays: Default::default(),
-        attribute_lists: Out::default(),
-        matrix_table: Out::default(),
-        display_lists: Out::default(),
-        matrix_records: Out::default(),
-        draw_records: Out::default(),
-    };
+    let joints = (0..model.joints.len()).map(|it| model.model_from_joint(it).inverse());
+    let mut writer =
+        Writer { style: model.style, joint_from_model: joints.collect(), ..Writer::default() };
     let mut out = Out::block("SHP1");
     let offsets = out.u16(model.shapes.len()).pad(2).offsets(8);
     out.table(offsets, 4);

@@ -24,6 +24,8 @@ pub mod alpha {
     pub const RAS: u8 = 5;
     pub const KONST: u8 = 6;
     pub const ZERO: u8 = 7;
+    /// The four that give the konst alpha.
+    pub const OPAQUE: [u8; 4] = [ZERO, ZERO, ZERO, KONST];
 }
 
 /// a, b, c, d, op, bias, scale, clamp and destination.
@@ -104,7 +106,7 @@ pub struct Indirect {
     pub exponent: i8,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Material {
     pub name: String,
     pub is_translucent: bool,
@@ -142,21 +144,16 @@ impl Material {
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
-            is_translucent: false,
             cull: 2,
             channels: vec![[[0, 0, 0, 2, 1, 0]; 2]],
             colour: [255; 4],
             ambient: [50; 4],
-            tex_gens: Vec::new(),
-            maps: Vec::new(),
             konsts: [[255; 4]; 4],
-            registers: [[0; 4]; 3],
             stages: vec![Stage::new([15, 15, 15, colour::RAS], [7, 7, 7, alpha::RAS])],
-            indirect: None,
-            fog: 0,
             alpha_test: [7, 0, 0, 7, 0],
             blend: [0, 1, 0, 3],
             depth: [1, 3, 1],
+            ..Self::default()
         }
     }
 

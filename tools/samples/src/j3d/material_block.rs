@@ -14,35 +14,32 @@ enum Table {
 
 const TABLES: usize = 27;
 
-#[derive(Default)]
 struct Entry<'a> {
     out: Out,
     pools: &'a mut [Pool],
 }
 
 impl Entry<'_> {
-    fn narrow(&mut self, table: Table, value: &[u8]) -> &mut Self {
+    fn narrow(&mut self, table: Table, value: &[u8]) {
         self.out.bytes(&[self.pools[table as usize].index_of(value) as u8]);
-        self
     }
 
-    /// Writes `slots` indices, of which those past the values are none.
+    /// Writes `slots` indices of values that are padded to `size`. An empty one is none, as are
+    /// those past the last.
     fn wide(
         &mut self,
         table: Table,
         slots: usize,
-        values: impl IntoIterator<Item = Option<Vec<u8>>>,
-    ) -> &mut Self {
-        for value in values.into_iter().chain(std::iter::repeat(None)).take(slots) {
-            self.out.u16(value.map_or(0xffff, |value| self.pools[table as usize].index_of(&value)));
+        size: usize,
+        values: impl IntoIterator<Item: AsRef<[u8]>>,
+    ) {
+        let values: Vec<_> = values.into_iter().collect();
+        for slot in 0..slots {
+            let value = values.get(slot).map(AsRef::as_ref).filter(|value| !value.is_empty());
+            let padded = value.map(|value| [value, &vec![0xff; size - value.len()]].concat());
+            self.out.u16(padded.map_or(0xffff, |it| self.pools[table as usize].index_of(&it)));
         }
-        self
     }
-}
-
-/// The bytes, and padding up to `len`.
-fn padded(bytes: &[u8], len: usize) -> Option<Vec<u8>> {
-    Some([bytes, &vec![0xff; len - bytes.len()]].concat())
 }
 
 fn tex_matrix(matrix: &TexMatrix) -> Vec<u8> {
@@ -55,70 +52,52 @@ fn tex_matrix(matrix: &TexMatrix) -> Vec<u8> {
 fn entry(material: &Material, pools: &mut [Pool], is_mat2: bool) -> Vec<u8> {
     let Material { channels, tex_gens, stages, .. } = material;
     let mut e = Entry { out: Out(vec![if material.is_translucent { 4 } else { 1 }]), pools };
-    e.narrow(Table::Cull, &[0, 0, 0, material.cull])
-        .narrow(Table::ChannelCount, &[channels.len() as u8]);
-    e.narrow(Table::TexGenCount, &[tex_gens.len() as u8])
-        .narrow(Table::StageCount, &[stages.len() as u8]);
+    e.narrow(Table::Cull, &[0, 0, 0, material.cull]);
+    e.narrow(Table::ChannelCount, &[channels.len() as u8]);
+    e.narrow(Table::TexGenCount, &[tex_gens.len() as u8]);
+    e.narrow(Table::StageCount, &[stages.len() as u8]);
     e.narrow(Table::EarlyDepth, &[u8::from(material.alpha_test[0] == 7)]);
-    e.narrow(Table::Depth, &[&material.depth[..], &[0xff]].concat()).narrow(Table::Dither, &[1]);
-    e.wide(Table::Colour, 2, [material.colour; 2].map(|it| padded(&it, 4)));
-    e.wide(Table::Channel, 4, channels.as_flattened().iter().map(|it| padded(it, 8)));
+    e.narrow(Table::Depth, &[&material.depth[..], &[0xff]].concat());
+    e.narrow(Table::Dither, &[1]);
+    e.wide(Table::Colour, 2, 4, [material.colour; 2]);
+    e.wide(Table::Channel, 4, 8, channels.as_flattened());
     if !is_mat2 {
-        e.wide(Table::Ambient, 2, [material.ambient; 2].map(|it| padded(&it, 4))).wide(
-            Table::Light,
-            8,
-            [],
-        );
+        e.wide(Table::Ambient, 2, 4, [material.ambient; 2]);
+        // No lights.
+        e.out.pad(16);
     }
     let generators = (0..).zip(tex_gens).map(|(slot, &(source, matrix))| {
         let kind = match matrix {
             _ if source >= Material::FROM_CHANNEL => 10,
             matrix => u8::from(!matrix.is_some_and(|matrix| matrix.projects)),
         };
-        padded(&[kind, source, if matrix.is_some() { 30 + 3 * slot } else { 60 }], 4)
+        [kind, source, if matrix.is_some() { 30 + 3 * slot } else { 60 }]
     });
-    e.wide(Table::TexGen, 8, generators).out.pad(16);
-    e.wide(
-        Table::TexMatrix,
-        10,
-        tex_gens.iter().map(|(_, matrix)| matrix.as_ref().map(tex_matrix)),
-    );
+    e.wide(Table::TexGen, 8, 4, generators);
+    e.out.pad(16);
+    let matrices = tex_gens.iter().map(|it| it.1.as_ref().map_or(Vec::new(), tex_matrix));
+    e.wide(Table::TexMatrix, 10, 0x64, matrices);
     // Official files leave whatever was in memory in the post matrices and the last swap tables.
     e.out.bytes(&[0xcc, 0x01].repeat(20));
-    e.wide(
-        Table::Texture,
-        8,
-        material.maps.iter().map(|&map| padded(&(map as u16).to_be_bytes(), 2)),
-    );
-    e.wide(Table::Konst, 4, material.konsts.map(|it| padded(&it, 4)));
+    e.wide(Table::Texture, 8, 2, material.maps.iter().map(|&map| (map as u16).to_be_bytes()));
+    e.wide(Table::Konst, 4, 4, material.konsts);
     for part in 0..2 {
-        e.out
-            .bytes(&stages.iter().map(|stage| stage.konst[part]).collect::<Vec<_>>())
-            .pad(16 - stages.len());
+        let selectors: Vec<_> = stages.iter().map(|stage| stage.konst[part]).collect();
+        e.out.bytes(&selectors).pad(16 - stages.len());
     }
-    e.wide(Table::Order, 16, stages.iter().map(|stage| padded(&stage.order, 4)));
-    e.wide(
-        Table::Register,
-        4,
-        material.registers.map(|it| padded(it.map(i16::to_be_bytes).as_flattened(), 8)),
-    );
-    e.wide(
-        Table::Stage,
-        16,
-        stages.iter().map(|it| padded(&[&[0xff], &it.colour[..], &it.alpha].concat(), 20)),
-    );
-    e.wide(Table::SwapSelection, 16, stages.iter().map(|_| padded(&[0, 0], 4)));
-    e.wide(Table::Swap, 4, [padded(&[0, 1, 2, 3], 4)]).out.bytes(&[0xfd; 24]);
+    e.wide(Table::Order, 16, 4, stages.iter().map(|stage| stage.order));
+    e.wide(Table::Register, 4, 8, material.registers.map(|it| it.map(i16::to_be_bytes).concat()));
+    let combiners = stages.iter().map(|it| [&[0xff], &it.colour[..], &it.alpha].concat());
+    e.wide(Table::Stage, 16, 20, combiners);
+    e.wide(Table::SwapSelection, 16, 4, stages.iter().map(|_| [0, 0]));
+    e.wide(Table::Swap, 4, 4, [[0, 1, 2, 3]]);
+    e.out.bytes(&[0xfd; 24]);
     let mut fog = Out(vec![material.fog, 0]);
     fog.u16(320).f32s(&[0., 0., 0.1, 10_000.]).bytes(&[255; 4]).i16s(&[256; 10]);
-    e.wide(Table::Fog, 1, [Some(fog.0)]).wide(
-        Table::AlphaTest,
-        1,
-        [padded(&material.alpha_test, 8)],
-    );
-    let mut scale = Out(vec![0]);
-    scale.pad(3).f32s(&[1.; 3]);
-    e.wide(Table::Blend, 1, [padded(&material.blend, 4)]).wide(Table::NbtScale, 1, [Some(scale.0)]);
+    e.wide(Table::Fog, 1, 0x2c, [fog.0]);
+    e.wide(Table::AlphaTest, 1, 8, [material.alpha_test]);
+    e.wide(Table::Blend, 1, 4, [material.blend]);
+    e.wide(Table::NbtScale, 1, 16, [&Out(vec![0]).pad(3).f32s(&[1.; 3]).0]);
     e.out.0
 }
 

@@ -30,7 +30,7 @@ pub struct Style {
     pub is_version_2: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Joint {
     pub name: String,
     pub parent: Option<usize>,
@@ -71,14 +71,7 @@ pub struct Vertex {
 
 impl Joint {
     pub fn new(name: &str, parent: Option<usize>, translation: Vec3) -> Self {
-        Self {
-            name: name.into(),
-            parent,
-            scale: Vec3::ONE,
-            rotation: [0; 3],
-            translation,
-            compensates_scale: false,
-        }
+        Self { name: name.into(), parent, scale: Vec3::ONE, translation, ..Self::default() }
     }
 }
 

@@ -8,7 +8,6 @@ pub enum Texels {
     I8 = 1,
     Ia8 = 3,
     Rgb565 = 4,
-    Rgb5a3 = 5,
     Rgba8 = 6,
 }
 
@@ -112,18 +111,6 @@ impl Texture {
                         Texels::Ia8 | Texels::Rgba8 => out.extend([a, r]),
                         Texels::Rgb565 => {
                             out.extend((top(r, 5) << 11 | top(g, 6) << 5 | top(b, 5)).to_be_bytes())
-                        }
-                        Texels::Rgb5a3 if a >= 0xe0 => {
-                            out.extend(
-                                (0x8000 | top(r, 5) << 10 | top(g, 5) << 5 | top(b, 5))
-                                    .to_be_bytes(),
-                            );
-                        }
-                        Texels::Rgb5a3 => {
-                            out.extend(
-                                (top(a, 3) << 12 | top(r, 4) << 8 | top(g, 4) << 4 | top(b, 4))
-                                    .to_be_bytes(),
-                            );
                         }
                     }
                 }

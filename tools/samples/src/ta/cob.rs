@@ -149,15 +149,13 @@ impl Cob {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
         out.put_u32(self.version);
-        [self.routines.len(), self.pieces.len(), self.code.len()]
-            .into_iter()
-            .for_each(|it| out.put_size(it));
+        out.put_sizes([self.routines.len(), self.pieces.len(), self.code.len()]);
         out.put_u32(self.statics);
         out.put_gap(if self.version == 6 { 32 } else { 24 });
         out.point_here(36);
         self.code.iter().for_each(|&word| out.put_u32(word));
         out.point_here(24);
-        self.routines.iter().for_each(|routine| out.put_size(routine.1));
+        out.put_sizes(self.routines.iter().map(|routine| routine.1));
         out.point_here(28);
         let table = out.put_gap(4 * self.routines.len());
         out.point_here(32);

@@ -70,15 +70,12 @@ impl Frame {
 /// A GAF file: the header, every sequence with its slots, every frame record, then the pixels.
 pub fn gaf(sequences: &[Sequence]) -> Vec<u8> {
     let mut out = Vec::new();
-    out.put_u32(0x0001_0100);
-    out.put_size(sequences.len());
-    out.put_u32(0);
+    out.put_sizes([0x0001_0100, sequences.len(), 0]);
     let table = out.put_gap(4 * sequences.len());
     let mut slots = Vec::new();
     for (index, sequence) in sequences.iter().enumerate() {
         out.point_here(table + 4 * index);
-        out.put_u16(sequence.frames.len().try_into().expect("a u16 counts the frames"));
-        out.put_u16(1);
+        out.put_u16s(&[sequence.frames.len().try_into().expect("a u16 counts the frames"), 1]);
         out.put_u32(0);
         let name_end = out.len() + 32;
         out.put_cstr(&sequence.name);
@@ -103,8 +100,7 @@ fn put_frames(out: &mut Vec<u8>, frames: Vec<(usize, &Frame)>) {
             Pixels::Subframes(parts) => (0, parts.len().try_into().expect("a u8 counts them")),
         };
         out.point_here(pointer);
-        out.put_u16(frame.width);
-        out.put_u16(frame.height);
+        out.put_u16s(&[frame.width, frame.height]);
         out.extend(frame.anchor.iter().flat_map(|value| value.to_le_bytes()));
         out.extend([frame.key, encoding, subframes, 0]);
         out.put_u32(0);
@@ -123,7 +119,7 @@ fn put_frames(out: &mut Vec<u8>, frames: Vec<(usize, &Frame)>) {
                 assert_eq!(pixels.len(), width * height, "pixels must fill the frame");
                 for y in 0..height {
                     let commands = run_length_row(&pixels[y * width..][..width]);
-                    out.put_u16(commands.len().try_into().expect("a u16 measures a row"));
+                    out.put_u16s(&[commands.len().try_into().expect("a u16 measures a row")]);
                     out.extend(commands);
                 }
             }

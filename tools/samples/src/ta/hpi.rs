@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::folder::{Entry, Folder};
-use super::{Method, sqsh};
+use super::sqsh::{Method, sqsh};
+use crate::folder::{Entry, Folder, into_folders};
 use crate::put::Put;
 
 const HEADER_SIZE: usize = 20;
@@ -19,11 +19,9 @@ const TRAILER: &str = "Copyright 1997 Cavedog Entertainment";
 /// let archive = Hpi::new().key(0x7D).file("docs/a.txt", "hello", Method::Lz77).to_bytes();
 /// assert_eq!(&archive[..4], b"HAPI");
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Hpi {
     key: u8,
-    scrambled: bool,
-    trailer: String,
     files: Vec<(String, Rc<Packed>)>,
 }
 
@@ -33,14 +31,8 @@ struct Packed {
     bytes: Vec<u8>,
 }
 
-impl Default for Hpi {
-    fn default() -> Self {
-        Self { key: 0, scrambled: true, trailer: TRAILER.into(), files: Vec::new() }
-    }
-}
-
 impl Hpi {
-    /// An empty archive with no key, with inner scrambling and the usual trailer.
+    /// An empty archive with no key. Its chunks have inner scrambling.
     pub fn new() -> Self {
         Self::default()
     }
@@ -50,22 +42,12 @@ impl Hpi {
         Self { key, ..self }
     }
 
-    /// Sets whether the files added after this call have inner scrambling.
-    pub fn scrambled(self, scrambled: bool) -> Self {
-        Self { scrambled, ..self }
-    }
-
-    /// Replaces the plain text at the end; it may be empty.
-    pub fn trailer(self, text: &str) -> Self {
-        Self { trailer: text.into(), ..self }
-    }
-
     /// Adds a file. Only `/` separates names, and a path that ends in one makes an empty folder.
     pub fn file(mut self, path: &str, data: impl AsRef<[u8]>, method: Method) -> Self {
         let data = data.as_ref();
         let bytes = match method {
             Method::Stored => data.to_vec(),
-            _ => chunked(data, method, self.scrambled),
+            _ => chunked(data, method),
         };
         self.files.push((path.into(), Rc::new(Packed { size: data.len(), method, bytes })));
         self
@@ -85,10 +67,9 @@ impl Hpi {
         let mut out = b"HAPI".to_vec();
         out.put_u32(0x0001_0000);
         let directory_end = out.put_gap(4);
-        out.put_u32(self.key.into());
-        out.put_size(HEADER_SIZE);
+        out.put_sizes([self.key.into(), HEADER_SIZE]);
         let mut records = Vec::new();
-        put_directory(&mut out, &Folder::of(&self.files), &mut records);
+        put_directory(&mut out, &into_folders(&self.files), &mut records);
         out.point_here(directory_end);
         for (record, file) in records {
             out.point_here(record);
@@ -100,15 +81,15 @@ impl Hpi {
                 *byte ^= key ^ offset as u8;
             }
         }
-        out.extend(self.trailer.bytes());
+        out.extend(TRAILER.bytes());
         out
     }
 }
 
-fn chunked(data: &[u8], method: Method, scrambled: bool) -> Vec<u8> {
+fn chunked(data: &[u8], method: Method) -> Vec<u8> {
     let mut out = vec![0; 4 * data.len().div_ceil(CHUNK_SIZE)];
     for (index, part) in data.chunks(CHUNK_SIZE).enumerate() {
-        let chunk = sqsh(part, method, scrambled);
+        let chunk = sqsh(part, method, true);
         out.set_size(4 * index, chunk.len());
         out.extend(chunk);
     }
@@ -121,10 +102,9 @@ fn put_directory<'a>(
     folder: &Folder<'a, Rc<Packed>>,
     records: &mut Vec<(usize, &'a Packed)>,
 ) {
-    out.put_size(folder.entries.len());
-    out.put_size(out.len() + 4);
-    let table = out.put_gap(9 * folder.entries.len());
-    for (index, (name, entry)) in folder.entries.iter().enumerate() {
+    out.put_sizes([folder.len(), out.len() + 8]);
+    let table = out.put_gap(9 * folder.len());
+    for (index, (name, entry)) in folder.iter().enumerate() {
         let row = table + 9 * index;
         out.point_here(row);
         out.put_cstr(name);
@@ -136,8 +116,8 @@ fn put_directory<'a>(
             }
             Entry::File(file) => {
                 records.push((out.put_gap(4), file));
-                out.put_size(file.size);
-                out.push(file.method.code());
+                out.put_sizes([file.size]);
+                out.push(file.method as u8);
             }
         }
     }

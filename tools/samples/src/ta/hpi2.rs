@@ -1,7 +1,7 @@
 //! Version 2 archives, as Kingdoms uses.
 
-use super::folder::{Entry, Folder};
-use super::{Method, sqsh};
+use super::sqsh::{Method, sqsh};
+use crate::folder::{Entry, Folder, into_folders};
 use crate::put::Put;
 
 const HEADER_SIZE: usize = 32;
@@ -71,13 +71,12 @@ impl Hpi2 {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut blocks = Blocks::default();
         let root = blocks.directory.put_gap(DIRECTORY_SIZE);
-        blocks.put_folder(root, "", &Folder::of(&self.files));
+        blocks.put_folder(root, "", &into_folders(&self.files));
 
         let mut out = b"HAPI".to_vec();
         out.put_u32(0x0002_0000);
         let places = out.put_gap(16);
-        out.put_size(HEADER_SIZE);
-        out.put_u32(0);
+        out.put_sizes([HEADER_SIZE, 0]);
         out.extend(blocks.data);
         for (place, mut block) in [(places + 8, blocks.names), (places, blocks.directory)] {
             if self.packed_directory {
@@ -100,7 +99,7 @@ impl Blocks {
     fn put_folder(&mut self, record: usize, name: &str, folder: &Folder<File>) {
         self.put_name(record, name);
         let (mut folders, mut files) = (Vec::new(), Vec::new());
-        for (name, entry) in &folder.entries {
+        for (name, entry) in folder {
             match entry {
                 Entry::Folder(inner) => folders.push((name, inner)),
                 Entry::File(file) => files.push((name, file)),
@@ -123,9 +122,8 @@ impl Blocks {
     fn put_file(&mut self, record: usize, name: &str, file: &File) {
         self.put_name(record, name);
         let mut fields = Vec::new();
-        fields.put_size(HEADER_SIZE + self.data.len());
-        fields.put_size(file.size);
-        fields.put_size(if file.method == Method::Stored { 0 } else { file.bytes.len() });
+        let stored = if file.method == Method::Stored { 0 } else { file.bytes.len() };
+        fields.put_sizes([HEADER_SIZE + self.data.len(), file.size, stored]);
         fields.put_u32(file.date);
         fields.extend(file.checksum);
         self.directory[record + 4..record + FILE_SIZE].copy_from_slice(&fields);

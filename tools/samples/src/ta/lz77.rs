@@ -8,25 +8,32 @@ const TRIES: usize = 16;
 
 /// Packs one chunk, end mark included.
 pub fn lz77(data: &[u8]) -> Vec<u8> {
-    let mut out = Tokens::default();
-    let mut history = History::new(data);
-    let mut at = 0;
-    while at < data.len() {
-        let length = match history.longest_match(at) {
-            Some((from, length)) => {
-                out.copy(ring_position(from), length);
-                length
-            }
-            None => {
-                out.literal(data[at]);
-                1
-            }
+    let (mut out, mut history) = (Vec::new(), History::new(data));
+    let (mut at, mut flags_at) = (0, 0);
+    for bit in (0..8).cycle() {
+        // A byte of flags goes before every eight tokens.
+        if bit == 0 {
+            flags_at = out.len();
+            out.push(0);
+        }
+        let copy = match at == data.len() {
+            true => Some((0, SHORTEST)),
+            false => history.longest_match(at).map(|(from, length)| (ring_position(from), length)),
         };
+        if let Some((position, length)) = copy {
+            out[flags_at] |= 1 << bit;
+            out.extend(((position << 4 | (length - SHORTEST)) as u16).to_le_bytes());
+        } else {
+            out.push(data[at]);
+        }
+        if at == data.len() {
+            break;
+        }
+        let length = copy.map_or(1, |(_, length)| length);
         (at..at + length).for_each(|place| history.remember(place));
         at += length;
     }
-    out.copy(0, SHORTEST);
-    out.bytes
+    out
 }
 
 /// The ring is written from position 1, since 0 is the end mark.
@@ -69,35 +76,6 @@ impl<'a> History<'a> {
             })
             .filter(|&(_, length)| length >= SHORTEST)
             .max_by_key(|&(from, length)| (length, from))
-    }
-}
-
-/// The output: a flag byte before every eight tokens.
-#[derive(Default)]
-struct Tokens {
-    bytes: Vec<u8>,
-    flags_at: usize,
-    count: usize,
-}
-
-impl Tokens {
-    fn flag(&mut self, is_copy: bool) {
-        if self.count.is_multiple_of(8) {
-            self.flags_at = self.bytes.len();
-            self.bytes.push(0);
-        }
-        self.bytes[self.flags_at] |= u8::from(is_copy) << (self.count % 8);
-        self.count += 1;
-    }
-
-    fn literal(&mut self, byte: u8) {
-        self.flag(false);
-        self.bytes.push(byte);
-    }
-
-    fn copy(&mut self, position: usize, length: usize) {
-        self.flag(true);
-        self.bytes.extend(((position << 4 | (length - SHORTEST)) as u16).to_le_bytes());
     }
 }
 

@@ -60,7 +60,7 @@ impl Map {
         out.point_here(16);
         out.extend(&self.heights);
         out.point_here(20);
-        self.feature_grid().into_iter().for_each(|word| out.put_u16(word));
+        out.put_u16s(&self.feature_grid());
         self.put_names(&mut out, 24);
         out.point_here(32);
         (0..tiles[0] * tiles[1]).for_each(|_| out.put_u32(picture));
@@ -77,12 +77,11 @@ impl Map {
     /// Version 2 or 3.
     pub fn sct(&self, version: u32) -> Vec<u8> {
         let (numbers, tiles) = self.tiles();
-        let mut out = vec![0; 28];
-        let fields = [version as usize, 0, tiles.len(), 28, self.width / 2, self.height / 2];
-        (0..).step_by(4).zip(fields).for_each(|(at, value)| out.set_size(at, value));
+        let mut out = Vec::new();
+        out.put_sizes([version as usize, 0, tiles.len(), 28, self.width / 2, self.height / 2, 0]);
         out.extend(tiles.concat());
         out.point_here(24);
-        numbers.into_iter().for_each(|number| out.put_u16(number));
+        out.put_u16s(&numbers);
         for &height in &self.heights {
             out.push(height);
             out.put_gap(if version == 2 { 7 } else { 3 });
@@ -94,7 +93,7 @@ impl Map {
 
     fn header(&self, version: usize, size: usize) -> Vec<u8> {
         let mut out = Vec::new();
-        [version, self.width, self.height].into_iter().for_each(|value| out.put_size(value));
+        out.put_sizes([version, self.width, self.height]);
         out.resize(size, 0);
         out
     }
@@ -108,7 +107,7 @@ impl Map {
         let (numbers, tiles) = self.tiles();
         let mut out = self.header(version, 64);
         out.point_here(12);
-        numbers.into_iter().for_each(|number| out.put_u16(number));
+        out.put_u16s(&numbers);
         out.resize(out.len().next_multiple_of(16), 0);
         out.point_here(16);
         for (&height, word) in self.heights.iter().zip(self.feature_grid()) {
@@ -148,7 +147,7 @@ impl Map {
         out.set_size(28, self.feature_names.len());
         out.point_here(pointer_at);
         for (index, name) in self.feature_names.iter().enumerate() {
-            out.put_size(index);
+            out.put_sizes([index]);
             out.put_cstr(name);
             out.put_gap(127 - name.len());
         }
@@ -156,8 +155,7 @@ impl Map {
 
     fn put_minimap(&self, out: &mut Vec<u8>, pointer_at: usize, side: usize) {
         out.point_here(pointer_at);
-        out.put_size(side);
-        out.put_size(side);
+        out.put_sizes([side, side]);
         out.extend(self.minimap(side));
     }
 

@@ -3,7 +3,6 @@
 pub(crate) mod big;
 mod cob;
 mod fnt;
-mod folder;
 mod gaf;
 mod game;
 mod hpi;
@@ -24,7 +23,6 @@ pub use game::island::{SAMPLE_MAP, kingdoms_map};
 pub use game::{SAMPLE_START, sample_archive, sample_cd, sample_game, sample_kingdoms};
 pub use hpi::Hpi;
 pub use hpi2::Hpi2;
-pub use lz77::lz77;
 pub use map::Map;
 pub use model::{Piece, Primitive, model};
 pub use picture::{Palette, pal, pcx, pcx_rgb};

@@ -18,7 +18,7 @@ const PIECE_SIZE: usize = 52;
 ///     .to_bytes();
 /// assert_eq!(model[..8], [1, 0, 0, 0, 4, 0, 0, 0]);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Piece {
     pub name: String,
     /// Relative to the parent, in world units.
@@ -59,14 +59,7 @@ impl Primitive {
 impl Piece {
     /// An empty piece with no selection primitive.
     pub fn new(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            origin: [0.; 3],
-            selection: -1,
-            vertices: Vec::new(),
-            primitives: Vec::new(),
-            children: Vec::new(),
-        }
+        Self { name: name.into(), selection: -1, ..Self::default() }
     }
 
     pub fn origin(self, origin: [f32; 3]) -> Self {
@@ -152,28 +145,23 @@ impl<'a> Writer<'a> {
         let mut corner_lists = Vec::new();
         for primitive in &piece.primitives {
             corner_lists.push(out.len());
-            primitive.corners.iter().for_each(|&corner| out.put_u16(corner));
+            out.put_u16s(&primitive.corners);
         }
         out.point_here(record + 36);
         piece.vertices.iter().for_each(|&vertex| put_point(out, vertex));
         out.point_here(record + 40);
         for (primitive, corners) in piece.primitives.iter().zip(corner_lists) {
             out.put_u32(primitive.colour);
-            out.put_size(primitive.corners.len());
-            out.put_u32(0);
-            out.put_size(corners);
-            out.put_size(primitive.texture.as_deref().map_or(0, |name| self.textures[name]));
-            out.put_gap(8);
+            let texture = primitive.texture.as_deref().map_or(0, |name| self.textures[name]);
+            out.put_sizes([primitive.corners.len(), 0, corners, texture, 0, 0]);
             out.put_u32(primitive.flags);
         }
         out.point_here(record + 28);
         out.put_cstr(&piece.name);
 
         let mut head = Vec::new();
-        head.put_u32(1);
-        head.put_size(piece.vertices.len());
-        head.put_size(piece.primitives.len());
-        head.put_i32(piece.selection);
+        head.put_sizes([1, piece.vertices.len(), piece.primitives.len()]);
+        head.extend(piece.selection.to_le_bytes());
         put_point(&mut head, piece.origin);
         out[record..record + head.len()].copy_from_slice(&head);
     }
@@ -181,6 +169,6 @@ impl<'a> Writer<'a> {
 
 fn put_point(out: &mut Vec<u8>, point: [f32; 3]) {
     for value in point {
-        out.put_i32((value * 65536.).round() as i32);
+        out.extend(((value * 65536.).round() as i32).to_le_bytes());
     }
 }

@@ -1,4 +1,6 @@
-//! PAL palettes and PCX pictures.
+//! PAL palettes, and PCX and JPEG pictures.
+
+use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 
 use crate::put::Put;
 
@@ -27,13 +29,10 @@ fn pcx_planes(width: u16, height: u16, planes: usize, samples: &[u8]) -> Vec<u8>
     assert_eq!(samples.len(), row_length * usize::from(height), "pixels must fill the picture");
     let stride = width.next_multiple_of(2);
     let mut out = vec![0x0A, 5, 1, 8];
-    for value in [0, 0, width - 1, height - 1, 72, 72] {
-        out.put_u16(value);
-    }
+    out.put_u16s(&[0, 0, width - 1, height - 1, 72, 72]);
     out.resize(65, 0);
     out.push(planes as u8);
-    out.put_u16(stride);
-    out.put_u16(1); // colour, not grey
+    out.put_u16s(&[stride, 1]); // 1 is colour, not grey
     out.resize(128, 0);
     for row in samples.chunks(row_length) {
         for plane in 0..planes {
@@ -47,5 +46,15 @@ fn pcx_planes(width: u16, height: u16, planes: usize, samples: &[u8]) -> Vec<u8>
             }
         }
     }
+    out
+}
+
+/// Indexed pixels as a JPEG picture.
+pub(super) fn jpeg(size: [u32; 2], pixels: &[u8], palette: &Palette, quality: u8) -> Vec<u8> {
+    let rgb: Vec<u8> = pixels.iter().flat_map(|&index| palette[usize::from(index)]).collect();
+    let mut out = Vec::new();
+    JpegEncoder::new_with_quality(&mut out, quality)
+        .encode(&rgb, size[0], size[1], ExtendedColorType::Rgb8)
+        .expect("the picture has the size that is given");
     out
 }

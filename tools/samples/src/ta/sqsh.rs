@@ -1,26 +1,14 @@
 //! SQSH chunks, the unit of compression in both versions of HPI.
 
-use super::lz77;
+use super::lz77::lz77;
 use crate::put::Put;
 
-/// How an archive holds a file.
+/// How an archive holds a file, in the order of the numbers that it stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Stored,
     Lz77,
     Zlib,
-    /// zlib less its final Adler-32, as some community packers write it.
-    ZlibUnchecked,
-}
-
-impl Method {
-    pub(super) fn code(self) -> u8 {
-        match self {
-            Self::Stored => 0,
-            Self::Lz77 => 1,
-            Self::Zlib | Self::ZlibUnchecked => 2,
-        }
-    }
 }
 
 /// One chunk, header included. `scrambled` turns on the inner scrambling.
@@ -28,20 +16,16 @@ pub fn sqsh(data: &[u8], method: Method, scrambled: bool) -> Vec<u8> {
     let mut payload = match method {
         Method::Stored => data.to_vec(),
         Method::Lz77 => lz77(data),
-        Method::Zlib | Method::ZlibUnchecked => miniz_oxide::deflate::compress_to_vec_zlib(data, 4),
+        Method::Zlib => miniz_oxide::deflate::compress_to_vec_zlib(data, 4),
     };
-    if method == Method::ZlibUnchecked {
-        payload.truncate(payload.len() - 4);
-    }
     if scrambled {
         for (index, byte) in payload.iter_mut().enumerate() {
             *byte = (*byte ^ index as u8).wrapping_add(index as u8);
         }
     }
     let mut out = b"SQSH".to_vec();
-    out.extend([2, method.code(), scrambled.into()]);
-    out.put_size(payload.len());
-    out.put_size(data.len());
+    out.extend([2, method as u8, scrambled.into()]);
+    out.put_sizes([payload.len(), data.len()]);
     out.put_u32(payload.iter().fold(0, |sum, &byte| sum.wrapping_add(byte.into())));
     out.extend(payload);
     out

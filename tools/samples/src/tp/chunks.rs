@@ -1,15 +1,13 @@
 //! The directory of chunks that DZS and DZR files share.
 
+use crate::gc::word;
+
 #[derive(Clone, Default)]
 pub struct Chunks {
     /// Each tag's records.
     tagged: Vec<(String, Vec<Vec<u8>>)>,
     /// RTBL: for each room number, its flags and its list.
     pub(super) room_lists: Vec<(u8, Vec<u8>)>,
-}
-
-fn word(value: usize) -> [u8; 4] {
-    (value as u32).to_be_bytes()
 }
 
 impl Chunks {

@@ -85,9 +85,7 @@ pub fn disc() -> Disc {
         rooms[usize::from(room)].chunks.add("ACTR", Actor::new(name, at, rng.f32() * 360.));
     }
 
-    let textures = land::shared_textures().into_iter();
-    let textures = textures.map(|it| (format!("texc/{}.bti", it.name), it.to_bti()));
-    let files = sky::files().into_iter().chain(textures).collect();
+    let files = sky::files().into_iter().chain(land::shared_files()).collect();
     let lighting = palettes::outdoors();
     let stage = Stage { draws_sun: true, lighting, rooms, files, ..Stage::field("F_HX900") };
     let mut disc = sample_disc();

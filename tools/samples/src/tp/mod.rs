@@ -12,15 +12,13 @@ use crate::gc::{dol, rarc, yaz0};
 type Files = Vec<(String, Vec<u8>)>;
 
 /// A stage's folder, before it is packed.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Stage {
     /// Such as `F_SP103`.
     pub name: String,
     /// 0 a field, 1 a dungeon, 2 an interior, 3 a boss room.
     pub kind: u8,
     pub clip: [f32; 2],
-    /// The hour at which it always starts.
-    pub hour: Option<u8>,
     pub draws_sun: bool,
     /// The first serves every layer but 14, the twilight, which takes the last.
     pub lighting: Vec<LightingSet>,
@@ -54,24 +52,13 @@ pub struct Room {
 
 impl Stage {
     pub fn field(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            kind: 0,
-            clip: [10., 200_000.],
-            hour: None,
-            draws_sun: false,
-            lighting: Vec::new(),
-            rooms: Vec::new(),
-            chunks: Chunks::default(),
-            files: Vec::new(),
-        }
+        Self { name: name.into(), clip: [10., 200_000.], ..Self::default() }
     }
 
     pub fn dzs(&self) -> Vec<u8> {
         let mut chunks = Chunks::default();
-        let flags = u32::from(self.hour.unwrap_or(0xff)) << 8
-            | u32::from(self.kind) << 16
-            | u32::from(self.draws_sun) << 20;
+        // An hour of 0xff leaves the time as it is.
+        let flags = 0xff << 8 | u32::from(self.kind) << 16 | u32::from(self.draws_sun) << 20;
         let mut settings = [
             &records::floats(&self.clip)[..],
             &[0; 4],

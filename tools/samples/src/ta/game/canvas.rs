@@ -92,7 +92,7 @@ impl Canvas {
     }
 
     /// Mottling, grime towards the edges, and chips where the paint has worn through.
-    pub fn weather(&mut self, chips: f32) {
+    pub fn weathered(mut self, chips: f32) -> Self {
         let (whole, seed) = (self.within(0.), self.size * vec2(7.3, 3.1));
         self.each(|at, pixel| {
             let edge = depth_in(whole, 0., at);
@@ -102,6 +102,7 @@ impl Canvas {
                 *pixel = Paint(Ramp::Steel, 0.5);
             }
         });
+        self
     }
 
     pub fn frame(&self) -> Frame {

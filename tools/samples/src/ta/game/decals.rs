@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, vec2};
 
 use super::canvas::{Canvas, Paint, depth_in, distance_to_line};
-use super::materials::{CERAMIC, GUNMETAL};
+use super::materials::{CERAMIC, GUNMETAL, stripes};
 use super::palette::{Ramp, TEAMS};
 use crate::ta::Sequence;
 
@@ -74,8 +74,7 @@ fn number(text: &str, paint: Paint) -> Canvas {
     }
     canvas.stencil(paint.ink(), |at| depth_in([10., 39., 54., 41.], 0., at));
     canvas.corner_rivets(4.5);
-    canvas.weather(0.7);
-    canvas
+    canvas.weathered(0.7)
 }
 
 /// A hexagon with a pick in it.
@@ -91,13 +90,11 @@ fn emblem(paint: Paint) -> Canvas {
         (17. - at.distance(vec2(28., 36.5))).min(at.distance(vec2(21., 46.)) - 23.5)
     });
     canvas.corner_rivets(4.5);
-    canvas.weather(0.7);
-    canvas
+    canvas.weathered(0.7)
 }
 
 fn rockets() -> Canvas {
-    let mut canvas = Canvas::new([72, 48], Paint(Ramp::Steel, 0.3));
-    canvas.weather(0.5);
+    let mut canvas = Canvas::new([72, 48], Paint(Ramp::Steel, 0.3)).weathered(0.5);
     canvas.each(|at, pixel| {
         let from = at % 24. - 12.;
         let light = -from.dot(vec2(0.4, 0.9)) / 40.;
@@ -115,7 +112,7 @@ fn rockets() -> Canvas {
 fn dial(face: impl Fn(Vec2) -> Paint) -> Canvas {
     let mut canvas = Canvas::new([64, 64], GUNMETAL);
     canvas.corner_rivets(6.5);
-    canvas.weather(0.5);
+    canvas = canvas.weathered(0.5);
     canvas.each(|at, pixel| {
         let from = (at - 32.) / 27.;
         match from.length() {
@@ -150,8 +147,7 @@ fn fan(phase: f32) -> Canvas {
 }
 
 fn door() -> Canvas {
-    let mut canvas = Canvas::new([96, 64], Paint(Ramp::Amber, 0.95));
-    canvas.stencil(0.03, |at| (((at.x + at.y) % 16. - 8.).abs() - 4.) * 0.7);
+    let mut canvas = stripes([96, 64]);
     canvas.each(|at, pixel| {
         let depth = depth_in([7., 7., 89., 99.], 8., at);
         if depth > 0. {
@@ -159,6 +155,5 @@ fn door() -> Canvas {
             *pixel = Paint(Ramp::Ceramic, slat * (0.3 + depth / 7.).min(1.));
         }
     });
-    canvas.weather(0.6);
-    canvas
+    canvas.weathered(0.6)
 }

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, vec2};
-use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 
 use super::canvas::clouds;
 use super::palette::{Ramp, palette};
 use crate::ta::map::grid;
+use crate::ta::picture::jpeg;
 use crate::ta::{Frame, KEY, Map, Sequence, gaf, pcx};
 
 /// The sample game's map.
@@ -51,13 +51,8 @@ pub(super) fn files() -> Vec<(String, Vec<u8>)> {
 pub fn kingdoms_map() -> Vec<(String, Vec<u8>)> {
     let mut files =
         with_companions(ISLAND.kingdoms_tnt(PICTURE), ota("kingdom=Skerry", "Map Data", 1));
-    let (palette, [width, height]) = (palette(), CELLS.map(|cells| 16 * cells as u32));
-    let rgb: Vec<u8> = ISLAND.picture.iter().flat_map(|&it| palette[usize::from(it)]).collect();
-    let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, 85)
-        .encode(&rgb, width, height, ExtendedColorType::Rgb8)
-        .expect("the picture has the size that is given");
-    files.push((format!("terrain/{PICTURE:08x}.jpg"), jpeg));
+    let (palette, size) = (palette(), CELLS.map(|cells| 16 * cells as u32));
+    files.push((format!("terrain/{PICTURE:08x}.jpg"), jpeg(size, &ISLAND.picture, &palette, 85)));
     for name in ["skerry", "skerry_features"] {
         files.push((format!("palettes/{name}.pcx"), pcx(2, 1, &[0, 0], &palette)));
     }

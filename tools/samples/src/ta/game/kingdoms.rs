@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
-use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
-
 use super::island::{SAMPLE_MAP, kingdoms_map};
 use super::palette::{Ramp, TEAMS, palette};
+use super::part::ground;
 use super::portrait::portrait;
 use super::{PORTRAIT_SIDE, Textures, models, sample_game};
+use crate::ta::picture::jpeg;
 use crate::ta::{
     Frame, Hpi2, KEY, Method, Palette, Piece, Pixels, Primitive, Sequence, gaf, pcx, taf,
 };
@@ -106,11 +106,7 @@ fn tent() -> Piece {
     }
     let pennant = Piece::new("pennant").origin([0., 38.5, 0.]);
     let pennant = pennant.vertices([[14., 0., 0.], [0., 3., 0.], [0., -3., 0.]]);
-    Piece::new("ground")
-        .vertices([[-21., 0., -21.], [21., 0., -21.], [21., 0., 21.], [-21., 0., 21.]])
-        .primitive(Primitive::bare([0, 1, 2, 3]))
-        .selection(0)
-        .child(body.child(mast.child(cloth(pennant, "tent_logo", &[0, 1, 2]))))
+    ground([21., 21.]).child(body.child(mast.child(cloth(pennant, "tent_logo", &[0, 1, 2]))))
 }
 
 /// A ring of light that widens and fades, in ARGB4444.
@@ -134,16 +130,6 @@ fn with_clear_for_key(mut sequence: Sequence) -> Sequence {
         }
     }
     sequence
-}
-
-fn build_picture(model: &Piece, textures: &Textures, palette: &Palette) -> Vec<u8> {
-    let indices = portrait(model, textures, palette, PORTRAIT_SIDE.into());
-    let rgb: Vec<_> = indices.into_iter().flat_map(|index| palette[usize::from(index)]).collect();
-    let (mut jpeg, side) = (Vec::new(), PORTRAIT_SIDE.into());
-    JpegEncoder::new_with_quality(&mut jpeg, 92)
-        .encode(&rgb, side, side, ExtendedColorType::Rgb8)
-        .expect("the picture has the size that is given");
-    jpeg
 }
 
 fn section(name: &str, settings: &[(&str, &str)]) -> String {
@@ -183,7 +169,9 @@ pub fn sample_kingdoms() -> Vec<(String, Vec<u8>)> {
     for (name, model) in units {
         let definition = String::from_utf8_lossy(&files[&format!("units/{name}.fbi")]);
         let side = usize::from(definition.contains(&format!("Side={};", SIDES[1].0)));
-        let picture = build_picture(&model, &textures, &side_palette(side));
+        let palette = side_palette(side);
+        let pixels = portrait(&model, &textures, &palette, PORTRAIT_SIDE.into());
+        let picture = jpeg([PORTRAIT_SIDE.into(); 2], &pixels, &palette, 92);
         files.insert(format!("anims/buildpic/{name}.jpg"), picture);
     }
     let sequences = textures.plain.into_values().chain(textures.team.into_values());

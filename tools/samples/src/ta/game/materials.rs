@@ -70,7 +70,7 @@ impl Plate {
             Material::Frame => vec![frame(size)],
             Material::Team => TEAMS.map(|(ramp, level)| team(size, Paint(ramp, level))).into(),
             Material::Vent => vec![vent(size)],
-            Material::Hazard => vec![hazard(size)],
+            Material::Hazard => vec![stripes(size).weathered(0.8)],
             Material::Glass => vec![glass(size)],
             Material::Glow => (0..12u8).map(|step| glow(size, f32::from(step) / 12.)).collect(),
             Material::Tread => vec![tread(size)],
@@ -105,8 +105,7 @@ fn armour(size: [u16; 2]) -> Canvas {
     if height >= 16. {
         canvas.corner_rivets(4.5);
     }
-    canvas.weather(0.75);
-    canvas
+    canvas.weathered(0.75)
 }
 
 fn frame(size: [u16; 2]) -> Canvas {
@@ -122,8 +121,7 @@ fn frame(size: [u16; 2]) -> Canvas {
     if height >= 32. {
         canvas.corner_rivets(4.5);
     }
-    canvas.weather(0.6);
-    canvas
+    canvas.weathered(0.6)
 }
 
 fn team(size: [u16; 2], paint: Paint) -> Canvas {
@@ -139,21 +137,18 @@ fn team(size: [u16; 2], paint: Paint) -> Canvas {
         canvas.seam([-9., height - 9., width + 9., height + 9.], 0.);
         canvas.corner_rivets(4.5);
     }
-    canvas.weather(0.75);
-    canvas
+    canvas.weathered(0.75)
 }
 
 fn vent(size: [u16; 2]) -> Canvas {
-    let mut canvas = Canvas::new(size, GUNMETAL);
-    canvas.weather(0.5);
+    let mut canvas = Canvas::new(size, GUNMETAL).weathered(0.5);
     canvas.louvres(canvas.within(2.), 4.);
     canvas
 }
 
-fn hazard(size: [u16; 2]) -> Canvas {
+pub fn stripes(size: [u16; 2]) -> Canvas {
     let mut canvas = Canvas::new(size, Paint(Ramp::Amber, 0.95));
     canvas.stencil(0.03, |at| (((at.x + at.y) % 16. - 8.).abs() - 4.) * 0.7);
-    canvas.weather(0.8);
     canvas
 }
 
@@ -191,8 +186,7 @@ fn tread(size: [u16; 2]) -> Canvas {
         let link = ((at.x + 0.3 * (at.y - middle).abs()) % 8.) as usize;
         pixel.1 = [0.05, 0.1, 0.5, 0.42, 0.36, 0.3, 0.24, 0.16][link];
     });
-    canvas.weather(0.);
-    canvas
+    canvas.weathered(0.)
 }
 
 fn concrete(size: [u16; 2]) -> Canvas {
@@ -202,6 +196,5 @@ fn concrete(size: [u16; 2]) -> Canvas {
             canvas.seam([x, y, x + 99., y + 99.], 0.);
         }
     }
-    canvas.weather(0.);
-    canvas
+    canvas.weathered(0.)
 }

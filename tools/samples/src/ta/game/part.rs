@@ -55,13 +55,9 @@ impl Part {
         }
     }
 
-    /// A model: this part under a root that holds only the selection rectangle.
-    pub fn model(&self, [x, z]: [f32; 2], textures: &mut Textures) -> Piece {
-        Piece::new("ground")
-            .vertices([[-x, 0., -z], [x, 0., -z], [x, 0., z], [-x, 0., z]])
-            .primitive(Primitive::bare([0, 1, 2, 3]))
-            .selection(0)
-            .child(self.piece(textures))
+    /// A model: this part under a [`ground`].
+    pub fn model(&self, footprint: [f32; 2], textures: &mut Textures) -> Piece {
+        ground(footprint).child(self.piece(textures))
     }
 
     fn piece(&self, textures: &mut Textures) -> Piece {
@@ -91,6 +87,14 @@ impl Textures {
         set.entry(name.clone()).or_insert_with(paint);
         name
     }
+}
+
+/// A root that holds only the selection rectangle.
+pub fn ground([x, z]: [f32; 2]) -> Piece {
+    Piece::new("ground")
+        .vertices([[-x, 0., -z], [x, 0., -z], [x, 0., z], [-x, 0., z]])
+        .primitive(Primitive::bare([0, 1, 2, 3]))
+        .selection(0)
 }
 
 fn file_space(point: Vec3) -> [f32; 3] {
