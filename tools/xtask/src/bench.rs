@@ -20,7 +20,6 @@ pub fn bench(filter: &str) -> Result<()> {
         run(command(cargo).args(["--bin", name, "--features", features]))?;
     }
     if !scripts.is_empty() {
-        tools::npm_packages()?;
         tools::chromium()?;
         site::build()?;
     }

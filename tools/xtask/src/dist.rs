@@ -38,7 +38,9 @@ pub fn dist(target: &Path, is_optimised: bool) -> Result<PathBuf> {
 fn pack(built: &Path) -> Result<PathBuf> {
     let (name, program) = (release_name()?, format!("hexcavate{EXE_SUFFIX}"));
     let folder = built.join(&name);
-    empty_folder(&folder)?;
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
     copy(&built.join(&program), &folder.join(&program))?;
     PAPERS.iter().try_for_each(|paper| copy(&root().join(paper), &folder.join(paper)))?;
     licences::write(&[licences::PROGRAM, licences::SITE], &folder)?;
@@ -52,13 +54,6 @@ fn pack(built: &Path) -> Result<PathBuf> {
     run(command("tar -a -c -f").args([&archive, &name]).current_dir(built))?;
     fs::remove_dir_all(folder)?;
     Ok(built.join(archive))
-}
-
-pub fn empty_folder(folder: &Path) -> Result<()> {
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    Ok(fs::create_dir_all(folder)?)
 }
 
 /// A file, or a folder with all that it holds.

@@ -17,7 +17,6 @@ const QUICK_SITE: [(&str, &str); 3] = [
 ];
 
 pub fn test_install() -> Result<()> {
-    tools::npm_packages()?;
     tools::chromium()?;
     let (away, target) = (tempfile::tempdir()?, target_dir().join("install"));
     let (away, program) = (away.path(), format!("hexcavate{EXE_SUFFIX}"));

@@ -16,26 +16,17 @@ pub fn target_dir() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
 
-/// Where micromamba installs.
-pub fn conda_prefix() -> PathBuf {
-    cache().join("conda")
-}
-
-/// Where `cargo install` installs.
-pub fn cargo_prefix() -> PathBuf {
-    cache().join("cargo")
-}
-
-fn cache() -> PathBuf {
+/// The folder in which `conda` or `cargo` installs.
+pub fn cache(installer: &str) -> PathBuf {
     let setting = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
     let home = || env::home_dir().unwrap_or_else(|| root().join("target")).join(".cache");
-    setting.filter(|path| path.is_absolute()).unwrap_or_else(home).join("hexcavate")
+    setting.filter(|path| path.is_absolute()).unwrap_or_else(home).join("hexcavate").join(installer)
 }
 
 fn search_path() -> OsString {
     let inherited = env::var_os("PATH").unwrap_or_default();
-    let conda_bin = conda_prefix().join(if cfg!(windows) { "Library/bin" } else { "bin" });
-    let cached = [conda_bin, cargo_prefix().join("bin")];
+    let conda_bin = cache("conda").join(if cfg!(windows) { "Library/bin" } else { "bin" });
+    let cached = [conda_bin, cache("cargo").join("bin")];
     env::join_paths(cached.into_iter().chain(env::split_paths(&inherited))).unwrap_or(inherited)
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{cargo_prefix, command, conda_prefix, output, root, run};
+use crate::shell::{cache, command, output, root, run};
 
 const TRUNK_VERSION: &str = "0.21.14";
 const OLDEST_NODE: u32 = 20;
@@ -74,7 +74,8 @@ pub fn cargo_about() -> Result<()> {
 }
 
 pub fn npm_packages() -> Result<()> {
-    let has_node = || major_version("node") >= Some(OLDEST_NODE);
+    let major = || version("node")?.split('.').next()?.parse().ok();
+    let has_node = || major() >= Some(OLDEST_NODE);
     ensure!(
         has_node() || conda_install(&format!("nodejs>={OLDEST_NODE}")) && has_node(),
         "this task needs Node.js {OLDEST_NODE} or later, with npm"
@@ -86,8 +87,8 @@ pub fn npm_packages() -> Result<()> {
     Ok(())
 }
 
-/// Needs [`npm_packages`] first.
 pub fn chromium() -> Result<()> {
+    npm_packages()?;
     let script = "import { findChromium } from './tests/browser/support/chromium.js';\
                   process.exit(findChromium() ? 0 : 1);";
     if output(command("node --input-type=module --eval").arg(script)).is_none() {
@@ -113,7 +114,7 @@ pub fn vulkan_driver() {
 
 /// Whether micromamba is there and could install the package.
 fn conda_install(package: &str) -> bool {
-    let prefix = conda_prefix();
+    let prefix = cache("conda");
     let verb = if prefix.join("conda-meta").is_dir() { "install" } else { "create" };
     let line = format!("micromamba {verb} --yes --quiet --override-channels -c conda-forge");
     version("micromamba").is_some()
@@ -125,7 +126,7 @@ fn conda_install(package: &str) -> bool {
 fn cargo_install(arguments: &str) -> Result<()> {
     // An unoptimised tool builds minutes sooner, and is quick enough.
     let line = format!("cargo install {arguments} --debug --force --root");
-    let install = |flags: &[&str]| run(command(&line).arg(cargo_prefix()).args(flags));
+    let install = |flags: &[&str]| run(command(&line).arg(cache("cargo")).args(flags));
     // The newest dependencies may need a newer Rust, but some mirrors lack the locked ones.
     install(&["--locked"]).or_else(|_| install(&[]))
 }
@@ -144,10 +145,6 @@ fn apt_install(packages: &str) -> Result<()> {
 fn version(program: &str) -> Option<String> {
     let text = output(command(program).arg("--version"))?;
     version_in(&text).map(str::to_owned)
-}
-
-fn major_version(program: &str) -> Option<u32> {
-    version(program)?.split('.').next()?.parse().ok()
 }
 
 fn version_in(text: &str) -> Option<&str> {
