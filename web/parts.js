@@ -11,10 +11,13 @@ const UNREACHED = "part of the engine could not be fetched; connect and reload";
 const absent = new Map();
 
 /**
- * @param {string} name
- * @returns {Promise<void> | undefined} nothing if there is no need to wait
+ * @param {string} name A part's name lists, between dots, every name that it is fetched under.
+ * @returns {Promise<unknown> | undefined} nothing if there is no need to wait
  */
-export const fetchPart = (name) => absent.get(name)?.();
+export function fetchPart(name) {
+  const wanted = [...absent].filter(([own]) => `.${own}.`.includes(`.${name}.`));
+  return wanted.length ? Promise.all(wanted.map(([, get]) => get())) : undefined;
+}
 
 /** @param {Uint8Array} scene Its first line names the parts that drawing it takes. */
 export function fetchPartsFor(scene) {

@@ -40,7 +40,7 @@ for (const [view, [link, supply]] of Object.entries({
       (path) => gzipSync(readFileSync(join(SITE, path)), { level: 9 }).length,
     );
     const total = sizes.reduce((sum, size) => sum + size);
-    const parts = paths.flatMap((path) => /^parts\/([\w-]+)-/.exec(path)?.[1] ?? []);
+    const parts = paths.flatMap((path) => /^parts\/([\w.-]+)-/.exec(path)?.[1] ?? []);
     console.log(`Before ${view}: ${Math.round(total / 1000)} KB, with ${parts.join(", ")}`);
     expect(paths).toContain("hexcavate-wasm_bg.wasm");
     expect(total).toBeLessThanOrEqual(1000 * LIMIT_KB);

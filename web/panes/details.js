@@ -4,7 +4,7 @@ import { toCanvas } from "../ui/bitmap.js";
 import { emit, fill, h } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
 
-/** @import { Block, Picture, Span, Switch, Tint } from "../protocol.js" */
+/** @import { Block, Figure, Span, Switch, Tint } from "../protocol.js" */
 
 /** Sends `select` with a span, and `option` with a key and its value. */
 export class Details extends EventTarget {
@@ -94,7 +94,7 @@ export class Details extends EventTarget {
     return button;
   }
 
-  /** @param {Picture} picture */
+  /** @param {Figure} picture */
   #picture({ label, bitmap, span }) {
     return span ? this.#toBytes(span, `Bytes of ${label}`, toCanvas(bitmap)) : toCanvas(bitmap);
   }

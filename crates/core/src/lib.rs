@@ -57,6 +57,7 @@ mod lines;
 #[cfg(feature = "oogl")]
 pub mod oogl;
 mod read;
+mod sort;
 mod source;
 mod span;
 #[cfg(feature = "ta")]
@@ -80,6 +81,8 @@ pub use format::Format;
 pub use gc::{Compression, DiscHeader};
 pub use image::{Image, Palette, Pixels};
 pub use read::{Pointer, Reader};
+#[doc(hidden)]
+pub use sort::SortOnKey;
 pub use source::{FileSource, Source};
 pub use span::Span;
 pub use text::{TextEncoding, decode_text};

@@ -1,6 +1,6 @@
 //! Where in a text a fault lies.
 
-use crate::{Error, Warning};
+use crate::{Error, SortOnKey, Warning};
 
 /// Turns offsets, taken in order, into lines and columns.
 struct Lines<'a> {
@@ -37,7 +37,7 @@ pub(crate) fn place_error(error: Error, bytes: &[u8]) -> Error {
 }
 
 pub(crate) fn place_warnings(warnings: &mut [Warning], bytes: &[u8]) {
-    warnings.sort_by_key(|warning| warning.offset);
+    warnings.sort_on_key(|warning| warning.offset);
     let mut lines = Lines::new(bytes);
     for warning in warnings {
         warning.line_and_column = Some(lines.place(warning.offset));

@@ -10,8 +10,8 @@ use hexcavate_vfs::{Entry, File, Pending, Tree, join, parent};
 
 use crate::{Files, out_of_line};
 
-/// Makes the code of the family of this name ready to be called.
-pub type Fetch = Rc<dyn Fn(&'static str) -> Pending<'static, ()>>;
+/// Makes the code of the family of this name ready to be called; after `.read`, only its parsers.
+pub type Fetch = Rc<dyn Fn(&str) -> Pending<'static, ()>>;
 
 type Memos = HashMap<(TypeId, String), Rc<dyn Any>>;
 
@@ -39,7 +39,7 @@ impl Sources {
         Self::new(self.tree.clone(), self.fetch.clone())
     }
 
-    /// For work of a family's that no file of its formats leads to.
+    /// Does work that needs a family's code.
     pub async fn in_family<F: Future>(&self, name: &'static str, work: F) -> Result<F::Output> {
         (self.fetch)(name).await?;
         Ok(out_of_line(work).await)

@@ -1,4 +1,4 @@
-use hexcavate_core::{Error, ErrorKind, Result, limits};
+use hexcavate_core::{Error, ErrorKind, Result, SortOnKey, limits};
 use hexcavate_vfs::{Entry, join};
 
 /// How far a [`Walk`] goes.
@@ -96,7 +96,7 @@ impl Walk {
         };
         self.warnings.extend(listing.warnings.iter().cloned());
         let mut entries: Vec<_> = listing.entries.iter().map(|listed| &listed.entry).collect();
-        entries.sort_by_cached_key(|entry| (entry.name().to_lowercase(), entry.name()));
+        entries.sort_on_key(|entry| (entry.name().to_lowercase(), entry.name()));
         self.ahead.extend(entries.into_iter().rev().map(|entry| Found {
             path: join(&folder.path, entry.name()),
             entry: entry.clone(),

@@ -51,7 +51,8 @@ impl Explorer {
     pub async fn mount_fetching(mounts: Vec<Mount>, fetch: Fetch) -> Result<Self> {
         let (merges, of_format) =
             (games().filter_map(|game| game.precedence()).collect(), fetch.clone());
-        let prepare = Box::new(move |format| of_format(families::find(format).0.name));
+        let prepare =
+            Box::new(move |format| of_format(&[families::find(format).0.name, "read"].join(".")));
         let game_of = |game_code: Option<&str>, path: &str| {
             games().find_map(|game| game.recognises(&SourceFacts { game_code, path }))
         };
@@ -73,7 +74,9 @@ impl Explorer {
 
     /// With whatever it needs from the files around it.
     pub async fn load_file(&self, file: &File, cx: &Context) -> Result<Document> {
-        let opened = support(file.format).handler.open(file, cx).await;
+        let (family, support) = families::find(file.format);
+        let opened =
+            cx.in_family(family.name, async { support.handler.open(file, cx).await }).await?;
         opened.map_err(|error| file.entry.blame(error))
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::Result;
+use hexcavate_core::{Result, SortOnKey};
 use hexcavate_document::Sources;
 use hexcavate_engine::{games, kind};
 use hexcavate_vfs::{Entry, Listing};
@@ -56,7 +56,7 @@ impl Sorted {
             }
         }
         let mut places: Vec<_> = (0..listing.entries.len()).collect();
-        places.sort_by_cached_key(|&place| {
+        places.sort_on_key(|&place| {
             let entry = &listing.entries[place].entry;
             let suffix = || entry.name().rsplit_once('.').map(|(_, suffix)| suffix.to_lowercase());
             let by_kind =

@@ -153,7 +153,13 @@ impl Driver {
         name: &str,
         bytes: &[u8],
     ) -> Option<postcard::Result<Self>> {
-        (name == type_name::<A>()).then(|| postcard::from_bytes::<A>(bytes).map(Self::new))
+        (name == type_name::<A>()).then(|| Self::read::<A>(bytes))
+    }
+
+    /// Out of line, so that asking a family does not download it.
+    #[inline(never)]
+    fn read<A: Animator + DeserializeOwned>(bytes: &[u8]) -> postcard::Result<Self> {
+        postcard::from_bytes::<A>(bytes).map(Self::new)
     }
 
     pub(crate) fn revive(&mut self, known: &[&[Unpack]]) -> postcard::Result<()> {

@@ -2,7 +2,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::try_join_all;
-use hexcavate_core::{Compression, Error, ErrorKind, Format, Layer, Result, Source, limits};
+use hexcavate_core::{
+    Compression, Error, ErrorKind, Format, Layer, Result, SortOnKey, Source, limits,
+};
 
 use crate::cache::BlockCache;
 use crate::decompressed::{Decompressed, Recent};
@@ -220,32 +222,42 @@ impl Entry {
     }
 
     /// Opens the file and recognises its format, looking through any Yaz0 or Yay0 around it.
-    pub async fn open(&self) -> Result<File> {
-        let replacement = self.0.replacement.borrow().clone();
-        if let Some(Replacement { format, compression, contents }) = replacement {
-            return Ok(File { entry: self.clone(), format, compression, contents });
-        }
-        let (mut name, mut contents) = (self.name(), self.contents().await?);
-        let mut outermost = None;
-        self.0.stream.take();
-        for _ in 0..=limits::NESTING {
-            let format = Format::detect(name, &*contents)?;
-            (self.0.place.rules.prepare)(format).await?;
-            let Some(compression) = Compression::of(format) else {
-                return Ok(File { entry: self.clone(), format, compression: outermost, contents });
-            };
-            if outermost.is_none() {
-                outermost = Some(compression);
-                self.0.stream.replace(Some(compression.stored_layer(contents.clone())));
+    // Boxed and out of line, or each crate that awaits it would hold a copy.
+    #[inline(never)]
+    pub fn open(&self) -> Pending<'_, File> {
+        Box::pin(async move {
+            let replacement = self.0.replacement.borrow().clone();
+            if let Some(Replacement { format, compression, contents }) = replacement {
+                return Ok(File { entry: self.clone(), format, compression, contents });
             }
-            // Offsets in the stream's faults must not pass for offsets in the decoded bytes.
-            let stream = format!("{} ({} stream)", self.full_path(), compression.name());
-            let decoded = Decompressed::open(compression, contents, &self.0.place.decompressed);
-            let decoded = decoded.map_err(|error| error.in_file(&stream))?;
-            (name, contents) = (Compression::inner_name(name), Blamed::on(stream, None, decoded));
-        }
-        let cause = format!("compression nests deeper than the limit of {}", limits::NESTING);
-        Err(self.blame(Error::new(ErrorKind::Limit, cause)))
+            let (mut name, mut contents) = (self.name(), self.contents().await?);
+            let mut outermost = None;
+            self.0.stream.take();
+            for _ in 0..=limits::NESTING {
+                let format = Format::detect(name, &*contents)?;
+                (self.0.place.rules.prepare)(format).await?;
+                let Some(compression) = Compression::of(format) else {
+                    return Ok(File {
+                        entry: self.clone(),
+                        format,
+                        compression: outermost,
+                        contents,
+                    });
+                };
+                if outermost.is_none() {
+                    outermost = Some(compression);
+                    self.0.stream.replace(Some(compression.stored_layer(contents.clone())));
+                }
+                // Offsets in the stream's faults must not pass for offsets in the decoded bytes.
+                let stream = format!("{} ({} stream)", self.full_path(), compression.name());
+                let decoded = Decompressed::open(compression, contents, &self.0.place.decompressed);
+                let decoded = decoded.map_err(|error| error.in_file(&stream))?;
+                (name, contents) =
+                    (Compression::inner_name(name), Blamed::on(stream, None, decoded));
+            }
+            let cause = format!("compression nests deeper than the limit of {}", limits::NESTING);
+            Err(self.blame(Error::new(ErrorKind::Limit, cause)))
+        })
     }
 
     /// The bytes as stored, if those differ from what [`open`](Self::open) gives. It knows of Yaz0
@@ -290,37 +302,42 @@ impl Entry {
     }
 
     /// Like [`list`](Self::list), but leaving out what a game folder's archives add to it.
-    pub async fn list_own(&self) -> Result<Rc<Listing>> {
-        if let Some(listing) = self.0.own_listing.get() {
-            return Ok(listing.clone());
-        }
-        let listing = match &self.0.kind {
-            Kind::HostFolder(folder) => self.list_host(&**folder).await?,
-            Kind::Member(mounted, index) if self.is_folder() => mounted.list(self, Some(*index)),
-            Kind::Merged(folders) => {
-                let mut layers = Vec::new();
-                for folder in folders {
-                    layers.push(Box::pin(folder.list_own()).await?);
-                }
-                Listing::merge(&layers)
+    #[inline(never)]
+    pub fn list_own(&self) -> Pending<'_, Rc<Listing>> {
+        Box::pin(async move {
+            if let Some(listing) = self.0.own_listing.get() {
+                return Ok(listing.clone());
             }
-            _ => self.mount_archive().await?,
-        };
-        cue_sheets::link_cue_sheets(&listing);
-        if let Some(system) =
-            listing.find("sys").filter(|_| !matches!(self.0.kind, Kind::Merged(_)))
-            && let Some(code) = Box::pin(disc::game_code(&system.entry)).await
-        {
-            system.entry.0.place.game_code.get_or_init(|| code);
-        }
-        Ok(self.0.own_listing.get_or_init(|| Rc::new(listing)).clone())
+            let listing = match &self.0.kind {
+                Kind::HostFolder(folder) => self.list_host(&**folder).await?,
+                Kind::Member(mounted, index) if self.is_folder() => {
+                    mounted.list(self, Some(*index))
+                }
+                Kind::Merged(folders) => {
+                    let mut layers = Vec::new();
+                    for folder in folders {
+                        layers.push(Box::pin(folder.list_own()).await?);
+                    }
+                    Listing::merge(&layers)
+                }
+                _ => self.mount_archive().await?,
+            };
+            cue_sheets::link_cue_sheets(&listing);
+            if let Some(system) =
+                listing.find("sys").filter(|_| !matches!(self.0.kind, Kind::Merged(_)))
+                && let Some(code) = Box::pin(disc::game_code(&system.entry)).await
+            {
+                system.entry.0.place.game_code.get_or_init(|| code);
+            }
+            Ok(self.0.own_listing.get_or_init(|| Rc::new(listing)).clone())
+        })
     }
 
     async fn list_host(&self, folder: &dyn HostFolder) -> Result<Listing> {
         let mut found = folder.list().await.map_err(|error| self.blame(error))?;
         disc::lift_partition(&mut found).await;
         // Hosts list in any order, and the game goes by upper-cased names.
-        found.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
+        found.sort_on_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
         let names = safe_names(found.iter().map(|entry| entry.name.as_str()));
         let (mut warnings, mut place) = (Vec::new(), self.0.place.clone());
         if names.iter().any(|name| name.eq_ignore_ascii_case("sys")) {

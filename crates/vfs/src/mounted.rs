@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::{Archive, Layer, Member, Result, Source};
+use hexcavate_core::{Archive, Layer, Member, Result, SortOnKey, Source};
 
 use crate::entry::{Entry, Kind, Place};
 use crate::file::{Blamed, blame_archive};
@@ -20,7 +20,7 @@ pub(crate) struct Mounted {
 impl Mounted {
     pub(crate) fn new(archive: Archive, full_path: String, place: Place, is_cd: bool) -> Rc<Self> {
         let mut by_parent: Vec<_> = (0..archive.members.len()).collect();
-        by_parent.sort_by_key(|&index| archive.members[index].parent);
+        by_parent.sort_on_key(|&index| archive.members[index].parent);
         Rc::new(Self { archive, full_path, place, is_cd, by_parent })
     }
 

@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
-use hexcavate_core::{Error, ErrorKind, Format, Result};
+use hexcavate_core::{Error, ErrorKind, Format, Result, SortOnKey};
 
 use crate::entry::{Kind, Place};
-use crate::{Entry, HostFolder, Listed, Rules, cue_sheets, disc};
+use crate::{Entry, HostFolder, Listed, Pending, Rules, cue_sheets, disc};
 
 /// A folder that the user opened.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ impl Tree {
             return Err(Error::new(ErrorKind::NotFound, "nothing is open"));
         }
         let sources = roots.iter().rev().map(|(_, root)| root.clone()).collect();
-        roots.sort_by_key(|&(depth, _)| depth);
+        roots.sort_on_key(|&(depth, _)| depth);
         let layers: Vec<_> = roots.into_iter().map(|(_, root)| root).collect();
         Ok(Self { root: Entry::merged(layers.clone()), sources, layers, has_literal_paths })
     }
@@ -79,7 +79,7 @@ impl Tree {
     }
 
     pub fn put_first_on_top(&mut self) {
-        self.layers.sort_by_key(|root| root.source() != 0);
+        self.layers.sort_on_key(|root| root.source() != 0);
         self.root = Entry::merged(self.layers.clone());
     }
 
@@ -126,35 +126,39 @@ impl Tree {
         }
     }
 
-    async fn walk_from(&self, source: Option<usize>, path: &str) -> Result<Vec<Listed>> {
-        let listed = |entry| Listed { entry, hides: Vec::new() };
-        let (mut current, mut way) = (listed(self.root.clone()), Vec::new());
-        if let Some(source) = source {
-            let alone = self.sources[source].alone_as(&source_name(source));
-            way.push(std::mem::replace(&mut current, listed(alone)));
-        }
-        let missing = || {
-            Error::new(ErrorKind::NotFound, "no such file or folder")
-                .in_file(&join(self.root.mount(), path))
-        };
-        let names: Vec<_> = path.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")).collect();
-        let names =
-            if source.is_some() { &names } else { self.without_way_to_disc(&names).await? };
-        for &name in names {
-            if name == ".." {
-                current = way.pop().ok_or_else(missing)?;
-                continue;
+    #[inline(never)]
+    fn walk_from<'a>(&'a self, source: Option<usize>, path: &'a str) -> Pending<'a, Vec<Listed>> {
+        Box::pin(async move {
+            let listed = |entry| Listed { entry, hides: Vec::new() };
+            let (mut current, mut way) = (listed(self.root.clone()), Vec::new());
+            if let Some(source) = source {
+                let alone = self.sources[source].alone_as(&source_name(source));
+                way.push(std::mem::replace(&mut current, listed(alone)));
             }
-            let listing = current.entry.list().await?;
-            match listing.find(name) {
-                Some(found) => way.push(std::mem::replace(&mut current, found.clone())),
-                None if disc::is_partition_folder(name) && current.entry.disc().await.is_some() => {
+            let missing = || {
+                Error::new(ErrorKind::NotFound, "no such file or folder")
+                    .in_file(&join(self.root.mount(), path))
+            };
+            let names: Vec<_> =
+                path.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")).collect();
+            let names =
+                if source.is_some() { &names } else { self.without_way_to_disc(&names).await? };
+            for &name in names {
+                if name == ".." {
+                    current = way.pop().ok_or_else(missing)?;
+                    continue;
                 }
-                None => return Err(missing()),
+                let listing = current.entry.list().await?;
+                match listing.find(name) {
+                    Some(found) => way.push(std::mem::replace(&mut current, found.clone())),
+                    None if disc::is_partition_folder(name)
+                        && current.entry.disc().await.is_some() => {}
+                    None => return Err(missing()),
+                }
             }
-        }
-        way.push(current);
-        Ok(way)
+            way.push(current);
+            Ok(way)
+        })
     }
 
     /// A link that was made in a folder of games begins with the way to its disc. Where the root

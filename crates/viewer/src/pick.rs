@@ -1,6 +1,7 @@
 //! From a point of the view to bytes.
 
 use glam::{Vec2, Vec3};
+use hexcavate_core::SortOnKey;
 
 use super::{Element, FIELD_OF_VIEW, Hit, HitMaterial, Shade, Target, Viewer, bvh::Ray};
 use hexcavate_scene::{ByteRange, Face, Layer, Material, Origin, Topology};
@@ -158,7 +159,7 @@ fn describe(element: Element<'_>) -> Hit {
         .filter_map(|&corner| model.vertices.get(mesh.sources[corner as usize] as usize))
         .map(|vertex| vertex.span)
         .collect();
-    vertices.sort_by_key(|span| span.start);
+    vertices.sort_on_key(|span| span.start);
     vertices.dedup();
 
     let node = &model.nodes[face.node as usize].name;

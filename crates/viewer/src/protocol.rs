@@ -5,8 +5,9 @@ use ts_rs::TS;
 
 use hexcavate_scene::{Activity, ByteRange, Origin};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(tag = "type")]
 pub enum Command {
     /// `scale` is the number of device pixels in a CSS pixel.
     Resize {

@@ -18,7 +18,7 @@ export interface Host {
   list(mount: number, path: string): Promise<{ folders: string[], files: string[] }>;
   open(mount: number, path: string): Promise<{ size: number }>;
   read(file: { size: number }, start: number, length: number): Uint8Array;
-  fetchPart(family: string): Promise<void> | undefined;
+  fetchPart(family: string): Promise<unknown> | undefined;
 }
 "#;
 
@@ -139,7 +139,7 @@ impl Loader {
             folder: Rc::new(Remote { host: host.clone(), mount, path: String::new() }),
         });
         let (mounts, host) = (mounts.collect(), host.clone());
-        let fetch = Rc::new(move |family| -> Pending<'static, ()> {
+        let fetch = Rc::new(move |family: &str| -> Pending<'static, ()> {
             let arrival = host.fetch_part(family).map(JsFuture::from);
             Box::pin(async {
                 match arrival {
@@ -157,7 +157,7 @@ impl Loader {
     pub fn answer(&self, request: JsValue) -> Promise {
         let session = self.0.clone();
         future_to_promise(async move {
-            let request = serde_wasm_bindgen::from_value(request)?;
+            let request = crate::from_tagged(&request, "verb")?;
             let reply = session.answer(request).await.map_err(|error| thrown(&error))?;
             let plain = Serializer::new().serialize_missing_as_null(true);
             Ok(reply.serialize(&plain.serialize_maps_as_objects(true))?)

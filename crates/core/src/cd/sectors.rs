@@ -24,7 +24,7 @@ fn data_offset(stride: u64, sector: &[u8]) -> usize {
 }
 
 /// The size of sector that puts a volume descriptor in sector 16, unless sectors are plain.
-fn raw_stride(image: &dyn Source) -> Option<u64> {
+fn sniff(image: &dyn Source) -> Option<u64> {
     let stride = STRIDES.into_iter().find(|&stride| {
         image.read(Span::new(16 * stride, 32)).is_ok_and(|head| {
             head.get(data_offset(stride, &head) + 1..)
@@ -39,12 +39,12 @@ pub(crate) fn sniff_plain(image: &dyn Source) -> bool {
 }
 
 pub(crate) fn sniff_raw(image: &dyn Source) -> bool {
-    raw_stride(image).is_some()
+    sniff(image).is_some()
 }
 
 /// The sectors' data alone.
 pub(super) fn cooked(image: Rc<dyn Source>) -> Rc<dyn Source> {
-    let Some(stride) = raw_stride(&*image) else { return image };
+    let Some(stride) = sniff(&*image) else { return image };
     Rc::new(from_fn(image.size() / stride * SECTOR, move |mut offset, mut buffer| {
         while !buffer.is_empty() {
             let count = (offset % SECTOR + buffer.len() as u64).div_ceil(SECTOR);
@@ -64,7 +64,7 @@ pub(super) fn cooked(image: Rc<dyn Source>) -> Rc<dyn Source> {
 }
 
 pub(super) fn stored_layer(image: Rc<dyn Source>) -> Option<Layer> {
-    let stride = raw_stride(&*image)?;
+    let stride = sniff(&*image)?;
     let about = "The raw sectors, with their addresses and error correction.";
     Some(Layer::new(Layer::STORED, about, image, move |input| {
         let count = input.source.size() / stride;

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 
 use super::field::Children;
 use super::{Field, Role, Value, gaps_between};
-use crate::{Result, Span};
+use crate::{Result, SortOnKey, Span};
 
 /// Where a parser reports what it reads, if anyone is listening.
 ///
@@ -104,7 +104,7 @@ impl<'a> Trace<'a> {
     /// Puts the fields of the open group in the order of their bytes.
     pub(crate) fn sort(self) {
         if let Some(recorder) = self.recorder() {
-            recorder.borrow_mut().sort_by_key(|field| field.span.start);
+            recorder.borrow_mut().sort_on_key(|field| field.span.start);
         }
     }
 

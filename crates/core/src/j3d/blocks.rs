@@ -36,7 +36,7 @@ impl<'a> File<'a> {
                 text.copied().map(char::from).collect()
             };
             let has_sounds = kind == b"bck1";
-            r.text("writer", if has_sounds { 12 } else { 16 }, tag)?;
+            r.rendered("writer", if has_sounds { 12 } else { 16 }, tag)?;
             if has_sounds {
                 let offset = u64::from(r.u32("sound_offset")?);
                 r.leads_to(r.extent().contains(offset).then_some(offset));

@@ -6,7 +6,7 @@ use super::Shape;
 use super::vertices::{ATTRIBUTES, Array, Arrays, COLOUR, END, NBT, NORMAL, POSITION, UV};
 use crate::gx::commands::read_no_ops;
 use crate::read::Reader;
-use crate::{Error, Result, Span};
+use crate::{Error, Result, SortOnKey, Span};
 
 const DIRECT: u32 = 1;
 const INDEX_16: u32 = 3;
@@ -87,7 +87,7 @@ impl Layout {
         // The hardware's order, not the list's, is the order in a vertex.
         let place =
             |&(attribute, _): &(u32, u32)| if attribute == NBT { NORMAL } else { attribute };
-        attributes.sort_by_key(place);
+        attributes.sort_on_key(place);
         attributes.dedup_by_key(|attribute| place(attribute));
         let mut layout = Self { columns: Vec::new(), stride: 0 };
         for (attribute, storage) in attributes {

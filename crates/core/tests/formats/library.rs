@@ -70,3 +70,15 @@ fn items_of_no_bytes_are_an_error() {
     assert!(Reader::new(b"a").array("items", u64::MAX, 0, |_| Ok(())).is_err());
     assert!(Reader::new(b"a").run("items", |_| Ok(()), drop).is_err());
 }
+
+#[test]
+fn the_shared_sort_agrees_with_the_standard_one() {
+    use hexcavate_core::SortOnKey;
+    for len in 0..200_u32 {
+        let mut ours: Vec<_> = (0..len).map(|at| (at * (at + len) % 13, at)).collect();
+        let mut theirs = ours.clone();
+        ours.sort_on_key(|item| item.0);
+        theirs.sort_by_key(|item| item.0);
+        assert_eq!(ours, theirs);
+    }
+}

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
+use hexcavate_core::SortOnKey;
 
 use hexcavate_document::{Kind, Place, Sort};
 
@@ -42,7 +43,7 @@ impl Index {
         let wanted =
             self.records.iter().filter(|it| sorts.is_empty() || sorts.contains(&it.name.sort));
         let mut scored: Vec<_> = wanted.filter_map(|it| Some((score(it)?, it))).collect();
-        scored.sort_by_key(|&(score, _)| score);
+        scored.sort_on_key(|&(score, _)| score);
         let found = scored.iter().take(MOST_MATCHES).map(|(_, record)| self.match_of(record));
         Matches { total: scored.len(), found: found.collect() }
     }
@@ -65,7 +66,7 @@ impl Index {
         };
         let mut uses: Vec<_> = self.records.iter().filter(is_use).collect();
         uses.dedup_by_key(|record| record.file);
-        uses.sort_by_cached_key(|record| self.paths[record.file].path.to_lowercase());
+        uses.sort_on_key(|record| self.paths[record.file].path.to_lowercase());
         let found = uses.iter().take(MOST_USERS).map(|record| {
             let model = &self.paths[record.file];
             let name = match units.get(model.entry.full_path().as_str()) {

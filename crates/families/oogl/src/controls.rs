@@ -1,5 +1,6 @@
 //! The options that have an effect on one plot.
 
+use hexcavate_core::SortOnKey;
 use hexcavate_scene::plot::{Lens, Plot, Projection, Style, UNSET};
 use hexcavate_scene::{Choice, Control, Key, keys};
 
@@ -35,7 +36,7 @@ fn projecting_controls(plot: &Plot) -> Vec<Control> {
     let count = plot.extent.dimension;
     let mut projections: Vec<_> = Projection::ALL.into_iter().zip(keys::PROJECTIONS).collect();
     projections.retain(|&(projection, _)| projection != Projection::Divide || count == 4);
-    projections.sort_by_key(|&(own, _)| own != Lens::default().projection_for(&plot.extent));
+    projections.sort_on_key(|&(own, _)| own != Lens::default().projection_for(&plot.extent));
 
     let pairs = || (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
     let triples = pairs().flat_map(|[a, b]| (b + 1..count).map(move |c| of_axes(&[a, b, c], " ")));

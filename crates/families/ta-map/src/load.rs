@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hexcavate_core::ta::{Ground, Map, Palette, Section};
-use hexcavate_core::{Format, Result, Span};
+use hexcavate_core::{Format, Result, SortOnKey, Span};
 use hexcavate_document::outline::node_names;
 use hexcavate_document::{Context, Document, Located, Notice, Purpose, Value, View};
 use hexcavate_media::picture;
@@ -160,7 +160,7 @@ fn starts_in(schema: &Section, scale: f32) -> Vec<(Start, Span)> {
         Some((Start { player, at }, special.span))
     });
     let mut starts: Vec<_> = starts.take(MOST_STARTS).collect();
-    starts.sort_by_key(|it| it.0.player);
+    starts.sort_on_key(|it| it.0.player);
     starts
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use hexcavate_core::Result;
 use hexcavate_core::ta::{Script, Section};
+use hexcavate_core::{Result, SortOnKey};
 use hexcavate_document::{Card, CodeLine, Context, Document, Item, Link, Place, Shelf, View};
 
 use crate::around::Around;
@@ -62,7 +62,7 @@ pub async fn shelves(game: &Around) -> Vec<Shelf> {
         sides.entry(side).or_default().push(card);
     }
     let shelves = sides.into_iter().map(|(title, mut cards)| {
-        cards.sort_by_cached_key(|card| card.title.to_lowercase());
+        cards.sort_on_key(|card| card.title.to_lowercase());
         Shelf { title, cards }
     });
     shelves.collect()

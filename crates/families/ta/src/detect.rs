@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::Format;
+use hexcavate_core::{Format, SortOnKey};
 use hexcavate_document::{Context, Document, Game, Sources};
 use hexcavate_vfs::{Entry, Listing, MergeRule, Pending, has_suffix};
 
@@ -134,7 +134,7 @@ async fn merge_archives(mut layers: Vec<Rc<Listing>>, loose: &Rc<Listing>) -> Li
     // The listing is in the game's order of names already.
     // A mod's program opens its own `.gp3` in place of the game's.
     let is_stock = |archive: &Entry| archive.name().eq_ignore_ascii_case("rev31.gp3");
-    archives.sort_by_key(|archive| (rank(archive.name()), is_stock(archive)));
+    archives.sort_on_key(|archive| (rank(archive.name()), is_stock(archive)));
     layers.push(loose.clone());
     let mut warnings = Vec::new();
     let mounted = join_all(archives.iter().map(|archive| archive.list())).await;
@@ -142,7 +142,7 @@ async fn merge_archives(mut layers: Vec<Rc<Listing>>, loose: &Rc<Listing>) -> Li
     let mut listings = mounted.iter().flat_map(|(_, listing)| listing);
     if listings.all(|it| Title::of(it) == Some(Title::Kingdoms)) {
         // Kingdoms mounts its own `.hpi` files first, which decides between equal dates.
-        mounted.sort_by_key(|(archive, _)| Reverse(rank(archive.name())));
+        mounted.sort_on_key(|(archive, _)| Reverse(rank(archive.name())));
     }
     for (archive, listing) in mounted {
         match listing {

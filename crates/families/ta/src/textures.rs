@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use hexcavate_core::ta::{Frame, Gaf, TextureName};
-use hexcavate_core::{Error, ErrorKind, Format, Image, Pixels, Result, Source, limits};
+use hexcavate_core::{Error, ErrorKind, Format, Image, Pixels, Result, SortOnKey, Source, limits};
 use hexcavate_document::Notice;
 use hexcavate_vfs::{Entry, Listing};
 
@@ -153,7 +153,7 @@ impl Around {
         }
 
         // File by file, so that each is opened once.
-        wanted.sort_by_key(|(_, shelf, place, _)| (*shelf, place.file, place.sequence));
+        wanted.sort_on_key(|(_, shelf, place, _)| (*shelf, place.file, place.sequence));
         let (mut found, mut pixels) = (vec![None; names.len()], 0);
         for from_one in wanted.chunk_by(|a, b| (a.1, a.2.file) == (b.1, b.2.file)) {
             let file = &shelves[from_one[0].1].files()[from_one[0].2.file];

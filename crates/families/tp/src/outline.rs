@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use hexcavate_core::SortOnKey;
 use hexcavate_core::tp::ActorKind;
 use hexcavate_document::outline::counted;
 use hexcavate_document::{
@@ -39,7 +40,7 @@ pub(crate) async fn show_stages(sources: &Sources, folder: &str, page: &mut Docu
 }
 
 fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
-    stages.sort_by_cached_key(|it| {
+    stages.sort_on_key(|it| {
         (places::Place::of(&it.name).map_or(usize::MAX, |it| it.order), it.name.clone())
     });
     let shelves = ["Outdoors", "Dungeons", "Caves", "Interiors", "Others"].map(|title| {
@@ -92,7 +93,7 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
         Item { record, ..Item::new(label, room.map_or("stage".into(), |it| format!("room {it}"))) }
     });
     let mut actors: Vec<_> = actors.collect();
-    actors.sort_by_cached_key(|actor| actor.label.to_lowercase());
+    actors.sort_on_key(|actor| actor.label.to_lowercase());
     let if_empty = "These rooms have none.";
     let of_rooms =
         |title, items| Section { if_empty: if_empty.into(), ..Section::plain(title, items) };

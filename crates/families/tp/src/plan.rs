@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
+use hexcavate_core::SortOnKey;
 use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
 
 use super::actors::Look;
@@ -74,7 +75,7 @@ impl Plan {
             None => !is_interior || room.number == entry,
         };
         let mut rooms: Vec<_> = self.rooms.iter().filter(is_shown).collect();
-        rooms.sort_by_key(|room| room.number != entry);
+        rooms.sort_on_key(|room| room.number != entry);
         rooms
     }
 

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use hexcavate_core::Result;
 use hexcavate_core::tp::Chunks;
+use hexcavate_core::{Result, SortOnKey};
 use hexcavate_document::{
     Context, Document, LevelEntry, Located, Notice, Parts, Purpose, Sources, View,
 };
@@ -65,7 +65,7 @@ pub(crate) async fn find_all(sources: &Sources, folder: &str) -> Vec<Found> {
         stages.push(Found { path, name: entry.name().into(), rooms });
     }
     stages.retain(|stage| !stage.rooms.is_empty());
-    stages.sort_by(|a, b| a.name.cmp(&b.name));
+    stages.sort_on_key(|stage| stage.name.clone());
     stages
 }
 

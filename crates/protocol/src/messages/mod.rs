@@ -19,7 +19,8 @@ pub use table::*;
 use ts_rs::TS;
 
 #[derive(Debug, Deserialize, TS)]
-#[serde(tag = "verb", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
+#[ts(tag = "verb")]
 pub enum Request {
     /// What kind of source is open.
     Identify,

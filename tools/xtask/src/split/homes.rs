@@ -1,6 +1,6 @@
 //! Which part each function goes in. The nameless part is the module that is always fetched.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
@@ -17,11 +17,12 @@ const SHARED: &[(&str, &str)] = &[
     ("inflate", "fdeflate::decompress fdeflate::huffman"),
     ("png", "png fdeflate flate2 miniz_oxide"),
     ("pictures", "image::codecs hexcavate_core::wav"),
-    ("encodings", "encoding_rs chardetng"),
+    ("encodings", "encoding_rs chardetng hexcavate_core::text::encoding::beyond_ascii"),
     ("tools", "hexcavate_engine::search fuzzy_matcher"),
     ("tools", "hexcavate_protocol::edit hexcavate_protocol::preview"),
-    ("picking", "hexcavate_viewer::pick hexcavate_viewer::highlight"),
+    ("picking", "hexcavate_viewer::pick hexcavate_viewer::highlight hexcavate_viewer::target"),
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
+    ("rvz-errors", "ruzstd::decoding::errors"),
     ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
     ("sections", "hexcavate_core::ta::map::sct"),
     ("hpi-v1", "hexcavate_core::ta::hpi::v1"),
@@ -70,7 +71,7 @@ pub fn check_paths(functions: &[Function]) -> Result<()> {
 
 /// A way into a part that is smaller than this stays outside it. Most are tests and constructors
 /// that every format's path goes through.
-const SMALLEST_ENTRY: usize = 400;
+const SMALLEST_ENTRY: usize = 600;
 const LIBRARIES: [&str; 5] = ["core", "alloc", "std", "hashbrown", "serde_core"];
 
 /// A function that its name does not place goes with its callers, if they are all in one part.
@@ -78,7 +79,7 @@ pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
     let placed = |it: &Function| match parts.of(&it.name) {
         _ if it.is_pinned => Some(""),
         named if it.is_in_table => named.filter(|_| it.size >= SMALLEST_ENTRY),
-        named => named.filter(|_| !may_be_merged(&it.name)),
+        named => named.filter(|_| !may_be_merged(it)),
     };
     let mut fixed: Vec<_> = functions.iter().map(placed).collect();
     loop {
@@ -94,6 +95,38 @@ pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
         }
         if is_settled {
             return homes;
+        }
+    }
+}
+
+/// Cuts each family in two. Its parsers, its animators and what other families call go in a part
+/// named like `j3d.read.tp`, so that a stage does not download the pages of J3D's files.
+pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &[&str]) {
+    let symbols: Vec<_> = functions.iter().map(|function| without_hashes(&function.name)).collect();
+    let before = homes.to_vec();
+    for &family in families {
+        // Only a file's own page dissects it.
+        let is_own = |&at: &usize| before[at] == family && !holds(&symbols[at], "dissect::trace");
+        let parsers = format!("hexcavate_core::{}", family.replace('-', "::"));
+        let is_root = |&at: &usize| {
+            holds(&symbols[at], &parsers) || holds(&symbols[at], "hexcavate_scene::animator")
+        };
+        let mut waiting: Vec<_> = (0..functions.len()).filter(is_root).collect();
+        let mut users = BTreeSet::new();
+        for (caller, &home) in functions.iter().zip(&before) {
+            if home != family && families.contains(&home) {
+                let called = caller.callees.iter().copied().filter(is_own);
+                users.extend(
+                    called.clone().any(|at| !holds(&symbols[at], &parsers)).then_some(home),
+                );
+                waiting.extend(called);
+            }
+        }
+        let name = &*[vec![family, "read"], Vec::from_iter(users)].concat().join(".").leak();
+        while let Some(at) = waiting.pop() {
+            if is_own(&at) && std::mem::replace(&mut homes[at], name) != name {
+                waiting.extend(&functions[at].callees);
+            }
         }
     }
 }
@@ -129,15 +162,18 @@ fn mangled(path: &str) -> String {
 }
 
 /// The compiler merges equal instances of generic functions, under any one of their names.
-fn may_be_merged(symbol: &str) -> bool {
-    let own = after_each_crates_hash(symbol).next().unwrap_or("");
-    // Each of the JPEG decoder's has one instance.
-    let is_generic = symbol.starts_with("_RI") && !own.starts_with(&mangled("zune_jpeg"));
+fn may_be_merged(function: &Function) -> bool {
+    let own = after_each_crates_hash(&function.name).next().unwrap_or("");
+    // Large ones are seldom equal.
+    let is_generic = function.name.starts_with("_RI") && function.size < 3000;
     is_generic || LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)))
 }
 
+/// Also leaves out the crate that a copy of the function was made for, which comes last.
 fn without_hashes(symbol: &str) -> String {
-    after_each_crates_hash(symbol).collect::<Vec<_>>().join("_")
+    let mut pieces: Vec<_> = after_each_crates_hash(symbol).collect();
+    pieces.pop_if(|last| mangled(last.trim_start_matches(char::is_numeric)) == *last);
+    pieces.join("_")
 }
 
 fn holds(symbol: &str, path: &str) -> bool {
@@ -171,5 +207,14 @@ mod tests {
         let parts = Parts::with_families(vec!["ta", "ta-map", "oogl"]);
         assert_eq!(of(&functions, &parts), ["", "ta-map", "ta", "", "ta-map", "", "", ""]);
         assert!(check_paths(&functions).is_err());
+
+        let functions = [
+            function("hexcavate_tp::open", 900, &[2]),
+            function("hexcavate_j3d::page", 900, &[2]),
+            function("hexcavate_j3d::import", 900, &[]),
+        ];
+        let mut homes = ["tp", "j3d", "j3d"];
+        set_readers_apart(&functions, &mut homes, &["j3d", "tp"]);
+        assert_eq!(homes, ["tp", "j3d", "j3d.read.tp"]);
     }
 }

@@ -29,9 +29,10 @@ pub fn split(path: &Path, linked: &Path) -> Result<()> {
     }
     homes::check_paths(&functions)?;
     let families = fs::read_dir(crate::shell::root().join("crates/families"))?.flatten();
-    let families =
-        families.map(|folder| &*folder.file_name().to_string_lossy().into_owned().leak());
-    let homes = homes::of(&functions, &homes::Parts::with_families(families.collect()));
+    let families: Vec<_> =
+        families.map(|folder| &*folder.file_name().to_string_lossy().into_owned().leak()).collect();
+    let mut homes = homes::of(&functions, &homes::Parts::with_families(families.clone()));
+    homes::set_readers_apart(&functions, &mut homes, &families);
 
     // A function that wasm-bindgen renamed or dropped counts as one of the first module's.
     let lost = uses.keys().filter(|name| !places.contains_key(*name)).map(|name| (name, ""));

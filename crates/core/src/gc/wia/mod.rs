@@ -14,7 +14,7 @@ use space::{Space, Store};
 use super::disc::{self, Image};
 use super::{boot, wii};
 use crate::read::Input;
-use crate::{Error, Layer, Result, Source, Span};
+use crate::{Error, Layer, Result, SortOnKey, Source, Span};
 
 fn groups(file: &dyn Source, header: &Header) -> Result<Vec<Group>> {
     header::read_groups(Input::untraced(&header.unpack(file, header.groups)?), header.is_rvz)
@@ -67,7 +67,7 @@ fn read(input: Input<'_>) -> Result<()> {
     let spans = groups(input.source, &header)?.into_iter().map(|group| group.stored);
     let mut chunks: Vec<_> = (0..).zip(spans).filter(|(_, span)| span.len > 0).collect();
     // Equal chunks are stored once.
-    chunks.sort_by_key(|(_, span)| span.start);
+    chunks.sort_on_key(|(_, span)| span.start);
     chunks.dedup_by_key(|(_, span)| *span);
     input.trace.group("chunks", || input.claim_each("group", chunks))?;
     // Offsets are stored in words. Looking into these gaps would touch the whole file.

@@ -6,7 +6,7 @@ use super::codec::{Codec, Framing};
 use super::header::{Group, Header, Region, SECTOR_SIZE};
 use crate::blocks::Recent;
 use crate::source::check_range;
-use crate::{Error, Result, Source, Span};
+use crate::{Error, Result, SortOnKey, Source, Span};
 
 /// What is left of a Wii partition's sector without its hashes.
 const PAYLOAD_SIZE: u64 = 0x7c00;
@@ -72,7 +72,7 @@ impl Space {
     /// All of a GameCube disc, or what lies outside a Wii disc's partitions.
     pub(super) fn disc(store: &Rc<Store>, mut regions: Vec<Region>) -> Self {
         regions.retain(|region| region.span.len > 0);
-        regions.sort_by_key(|region| region.span.start);
+        regions.sort_on_key(|region| region.span.start);
         let end = regions.last().map_or(0, |last| last.span.end());
         let size = end.min(store.header.disc_size);
         Self { store: store.clone(), regions, size, is_partition: false }

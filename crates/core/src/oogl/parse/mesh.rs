@@ -5,7 +5,7 @@ use super::vertex_list::{Attempt, Builder, Columns};
 use super::{Context, Keyword, Kind};
 use crate::oogl::{Document, Geometry, Mesh, Object};
 use crate::read::{Input, Trace};
-use crate::{Result, Span, Value, limits};
+use crate::{Result, SortOnKey, Span, Value, limits};
 
 const LONGEST_SIDE: u32 = 9_999_999;
 
@@ -68,7 +68,7 @@ impl Header {
         }
         if readings.len() > 1 {
             let on_line = t.columns();
-            readings.sort_by_key(|reading| reading.len() != on_line);
+            readings.sort_on_key(|reading| reading.len() != on_line);
         }
         readings
     }

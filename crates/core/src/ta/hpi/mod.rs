@@ -13,7 +13,7 @@ pub(crate) use packed::Packed;
 use crate::archive::Storage;
 use crate::dissect::Field;
 use crate::read::{Input, Reader};
-use crate::{Archive, Error, Layer, Member, Result, Source, Span, Value};
+use crate::{Archive, Error, Layer, Member, Result, SortOnKey, Source, Span, Value};
 
 pub(crate) const MAGIC: &[u8] = b"HAPI";
 const VERSION_1: u32 = 0x0001_0000;
@@ -77,7 +77,7 @@ fn read_member(input: Input<'_>, storage: Storage, size: u64) -> Result<u64> {
 fn defer_contents(input: Input<'_>, members: &[Member], end: u64) -> Result<()> {
     let mut files: Vec<_> =
         members.iter().filter_map(|member| Some((member.data_offset()?, member))).collect();
-    files.sort_by_key(|&(offset, _)| offset);
+    files.sort_on_key(|&(offset, _)| offset);
     files.dedup_by_key(|&mut (offset, _)| offset);
     let size = input.source.size();
     input.trace.group("contents", || {

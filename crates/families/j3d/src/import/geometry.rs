@@ -6,6 +6,7 @@
 use std::{cmp::Reverse, collections::HashMap};
 
 use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
+use hexcavate_core::SortOnKey;
 use hexcavate_core::j3d::{self, Primitive};
 
 use super::skeleton;
@@ -27,7 +28,7 @@ pub(super) fn add(model: &mut Model, source: &j3d::Model) -> Result<()> {
 
     let mut order: Vec<usize> = source.shape_order.iter().map(|&index| index.into()).collect();
     // The game builds its translucent list from the front, a joint at a time.
-    order.sort_by_key(|&index| {
+    order.sort_on_key(|&index| {
         let shape = &source.shapes[index];
         let blends = shape.material.is_some_and(|it| model.materials[usize::from(it)].translucent);
         blends.then_some(Reverse(shape.joint))

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hexcavate_core::SortOnKey;
 use hexcavate_document::Action;
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +34,7 @@ impl Call {
             Some(Self { tick, name, arguments: arguments.collect::<Option<_>>()? })
         };
         let mut calls: Vec<_> = text.split(',').filter_map(parse).take(MOST_CALLS).collect();
-        calls.sort_by_key(|call| call.tick);
+        calls.sort_on_key(|call| call.tick);
         calls
     }
 
