@@ -65,7 +65,7 @@ pub struct Finished {
 }
 
 /// Runs a process, which must succeed.
-#[expect(clippy::zombie_processes, reason = "wait4 reaps it, and gives its costs")]
+#[allow(clippy::zombie_processes, reason = "wait4 reaps it, and gives its costs")]
 pub fn run(command: &mut Command) -> Finished {
     let child = command.stdout(Stdio::piped()).spawn();
     let mut child = child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));

@@ -157,7 +157,7 @@ impl Loader {
     pub fn answer(&self, request: JsValue) -> Promise {
         let session = self.0.clone();
         future_to_promise(async move {
-            let request = crate::from_tagged(&request, "verb")?;
+            let request = crate::tagged::read(&request, "verb")?;
             let reply = session.answer(request).await.map_err(|error| thrown(&error))?;
             let plain = Serializer::new().serialize_missing_as_null(true);
             Ok(reply.serialize(&plain.serialize_maps_as_objects(true))?)

@@ -179,7 +179,7 @@ impl ViewportEngine {
     /// Takes a `Command`, and gives an `Event` or null.
     pub fn apply(&mut self, command: JsValue) -> Result<JsValue, JsError> {
         self.labelled = None;
-        to_page(self.viewer.apply(crate::from_tagged(&command, "type")?))
+        to_page(self.viewer.apply(crate::tagged::read(&command, "type")?))
     }
 
     /// Draws the scene as it is `seconds` after it was shown, unless nothing has changed or there

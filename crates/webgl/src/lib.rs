@@ -4,5 +4,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+#[path = "../../wasm/src/tagged.rs"]
+mod tagged;
 #[path = "../../wasm/src/viewport.rs"]
 mod viewport;

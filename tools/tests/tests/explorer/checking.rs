@@ -15,7 +15,7 @@ fn check_all(explorer: &Explorer) -> Vec<Checked> {
         true
     };
     block_on(check(explorer, &block_on(explorer.find("")).unwrap(), &mut report)).unwrap();
-    block_on(hexcavate_engine::check_levels(&explorer, "", report));
+    block_on(hexcavate_engine::check_levels(explorer, "", report));
     all
 }
 

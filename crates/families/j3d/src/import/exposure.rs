@@ -37,9 +37,11 @@ fn gain(model: &Model, state: &Material) -> Option<f32> {
     let own =
         if channel.material_from_vertex { Vec4::ONE } else { unit(state.material_colours[0]) };
     let under = |light: f32| tev.shade(state, &texels, own * Vec3::splat(light).extend(1.0));
-    // The brightest light under which no stage has yet reached white, so that rounding counts least.
-    let dim = (128.0 / most).ceil() / 255.0;
-    let slope = (under(dim) - under(0.0)).truncate().max_element() / dim;
+    // Lights under which no stage has yet reached white; many, so that rounding evens out.
+    let lights = (1..=(128.0 / most).ceil() as u8).map(|level| f32::from(level) / 255.0);
+    let (dark, all_light) = (under(0.0), lights.clone().sum::<f32>());
+    let slope =
+        lights.map(|it| under(it) - dark).sum::<Vec4>().truncate().max_element() / all_light;
     let layers = stages.iter().filter_map(|stage| Layer::of(model, state, stage));
     let main = layers.rev().max_by_key(|layer| layer.frame.rgba.len());
     let texture = main.map_or(1.0, |layer| texels[layer.map].truncate().max_element());
