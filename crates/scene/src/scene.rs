@@ -89,9 +89,11 @@ impl Scene {
         let mut materials = self.models.iter().flat_map(|model| &model.materials);
         let has_gx = materials.any(|material| matches!(material.shading, Shading::Gx(_)));
         let own = self.script().or(self.level().map(|level| &level.rules));
-        let drivers = self.clips.iter().map(|clip| &clip.driver).chain(own);
-        let mut parts: Vec<_> = drivers.map(|driver| driver.family()).collect();
-        parts.extend(has_gx.then_some("gx").into_iter().chain(self.plotted().map(|_| "plots")));
+        let mut parts: Vec<_> =
+            self.clips.iter().map(|clip| [clip.driver.family(), ".read"].concat()).collect();
+        let others =
+            [own.map(|it| it.family()), has_gx.then_some("gx"), self.plotted().map(|_| "plots")];
+        parts.extend(others.into_iter().flatten().map(String::from));
         parts.dedup();
         postcard::to_extend(self, (parts.join(" ") + "\n").into_bytes()).map_err(lost)
     }
