@@ -64,13 +64,13 @@ export class App {
     withExtras((extras) => this.#offered(extras)),
   );
   #visits = new Visits();
-  #loader;
-  #edits;
+  #loader = new Loader();
+  #edits = new Edits(this.#loader);
   /** @type {InstanceType<Extras["Palette"]> | undefined} */ #palette;
-  #listings;
-  #files;
-  #stage;
-  #progress;
+  #listings = new Listings(this.#loader);
+  #files = new FilesPane(byId("files"), this.#listings);
+  #stage = new Stage(this.#loader, this.#listings, this.#edits);
+  #progress = new Progress(this.#loader);
   #commands;
 
   #desk = new Desk([]);
@@ -86,21 +86,14 @@ export class App {
   #addressTimer = 0;
   #isEmbedded = false;
 
-  /** @param {Promise<WebAssembly.Module>} engine */
-  constructor(engine) {
-    this.#loader = new Loader(engine);
-    this.#edits = new Edits(this.#loader);
-    this.#listings = new Listings(this.#loader);
-    this.#files = new FilesPane(byId("files"), this.#listings);
-    this.#stage = new Stage(engine, this.#loader, this.#listings, this.#edits);
-    this.#progress = new Progress(this.#loader);
+  constructor() {
     const [opener, files, stage, header] = [this.#opener, this.#files, this.#stage, this.#header];
     this.#commands = pageCommands({ opener, files, stage, header, search: () => this.#search() });
-    stage.setTheme(header.theme);
+    stage.viewport.setTheme(header.theme);
 
     on(opener, "source", (opened) => this.#open(opened));
     on(header, "remove", (source) => this.#remove(source));
-    on(header, "theme", (theme) => stage.setTheme(theme));
+    on(header, "theme", (theme) => stage.viewport.setTheme(theme));
     on(header, "copy", () => copyLink(this.#pinnedLink()));
     on(header, "search", () => this.#search());
     on(header, "keys", () => withExtras((extras) => extras.showKeys()));

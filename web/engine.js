@@ -1,5 +1,7 @@
 // The wasm modules. Each is compiled once here, and handed to the workers that use it.
 
+import { upgrade } from "./offline/offline.js";
+
 /**
  * @typedef {object} DrawingEngine
  * @property {WebAssembly.Module} module
@@ -24,8 +26,8 @@ async function compile(name) {
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** Reads files, and draws with WebGPU. */
-export const engine = compile(MAIN);
+/** Reads files, and draws with WebGPU. It is held back while the site may yet change version. */
+export const engine = compile(MAIN).then((module) => upgrade().then(() => module));
 
 function hasWebGl() {
   const context = new OffscreenCanvas(1, 1).getContext("webgl2");
@@ -34,19 +36,14 @@ function hasWebGl() {
 }
 
 /**
- * @param {Promise<WebAssembly.Module>} main
  * @param {boolean} triesWebGpu
  * @returns {Promise<DrawingEngine>}
  */
-async function choose(main, triesWebGpu) {
+async function choose(triesWebGpu) {
   // The main module still picks and measures where it cannot draw.
   const useMain = async (/** @type {string | undefined} */ problem = undefined) => {
-    return {
-      module: await main,
-      bindings: addressOf(`${MAIN}.js`),
-      problem,
-      canFallBack: !problem,
-    };
+    const bindings = addressOf(`${MAIN}.js`);
+    return { module: await engine, bindings, problem, canFallBack: !problem };
   };
   if (triesWebGpu && (await navigator.gpu?.requestAdapter().catch(() => null))) return useMain();
   if (!hasWebGl()) return useMain("this browser offers neither WebGPU nor WebGL2");
@@ -62,13 +59,13 @@ let chosen;
 let wasRefused = false;
 
 /** The module that can draw in this browser. */
-export function drawingEngine(main = engine) {
-  chosen ??= choose(main, true);
+export function drawingEngine() {
+  chosen ??= choose(true);
   return chosen;
 }
 
 /** Gives WebGPU up: a browser can offer an adapter, and then refuse its worker a device. */
-export function fallBack(main = engine) {
-  if (!wasRefused) chosen = choose(main, false);
+export function fallBack() {
+  if (!wasRefused) chosen = choose(false);
   wasRefused = true;
 }

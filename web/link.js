@@ -1,10 +1,6 @@
 // Links: `#/<path>?key=value&…`. Their form is a promise; see docs/using/links.md.
 
-/**
- * @typedef {object} Link
- * @property {string} path Inside the source.
- * @property {Record<string, string>} keys
- */
+/** @typedef {import("./protocol.js").Place} Link */
 
 /** @param {string} text */
 export function decode(text) {

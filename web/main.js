@@ -1,25 +1,13 @@
 import { App } from "./app.js";
 import { engine } from "./engine.js";
-import { keepOffline, upgrade } from "./offline/offline.js";
+import { keepOffline } from "./offline/offline.js";
 import { byId } from "./ui/dom.js";
 import { splitter } from "./ui/splitter.js";
 
 const [files, inspector, bytes] = ["files", "inspector", "bytes"].map(byId);
-files.after(
-  splitter({ label: "Files width", axis: "x", name: "--files-width", pane: files, sign: 1 }),
-);
-inspector.before(
-  splitter({
-    label: "Inspector width",
-    axis: "x",
-    name: "--inspector-width",
-    pane: inspector,
-    sign: -1,
-  }),
-);
-bytes.before(
-  splitter({ label: "Bytes height", axis: "y", name: "--bytes-height", pane: bytes, sign: -1 }),
-);
+files.after(splitter(files, "right", "Files width", "--files-width"));
+inspector.before(splitter(inspector, "left", "Inspector width", "--inspector-width"));
+bytes.before(splitter(bytes, "top", "Bytes height", "--bytes-height"));
 
 /** Settles once nothing is loading, so that the rest of the site does not delay a link's view. */
 function firstView() {
@@ -32,6 +20,5 @@ function firstView() {
   });
 }
 
-const current = engine.then((module) => upgrade().then(() => module));
-new App(current);
-keepOffline(current.then(firstView));
+new App();
+keepOffline(engine.then(firstView));

@@ -31,7 +31,6 @@ import { Viewport } from "./viewport/viewport.js";
 export class Stage extends EventTarget {
   #loader;
   #listings;
-  #viewport;
   #bytes;
   #selection;
   #inspector = new Inspector(byId("inspector"));
@@ -40,7 +39,7 @@ export class Stage extends EventTarget {
   #script = new ScriptPane();
   #noGpu = h("div", { class: "no-gpu", role: "status", hidden: true });
 
-  /** @type {Document | null} */ #shown = null;
+  /** @type {Document | null} */ shown = null;
   /** @type {StageView | null} */ #view = null;
   #viewLife = new AbortController();
   /** @type {Record<string, string>} Only those that differ from their defaults. */
@@ -49,18 +48,17 @@ export class Stage extends EventTarget {
   #camera;
 
   /**
-   * @param {Promise<WebAssembly.Module>} engine
    * @param {import("./loader/loader.js").Loader} loader
    * @param {import("./panes/listings.js").Listings} listings
    * @param {import("./edits.js").Edits} edits
    */
-  constructor(engine, loader, listings, edits) {
+  constructor(loader, listings, edits) {
     super();
     this.#loader = loader;
     this.#listings = listings;
     this.#bytes = new BytesPane(byId("bytes"), loader, edits);
-    this.#viewport = new Viewport(byId("model"), engine);
-    this.#selection = new SharedSelection(loader, this.#viewport, this.#bytes, this.#inspector);
+    this.viewport = new Viewport(byId("model"));
+    this.#selection = new SharedSelection(loader, this.viewport, this.#bytes, this.#inspector);
     byId("model").append(this.#noGpu);
     byId("scene").append(this.#details.element, this.#script.panel);
     byId("scene").after(this.#script.buttons, this.#timeline.element);
@@ -69,11 +67,11 @@ export class Stage extends EventTarget {
       this.#view?.mark?.(span);
       emit(this, "change");
     });
-    on(this.#viewport, "camera", (camera) => {
+    on(this.viewport, "camera", (camera) => {
       this.#camera = camera;
       emit(this, "change");
     });
-    on(this.#viewport, "status", ({ gpu, message }) => {
+    on(this.viewport, "status", ({ gpu, message }) => {
       this.#noGpu.hidden = gpu === "ready";
       fill(this.#noGpu, h("p", {}, message));
     });
@@ -82,10 +80,10 @@ export class Stage extends EventTarget {
       on(pane, "users", (texture) => emit(this, "users", texture));
     }
     on(this.#inspector, "save", (keys) => {
-      const [path, options] = [this.#shown?.path ?? "", { ...this.keys, ...keys }];
+      const [path, options] = [this.shown?.path ?? "", { ...this.keys, ...keys }];
       withExtras((extras) => extras.exportPart(loader, path, options));
     });
-    on(this.#inspector, "frame", () => this.#viewport.frameSelection());
+    on(this.#inspector, "frame", () => this.viewport.frameSelection());
     on(this.#inspector, "follow", (link) => emit(this, "navigate", link));
     on(this.#inspector, "details", ([section, index]) => this.#showDetails(section, index));
     on(this.#inspector, "switch", ({ key, value, reload }) => {
@@ -97,8 +95,8 @@ export class Stage extends EventTarget {
     on(this.#details, "select", (span) => this.#selection.select(span));
     // A tint would hide what the switch is there to show.
     on(this.#details, "option", ([, value]) => value && this.#selection.select(null));
-    on(this.#viewport, "frame", (playhead) => this.#isModel && this.#timeline.show(playhead));
-    on(this.#viewport, "frame", ({ frame }) => this.#script.follow(frame, this.#viewport));
+    on(this.viewport, "frame", (playhead) => this.#isModel && this.#timeline.show(playhead));
+    on(this.viewport, "frame", ({ frame }) => this.#script.follow(frame, this.viewport));
     on(this.#script, "calls", (calls) => {
       // A call is made to be watched, and a reset starts again.
       if (!calls) this.#setOption("frame", "0");
@@ -110,10 +108,6 @@ export class Stage extends EventTarget {
     }
   }
 
-  get shown() {
-    return this.#shown;
-  }
-
   get editor() {
     return this.#bytes.editor;
   }
@@ -123,17 +117,8 @@ export class Stage extends EventTarget {
     return { view: this.#view?.place?.(), inspector: this.#inspector.place };
   }
 
-  screenshot() {
-    return this.#viewport.screenshot();
-  }
-
   get #isModel() {
-    return this.#shown?.view.type === "model";
-  }
-
-  /** @param {"dark" | "light"} theme */
-  setTheme(theme) {
-    this.#viewport.setTheme(theme);
+    return this.shown?.view.type === "model";
   }
 
   /**
@@ -143,7 +128,7 @@ export class Stage extends EventTarget {
   clear(notices = []) {
     this.#takeDown(null);
     this.#camera = undefined;
-    this.#viewport.clear();
+    this.viewport.clear();
     this.#bytes.clear();
     for (const id of ["controls", "model", "view", "inspector", "bytes"]) byId(id).hidden = true;
     byId("centre").dataset.view = "none";
@@ -157,7 +142,7 @@ export class Stage extends EventTarget {
   #takeDown(next, isEdited) {
     this.#viewLife.abort();
     this.#viewLife = new AbortController();
-    [this.#shown, this.#view] = [next, null];
+    [this.shown, this.#view] = [next, null];
     this.#selection.reset(next, isEdited);
     this.#details.clear();
     this.#timeline.reset({});
@@ -175,7 +160,7 @@ export class Stage extends EventTarget {
    */
   async show(shown, keys, { isEdited = false, place }) {
     const focused = byId("controls").contains(document.activeElement) && document.activeElement;
-    const keepsControls = focused && this.#shown?.path === shown.path;
+    const keepsControls = focused && this.shown?.path === shown.path;
     this.#takeDown(shown, isEdited);
     const { signal } = this.#viewLife;
     // An edit can break the model, and the next can mend it.
@@ -226,8 +211,8 @@ export class Stage extends EventTarget {
 
   /** @param {Document} shown */
   async #drawModel({ view }) {
-    if (view.type !== "model") return this.#viewport.clear();
-    await this.#viewport.show(view.scene.buffer, { camera: this.#camera, options: this.#options });
+    if (view.type !== "model") return this.viewport.clear();
+    await this.viewport.show(view.scene.buffer, { camera: this.#camera, options: this.#options });
   }
 
   /**
@@ -265,7 +250,7 @@ export class Stage extends EventTarget {
         drawn,
       ]);
       if (signal.aborted) return;
-      drawn = this.#viewport.append(part.scene.buffer);
+      drawn = this.viewport.append(part.scene.buffer);
       yield part.notices;
     }
     await drawn;
@@ -284,7 +269,7 @@ export class Stage extends EventTarget {
     fill(
       byId("controls"),
       ...elements,
-      iconButton("fit", "Fit (F)", () => this.#viewport.fit()),
+      iconButton("fit", "Fit (F)", () => this.viewport.fit()),
     );
   }
 
@@ -294,9 +279,9 @@ export class Stage extends EventTarget {
    * @param {boolean} [reload]
    */
   #setOption(key, value, reload) {
-    if (!this.#shown) return;
-    this.#options = optionsOf(this.#shown, { ...this.#options, [key]: value });
-    if (!reload) this.#viewport.setOptions(this.#options);
+    if (!this.shown) return;
+    this.#options = optionsOf(this.shown, { ...this.#options, [key]: value });
+    if (!reload) this.viewport.setOptions(this.#options);
     emit(this, reload ? "reload" : "change");
   }
 
@@ -305,17 +290,17 @@ export class Stage extends EventTarget {
    * @param {number} item
    */
   async #showDetails({ title, items }, item) {
-    const shown = this.#shown;
+    const shown = this.shown;
     if (!shown) return;
     const about = { path: shown.path, options: this.#options, section: title, item };
     const blocks = await this.#loader.ask({ verb: "details", ...about }).catch(() => []);
-    if (shown === this.#shown) this.#details.show(items[item].label, blocks);
+    if (shown === this.shown) this.#details.show(items[item].label, blocks);
   }
 
   /** The keys of a link to this view. */
   get keys() {
     const { keys: selected } = this.#selection;
-    const keys = { h: this.#shown?.hash, ...selected, cam: this.#camera, ...this.#options };
+    const keys = { h: this.shown?.hash, ...selected, cam: this.#camera, ...this.#options };
     const given = Object.entries(keys).filter(([, value]) => value != null);
     return Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
   }
@@ -328,6 +313,6 @@ export class Stage extends EventTarget {
 
   /** Makes the link name the camera even if it has not moved, since the default fits the window. */
   async pinCamera() {
-    if (this.#isModel) this.#camera = (await this.#viewport.camera()) || undefined;
+    if (this.#isModel) this.#camera = (await this.viewport.camera()) || undefined;
   }
 }

@@ -98,13 +98,9 @@ export class Visits extends EventTarget {
     clearTimeout(this.#timer);
     if (!this.#held || this.#returnTimer) return;
     const { fragment, isNew } = this.#held;
-    if (!isNew && fragment === location.hash && statedIndex() !== null) {
-      this.#held = null;
-    } else if (this.#mayCall() && this.#call(fragment, isNew)) {
-      this.#held = null;
-    } else {
-      this.#timer = setTimeout(() => this.#write(), MS_PER_CALL);
-    }
+    const isWritten = !isNew && fragment === location.hash && statedIndex() !== null;
+    if (isWritten || (this.#mayCall() && this.#call(fragment, isNew))) this.#held = null;
+    else this.#timer = setTimeout(() => this.#write(), MS_PER_CALL);
   }
 
   #mayCall() {

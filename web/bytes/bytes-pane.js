@@ -97,10 +97,9 @@ export class BytesPane extends EventTarget {
     this.#edits = edits;
     this.#loader = loader;
     const pane = this.#fields.element;
-    const label = "Width of the fields";
-    const divider = splitter({ label, axis: "x", name: "--fields-width", pane, sign: -1 });
+    const divider = splitter(pane, "left", "Width of the fields", "--fields-width");
     const body = [this.#hex.element, this.#hex.lines.element, this.#values.element, divider, pane];
-    this.#toolbar.layers.after(this.#hex.modes, this.#jumps.back, this.#jumps.nextCorner);
+    this.#toolbar.layers.after(this.#hex.modes.element, this.#jumps.back, this.#jumps.nextCorner);
     this.#toolbar.copy.before(this.#finder.element);
     this.#toolbar.copy.after(this.editor.toggle);
     const element = h(

@@ -1,6 +1,6 @@
 // The bytes as a grid of hex or as lines of text. The grid keeps the selection for both.
 
-import { h } from "../ui/dom.js";
+import { segments } from "../ui/dom.js";
 import { HexInput } from "./hex-input.js";
 import { HexView } from "./hex-view.js";
 import { LineView } from "./line-view.js";
@@ -9,11 +9,8 @@ import { LineView } from "./line-view.js";
 
 export class BytesView extends HexView {
   /** @type {LineView} */ lines;
-  #modes = ["Lines", "Hex"].map((name) =>
-    h("button", { type: "button", onclick: () => this.#choose(name === "Lines") }, name),
-  );
   /** The choice between the two, offered for text. */
-  modes = h("div", { class: "segments", role: "group", "aria-label": "Show as" }, ...this.#modes);
+  modes = segments("Show as", ["Lines", "Hex"], (place) => this.#choose(place === 0));
 
   /** @param {import("./hex-input.js").HexActions} actions */
   constructor(actions) {
@@ -24,15 +21,14 @@ export class BytesView extends HexView {
 
   /** @param {import("../protocol.js").LayerInfo | undefined} layer */
   suit(layer) {
-    this.modes.hidden = !layer?.isText;
+    this.modes.element.hidden = !layer?.isText;
     this.#choose(Boolean(layer?.isText));
   }
 
   /** @param {boolean} asLines */
   #choose(asLines) {
     [this.element.hidden, this.lines.element.hidden] = [asLines, !asLines];
-    this.#modes[0].ariaPressed = String(asLines);
-    this.#modes[1].ariaPressed = String(!asLines);
+    this.modes.press(asLines ? 0 : 1);
   }
 
   focus() {

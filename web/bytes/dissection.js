@@ -85,7 +85,6 @@ export class Dissection {
     for (let offset = part.start; offset < endOf(part); offset += BLOCK - (offset % BLOCK)) {
       if (!this.peek(offset)) return offset;
     }
-    return undefined;
   }
 
   /**

@@ -1,7 +1,7 @@
 // The strip that changes bytes: a field's value, hex typed in the grid, undo, redo and saving.
 
 import { byteAt, isSame } from "../spans.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, textButton } from "../ui/dom.js";
 import { counted, hexOffset, messageOf } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { HEX, isPrintable, parseBytes } from "./notation.js";
@@ -47,16 +47,12 @@ export class Editor {
     },
     onkeydown: (event) => this.#onKey(event),
   });
-  #set = h("button", { type: "button", onclick: () => this.#submit() }, "Set");
+  #set = textButton("Set", () => this.#submit());
   #message = h("span", { class: "bytes-message clipped", role: "status" });
   #undo = iconButton("undo", "Undo (Ctrl+Z)", () => this.undo());
   #redo = iconButton("redo", "Redo (Ctrl+Shift+Z)", () => this.redo());
-  #save = h("button", { type: "button", onclick: () => this.save() }, "Save a copy");
-  toggle = h(
-    "button",
-    { type: "button", title: "Edit (F2)", onclick: () => this.#reveal(this.element.hidden) },
-    "Edit",
-  );
+  #save = textButton("Save a copy", () => this.save());
+  toggle = textButton("Edit", () => this.#reveal(this.element.hidden), { title: "Edit (F2)" });
 
   /** @param {EditorHost} host */
   constructor(host) {

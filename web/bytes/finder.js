@@ -1,7 +1,7 @@
 // The search box, and the search, which goes in steps so that it can be watched and stopped.
 
 import { isSame } from "../spans.js";
-import { h } from "../ui/dom.js";
+import { h, segments, textButton } from "../ui/dom.js";
 import { messageOf } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { parseBytes } from "./notation.js";
@@ -32,23 +32,15 @@ export class Finder {
     oninput: () => this.#revise(),
     onkeydown: (event) => event.key === "Enter" && this.find(event.shiftKey),
   });
-  #modes = [false, true].map((isHex) => {
-    const onclick = () => {
-      this.#isHex = isHex;
-      this.#revise();
-      this.#input.focus();
-    };
-    return h("button", { type: "button", onclick }, isHex ? "Hex" : "Text");
+  #modes = segments("Find as", ["Text", "Hex"], (place) => {
+    this.#isHex = place === 1;
+    this.#revise();
+    this.#input.focus();
   });
-  #case = h("button", {
-    type: "button",
+  #case = textButton("Aa", () => this.#flipCase(), {
     class: "tool",
     title: "Match case",
     "aria-label": "Match case",
-    onclick: () => {
-      this.#matchesCase = !this.#matchesCase;
-      this.#revise();
-    },
   });
   #progress = h("progress", { "aria-label": "Searching" });
   #busy = h("span", { class: "find-busy", hidden: true }, this.#progress);
@@ -56,13 +48,12 @@ export class Finder {
   /** @param {FinderHost} host */
   constructor(host) {
     this.#host = host;
-    this.#case.append("Aa");
     this.#busy.append(iconButton("close", "Stop searching (Esc)", () => this.stop()));
     this.element = h(
       "div",
       { class: "finder", role: "search", "aria-label": "In these bytes" },
       this.#busy,
-      h("div", { class: "segments", role: "group", "aria-label": "Find as" }, ...this.#modes),
+      this.#modes.element,
       this.#input,
       this.#case,
       iconButton("up", "Previous match (Shift+Enter)", () => this.find(true)),
@@ -129,6 +120,11 @@ export class Finder {
     }
   }
 
+  #flipCase() {
+    this.#matchesCase = !this.#matchesCase;
+    this.#revise();
+  }
+
   /** Starts afresh, after the question changed. */
   #revise() {
     this.stop();
@@ -136,8 +132,7 @@ export class Finder {
     this.#host.say("");
     this.#input.ariaInvalid = null;
     this.#input.placeholder = this.#isHex ? "Find bytes: 00 F0 FF" : "Find text";
-    this.#modes[0].ariaPressed = String(!this.#isHex);
-    this.#modes[1].ariaPressed = String(this.#isHex);
+    this.#modes.press(Number(this.#isHex));
     this.#case.ariaPressed = String(this.#matchesCase);
     this.#case.disabled = this.#isHex;
   }

@@ -1,7 +1,7 @@
 // The grid of bytes. Only the rows in sight exist, and they are reused as it scrolls.
 
 import { byteAt, clip, endOf, holds } from "../spans.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, textButton } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { HexLayout, ROW_HEIGHT } from "./hex-layout.js";
 import { HexRow } from "./hex-row.js";
@@ -250,7 +250,7 @@ export class HexView {
       this.grid.focus();
       this.#draw();
     };
-    const retry = h("button", { type: "button", onclick }, "Try again");
+    const retry = textButton("Try again", onclick);
     fill(
       this.#failure,
       ...(failure ? [icon("error"), h("span", { class: "cause" }, failure), retry] : []),

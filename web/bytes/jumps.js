@@ -2,7 +2,7 @@
 // vertices, a gap or the fault.
 
 import { byteAt, clamp, clip } from "../spans.js";
-import { h } from "../ui/dom.js";
+import { textButton } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
 import { parseOffset } from "./notation.js";
 
@@ -22,7 +22,7 @@ export class Jumps {
   /** @type {Place[]} Where jumps were made from. */ #origins = [];
   /** @type {Span[]} What the face that was picked is made from. */ #corners = [];
   back = iconButton("back", "Back to the last place (Backspace)", () => this.goBack());
-  nextCorner = h("button", { type: "button", onclick: () => this.#goToCorner() }, "Next vertex");
+  nextCorner = textButton("Next vertex", () => this.#goToCorner());
   #hex;
   #host;
 

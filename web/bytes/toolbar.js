@@ -1,7 +1,7 @@
 // The controls above the bytes, and the strip that names a fault.
 
 import { saveSetting, setting } from "../settings.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, textButton } from "../ui/dom.js";
 import { hexOffset, messageOf, shortSize } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
 
@@ -56,9 +56,8 @@ export class Toolbar {
     const hadFocus = this.layers.contains(document.activeElement);
     const buttons = layers.map(({ name, about, size }) => {
       const onclick = () => name !== current && this.#actions.switchLayer(name);
-      const pressed = { "aria-pressed": String(name === current) };
       const title = `${about} (${shortSize(size)})`;
-      return h("button", { type: "button", title, onclick, ...pressed }, name);
+      return textButton(name, onclick, { title, "aria-pressed": String(name === current) });
     });
     this.layers.hidden = layers.length < 2;
     fill(this.layers, ...buttons);
@@ -69,13 +68,13 @@ export class Toolbar {
   showFault(dissection) {
     const text = dissection?.overview.fault?.text;
     const offset = dissection?.faultOffset ?? null;
-    const jump = { type: "button", onclick: this.#actions.goToFault };
     this.fault.hidden = !text;
     fill(
       this.fault,
       icon("error"),
       h("span", { class: "clipped", title: text }, text),
-      offset !== null && h("button", jump, `Go to the fault at ${hexOffset(offset)}`),
+      offset !== null &&
+        textButton(`Go to the fault at ${hexOffset(offset)}`, this.#actions.goToFault),
     );
   }
 

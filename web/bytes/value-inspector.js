@@ -1,6 +1,6 @@
 // The bytes at the selection, read as every common type.
 
-import { h } from "../ui/dom.js";
+import { h, segments } from "../ui/dom.js";
 import { isPrintable } from "./notation.js";
 
 /** As many bytes as the longest reading uses. */
@@ -53,25 +53,17 @@ export class ValueInspector {
   #bytes = new Uint8Array();
   #little = true;
   #cells = READINGS.map(() => h("td"));
-  #orders = [true, false].map((little) => {
-    const name = little ? "Little" : "Big";
-    const onclick = () => {
-      this.#little = little;
-      this.#draw();
-    };
-    return h("button", { type: "button", "aria-label": `${name} endian`, onclick }, name);
-  });
+  #orders = segments("Byte order", ["Little", "Big"], (place) => this.setOrder(place === 1));
 
   constructor() {
     const rows = READINGS.map(([name], index) =>
       h("tr", {}, h("th", { scope: "row" }, name), this.#cells[index]),
     );
-    const order = h("div", { class: "segments", role: "group", "aria-label": "Byte order" });
-    order.append(...this.#orders);
+    for (const button of this.#orders.buttons) button.ariaLabel = `${button.textContent} endian`;
     this.element = h(
       "section",
       { class: "values", "aria-label": "Values" },
-      h("div", { class: "values-head" }, "endian", order),
+      h("div", { class: "values-head" }, "endian", this.#orders.element),
       h("div", { class: "values-body", tabindex: 0 }, h("table", {}, h("tbody", {}, ...rows))),
     );
     this.#draw();
@@ -95,7 +87,6 @@ export class ValueInspector {
       const text = size <= view.byteLength ? String(read(view, this.#little)) : "";
       this.#cells[index].textContent = this.#cells[index].title = text;
     }
-    this.#orders[0].ariaPressed = String(this.#little);
-    this.#orders[1].ariaPressed = String(!this.#little);
+    this.#orders.press(this.#little ? 0 : 1);
   }
 }

@@ -44,7 +44,7 @@ export function exportCommands(stage, loader, sourceName) {
   };
   /** @type {Job} */
   const screenshot = async () => {
-    download(`${stem}.png`, [await stage.screenshot()]);
+    download(`${stem}.png`, [await stage.viewport.screenshot()]);
     return {};
   };
   const frames = view.type === "pictures" ? view.sequences.reduce((n, it) => n + it.frames, 0) : 0;

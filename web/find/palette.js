@@ -2,7 +2,7 @@
 
 import { parseBytes } from "../bytes/notation.js";
 import { isCancelled } from "../loader/loader.js";
-import { fill, h, on } from "../ui/dom.js";
+import { fill, h, on, textButton } from "../ui/dom.js";
 import { counted, hexOffset, messageOf } from "../ui/format.js";
 import { Results } from "./results.js";
 import { SourceIndex } from "./source-index.js";
@@ -44,9 +44,7 @@ export class Palette {
     oninput: () => this.#search(),
   });
   #results = new Results(this.#input, () => this.#dialog.close());
-  #scopes = Object.keys(SCOPES).map((name) =>
-    h("button", { type: "button", onclick: () => this.#choose(name) }, name),
-  );
+  #scopes = Object.keys(SCOPES).map((name) => textButton(name, () => this.#choose(name)));
   #summary = h("span", { class: "clipped", role: "status" });
   #indexing = h("span", { class: "indexing muted" });
   #dialog = h(

@@ -3,6 +3,7 @@
 // The page keeps the user's files and hands each over when the worker asks for it. So a folder
 // of any size opens without a long task here, and a new worker can take over from a dead one.
 
+import { engine } from "../engine.js";
 import { emit } from "../ui/dom.js";
 import { messageOf } from "../ui/format.js";
 import { startWorker } from "../ui/start-worker.js";
@@ -25,8 +26,7 @@ const SCRIPT = "web/loader/worker.js";
  * when it is given other sources or an edit.
  */
 export class Loader extends EventTarget {
-  /** @type {Promise<WebAssembly.Module>} */ #engine;
-  /** @type {Source[]} */ #sources = [];
+  /** @type {Source[]} */ sources = [];
   /** @type {Promise<Worker> | null} */ #worker = null;
   /** @type {Map<number, { resolve: (value: any) => void, reject: (error: Error) => void }>} */
   #waiting = new Map();
@@ -36,29 +36,19 @@ export class Loader extends EventTarget {
   /** @type {Set<Loader>} */ #forks = new Set();
   /** @type {AbortSignal | undefined} */ #life;
 
-  /** @param {Promise<WebAssembly.Module>} engine */
-  constructor(engine) {
-    super();
-    this.#engine = engine;
-  }
-
-  get sources() {
-    return this.#sources;
-  }
-
   /** Whether another source or an edit lies over the first source. */
   get isOverlaid() {
-    return this.#sources.length > 1 || this.#edits.has(this.#sources[0]);
+    return this.sources.length > 1 || this.#edits.has(this.sources[0]);
   }
 
   get hasSource() {
-    return this.#sources.length > 0;
+    return this.sources.length > 0;
   }
 
   /** @param {Source[]} sources */
   mount(sources) {
     this.cancel();
-    this.#sources = sources;
+    this.sources = sources;
     for (const fork of this.#forks) fork.mount(sources);
     emit(this, "change");
   }
@@ -68,9 +58,9 @@ export class Loader extends EventTarget {
    * @param {AbortSignal} [life] Stops it for good, and its own forks too.
    */
   fork(life = this.#life) {
-    const fork = new Loader(this.#engine);
+    const fork = new Loader();
     fork.#life = life;
-    fork.#sources = this.#sources;
+    fork.sources = this.sources;
     fork.#edits = this.#edits;
     this.#forks.add(fork);
     life?.addEventListener("abort", () => {
@@ -91,7 +81,7 @@ export class Loader extends EventTarget {
     emit(this, "change");
     // A fork that fails to follow reports that to whoever next asks it.
     for (const fork of this.#forks) fork.edit(source, edit).catch(() => {});
-    const place = this.#sources.indexOf(source);
+    const place = this.sources.indexOf(source);
     if (this.#worker && place >= 0) await this.ask({ verb: "edit", source: place, ...edit });
   }
 
@@ -133,8 +123,8 @@ export class Loader extends EventTarget {
   }
 
   #start() {
-    const sources = this.#sources;
-    const started = this.#engine.then((engine) => {
+    const sources = this.sources;
+    const started = engine.then((module) => {
       // Only a worker that is given no local file may be free to reach other origins.
       const worker = sources.every((source) => source.isForeign)
         ? new Worker(SCRIPT, { type: "module", name: "remote loader" })
@@ -147,7 +137,7 @@ export class Loader extends EventTarget {
       worker.onerror = (event) => receive({ type: "crash", cause: event.message ?? "no cause" });
       // These start the paths in messages, where a lone file need not be named twice.
       const names = sources.map((source) => (source.loneFile ? "" : source.name));
-      post(worker, { type: "mount", engine, names });
+      post(worker, { type: "mount", engine: module, names });
       for (const [source, own] of sources.entries()) {
         for (const edit of this.#edits.get(own)?.values() ?? []) {
           post(worker, { type: "request", id: -1, request: { verb: "edit", source, ...edit } });

@@ -1,6 +1,6 @@
 // The view's options, built from what the engine declares.
 
-import { h } from "../ui/dom.js";
+import { h, segments, textButton } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Control } from "../protocol.js" */
@@ -41,25 +41,16 @@ export function controlElements(controls, options, change) {
  */
 function controlElement({ label, help, kind }, value, change) {
   if (kind.type === "toggle") {
-    const button = h(
-      "button",
-      { type: "button", title: help, "aria-pressed": `${value === "1"}` },
-      label,
-    );
-    button.onclick = () => {
+    const flip = () => {
       button.ariaPressed = String(button.ariaPressed !== "true");
       change(button.ariaPressed === "true" ? "1" : "0");
     };
+    const button = textButton(label, flip, { title: help, "aria-pressed": `${value === "1"}` });
     return button;
   }
   if (kind.type === "range") {
-    const input = h("input", {
-      type: "range",
-      min: kind.min,
-      max: kind.max,
-      step: kind.step,
-      value,
-    });
+    const { min, max, step } = kind;
+    const input = h("input", { type: "range", min, max, step, value });
     const shown = h("output", { "aria-hidden": "true" }, input.value);
     input.oninput = () => {
       shown.value = input.value;
@@ -71,23 +62,14 @@ function controlElement({ label, help, kind }, value, change) {
   const chosen = options.find((option) => option.value === value) ?? options[0];
   // Bare numbers say nothing without their label.
   if (options.length <= MOST_SEGMENTS && options.every(({ label }) => !/^\d/.test(label))) {
-    const buttons = options.map((option) => {
-      const button = h(
-        "button",
-        { type: "button", "aria-pressed": `${option === chosen}` },
-        option.label,
-      );
-      button.onclick = () => {
-        for (const other of buttons) other.ariaPressed = String(other === button);
-        change(option.value);
-      };
-      return button;
+    const names = options.map((option) => option.label);
+    const { element, press } = segments(label, names, (place) => {
+      press(place);
+      change(options[place].value);
     });
-    return h(
-      "div",
-      { class: "segments", role: "group", "aria-label": label, title: help },
-      ...buttons,
-    );
+    press(options.indexOf(chosen));
+    element.title = help;
+    return element;
   }
   const list = h("select", { "aria-label": label });
   list.append(...options.map((option) => h("option", { value: option.value }, option.label)));

@@ -1,4 +1,4 @@
-import { nameOf } from "../link.js";
+import { folderOf, nameOf } from "../link.js";
 import { emit, fill, h, on } from "../ui/dom.js";
 import { TreeView } from "../ui/tree-view.js";
 import { entryCells, ORDERS, sizeCell, updateSize } from "./listings.js";
@@ -58,8 +58,7 @@ export class FilesPane extends EventTarget {
    * @param {1 | -1} way
    */
   async step(way) {
-    const folder = this.#path.split("/").slice(0, -1).join("/");
-    const entries = await this.#listings.list(folder).catch(() => []);
+    const entries = await this.#listings.list(folderOf(this.#path)).catch(() => []);
     const next = entries[entries.findIndex((entry) => entry.path === this.#path) + way];
     if (!next) return;
     // The key may be pressed again before this one has loaded.

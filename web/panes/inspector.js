@@ -2,7 +2,7 @@
 
 import { holds } from "../spans.js";
 import { toCanvas } from "../ui/bitmap.js";
-import { emit, fill, h, on } from "../ui/dom.js";
+import { emit, fill, h, on, textButton } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { pathLink } from "../ui/path-link.js";
 import { TreeView } from "../ui/tree-view.js";
@@ -111,17 +111,9 @@ export class Inspector extends EventTarget {
     this.#material.hidden = !item;
     if (!list || !item) return;
     const onclick = () => this.#turnTo(list).choose(index);
-    const properties = {
-      type: "button",
-      class: "clipped",
-      title: "Open this face's material",
-      onclick,
-    };
-    fill(
-      this.#material,
-      h("span", { class: "muted" }, "Material"),
-      h("button", properties, item.label),
-    );
+    const properties = { class: "clipped", title: "Open this face's material" };
+    const button = textButton(item.label, onclick, properties);
+    fill(this.#material, h("span", { class: "muted" }, "Material"), button);
   }
 
   /** @param {PartList} chosen */
@@ -143,11 +135,7 @@ class PartList {
   #events;
   /** What was revealed while the list could not be seen, and so could not scroll. */
   #unseen = -1;
-  #showAll = h(
-    "button",
-    { type: "button", class: "show-all", onclick: () => this.#hide([]) },
-    "Show all",
-  );
+  #showAll = textButton("Show all", () => this.#hide([]), { class: "show-all" });
 
   /**
    * @param {Section} section
@@ -162,9 +150,7 @@ class PartList {
     this.isMaterials = section.hideKey === "hidemat";
     this.#parts = section.items.map((item, index) => ({ ...item, index, children: [] }));
     const roots = this.#parts.filter((part) => part.parent === null);
-    for (const part of this.#parts) {
-      if (part.parent !== null) this.#parts[part.parent].children.push(part);
-    }
+    for (const part of this.#parts) this.#parts[part.parent ?? -1]?.children.push(part);
     const listed = (options[section.hideKey ?? ""] ?? "").split(",").filter(Boolean).map(Number);
     this.#hidden = new Set(listed.filter((index) => this.#parts[index]));
     this.#showAll.hidden = this.#hidden.size === 0;

@@ -1,7 +1,7 @@
 // What was clicked, where it has its bytes in another file than the opened one.
 
 import { nameOf } from "../link.js";
-import { emit, fill, h } from "../ui/dom.js";
+import { emit, fill, h, textButton } from "../ui/dom.js";
 import { pathLink } from "../ui/path-link.js";
 
 /** @import { FileSpan, Hit, Span } from "../protocol.js" */
@@ -16,8 +16,7 @@ export class Picked extends EventTarget {
     if (!hit) return;
     const { path, span, record, material, label } = hit;
     /** @type {(name: string, place: FileSpan) => HTMLElement} */
-    const button = (name, place) =>
-      h("button", { type: "button", onclick: () => emit(this, "bytes", place) }, name);
+    const button = (name, place) => textButton(name, () => emit(this, "bytes", place));
     /** @type {(path: string, span: Span, text: string) => HTMLElement} */
     const link = (path, { start, len }, text) =>
       pathLink({ path, keys: { at: String(start), len: String(len) } }, text);

@@ -1,4 +1,4 @@
-import { byId, fill, h, on } from "../ui/dom.js";
+import { byId, fill, h, on, textButton } from "../ui/dom.js";
 import { shortSize } from "../ui/format.js";
 
 /** Quick work shows nothing, so that the page does not flicker. */
@@ -13,14 +13,9 @@ export class Progress {
 
   /** @param {import("../loader/loader.js").Loader} loader */
   constructor(loader) {
-    const cancel = h("button", { type: "button", onclick: () => loader.cancel() }, "Cancel");
-    fill(
-      this.#element,
-      h("progress", { "aria-label": "Loading" }),
-      this.#label,
-      this.#amount,
-      cancel,
-    );
+    const cancel = textButton("Cancel", () => loader.cancel());
+    const bar = h("progress", { "aria-label": "Loading" });
+    fill(this.#element, bar, this.#label, this.#amount, cancel);
     on(loader, "progress", (bytes) => fill(this.#amount, `${shortSize(bytes)} read`));
   }
 

@@ -1,6 +1,6 @@
 // A unit's script: buttons that call it, and its threads in its disassembly.
 
-import { emit, fill, h } from "../ui/dom.js";
+import { emit, fill, h, textButton } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { pathLink } from "../ui/path-link.js";
 import { Code } from "../views/code.js";
@@ -37,7 +37,7 @@ export class ScriptPane extends EventTarget {
     this.#showActivity({ threads: [], faults: [] });
     this.buttons.hidden = !script;
     const button = (/** @type {string} */ label, /** @type {() => void} */ onclick) =>
-      h("button", { type: "button", class: "action", onclick }, label);
+      textButton(label, onclick, { class: "action" });
     const opener = button("Threads and code", () => {
       this.#isOpen = !this.#isOpen;
       this.#layOut(opener);
@@ -83,14 +83,8 @@ export class ScriptPane extends EventTarget {
       );
       this.#code?.goTo(start?.word ?? -1);
     };
-    const form = h(
-      "form",
-      { class: "bar" },
-      routine,
-      values,
-      h("button", { class: "action" }, "Call"),
-      last,
-    );
+    const call = h("button", { class: "action" }, "Call");
+    const form = h("form", { class: "bar" }, routine, values, call, last);
     form.onsubmit = (event) => {
       event.preventDefault();
       const numbers = (values.value.match(/-?\d+/g) ?? []).map((digits) => Number(digits) | 0);

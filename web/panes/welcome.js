@@ -1,7 +1,7 @@
 // The empty page, which is also where a link waits for its source.
 
 import { forget, rememberedSources } from "../sources/remembered.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, textButton } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
 
 /** @import { Link } from "../link.js" */
@@ -39,12 +39,9 @@ function whatLinkNeeds({ path, keys }, lacking) {
  * @param {Opener} opener
  * @param {Promise<Sample[]>} samples
  * @param {Link | null} waiting
- * @param {string} [lacking]
+ * @param {string} lacking
  */
-export function showWelcome(host, opener, samples, waiting, lacking = "") {
-  /** @type {(label: string, kind: string, onclick: () => unknown) => HTMLElement} */
-  const action = (label, kind, onclick) =>
-    h("button", { type: "button", class: kind, onclick }, label);
+export function showWelcome(host, opener, samples, waiting, lacking) {
   const [recent, sampleList] = [h("section", { hidden: true }), h("section", { hidden: true })];
   const pitch = h(
     "div",
@@ -53,6 +50,7 @@ export function showWelcome(host, opener, samples, waiting, lacking = "") {
     h("h2", {}, "See a game’s models beside the bytes that make them."),
     h("p", { class: "muted" }, "Nothing is installed, and no file leaves this machine."),
   );
+  const pickPlainly = () => opener.pickPlainly("folder", "open");
   const dropZone = h(
     "div",
     { class: "drop-zone" },
@@ -60,15 +58,15 @@ export function showWelcome(host, opener, samples, waiting, lacking = "") {
     h(
       "div",
       { class: "actions" },
-      action("Open folder…", "primary", () => opener.pick("folder", "open")),
-      action("Open files…", "", () => opener.pick("files", "open")),
+      textButton("Open folder…", () => opener.pick("folder", "open"), { class: "primary" }),
+      textButton("Open files…", () => opener.pick("files", "open")),
     ),
     opener.hasPickers &&
       h(
         "p",
         { class: "muted hint" },
         "Game in Program Files? Drop its folder, or ",
-        action("use the plain chooser", "inline", () => opener.pickPlainly("folder", "open")),
+        textButton("use the plain chooser", pickPlainly, { class: "inline" }),
         ".",
       ),
   );

@@ -177,12 +177,9 @@ export function fromDrop(dropped) {
 export function fromFileList(files) {
   const top = files[0].webkitRelativePath.split("/")[0];
   if (!top) return sourceOf([...files].map((file) => [file.name, file]));
-  return new Source(
-    top,
-    lazyFolder(() =>
-      sortIntoFolders(files.length, (at) => [files[at].webkitRelativePath, files[at]]),
-    ),
-  );
+  const sort = () =>
+    sortIntoFolders(files.length, (at) => [files[at].webkitRelativePath, files[at]]);
+  return new Source(top, lazyFolder(sort));
 }
 
 /** @param {Map<string, Blob>} files By path. The first gives the source its name. */

@@ -50,7 +50,6 @@ export async function recall(key) {
   } catch {
     // It is made again.
   }
-  return undefined;
 }
 
 /**

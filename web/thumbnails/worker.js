@@ -2,7 +2,7 @@
 
 import { fetchPartsFor } from "../parts.js";
 import { toImageData } from "../ui/bitmap.js";
-import { crashOnLostContext, instantiate } from "../viewport/bindings.js";
+import { crashOnLoss, instantiate } from "../viewport/bindings.js";
 import { blankContext, cutOut, onCanvas } from "../viewport/cut-out.js";
 
 /**
@@ -16,14 +16,13 @@ const SIDE = 256;
 const VIEW = { type: "resize", width: 200, height: 200, scale: 2 };
 
 const canvas = new OffscreenCanvas(1, 1);
-crashOnLostContext(canvas);
 /** @type {Promise<import("../viewport/bindings.js").ViewportEngine> | undefined} */
 let started;
 
 /** @param {Job["chosen"]} chosen */
 async function start(chosen) {
   const { engine, attach } = await instantiate(chosen);
-  await attach(canvas, () => reportError(new Error("the graphics device was lost")));
+  await attach(canvas, crashOnLoss);
   engine.apply(VIEW);
   return engine;
 }

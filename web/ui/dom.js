@@ -23,6 +23,31 @@ export function h(tag, properties = {}, ...children) {
 }
 
 /**
+ * A button that submits no form.
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {Parameters<typeof h>[1]} [properties]
+ */
+export const textButton = (label, onclick, properties) =>
+  h("button", { type: "button", ...properties, onclick }, label);
+
+/**
+ * Buttons of which one is pressed.
+ * @param {string} label
+ * @param {string[]} names
+ * @param {(place: number) => unknown} choose
+ */
+export function segments(label, names, choose) {
+  const buttons = names.map((name, place) => textButton(name, () => choose(place)));
+  const element = h("div", { class: "segments", role: "group", "aria-label": label }, ...buttons);
+  /** @param {number} chosen */
+  const press = (chosen) => {
+    for (const [place, button] of buttons.entries()) button.ariaPressed = String(place === chosen);
+  };
+  return { element, buttons, press };
+}
+
+/**
  * Replaces an element's children, leaving out the absent ones.
  * @param {Element} element
  * @param {...Child} children

@@ -1,4 +1,4 @@
-import { fill, h } from "./dom.js";
+import { fill, h, textButton } from "./dom.js";
 import { icon } from "./icons.js";
 
 /**
@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
  * @param {() => unknown} onclick
  */
 export const item = (label, onclick) =>
-  h("button", { type: "button", role: "menuitem", tabindex: -1, onclick }, label);
+  textButton(label, onclick, { role: "menuitem", tabindex: -1 });
 
 /**
  * @param {string} label

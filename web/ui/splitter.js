@@ -6,17 +6,16 @@ const SMALLEST = 120;
 /**
  * A handle that sizes a pane, by pointer or by arrow keys, through a CSS variable that is
  * remembered. A double click restores the default.
- * @param {object} options
- * @param {string} options.label
- * @param {"x" | "y"} options.axis
- * @param {string} options.name The variable, such as `--files-width`.
- * @param {HTMLElement} options.pane
- * @param {1 | -1} options.sign 1 if the pane grows as the handle moves right or down.
+ * @param {HTMLElement} pane
+ * @param {"left" | "right" | "top"} edge Where on the pane the handle lies.
+ * @param {string} label
+ * @param {string} name The variable, such as `--files-width`.
  */
-export function splitter({ label, axis, name, pane, sign }) {
-  const isAcross = axis === "x";
+export function splitter(pane, edge, label, name) {
+  const sign = edge === "right" ? 1 : -1;
+  const isAcross = edge !== "top";
   const handle = h("div", {
-    class: `splitter splitter-${axis}`,
+    class: `splitter splitter-${isAcross ? "x" : "y"}`,
     role: "separator",
     tabindex: 0,
     "aria-label": label,

@@ -88,11 +88,8 @@ export class TreeView extends EventTarget {
   /** @returns {import("../views/view.js").ViewPlace} */
   get place() {
     const hasFocus = this.element.contains(document.activeElement);
-    return {
-      scroll: this.element.scrollTop,
-      cursor: this.#cursor ? this.#rows.indexOf(this.#cursor) : -1,
-      hasFocus,
-    };
+    const cursor = this.#cursor ? this.#rows.indexOf(this.#cursor) : -1;
+    return { scroll: this.element.scrollTop, cursor, hasFocus };
   }
 
   /** @param {import("../views/view.js").ViewPlace} place */

@@ -4,6 +4,8 @@ import { startEngine } from "../parts.js";
 
 /** @typedef {import("../../hexcavate-wasm.js").ViewportEngine} ViewportEngine */
 
+export const crashOnLoss = () => reportError(new Error("the graphics device was lost"));
+
 /** @param {import("../engine.js").DrawingEngine} chosen */
 export async function instantiate({ module, bindings, problem, canFallBack }) {
   /** @type {typeof import("../../hexcavate-wasm.js")} */
@@ -18,6 +20,8 @@ export async function instantiate({ module, bindings, problem, canFallBack }) {
      * @param {() => void} onLost
      */
     async attach(canvas, onLost) {
+      // wgpu cannot take up a WebGL2 context again, so losing one ends the worker.
+      canvas.addEventListener("webglcontextlost", crashOnLoss);
       if (problem) throw new Error(problem);
       const screen = await Screen.connect(canvas, onLost).catch((error) => {
         if (!canFallBack) throw error;
@@ -28,14 +32,4 @@ export async function instantiate({ module, bindings, problem, canFallBack }) {
       engine.attach(screen);
     },
   };
-}
-
-/**
- * wgpu cannot take up a WebGL2 context again, so losing one ends the worker.
- * @param {OffscreenCanvas} canvas
- */
-export function crashOnLostContext(canvas) {
-  canvas.addEventListener("webglcontextlost", () => {
-    reportError(new Error("the graphics device was lost"));
-  });
 }

@@ -30,24 +30,21 @@ export class Channel {
   #nextId = 0;
   #showId = -1;
   #crashed = false;
-  #engine;
   #listener;
   #started;
 
   /**
-   * @param {Promise<WebAssembly.Module>} engine
    * @param {HTMLCanvasElement} element a canvas that no worker has had
    * @param {Listener} listener
    */
-  constructor(engine, element, listener) {
-    this.#engine = engine;
+  constructor(element, listener) {
     this.#listener = listener;
     this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
     this.#worker.addEventListener("error", (event) => {
       event.preventDefault();
       this.#crash(event.message || "its worker could not be loaded");
     });
-    this.#started = drawingEngine(engine)
+    this.#started = drawingEngine()
       .then((chosen) => {
         const canvas = element.transferControlToOffscreen();
         this.#worker.postMessage({ start: { chosen, canvas } }, [canvas]);
@@ -72,25 +69,15 @@ export class Channel {
   #receive(message) {
     if (this.#crashed) return;
     if ("isRefused" in message) {
-      fallBack(this.#engine);
-      this.#crash("WebGPU gave it no device");
-      return;
+      fallBack();
+      return this.#crash("WebGPU gave it no device");
     }
-    if ("status" in message) {
-      this.#listener.status(message.status);
-      return;
-    }
+    if ("status" in message) return this.#listener.status(message.status);
+    if ("labels" in message) return this.#listener.labels(message.labels);
+    if ("flying" in message) return this.#listener.flying(message.flying);
     if ("playhead" in message) {
       // A scene goes on playing until the worker hears of the next.
       if (message.showId === this.#showId) this.#listener.playhead(message.playhead);
-      return;
-    }
-    if ("labels" in message) {
-      this.#listener.labels(message.labels);
-      return;
-    }
-    if ("flying" in message) {
-      this.#listener.flying(message.flying);
       return;
     }
     const pending = this.#pending.get(message.id);

@@ -75,27 +75,14 @@ export function listen(canvas, actions) {
 function commandForKey(event, middle) {
   const arrow = ARROWS[event.key];
   if (arrow) {
-    return {
-      type: event.shiftKey ? "pan" : "orbit",
-      dx: arrow.x * KEY_STEP_PX,
-      dy: arrow.y * KEY_STEP_PX,
-    };
+    const [dx, dy] = [arrow.x * KEY_STEP_PX, arrow.y * KEY_STEP_PX];
+    return { type: event.shiftKey ? "pan" : "orbit", dx, dy };
   }
-  switch (event.key) {
-    case "+":
-    case "=":
-      return { type: "zoom", factor: KEY_ZOOM, ...middle };
-    case "-":
-    case "_":
-      return { type: "zoom", factor: 1 / KEY_ZOOM, ...middle };
-    case "f":
-    case "F":
-      return { type: "fit" };
-    case "Home":
-      return { type: "setCamera", camera: null };
-    default:
-      return undefined;
-  }
+  const { key } = event;
+  if (key === "+" || key === "=") return { type: "zoom", factor: KEY_ZOOM, ...middle };
+  if (key === "-" || key === "_") return { type: "zoom", factor: 1 / KEY_ZOOM, ...middle };
+  if (key === "f" || key === "F") return { type: "fit" };
+  return key === "Home" ? { type: "setCamera", camera: null } : undefined;
 }
 
 /**

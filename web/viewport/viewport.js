@@ -3,7 +3,7 @@
 /** @import { Point } from "./input.js" */
 /** @import { Request, Show } from "./messages.js" */
 
-import { emit } from "../ui/dom.js";
+import { emit, h } from "../ui/dom.js";
 import { Channel } from "./channel.js";
 import { listen } from "./input.js";
 import { Lettering } from "./lettering.js";
@@ -30,7 +30,6 @@ const MAX_OFFSET = 2 ** 32 - 1;
  * - `status`: a `Status`, whenever drawing becomes possible or impossible.
  */
 export class Viewport extends EventTarget {
-  #engine;
   #canvas = document.createElement("canvas");
   /** @type {Channel | null} Null after too many crashes, until the next scene. */
   #channel = null;
@@ -59,13 +58,9 @@ export class Viewport extends EventTarget {
   /** @type {string | undefined} The offset and label of the hit last announced. */
   #hovered;
 
-  /**
-   * @param {HTMLElement} host the element to fill, which must be positioned
-   * @param {Promise<WebAssembly.Module>} engine
-   */
-  constructor(host, engine) {
+  /** @param {HTMLElement} host the element to fill, which must be positioned */
+  constructor(host) {
     super();
-    this.#engine = engine;
     host.prepend(this.#canvas, this.#lettering.element);
     this.#start();
   }
@@ -75,7 +70,6 @@ export class Viewport extends EventTarget {
    * that it cannot be; rejects if it is too much for the device.
    * @param {ArrayBuffer} scene kept, not transferred
    * @param {{ camera?: string, options: Record<string, string> }} view
-   * @returns {Promise<void>}
    */
   async show(scene, { camera, options }) {
     this.#restarts.reset();
@@ -86,7 +80,6 @@ export class Viewport extends EventTarget {
   /**
    * Adds a later part of the world that is shown. As `show`, but only the last waits for the screen.
    * @param {ArrayBuffer} part kept, not transferred
-   * @returns {Promise<void>}
    */
   async append(part) {
     this.#parts.push(part);
@@ -97,10 +90,7 @@ export class Viewport extends EventTarget {
     this.#replace({ scene: null, options: {}, camera: undefined });
   }
 
-  /**
-   * @param {Record<string, string>} options all of them; a key left out takes its default
-   * @returns {Promise<void>}
-   */
+  /** @param {Record<string, string>} options all of them; a key left out takes its default */
   async setOptions(options) {
     this.#shown = { ...this.#shown, options: { ...options } };
     await this.#ask({ command: { type: "setOptions", options: this.#shown.options }, drawn: true });
@@ -151,7 +141,6 @@ export class Viewport extends EventTarget {
    * In a world, lights up whatever owns these bytes of a file: triangles, actors or markers.
    * @param {string} path
    * @param {ByteRange | null} span
-   * @returns {Promise<void>}
    */
   async selectIn(path, span) {
     this.#selection = span
@@ -173,9 +162,7 @@ export class Viewport extends EventTarget {
 
   /** Starts a worker, on a new canvas since one can be transferred only once. */
   #start() {
-    const canvas = document.createElement("canvas");
-    Object.assign(canvas, { id: "viewport", tabIndex: 0 });
-    canvas.setAttribute("role", "application");
+    const canvas = h("canvas", { id: "viewport", tabindex: 0, role: "application" });
     listen(canvas, {
       move: (command) => this.#move(command),
       isFlying: () => this.#flying,
@@ -198,7 +185,7 @@ export class Viewport extends EventTarget {
     } catch {
       this.#observer.observe(canvas);
     }
-    this.#channel = new Channel(this.#engine, canvas, {
+    this.#channel = new Channel(canvas, {
       status: (status) => emit(this, "status", status),
       playhead: (playhead) => emit(this, "frame", playhead),
       labels: (labels) => this.#lettering.label(labels),

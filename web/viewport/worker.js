@@ -4,7 +4,7 @@
 /** @import { FromWorker, Playhead, Request, Show, Start, Status, ToWorker } from "./messages.js" */
 
 import { fetchPartsFor } from "../parts.js";
-import { crashOnLostContext, instantiate } from "./bindings.js";
+import { instantiate } from "./bindings.js";
 import { cutOut, onCanvas } from "./cut-out.js";
 import { Retries } from "./retries.js";
 
@@ -89,7 +89,6 @@ function report(problem) {
 async function start(message) {
   ({ engine, attach } = await instantiate(message.chosen));
   canvas = message.canvas;
-  crashOnLostContext(canvas);
   connecting = connect();
 }
 

@@ -1,5 +1,5 @@
 import { clip, endOf } from "../spans.js";
-import { h } from "../ui/dom.js";
+import { h, textButton } from "../ui/dom.js";
 import { hexOffset } from "../ui/format.js";
 
 /**
@@ -12,14 +12,9 @@ export function coloursView(colours, { select }) {
   const buttons = colours.map(({ rgb, span }, index) => {
     const code = `#${rgb.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
     const title = `${index} (${hexOffset(index)}): ${code}`;
-    const button = h("button", {
-      type: "button",
-      title,
-      "aria-label": title,
-      tabindex: index ? -1 : 0,
-    });
+    const properties = { title, "aria-label": title, tabindex: index ? -1 : 0 };
+    const button = textButton("", () => select(span), properties);
     button.style.setProperty("--colour", code);
-    button.onclick = () => select(span);
     button.onkeydown = (event) => {
       const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -16, ArrowDown: 16 }[event.key];
       if (!step) return;

@@ -1,6 +1,6 @@
 import { entryCells, ORDERS, sizeCell, updateSize } from "../panes/listings.js";
 import { saveSetting, setting } from "../settings.js";
-import { h, on } from "../ui/dom.js";
+import { h, on, segments, textButton } from "../ui/dom.js";
 import { TreeView } from "../ui/tree-view.js";
 import { hasThumbnail, thumbnailGrid } from "./thumbnail-grid.js";
 
@@ -30,32 +30,24 @@ export function listingView(path, context) {
   grid.element.hidden = true;
   for (const view of [table, grid]) on(view, "select", (entry) => navigate(entry.path));
 
-  const switches = ["Grid", "List"].map((name) => {
-    const onclick = () => {
-      saveSetting("thumbnails", name === "Grid");
-      return draw();
-    };
-    return h("button", { type: "button", onclick }, name);
+  const layouts = segments("Layout", ["Grid", "List"], (place) => {
+    saveSetting("thumbnails", place === 0);
+    draw();
   });
-  const layouts = h(
-    "div",
-    { class: "segments", role: "group", "aria-label": "Layout", hidden: true },
-    ...switches,
-  );
+  layouts.element.hidden = true;
 
-  const headings = ORDERS.map((order) => {
-    const properties = { type: "button", class: order, title: `Sort by ${order}` };
-    return h("button", { ...properties, onclick: () => listings.sortBy(order) }, order);
-  });
+  const headings = ORDERS.map((order) =>
+    textButton(order, () => listings.sortBy(order), { class: order, title: `Sort by ${order}` }),
+  );
   const empty = h("p", { class: "muted nothing", hidden: true }, "There is nothing in here.");
   const draw = async () => {
     for (const [place, heading] of headings.entries()) {
       heading.ariaPressed = String(ORDERS[place] === listings.order);
     }
     const entries = await listings.list(path);
-    layouts.hidden = !entries.some(hasThumbnail);
-    const isGrid = !layouts.hidden && setting("thumbnails", true);
-    [switches[0].ariaPressed, switches[1].ariaPressed] = [String(isGrid), String(!isGrid)];
+    layouts.element.hidden = !entries.some(hasThumbnail);
+    const isGrid = !layouts.element.hidden && setting("thumbnails", true);
+    layouts.press(isGrid ? 0 : 1);
     [grid.element.hidden, table.element.hidden] = [!isGrid, isGrid];
     grid.setItems(isGrid ? entries : []);
     table.setRoots(isGrid ? [] : entries);
@@ -63,7 +55,7 @@ export function listingView(path, context) {
   };
   listings.addEventListener("order", draw, { signal });
   listings.addEventListener("sizes", () => table.refresh(updateSize), { signal });
-  const bar = h("div", { class: "bar" }, layouts, ...headings);
+  const bar = h("div", { class: "bar" }, layouts.element, ...headings);
   const element = h("div", { class: "listing" }, bar, empty, table.element, grid.element);
   const inUse = () => (grid.element.hidden ? table : grid);
   const layout = () => `${listings.order} ${grid.element.hidden}`;

@@ -2,7 +2,7 @@
 
 import { holds } from "../spans.js";
 import { toImageData } from "../ui/bitmap.js";
-import { breathe, byId, emit, fill, h } from "../ui/dom.js";
+import { breathe, byId, emit, fill, h, textButton } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
 import { scrolledPlace } from "./place.js";
 
@@ -51,8 +51,8 @@ export function picturesView(path, sequences, { loader, select, signal }) {
   setPlaying(isPlaying);
   const playback = [
     play,
-    h("button", { type: "button", onclick: () => stepAll(-1) }, "Previous frame"),
-    h("button", { type: "button", onclick: () => stepAll(1) }, "Next frame"),
+    textButton("Previous frame", () => stepAll(-1)),
+    textButton("Next frame", () => stepAll(1)),
   ];
   let chosen = "";
   const onclick = () => emit(byId("view"), "users", chosen);
