@@ -23,7 +23,7 @@ import { withExtras } from "./load-extras.js";
  * @returns {Command[]}
  */
 export function pageCommands({ opener, files, stage, header, search }) {
-  const { editor } = stage;
+  const { editor } = stage.bytes;
   const when = () => stage.shown;
   return [
     { label: "Search", keys: "Ctrl+K", whileTyping: true, run: search },

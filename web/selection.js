@@ -60,7 +60,7 @@ export class SharedSelection extends EventTarget {
     });
     on(inspector, "record", async (place) => {
       await this.#selectInFile(place, inspector);
-      viewport.frameSelection();
+      viewport.move({ type: "frameSelection" });
     });
   }
 

@@ -31,7 +31,6 @@ import { Viewport } from "./viewport/viewport.js";
 export class Stage extends EventTarget {
   #loader;
   #listings;
-  #bytes;
   #selection;
   #inspector = new Inspector(byId("inspector"));
   #details = new Details();
@@ -56,9 +55,9 @@ export class Stage extends EventTarget {
     super();
     this.#loader = loader;
     this.#listings = listings;
-    this.#bytes = new BytesPane(byId("bytes"), loader, edits);
+    this.bytes = new BytesPane(byId("bytes"), loader, edits);
     this.viewport = new Viewport(byId("model"));
-    this.#selection = new SharedSelection(loader, this.viewport, this.#bytes, this.#inspector);
+    this.#selection = new SharedSelection(loader, this.viewport, this.bytes, this.#inspector);
     byId("model").append(this.#noGpu);
     byId("scene").append(this.#details.element, this.#script.panel);
     byId("scene").after(this.#script.buttons, this.#timeline.element);
@@ -75,7 +74,7 @@ export class Stage extends EventTarget {
       this.#noGpu.hidden = gpu === "ready";
       fill(this.#noGpu, h("p", {}, message));
     });
-    on(this.#bytes, "edited", () => emit(this, "edited"));
+    on(this.bytes, "edited", () => emit(this, "edited"));
     for (const pane of [this.#inspector, byId("view")]) {
       on(pane, "users", (texture) => emit(this, "users", texture));
     }
@@ -83,7 +82,7 @@ export class Stage extends EventTarget {
       const [path, options] = [this.shown?.path ?? "", { ...this.keys, ...keys }];
       withExtras((extras) => extras.exportPart(loader, path, options));
     });
-    on(this.#inspector, "frame", () => this.viewport.frameSelection());
+    on(this.#inspector, "frame", () => this.viewport.move({ type: "frameSelection" }));
     on(this.#inspector, "follow", (link) => emit(this, "navigate", link));
     on(this.#inspector, "details", ([section, index]) => this.#showDetails(section, index));
     on(this.#inspector, "switch", ({ key, value, reload }) => {
@@ -108,10 +107,6 @@ export class Stage extends EventTarget {
     }
   }
 
-  get editor() {
-    return this.#bytes.editor;
-  }
-
   /** @returns {StagePlace} */
   get place() {
     return { view: this.#view?.place?.(), inspector: this.#inspector.place };
@@ -129,7 +124,7 @@ export class Stage extends EventTarget {
     this.#takeDown(null);
     this.#camera = undefined;
     this.viewport.clear();
-    this.#bytes.clear();
+    this.bytes.clear();
     for (const id of ["controls", "model", "view", "inspector", "bytes"]) byId(id).hidden = true;
     byId("centre").dataset.view = "none";
     showNotices(byId("notices"), notices, () => {});
@@ -189,7 +184,7 @@ export class Stage extends EventTarget {
       await Promise.all([
         this.#drawModel(shown),
         byId("view").hidden || this.#drawView(shown, signal, place?.view),
-        isEdited || this.#bytes.show(shown, keys.layer),
+        isEdited || this.bytes.show(shown, keys.layer),
         // A link's option may have its switch among an item's details.
         ...shown.sections.map((it) => it.opened === null || this.#showDetails(it, it.opened)),
       ]);
@@ -198,7 +193,7 @@ export class Stage extends EventTarget {
         if (more.length > 0) this.#showNotices(notices);
       }
       if (signal.aborted) return false;
-      if (isEdited) await this.#selection.select(this.#bytes.selection, this.#bytes);
+      if (isEdited) await this.#selection.select(this.bytes.selection, this.bytes);
       else await this.#selection.restore(shown, keys);
       // Marking the selection scrolls the lists, so this comes after it.
       if (place?.inspector && !signal.aborted) await this.#inspector.returnTo(place.inspector);
@@ -269,7 +264,7 @@ export class Stage extends EventTarget {
     fill(
       byId("controls"),
       ...elements,
-      iconButton("fit", "Fit (F)", () => this.viewport.fit()),
+      iconButton("fit", "Fit (F)", () => this.viewport.move({ type: "fit" })),
     );
   }
 

@@ -48,8 +48,8 @@ export class BytesPane extends EventTarget {
     type: (key, offset, side) => this.editor.type(key, offset, side),
   });
   editor = new Editor({
-    spell: (span) => /** @type {Dissection} */ (this.#dissection).spell(span),
-    encode: (span, text) => /** @type {Dissection} */ (this.#dissection).encode(span, text),
+    spell: (span) => this.#loader.ask({ verb: "spell", path: this.#file.path, span }),
+    encode: (span, text) => this.#loader.ask({ verb: "encode", path: this.#file.path, span, text }),
     refresh: (changed) => this.#refresh(changed),
     leave: () => this.#hex.focus(),
   });

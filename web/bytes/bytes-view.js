@@ -5,8 +5,6 @@ import { HexInput } from "./hex-input.js";
 import { HexView } from "./hex-view.js";
 import { LineView } from "./line-view.js";
 
-/** @import { Span } from "../protocol.js" */
-
 export class BytesView extends HexView {
   /** @type {LineView} */ lines;
   /** The choice between the two, offered for text. */
@@ -53,7 +51,7 @@ export class BytesView extends HexView {
     this.lines.select(span, cursor, related);
   }
 
-  /** @param {Span | null} span */
+  /** @type {HexView["hover"]} */
   hover(span) {
     super.hover(span);
     this.lines.hover(span);

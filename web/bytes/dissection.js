@@ -4,8 +4,8 @@
 import { byteAt, clip, endOf, holds } from "../spans.js";
 import { messageOf } from "../ui/format.js";
 
-/** @import { Loader } from "../loader/loader.js" */
-/** @import { Mark, Overview, Row, Span, Target, Window } from "../protocol.js" */
+/** @import { Answer, Loader } from "../loader/loader.js" */
+/** @import { Mark, Overview, Request, Row, Span, Target, Window } from "../protocol.js" */
 
 /**
  * The way down to a field: each step's place among its siblings, and the field there.
@@ -47,7 +47,7 @@ export class Dissection {
   /** Fetches the overview. A failure becomes the fault, as the bytes may still be readable. */
   async survey() {
     try {
-      this.overview = await this.#loader.ask({ verb: "dissect", file: this.file });
+      this.overview = await this.ask("dissect", {});
     } catch (error) {
       this.overview.fault = { level: "error", text: messageOf(error), offset: null };
     }
@@ -112,7 +112,8 @@ export class Dissection {
     /** @type {Block} */
     const block = { start, bytes: new Uint8Array(), owners: [], faults: new Set(), failure: null };
     try {
-      paste(block, await this.#window({ start, len: Math.min(BLOCK, this.size - start) }));
+      const span = { start, len: Math.min(BLOCK, this.size - start) };
+      paste(block, await this.ask("bytes", { span }));
     } catch (error) {
       block.failure = messageOf(error);
     }
@@ -127,9 +128,16 @@ export class Dissection {
     return block;
   }
 
-  /** @param {Span} span */
-  #window(span) {
-    return this.#loader.ask({ verb: "bytes", file: this.file, span });
+  /**
+   * Puts a question about this layer to the loader.
+   * @template {Extract<Request, { file: Target }>["verb"]} Verb
+   * @param {Verb} verb
+   * @param {Omit<Extract<Request, { verb: Verb }>, "verb" | "file">} question
+   * @returns {Promise<Answer<Verb>>}
+   */
+  ask(verb, question) {
+    const request = /** @type {any} */ ({ verb, file: this.file, ...question });
+    return /** @type {Promise<any>} */ (this.#loader.ask(request));
   }
 
   /**
@@ -153,40 +161,14 @@ export class Dissection {
    */
   async *read(span) {
     for (let start = span.start; start < endOf(span); start += READ_STEP) {
-      yield (await this.#window({ start, len: Math.min(READ_STEP, endOf(span) - start) })).bytes;
+      const len = Math.min(READ_STEP, endOf(span) - start);
+      yield (await this.ask("bytes", { span: { start, len } })).bytes;
     }
-  }
-
-  /**
-   * @param {number[]} parent
-   * @param {number} start
-   * @param {number} count
-   */
-  fields(parent, start, count) {
-    return this.#loader.ask({ verb: "fields", file: this.file, parent, start, count });
   }
 
   /** @param {import("../protocol.js").TableQuery} query */
   table(query) {
-    return this.#loader.ask({ verb: "table", file: this.file, query });
-  }
-
-  /**
-   * Rows of text, where a line longer than `width` takes several.
-   * @param {number} width
-   * @param {number} first
-   * @param {number} count
-   */
-  lines(width, first, count) {
-    return this.#loader.ask({ verb: "lines", file: this.file, width, first, count });
-  }
-
-  /**
-   * @param {number} width
-   * @param {number} offset
-   */
-  lineOf(width, offset) {
-    return this.#loader.ask({ verb: "lineOf", file: this.file, width, offset });
+    return this.ask("table", { query });
   }
 
   /**
@@ -196,7 +178,7 @@ export class Dissection {
    */
   async locate(span) {
     if (this.overview.fields === 0) return [];
-    return this.#loader.ask({ verb: "locate", file: this.file, span }).catch(() => []);
+    return this.ask("locate", { span }).catch(() => []);
   }
 
   /**
@@ -210,35 +192,9 @@ export class Dissection {
     return { span: trail[depth][1].span, trail: trail.slice(0, depth + 1) };
   }
 
-  /**
-   * The value of the text field at `span`, as it is edited.
-   * @param {Span} span
-   */
-  spell(span) {
-    return this.#loader.ask({ verb: "spell", path: this.file.path, span });
-  }
-
-  /**
-   * The edit that gives the field at `span` a new value.
-   * @param {Span} span
-   * @param {string} text
-   */
-  encode(span, text) {
-    return this.#loader.ask({ verb: "encode", path: this.file.path, span, text });
-  }
-
   /** @param {number} offset */
   isChanged(offset) {
     return this.changed.some((span) => holds(span, offset));
-  }
-
-  /**
-   * One step of a search.
-   * @param {{ pattern: import("../protocol.js").Pattern, fold: boolean, backwards: boolean }} query
-   * @param {number} from
-   */
-  find(query, from) {
-    return this.#loader.ask({ verb: "find", file: this.file, from, ...query });
   }
 }
 

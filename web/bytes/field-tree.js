@@ -57,16 +57,14 @@ export class FieldTree {
       children: (item) => this.#children(item),
       render: (item) => this.#render(item),
     });
-    for (const [type, act] of Object.entries({
-      select: actions.select,
-      activate: actions.follow,
-    })) {
-      on(this.#tree, type, (item) => {
-        const trail = trailOf(item);
-        this.#revealed = trail ?? this.#revealed;
-        if (trail) act(trail);
-      });
-    }
+    /** @type {(item: Item, act: (trail: Trail) => unknown) => void} */
+    const choose = (item, act) => {
+      const trail = trailOf(item);
+      this.#revealed = trail ?? this.#revealed;
+      if (trail) act(trail);
+    };
+    on(this.#tree, "select", (item) => choose(item, actions.select));
+    on(this.#tree, "activate", (item) => choose(item, actions.follow));
     on(this.#tree, "hover", (item) => actions.hover(trailOf(item)));
     const titles = ["name", "value", "type", "offset"];
     const columns = titles.map((title) => h("span", { class: `field-${title}` }, title));
@@ -179,7 +177,7 @@ export class FieldTree {
     const dissection = this.#dissection;
     const parent = above.map(([place]) => place);
     try {
-      const rows = (await dissection?.fields(parent, start, count)) ?? [];
+      const rows = (await dissection?.ask("fields", { parent, start, count })) ?? [];
       return rows.map((row, index) => ({ above, place: start + index, count: 1, row }));
     } catch (error) {
       if (dissection === this.#dissection) this.#actions.fail(error);

@@ -95,7 +95,7 @@ export class Finder {
       for (const wrapped of [false, true]) {
         let from = wrapped ? edge : origin;
         while (!wrapped || (backwards ? from > origin : from < origin)) {
-          const step = await dissection.find(query, from);
+          const step = await dissection.ask("find", { ...query, from });
           if (turn !== this.#searches) return;
           if (step.outcome === "absent") break;
           if (step.outcome === "found") {

@@ -69,16 +69,12 @@ export class HexRow {
    * @param {number} cursor
    */
   mark(selection, cursor) {
-    this.#header.classList.toggle("current", !!selection && this.#holds(cursor));
+    const own = { start: this.#start, len: this.#layout.columns };
+    this.#header.classList.toggle("current", !!selection && holds(own, cursor));
     for (const [column, cell] of this.#cells.entries()) {
       const selected = String(holds(selection, this.#start + column));
       if (cell.ariaSelected !== selected) cell.ariaSelected = selected;
     }
-  }
-
-  /** @param {number} offset */
-  #holds(offset) {
-    return holds({ start: this.#start, len: this.#layout.columns }, offset);
   }
 
   /** @param {number} offset */

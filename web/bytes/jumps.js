@@ -109,7 +109,8 @@ export class Jumps {
     if (!dissection || offset === null) return;
     // The fault is the last field of all.
     const last = dissection.overview.fields - 1;
-    const [row] = last < 0 ? [] : await dissection.fields([], last, 1).catch(() => []);
+    const wanted = { parent: [], start: last, count: 1 };
+    const [row] = last < 0 ? [] : await dissection.ask("fields", wanted).catch(() => []);
     const trail = await dissection.locate(byteAt(offset));
     if (isStale()) return;
     const cursor = clamp(offset, 0, dissection.size - 1);

@@ -129,10 +129,11 @@ export class LineView {
     if (!dissection || this.#room.height === 0) return;
     const [width, sought] = [this.#width, this.#sought];
     let first = Math.floor(this.#scroller.position / ROW_HEIGHT);
-    const row = sought === null ? first : await dissection.lineOf(width, sought);
+    const row = sought === null ? first : await dissection.ask("lineOf", { width, offset: sought });
     const jumps = row < first || row >= first + this.#pageRows;
     if (jumps) first = Math.max(0, row - Math.floor(this.#pageRows / 3));
-    const { total, encoding, rows } = await dissection.lines(width, first, this.#pageRows + 2);
+    const count = this.#pageRows + 2;
+    const { total, encoding, rows } = await dissection.ask("lines", { width, first, count });
     await Promise.all(
       rows.flatMap(({ span }) => [span.start, endOf(span) - 1].map((it) => dissection.load(it))),
     );
@@ -208,7 +209,8 @@ export class LineView {
     event.preventDefault();
     if (target === undefined) {
       const row = clamp(first + place + (down ?? 0), 0, total - 1);
-      const [{ span }] = (await dissection.lines(this.#width, row, 1)).rows;
+      const wanted = { width: this.#width, first: row, count: 1 };
+      const [{ span }] = (await dissection.ask("lines", wanted)).rows;
       target = span.start + clamp(this.#cursor - rows[place].span.start, 0, span.len - 1);
     }
     target = clamp(target, 0, dissection.size - 1);

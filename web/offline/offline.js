@@ -47,18 +47,13 @@ export async function upgrade() {
 /** @param {Promise<unknown>} started What the first view needs, which goes before the rest. */
 export async function keepOffline(started) {
   if (!version || document.querySelector('meta[name="served"]')) return;
-  try {
-    await register(navigator.serviceWorker, started);
-  } catch {
-    // Private windows, some frames and plain HTTP have no service workers. The page needs none.
-  }
+  // Private windows, some frames and plain HTTP have no service workers. The page needs none.
+  await register(started).catch(() => {});
 }
 
-/**
- * @param {ServiceWorkerContainer} container
- * @param {Promise<unknown>} started
- */
-async function register(container, started) {
+/** @param {Promise<unknown>} started */
+async function register(started) {
+  const container = navigator.serviceWorker;
   // What was fetched before the service worker ran must be kept too.
   new PerformanceObserver(async (list) => {
     const addresses = list.getEntries().map((entry) => entry.name);

@@ -171,11 +171,9 @@ class PartList {
     on(this.#tree, "activate", () => emit(events, "frame"));
     this.#tree.element.addEventListener("keydown", (event) => {
       const part = this.#tree.current;
-      if (part?.isTexture && event.key === "Enter" && event.shiftKey) {
-        emit(events, "users", part.label);
-      }
-      if (part?.pngKeys && event.key === "Enter" && event.altKey)
-        emit(events, "save", part.pngKeys);
+      const isEnter = event.key === "Enter";
+      if (part?.isTexture && isEnter && event.shiftKey) emit(events, "users", part.label);
+      if (part?.pngKeys && isEnter && event.altKey) emit(events, "save", part.pngKeys);
       if (!part || event.key !== " " || !section.hideKey) return;
       event.preventDefault();
       if (event.shiftKey) this.#isolate(part);

@@ -11,6 +11,7 @@ import { Code } from "../views/code.js";
 export class ScriptPane extends EventTarget {
   buttons = h("div", { id: "actions", class: "bar", role: "group", "aria-label": "Actions" });
   panel = h("section", { id: "script", "aria-label": "Script" });
+  #opener = textButton("Threads and code", () => this.#flip(), { class: "action opener" });
   #faults = h("ul", { class: "faults", "aria-label": "Script warnings" });
   #threads = h("ul", { class: "threads", "aria-label": "Threads" });
   /** @type {Code | null} Made when it is first shown. */ #code = null;
@@ -36,25 +37,23 @@ export class ScriptPane extends EventTarget {
     this.#calls = calls.split(",").filter(Boolean);
     this.#showActivity({ threads: [], faults: [] });
     this.buttons.hidden = !script;
-    const button = (/** @type {string} */ label, /** @type {() => void} */ onclick) =>
-      textButton(label, onclick, { class: "action" });
-    const opener = button("Threads and code", () => {
-      this.#isOpen = !this.#isOpen;
-      this.#layOut(opener);
-    });
+    const look = { class: "action" };
     const actions = script?.actions.map(({ label, calls }) =>
-      button(label, () => this.#call(calls)),
+      textButton(label, () => this.#call(calls), look),
     );
-    const reset = button("Reset", () => this.#send([]));
-    opener.classList.add("opener");
-    fill(this.buttons, ...(actions ?? []), reset, opener, this.#faults);
-    this.#layOut(opener);
+    const reset = textButton("Reset", () => this.#send([]), look);
+    fill(this.buttons, ...(actions ?? []), reset, this.#opener, this.#faults);
+    this.#layOut();
   }
 
-  /** @param {HTMLElement} opener */
-  #layOut(opener) {
+  #flip() {
+    this.#isOpen = !this.#isOpen;
+    this.#layOut();
+  }
+
+  #layOut() {
     const script = this.#script;
-    opener.ariaPressed = String(this.#isOpen);
+    this.#opener.ariaPressed = String(this.#isOpen);
     this.panel.hidden = !script || !this.#isOpen;
     if (!script || !this.#isOpen || this.#code) return;
     this.#code = new Code(script.lines);
@@ -148,8 +147,7 @@ export class ScriptPane extends EventTarget {
       const button = /** @type {HTMLElement} */ (row.firstElementChild);
       if (button.textContent !== text) button.textContent = text;
       button.onclick = () => {
-        if (!this.#isOpen)
-          /** @type {HTMLElement} */ (this.buttons.querySelector(".opener")).click();
+        if (!this.#isOpen) this.#flip();
         this.#code?.goTo(word);
       };
     }

@@ -29,9 +29,15 @@ export class Timeline extends EventTarget {
   constructor() {
     super();
     const properties = { id: "timeline", class: "bar", role: "group", "aria-label": "Timeline" };
-    this.element = h("div", properties, this.#play, ...this.#steps, this.#scrubber, this.#count);
-    this.element.append(this.#speed, this.#loop);
-    this.element.hidden = true;
+    const parts = [
+      this.#play,
+      ...this.#steps,
+      this.#scrubber,
+      this.#count,
+      this.#speed,
+      this.#loop,
+    ];
+    this.element = h("div", { ...properties, hidden: true }, ...parts);
     fill(this.#loop, ...LOOPS.map(([value, label]) => h("option", { value }, label)));
     this.#scrubber.oninput = () => this.#set("frame", this.#scrubber.value);
     this.#speed.onchange = () => this.#set("speed", this.#speed.value);

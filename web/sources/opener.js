@@ -96,7 +96,7 @@ export class Opener extends EventTarget {
       if (!files?.length) return toast("There are no files in that folder.");
       // Clearing the input would empty its list too. A fresh one leaves the list to the source,
       // and lets the same folder be chosen again.
-      const fresh = /** @type {HTMLInputElement} */ (h("input"));
+      const fresh = h("input");
       for (const { name, value } of input.attributes) fresh.setAttribute(name, value);
       input.replaceWith(fresh);
       this.#watch(fresh, mode);

@@ -239,13 +239,11 @@ export function fromSample({ id, title, files }) {
     return response.blob();
   };
   const paths = files.map(({ path }) => `${id}/${path}`);
-  const source = new Source(
-    title,
-    lazyFolder(async () => {
-      const blobs = await Promise.all(paths.map(download));
-      return sortIntoFolders(paths.length, (at) => [paths[at], blobs[at]]);
-    }),
-  );
+  const list = async () => {
+    const blobs = await Promise.all(paths.map(download));
+    return sortIntoFolders(paths.length, (at) => [paths[at], blobs[at]]);
+  };
+  const source = new Source(title, lazyFolder(list));
   source.sample = id;
   return source;
 }

@@ -60,9 +60,8 @@ export class TreeView extends EventTarget {
   constructor(model) {
     super();
     this.#model = model;
-    const label = model.label;
-    this.element = h("div", { class: "tree", role: "tree", tabindex: 0, "aria-label": label });
-    this.element.append(this.#body);
+    const properties = { class: "tree", role: "tree", tabindex: 0, "aria-label": model.label };
+    this.element = h("div", properties, this.#body);
     this.element.addEventListener("scroll", () => this.#drawSoon());
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.element.addEventListener("click", (event) => this.#onClick(event));

@@ -118,14 +118,6 @@ export class Viewport extends EventTarget {
     return answer.png;
   }
 
-  fit() {
-    this.#move({ type: "fit" });
-  }
-
-  frameSelection() {
-    this.#move({ type: "frameSelection" });
-  }
-
   /**
    * Lights up whatever owns these bytes.
    * @param {ByteRange | null} span
@@ -164,7 +156,7 @@ export class Viewport extends EventTarget {
   #start() {
     const canvas = h("canvas", { id: "viewport", tabindex: 0, role: "application" });
     listen(canvas, {
-      move: (command) => this.#move(command),
+      move: (command) => this.move(command),
       isFlying: () => this.#flying,
       throttle: (factor) => this.#throttle(factor),
       pick: (point) => this.#pick(point),
@@ -257,7 +249,7 @@ export class Viewport extends EventTarget {
   }
 
   /** @param {Command} command */
-  #move(command) {
+  move(command) {
     if (!this.#shown.scene) return;
     this.#send(command);
     // What was under the pointer is left behind.

@@ -223,7 +223,6 @@ function drawFrame() {
     return finished.finally(() => clearInterval(polling));
   } catch (error) {
     report(describe(error));
-    return undefined;
   }
 }
 

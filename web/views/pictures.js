@@ -156,13 +156,8 @@ class Card {
     const { bitmap, anchor } = this.#frames[index];
     const context = this.#canvas.getContext("2d", { willReadFrequently: true });
     context?.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
-    if (bitmap.rgba.length > 0) {
-      context?.putImageData(
-        toImageData(bitmap),
-        this.#origin[0] - anchor[0],
-        this.#origin[1] - anchor[1],
-      );
-    }
+    const [x, y] = this.#origin.map((origin, axis) => origin - anchor[axis]);
+    if (bitmap.rgba.length > 0) context?.putImageData(toImageData(bitmap), x, y);
     const count = this.#frames.length;
     fill(
       this.#caption,
