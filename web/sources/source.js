@@ -177,12 +177,9 @@ export function fromDrop(dropped) {
 export function fromFileList(files) {
   const top = files[0].webkitRelativePath.split("/")[0];
   if (!top) return sourceOf([...files].map((file) => [file.name, file]));
-  return new Source(
-    top,
-    lazyFolder(() =>
-      sortIntoFolders(files.length, (at) => [files[at].webkitRelativePath, files[at]]),
-    ),
-  );
+  const sort = () =>
+    sortIntoFolders(files.length, (at) => [files[at].webkitRelativePath, files[at]]);
+  return new Source(top, lazyFolder(sort));
 }
 
 /** @param {Map<string, Blob>} files By path. The first gives the source its name. */
@@ -242,13 +239,11 @@ export function fromSample({ id, title, files }) {
     return response.blob();
   };
   const paths = files.map(({ path }) => `${id}/${path}`);
-  const source = new Source(
-    title,
-    lazyFolder(async () => {
-      const blobs = await Promise.all(paths.map(download));
-      return sortIntoFolders(paths.length, (at) => [paths[at], blobs[at]]);
-    }),
-  );
+  const list = async () => {
+    const blobs = await Promise.all(paths.map(download));
+    return sortIntoFolders(paths.length, (at) => [paths[at], blobs[at]]);
+  };
+  const source = new Source(title, lazyFolder(list));
   source.sample = id;
   return source;
 }

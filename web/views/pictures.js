@@ -2,7 +2,7 @@
 
 import { holds } from "../spans.js";
 import { toImageData } from "../ui/bitmap.js";
-import { breathe, byId, emit, fill, h } from "../ui/dom.js";
+import { breathe, byId, emit, fill, h, textButton } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
 import { scrolledPlace } from "./place.js";
 
@@ -51,8 +51,8 @@ export function picturesView(path, sequences, { loader, select, signal }) {
   setPlaying(isPlaying);
   const playback = [
     play,
-    h("button", { type: "button", onclick: () => stepAll(-1) }, "Previous frame"),
-    h("button", { type: "button", onclick: () => stepAll(1) }, "Next frame"),
+    textButton("Previous frame", () => stepAll(-1)),
+    textButton("Next frame", () => stepAll(1)),
   ];
   let chosen = "";
   const onclick = () => emit(byId("view"), "users", chosen);
@@ -156,13 +156,8 @@ class Card {
     const { bitmap, anchor } = this.#frames[index];
     const context = this.#canvas.getContext("2d", { willReadFrequently: true });
     context?.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
-    if (bitmap.rgba.length > 0) {
-      context?.putImageData(
-        toImageData(bitmap),
-        this.#origin[0] - anchor[0],
-        this.#origin[1] - anchor[1],
-      );
-    }
+    const [x, y] = this.#origin.map((origin, axis) => origin - anchor[axis]);
+    if (bitmap.rgba.length > 0) context?.putImageData(toImageData(bitmap), x, y);
     const count = this.#frames.length;
     fill(
       this.#caption,
