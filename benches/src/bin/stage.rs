@@ -8,10 +8,10 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use hexcavate_document::{View as Content};
-use hexcavate_engine::{Explorer};
+use hexcavate_document::View as Content;
+use hexcavate_engine::Explorer;
 use hexcavate_render::{Gpu, Renderer, Target, View};
-use hexcavate_samples::tp::{large};
+use hexcavate_samples::tp::large;
 use hexcavate_scene::{Options, Scene};
 use hexcavate_vfs::{HostEntry, Mount};
 use hexcavate_viewer::{Camera, Command, Viewer};

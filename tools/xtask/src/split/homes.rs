@@ -24,6 +24,8 @@ const SHARED: &[(&str, &str)] = &[
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
     ("rvz-errors", "ruzstd::decoding::errors"),
     ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
+    // Any file of no other format is tried as OOGL, which takes these alone.
+    ("oogl.read.words", "hexcavate_core::oogl::parse::text hexcavate_core::oogl::parse::keyword"),
     ("sections", "hexcavate_core::ta::map::sct"),
     ("hpi-v1", "hexcavate_core::ta::hpi::v1"),
     ("plots", "hexcavate_scene::plot hexcavate_viewer::plot hexcavate_render::plot"),
