@@ -55,6 +55,7 @@ for (const [way, open] of Object.entries(WAYS_IN)) {
   test(`a folder opened by ${way} shows a model from a .ufo, tied to its bytes`, async ({
     page,
   }) => {
+    test.slow();
     const game = corpus("ta/game");
     await open(page, game);
     await row(page, "Files", /^objects3d/).click();

@@ -37,11 +37,12 @@ fn gain(model: &Model, state: &Material) -> Option<f32> {
     let own =
         if channel.material_from_vertex { Vec4::ONE } else { unit(state.material_colours[0]) };
     let under = |light: f32| tev.shade(state, &texels, own * Vec3::splat(light).extend(1.0));
-    // Lights under which no stage has yet reached white; many, so that rounding evens out.
-    let lights = (1..=(128.0 / most).ceil() as u8).map(|level| f32::from(level) / 255.0);
-    let (dark, all_light) = (under(0.0), lights.clone().sum::<f32>());
-    let slope =
-        lights.map(|it| under(it) - dark).sum::<Vec4>().truncate().max_element() / all_light;
+    // Over lights at which no stage has yet reached white; many, so that rounding evens out.
+    let step = (64.0 / most).ceil();
+    let rise =
+        |level: u8| under((f32::from(level) + step) / 255.0) - under(f32::from(level) / 255.0);
+    let rises = (1..=step as u8).map(rise).sum::<Vec4>();
+    let slope = rises.truncate().max_element() * 255.0 / (step * step);
     let layers = stages.iter().filter_map(|stage| Layer::of(model, state, stage));
     let main = layers.rev().max_by_key(|layer| layer.frame.rgba.len());
     let texture = main.map_or(1.0, |layer| texels[layer.map].truncate().max_element());
