@@ -148,6 +148,9 @@ parsers! {
     "tp" tp::Chunks: |a| {
         Dzs | Dzr => Self::parse_in_game(&a.source.read_all()?, a.game.as_deref())
     }
+    "collision" collision::Kcl: |a| { Kcl => Self::parse(&a.source.read_all()?) }
+    "collision" collision::Plc: |a| { Plc => Self::parse(&a.source.read_all()?) }
+    "collision" collision::Dzb: |a| { Dzb => Self::parse(&a.source.read_all()?) }
     "oogl" oogl::Document: |a| {
         Mesh | Off | Quad | Vect | Skel | Bez | Oogl | Gcl =>
             Self::read(&*a.source, oogl::Expected::by_name(&a.name))

@@ -18,6 +18,7 @@
 //! | `gc` | Yes | GameCube and Wii discs, archives and compression |
 //! | `j3d` | Yes | J3D models and animations, and GX materials and textures |
 //! | `tp` | Yes | Twilight Princess's stage tables |
+//! | `collision` | Yes | KCL, PLC and DZB |
 //! | `oogl` | Yes | Geomview's formats |
 //! | `cd` | Yes | CD images |
 //! | `media` | Yes | WAV and JPEG |
@@ -41,6 +42,8 @@ mod asset;
 mod blocks;
 #[cfg(feature = "cd")]
 pub mod cd;
+#[cfg(feature = "collision")]
+pub mod collision;
 mod dissect;
 mod format;
 #[cfg(feature = "gc")]

@@ -5,6 +5,7 @@
 //! The writers panic on input that their format cannot hold.
 
 pub mod cd;
+pub mod collision;
 mod corpus;
 pub mod disc;
 mod folder;

@@ -132,6 +132,13 @@ formats! {
         .when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
     "tp" Dzr "dzr" "DZR room" ["dzr"] => Row::new(tp::chunks::dissect).big_endian()
         .when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
+    // A configuration language and a CAD program have this suffix too.
+    "collision" Kcl "kcl" "KCL collision" ["kcl"] => whole!(collision::kcl::read).big_endian()
+        .when(|f| f.has_suffix && f.is_binary()).shares_suffix();
+    "collision" Plc "plc" "PLC collision properties" ["plc"] => whole!(collision::plc::read)
+        .big_endian().when(|f| f.begins(collision::plc::MAGIC) && f.is_binary()).shares_suffix();
+    "collision" Dzb "dzb" "DZB collision" ["dzb"] =>
+        Row::new(collision::dzb::dissect).big_endian().when(|f| f.has_suffix && f.is_binary());
 
     "ta" Gaf "gaf" "GAF images" ["gaf" "taf"] =>
         Row::new(ta::gaf::read_all).when(|f| ta::gaf::sniff(f.head, f.size));

@@ -1,6 +1,7 @@
 //! The directory of tagged chunks that DZS and DZR files share.
 
 use super::lighting::{self, LightingSet};
+use super::markers::{self, Camera, CameraPoint, Path, PointLight, Routes, Sound};
 use super::records::{self, Actor, Exit, Placement, RoomList, RoomSettings, StageSettings};
 use super::{GAME, LAYERS, others};
 use crate::error::warn;
@@ -34,6 +35,16 @@ pub struct Chunks {
     pub actors: Vec<Actor>,
     /// `SCLS`.
     pub exits: Vec<Exit>,
+    /// `RPAT` with the points in `RPPN`, or else `PATH` with those in `PPNT`.
+    pub paths: Vec<Path>,
+    /// `RCAM` or `CAMR`.
+    pub cameras: Vec<Camera>,
+    /// `RARO` or `AROB`.
+    pub camera_points: Vec<CameraPoint>,
+    /// `LGHT`.
+    pub point_lights: Vec<PointLight>,
+    /// `SOND`, and the sounds of every layer.
+    pub sounds: Vec<Sound>,
     /// What is odd about the file. A chunk that does not fit is left out, with one of these.
     pub warnings: Vec<Warning>,
 }
@@ -135,6 +146,7 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
     let is_summary =
         entries.iter().any(|entry| entry.tag.starts_with(b"MPA")) && !has(&[b"STAG", b"PLYR"]);
 
+    let mut routes = <[Routes; 2]>::default();
     let (size, mut budget) = (whole.extent().end(), Budget::for_input(whole.extent().len));
     for (index, &Entry { tag, count, records }) in
         entries.iter().enumerate().filter(|(_, entry)| entry.count > 0)
@@ -147,7 +159,10 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
         );
         let chunk = &mut Chunk { whole, count: count.into(), room, budget: &mut budget };
         let is_repeat = entries[..index].iter().any(|earlier| earlier.tag == tag);
-        let into = if is_repeat { &mut Chunks::default() } else { &mut chunks };
+        let (into, routes) = match is_repeat {
+            true => (&mut Chunks::default(), &mut Default::default()),
+            false => (&mut chunks, &mut routes),
+        };
         let outcome = whole.trace.group("chunks", || {
             records.check(whole.extent())?;
             let is_known = match (records::actor_chunk(tag), &tag) {
@@ -161,7 +176,7 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
                     true
                 }
                 _ if is_wind_waker => false,
-                _ => read_chunk(chunk, tag, into)?,
+                _ => read_chunk(chunk, tag, into, routes)?,
             };
             if !is_known {
                 whole.trace.bulk("unknown", room);
@@ -182,13 +197,22 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
             Ok(()) => whole.trace.title(Some(index), &tag.escape_ascii().to_string()),
         }
     }
+    let [routes, older] = routes;
+    let routes = if routes.paths.is_empty() { older } else { routes };
+    chunks.paths = routes.join(&mut budget, &mut chunks.warnings)?;
     whole.claim_padding(whole.extent());
     Ok(chunks)
 }
 
 /// Says whether the tag is known.
-fn read_chunk(chunk: &mut Chunk<'_, '_>, tag: [u8; 4], into: &mut Chunks) -> Result<bool> {
-    let set = records::layer_of(tag[3]).map(|set| &mut into.lighting[usize::from(set)]);
+fn read_chunk(
+    chunk: &mut Chunk<'_, '_>,
+    tag: [u8; 4],
+    into: &mut Chunks,
+    routes: &mut [Routes; 2],
+) -> Result<bool> {
+    let (layer, routes) = (records::layer_of(tag[3]), &mut routes[usize::from(tag[0] == b'P')]);
+    let set = layer.map(|set| &mut into.lighting[usize::from(set)]);
     match (&tag, set) {
         (b"STAG", _) => into.stage = chunk.records("settings", 0x3c, records::read_stage)?.pop(),
         (b"FILI", _) => {
@@ -203,6 +227,24 @@ fn read_chunk(chunk: &mut Chunk<'_, '_>, tag: [u8; 4], into: &mut Chunks) -> Res
         }
         (b"LBNK", _) => into.winds = chunk.records("layers", 3, records::read_bank)?,
         (b"SCLS", _) => into.exits = chunk.records("exits", 0xd, records::read_exit)?,
+        (b"RPAT" | b"PATH", _) => routes.paths = chunk.records("paths", 0xc, markers::read_path)?,
+        (b"RPPN" | b"PPNT", _) => {
+            routes.points =
+                chunk.records("path_points", markers::POINT_SIZE, markers::read_path_point)?
+        }
+        (b"RCAM" | b"CAMR", _) => {
+            into.cameras = chunk.records("cameras", 0x18, markers::read_camera)?
+        }
+        (b"RARO" | b"AROB", _) => {
+            into.camera_points = chunk.records("camera_points", 0x14, markers::read_camera_point)?
+        }
+        (b"LGHT", _) => {
+            into.point_lights = chunk.records("point_lights", 0x1c, markers::read_point_light)?
+        }
+        (b"SOND", _) | ([b'S', b'O', b'N', _], Some(_)) => {
+            into.sounds
+                .extend(chunk.records("sounds", 0x1c, move |r| markers::read_sound(r, layer))?)
+        }
         ([b'E', b'n', b'v', _], Some(set)) => {
             set.weathers = chunk.records("rooms", 0x41, |r| {
                 lighting::indices::<0x41>(r, "by_weather").map(Vec::from)

@@ -4,11 +4,13 @@
 
 pub(crate) mod chunks;
 mod lighting;
+mod markers;
 mod others;
 mod records;
 
 pub use chunks::Chunks;
 pub use lighting::{LightingSet, Palette, RoomLight, Sky};
+pub use markers::{Camera, CameraPoint, Path, PathPoint, PointLight, Sound};
 pub use records::{Actor, ActorKind, Exit, Placement, RoomList, RoomSettings, StageSettings};
 
 /// The game's id, for [`Format::layers_in_game`](crate::Format::layers_in_game).

@@ -17,7 +17,7 @@ mod sky;
 mod stage;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Support};
+use hexcavate_document::{Family, Kind, Support, bytes_alone};
 use hexcavate_scene::Driver;
 
 pub use assembly::{Objects, Part};
@@ -30,7 +30,9 @@ const NAME: &str = "tp";
 pub const FAMILY: Family = Family {
     name: NAME,
     supports: &[
-        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &stage::chunks).without_names()
+        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &stage::chunks).without_names(),
+        Support::new(&[Format::Kcl, Format::Plc, Format::Dzb], Kind::Other, &bytes_alone)
+            .without_names(),
     ],
     games: &[&detect::TwilightPrincess],
     keys: keys::KEYS,

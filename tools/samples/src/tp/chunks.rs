@@ -1,5 +1,8 @@
 //! The directory of chunks that DZS and DZR files share.
 
+use glam::Vec3;
+
+use super::records::floats;
 use crate::gc::word;
 
 #[derive(Clone, Default)]
@@ -17,6 +20,37 @@ impl Chunks {
             Some((_, records)) => records.push(record.into()),
             None => self.tagged.push((tag.into(), vec![record.into()])),
         }
+    }
+
+    fn count(&self, tag: &str) -> usize {
+        self.tagged.iter().find(|chunk| chunk.0 == tag).map_or(0, |chunk| chunk.1.len())
+    }
+
+    /// Adds a route to `RPAT` and its points to `RPPN`, and returns its number.
+    pub fn add_path(&mut self, points: &[Vec3], is_closed: bool, next: Option<u16>) -> u8 {
+        let (number, first) = (self.count("RPAT"), self.count("RPPN"));
+        let counts = [points.len() as u16, next.unwrap_or(u16::MAX)].map(u16::to_be_bytes);
+        let flags = [0xff, is_closed.into(), 0xff, 0xff];
+        self.add("RPAT", [counts.as_flattened(), &flags, &word(16 * first)].concat());
+        for point in points {
+            self.add("RPPN", [vec![0xff; 4], floats(point.as_ref())].concat());
+        }
+        number as u8
+    }
+
+    /// Adds a camera to `RCAM` and its point to `RARO`, and returns its number.
+    pub fn add_camera(&mut self, kind: &str, position: Vec3, rotation: [i16; 3]) -> u8 {
+        let (number, point) = (self.count("RCAM"), self.count("RARO") as u8);
+        self.add("RCAM", [format!("{kind:\0<16}").as_bytes(), &[point], &[0xff; 7]].concat());
+        let angles = rotation.map(i16::to_be_bytes);
+        self.add("RARO", [&floats(position.as_ref()), angles.as_flattened(), &[0xff; 2]].concat());
+        number as u8
+    }
+
+    /// Adds a sound to `tag`, which is `SOND` or a layer's, such as `SON2`.
+    pub fn add_sound(&mut self, tag: &str, name: &str, position: Vec3) {
+        let name = format!("{name:\0<8}").into_bytes();
+        self.add(tag, [name, floats(position.as_ref()), vec![0xff; 8]].concat());
     }
 
     pub(super) fn joined(mut self, other: &Self) -> Self {

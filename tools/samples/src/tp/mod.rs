@@ -5,7 +5,7 @@ pub mod large;
 mod records;
 
 pub use chunks::Chunks;
-pub use records::{Actor, Exit, Palette, RoomLight, Sky};
+pub use records::{Actor, Exit, Palette, PointLight, RoomLight, Sky};
 
 use crate::gc::{dol, rarc, yaz0};
 

@@ -79,6 +79,22 @@ impl From<RoomLight> for Vec<u8> {
     }
 }
 
+/// A record of `LGHT`.
+#[derive(Clone, Copy)]
+pub struct PointLight {
+    pub position: Vec3,
+    /// It reaches 200 times this far.
+    pub power: f32,
+    pub colour: Rgb,
+    pub flicker: u8,
+}
+
+impl From<PointLight> for Vec<u8> {
+    fn from(PointLight { position, power, colour, flicker }: PointLight) -> Self {
+        [&floats(position.as_ref())[..], &floats(&[power; 3]), &colour, &[flicker]].concat()
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Sky {
     pub colour: Rgb,
