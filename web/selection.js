@@ -164,11 +164,12 @@ export class SharedSelection extends EventTarget {
     const span = origin === this.#bytes ? wanted : await this.#bytes.select(wanted, hit?.related);
     const inFile = this.#isDecoded ? span : null;
     const asks = shown?.view.type === "model" && origin !== this.#viewport;
-    if (asks && path) await this.#viewport.selectIn(path, inFile);
+    const owner = asks && path ? await this.#viewport.selectIn(path, inFile) : null;
     const asked = asks && !path && !this.#isWorld && (await this.#viewport.select(inFile));
     const node = asked ? asked.node : (hit?.node ?? null);
     if (shown !== this.#shown || wanted !== this.#span) return;
     [this.#span, this.#node] = [span, node];
+    if (owner) this.#picked.show(owner);
     const material = hit?.material?.index;
     if (origin !== this.#inspector) this.#inspector.mark({ span: inFile, path, node, material });
     emit(this, "change", path ? null : inFile);

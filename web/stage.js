@@ -20,7 +20,7 @@ import { Viewport } from "./viewport/viewport.js";
 
 /**
  * Where the user is, beyond what a link says.
- * @typedef {{ view?: ViewPlace, inspector?: import("./panes/inspector.js").ListPlace }} StagePlace
+ * @typedef {{ view?: ViewPlace, inspector?: import("./panes/part-list.js").ListPlace }} StagePlace
  */
 
 /**

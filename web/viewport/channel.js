@@ -17,7 +17,7 @@ import { startWorker } from "../ui/start-worker.js";
  * @typedef {object} Listener
  * @property {(status: Status) => void} status
  * @property {(playhead: Playhead) => void} playhead
- * @property {(labels: MarkerLabel[]) => void} labels
+ * @property {(labels: MarkerLabel[], legend: import("./lettering.js").Legend) => void} labels
  * @property {(flying: boolean) => void} flying
  * @property {(cause: string, unanswered: Pending[]) => void} crash
  */
@@ -73,7 +73,7 @@ export class Channel {
       return this.#crash("WebGPU gave it no device");
     }
     if ("status" in message) return this.#listener.status(message.status);
-    if ("labels" in message) return this.#listener.labels(message.labels);
+    if ("labels" in message) return this.#listener.labels(message.labels, message.legend);
     if ("flying" in message) return this.#listener.flying(message.flying);
     if ("playhead" in message) {
       // A scene goes on playing until the worker hears of the next.

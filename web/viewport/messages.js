@@ -32,7 +32,7 @@
 /**
  * @typedef {{ status: Status }
  *   | { playhead: Playhead, showId: number }
- *   | { labels: MarkerLabel[] }
+ *   | { labels: MarkerLabel[], legend: import("./lettering.js").Legend }
  *   | { flying: boolean }
  *   | { isRefused: true }
  *   | { id: number, answer: import("./channel.js").Reply }

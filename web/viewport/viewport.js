@@ -94,6 +94,8 @@ export class Viewport extends EventTarget {
   async setOptions(options) {
     this.#shown = { ...this.#shown, options: { ...options } };
     await this.#ask({ command: { type: "setOptions", options: this.#shown.options }, drawn: true });
+    // An option can move the camera, as the map does, and a link must follow.
+    if (this.#shown.camera) await this.#announceCamera();
   }
 
   /** @returns {Promise<string>} the link's `cam` for the view as it is now */
@@ -133,12 +135,13 @@ export class Viewport extends EventTarget {
    * In a world, lights up whatever owns these bytes of a file: triangles, actors or markers.
    * @param {string} path
    * @param {ByteRange | null} span
+   * @returns {Promise<Hit | null>} the one object or face whose record they are in
    */
   async selectIn(path, span) {
     this.#selection = span
       ? { type: "selectIn", path, span: toRange(span) }
       : { type: "select", span };
-    await this.#ask({ command: this.#selection, drawn: true });
+    return hitOf(await this.#ask({ command: this.#selection, drawn: true }));
   }
 
   /** @param {ByteRange | null} span */
@@ -167,7 +170,7 @@ export class Viewport extends EventTarget {
     this.#canvas = canvas;
     this.#setFlying(false);
     this.#steering = false;
-    this.#lettering.label([]);
+    this.#lettering.label([], []);
     if (focused) canvas.focus();
 
     this.#observer.disconnect();
@@ -180,7 +183,7 @@ export class Viewport extends EventTarget {
     this.#channel = new Channel(canvas, {
       status: (status) => emit(this, "status", status),
       playhead: (playhead) => emit(this, "frame", playhead),
-      labels: (labels) => this.#lettering.label(labels),
+      labels: (labels, legend) => this.#lettering.label(labels, legend),
       flying: (flying) => this.#setFlying(flying),
       crash: (cause, unanswered) => this.#recover(cause, unanswered),
     });
@@ -257,13 +260,15 @@ export class Viewport extends EventTarget {
     clearTimeout(this.#restTimer);
     if (command.type === "fly") this.#steering = [...command.course, ...command.turn].some(Boolean);
     if (this.#steering) return;
+    this.#restTimer = setTimeout(() => this.#announceCamera(), REST_MS);
+  }
+
+  async #announceCamera() {
     const epoch = this.#epoch;
-    this.#restTimer = setTimeout(async () => {
-      const camera = await this.camera();
-      if (epoch !== this.#epoch) return;
-      this.#shown = { ...this.#shown, camera };
-      emit(this, "camera", camera);
-    }, REST_MS);
+    const camera = await this.camera();
+    if (epoch !== this.#epoch) return;
+    this.#shown = { ...this.#shown, camera };
+    emit(this, "camera", camera);
   }
 
   /** @param {Point} point */

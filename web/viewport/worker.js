@@ -193,7 +193,7 @@ async function redraw() {
     const replies = stale ? [] : awaitingFrame.splice(0);
     announcePlayhead();
     const labelled = engine.labels();
-    if (labelled) post({ labels: labelled.labels });
+    if (labelled) post({ labels: labelled.labels, legend: labelled.legend });
     inStep = false;
     if (finished) {
       [, inStep] = await Promise.all([finished, nextFrame()]);

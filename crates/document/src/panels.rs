@@ -147,6 +147,8 @@ pub struct Section {
     pub opened: Option<usize>,
     /// What to say when there are no items.
     pub if_empty: String,
+    /// The ways in which its items can be grouped, such as `Room`.
+    pub groupings: Vec<String>,
     pub items: Vec<Item>,
 }
 
@@ -157,6 +159,8 @@ pub struct Item {
     pub detail: String,
     /// The item that this one hangs from.
     pub parent: Option<u32>,
+    /// Its group in each of the section's groupings.
+    pub groups: Vec<String>,
     /// Its bytes in this file.
     pub span: Option<Span>,
     /// The file that it is, or that it lies in.

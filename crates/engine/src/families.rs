@@ -7,6 +7,7 @@ use hexcavate_vfs::Entry;
 
 pub const FAMILIES: &[Family] = &[
     hexcavate_cd::FAMILY,
+    hexcavate_collision::FAMILY,
     hexcavate_gc::FAMILY,
     hexcavate_j3d::FAMILY,
     hexcavate_media::FAMILY,

@@ -5,6 +5,7 @@ mod canvas;
 mod file;
 mod geometry;
 mod looks;
+mod markers;
 mod motion;
 mod nodes;
 mod plot;
@@ -15,7 +16,7 @@ use glam::Vec3;
 use file::File;
 use geometry::Geometry;
 use hexcavate_scene::limits::Budget;
-use hexcavate_scene::{DrawList, FrameInput, Options, Result, Scene, Subject};
+use hexcavate_scene::{FrameInput, Options, Result, Scene, Subject};
 use hexcavate_viewer::Settings;
 use motion::{Take, Writer};
 use nodes::Placed;
@@ -39,7 +40,7 @@ pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
     for instance in scene.instances.iter().filter(|instance| instance.visible) {
         let index = instance.model as usize;
         // A sky follows the camera, and would only wall the rest in.
-        if scene.models[index].list == DrawList::Backdrop {
+        if scene.models[index].list.follows_camera() {
             continue;
         }
         let geometry = match &mut geometries[index] {
@@ -47,10 +48,16 @@ pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
             none => none.insert(Geometry::add(&mut file, &scene, index, &settings, options)?),
         };
         let model = &scene.models[index];
-        placed[index].push(Placed::add(&mut file, model, instance, geometry, &blinking));
+        let carrier = model.mount.and_then(|mount| {
+            let node = scene.models[mount.model as usize].main_node(mount.binding);
+            placed[mount.model as usize].last()?.nodes.get(node as usize).copied()
+        });
+        placed[index].push(Placed::add(&mut file, model, instance, geometry, &blinking, carrier));
         file.check_size()?;
     }
-    let roots = nodes::scaled_roots(&mut file, placed.iter().flatten(), scene.metres_per_unit);
+    let lines = markers::add(&mut file, &scene, options)?;
+    let roots =
+        nodes::scaled_roots(&mut file, placed.iter().flatten(), lines, scene.metres_per_unit);
 
     let mut writer = Writer::default();
     takes.iter().for_each(|take| writer.add(&mut file, take, &placed[0]));

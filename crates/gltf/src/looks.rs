@@ -66,8 +66,9 @@ impl Look {
         }
         let Approximation { finish, mapping, gain, glows } = match &material.shading {
             Shading::Gx(state) => Approximation::of(model, material, state, meshes),
-            &Shading::Basic { colour: [red, green, blue], texture } => {
-                let picture = texture.and_then(|index| picture(model, index as usize));
+            &(Shading::Basic { colour: [red, green, blue], .. }
+            | Shading::Outlined([red, green, blue])) => {
+                let picture = material.texture().and_then(|index| picture(model, index));
                 let has_holes = picture.iter().any(|it| it.2.chunks(4).any(|texel| texel[3] < 128));
                 let (colour, cutoff) = (unit([red, green, blue, 255]), has_holes.then_some(0.5));
                 let finish = Finish { colour, picture, cutoff, ..Finish::default() };

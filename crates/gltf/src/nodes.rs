@@ -9,7 +9,8 @@ use super::{File, Geometry};
 use hexcavate_scene::{Inherit, Instance, Model, Transform};
 
 pub(super) struct Placed {
-    root: Index<json::Node>,
+    /// `None` if another instance carries it.
+    root: Option<Index<json::Node>>,
     /// It must have no parent, and follows its joints alone.
     skin: Option<Index<json::Node>>,
     /// The file's node for each of the model's.
@@ -26,10 +27,13 @@ impl Placed {
         instance: &Instance,
         geometry: &Geometry,
         blinking: &BTreeSet<usize>,
+        carrier: Option<Index<json::Node>>,
     ) -> Self {
         let label = &instance.origin.as_ref().unwrap_or(&model.origin).label;
         let label = if label.is_empty() { "model" } else { label };
-        let root = file.node(label, decomposed(instance.world_from_model));
+        let matrix = if carrier.is_some() { Mat4::IDENTITY } else { instance.world_from_model };
+        let root = file.node(label, decomposed(matrix));
+        carrier.inspect(|&carrier| file.adopt(carrier, root));
         let placed = model.nodes.iter().zip(locals(model)).take(geometry.node_count);
         let nodes: Vec<_> = placed.map(|(node, local)| file.node(&node.name, local)).collect();
         for (source, &node) in model.nodes.iter().zip(&nodes) {
@@ -59,7 +63,7 @@ impl Placed {
             let (mesh, skin, name) = (Some(mesh), Some(skin), Some(format!("{label} skin")));
             file.root.push(json::Node { mesh, skin, name, ..json::Node::default() })
         });
-        Self { root, skin, nodes, holders }
+        Self { root: carrier.is_none().then_some(root), skin, nodes, holders }
     }
 }
 
@@ -68,13 +72,15 @@ impl Placed {
 pub(super) fn scaled_roots<'a>(
     file: &mut File,
     instances: impl Iterator<Item = &'a Placed> + Clone,
+    others: Vec<Index<json::Node>>,
     scale: f32,
 ) -> Vec<Index<json::Node>> {
     let is_at_origin = |root: Index<json::Node>| {
         let json::Node { translation, rotation, scale, .. } = &file.root.nodes[root.value()];
         translation.is_none() && rotation.is_none() && scale.is_none()
     };
-    let root = match instances.clone().map(|it| it.root).collect::<Vec<_>>()[..] {
+    let root = match instances.clone().filter_map(|it| it.root).chain(others).collect::<Vec<_>>()[..]
+    {
         [] => return Vec::new(),
         [only] if is_at_origin(only) => only,
         ref all => {

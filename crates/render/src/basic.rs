@@ -1,4 +1,4 @@
-//! The pipeline and GPU data for `Shading::Basic`.
+//! The pipeline and GPU data for `Shading::Basic` and `Shading::Outlined`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -24,6 +24,8 @@ struct Vertex {
 
 pub struct Basic {
     pub pipeline: wgpu::RenderPipeline,
+    /// Solid, and as a tint. Made when a scene first needs them.
+    pub outlined: Option<[wgpu::RenderPipeline; 2]>,
     layout: wgpu::BindGroupLayout,
     /// Stands in for the texture of a material that has none.
     white: [Owned<wgpu::TextureView>; 1],
@@ -39,20 +41,30 @@ impl Basic {
     pub fn new(pipelines: &Pipelines) -> Result<Self> {
         let gpu = &pipelines.gpu;
         let layout = gpu.fragment_layout(&[UNIFORM, TEXTURE, SAMPLER]);
-        let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Float32x2, 4 => Float32x4];
         let source = concat!(include_str!("shaders/lamp.wgsl"), include_str!("shaders/basic.wgsl"));
-        let pipeline = pipelines.build(&Recipe {
-            buffers: &[
-                vertex_layout::<Vertex>(wgpu::VertexStepMode::Vertex, &vertex),
-                first_slots(&wgpu::vertex_attr_array![5 => Uint32]),
-            ],
-            groups: &[&layout],
-            cull_mode: Some(wgpu::Face::Back),
-            depth_write: true,
-            ..Recipe::new(&pipelines.module("basic", source), "surface_vertex", "surface_fragment")
-        });
+        let module = pipelines.module("basic", source);
+        let recipe = Recipe::new(&module, "surface_vertex", "surface_fragment");
+        let pipeline = build(pipelines, &layout, Recipe { depth_write: true, ..recipe });
         let white = Frame::still(1, 1, vec![255; 4]);
-        Ok(Self { pipeline, layout, white: [Owned(texture::upload(gpu, "white", &white)?)] })
+        Ok(Self {
+            pipeline,
+            outlined: None,
+            layout,
+            white: [Owned(texture::upload(gpu, "white", &white)?)],
+        })
+    }
+
+    pub fn prepare_outlined(&mut self, pipelines: &Pipelines) {
+        self.outlined.get_or_insert_with(|| {
+            let source =
+                concat!(include_str!("shaders/lamp.wgsl"), include_str!("shaders/outlined.wgsl"));
+            let module = pipelines.module("outlined", source);
+            let recipe = |fragment| Recipe::new(&module, "outlined_vertex", fragment);
+            let solid = Recipe { depth_write: true, ..recipe("solid_fragment") };
+            let tint =
+                Recipe { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..recipe("tint_fragment") };
+            [solid, tint].map(|recipe| build(pipelines, &self.layout, recipe))
+        });
     }
 
     pub fn material(
@@ -86,4 +98,21 @@ impl Basic {
             .collect();
         gpu.buffer("a mesh", &vertices, wgpu::BufferUsages::VERTEX)
     }
+}
+
+fn build(
+    pipelines: &Pipelines,
+    layout: &wgpu::BindGroupLayout,
+    recipe: Recipe<'_>,
+) -> wgpu::RenderPipeline {
+    let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32x3, 3 => Float32x2, 4 => Float32x4];
+    pipelines.build(&Recipe {
+        buffers: &[
+            vertex_layout::<Vertex>(wgpu::VertexStepMode::Vertex, &vertex),
+            first_slots(&wgpu::vertex_attr_array![5 => Uint32]),
+        ],
+        groups: &[layout],
+        cull_mode: Some(wgpu::Face::Back),
+        ..recipe
+    })
 }

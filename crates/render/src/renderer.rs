@@ -117,6 +117,9 @@ impl Renderer {
         if plot.is_some() {
             self.plot.get_or_insert_with(|| PlotPipelines::new(&self.pipelines));
         }
+        if scene.models.iter().any(|model| !model.attributes.is_empty()) {
+            self.families.basic.prepare_outlined(&self.pipelines);
+        }
         let mut textures = scene.models.iter().flat_map(|model| &model.textures);
         let has_effects = scene.level().is_some() || textures.any(|it| it.is_frame_copy);
         let overlays = Vec::new();
@@ -327,6 +330,7 @@ impl Renderer {
             pass.set_bind_group(0, &scene.view_group, &[]);
             pipelines.combine(&mut pass, canvases);
         }
+        surfaces(&mut pass, Phase::Overlay);
         for overlay in &scene.overlays {
             self.overlay.draw(&mut pass, overlay);
         }

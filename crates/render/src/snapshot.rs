@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 
 use glam::{Vec3, camera::rh::proj::directx};
-use hexcavate_scene::keys::GRID;
+use hexcavate_scene::keys::{GRID, MARKERS};
 use hexcavate_scene::{Options, Scene, Subject};
 use hexcavate_viewer::{CAM, Camera, Command, Theme, Viewer};
 
@@ -11,7 +11,8 @@ use crate::{Error, Gpu, Renderer, Result, Target, View};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// The picture to draw. Whatever is left out is as in the explorer's default view, less the grid.
+/// The picture to draw. Whatever is left out is as in the explorer's default view, less the grid
+/// and the markers.
 /// In a level, that is from its start and through its lens. `eye` and `target` win over a `cam`
 /// among the options.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +61,9 @@ pub fn snapshot_on(
     {
         viewer.apply(Command::SetTheme { theme: Theme::Light });
     }
-    viewer.show(scene, &request.options, CAM.text(&request.options));
+    let mut options = request.options.clone();
+    MARKERS.set(&mut options, MARKERS.given(&request.options).unwrap_or("0"));
+    viewer.show(scene, &options, CAM.text(&options));
     viewer.set_time(request.time);
     let view = request.view(&viewer)?;
     // Billboards and backdrops follow the viewer's camera.
@@ -91,8 +94,8 @@ impl Snapshot {
         let aspect = width as f32 / height as f32;
         let fov = self.fov.unwrap_or(viewer.fov());
 
-        let linked = CAM.text(&self.options).and_then(Camera::parse);
-        let mut camera = linked.unwrap_or_else(|| viewer.default_camera(fov, aspect));
+        let mut camera =
+            viewer.placed_camera().unwrap_or_else(|| viewer.default_camera(fov, aspect));
         camera.target = self.target.map_or(camera.target, Vec3::from);
         require(camera.target.is_finite(), "the target must be finite")?;
         if let Some(eye) = self.eye {

@@ -53,6 +53,10 @@ pub trait Animator: Packable {
 pub struct FrameInput {
     pub frame: f64,
     pub eye: Vec3,
+    /// The way that the camera looks, of length 1.
+    pub ahead: Vec3,
+    /// Whether it looks straight down with no perspective, to show the whole level.
+    pub is_map: bool,
     /// The vertical field of view, in degrees.
     pub fov: f32,
     pub aspect: f32,
@@ -61,7 +65,7 @@ pub struct FrameInput {
 impl FrameInput {
     /// With no camera in mind.
     pub fn at(frame: f64) -> Self {
-        Self { frame, eye: Vec3::ZERO, fov: 35.0, aspect: 1.0 }
+        Self { frame, eye: Vec3::ZERO, ahead: Vec3::NEG_Z, is_map: false, fov: 35.0, aspect: 1.0 }
     }
 }
 

@@ -27,8 +27,15 @@ crate::keys! {
         .labelled("Fog", "Use the fog that each material stores, which games usually replace");
     MASKS = Key::toggle("masks", false).labelled(
         "Masks", "Show materials that the game draws only as masks, such as those round the eyes");
-    CAMERA = Key::new("camera", OneOf(&[("fly", "Fly"), ("orbit", "Orbit")]))
-        .labelled("Camera", "Fly with W, A, S and D, or orbit a point");
+    CAMERA = Key::new("camera", OneOf(&[("fly", "Fly"), ("orbit", "Orbit"), ("map", "Map")]))
+        .labelled("Camera", "Fly with W, A, S and D, orbit a point, or look straight down");
+    MARKERS = Key::toggle("markers", true)
+        .labelled("Markers", "Label the objects that have no model");
+    COLLISION = Key::toggle("collision", false).reloading()
+        .labelled("Collision", "Show what is solid, coloured by its kind of surface");
+    ROUTES = Key::toggle("routes", false).labelled("Routes", "Show the paths that things follow");
+    VOLUMES = Key::toggle("volumes", false)
+        .labelled("Volumes", "Show triggers, exits, cameras and starts");
     HIDE = Key::new("hide", WholeNumbers);
     HIDE_MATERIALS = Key::new("hidemat", WholeNumbers);
     HIDE_SHAPES = Key::new("hideshape", WholeNumbers);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteRange, Driver, FrameInput, Scene, Subject};
+use crate::{ByteRange, Driver, FrameInput, Marker, Scene, Subject};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Level {
@@ -23,7 +23,7 @@ pub struct Level {
 
 /// When a model is drawn. In order: the backdrop, after which depth is cleared; what is opaque
 /// in `Scenery`, `LateScenery` and `Actors`; what is translucent in those; then the frame is
-/// copied for `AfterCopy`.
+/// copied for `AfterCopy` and `Weather`. `Overlay` follows the wash and bloom.
 ///
 /// Within a list, translucent models are drawn from last to first, and only those of `Actors`
 /// and `AfterCopy` by depth. A backdrop's are drawn from first to last.
@@ -35,6 +35,17 @@ pub enum DrawList {
     LateScenery,
     Actors,
     AfterCopy,
+    /// What falls or glints round the camera.
+    Weather,
+    /// What the game does not draw, such as collision.
+    Overlay,
+}
+
+impl DrawList {
+    /// Whether it goes along with the camera, and so is no part of the place.
+    pub fn follows_camera(self) -> bool {
+        matches!(self, Self::Backdrop | Self::Weather)
+    }
 }
 
 /// Where something in a level comes from.
@@ -45,18 +56,21 @@ pub struct Origin {
     pub path: String,
     /// Its record in that file. Empty for a model, which is the whole file.
     pub span: ByteRange,
+    /// What the record says, as labels and values.
+    pub facts: Vec<(String, String)>,
 }
 
-/// Something that has a place but no model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Marker {
-    /// What is written beside it.
-    pub name: String,
-    pub position: Vec3,
-    pub origin: Origin,
+impl Origin {
+    pub fn new(label: String, path: &str, span: impl Into<ByteRange>) -> Self {
+        Self { label, path: path.into(), span: span.into(), facts: Vec::new() }
+    }
+
+    pub fn fact(&mut self, label: &str, value: String) {
+        self.facts.push((label.into(), value));
+    }
 }
 
-/// What is done to the finished picture, in this order.
+/// What is done to the finished picture, in this order, and what is left out of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Effects {
     /// The picture is mixed towards its red times this colour, by this colour's alpha.
@@ -64,7 +78,8 @@ pub struct Effects {
     pub bloom: Option<Bloom>,
     /// Flips it left to right.
     pub mirror: bool,
-    pub hides_markers: bool,
+    /// A bit for each [zone](Marker::zones) that is out of sight.
+    pub hidden_zones: u64,
 }
 
 /// In each byte but `radius`, 255 stands for 1.
@@ -100,6 +115,8 @@ impl Scene {
         let first_model = self.models.len() as u32;
         part.instances.iter_mut().for_each(|instance| instance.model += first_model);
         part.clips.iter_mut().for_each(|clip| clip.model += first_model);
+        let mounts = part.models.iter_mut().filter_map(|model| model.mount.as_mut());
+        mounts.for_each(|mount| mount.model += first_model);
         self.models.append(&mut part.models);
         self.instances.append(&mut part.instances);
         self.clips.append(&mut part.clips);

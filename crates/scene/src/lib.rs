@@ -9,24 +9,30 @@ pub mod keys;
 mod level;
 mod lighting;
 pub mod limits;
+mod marker;
 mod material;
 mod model;
 mod options;
 pub mod plot;
 mod pose;
 mod range;
+mod ray;
 mod scene;
 mod texture;
 
 pub use animator::{Activity, Animator, Driver, FrameInput, Recording, Remark, Trim, Unpack};
 pub use clip::{Clip, Looping};
 pub use hexcavate_core::{Error, Result};
-pub use level::{Bloom, DrawList, Effects, Level, Marker, Origin};
+pub use level::{Bloom, DrawList, Effects, Level, Origin};
 pub use lighting::{Fog, Light, Lighting};
+pub use marker::{Marker, MarkerKind};
 pub use material::{Material, Shading};
-pub use model::{Binding, Face, Layer, Mesh, Model, Node, QuadWarp, Shape, StoredVertex, Topology};
+pub use model::{
+    Binding, Face, Layer, Mesh, Model, Mount, Node, QuadWarp, Shape, StoredVertex, Topology,
+};
 pub use options::{Choice, Control, ControlKind, Key, Options, Takes};
 pub use pose::{Inherit, Pose, Transform};
 pub use range::ByteRange;
+pub use ray::Ray;
 pub use scene::{Bounds, Instance, Placed, Scene, Subject};
 pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap, png};

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub struct Lighting {
     /// Materials choose among the first eight by index. One that is missing is black.
     pub lights: Vec<Light>,
+    /// Replaces the ambient colour of each material's first channel.
+    pub ambient: Option<[u8; 4]>,
     /// Replaces the range and colour of each material's fog. The material keeps its curve.
     pub fog: Option<Fog>,
     /// Whether, without that, materials use their own fog whatever the options say.

@@ -27,8 +27,19 @@ pub enum Shading {
         /// An index into the model's textures.
         texture: Option<u32>,
     },
+    /// One-sided and of one colour, with each triangle outlined. Its mesh's first `uvs` are (0, 0),
+    /// (1, 0) and (0, 1) at the corners. If translucent, it is a tint that [stands
+    /// out](Shading::lifted) from whatever lies in about the same place.
+    Outlined([u8; 3]),
     /// The GameCube's pipeline. Its front faces are the scene's: counter-clockwise.
     Gx(Box<gx::Material>),
+}
+
+impl Shading {
+    /// How far away a tint counts as being. `outlined.wgsl` does the same.
+    pub fn lifted(depth: f32) -> f32 {
+        (depth * 0.99 - 25.0).max(depth * 0.5)
+    }
 }
 
 impl Material {
@@ -46,6 +57,7 @@ impl Material {
     pub fn textures(&self) -> impl Iterator<Item = usize> {
         let (basic, maps) = match &self.shading {
             Shading::Basic { texture, .. } => (*texture, &[][..]),
+            Shading::Outlined(_) => (None, &[][..]),
             Shading::Gx(state) => (None, &state.maps[..]),
         };
         let maps = maps.iter().flatten().map(|&index| u32::from(index));
@@ -55,7 +67,7 @@ impl Material {
     /// Whether the front of a face is drawn, or else its back.
     pub fn draws_side(&self, front: bool) -> bool {
         match &self.shading {
-            Shading::Basic { .. } => front,
+            Shading::Basic { .. } | Shading::Outlined(_) => front,
             Shading::Gx(state) => state.cull & if front { 1 } else { 2 } == 0,
         }
     }

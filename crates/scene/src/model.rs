@@ -24,11 +24,16 @@ pub struct Model {
     /// The pixels of the textures.
     pub frames: Vec<Frame>,
     pub lighting: Lighting,
+    /// What [instances](crate::Instance::lighting) may have in place of that.
+    pub other_lightings: Vec<Lighting>,
+    pub mount: Option<Mount>,
     /// The file's faces, including any that gave no geometry.
     #[serde(with = "bulk")]
     pub faces: Vec<Face>,
     /// For the faces that another file puts there, that file's record. Their own are empty.
     pub placed_by: BTreeMap<u32, Origin>,
+    /// For collision: by [`Face::node`], the record that says how those faces behave.
+    pub attributes: Vec<Origin>,
     /// The file's vertices, once for each binding that they have.
     #[serde(with = "bulk")]
     pub vertices: Vec<StoredVertex>,
@@ -37,6 +42,16 @@ pub struct Model {
     pub list: DrawList,
     /// In a level, the file that its spans count in.
     pub origin: Origin,
+}
+
+/// What carries a model, as a hand does a spear. Its instances are placed as the carrier's are,
+/// and each follows the one that carries it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mount {
+    /// An earlier model.
+    pub model: u32,
+    /// One of that model's.
+    pub binding: u32,
 }
 
 /// A piece or joint.
@@ -209,6 +224,11 @@ impl Mesh {
 }
 
 impl Model {
+    /// What lights an instance, given [its choice](crate::Instance::lighting).
+    pub fn lighting_of(&self, choice: Option<u32>) -> &Lighting {
+        choice.map_or(&self.lighting, |index| &self.other_lightings[index as usize])
+    }
+
     /// The node that does most to move whatever has this binding.
     pub fn main_node(&self, binding: u32) -> u32 {
         match &self.bindings[binding as usize] {

@@ -49,6 +49,8 @@ pub struct Pose {
 struct Rig {
     joints: Vec<(Transform, Option<u32>, Inherit, Mat4)>,
     bindings: Vec<Binding>,
+    /// Where its mount holds it.
+    base: Option<Mat4>,
     /// `model_from_binding`, with billboards unturned.
     matrices: Vec<Mat4>,
     has_billboards: bool,
@@ -86,8 +88,10 @@ impl Pose {
         let has_turned =
             std::mem::replace(&mut self.view_from_world, view_from_world) != view_from_world;
         self.rigs.resize_with(scene.models.len(), Rig::default);
-        for (rig, model) in self.rigs.iter_mut().zip(&scene.models) {
-            rig.update(model, &mut self.nodes);
+        for (index, model) in scene.models.iter().enumerate() {
+            let base =
+                model.mount.map(|it| self.rigs[it.model as usize].matrices[it.binding as usize]);
+            self.rigs[index].update(model, base, &mut self.nodes);
         }
         self.placed.resize(scene.instances.len(), None);
         self.slots.resize(scene.placed().last().map_or(0, |last| last.slots.end), Mat4::IDENTITY);
@@ -115,11 +119,13 @@ impl Pose {
 }
 
 impl Rig {
-    fn update(&mut self, model: &Model, nodes: &mut Nodes) {
+    fn update(&mut self, model: &Model, base: Option<Mat4>, nodes: &mut Nodes) {
         let joints =
             model.nodes.iter().map(|it| (it.transform, it.parent, it.inherit, it.node_from_bind));
         let is_rebound = self.bindings != model.bindings;
-        self.has_moved = is_rebound || joints.clone().ne(self.joints.iter().copied());
+        let is_carried_off = std::mem::replace(&mut self.base, base) != base;
+        self.has_moved =
+            is_rebound || is_carried_off || joints.clone().ne(self.joints.iter().copied());
         if is_rebound {
             self.bindings.clone_from(&model.bindings);
             self.has_billboards =
@@ -147,6 +153,9 @@ impl Rig {
                 Binding::Billboard { base, .. } => self.matrices[*base as usize],
             };
             self.matrices.push(matrix);
+        }
+        if let Some(base) = base {
+            self.matrices.iter_mut().for_each(|matrix| *matrix = base * *matrix);
         }
     }
 }

@@ -52,13 +52,15 @@ pub struct Instance {
     pub model: u32,
     pub world_from_model: Mat4,
     pub visible: bool,
+    /// One of its model's [other lightings](Model::other_lightings).
+    pub lighting: Option<u32>,
     /// The record that puts it in a level.
     pub origin: Option<Origin>,
 }
 
 impl Instance {
     pub fn new(model: u32, world_from_model: Mat4) -> Self {
-        Self { model, world_from_model, visible: true, origin: None }
+        Self { model, world_from_model, visible: true, lighting: None, origin: None }
     }
 }
 

@@ -20,13 +20,16 @@ impl Viewer {
                 self.build_overlays();
             }
             Command::SetOptions { options } => {
+                let was_map = self.is_map();
                 self.settings = settings_for(&self.scene, &options);
                 self.scene.configure(&options);
                 if let Some(model) = self.scene.plotted() {
                     self.plot.configure(model, &options, &self.settings.hidden_nodes);
                     self.refresh_plot();
                 }
-                if !self.camera_placed {
+                if was_map != self.is_map() {
+                    self.enter_or_leave_map();
+                } else if !self.camera_placed {
                     self.reset_camera(None);
                 }
                 self.player.configure(&self.scene.clips, &self.settings);
@@ -64,6 +67,9 @@ impl Viewer {
             Command::Zoom { factor, .. } if is_flying => {
                 self.place_camera(self.flight.pinched(camera, factor));
             }
+            Command::Orbit { dx, dy } if self.is_map() => {
+                return self.apply(Command::Pan { dx, dy });
+            }
             Command::Orbit { dx, dy } => {
                 let degrees = (dx - dy) * DEGREES_PER_PIXEL;
                 let is_taken =
@@ -83,11 +89,13 @@ impl Viewer {
             Command::Select { span } => return Some(Event::Selected { node: self.select(span) }),
             Command::Hover { span } => self.set_hover(span.map(Target::Span)),
             Command::SelectIn { path, span } => {
+                let hit = self.owner_of(&path, span);
                 let bytes = Target::Bytes { path, span };
                 // Other instances share a picked face's bytes, but were not picked.
                 if !self.is_picked(&bytes) {
                     self.set_selection(Some(bytes));
                 }
+                return Some(Event::Hit { hit });
             }
             Command::SelectAt { x, y } => {
                 let (hit, target) = self.aim(Vec2::new(x, y)).unzip();

@@ -13,7 +13,7 @@ impl Element<'_> {
     pub fn coverage(&self, weights: Vec3) -> Option<f32> {
         let Some(material) = self.mesh.material else { return Some(1.0) };
         match &self.model.materials[material as usize].shading {
-            Shading::Basic { texture: None, .. } => Some(1.0),
+            Shading::Basic { texture: None, .. } | Shading::Outlined(_) => Some(1.0),
             &Shading::Basic { texture: Some(texture), .. } => {
                 let warp = self.mesh.warps.get(self.vertices[0] as usize).copied();
                 let uv = unwarped(self.uv(0, weights), warp.unwrap_or_default());

@@ -1,5 +1,5 @@
 use super::{Pinned, Settings};
-use hexcavate_scene::{DrawList, Face, Mesh, Model, Placed, Scene};
+use hexcavate_scene::{Face, Mesh, Model, Placed, Scene};
 
 /// One point, line or triangle of one instance.
 #[derive(Clone, Copy)]
@@ -39,10 +39,10 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// Whether an instance is visible, and no backdrop.
+    /// Whether an instance is visible, and part of the place.
     pub fn is_solid(scene: &Scene, instance: usize) -> bool {
         let instance = &scene.instances[instance];
-        instance.visible && scene.models[instance.model as usize].list != DrawList::Backdrop
+        instance.visible && !scene.models[instance.model as usize].list.follows_camera()
     }
 
     pub fn at(instance: usize, placed: &Placed<'a>, mesh: &'a Mesh, index: usize) -> Self {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Camera, Element, Overlay, Viewer, level};
+use super::{Camera, Element, Overlay, Viewer, level, map};
 use hexcavate_scene::{Bounds, Layer};
 
 impl Viewer {
@@ -15,8 +15,16 @@ impl Viewer {
         }
     }
 
+    /// `None` while it keeps to the default view.
+    pub fn placed_camera(&self) -> Option<Camera> {
+        self.camera_placed.then_some(self.camera)
+    }
+
     /// The camera of the default view, for a given lens.
     pub fn default_camera(&self, fov: f32, aspect: f32) -> Camera {
+        if self.is_map() {
+            return self.whole_map(fov, aspect);
+        }
         let mut camera = Camera::default();
         [camera.yaw, camera.pitch] = self.scene.seen_from.unwrap_or([camera.yaw, camera.pitch]);
         let fitted = || Some(camera.fitted(self.subject?, fov, aspect));
@@ -46,6 +54,7 @@ impl Viewer {
     }
 
     pub(super) fn reset_camera(&mut self, linked: Option<Camera>) {
+        let linked = linked.and_then(|camera| self.unless_unfit_for_map(camera));
         self.place_camera(linked.unwrap_or_else(|| self.default_camera(self.fov(), self.aspect())));
         self.camera_placed = linked.is_some();
     }
@@ -83,6 +92,10 @@ impl Viewer {
     }
 
     fn frame(&mut self, bounds: Bounds) {
-        self.place_camera(self.camera.fitted(bounds, self.fov(), self.aspect()).rounded());
+        let (camera, fov, aspect) = (self.camera, self.fov(), self.aspect());
+        self.place_camera(match self.is_map() {
+            true => map::fitted(camera, bounds, fov, aspect),
+            false => camera.fitted(bounds, fov, aspect).rounded(),
+        });
     }
 }

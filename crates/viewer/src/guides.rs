@@ -15,6 +15,7 @@ impl Viewer {
     pub(super) fn build_guides(&mut self) {
         self.guided_shapes.clear();
         self.guided_shapes.extend(shape_visibility(&self.scene));
+        self.guided_zones = self.hidden_zones();
         let pens = self.theme.pens();
         let wire = self.settings.shade == Shade::Wire;
         let is_bare = self.is_bare;
@@ -36,8 +37,9 @@ impl Viewer {
         if is_bare {
             return;
         }
-        let dots = self.pins(self.shown_markers());
-        dots.into_iter().for_each(|dot| self.guides.speck(dot, pens.marker));
+        let mut guides = std::mem::take(&mut self.guides);
+        self.draw_markers(&mut guides);
+        self.guides = guides;
         for &slot in &self.guided_effects {
             self.guides.speck(Pinned { position: Vec3::ZERO, slot }, pens.marker);
         }

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3, camera::rh::proj::directx};
 
 use super::{Camera, FIELD_OF_VIEW, Viewer};
-use hexcavate_scene::{Bounds, DrawList, FrameInput, Layer, Scene};
+use hexcavate_scene::{Bounds, FrameInput, Layer, Scene};
 
 /// The room that is left round a selection when it is framed.
 pub(super) const MARGIN: f32 = 120.0;
@@ -32,6 +32,9 @@ impl Viewer {
     /// For `camera` with a lens of `fov` degrees. Depth is reversed, and nothing is mirrored.
     pub fn clip_from_view(&self, camera: Camera, fov: f32, aspect: f32) -> Mat4 {
         let Some(level) = self.scene.level() else { return camera.clip_from_view(fov, aspect) };
+        if self.is_map() {
+            return self.map_lens(camera, fov, aspect);
+        }
         directx::perspective_infinite_reverse(fov.to_radians(), aspect, level.near)
     }
 
@@ -63,16 +66,21 @@ impl Viewer {
     pub(super) fn restage(&mut self) {
         self.scene.apply_rules(FrameInput {
             eye: self.camera.eye(),
+            ahead: (self.camera.target - self.camera.eye()).normalize_or(Vec3::NEG_Z),
+            is_map: self.is_map(),
             fov: self.fov(),
             aspect: self.aspect(),
             frame: self.player.own_clock.unwrap_or(0.0),
         });
         self.pose.update(&self.scene, Some(self.camera.view_from_world()));
+        if self.guided_zones != self.hidden_zones() {
+            self.build_guides();
+        }
         self.revision += 1;
     }
 }
 
-/// The box round a level's surfaces, without its backdrop.
+/// The box round a level's surfaces, without its sky and weather.
 pub(super) fn ground(scene: &Scene) -> Option<Bounds> {
     Bounds::around(vertices(scene, &scene.pose()))
 }
@@ -95,7 +103,7 @@ pub(super) fn without_outliers(scene: &Scene) -> Option<Bounds> {
 }
 
 fn vertices(scene: &Scene, pose: &[Mat4]) -> impl Iterator<Item = Vec3> {
-    let solid = scene.placed().filter(|placed| placed.model.list != DrawList::Backdrop);
+    let solid = scene.placed().filter(|placed| !placed.model.list.follows_camera());
     solid.flat_map(|placed| {
         let matrices = &pose[placed.slots];
         let meshes = placed.model.meshes.iter().filter(|mesh| mesh.layer == Layer::Surface);

@@ -13,6 +13,7 @@ mod framing;
 mod guides;
 mod highlight;
 mod level;
+mod map;
 mod markers;
 mod mesh_index;
 mod overlay;
@@ -55,6 +56,8 @@ pub struct Viewer {
     flight: Flight,
     /// Until the camera is placed or moved, it keeps to the default view as the size changes.
     camera_placed: bool,
+    /// Where it was before the map was shown, if it had been placed.
+    camera_before_map: Option<Camera>,
     /// In CSS pixels; zero while the view is not laid out.
     size: Vec2,
     scale: f32,
@@ -64,6 +67,8 @@ pub struct Viewer {
     guided_shapes: Vec<bool>,
     /// And the nodes at which effects were marked.
     guided_effects: Vec<u32>,
+    /// And the zones that were hidden.
+    guided_zones: u64,
     selection: Highlight,
     hover: Highlight,
     /// Whether markers and highlights are left out.
@@ -84,7 +89,7 @@ impl Viewer {
         scene.configure(options);
         self.player = Player::new(&scene, &self.settings);
         self.player.apply(&mut scene);
-        self.flight = Flight::default();
+        (self.flight, self.camera_before_map) = Default::default();
         self.subject = match scene.level() {
             Some(_) => level::ground(&scene),
             None => {

@@ -4,10 +4,8 @@ use std::{cell::OnceCell, collections::BTreeMap};
 
 use glam::{Mat4, Vec3};
 
-use super::{
-    Element,
-    bvh::{Bvh, Ray},
-};
+use super::{Element, bvh::Bvh};
+use hexcavate_scene::Ray;
 use hexcavate_scene::{Bounds, Mesh, Model, Scene, Topology};
 
 /// One for each model. Instances share it, and posing does not change it.

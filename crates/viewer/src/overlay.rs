@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3};
 
 use super::{Element, Theme};
+use hexcavate_scene::MarkerKind;
 
 const RIM: [u8; 3] = [0x10, 0x12, 0x16];
 
@@ -12,13 +13,17 @@ const RIM: [u8; 3] = [0x10, 0x12, 0x16];
 #[repr(C)]
 pub struct Pinned {
     pub position: Vec3,
-    /// An index into the scene's pose.
+    /// An index into the scene's pose, or `u32::MAX` for none.
     pub slot: u32,
 }
 
 impl Pinned {
+    pub(super) fn fixed(position: Vec3) -> Self {
+        Self { position, slot: u32::MAX }
+    }
+
     pub(super) fn in_world(self, pose: &[Mat4]) -> Vec3 {
-        pose[self.slot as usize].transform_point3(self.position)
+        pose.get(self.slot as usize).map_or(self.position, |it| it.transform_point3(self.position))
     }
 }
 
@@ -107,6 +112,15 @@ impl Pen {
     fn ink(self, opacity: f32) -> Ink {
         let [red, green, blue] = self.colour;
         Ink { colour: [red, green, blue, (opacity * 255.0) as u8], through: opacity * self.through }
+    }
+
+    /// For the lines of a marker, which show faintly through walls.
+    pub fn of_marker(kind: MarkerKind) -> Self {
+        Self { colour: kind.colour(), width: 1.8, fill: 0.0, through: 0.16 }
+    }
+
+    pub fn coloured(self, colour: [u8; 3]) -> Self {
+        Self { colour, ..self }
     }
 
     /// For marking many faces at once, which the full pen would blot out.

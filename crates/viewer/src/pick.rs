@@ -3,8 +3,11 @@
 use glam::{Vec2, Vec3};
 use hexcavate_core::SortOnKey;
 
-use super::{Element, FIELD_OF_VIEW, Hit, HitMaterial, Shade, Target, Viewer, bvh::Ray};
-use hexcavate_scene::{ByteRange, Face, Layer, Material, Origin, Topology};
+use super::{Element, FIELD_OF_VIEW, Hit, HitMaterial, Shade, Target, Viewer};
+use hexcavate_scene::Ray;
+use hexcavate_scene::{
+    ByteRange, DrawList, Face, Layer, Material, Model, Origin, Shading, Topology,
+};
 
 /// How near to a line or dot the pointer must be, in CSS pixels.
 pub(super) const REACH: f32 = 8.0;
@@ -25,8 +28,7 @@ impl Viewer {
             let (span, path) = (hit.span, hit.path.clone());
             (hit, path.map_or(Target::Span(span), |path| Target::Bytes { path, span }))
         };
-        let direction = self.camera.direction(self.unmirrored(point), self.size, self.fov());
-        let ray = Ray { origin: self.camera.eye(), direction };
+        let ray = self.ray(self.unmirrored(point));
         if let Some(model) = self.scene.plotted() {
             let per_pixel = 2.0 * (FIELD_OF_VIEW.to_radians() / 2.0).tan() / self.size.y.max(1.0);
             return self.plot.pick(model, ray, REACH * per_pixel).map(by_bytes);
@@ -41,13 +43,38 @@ impl Viewer {
             return Some((Hit { label, record, ..describe(element) }, Target::record(origin)));
         }
         if let Some(marker) = self.marker_at(point) {
-            let Origin { path, span, label } = marker.origin.clone();
-            let (path, record) = (Some(path), Some(marker.origin.clone().into()));
-            return Some(by_bytes(Hit { span, label, path, record, ..Hit::default() }));
+            return Some(by_bytes(describe_record(&marker.origin)));
         }
         let element = triangle()?;
         let target = Target::Face { instance: element.instance, face: element.face_index };
         Some((self.describe_in_world(element), target))
+    }
+
+    fn ray(&self, point: Vec2) -> Ray {
+        if self.is_map() {
+            return self.map_ray(point);
+        }
+        Ray {
+            origin: self.camera.eye(),
+            direction: self.camera.direction(point, self.size, self.fov()),
+        }
+    }
+
+    /// The object, or else the triangle of collision, whose record holds these bytes of a file.
+    pub(super) fn owner_of(&self, path: &str, span: ByteRange) -> Option<Hit> {
+        let holds =
+            |own: ByteRange| own.first_shared(span) == Some(span.start) && own.len >= span.len;
+        let markers = self.scene.level().into_iter().flat_map(|level| &level.markers);
+        let placed = self.scene.instances.iter().filter_map(|instance| instance.origin.as_ref());
+        let mut records = placed.chain(markers.map(|marker| &marker.origin));
+        if let Some(origin) = records.find(|it| holds(it.span) && it.path == path) {
+            return Some(describe_record(origin));
+        }
+        let mut collision = Element::all(&self.scene, |model, _| {
+            let Model { attributes, origin, .. } = &self.scene.models[model];
+            !attributes.is_empty() && origin.path == path
+        });
+        collision.find(|it| holds(it.face().record)).map(|it| self.describe_in_world(it))
     }
 
     fn describe_in_world(&self, element: Element<'_>) -> Hit {
@@ -116,7 +143,7 @@ impl Viewer {
         ray: Ray,
         counts: impl Fn(&Material) -> bool,
     ) -> impl Iterator<Item = (f32, Element<'_>, f32)> {
-        let near = self.scene.level().map_or(0.0, |level| level.near);
+        let near = self.scene.level().filter(|_| !self.is_map()).map_or(0.0, |level| level.near);
         let triangles = self.mesh_index.near(&self.scene, self.pose(), ray).into_iter();
         let mut met: Vec<_> = (triangles.filter_map(|it| {
             let material = it.mesh.material.map(|index| &it.model.materials[index as usize]);
@@ -127,7 +154,9 @@ impl Viewer {
                 && material.is_none_or(&counts)
                 && self.settings.shows_mesh(it.model_index, it.model, it.mesh)
                 && self.settings.shows_node(it.model_index, it.face().node);
-            is_shown.then(|| (depth, it, weights(corners, ray.origin + depth * ray.direction)))
+            let seen_at =
+                if it.model.list == DrawList::Overlay { Shading::lifted(depth) } else { depth };
+            is_shown.then(|| (seen_at, it, weights(corners, ray.origin + depth * ray.direction)))
         }))
         .collect();
         // Of equals the last wins, as it does in the picture.
@@ -147,6 +176,11 @@ fn weights([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
     let area = |from: Vec3, to: Vec3| (from - point).cross(to - point).length();
     let areas = Vec3::new(area(b, c), area(c, a), area(a, b));
     areas / areas.element_sum().max(f32::MIN_POSITIVE)
+}
+
+fn describe_record(origin: &Origin) -> Hit {
+    let (path, record) = (Some(origin.path.clone()), Some(origin.clone().into()));
+    Hit { span: origin.span, label: origin.label.clone(), path, record, ..Hit::default() }
 }
 
 fn describe(element: Element<'_>) -> Hit {
@@ -183,6 +217,7 @@ fn describe(element: Element<'_>) -> Hit {
             let Material { name, spans, .. } = &model.materials[index as usize];
             HitMaterial { index, name: name.clone(), span: spans.first().copied() }
         }),
+        attributes: model.attributes.get(face.node as usize).cloned().map(Into::into),
         label,
         ..Hit::default()
     }

@@ -69,7 +69,8 @@ pub enum Command {
         span: Option<ByteRange>,
     },
     /// In a level, selects whatever owns these bytes of the file at `path`: triangles, actors or
-    /// markers. That holds for parts that are added later, too.
+    /// markers. That holds for parts that are added later, too. Answered by `hit`, if they are one
+    /// object's record or one face's.
     SelectIn {
         path: String,
         span: ByteRange,
@@ -102,9 +103,11 @@ pub enum Event {
     Hit {
         hit: Option<Hit>,
     },
-    /// What to write beside markers. It answers no command, but is sent when it changes.
+    /// What to write beside markers, and what colours mean. It answers no command, but is sent when
+    /// it changes.
     Labels {
         labels: Vec<Label>,
+        legend: Vec<(String, [u8; 3])>,
     },
     /// The speed of flight, as a multiple of the usual one.
     Speed {
@@ -133,6 +136,8 @@ pub struct Hit {
     pub path: Option<String>,
     /// For an actor or a marker, what puts it in the world.
     pub record: Option<HitRecord>,
+    /// For collision, the record that says how it behaves.
+    pub attributes: Option<HitRecord>,
 }
 
 /// What a face is drawn with.
@@ -150,11 +155,12 @@ pub struct HitRecord {
     pub path: String,
     pub span: ByteRange,
     pub label: String,
+    pub facts: Vec<(String, String)>,
 }
 
 impl From<Origin> for HitRecord {
-    fn from(Origin { path, span, label }: Origin) -> Self {
-        Self { path, span, label }
+    fn from(Origin { path, span, label, facts }: Origin) -> Self {
+        Self { path, span, label, facts }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hexcavate_scene::{Layer, Mesh, Model, Options, keys};
+use hexcavate_scene::{Layer, MarkerKind, Mesh, Model, Options, keys};
 
 use super::Look;
 
@@ -26,6 +26,10 @@ pub struct Settings {
     pub look: Look,
     /// Whether a level's camera flies, rather than orbits.
     pub(super) flies: bool,
+    /// Whether it looks straight down, with no perspective.
+    pub(super) is_map: bool,
+    /// For each [`MarkerKind`], whether its option is on.
+    pub(super) markers: [bool; MarkerKind::ALL.len()],
     /// Where the clips are paused: one frame for each, the last serving for any others. Empty
     /// while they play.
     pub(super) frames: Vec<f32>,
@@ -63,6 +67,8 @@ impl Settings {
             fog: keys::FOG.is_on(options),
             look: Look::read(options),
             flies: keys::CAMERA.get(options) == "fly",
+            is_map: keys::CAMERA.get(options) == "map",
+            markers: MarkerKind::ALL.map(|kind| kind.key().is_on(options)),
             frames: frames.map(|frame| frame.max(0.0)).collect(),
             speed: keys::SPEED.number(options).filter(|&speed| speed > 0.0).unwrap_or(1.0),
             repeat: keys::LOOP.given_toggle(options),

@@ -1,6 +1,6 @@
 //! What is lit up. In a level, bytes need a path, and one model can stand in many places.
 
-use super::{Element, Overlay, Viewer, highlight, overlay::Pen, plot};
+use super::{Element, Overlay, Viewer, highlight, markers, overlay::Pen, plot};
 use hexcavate_scene::{ByteRange, Layer, Origin};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,8 +114,15 @@ impl Viewer {
         let placed =
             Element::all(&self.scene, |model, _| !self.scene.models[model].placed_by.is_empty());
         placed.filter(is_placed).for_each(|element| overlay.mark(&element, pen));
+        let governed = Element::all(&self.scene, |model, _| {
+            self.scene.models[model].attributes.iter().any(is_named)
+        });
+        let governed =
+            governed.filter(|it| is_named(&it.model.attributes[it.face().node as usize]));
+        governed.for_each(|element| overlay.mark(&element, pen.wash()));
         let markers = self.scene.level().into_iter().flat_map(|level| &level.markers);
-        let dots = self.pins(markers.filter(|it| is_named(&it.origin)));
-        dots.into_iter().for_each(|dot| overlay.dot(dot, pen));
+        markers
+            .filter(|it| is_named(&it.origin))
+            .for_each(|it| markers::highlight(it, pen, overlay));
     }
 }

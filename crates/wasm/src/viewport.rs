@@ -4,7 +4,7 @@
 
 use hexcavate_render::{Gpu, Renderer, Target, View};
 use hexcavate_scene::{Options, Scene};
-use hexcavate_viewer::{Camera, Event, Label, Viewer};
+use hexcavate_viewer::{Camera, Event, Viewer};
 use js_sys::{Function, Promise};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -71,7 +71,7 @@ pub struct ViewportEngine {
     viewer: Viewer,
     screen: Option<Screen>,
     /// The labels last given out, and the camera that they hold for unless they are stale.
-    labels: Vec<Label>,
+    labels: Option<Event>,
     labelled: Option<Camera>,
 }
 
@@ -79,7 +79,7 @@ pub struct ViewportEngine {
 impl ViewportEngine {
     pub fn create() -> Self {
         console_error_panic_hook::set_once();
-        Self { viewer: Viewer::default(), screen: None, labels: Vec::new(), labelled: None }
+        Self { viewer: Viewer::default(), screen: None, labels: None, labelled: None }
     }
 
     /// Takes a screen, and uploads the scene to it.
@@ -161,12 +161,11 @@ impl ViewportEngine {
         if self.screen.is_none() || (is_still && self.labelled.replace(camera) == Some(camera)) {
             return Ok(JsValue::NULL);
         }
-        let labels = self.viewer.labels();
-        if labels == self.labels {
+        let event = Event::Labels { labels: self.viewer.labels(), legend: self.viewer.legend() };
+        if self.labels.replace(event.clone()).as_ref() == Some(&event) {
             return Ok(JsValue::NULL);
         }
-        self.labels.clone_from(&labels);
-        to_page(Some(Event::Labels { labels }))
+        to_page(Some(event))
     }
 
     /// Whether a level is running, and so has a playhead that is never still.

@@ -13,8 +13,10 @@ pub const SHARED_ARCHIVE: &str = "STG_00.arc";
 
 impl Bundle {
     /// The suffixes of the files that are worth reading.
-    pub const SUFFIXES: [&str; 10] =
-        ["bmd", "bdl", "bti", "bck", "btk", "brk", "btp", "dzs", "dzr", "dat"];
+    pub const SUFFIXES: [&str; 14] = [
+        "bmd", "bdl", "bti", "bck", "btk", "brk", "btp", "bpk", "bva", "dzs", "dzr", "kcl", "plc",
+        "dzb",
+    ];
 
     /// Those files of an archive that have one of `suffixes`.
     pub async fn read(
@@ -63,12 +65,12 @@ impl Bundle {
         models.filter_map(|(path, bytes)| Some((file_name(path).rsplit_once('.')?.0, bytes.len())))
     }
 
-    /// In `wanted`, an underscore stands for any punctuation.
-    pub fn model_like(&self, wanted: &str) -> Option<&str> {
+    /// As [`Bundle::find`], but else one whose name differs only in its punctuation.
+    pub fn find_like(&self, name: &str) -> Option<(&str, &[u8])> {
         let plain =
             |byte: u8| if byte.is_ascii_alphanumeric() { byte.to_ascii_lowercase() } else { b'_' };
-        self.models()
-            .map(|model| model.0)
-            .find(|stem| stem.bytes().map(plain).eq(wanted.bytes().map(plain)))
+        let is_like = |path: &str| file_name(path).bytes().map(plain).eq(name.bytes().map(plain));
+        let like = || self.0.iter().find(|file| is_like(&file.0)).map(|file| (&*file.0, &*file.1));
+        self.find(name).or_else(like)
     }
 }

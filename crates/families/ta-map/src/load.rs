@@ -166,11 +166,7 @@ fn starts_in(schema: &Section, scale: f32) -> Vec<(Start, Span)> {
 
 impl Ota {
     fn add_to(&self, map: &mut Map, notices: &mut Vec<Notice>) -> Additions {
-        let origin = |label: String, span: Span| Origin {
-            label,
-            path: self.path.clone(),
-            span: span.into(),
-        };
+        let origin = |label: String, span: Span| Origin::new(label, &self.path, span);
         let starts = self.starts.iter();
         let starts = starts.map(|&(it, span)| (it, origin(format!("Player {}", it.player), span)));
         // Those of the first schema that has any. They count in cells.

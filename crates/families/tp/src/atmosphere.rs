@@ -58,7 +58,7 @@ impl Atmosphere {
         Some(of_slot(first)?.towards(&of_slot(second)?, (time - start) / (end - start)))
     }
 
-    fn towards(mut self, other: &Self, share: f32) -> Self {
+    pub(crate) fn towards(mut self, other: &Self, share: f32) -> Self {
         let is_soft = [&self, other].iter().any(|it| it.palette.bloom != 0 && it.bloom[0] == 1);
         self.bloom = mix(self.bloom, other.bloom, share);
         self.bloom[0] = is_soft.into();

@@ -11,6 +11,8 @@ use hexcavate_scene::{DrawList, FrameInput};
 pub(super) struct Code(u8);
 
 const RAINBOW: Code = Code(100);
+/// That of MA20's lens, which suits the one lake that has the code.
+const MA20_HEIGHT: f32 = -14_570.0;
 const WHITE_FOG: u8 = 6;
 const BLACK_FOG: u8 = 7;
 
@@ -22,6 +24,7 @@ pub(super) struct Moment<'a> {
     pub drift: Option<[f32; 2]>,
     pub cloud_density: u8,
     pub is_twilight: bool,
+    pub is_under_water: bool,
     pub layer: u8,
     pub input: FrameInput,
 }
@@ -51,7 +54,7 @@ impl Code {
         matches!(self.0, 12 | 18)
     }
 
-    /// Makes the changes that never vary. The camera is taken to be above the water.
+    /// Makes the changes that never vary. MA01 is as it is above the water.
     pub fn prepare(self, state: &mut gx::Material) {
         match (self.0, &mut state.tex_matrices[0]) {
             (1, _) => {
@@ -71,7 +74,8 @@ impl Code {
             |[red, green, blue]: [u8; 3], alpha: u8| [red, green, blue, alpha].map(i16::from);
         let ([_, c0, c1, c2], [_, k1, _, k3]) = (&mut state.registers, &mut state.konsts);
         if matches!(self.0, 0 | 1 | 4 | 16) {
-            *k1 = [now.cloud_density, 0, 0, 0];
+            *k1 =
+                [now.cloud_density, 0, 0, if self.0 == 1 && now.is_under_water { 255 } else { 0 }];
         }
         match self.0 {
             3 | 17 | 19 => (*c1, *k3) = (with(scenery[2], a2), [0, 0, 0, a1]),
@@ -101,6 +105,12 @@ impl Code {
             (0 | 1 | 16, [_, Some(matrix), ..], Some(drift)) => matrix.translation = drift,
             (2, [Some(matrix), ..], _) => matrix.effect = lens(1.0, 1.0, [-0.01, 0.0]),
             (10, [Some(matrix), ..], _) => matrix.effect = lens(0.49, -0.49, [0.5, 0.5]),
+            // Through a lens of 170 degrees, straight down from above where the player is.
+            (20, [_, _, Some(matrix), ..], _) => {
+                let (zoom, eye) = (1.5 / 85_f32.to_radians().tan(), now.input.eye);
+                let [s, t] = [[zoom, 0.0, 0.0, -zoom * eye.x], [0.0, 0.0, -zoom, zoom * eye.z]];
+                matrix.effect = [s, t, [0.0, -1.0, 0.0, MA20_HEIGHT], [0.0, 0.0, 0.0, 1.0]];
+            }
             _ => {}
         }
     }

@@ -7,21 +7,31 @@ mod atmosphere;
 mod codes;
 mod detect;
 mod keys;
+mod layers;
+mod lighting;
 mod lights;
+mod look;
+mod markers;
+mod models;
 mod outline;
 mod places;
 mod plan;
 mod presets;
+mod rooms;
 mod rules;
 mod sky;
+mod sprites;
 mod stage;
+mod tags;
+mod weather;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Support, bytes_alone};
+use hexcavate_document::{Family, Kind, Support};
 use hexcavate_scene::Driver;
 
 pub use assembly::{Objects, Part};
 pub use atmosphere::Atmosphere;
+pub use look::{Look, Setting};
 pub use plan::{Layout, Plan, Room};
 pub use presets::Presets;
 
@@ -30,9 +40,7 @@ const NAME: &str = "tp";
 pub const FAMILY: Family = Family {
     name: NAME,
     supports: &[
-        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &stage::chunks).without_names(),
-        Support::new(&[Format::Kcl, Format::Plc, Format::Dzb], Kind::Other, &bytes_alone)
-            .without_names(),
+        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &stage::chunks).without_names()
     ],
     games: &[&detect::TwilightPrincess],
     keys: keys::KEYS,

@@ -22,26 +22,41 @@ pub(super) fn to_sun(time: f32) -> Vec3 {
     Vec3::new(80_000.0 * sin, -80_000.0 * cos, -48_000.0 * cos)
 }
 
-/// The sun or the moon.
-pub(super) fn heavenly(colour: [u8; 4], position: Vec3) -> Light {
-    let falloff = falloff(3, 10_000.0);
-    Light { follows_camera: false, falloff, ..Light::headlamp(colour, position) }
-}
-
 /// Every switch is off, as in a new game.
 pub(super) fn of_room(colour: [u8; 4], light: &RoomLight) -> Light {
     if light.switch.is_some_and(|(_, when_on)| when_on) {
         return DARK;
     }
-    let ((rise, level), (z, x)) =
-        (light.pitch.to_radians().sin_cos(), light.yaw.to_radians().sin_cos());
+    let (aim, functions) =
+        ([light.pitch, light.yaw, light.cone], [light.spot_function, light.distance_function]);
+    aimed(colour, light.position.into(), aim, light.distance, functions)
+}
+
+/// `aim` and `functions` are as a [`Beam`](crate::tags::Beam) has them.
+pub(super) fn aimed(
+    colour: [u8; 4],
+    position: Vec3,
+    aim: [f32; 3],
+    distance: f32,
+    functions: [u8; 2],
+) -> Light {
+    let [(rise, level), (z, x)] = [aim[0], aim[1]].map(|degrees| degrees.to_radians().sin_cos());
     Light {
         colour,
         follows_camera: false,
-        position: light.position.into(),
+        position,
         direction: -Vec3::new(level * x, rise, level * z),
-        angle: cone(light.spot_function, light.cone),
-        falloff: falloff(light.distance_function, light.distance),
+        angle: cone(functions[0], aim[2]),
+        falloff: falloff(functions[1], distance),
+    }
+}
+
+/// It shines every way, and is at half strength about 316 times `distance` away.
+pub(super) fn point(colour: [u8; 4], position: Vec3, distance: f32) -> Light {
+    Light {
+        follows_camera: false,
+        falloff: falloff(3, distance),
+        ..Light::headlamp(colour, position)
     }
 }
 

@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 
 use hexcavate_core::SortOnKey;
+use hexcavate_core::Span;
 use hexcavate_core::tp::ActorKind;
 use hexcavate_document::outline::counted;
 use hexcavate_document::{
     Card, Document, FileSpan, Item, Link, Place, Section, Shelf, Sources, Switch, Value, View,
 };
-use hexcavate_scene::Options;
+use hexcavate_scene::{MarkerKind, Options};
 use hexcavate_vfs::join;
 
-use crate::Plan;
 use crate::keys::{ROOMS, START, STORY};
+use crate::markers::owner;
 use crate::places::{self, region};
+use crate::plan::{Cast, Layout, Plan};
 use crate::stage::{Found, find_all};
 
 pub(crate) fn list(numbers: impl IntoIterator<Item = u8>) -> String {
@@ -27,7 +29,7 @@ fn room_label(stage: &str, number: u8) -> String {
     }
 }
 
-fn title_of(stage: &str) -> &str {
+pub(crate) fn title_of(stage: &str) -> &str {
     places::Place::of(stage).map_or(stage, |place| place.name)
 }
 
@@ -69,9 +71,8 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
         Item { switch, ..Item::new(format!("Room {}", room_label(&plan.name, room.number)), "") }
     });
 
-    let layouts = plan.shown().into_iter().map(|room| &room.layout).chain([&plan.layout]);
     let mut seen = BTreeSet::new();
-    let exits = layouts.flat_map(|layout| &layout.chunks.exits);
+    let exits = plan.layouts().flat_map(|(_, layout)| &layout.chunks.exits);
     let exits = exits
         .filter(|exit| !exit.stage.is_empty() && seen.insert((&exit.stage, exit.room, exit.start)))
         .map(|exit| {
@@ -84,19 +85,60 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
             Item { elsewhere, ..Item::new(title_of(&exit.stage), detail) }
         });
 
-    let actors = plan.actors().map(|(room, layout, actor)| {
-        let label = match actor.kind {
-            ActorKind::Start => format!("Start {}", actor.rotation[2] as u8),
-            _ => actor.name.clone(),
-        };
-        let record = Some(FileSpan { path: layout.path.clone(), span: actor.span.into() });
-        Item { record, ..Item::new(label, room.map_or("stage".into(), |it| format!("room {it}"))) }
-    });
-    let mut actors: Vec<_> = actors.collect();
+    let mut actors: Vec<_> = plan.cast().map(actor_item).collect();
     actors.sort_on_key(|actor| actor.label.to_lowercase());
+    let (mut routes, mut cameras) = (Vec::new(), Vec::new());
+    for (room, layout) in plan.layouts() {
+        let in_room = |detail: &str| format!("{detail} · {}", owner(room).to_lowercase());
+        for (number, path) in layout.chunks.paths.iter().enumerate() {
+            routes.push(record_item(
+                format!("Route {number}"),
+                in_room(&counted(path.points.len(), "point")),
+                layout,
+                path.span,
+            ));
+        }
+        for (number, camera) in layout.chunks.cameras.iter().enumerate() {
+            cameras.push(record_item(
+                format!("Camera {number}"),
+                in_room(&camera.kind),
+                layout,
+                camera.span,
+            ));
+        }
+    }
     let if_empty = "These rooms have none.";
     let of_rooms =
         |title, items| Section { if_empty: if_empty.into(), ..Section::plain(title, items) };
-    let rooms = Section::plain("Rooms", rooms.collect());
-    vec![rooms, of_rooms("Exits", exits.collect()), of_rooms("Actors", actors)]
+    let groupings = ["Name", "Room", "Kind", "Layer"].map(String::from).into();
+    vec![
+        Section::plain("Rooms", rooms.collect()),
+        of_rooms("Exits", exits.collect()),
+        Section { groupings, ..of_rooms("Actors", actors) },
+        of_rooms("Routes", routes),
+        of_rooms("Cameras", cameras),
+    ]
+}
+
+fn record_item(label: String, detail: String, layout: &Layout, span: Span) -> Item {
+    Item {
+        record: Some(FileSpan { path: layout.path.clone(), span: span.into() }),
+        ..Item::new(label, detail)
+    }
+}
+
+fn actor_item(cast: Cast<'_>) -> Item {
+    let Cast { room, layout, actor, look } = &cast;
+    let kind = match (actor.kind, cast.kind()) {
+        (ActorKind::Door, _) => "Door",
+        (ActorKind::Chest, _) => "Chest",
+        (_, MarkerKind::Object) if look.is_scenery() => "Scenery",
+        (_, MarkerKind::Object) if look.models.is_empty() => "No model",
+        (_, kind) => kind.name(),
+    };
+    let layer = actor.layer.map_or("Every layer".into(), |layer| format!("Layer {layer}"));
+    let guess = if look.is_guess() { "guess · " } else { "" };
+    let detail = format!("{guess}{:08x} · {}", actor.parameters, owner(*room).to_lowercase());
+    let groups = vec![actor.name.clone(), owner(*room), kind.into(), layer];
+    Item { groups, ..record_item(cast.name(), detail, layout, actor.span) }
 }

@@ -3,17 +3,22 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
+use hexcavate_collision::{Collision, Stance, first_view};
 use hexcavate_core::SortOnKey;
 use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
-
-use super::actors::Look;
-use super::rules::{RoomEnvironment, StageEnvironment};
-use crate::{Presets, keys};
 use hexcavate_gx::radians;
 use hexcavate_j3d::Bundle;
+use hexcavate_scene::keys::{CAMERA, COLLISION, MARKERS, ROUTES, VOLUMES};
 use hexcavate_scene::{Choice, Control, Key, Options, Takes};
 
-const TWILIGHT: u8 = 14;
+use crate::layers::Layers;
+use crate::look::{Look, Setting};
+use crate::rooms::{RoomEnvironment, zone};
+use crate::rules::StageEnvironment;
+use crate::tags::{StageTags, Tags};
+use crate::{Presets, keys};
+
+const DUNGEON: u8 = 1;
 const INTERIOR: u8 = 2;
 const BOSS_ROOM: u8 = 3;
 
@@ -42,6 +47,15 @@ pub struct Plan {
     pub options: Options,
 }
 
+/// An actor that exists in the layer shown.
+pub(crate) struct Cast<'a> {
+    /// `None` for one of the stage's own.
+    pub room: Option<u8>,
+    pub layout: &'a Layout,
+    pub actor: &'a Actor,
+    pub look: Look,
+}
+
 impl Plan {
     fn numbers(&self, key: Key) -> impl Iterator<Item = u8> {
         key.list(&self.options)
@@ -51,8 +65,26 @@ impl Plan {
         self.layout.chunks.stage.map(|stage| stage.kind)
     }
 
+    fn layers(&self) -> Layers {
+        Layers::of(&self.name, self.entry().number)
+    }
+
+    fn asked_layer(&self) -> Option<u8> {
+        self.numbers(keys::STORY).next().filter(|&layer| usize::from(layer) < LAYERS)
+    }
+
+    /// The one asked for, or else a new game's.
     pub fn layer(&self) -> u8 {
-        self.numbers(keys::STORY).next().filter(|&layer| usize::from(layer) < LAYERS).unwrap_or(0)
+        self.asked_layer().unwrap_or(self.layers().first)
+    }
+
+    /// Some rooms have a layer of their own, which holds unless it parts them from the twilight.
+    pub(crate) fn layer_of(&self, room: Option<u8>) -> u8 {
+        let (layers, layer) = (self.layers(), self.layer());
+        let own = room
+            .filter(|_| self.asked_layer().is_none())
+            .map(|it| Layers::of(&self.name, it).first);
+        own.filter(|&own| layers.is_twilight(own) == layers.is_twilight(layer)).unwrap_or(layer)
     }
 
     /// The room that the player enters: the one asked for, or else the first with a start.
@@ -64,77 +96,133 @@ impl Plan {
         asked.next().or_else(|| self.rooms.iter().find(has_start)).unwrap_or(&self.rooms[0])
     }
 
-    /// The rooms to load, the entry first.
+    /// The zones of the rooms that `RTBL` lists for one: all, or only those that it shows.
+    fn listed_with(&self, room: u8, only_shown: bool) -> u64 {
+        let Some(list) = self.layout.chunks.room_lists.get(usize::from(room)) else {
+            let is_interior =
+                self.kind() == Some(INTERIOR) || self.name.to_ascii_uppercase().starts_with("R_");
+            // The rooms of an interior are separate houses, which may overlap.
+            return if is_interior { zone(room) } else { u64::MAX };
+        };
+        let listed = list.rooms.iter().filter(|(_, is_shown)| *is_shown || !only_shown);
+        listed.fold(zone(room), |all, &(other, _)| all | zone(other))
+    }
+
+    /// A dungeon's rooms are joined by doors. Elsewhere, those that no list joins to the entry are
+    /// other places, which may overlap it.
+    fn reachable(&self) -> u64 {
+        let mut reached =
+            if self.kind() == Some(DUNGEON) { u64::MAX } else { zone(self.entry().number) };
+        let lists: Vec<_> =
+            self.rooms.iter().map(|room| self.listed_with(room.number, false)).collect();
+        while let Some(more) =
+            lists.iter().find(|&&list| list & reached != 0 && list & !reached != 0)
+        {
+            reached |= more;
+        }
+        reached
+    }
+
+    /// The rooms to load: the entry, those that show from it, and the rest.
     pub fn shown(&self) -> Vec<&Room> {
-        let entry = self.entry().number;
-        // The rooms of an interior are separate houses, which may overlap.
-        let is_interior =
-            self.kind() == Some(INTERIOR) || self.name.to_ascii_uppercase().starts_with("R_");
+        let (entry, reachable) = (self.entry().number, self.reachable());
         let is_shown = |room: &&Room| match keys::ROOMS.text(&self.options) {
             Some(_) => self.numbers(keys::ROOMS).any(|number| number == room.number),
-            None => !is_interior || room.number == entry,
+            None => reachable & zone(room.number) != 0,
         };
         let mut rooms: Vec<_> = self.rooms.iter().filter(is_shown).collect();
-        rooms.sort_on_key(|room| room.number != entry);
+        let in_sight = self.listed_with(entry, true);
+        rooms.sort_on_key(|room| (room.number != entry, in_sight & zone(room.number) == 0));
         rooms
     }
 
-    /// What exists in this layer, of one room or else of the stage itself.
-    pub(super) fn actors_of<'a>(
-        &self,
-        layout: &'a Layout,
-    ) -> impl Iterator<Item = &'a Actor> + use<'a> {
-        let layer = self.layer();
-        layout.chunks.actors.iter().filter(move |actor| actor.layer.is_none_or(|own| own == layer))
-    }
-
-    /// Every actor that is shown, with its file and the room that it belongs to.
-    pub fn actors(&self) -> impl Iterator<Item = (Option<u8>, &Layout, &Actor)> {
+    /// The file of each room that is loaded, and then the stage's.
+    pub(crate) fn layouts(&self) -> impl Iterator<Item = (Option<u8>, &Layout)> {
         let rooms = self.shown().into_iter().map(|room| (Some(room.number), &room.layout));
-        let layouts = rooms.chain([(None, &self.layout)]);
-        layouts.flat_map(|(room, layout)| {
-            self.actors_of(layout).map(move |actor| (room, layout, actor))
-        })
+        rooms.chain([(None, &self.layout)])
     }
 
-    /// The names of the archives in `res/Object` that a room's scenery needs, or else the actors.
-    pub fn wanted(&self, room: Option<u8>) -> BTreeSet<String> {
-        let names = self.actors().filter_map(|(owner, _, actor)| match Look::of(actor) {
-            Look::Scenery(archive) => (owner == room).then_some(archive),
-            Look::Object { archive, .. } => room.is_none().then_some(archive),
-            _ => None,
-        });
-        names.collect()
+    pub(crate) fn cast_of<'a>(
+        &'a self,
+        room: Option<u8>,
+        layout: &'a Layout,
+    ) -> impl Iterator<Item = Cast<'a>> {
+        let layer = self.layer_of(room);
+        let setting = Setting {
+            stage: &self.name,
+            room,
+            layer,
+            is_twilight: self.layers().is_twilight(layer),
+        };
+        let actors =
+            layout.chunks.actors.iter().filter(move |it| it.layer.is_none_or(|own| own == layer));
+        actors.map(move |actor| Cast { room, layout, actor, look: Look::of(actor, setting) })
     }
 
-    /// A little behind and above the player, looking where they do.
-    pub(super) fn start(&self) -> Option<[Vec3; 2]> {
+    pub(crate) fn cast(&self) -> impl Iterator<Item = Cast<'_>> {
+        self.layouts().flat_map(|(room, layout)| self.cast_of(room, layout))
+    }
+
+    /// A room's part has its scenery, and the last part has every other actor.
+    pub(crate) fn cast_in_part<'a>(&'a self, room: Option<&'a Room>) -> Vec<Cast<'a>> {
+        match room {
+            Some(room) => self
+                .cast_of(Some(room.number), &room.layout)
+                .filter(|it| it.look.is_scenery())
+                .collect(),
+            None => self.cast().filter(|it| it.room.is_none() || !it.look.is_scenery()).collect(),
+        }
+    }
+
+    /// The names of the archives in `res/Object` that a room's part needs, or else the last.
+    pub fn wanted(&self, room: Option<&Room>) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        for cast in self.cast_in_part(room) {
+            names.extend(cast.look.archives().map(String::from));
+        }
+        names
+    }
+
+    /// As the player sees it on entering. `collision` is the entry's.
+    pub(crate) fn start(&self, collision: &Collision) -> Option<[Vec3; 2]> {
         let (room, id) = (self.entry(), self.numbers(keys::START).nth(1));
-        let all = || starts(&room.layout).chain(starts(&self.layout));
-        let start =
-            all().find(|start| Some(start.rotation[2] as u8) == id).or_else(|| all().next())?;
-        let (x, z) = radians(start.rotation[1]).sin_cos();
-        let (ahead, head) = (Vec3::new(x, 0.0, z), Vec3::from(start.position) + Vec3::Y * 200.0);
-        head.is_finite().then_some([head - ahead * 250.0, head + ahead * 750.0])
+        let stance =
+            |it: &Actor| Stance { position: it.position.into(), turn: radians(it.rotation[1]) };
+        let mut all: Vec<_> = starts(&room.layout).chain(starts(&self.layout)).collect();
+        match all.iter().find(|start| Some(start.rotation[2] as u8) == id) {
+            Some(&asked) => all = vec![asked],
+            None => all.sort_on_key(|start| start.rotation[2] as u8 != 0),
+        }
+        let actors = [&room.layout, &self.layout].into_iter().flat_map(|it| &it.chunks.actors);
+        let doors: Vec<_> = actors.filter(|it| it.kind == ActorKind::Door).map(stance).collect();
+        first_view(&all.into_iter().map(stance).collect::<Vec<_>>(), collision, &doors)
     }
 
-    fn starting_hour(&self) -> u8 {
-        self.layout.chunks.stage.and_then(|stage| stage.hour).unwrap_or(12)
+    fn stage_tags(&self) -> StageTags {
+        let entry = self.entry();
+        StageTags::of(
+            self.cast_of(None, &self.layout).chain(self.cast_of(Some(entry.number), &entry.layout)),
+        )
     }
 
-    pub(super) fn is_twilight(&self) -> bool {
-        self.layer() == TWILIGHT && keys::TWILIGHT.is_on(&self.options)
+    fn starting_hour(&self, tags: &StageTags) -> u8 {
+        tags.hour.or(self.layout.chunks.stage.and_then(|stage| stage.hour)).unwrap_or(12)
+    }
+
+    pub(crate) fn is_twilight(&self) -> bool {
+        self.layers().is_twilight(self.layer()) && keys::TWILIGHT.is_on(&self.options)
     }
 
     fn set_of(&self, room: u8) -> usize {
-        let layer = if self.layer() == TWILIGHT && !self.is_twilight() { 0 } else { self.layer() };
+        let is_lifted = self.layers().is_twilight(self.layer()) && !self.is_twilight();
+        let layer = if is_lifted { 0 } else { self.layer_of(Some(room)) };
         let sets = self.layout.chunks.sets_by_layer.get(usize::from(room));
         sets.map(|sets| usize::from(sets[usize::from(layer)]))
             .filter(|&set| set < LAYERS)
             .unwrap_or(0)
     }
 
-    pub(super) fn room_environment(&self, room: &Room) -> RoomEnvironment {
+    pub(crate) fn room_environment(&self, room: &Room) -> RoomEnvironment {
         let Chunks { room: settings, winds, lighting, .. } = &room.layout.chunks;
         let [mut direction, mut strength] = settings.map_or([0; 2], |settings| settings.wind);
         // The game tests this layer's record, but takes the values of the first.
@@ -145,34 +233,49 @@ impl Plan {
             strength = first_strength.unwrap_or(strength);
         }
         let list = self.layout.chunks.room_lists.get(usize::from(room.number));
-        RoomEnvironment {
+        let mut environment = RoomEnvironment {
             number: room.number,
+            in_sight: self.listed_with(room.number, true),
             is_outdoors: list.is_some_and(|list| list.is_outdoors),
             wind: [direction, strength],
             horizon: settings.map(|it| it.horizon).filter(|it| it.is_finite()).unwrap_or(0.0),
             lights: lighting[self.set_of(room.number)].lights.iter().take(6).copied().collect(),
-            bounds: None,
-        }
+            tags: self.tags(Some(room.number), &room.layout),
+            ..RoomEnvironment::default()
+        };
+        environment.enclose(starts(&room.layout).map(|start| start.position.into()));
+        environment
     }
 
-    pub(super) fn environment(&self) -> StageEnvironment {
+    pub(crate) fn tags(&self, room: Option<u8>, layout: &Layout) -> Tags {
+        Tags::of(self.cast_of(room, layout), &layout.chunks.point_lights)
+    }
+
+    pub(crate) fn environment(&self) -> StageEnvironment {
         let sets = &self.layout.chunks.lighting;
         let own =
             Some(&sets[self.set_of(self.entry().number)]).filter(|set| !set.palettes.is_empty());
         let (name, has_sky) =
             (self.name.to_ascii_uppercase(), self.shared.find("vrbox_sora.bmd").is_some());
-        let is_sunless = ["D_MN07", "D_MN09", "F_SP200"].iter().any(|it| name.starts_with(it));
+        let is_among = |stages: &[&str]| stages.iter().any(|it| name.starts_with(it));
+        let tags = self.stage_tags();
         StageEnvironment {
             set: own.unwrap_or(&sets[0]).clone(),
             presets: self.presets.clone(),
             entry: self.room_environment(self.entry()),
+            tags: self.tags(None, &self.layout),
             layer: self.layer(),
             is_twilight: self.is_twilight(),
+            is_field: self.kind() == Some(0),
             is_boss_room: self.kind() == Some(BOSS_ROOM),
-            starting_time: f32::from(self.starting_hour()) * 15.0,
+            starting_time: f32::from(self.starting_hour(&tags)) * 15.0,
+            weather: tags.weather,
+            light_mask: tags.light_mask,
             has_sky,
-            has_sun: has_sky && !is_sunless && !self.is_twilight(),
+            has_sun: has_sky && !is_among(&["D_MN07", "D_MN09", "F_SP200"]) && !self.is_twilight(),
             is_windy: name == "F_SP200",
+            is_cloudy: is_among(&["D_MN07", "F_SP114"]),
+            has_stars: !is_among(&["D_MN09"]) && !self.is_twilight(),
         }
     }
 
@@ -184,16 +287,24 @@ impl Plan {
         for sets in &self.layout.chunks.sets_by_layer {
             layers.extend((0..).zip(sets).filter(|it| *it.1 != sets[0]).map(|it: (u8, _)| it.0));
         }
-        layers.extend([0, self.layer()]);
-        let layers = layers.into_iter().map(|layer| match layer {
-            TWILIGHT => Choice::new(layer, "14: twilight"),
-            _ => Choice::new(layer, layer),
+        let known = self.layers();
+        layers.extend([0, known.first, self.layer()]);
+        let layers = layers.into_iter().map(|layer| {
+            let note = match layer {
+                _ if known.is_twilight(layer) => ": twilight",
+                _ if known.first == known.last => "",
+                _ if layer == known.first => ": new game",
+                _ if layer == known.last => ": story's end",
+                _ => "",
+            };
+            Choice::new(layer, format!("{layer}{note}"))
         });
-        let set = self.environment().set;
+        let (set, tags) = (self.environment().set, self.stage_tags());
         let differs = |weather: u8| {
             set.weathers.iter().any(|it| ![it[0], 0xff].contains(&it[usize::from(weather)]))
         };
-        let weathers = (0..10).filter(|&weather| weather < 3 || differs(weather)).map(|weather| {
+        let is_offered = |&weather: &u8| weather < 3 || weather == tags.weather || differs(weather);
+        let weathers = (0..10).filter(is_offered).map(|weather| {
             let name = match weather {
                 0 => "Clear".into(),
                 1 => "Cloudy".into(),
@@ -204,13 +315,18 @@ impl Plan {
             Choice::new(weather, name)
         });
         let mut controls = vec![
-            Control { default: self.starting_hour().to_string(), ..keys::HOUR.control() },
-            keys::WEATHER.control_of(weathers),
-            keys::STORY.control_of(layers),
-            hexcavate_scene::keys::CAMERA.control(),
+            Control { default: self.starting_hour(&tags).to_string(), ..keys::HOUR.control() },
+            Control { default: tags.weather.to_string(), ..keys::WEATHER.control_of(weathers) },
+            Control { default: known.first.to_string(), ..keys::STORY.control_of(layers) },
         ];
+        controls.extend([CAMERA, COLLISION, ROUTES, VOLUMES].iter().map(Key::control));
         let switches = keys::KEYS.iter().filter(|key| matches!(key.takes, Takes::Toggle));
-        controls.extend(switches.map(|key| Control { minor: true, ..key.control() }));
+        controls.extend(
+            [&MARKERS]
+                .into_iter()
+                .chain(switches)
+                .map(|key| Control { minor: true, ..key.control() }),
+        );
         controls
     }
 }

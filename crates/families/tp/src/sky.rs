@@ -5,7 +5,7 @@ use hexcavate_core::tp::Sky;
 use serde::{Deserialize, Serialize};
 
 use super::lights::to_sun;
-use hexcavate_scene::{Instance, Model, Shading};
+use hexcavate_scene::{FrameInput, Instance, Model, Shading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Piece {
@@ -15,28 +15,40 @@ pub(super) enum Piece {
     Haze,
 }
 
-/// In the order that they are drawn.
-pub(super) const PIECES: [(Piece, &str); 4] = [
-    (Piece::Vault, "vrbox_sora"),
-    (Piece::Sun, "vrbox_sun"),
-    (Piece::Clouds, "vrbox_kumo"),
-    (Piece::Haze, "vrbox_kasumim"),
-];
-
+/// What the sky and the weather go by in one frame.
 pub(super) struct SkyState {
     pub sky: Sky,
     pub is_shown: bool,
-    pub eye: Vec3,
+    /// Whether the room has clouds, a moon and stars, rather than just domes.
+    pub is_open: bool,
+    pub input: FrameInput,
     pub horizon: f32,
     pub time: f32,
-    /// How far the slowest clouds have moved along u.
-    pub drift: f64,
+    /// Its bearing in degrees, and its power.
+    pub wind: (f64, f64),
+    /// How many loose clouds there are.
+    pub clouds: usize,
+    pub has_moon: bool,
+    pub has_stars: bool,
+    pub has_flare: bool,
+    /// How hard it rains and snows, from 0 to 1.
+    pub fall: [f32; 2],
+}
+
+/// Turns what faces +z towards the eye, and puts it `distance` along `direction` from there.
+pub(super) fn facing(eye: Vec3, direction: Vec3, distance: f32) -> Mat4 {
+    let back = -direction.normalize();
+    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+    let [x, y, z] = [right, back.cross(right), back].map(|axis| axis.extend(0.0));
+    Mat4::from_cols(x, y, z, (eye - back * distance).extend(1.0))
 }
 
 impl Piece {
     pub fn colour(self, model: &mut Model, now: &SkyState) {
         let SkyState { sky, time, .. } = *now;
         let with = |[red, green, blue]: [u8; 3], alpha: u8| [red, green, blue, alpha];
+        // The game's pace depends on where the camera has pointed, which a link cannot hold.
+        let drift = 0.0005 * now.wind.1 * now.input.frame * 0.5;
         let is_low = !(97.5..=255.0).contains(&time);
         for (index, material) in model.materials.iter_mut().enumerate() {
             let Shading::Gx(state) = &mut material.shading else { continue };
@@ -50,7 +62,7 @@ impl Piece {
                         state.tex_matrices.iter_mut().zip([[1.0, 1.75], [4.4, 2.2]][index])
                     {
                         if let Some(matrix) = matrix {
-                            matrix.translation[0] = (now.drift * pace).rem_euclid(1.0) as f32;
+                            matrix.translation[0] = (drift * pace).rem_euclid(1.0) as f32;
                         }
                     }
                     with(sky.cloud_shade, sky.cloud_alpha)
@@ -75,15 +87,13 @@ impl Piece {
     }
 
     pub fn place(self, instance: &mut Instance, now: &SkyState) {
+        let eye = now.input.eye;
         instance.visible = now.is_shown;
         instance.world_from_model = if self == Self::Sun {
             instance.visible &= (77.5..285.0).contains(&now.time);
-            let back = -to_sun(now.time).normalize();
-            let right = Vec3::Y.cross(back).normalize();
-            let [x, y, z] = [right, back.cross(right), back].map(|axis| axis.extend(0.0));
-            Mat4::from_cols(x, y, z, (now.eye - back * 8000.0).extend(1.0))
+            facing(eye, to_sun(now.time), 8000.0)
         } else {
-            Mat4::from_translation(now.eye - Vec3::Y * 0.09 * (now.eye.y - now.horizon))
+            Mat4::from_translation(eye - Vec3::Y * 0.09 * (eye.y - now.horizon))
         };
     }
 }

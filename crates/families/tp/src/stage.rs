@@ -1,6 +1,7 @@
 //! Finding Twilight Princess's stages, and reading what each part of one needs.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use hexcavate_core::tp::Chunks;
@@ -25,7 +26,8 @@ struct Stage {
     warnings: Vec<String>,
     /// Each room's number and archive.
     archives: Vec<(u8, String)>,
-    objects_folder: String,
+    /// `None` if there is none.
+    objects_folder: Option<String>,
     vertices: Cell<u64>,
 }
 
@@ -85,7 +87,9 @@ pub(crate) async fn open(cx: &Context) -> Result<Document> {
     let folder = if only_room.is_some() { parent(&path) } else { &path };
     entry.list().await?;
     let stage = read(cx, folder, only_room).await?;
-    let (plan, backdrop) = (&stage.plan, stage.plan.backdrop());
+    let plan = &stage.plan;
+    let backdrop = plan
+        .backdrop(&stage.read_room(plan.entry(), &["kcl", "plc", "dzb"], &mut Vec::new()).await);
     stage.vertices.set(backdrop.vertices);
 
     let mut document = Document::of(View::Scene(backdrop.scene.into()));
@@ -133,8 +137,8 @@ async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage
     }
     // From res/Stage/F_SP103 to res, and on to the disc's root.
     let res = parent(parent(folder));
-    let objects_folder = join(res, "Object");
-    if cx.find(&objects_folder).await.is_err() {
+    let objects_folder = cx.spelling(&join(res, "Object")).await.ok();
+    if objects_folder.is_none() {
         warnings.push(
             "Without the game's res/Object, actors and loose scenery are only markers.".into(),
         );
@@ -160,23 +164,48 @@ impl Parts for Stage {
 }
 
 impl Stage {
+    async fn read_archive(
+        &self,
+        path: &str,
+        suffixes: &[&str],
+        warnings: &mut Vec<String>,
+    ) -> Option<Bundle> {
+        let (Located { path, entry }, _) = self.sources.locate(path).await.ok()?;
+        Some(Bundle::read(&entry, &path, suffixes, warnings).await)
+    }
+
+    async fn read_room(
+        &self,
+        room: &Room,
+        suffixes: &[&str],
+        warnings: &mut Vec<String>,
+    ) -> Bundle {
+        let Some((_, path)) = self.archives.iter().find(|it| it.0 == room.number) else {
+            return Bundle::default();
+        };
+        self.read_archive(path, suffixes, warnings).await.unwrap_or_default()
+    }
+
+    async fn read_objects(&self, room: Option<&Room>, warnings: &mut Vec<String>) -> Objects {
+        let (folder, mut objects) = (self.objects_folder.as_ref()?, BTreeMap::new());
+        for name in self.plan.wanted(room) {
+            let path = join(folder, &format!("{name}.arc"));
+            objects.extend(
+                self.read_archive(&path, &Bundle::SUFFIXES, warnings)
+                    .await
+                    .map(|files| (name, files)),
+            );
+        }
+        Some(objects)
+    }
+
     async fn build(&self, index: usize) -> (Scene, Vec<Notice>) {
         let (room, mut warnings) = (self.plan.shown().get(index).copied(), Vec::new());
-        let mut read = async |path: &str| {
-            let (Located { path, entry }, _) = self.sources.locate(path).await.ok()?;
-            Some(Bundle::read(&entry, &path, &Bundle::SUFFIXES, &mut warnings).await)
-        };
-        let mut objects = Objects::new();
-        for name in self.plan.wanted(room.map(|room| room.number)) {
-            // A name comes from a file, and must not lead to another folder.
-            let path = join(&self.objects_folder, &format!("{}.arc", name.replace('/', "_")));
-            objects.extend(read(&path).await.map(|files| (name, files)));
-        }
-        let archive = room.and_then(|room| self.archives.iter().find(|it| it.0 == room.number));
-        let used = self.vertices.get();
-        let part = match room.zip(archive) {
-            Some((room, (_, path))) => {
-                self.plan.room(room, &read(path).await.unwrap_or_default(), &objects, used)
+        let (objects, used) = (self.read_objects(room, &mut warnings).await, self.vertices.get());
+        let part = match room {
+            Some(room) => {
+                let files = self.read_room(room, &Bundle::SUFFIXES, &mut warnings).await;
+                self.plan.room(room, &files, &objects, used)
             }
             None => self.plan.actors_part(&objects, used),
         };

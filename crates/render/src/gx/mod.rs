@@ -16,7 +16,7 @@ pub(crate) use uniforms::{Uniforms, Values};
 use self::{
     cache::{Cache, Look},
     maps::{Chosen, MapLayout, Maps},
-    uniforms::Block,
+    uniforms::Blocks,
 };
 use crate::{Gpu, Result, pipeline::Pipelines};
 
@@ -33,7 +33,7 @@ pub(crate) struct Gx {
 #[derive(Default)]
 pub(crate) struct Shared {
     pub maps: Maps,
-    lights: Block,
+    lights: Blocks,
 }
 
 /// One draw's part of the data.
@@ -44,7 +44,7 @@ pub(crate) struct Surface {
     /// A number for its pipeline, unless it has to keep its place among other draws.
     pub sorting_state: Option<usize>,
     maps: Option<Chosen>,
-    material: Block,
+    material: Blocks,
 }
 
 /// Makes what one frame's surfaces lack.
@@ -90,7 +90,7 @@ impl Gx {
     }
 
     pub fn share(&mut self, gpu: &Gpu, model: &Model) -> Result<Shared> {
-        Ok(Shared { maps: Maps::new(gpu, model, &mut self.samplers)?, lights: Block::default() })
+        Ok(Shared { maps: Maps::new(gpu, model, &mut self.samplers)?, lights: Blocks::default() })
     }
 
     /// Uploads meshes of one material, and gives their vertices too.
@@ -108,7 +108,7 @@ impl Gx {
             pipeline: (Look::Whole, number),
             sorting_state: fixed::is_solid(state).then_some(number),
             maps: None,
-            material: Block::default(),
+            material: Blocks::default(),
         };
         Ok((surface, vertices))
     }
@@ -178,16 +178,16 @@ impl Surface {
         self.maps.take_if(|maps| maps.copies != 0);
     }
 
-    /// Adds its values and its model's lights to the frame's, unless they are there.
-    pub fn write(&mut self, shared: &mut Shared, uniforms: &mut Uniforms, values: &Values<'_>) {
-        let Values { model, camera, settings, .. } = values;
-        uniforms.add(&mut shared.lights, || uniforms::lighting(model, camera[0], settings.bright));
+    /// Adds its values and its lights to the frame's, unless they are there. Gives their offsets,
+    /// for group 1.
+    pub fn write(
+        &mut self,
+        shared: &mut Shared,
+        uniforms: &mut Uniforms,
+        values: &Values<'_>,
+    ) -> [u32; 2] {
+        let lights = uniforms.add(&mut shared.lights, values, || uniforms::lighting(values));
         let copies = self.maps.as_ref().map_or(0, |it| it.copies);
-        uniforms.add(&mut self.material, || uniforms::material(values, copies));
-    }
-
-    /// For group 1.
-    pub fn offsets(&self, shared: &Shared) -> [u32; 2] {
-        [self.material.offset, shared.lights.offset]
+        [uniforms.add(&mut self.material, values, || uniforms::material(values, copies)), lights]
     }
 }

@@ -41,16 +41,16 @@ pub(super) struct Lighting {
 
 const _: () = assert!(size_of::<Material>() <= BLOCK && size_of::<Lighting>() <= BLOCK);
 
-/// Where some values lie in the buffer, and in which frame they were put there.
+/// For each of a model's lightings, where some values lie in the buffer, and in which frame they
+/// were put there.
 #[derive(Default)]
-pub struct Block {
-    pub offset: u32,
-    frame: u64,
-}
+pub struct Blocks(Vec<(u32, u64)>);
 
 /// What a material's values come from.
 pub struct Values<'a> {
     pub model: &'a Model,
+    /// The instances' choice among the model's.
+    pub lighting: Option<u32>,
     pub state: &'a gx::Material,
     pub exposure: f32,
     /// `view_from_world` and `clip_from_view`.
@@ -95,12 +95,21 @@ impl Uniforms {
         (self.used, self.frame) = (0, frame);
     }
 
-    pub(super) fn add<T: Pod>(&mut self, block: &mut Block, values: impl FnOnce() -> T) {
-        if block.frame != self.frame {
-            *block = Block { offset: (self.used * BLOCK) as u32, frame: self.frame };
+    /// Gives their offset.
+    pub(super) fn add<T: Pod>(
+        &mut self,
+        blocks: &mut Blocks,
+        of: &Values<'_>,
+        values: impl FnOnce() -> T,
+    ) -> u32 {
+        blocks.0.resize(of.model.other_lightings.len() + 1, (0, 0));
+        let (offset, frame) = &mut blocks.0[of.lighting.map_or(0, |index| index as usize + 1)];
+        if *frame != self.frame {
+            (*offset, *frame) = ((self.used * BLOCK) as u32, self.frame);
             self.blocks[self.used][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&values()));
             self.used += 1;
         }
+        *offset
     }
 
     pub fn upload(&self, gpu: &Gpu) {
@@ -110,9 +119,10 @@ impl Uniforms {
     }
 }
 
-pub(super) fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Lighting {
+pub(super) fn lighting(&Values { model, lighting, camera, settings, .. }: &Values<'_>) -> Lighting {
+    let (view_from_world, bright) = (camera[0], settings.bright);
     let mut lights = [[Vec4::ZERO; 5]; 8];
-    for (slot, light) in lights.iter_mut().zip(&model.lighting.lights) {
+    for (slot, light) in lights.iter_mut().zip(&model.lighting_of(lighting).lights) {
         let view_from_light = if light.follows_camera { Mat4::IDENTITY } else { view_from_world };
         *slot = [
             light.colour.map(f32::from).into(),
@@ -127,26 +137,27 @@ pub(super) fn lighting(model: &Model, view_from_world: Mat4, bright: bool) -> Li
 
 /// `frame_copies` has a bit for each map that holds the frame's copy.
 pub(super) fn material(
-    &Values { model, state, exposure, camera, settings }: &Values<'_>,
+    &Values { model, lighting, state, exposure, camera, settings }: &Values<'_>,
     frame_copies: u32,
 ) -> Material {
+    let lighting = model.lighting_of(lighting);
+    let ambients = [lighting.ambient.unwrap_or(state.ambient_colours[0]), state.ambient_colours[1]];
     let own_fog = || {
         let gx::Fog { start, end, near, far, colour: [red, green, blue, _], .. } = state.fog;
         let end = if near == far { start } else { end };
         let colour = [red, green, blue];
-        (settings.fog || model.lighting.has_own_fog).then_some(Fog { start, end, colour })
+        (settings.fog || lighting.has_own_fog).then_some(Fog { start, end, colour })
     };
-    let (fog_colour, fog) =
-        model.lighting.fog.or_else(own_fog).map_or_else(Default::default, |fog| {
-            let [red, green, blue] = fog.colour.map(i32::from);
-            let rate = Some((fog.end - fog.start).recip()).filter(|rate| rate.is_finite());
-            (IVec4::new(red, green, blue, 0), Vec3::new(fog.start, rate.unwrap_or(0.0), 1.0))
-        });
+    let (fog_colour, fog) = lighting.fog.or_else(own_fog).map_or_else(Default::default, |fog| {
+        let [red, green, blue] = fog.colour.map(i32::from);
+        let rate = Some((fog.end - fog.start).recip()).filter(|rate| rate.is_finite());
+        (IVec4::new(red, green, blue, 0), Vec3::new(fog.start, rate.unwrap_or(0.0), 1.0))
+    });
     Material {
         registers: state.registers.map(|it| it.map(|value| eleven_bits(value.into())).into()),
         konsts: state.konsts.map(|it| it.map(i32::from).into()),
         colours: state.material_colours.map(|it| it.map(f32::from).into()),
-        ambients: state.ambient_colours.map(|it| it.map(f32::from).into()),
+        ambients: ambients.map(|it| it.map(f32::from).into()),
         tex_matrices: state.tex_matrices.each_ref().map(|matrix| match matrix {
             Some(matrix) => tex_matrix::rows(matrix, camera[0], camera[1]),
             None => [Vec4::X, Vec4::Y, Vec4::Z],

@@ -9,6 +9,14 @@ struct Mark {
     @location(4) radius: f32,
 }
 
+// A point with no slot is in the world's space already.
+fn pinned_to_clip(slot: u32, position: vec3f) -> vec4f {
+    if slot == 0xffffffffu {
+        return view.clip_from_view * (view.view_from_world * vec4f(position, 1.0));
+    }
+    return to_clip(slot, position);
+}
+
 @vertex
 fn fill_vertex(
     @location(0) position: vec3f,
@@ -42,8 +50,8 @@ fn stroke_vertex(
     @location(5) through: f32,
     @location(6) width: f32,
 ) -> Mark {
-    let a = to_clip(start_slot, start_position);
-    let b = to_clip(end_slot, end_position);
+    let a = pinned_to_clip(start_slot, start_position);
+    let b = pinned_to_clip(end_slot, end_position);
     return stroke(index, a, b, color, through, width, 2.0);
 }
 

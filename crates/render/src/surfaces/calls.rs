@@ -11,6 +11,7 @@ pub enum Phase {
     Opaque,
     Translucent,
     AfterCopy,
+    Overlay,
 }
 
 pub struct Call {
@@ -21,6 +22,8 @@ pub struct Call {
     pub instances: Range<u32>,
     /// The frame of a basic material's texture.
     pub frame: usize,
+    /// Where a GX material's values and lights lie.
+    pub offsets: [u32; 2],
 }
 
 /// Stores `value`, and says whether that changed anything.
@@ -42,14 +45,17 @@ impl Surfaces {
             let Some(model) = &self.members[call.model].model else { continue };
             let draw = &model.draws[call.draw];
             let wanted = match &draw.family {
-                Family::Basic => {
+                Family::Basic | Family::Outlined { .. } => {
                     let Some(material) = &model.basic[draw.material as usize] else { continue };
                     pass.set_bind_group(1, &material.groups[call.frame], &[]);
-                    &families.basic.pipeline
+                    match (&draw.family, &families.basic.outlined) {
+                        (&Family::Outlined { is_tint }, Some(both)) => &both[usize::from(is_tint)],
+                        _ => &families.basic.pipeline,
+                    }
                 }
                 Family::Gx(surface) => {
                     let Some((wanted, group)) = families.gx.state(surface) else { continue };
-                    pass.set_bind_group(1, &self.uniforms.group, &surface.offsets(&model.gx));
+                    pass.set_bind_group(1, &self.uniforms.group, &call.offsets);
                     if changes(&mut maps, group) {
                         pass.set_bind_group(2, group, &[]);
                     }

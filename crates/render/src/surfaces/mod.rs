@@ -8,6 +8,7 @@ mod plan;
 
 use std::{collections::BTreeSet, ops::Range};
 
+use hexcavate_core::SortOnKey;
 use hexcavate_scene::{DrawList, Scene};
 
 pub use calls::Phase;
@@ -44,12 +45,14 @@ pub struct Surfaces {
     uniforms: Uniforms,
     /// The first slot in the pose of each instance in view, model by model.
     first_slots: Vec<u32>,
+    /// And each one's lighting.
+    lightings: Vec<Option<u32>>,
     slot_buffer: Owned<wgpu::Buffer>,
     /// What that buffer holds.
     uploaded_slots: Vec<u32>,
     translucent: Vec<Batch>,
     /// For each phase.
-    calls: [Vec<Call>; 4],
+    calls: [Vec<Call>; 5],
     /// Whether one of the calls reads the frame's copy.
     pub needs_copy: bool,
     /// Whether some draw, in view or not, may still lack its pipeline.
@@ -99,6 +102,7 @@ impl Surfaces {
             frames: 0,
             uniforms: families.gx.uniforms(gpu, 0)?,
             first_slots: Vec::new(),
+            lightings: Vec::new(),
             slot_buffer: slot_buffer(gpu, 0)?,
             uploaded_slots: Vec::new(),
             translucent: Vec::new(),
@@ -121,18 +125,28 @@ impl Surfaces {
             let (slots, extent) = (placed.slots, Extent::EMPTY);
             member.placements.push(Placement { instance, slots, extent, depth: 0.0 });
         }
+        // Instances that are lit alike can then share a call.
+        for member in &mut self.members {
+            member.placements.sort_on_key(|it| scene.instances[it.instance].lighting);
+        }
         self.sort_opaque(scene);
 
-        let models = self.members.iter().filter_map(|member| member.model.as_ref());
-        let draws: usize = models.clone().map(|model| model.draws.len()).sum();
-        let pieces: usize = models.clone().flat_map(|it| &it.draws).map(|it| it.pieces.len()).sum();
-        self.uniforms = families.gx.uniforms(gpu, models.count() + draws)?;
+        let (mut draws, mut blocks, mut pieces) = (0, 0, 0);
+        for (member, source) in self.members.iter().zip(&scene.models) {
+            let Some(model) = &member.model else { continue };
+            let lightings = source.other_lightings.len().max(1);
+            draws += model.draws.len();
+            blocks += (model.draws.len() + 1) * (source.other_lightings.len() + 1);
+            pieces += lightings * model.draws.iter().map(|it| it.pieces.len()).sum::<usize>();
+        }
+        self.uniforms = families.gx.uniforms(gpu, blocks)?;
         for calls in &mut self.calls {
             *calls = Vec::with_capacity(pieces);
         }
         let instances = scene.instances.len();
         self.slot_buffer = slot_buffer(gpu, instances)?;
         self.first_slots = Vec::with_capacity(instances);
+        self.lightings = Vec::with_capacity(instances);
         self.uploaded_slots = Vec::with_capacity(instances);
         self.translucent = Vec::with_capacity(instances);
         self.is_pending = draws > 0;
@@ -145,7 +159,7 @@ impl Surfaces {
             for (index, draw) in member.model.iter().flat_map(|it| it.draws.iter().enumerate()) {
                 let state = match &draw.family {
                     Family::Gx(surface) => surface.sorting_state,
-                    Family::Basic => Some(usize::MAX),
+                    _ => Some(usize::MAX),
                 };
                 if !source.materials[draw.material as usize].translucent {
                     entries.push(Entry { model, draw: index, state });

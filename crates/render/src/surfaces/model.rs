@@ -48,6 +48,7 @@ pub struct Piece {
 
 pub enum Family {
     Basic,
+    Outlined { is_tint: bool },
     Gx(gx::Surface),
 }
 
@@ -85,6 +86,13 @@ impl GpuModel {
                         *made = Some(families.basic.material(gpu, colour, texture)?);
                     }
                     (Family::Basic, Basic::vertices(gpu, meshes[0])?)
+                }
+                &Shading::Outlined(colour) => {
+                    if let made @ None = &mut basic[material as usize] {
+                        *made = Some(families.basic.material(gpu, colour, None)?);
+                    }
+                    let is_tint = model.materials[material as usize].translucent;
+                    (Family::Outlined { is_tint }, Basic::vertices(gpu, meshes[0])?)
                 }
                 Shading::Gx(state) => {
                     let (surface, vertices) = families.gx.surface(gpu, state, &meshes)?;

@@ -40,7 +40,8 @@ impl Surfaces {
         self.needs_copy = false;
         let phase = |list, otherwise| match list {
             DrawList::Backdrop => Phase::Backdrop,
-            DrawList::AfterCopy => Phase::AfterCopy,
+            DrawList::AfterCopy | DrawList::Weather => Phase::AfterCopy,
+            DrawList::Overlay => Phase::Overlay,
             _ => otherwise,
         };
         for index in 0..self.opaque.len() {
@@ -75,6 +76,7 @@ impl Surfaces {
         let (scene, matrices) = (context.viewer.scene(), context.viewer.pose());
         let forward = context.gx.camera[0].row(2);
         self.first_slots.clear();
+        self.lightings.clear();
         self.translucent.clear();
         for (index, member) in self.members.iter_mut().enumerate() {
             let Member { model: Some(model), placements, has_translucent, seen } = member else {
@@ -108,6 +110,7 @@ impl Surfaces {
                 }
                 let place = self.first_slots.len() as u32;
                 self.first_slots.push(placement.slots.start as u32);
+                self.lightings.push(scene.instances[placement.instance].lighting);
                 let (depth, rank) = match list {
                     _ if by_depth => (placement.depth, placement.instance),
                     DrawList::Backdrop => (0.0, index),
@@ -136,6 +139,22 @@ impl Surfaces {
         context: &mut Context<'_>,
         frustum: &Frustum,
         phase: Phase,
+        draw: (usize, usize),
+        Range { mut start, end }: Range<u32>,
+    ) {
+        while start < end {
+            let rest = &self.lightings[start as usize..end as usize];
+            let count = rest.iter().take_while(|&&it| it == rest[0]).count() as u32;
+            self.add_lit_alike(context, frustum, phase, draw, start..start + count);
+            start += count;
+        }
+    }
+
+    fn add_lit_alike(
+        &mut self,
+        context: &mut Context<'_>,
+        frustum: &Frustum,
+        phase: Phase,
         (model_index, draw_index): (usize, usize),
         instances: Range<u32>,
     ) {
@@ -148,7 +167,7 @@ impl Surfaces {
         let material = &model.materials[draw.material as usize];
         let frame = match draw.family {
             Family::Basic => material.texture().map_or(0, |it| model.frame_at(it, viewer.tick()).0),
-            Family::Gx(_) => 0,
+            _ => 0,
         };
         let calls = &mut self.calls[phase as usize];
         let first = calls.len();
@@ -166,6 +185,7 @@ impl Surfaces {
                         indices: piece.indices.clone(),
                         instances: instances.clone(),
                         frame,
+                        offsets: [0; 2],
                     }),
                 }
                 is_open = true;
@@ -188,8 +208,10 @@ impl Surfaces {
         }
         self.needs_copy |= surface.reads_copy();
         let (exposure, camera) = (material.exposure, &context.gx.camera);
-        let values = gx::Values { model, state, exposure, camera, settings };
-        surface.write(&mut uploaded.gx, &mut self.uniforms, &values);
+        let lighting = self.lightings[instances.start as usize];
+        let values = gx::Values { model, lighting, state, exposure, camera, settings };
+        let offsets = surface.write(&mut uploaded.gx, &mut self.uniforms, &values);
+        calls[first..].iter_mut().for_each(|call| call.offsets = offsets);
     }
 
     fn warm(&mut self, context: &mut Context<'_>) {

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::{Part, PlotView};
-use crate::{Hit, bvh::Ray};
+use crate::Hit;
+use hexcavate_scene::Ray;
 use hexcavate_scene::{
     Model,
     plot::{Figure, Projected, in_file},

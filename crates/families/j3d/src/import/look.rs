@@ -134,6 +134,13 @@ pub fn borrow_textures<'a>(
     (!missing.is_empty()).then(|| format!("{what}: {}", missing.join(", ")))
 }
 
+/// Adds the texture that a BTI file holds, and gives its index.
+pub fn add_bti(model: &mut Model, (path, bytes): (&str, &[u8])) -> Result<u32> {
+    let texture = gx::Texture::parse_bti(bytes).map_err(|error| error.in_file(path))?;
+    add_textures(model, &[texture], bytes, path)?;
+    Ok(model.textures.len() as u32 - 1)
+}
+
 /// A damaged texture, which the parser has warned of, is white.
 fn decode(texture: &gx::Texture, bytes: &[u8]) -> Frame {
     let mut levels =

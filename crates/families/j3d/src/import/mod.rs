@@ -9,7 +9,7 @@ mod skeleton;
 use hexcavate_core::j3d::{self, Animation, MaterialSet};
 
 pub use exposure::expose;
-pub use look::borrow_textures;
+pub use look::{add_bti, borrow_textures};
 pub(crate) use skeleton::transform;
 
 use hexcavate_scene::{Model, Result, Scene};

@@ -1,0 +1,140 @@
+//! What a stage has that the game does not draw, and what each record says in words.
+
+use glam::{Mat4, Quat, Vec3};
+use hexcavate_core::tp::{ActorKind, Camera, Exit, Path};
+use hexcavate_gx::radians;
+use hexcavate_scene::{Marker, MarkerKind, Origin};
+
+use crate::look::numbers;
+use crate::outline::title_of;
+use crate::plan::{Cast, Layout};
+use crate::rooms::zone;
+
+/// The size of a start's arrow, and of a camera's pyramid.
+const SIGN: f32 = 150.0;
+
+pub(crate) fn owner(room: Option<u8>) -> String {
+    room.map_or("Stage".to_owned(), |room| format!("Room {room}"))
+}
+
+impl Cast<'_> {
+    pub fn name(&self) -> String {
+        match self.actor.kind {
+            ActorKind::Start => format!("Start {}", self.actor.rotation[2] as u8),
+            _ => self.actor.name.clone(),
+        }
+    }
+
+    pub fn kind(&self) -> MarkerKind {
+        match &self.look.volume {
+            _ if self.actor.kind == ActorKind::Start => MarkerKind::Start,
+            volume if volume.starts_with("exit") => MarkerKind::Exit,
+            volume if !volume.is_empty() => MarkerKind::Trigger,
+            _ => MarkerKind::Object,
+        }
+    }
+
+    fn exit(&self) -> Option<&Exit> {
+        let exits = Some(&self.layout.chunks.exits).filter(|_| self.kind() == MarkerKind::Exit)?;
+        exits.get(usize::from(self.actor.parameters as u8))
+    }
+
+    pub fn origin(&self) -> Origin {
+        let Self { room, layout, actor, look } = self;
+        let label =
+            format!("{} · {} · parameters {:#010x}", owner(*room), actor.name, actor.parameters);
+        let mut origin = Origin::new(label, &layout.path, actor.span);
+        let [x, y, z] = actor.position.map(|length| length.round() as i32);
+        origin.fact("Place", format!("{x}, {y}, {z}"));
+        // Many actors keep further parameters in these.
+        let [x, y, z] = actor.rotation;
+        origin.fact("Angles", format!("{x:#06x}, {y:#06x}, {z:#06x}"));
+        actor.layer.inspect(|layer| origin.fact("Layer", layer.to_string()));
+        if let Some(Exit { stage, room, start, .. }) = self.exit() {
+            origin.fact("Leads to", format!("{}, room {room}, start {start}", title_of(stage)));
+        }
+        for (label, cell) in [("Models", &look.models), ("Idles with", &look.idle)] {
+            if !look.models.is_empty() && !cell.is_empty() && look.basis != "unlisted" {
+                origin.fact(label, cell.clone());
+            }
+        }
+        match look.basis.as_str() {
+            "guess" => origin.fact("Look", "a guess: its code does not settle it".into()),
+            "unlisted" => {
+                origin.fact("Look", "a guess by its name, which the table of actors lacks".into())
+            }
+            _ => {}
+        }
+        origin
+    }
+}
+
+/// `None` for an actor that its models show well enough.
+pub(crate) fn of_actor(cast: &Cast<'_>, origin: Origin, has_no_model: bool) -> Option<Marker> {
+    let (Cast { actor, look, .. }, kind) = (cast, cast.kind());
+    let position = Vec3::from(actor.position);
+    if !position.is_finite() || kind == MarkerKind::Object && !has_no_model {
+        return None;
+    }
+    let mut marker =
+        Marker { zones: cast.zones(), ..Marker::new(&actor.name, kind, position, origin) };
+    let turn = Quat::from_rotation_y(radians(actor.rotation[1]));
+    let placed = |size| Mat4::from_scale_rotation_translation(size, turn, position);
+    let mut size = Vec3::from(numbers(&look.volume)) * Vec3::from(actor.scale);
+    if kind == MarkerKind::Start {
+        marker.draw_arrow(placed(Vec3::splat(SIGN)));
+    } else if look.volume.contains("box") {
+        marker.draw_box(placed(size));
+    } else if look.volume.contains("cylinder") {
+        let below = if look.volume.contains("centred") { size.y } else { 0.0 };
+        (size.y, size.z) = (size.y + below, size.x);
+        marker.draw_cylinder(Mat4::from_translation(Vec3::NEG_Y * below) * placed(size));
+    }
+    Some(marker)
+}
+
+/// Its routes, their points, and its cameras.
+pub(crate) fn of_layout(room: Option<u8>, layout: &Layout) -> Vec<Marker> {
+    let mut markers = Vec::new();
+    for (number, path) in layout.chunks.paths.iter().enumerate() {
+        add_route(&mut markers, (&format!("Route {number}"), &owner(room), &layout.path), path);
+    }
+    for (number, Camera { kind, point, span, .. }) in layout.chunks.cameras.iter().enumerate() {
+        let Some(point) = layout.chunks.camera_points.get(usize::from(*point)) else { continue };
+        let (name, position) = (format!("Camera {number}"), point.position.into());
+        let mut origin = Origin::new(format!("{} · {name}", owner(room)), &layout.path, *span);
+        origin.fact("Kind", kind.clone());
+        let mut marker = Marker::new(&name, MarkerKind::Camera, position, origin);
+        let [pitch, yaw, _] = point.rotation.map(radians);
+        let turn = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch);
+        marker.draw_lens(Mat4::from_scale_rotation_translation(Vec3::splat(SIGN), turn, position));
+        markers.push(marker);
+    }
+    markers.retain(|marker| marker.position.is_finite());
+    markers.iter_mut().for_each(|marker| marker.zones = room.map_or(u64::MAX, zone));
+    markers
+}
+
+fn add_route(markers: &mut Vec<Marker>, (name, owner, file): (&str, &str, &str), path: &Path) {
+    let points: Vec<Vec3> = path.points.iter().map(|point| point.position.into()).collect();
+    let Some(&first) = points.first() else { return };
+    for (number, (point, &position)) in path.points.iter().zip(&points).enumerate() {
+        let origin = Origin::new(format!("{owner} · {name} · point {number}"), file, point.span);
+        markers.push(Marker::new("", MarkerKind::Route, position, origin));
+    }
+    let mut origin = Origin::new(format!("{owner} · {name}"), file, path.span);
+    origin.fact(
+        "Points",
+        format!("{}{}", points.len(), if path.is_closed { ", in a loop" } else { "" }),
+    );
+    path.next.inspect(|next| origin.fact("Goes on as", format!("route {next}")));
+    // Its own dot lies between two of its points', so that each can be clicked.
+    let mut route = Marker::new(
+        name,
+        MarkerKind::Route,
+        first.midpoint(*points.get(1).unwrap_or(&first)),
+        origin,
+    );
+    route.draw_through(&points, path.is_closed);
+    markers.push(route);
+}

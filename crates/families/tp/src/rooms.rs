@@ -1,0 +1,87 @@
+//! What holds in each room, and which of them the camera is in.
+
+use glam::Vec3;
+use hexcavate_collision::Ground;
+use hexcavate_core::tp::RoomLight;
+use hexcavate_scene::Bounds;
+use serde::{Deserialize, Serialize};
+
+use crate::tags::Tags;
+
+/// How far beyond its walls a camera is still in a room.
+const MARGIN: f32 = 400.0;
+
+/// A room's bit. The game has 64 rooms at most.
+pub(crate) fn zone(room: u8) -> u64 {
+    1 << (room & 63)
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RoomEnvironment {
+    pub number: u8,
+    /// The zones that are drawn while the player is here.
+    pub in_sight: u64,
+    pub is_outdoors: bool,
+    /// Its direction and strength.
+    pub wind: [u8; 2],
+    pub horizon: f32,
+    pub lights: Vec<RoomLight>,
+    pub tags: Tags,
+    pub ground: Ground,
+    /// The corners of the box round its starts and its collision, or else its main model.
+    pub bounds: Option<[Vec3; 2]>,
+}
+
+/// Where a camera is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Whereabouts {
+    /// An index into the rooms: the one that holds it, or else the nearest.
+    pub room: usize,
+    pub is_inside: bool,
+    pub is_under_water: bool,
+}
+
+impl RoomEnvironment {
+    pub fn enclose(&mut self, points: impl Iterator<Item = Vec3>) {
+        self.bounds = Bounds::around(points.chain(self.bounds.into_iter().flatten()))
+            .map(|it| [it.min, it.max]);
+    }
+
+    /// The wind's bearing in degrees, and its power.
+    pub fn wind(&self) -> (f64, f64) {
+        let bearing = match self.wind[0] {
+            2 => -90.0,
+            4 => 90.0,
+            5 => 180.0,
+            _ => 0.0,
+        };
+        (bearing, [0.3, 0.6, 0.9, 0.0][usize::from(self.wind[1] & 3)])
+    }
+}
+
+impl Whereabouts {
+    /// The game goes by the floor under the player, and so does this. With no floor it is the first
+    /// room, which is the entry, if that holds the camera, and else the smallest that does.
+    /// `loose` is the ground that actors bring.
+    pub fn find(rooms: &[RoomEnvironment], loose: &Ground, eye: Vec3) -> Self {
+        let ranked = rooms.iter().enumerate().filter_map(|(index, room)| {
+            let [min, max] = room.bounds?;
+            let outside = eye.clamp(min - MARGIN, max + MARGIN).distance(eye);
+            let rank = match (outside == 0.0).then(|| room.ground.drop_from(eye)) {
+                Some(Some(drop)) => (0, drop),
+                Some(None) => (1, if index == 0 { 0.0 } else { min.distance(max) }),
+                None => (2, outside),
+            };
+            Some((index, rank))
+        });
+        let best = ranked.reduce(|best, other| if other.1 < best.1 { other } else { best });
+        // With nothing to go by, the camera has not left the entry.
+        let (room, is_inside) = best.map_or((0, true), |(room, rank)| (room, rank.0 < 2));
+        let grounds = rooms.get(room).map(|room| &room.ground).into_iter().chain([loose]);
+        Self {
+            room,
+            is_inside,
+            is_under_water: is_inside && { grounds }.any(|it| it.is_under_water(eye)),
+        }
+    }
+}
