@@ -16,9 +16,24 @@ const MENU_WIDTH = 224;
  * @param {(control: Control, value: string) => void} change
  */
 export function controlElements(controls, options, change) {
+  /** @type {Map<Control, HTMLElement>} */
+  const elements = new Map();
+  /** @type {(key: string, value: string) => void} */
+  const showThoseThatNeed = (key, value) => {
+    for (const [{ needs }, element] of elements) {
+      if (needs?.[0] === key) element.hidden = needs[1] !== value;
+    }
+  };
   /** @param {Control} control */
-  const element = (control) =>
-    controlElement(control, options[control.key] ?? control.default, (it) => change(control, it));
+  const element = (control) => {
+    const made = controlElement(control, options[control.key] ?? control.default, (value) => {
+      showThoseThatNeed(control.key, value);
+      change(control, value);
+    });
+    made.hidden = control.needs !== null && options[control.needs[0]] !== control.needs[1];
+    elements.set(control, made);
+    return made;
+  };
   const shown = controls.filter((control) => !control.minor).map(element);
   const minor = controls.filter((control) => control.minor).map(element);
   if (minor.length === 0) return shown;

@@ -29,6 +29,8 @@ crate::keys! {
         "Masks", "Show materials that the game draws only as masks, such as those round the eyes");
     CAMERA = Key::new("camera", OneOf(&[("fly", "Fly"), ("orbit", "Orbit"), ("map", "Map")]))
         .labelled("Camera", "Fly with W, A, S and D, orbit a point, or look straight down");
+    CUT = Key::new("cut", Range { min: 0.0, max: 100.0, step: 1.0 }).or("100")
+        .labelled("Height", "Leave out of the map whatever is higher, to see the floors below");
     MARKERS = Key::toggle("markers", true)
         .labelled("Markers", "Label the objects that have no model");
     COLLISION = Key::toggle("collision", false).reloading()

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteRange, Driver, FrameInput, Marker, Scene, Subject};
+use crate::{Bounds, ByteRange, Driver, FrameInput, Marker, Scene, Subject};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Level {
@@ -11,8 +11,11 @@ pub struct Level {
     pub fov: f32,
     /// The distance of the near plane.
     pub near: f32,
-    /// Where the camera starts, and a point that it looks at. `None` to frame everything.
+    /// Where the camera starts, and a point that it looks at. `None` to frame everything. A later
+    /// part may know better.
     pub start: Option<[Vec3; 2]>,
+    /// The corners of the box round all that can be walked on, if that is known.
+    pub floors: Option<[Vec3; 2]>,
     pub effects: Effects,
     pub markers: Vec<Marker>,
     /// Whether a further part is to be [appended](Scene::append).
@@ -123,6 +126,10 @@ impl Scene {
         if let (Subject::Level(level), Subject::Level(mut more)) = (&mut self.subject, part.subject)
         {
             level.awaits_part = more.awaits_part;
+            level.start = more.start.or(level.start);
+            let floors =
+                Bounds::around([level.floors, more.floors].into_iter().flatten().flatten());
+            level.floors = floors.map(|it| [it.min, it.max]);
             level.markers.append(&mut more.markers);
             level.rules.append(&mut *more.rules);
         }

@@ -37,6 +37,21 @@ pub struct Fog {
     pub colour: [u8; 3],
 }
 
+impl Lighting {
+    /// The strongest part of the ambient and the lights at a place, out of 255, on a surface that
+    /// half faces each light.
+    pub fn brightness_at(&self, place: Vec3) -> f32 {
+        let strongest = |[red, green, blue, _]: [u8; 4]| f32::from(red.max(green).max(blue));
+        let lights = self.lights.iter().filter(|light| !light.follows_camera).map(|light| {
+            let (towards, distance) = (light.position - place).normalize_and_length();
+            let at = |terms: [f32; 3], x: f32| terms[0] + (terms[1] + terms[2] * x) * x;
+            let cone = at(light.angle, towards.dot(light.direction).max(0.0)).max(0.0);
+            strongest(light.colour) * cone / at(light.falloff, distance) / 2.0
+        });
+        self.ambient.map_or(0.0, strongest) + lights.sum::<f32>()
+    }
+}
+
 impl Light {
     /// Moves with the camera, and shines equally in every direction and at every distance.
     pub const fn headlamp(colour: [u8; 4], position: Vec3) -> Self {

@@ -22,6 +22,8 @@ pub struct Control {
     pub reload: bool,
     /// Whether it is wanted seldom enough to be kept in a menu.
     pub minor: bool,
+    /// Another key and its value, without which it has no effect and is not shown.
+    pub needs: Option<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -209,7 +211,7 @@ impl Key {
             _ => ControlKind::Toggle,
         };
         let [key, label, help, default] = [name, label, help, default].map(String::from);
-        Control { key, label, help, kind, default, reload, minor: false }
+        Control { key, label, help, kind, default, reload, minor: false, needs: None }
     }
 
     /// For choices that depend on the file. The first is the default.

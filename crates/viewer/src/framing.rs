@@ -60,6 +60,9 @@ impl Viewer {
     }
 
     pub(super) fn fit(&mut self) {
+        if self.is_map() {
+            return self.place_camera(self.whole_map(self.fov(), self.aspect()));
+        }
         if let Some(ground) = self.scene.level().and_then(|_| level::without_outliers(&self.scene))
         {
             // From above, since from the player's height a stage is a sliver.

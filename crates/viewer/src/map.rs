@@ -1,12 +1,14 @@
 //! A level seen from straight above, with no perspective.
 
-use glam::{Mat4, Vec2, Vec3, camera::rh::proj::directx};
+use glam::{FloatExt, Mat4, Vec2, Vec3, camera::rh::proj::directx};
 
 use super::{Camera, Viewer, level};
 use hexcavate_scene::Bounds;
 use hexcavate_scene::Ray;
 
 const STRAIGHT_DOWN: f32 = 90.0;
+/// What stands on a floor shows up to this height, and a roof or a canopy does not.
+const HEADROOM: f32 = 400.0;
 
 impl Viewer {
     pub(super) fn is_map(&self) -> bool {
@@ -16,7 +18,7 @@ impl Viewer {
     /// The camera that shows the whole level, with north up.
     pub(super) fn whole_map(&self, fov: f32, aspect: f32) -> Camera {
         let camera = Camera { yaw: 0.0, pitch: STRAIGHT_DOWN, ..Camera::default() };
-        let ground = level::without_outliers(&self.scene);
+        let ground = self.floors().or_else(|| level::without_outliers(&self.scene));
         ground.map_or(camera, |ground| fitted(camera, ground, fov, aspect))
     }
 
@@ -52,12 +54,16 @@ impl Viewer {
         Ray { origin: self.camera.eye() + across * distance + direction * depth, direction }
     }
 
-    /// From the eye to just above the level, and to just below it.
+    /// From the eye to where the map is cut, and to below the level.
     fn map_depths(&self, camera: Camera) -> [f32; 2] {
-        let Bounds { min, max } =
-            self.subject.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO });
-        let margin = 5000.0 + (max.y - min.y) / 4.0;
-        [max.y + margin, min.y - margin].map(|height| camera.eye().y - height)
+        let whole = self.subject.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO });
+        let Bounds { min, max } = self.floors().unwrap_or(whole);
+        let cut = min.y.lerp(max.y, self.settings.cut) + HEADROOM;
+        [cut, whole.min.y.min(min.y) - HEADROOM].map(|height| camera.eye().y - height)
+    }
+
+    fn floors(&self) -> Option<Bounds> {
+        self.scene.level()?.floors.map(|[min, max]| Bounds { min, max })
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Settings {
     pub(super) flies: bool,
     /// Whether it looks straight down, with no perspective.
     pub(super) is_map: bool,
+    /// How far up from the lowest floor to the highest the map reaches, from 0 to 1.
+    pub(super) cut: f32,
     /// For each [`MarkerKind`], whether its option is on.
     pub(super) markers: [bool; MarkerKind::ALL.len()],
     /// Where the clips are paused: one frame for each, the last serving for any others. Empty
@@ -68,6 +70,7 @@ impl Settings {
             look: Look::read(options),
             flies: keys::CAMERA.get(options) == "fly",
             is_map: keys::CAMERA.get(options) == "map",
+            cut: keys::CUT.number(options).unwrap_or(100.0) as f32 / 100.0,
             markers: MarkerKind::ALL.map(|kind| kind.key().is_on(options)),
             frames: frames.map(|frame| frame.max(0.0)).collect(),
             speed: keys::SPEED.number(options).filter(|&speed| speed > 0.0).unwrap_or(1.0),

@@ -11,9 +11,9 @@ use glam::Vec3;
 use hexcavate_core::collision::Surface;
 use hexcavate_core::{Format, Span};
 use hexcavate_document::{Family, Kind, Support};
-use hexcavate_scene::Origin;
+use hexcavate_scene::{Bounds, Origin};
 
-pub use first_view::{Stance, first_view};
+pub use first_view::{Stance, Surroundings, first_view};
 pub use ground::Ground;
 
 pub const FAMILY: Family = Family::new(
@@ -24,6 +24,11 @@ pub const FAMILY: Family = Family::new(
         Support::new(&[Format::Plc], Kind::Other, &files::plc).without_names(),
     ],
 );
+
+/// The games' limits on the upward part of a normal: a floor has at least the first, and a ceiling
+/// less than the second.
+const FLOOR: f32 = 0.5;
+const CEILING: f32 = -0.8;
 
 /// One file's triangles, whatever its format.
 #[derive(Clone, Default)]
@@ -63,6 +68,14 @@ impl Triangle {
 }
 
 impl Collision {
+    /// The box round what can be walked on or swum in.
+    pub fn floors(&self) -> Option<Bounds> {
+        let is_floor = |it: &&Triangle| {
+            it.normal().y >= FLOOR && self.attributes_of(it).surface != Some(Surface::Pit)
+        };
+        Bounds::around(self.triangles.iter().filter(is_floor).flat_map(|triangle| triangle.corners))
+    }
+
     fn attributes_of(&self, triangle: &Triangle) -> &Attributes {
         &self.attributes[triangle.attributes as usize]
     }

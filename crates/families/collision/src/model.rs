@@ -7,7 +7,7 @@ use hexcavate_scene::{
     Topology, Transform,
 };
 
-use crate::{Collision, Triangle};
+use crate::{CEILING, Collision, FLOOR, Triangle};
 
 const PLAIN: [(&str, [u8; 3]); 3] =
     [("Floor", [0x8f, 0xc0, 0x86]), ("Wall", [0xb4, 0xb8, 0xc6]), ("Ceiling", [0x84, 0x78, 0x9c])];
@@ -38,9 +38,8 @@ impl Collision {
     fn kind_of(&self, triangle: &Triangle) -> usize {
         match (self.attributes_of(triangle).surface, triangle.normal().y) {
             (Some(surface), _) => PLAIN.len() + surface as usize,
-            // The games' own limits.
-            (_, 0.5..) => 0,
-            (_, -0.8..) => 1,
+            (_, FLOOR..) => 0,
+            (_, CEILING..) => 1,
             _ => 2,
         }
     }

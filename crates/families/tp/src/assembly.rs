@@ -10,7 +10,7 @@ use hexcavate_gx::radians;
 use hexcavate_j3d::{Bundle, METRES_PER_UNIT};
 use hexcavate_scene::keys::COLLISION;
 use hexcavate_scene::limits::MAX_VERTICES;
-use hexcavate_scene::{Driver, Effects, Instance, Level, Marker, Model, Scene, Subject};
+use hexcavate_scene::{Driver, Effects, Instance, Level, Lighting, Marker, Model, Scene, Subject};
 use hexcavate_vfs::file_name;
 
 use crate::plan::{Plan, Room};
@@ -59,6 +59,8 @@ pub(crate) struct Builder<'a> {
     pub rules: Rules,
     pub markers: Vec<Marker>,
     pub warnings: Vec<String>,
+    start: Option<[Vec3; 2]>,
+    floors: Option<[Vec3; 2]>,
     /// How many vertices may be added, and how many have been.
     room_left: u64,
     vertices: u64,
@@ -74,18 +76,18 @@ impl Plan {
             rules: Rules::new(self.environment(), self.options.clone()),
             markers: Vec::new(),
             warnings: Vec::new(),
+            start: None,
+            floors: None,
             room_left: MAX_VERTICES.saturating_sub(used),
             vertices: 0,
             costs: Vec::new(),
         }
     }
 
-    /// The first part. `entry` holds that room's collision, by which the camera finds a clear view.
-    pub fn backdrop(&self, entry: &Bundle) -> Part {
+    /// The first part.
+    pub fn backdrop(&self) -> Part {
         let mut builder = self.builder(0);
-        // The room's own part tells of any fault in it.
-        let start = self.start(&builder.room_collision(entry).unwrap_or_default());
-        builder.warnings.clear();
+        builder.start = self.start(&Collision::default(), &Lighting::default());
         let draws_sun = self.layout.chunks.stage.is_some_and(|stage| stage.draws_sun);
         let has_sky = builder.rules.environment.has_sky;
         let zones: Vec<_> =
@@ -107,7 +109,7 @@ impl Plan {
             };
             model.inspect(|&model| builder.place(Instance::new(model, Mat4::IDENTITY), u64::MAX));
         }
-        builder.finish(start, true)
+        builder.finish(true)
     }
 
     /// A room's models, scenery and collision. `used` is the vertices of the parts before it.
@@ -136,6 +138,10 @@ impl Plan {
         }
         match builder.room_collision(files) {
             Some(collision) => {
+                if room.number == self.entry().number {
+                    builder.start = self.start(&collision, &builder.rules.lighting_on_entry());
+                }
+                builder.floors = collision.floors().map(|it| [it.min, it.max]);
                 environment.ground.add(&collision);
                 environment.enclose(collision.triangles.iter().flat_map(|it| it.corners));
                 let overlay = builder.add_overlay(&collision, &owner);
@@ -152,7 +158,7 @@ impl Plan {
         environment.enclose(main_bounds.into_iter().flat_map(|it| [it.min, it.max]));
         builder.rules.rooms.push(environment);
         builder.add_actors(self.cast_in_part(Some(room)), objects);
-        builder.finish(None, true)
+        builder.finish(true)
     }
 
     /// The last part: whatever the rooms have not added.
@@ -162,17 +168,18 @@ impl Plan {
         builder.markers.extend(
             self.layouts().flat_map(|(room, layout)| crate::markers::of_layout(room, layout)),
         );
-        builder.finish(None, false)
+        builder.finish(false)
     }
 }
 
 impl Builder<'_> {
-    fn finish(mut self, start: Option<[Vec3; 2]>, awaits_part: bool) -> Part {
+    fn finish(mut self, awaits_part: bool) -> Part {
         let near = self.plan.layout.chunks.stage.map_or(5.0, |stage| stage.clip[0]);
         self.scene.subject = Subject::Level(Level {
             fov: 60.0,
             near: if near.is_finite() { near.clamp(5.0, 100.0) } else { 5.0 },
-            start,
+            start: self.start,
+            floors: self.floors,
             effects: Effects::default(),
             markers: self.markers,
             awaits_part,

@@ -13,7 +13,7 @@ hexcavate_scene::keys! {
     HOUR = Key::new("hour", Range { min: 0.0, max: 24.0, step: 0.25 })
         .labelled("Hour", "The time of day");
     WEATHER = Key::new("weather", UpTo(64)).labelled("Weather", "Which palettes the rooms use");
-    PALETTES = Key::toggle("palettes", true)
+    PALETTES = Key::toggle("palettes", true).reloading()
         .labelled("Palettes", "Take colours from the stage's tables, rather than plain daylight");
     LIGHTS = Key::toggle("lights", true)
         .labelled("Room lights", "The lights and torches that each room places");

@@ -28,6 +28,7 @@ pub(crate) struct Exposure {
 }
 
 /// What holds for every room.
+#[derive(Default)]
 pub(crate) struct Surroundings<'a> {
     /// The camera's place and the time, if the sun and the moon shine.
     pub sun: Option<(Vec3, f32)>,
@@ -38,6 +39,7 @@ pub(crate) struct Surroundings<'a> {
     pub is_twilight: bool,
     /// Whether actors have a light from the camera's side where no point light is.
     pub has_fill: bool,
+    pub least_ambient: u8,
     /// A bit for each hardware light that is never used.
     pub mask: u8,
 }
@@ -146,7 +148,7 @@ impl RoomLighting {
             }
         }
         let [start, end] = palette.fog_range;
-        lighting.ambient = Some(opaque(ambient));
+        lighting.ambient = Some(opaque(ambient.map(|part| part.max(around.least_ambient))));
         lighting.fog = around.has_fog.then_some(Fog { start, end, colour: palette.fog });
     }
 }

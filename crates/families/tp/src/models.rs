@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hexcavate_core::j3d::{self, Animation};
 use hexcavate_j3d::Bundle;
-use hexcavate_j3d::import::{Source, borrow_textures, import};
+use hexcavate_j3d::import::{Source, borrow_textures, expose, import};
 use hexcavate_scene::{ByteRange, Clip, DrawList, Looping, Model, Origin, Shading};
 use hexcavate_vfs::file_name;
 
@@ -111,6 +111,12 @@ impl Builder<'_> {
         model.origin =
             Origin::new(format!("{owner} · {}", file_name(path)), path, ByteRange::default());
         prepare_materials(&mut model, role, &codes);
+        // Plain daylight is far brighter than the light that the game's materials multiply up.
+        if self.rules.environment.set.palettes.is_empty()
+            || !keys::PALETTES.is_on(&self.plan.options)
+        {
+            expose(&mut model);
+        }
         let refracting = mark_frame_copies(&mut model);
         let coded_list = codes.iter().map(|(_, code)| code.list(self.plan.is_twilight())).max();
         model.list = match role {

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use hexcavate_collision::{Collision, Stance, first_view};
+use hexcavate_collision::{Collision, Stance, Surroundings, first_view};
 use hexcavate_core::SortOnKey;
 use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
 use hexcavate_gx::radians;
 use hexcavate_j3d::Bundle;
-use hexcavate_scene::keys::{CAMERA, COLLISION, MARKERS, ROUTES, VOLUMES};
-use hexcavate_scene::{Choice, Control, Key, Options, Takes};
+use hexcavate_scene::keys::{CAMERA, COLLISION, CUT, MARKERS, ROUTES, VOLUMES};
+use hexcavate_scene::{Choice, Control, Key, Lighting, Options, Takes};
 
 use crate::layers::Layers;
 use crate::look::{Look, Setting};
@@ -18,6 +18,8 @@ use crate::rules::StageEnvironment;
 use crate::tags::{StageTags, Tags};
 use crate::{Presets, keys};
 
+/// Out of 255. The game's scenery multiplies its light by four.
+const ENOUGH_LIGHT: f32 = 34.0;
 const DUNGEON: u8 = 1;
 const INTERIOR: u8 = 2;
 const BOSS_ROOM: u8 = 3;
@@ -183,19 +185,24 @@ impl Plan {
         names
     }
 
-    /// As the player sees it on entering. `collision` is the entry's.
-    pub(crate) fn start(&self, collision: &Collision) -> Option<[Vec3; 2]> {
+    /// As the player sees it on entering. `collision` and `lighting` are the entry's.
+    pub(crate) fn start(&self, collision: &Collision, lighting: &Lighting) -> Option<[Vec3; 2]> {
         let (room, id) = (self.entry(), self.numbers(keys::START).nth(1));
         let stance =
             |it: &Actor| Stance { position: it.position.into(), turn: radians(it.rotation[1]) };
         let mut all: Vec<_> = starts(&room.layout).chain(starts(&self.layout)).collect();
-        match all.iter().find(|start| Some(start.rotation[2] as u8) == id) {
-            Some(&asked) => all = vec![asked],
-            None => all.sort_on_key(|start| start.rotation[2] as u8 != 0),
-        }
+        all.sort_on_key(|start| start.rotation[2] as u8 != 0);
+        // One that is asked for is kept to, however dark it is.
+        let (all, enough) = match all.iter().find(|start| Some(start.rotation[2] as u8) == id) {
+            Some(&asked) => (vec![asked], f32::MIN_POSITIVE),
+            None => (all, ENOUGH_LIGHT),
+        };
         let actors = [&room.layout, &self.layout].into_iter().flat_map(|it| &it.chunks.actors);
         let doors: Vec<_> = actors.filter(|it| it.kind == ActorKind::Door).map(stance).collect();
-        first_view(&all.into_iter().map(stance).collect::<Vec<_>>(), collision, &doors)
+        first_view(
+            &all.into_iter().map(stance).collect::<Vec<_>>(),
+            &Surroundings::new(collision, &doors, lighting, enough),
+        )
     }
 
     fn stage_tags(&self) -> StageTags {
@@ -319,7 +326,9 @@ impl Plan {
             Control { default: tags.weather.to_string(), ..keys::WEATHER.control_of(weathers) },
             Control { default: known.first.to_string(), ..keys::STORY.control_of(layers) },
         ];
-        controls.extend([CAMERA, COLLISION, ROUTES, VOLUMES].iter().map(Key::control));
+        controls.push(CAMERA.control());
+        controls.push(Control { needs: Some((CAMERA.name.into(), "map".into())), ..CUT.control() });
+        controls.extend([COLLISION, ROUTES, VOLUMES].iter().map(Key::control));
         let switches = keys::KEYS.iter().filter(|key| matches!(key.takes, Takes::Toggle));
         controls.extend(
             [&MARKERS]

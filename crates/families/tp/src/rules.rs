@@ -5,7 +5,9 @@ use std::any::Any;
 use glam::{Mat4, Vec3};
 use hexcavate_collision::Ground;
 use hexcavate_core::tp::LightingSet;
-use hexcavate_scene::{Animator, Effects, FrameInput, Instance, Key, Model, Options, Shading};
+use hexcavate_scene::{
+    Animator, Effects, FrameInput, Instance, Key, Lighting, Model, Options, Shading,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::atmosphere::Atmosphere;
@@ -17,6 +19,9 @@ use crate::rooms::{RoomEnvironment, Whereabouts, zone};
 use crate::sky::{Piece, SkyState};
 use crate::tags::{Beam, Tags, WeatherZone};
 use crate::weather::Sprite;
+
+/// A map must show the rooms that are dark, too.
+const MAP_AMBIENT: u8 = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Rules {
@@ -169,6 +174,20 @@ impl Rules {
         key.is_on(&self.options)
     }
 
+    /// That of the entry's walls in clear weather, as far as it does not depend on the camera.
+    pub fn lighting_on_entry(&self) -> Lighting {
+        let StageEnvironment { entry, starting_time: time, has_sun, .. } = &self.environment;
+        let palette =
+            self.atmosphere(entry.number, Climate { time: *time, pattern: 0, local: None }).palette;
+        let sun = (*has_sun && entry.is_outdoors).then_some((Vec3::ZERO, *time));
+        let (around, mut lighting) = (
+            Surroundings { sun, has_lights: true, ..Surroundings::default() },
+            Lighting::default(),
+        );
+        RoomLighting::new(entry, palette, &around).apply(&mut lighting, SCENERY, None, &around);
+        lighting
+    }
+
     /// The stage's, and those of the rooms that show.
     fn tags(&self, shown: u64) -> impl Iterator<Item = &Tags> {
         let rooms = self.rooms.iter().filter(move |room| shown & zone(room.number) != 0);
@@ -303,6 +322,7 @@ impl Rules {
             has_fog: self.is_on(keys::FOG) && !input.is_map,
             is_twilight: environment.is_twilight,
             has_fill: environment.is_field,
+            least_ambient: if input.is_map { MAP_AMBIENT } else { 0 },
             mask: environment.light_mask,
         };
         lit.clear();

@@ -87,9 +87,7 @@ pub(crate) async fn open(cx: &Context) -> Result<Document> {
     let folder = if only_room.is_some() { parent(&path) } else { &path };
     entry.list().await?;
     let stage = read(cx, folder, only_room).await?;
-    let plan = &stage.plan;
-    let backdrop = plan
-        .backdrop(&stage.read_room(plan.entry(), &["kcl", "plc", "dzb"], &mut Vec::new()).await);
+    let (plan, backdrop) = (&stage.plan, stage.plan.backdrop());
     stage.vertices.set(backdrop.vertices);
 
     let mut document = Document::of(View::Scene(backdrop.scene.into()));
@@ -164,37 +162,23 @@ impl Parts for Stage {
 }
 
 impl Stage {
-    async fn read_archive(
-        &self,
-        path: &str,
-        suffixes: &[&str],
-        warnings: &mut Vec<String>,
-    ) -> Option<Bundle> {
+    async fn read_archive(&self, path: &str, warnings: &mut Vec<String>) -> Option<Bundle> {
         let (Located { path, entry }, _) = self.sources.locate(path).await.ok()?;
-        Some(Bundle::read(&entry, &path, suffixes, warnings).await)
+        Some(Bundle::read(&entry, &path, &Bundle::SUFFIXES, warnings).await)
     }
 
-    async fn read_room(
-        &self,
-        room: &Room,
-        suffixes: &[&str],
-        warnings: &mut Vec<String>,
-    ) -> Bundle {
+    async fn read_room(&self, room: &Room, warnings: &mut Vec<String>) -> Bundle {
         let Some((_, path)) = self.archives.iter().find(|it| it.0 == room.number) else {
             return Bundle::default();
         };
-        self.read_archive(path, suffixes, warnings).await.unwrap_or_default()
+        self.read_archive(path, warnings).await.unwrap_or_default()
     }
 
     async fn read_objects(&self, room: Option<&Room>, warnings: &mut Vec<String>) -> Objects {
         let (folder, mut objects) = (self.objects_folder.as_ref()?, BTreeMap::new());
         for name in self.plan.wanted(room) {
             let path = join(folder, &format!("{name}.arc"));
-            objects.extend(
-                self.read_archive(&path, &Bundle::SUFFIXES, warnings)
-                    .await
-                    .map(|files| (name, files)),
-            );
+            objects.extend(self.read_archive(&path, warnings).await.map(|files| (name, files)));
         }
         Some(objects)
     }
@@ -204,7 +188,7 @@ impl Stage {
         let (objects, used) = (self.read_objects(room, &mut warnings).await, self.vertices.get());
         let part = match room {
             Some(room) => {
-                let files = self.read_room(room, &Bundle::SUFFIXES, &mut warnings).await;
+                let files = self.read_room(room, &mut warnings).await;
                 self.plan.room(room, &files, &objects, used)
             }
             None => self.plan.actors_part(&objects, used),

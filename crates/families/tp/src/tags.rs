@@ -100,6 +100,12 @@ impl Tags {
                         + Quat::from_rotation_y(radians(actor.rotation[1])) * Vec3::new(x, y, z);
                     let colour = [red, green, blue].map(|part| part as u8);
                     tags.glows.push(Glow { position, colour, reach, is_main: false });
+                    // In the game the others light only actors. Here they give their walls a little too.
+                    let colour = if look.glow.ends_with("walls") {
+                        colour
+                    } else {
+                        colour.map(|part| part / 4)
+                    };
                     tags.beams.push(Beam {
                         position,
                         colour,
