@@ -6,7 +6,7 @@ use glam::{Mat4, Quat, Vec3};
 use hexcavate_collision::Collision;
 use hexcavate_core::tp::ActorKind;
 use hexcavate_j3d::Bundle;
-use hexcavate_scene::{Binding, Instance, Lighting, Model, Mount};
+use hexcavate_scene::{Binding, Instance, Lighting, Model, Mount, Scene};
 use hexcavate_vfs::{file_name, stem};
 
 use crate::assembly::{Builder, Objects};
@@ -144,6 +144,13 @@ fn joint_of(model: &Model, wanted: &str) -> Option<usize> {
     wanted.parse().ok().filter(|&number| number < model.nodes.len()).or_else(named)
 }
 
+/// A double door's pose is what brings its leaves together. Without that, this slides each along
+/// its own x until it reaches the middle.
+fn closed(leaf: &Model, offset: Mat4) -> Mat4 {
+    let edge = Scene::of(leaf.clone()).bounds().map_or(0.0, |bounds| bounds.min.x);
+    Mat4::from_translation(Vec3::NEG_X * (offset.w_axis.x + edge).max(0.0))
+}
+
 impl Builder<'_> {
     pub fn add_actors(&mut self, cast: Vec<Cast<'_>>, objects: &Objects) {
         let plan = self.plan;
@@ -221,6 +228,7 @@ impl Builder<'_> {
         let mut figure = Figure::default();
         // The first part: as a model of the scene, or as it is posed if it is not drawn.
         let (mut carrier, mut undrawn): (Option<u32>, Option<Loaded>) = (None, None);
+        let mut slide = Mat4::IDENTITY;
         for (index, (part, found)) in parts.iter().zip(found).enumerate() {
             let Some((files, file)) = found else {
                 missing.extend(
@@ -230,10 +238,10 @@ impl Builder<'_> {
                 );
                 continue;
             };
-            if let Some(&(model, _)) =
-                figure.parts.first().filter(|_| stems[index] == stems[0] && part.joint.is_none())
+            if let Some(model) =
+                carrier.filter(|_| stems[index] == stems[0] && part.joint.is_none())
             {
-                figure.parts.push((model, part.offset));
+                figure.parts.push((model, part.offset * slide));
                 continue;
             }
             let animations = shelf.animations(look, (files, stems[index]), &stems, missing);
@@ -243,7 +251,14 @@ impl Builder<'_> {
                 undrawn = Some(loaded);
                 continue;
             }
-            let mut offset = part.offset;
+            if index == 0
+                && animations.is_empty()
+                && !look.held.is_empty()
+                && stems.get(1) == Some(&stems[0])
+            {
+                slide = closed(&loaded.model, part.offset);
+            }
+            let mut offset = part.offset * slide;
             if let (Some(wanted), Some(Loaded { model, .. })) = (part.joint, &undrawn) {
                 offset =
                     joint_of(model, wanted).map_or(offset, |joint| model.node_matrices()[joint]);

@@ -80,10 +80,8 @@ impl Builder<'_> {
         for &(file @ (name, _), play) in wanted {
             let Some(animation) = self.parse(file, Animation::parse, |_| &[]) else { continue };
             let joints = animation.joints.len();
-            if joints != 0 && joints != stored.joints.len() {
-                self.warn_once(format!(
-                    "{name} is not played, being for {joints} joints, which {path} does not have"
-                ));
+            if joints != 0 && joints < stored.joints.len() {
+                self.warn_once(format!("{name} is not played, having fewer joints than {path}"));
             } else if (play != Play::IfRepeating || animation.loop_mode == 2)
                 && (animation.colours.is_empty()
                     || !codes.iter().any(|(_, code)| code.holds_colours()))
