@@ -146,11 +146,13 @@ parsers! {
     "gc" gc::Dol: |a| { Dol => Self::parse(&*a.source) }
     "gc" gc::DiscHeader: |a| { DiscHeader | Gcm => Self::parse(&*a.source) }
     "tp" tp::Chunks: |a| {
-        Dzs | Dzr => Self::parse_in_game(&a.source.read_all()?, a.game.as_deref())
+        Dzs | Dzr => Self::parse_as(&a.source.read_all()?, a.format, a.game.as_deref())
     }
     "collision" collision::Kcl: |a| { Kcl => Self::parse(&a.source.read_all()?) }
     "collision" collision::Plc: |a| { Plc => Self::parse(&a.source.read_all()?) }
     "collision" collision::Dzb: |a| { Dzb => Self::parse(&a.source.read_all()?) }
+    "cutscene" cutscene::EventList: |a| { EventList => Self::parse(&a.source.read_all()?) }
+    "cutscene" cutscene::Cutscene: |a| { Stb => Self::parse(&a.source.read_all()?) }
     "oogl" oogl::Document: |a| {
         Mesh | Off | Quad | Vect | Skel | Bez | Oogl | Gcl =>
             Self::read(&*a.source, oogl::Expected::by_name(&a.name))

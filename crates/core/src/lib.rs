@@ -19,6 +19,7 @@
 //! | `j3d` | Yes | J3D models and animations, and GX materials and textures |
 //! | `tp` | Yes | Twilight Princess's stage tables |
 //! | `collision` | Yes | KCL, PLC and DZB |
+//! | `cutscene` | Yes | Event lists and STB |
 //! | `oogl` | Yes | Geomview's formats |
 //! | `cd` | Yes | CD images |
 //! | `media` | Yes | WAV and JPEG |
@@ -44,6 +45,8 @@ mod blocks;
 pub mod cd;
 #[cfg(feature = "collision")]
 pub mod collision;
+#[cfg(feature = "cutscene")]
+pub mod cutscene;
 mod dissect;
 mod format;
 #[cfg(feature = "gc")]

@@ -7,6 +7,7 @@
 pub mod cd;
 pub mod collision;
 mod corpus;
+pub mod cutscene;
 pub mod disc;
 mod folder;
 pub mod gc;

@@ -17,7 +17,7 @@ use hexcavate_vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 22] = [
+pub const NAMES: [&str; 24] = [
     "hpi",
     "gaf",
     "media",
@@ -32,6 +32,8 @@ pub const NAMES: [&str; 22] = [
     "archive",
     "cd",
     "stage_tables",
+    "collision",
+    "cutscene",
     "oogl",
     "mount",
     "scene",

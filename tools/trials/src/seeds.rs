@@ -5,7 +5,7 @@ use hexcavate_samples::gc::{self, Disc};
 use hexcavate_samples::oogl::{Keyword, Mesh};
 use hexcavate_samples::ta::{self, Axis, Cob, Hpi, Map, Method};
 use hexcavate_samples::tp::{self, Actor, LightingSet, Palette, Room, Stage};
-use hexcavate_samples::{cd, j3d, wav};
+use hexcavate_samples::{cd, collision, cutscene, j3d, wav};
 
 use crate::Files;
 
@@ -145,6 +145,10 @@ pub(crate) fn stage() -> Files {
     room.chunks.add("PLYR", Actor::new("Link", [0., 0., 50.].into(), 180.));
     room.chunks.add("ACTR", Actor::new("kytag00", [5., 0., 0.].into(), 0.));
     room.chunks.add("TRES", Actor::new("tboxA0", [9., 0., 0.].into(), 0.));
+    room.chunks.add_path(&[[0., 0., 0.].into(), [9., 0., 9.].into()], true, None);
+    room.chunks.add_camera("FixdPos", [0., 9., 0.].into(), [0; 3]);
+    room.chunks.add_sound("SON1", "sndtag", [0., 9., 0.].into());
+    room.chunks.add_cutscene(1, "opening");
     let lighting = vec![LightingSet(vec![[Palette::default(); 6]])];
     let stage = Stage { lighting, draws_sun: true, rooms: vec![room], ..Stage::field("F_TEST") };
     let model = j3d::small_model().to_bytes();
@@ -156,6 +160,14 @@ pub(crate) fn stage() -> Files {
         ("STG_00/vrbox_sora.bmd", model),
         ("sys/main.dol", tp::executable(&[])),
     ])
+}
+
+fn stage_tables() -> Files {
+    let outline = [[0., 0.], [0., 9.], [7., 9.], [7., 0.]];
+    let summary = tp::Summary { outline: &outline, chests: &[[1., 0., 2.].into()] }.to_bytes();
+    let mut files: Files = stage().into_iter().take(2).collect();
+    files.push(("room0.dzs".into(), summary));
+    [files, owned(tp::small_tables())].concat()
 }
 
 pub(crate) fn is_of_stage(path: &str) -> bool {
@@ -235,7 +247,12 @@ pub(crate) fn of_parser(name: &str) -> Files {
             let iso = cd::iso("TRIAL", &few_files());
             owned([("a.bin", cd::bin(&iso)), ("a.cue", cd::cue("a.bin").into()), ("a.iso", iso)])
         }
-        "stage_tables" => stage().into_iter().take(2).collect(),
+        "stage_tables" => stage_tables(),
+        "collision" => owned(collision::small_files()),
+        "cutscene" => owned([
+            ("a.stb", cutscene::small_stb()),
+            ("event_list.dat", cutscene::small_event_list()),
+        ]),
         "oogl" => oogl(),
         _ => panic!("there is no trial named {name}"),
     }

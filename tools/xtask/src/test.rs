@@ -70,7 +70,7 @@ fn lint() -> Result<()> {
     ] {
         run(&mut command(line))?;
     }
-    for feature in ["cd", "collision", "gc", "j3d", "media", "oogl", "ta", "tp"] {
+    for feature in ["cd", "collision", "cutscene", "gc", "j3d", "media", "oogl", "ta", "tp"] {
         let alone = "cargo clippy --package hexcavate-core --no-default-features --features";
         run(&mut command(&format!("{alone} {feature} -- -D warnings")))?;
     }

@@ -3,7 +3,7 @@
 use super::{Layout, Property, property};
 use crate::error::warn;
 use crate::limits::Budget;
-use crate::read::{Count, Input, Pointer, Reader};
+use crate::read::{Input, Reader, Table};
 use crate::{Result, Span, Warning};
 
 /// A DZB file. It does not say which [`Layout`] its properties are in.
@@ -59,64 +59,26 @@ pub(crate) fn dissect(input: Input<'_>) -> Result<()> {
     input.whole(|r| read(r, Layout::of_game(input.game))).map(drop)
 }
 
-#[derive(Clone, Copy)]
-struct Table {
-    count: Count,
-    start: Pointer,
-    stride: usize,
-}
-
-impl Table {
-    fn read(r: &mut Reader<'_>, names: [&'static str; 2], stride: usize) -> Result<Self> {
-        Ok(Self { count: r.count(names[0], Reader::u32)?, start: r.pointer(names[1])?, stride })
+/// Reads an index into `table`.
+fn index(r: &mut Reader<'_>, name: &'static str, table: Table) -> Result<u16> {
+    let index = r.u16(name)?;
+    r.leads_to(table.place_of(index.into()));
+    if index == u16::MAX {
+        r.means(|| "none");
     }
-
-    /// A cursor at its first record. An empty table's offset need lead nowhere.
-    fn cursor<'a>(self, r: &Reader<'a>) -> Result<Reader<'a>> {
-        if self.count.value == 0 { Ok(*r) } else { r.follow(self.start) }
-    }
-
-    #[inline(always)]
-    fn records<T>(
-        self,
-        r: &Reader<'_>,
-        item: impl Fn(&mut Reader<'_>) -> Result<T> + Clone + 'static,
-    ) -> Result<Vec<T>> {
-        self.cursor(r)?.array_of(self.start.name, self.count, self.stride, item)
-    }
-
-    #[inline(always)]
-    fn step_over(
-        self,
-        r: &Reader<'_>,
-        item: impl Fn(&mut Reader<'_>) -> Result<()> + 'static,
-    ) -> Result<()> {
-        let Self { count, start, stride } = self;
-        count.items(&mut self.cursor(r)?, stride, |r| r.list(start.name, count.value, stride, item))
-    }
-
-    /// Reads an index into this table.
-    fn index(self, r: &mut Reader<'_>, name: &'static str) -> Result<u16> {
-        let index = r.u16(name)?;
-        let target = self.start.target + u64::from(index) * self.stride as u64;
-        r.leads_to((u64::from(index) < self.count.value).then_some(target));
-        if index == u16::MAX {
-            r.means(|| "none");
-        }
-        Ok(index)
-    }
+    Ok(index)
 }
 
 fn read(r: &mut Reader<'_>, layout: Layout) -> Result<Dzb> {
     let r = &mut r.big_endian_shift_jis();
     let [vertices, triangles, blocks, nodes, groups, properties] = r.record("header", |r| {
         let tables = [
-            Table::read(r, ["vertex_count", "vertices"], 0xc)?,
-            Table::read(r, ["triangle_count", "triangles"], 0xa)?,
-            Table::read(r, ["block_count", "blocks"], 2)?,
-            Table::read(r, ["node_count", "octree"], 0x14)?,
-            Table::read(r, ["group_count", "groups"], 0x34)?,
-            Table::read(r, ["property_count", "properties"], 0x10)?,
+            Table::count_then_offset(r, ["vertex_count", "vertices"], 0xc)?,
+            Table::count_then_offset(r, ["triangle_count", "triangles"], 0xa)?,
+            Table::count_then_offset(r, ["block_count", "blocks"], 2)?,
+            Table::count_then_offset(r, ["node_count", "octree"], 0x14)?,
+            Table::count_then_offset(r, ["group_count", "groups"], 0x34)?,
+            Table::count_then_offset(r, ["property_count", "properties"], 0x10)?,
         ];
         r.unused(4)?;
         Ok(tables)
@@ -125,21 +87,21 @@ fn read(r: &mut Reader<'_>, layout: Layout) -> Result<Dzb> {
         Dzb { vertices: vertices.records(r, |r| r.floats("vertices"))?, ..Dzb::default() };
     dzb.triangles = triangles.records(r, move |r| {
         let start = r.offset();
-        let mut corner = |name| vertices.index(r, name);
+        let mut corner = |name| index(r, name, vertices);
         let vertices = [corner("vertex_1")?, corner("vertex_2")?, corner("vertex_3")?];
-        let (property, group) = (properties.index(r, "property")?, groups.index(r, "group")?);
+        let (property, group) = (index(r, "property", properties)?, index(r, "group", groups)?);
         Ok(Triangle { vertices, property, group, span: r.since(start) })
     })?;
-    blocks.step_over(r, move |r| triangles.index(r, "first_triangle").map(drop))?;
+    blocks.step_over(r, move |r| index(r, "first_triangle", triangles).map(drop))?;
     nodes.step_over(r, move |r| {
         let is_leaf = r.u16("flags")? & 1 != 0;
         r.means(|| if is_leaf { "leaf" } else { "branch" });
-        nodes.index(r, "parent")?;
+        index(r, "parent", nodes)?;
         if is_leaf {
-            blocks.index(r, "block")?;
+            index(r, "block", blocks)?;
             return r.unused(14);
         }
-        r.list("children", 8, 2, move |r| nodes.index(r, "child").map(drop))
+        r.list("children", 8, 2, move |r| index(r, "child", nodes).map(drop))
     })?;
     let unnamed = groups.records(r, move |r| {
         let (start, name) = (r.offset(), r.pointer("name")?);
@@ -148,11 +110,11 @@ fn read(r: &mut Reader<'_>, layout: Layout) -> Result<Dzb> {
         r.unused(2)?;
         r.floats::<3>("translation")?;
         for name in ["parent", "next_sibling", "first_child"] {
-            groups.index(r, name)?;
+            index(r, name, groups)?;
         }
         r.u16("room")?;
-        vertices.index(r, "first_vertex")?;
-        nodes.index(r, "octree_node")?;
+        index(r, "first_vertex", vertices)?;
+        index(r, "octree_node", nodes)?;
         let flags = r.u32("flags")?;
         r.means(|| property::describe_group(flags, layout));
         Ok((name, Group { name: String::new(), flags, span: r.since(start) }))

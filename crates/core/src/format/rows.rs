@@ -128,10 +128,28 @@ formats! {
     "gc" Dol "dol" "DOL executable" ["dol"] =>
         Row::new(gc::dol::read).big_endian().when(|f| gc::dol::sniff(f.head));
 
-    "tp" Dzs "dzs" "DZS stage" ["dzs"] => Row::new(tp::chunks::dissect).big_endian()
-        .when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
-    "tp" Dzr "dzr" "DZR room" ["dzr"] => Row::new(tp::chunks::dissect).big_endian()
-        .when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
+    "tp" Dzs "dzs" "DZS stage" ["dzs"] => Row::new(|it| tp::chunks::dissect(it, Format::Dzs))
+        .big_endian().when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
+    "tp" Dzr "dzr" "DZR room" ["dzr"] => Row::new(|it| tp::chunks::dissect(it, Format::Dzr))
+        .big_endian().when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
+    /// A stage's `name.bin`.
+    "tp" PreloadNames "preload-names" "Archives to load ahead" [] =>
+        whole!(tp::tables::read_names).big_endian().when(tp::tables::sniff_names);
+    /// A stage's `bank.bin`.
+    "tp" PreloadBanks "preload-banks" "Rooms' archives to load ahead" [] =>
+        whole!(tp::tables::read_banks).big_endian().when(tp::tables::sniff_banks);
+    /// A stage's `pol_sound.dat`, and the five like it.
+    "tp" SurfaceTable "surface-table" "Table by collision material" [] =>
+        whole!(tp::tables::read_by_material).big_endian().when(tp::tables::sniff_by_material);
+    /// A stage's `colordata_tbl.dat`.
+    "tp" SurfaceColours "surface-colours" "Colours of footstep effects" [] =>
+        whole!(tp::tables::read_colours).big_endian().when(tp::tables::sniff_colours);
+    /// An `event_list.dat`.
+    "cutscene" EventList "event-list" "Event list" [] => whole!(cutscene::event_list::read)
+        .big_endian().when(|f| cutscene::event_list::sniff(f.name, f.head));
+    // A CAD program has this suffix too.
+    "cutscene" Stb "stb" "STB cutscene" ["stb"] => whole!(cutscene::stb::read).big_endian()
+        .when(|f| f.begins(cutscene::stb::MAGIC)).shares_suffix();
     // A configuration language and a CAD program have this suffix too.
     "collision" Kcl "kcl" "KCL collision" ["kcl"] => whole!(collision::kcl::read).big_endian()
         .when(|f| f.has_suffix && f.is_binary()).shares_suffix();

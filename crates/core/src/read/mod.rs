@@ -4,11 +4,13 @@
 mod lists;
 mod padding;
 mod reader;
+mod table;
 mod values;
 
 pub(crate) use lists::Count;
 pub(crate) use reader::name_of;
 pub use reader::{Pointer, Reader};
+pub(crate) use table::Table;
 
 pub(crate) use crate::dissect::Trace;
 use crate::source::check_start;

@@ -7,7 +7,7 @@ use super::{GAME, LAYERS, others};
 use crate::error::warn;
 use crate::limits::Budget;
 use crate::read::{Input, Pointer, Reader};
-use crate::{Error, Result, Span, Warning};
+use crate::{Error, Format, Result, Span, Warning};
 
 const ENTRY_SIZE: usize = 12;
 /// Far more than there are tags, layers counted.
@@ -17,6 +17,8 @@ const MOST_CHUNKS: u32 = 1024;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Chunks {
+    /// Whether its records were read as Twilight Princess's. If not, a warning says why.
+    pub is_understood: bool,
     /// `STAG`.
     pub stage: Option<StageSettings>,
     /// `FILI`.
@@ -59,7 +61,14 @@ impl Chunks {
     /// Unless `game` is [`GAME`], or is `None` and a tag occurs that only Twilight Princess has, no
     /// record is read and a warning says why.
     pub fn parse_in_game(bytes: &[u8], game: Option<&str>) -> Result<Self> {
-        read(&mut Reader::new(bytes), game)
+        Self::parse_as(bytes, Format::Dzr, game)
+    }
+
+    /// As [`parse_in_game`](Self::parse_in_game), for a file whose format is known. That tells a
+    /// room's summary with no map, `room<n>.dzs`, from a room: its `FILI` and `TRES` mean other
+    /// things, and are only dissected.
+    pub fn parse_as(bytes: &[u8], format: Format, game: Option<&str>) -> Result<Self> {
+        read(&mut Reader::new(bytes), format, game)
     }
 }
 
@@ -110,11 +119,11 @@ fn is_own_tag(tag: [u8; 4]) -> bool {
     )
 }
 
-pub(crate) fn dissect(input: Input<'_>) -> Result<()> {
-    input.whole(|r| read(r, input.game)).map(drop)
+pub(crate) fn dissect(input: Input<'_>, format: Format) -> Result<()> {
+    input.whole(|r| read(r, format, input.game)).map(drop)
 }
 
-fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
+fn read(r: &mut Reader<'_>, format: Format, game: Option<&str>) -> Result<Chunks> {
     let r = &mut r.big_endian_shift_jis();
     let whole = *r;
     let count = r.u32("chunk_count")?;
@@ -143,8 +152,9 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
         });
     }
     // A room's summary, `room<n>.dzs`, gives two tags other meanings.
-    let is_summary =
-        entries.iter().any(|entry| entry.tag.starts_with(b"MPA")) && !has(&[b"STAG", b"PLYR"]);
+    let has_map = entries.iter().any(|entry| entry.tag.starts_with(b"MPA"));
+    let is_summary = (has_map || format == Format::Dzs) && !has(&[b"STAG", b"PLYR"]);
+    chunks.is_understood = unread.is_none() && !is_wind_waker;
 
     let mut routes = <[Routes; 2]>::default();
     let (size, mut budget) = (whole.extent().end(), Budget::for_input(whole.extent().len));
@@ -167,7 +177,9 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
             records.check(whole.extent())?;
             let is_known = match (records::actor_chunk(tag), &tag) {
                 _ if unread.is_some() => false,
-                (_, b"FILI" | b"TRES") if is_summary => false,
+                (_, b"FILI" | [b'T', b'R', b'E', _]) if is_summary && !is_wind_waker => {
+                    others::explain(chunk, tag)?
+                }
                 (Some((kind, layer, is_scaled)), _) => {
                     let read =
                         move |r: &mut Reader<'_>| records::read_actor(r, kind, layer, is_scaled);
@@ -200,6 +212,9 @@ fn read(r: &mut Reader<'_>, game: Option<&str>) -> Result<Chunks> {
     let [routes, older] = routes;
     let routes = if routes.paths.is_empty() { older } else { routes };
     chunks.paths = routes.join(&mut budget, &mut chunks.warnings)?;
+    if whole.trace.is_on() {
+        others::claim_trailer(&whole)?;
+    }
     whole.claim_padding(whole.extent());
     Ok(chunks)
 }

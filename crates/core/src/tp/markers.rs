@@ -144,7 +144,10 @@ pub(super) fn read_path_point(r: &mut Reader<'_>) -> Result<PathPoint> {
 
 pub(super) fn read_camera(r: &mut Reader<'_>) -> Result<Camera> {
     let (start, kind, point) = (r.offset(), r.padded_str("kind", 16)?, r.u8("point")?);
-    r.bytes("arguments", 7)?;
+    r.u8("field_of_view")?;
+    r.bytes("arguments", 2)?;
+    r.u16("flags")?;
+    r.u16("work_space")?;
     Ok(Camera { kind, point, span: r.since(start) })
 }
 

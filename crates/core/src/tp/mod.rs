@@ -7,6 +7,8 @@ mod lighting;
 mod markers;
 mod others;
 mod records;
+mod summary;
+pub(crate) mod tables;
 
 pub use chunks::Chunks;
 pub use lighting::{LightingSet, Palette, RoomLight, Sky};

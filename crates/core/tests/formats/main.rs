@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod blame;
+mod collision;
 mod containers;
 mod corpus;
+mod cutscenes;
 mod definitions;
+mod explained;
 mod games;
 mod j3d_corpus;
 mod j3d_damage;
@@ -16,6 +19,7 @@ mod oogl_input;
 mod oogl_properties;
 mod pictures;
 mod properties;
+mod stage_tables;
 mod text;
 
 use std::rc::Rc;

@@ -6,6 +6,7 @@ mod assembly;
 mod atmosphere;
 mod codes;
 mod detect;
+mod files;
 mod keys;
 mod lights;
 mod outline;
@@ -30,7 +31,10 @@ const NAME: &str = "tp";
 pub const FAMILY: Family = Family {
     name: NAME,
     supports: &[
-        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &stage::chunks).without_names(),
+        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &files::chunks).without_names(),
+        Support::new(&[Format::EventList], Kind::Other, &files::event_list).without_names(),
+        Support::new(&[Format::Stb], Kind::Other, &files::cutscene).without_names(),
+        Support::new(files::TABLES, Kind::Other, &hexcavate_document::bytes_alone).without_names(),
         Support::new(&[Format::Kcl, Format::Plc, Format::Dzb], Kind::Other, &bytes_alone)
             .without_names(),
     ],

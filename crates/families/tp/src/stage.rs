@@ -11,7 +11,7 @@ use hexcavate_document::{
 use hexcavate_j3d::{Bundle, SHARED_ARCHIVE};
 use hexcavate_scene::Scene;
 use hexcavate_scene::keys::FRAME;
-use hexcavate_vfs::{File, Pending, file_name, join, parent};
+use hexcavate_vfs::{Pending, file_name, join, parent};
 
 use crate::detect::{room_number, rooms_in};
 use crate::places::Place;
@@ -34,12 +34,6 @@ pub(crate) struct Found {
     pub(crate) path: String,
     pub(crate) name: String,
     pub(crate) rooms: Vec<u8>,
-}
-
-/// A DZS or a DZR by itself.
-pub(crate) async fn chunks(file: &File, _: &Context) -> Result<Document> {
-    let chunks = file.parse(|bytes| Chunks::parse_in_game(bytes, file.entry.game()))?;
-    Ok(Document::warning_of(&chunks.warnings))
 }
 
 fn read_layout(files: &Bundle, name: &str, archive: &str, warnings: &mut Vec<String>) -> Layout {

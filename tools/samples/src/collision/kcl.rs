@@ -9,7 +9,7 @@ use crate::gc::word;
 
 const THICKNESS: f32 = 1.;
 /// A cube with more prisms than this is cut in eight, down to the least width.
-const MOST_IN_A_LEAF: usize = 16;
+const MOST_IN_A_LEAF: usize = 12;
 const LEAST_WIDTH: f32 = 128.;
 
 /// Vectors, each stored once.

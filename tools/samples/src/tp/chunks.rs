@@ -11,6 +11,8 @@ pub struct Chunks {
     tagged: Vec<(String, Vec<Vec<u8>>)>,
     /// RTBL: for each room number, its flags and its list.
     pub(super) room_lists: Vec<(u8, Vec<u8>)>,
+    /// What follows the last chunk.
+    pub(super) trailer: Vec<u8>,
 }
 
 impl Chunks {
@@ -53,6 +55,12 @@ impl Chunks {
         self.add(tag, [name, floats(position.as_ref()), vec![0xff; 8]].concat());
     }
 
+    /// Adds to `REVT` an event that plays the STB with this name.
+    pub fn add_cutscene(&mut self, id: u8, name: &str) {
+        let head = [2, 1, 0, 0, id, 0xff, 100, 0xff, 1, 0xff, 0xff, 0xff, 0];
+        self.add("REVT", [&head, format!("{name:\0<13}").as_bytes(), &[0xff; 2]].concat());
+    }
+
     pub(super) fn joined(mut self, other: &Self) -> Self {
         self.tagged.extend(other.tagged.iter().cloned());
         self
@@ -80,6 +88,7 @@ impl Chunks {
             body.extend(self.room_lists.iter().flat_map(|(_, list)| list));
         }
         directory.extend(body);
+        directory.extend(&self.trailer);
         directory.resize(directory.len().next_multiple_of(32), 0xff);
         directory
     }

@@ -3,9 +3,11 @@
 mod chunks;
 pub mod large;
 mod records;
+mod summary;
 
 pub use chunks::Chunks;
 pub use records::{Actor, Exit, Palette, PointLight, RoomLight, Sky};
+pub use summary::{Summary, small_tables};
 
 use crate::gc::{dol, rarc, yaz0};
 
@@ -128,6 +130,8 @@ impl Room {
         settings.resize(0x20, 0);
         let mut chunks = Chunks::default();
         chunks.add("FILI", settings);
+        // As in the game's rooms: two empty tables that no chunk names.
+        chunks.trailer = [0, 16, 16, 16, 0, 16, 16, 16].map(crate::gc::word).concat();
         chunks.joined(&self.chunks).to_bytes()
     }
 }
