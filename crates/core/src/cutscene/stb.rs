@@ -57,7 +57,7 @@ pub struct Cue {
     pub frame: u64,
     /// What it sets and how, such as `position` or `field of view, from curves`.
     pub title: String,
-    /// Numbers, the numbers of curves, or a name. Data that only one actor understands is left out.
+    /// Numbers, the numbers of curves, or a name. Of data for the actor, only its id is here.
     pub values: Vec<Value>,
     /// Its paragraph.
     pub span: Span,
@@ -178,9 +178,14 @@ fn read_cue(r: &mut Reader<'_>) -> Result<Cue> {
         let is_choice = matches!(kind >> 5, 50 | 53..=56 | 67 | 78 | 81 | 84..=87);
         let (name, is_float) = match (kind, kind & 31) {
             (1..=3, _) => ("value", false),
+            (0x80, _) => return r.run("items", read_item, drop),
             (0x81, _) => {
                 r.unused(2)?;
-                return paragraphs::name(r).map(drop);
+                match r.u16("id_length")? {
+                    4 => cue.values.push(Value::Unsigned(r.u32("id")?.into())),
+                    len => _ = r.bytes("id", usize::from(len).next_multiple_of(4))?,
+                }
+                return r.run("items", read_item, drop);
             }
             (..0x100, _) => return Ok(()),
             (_, 2) => ("value", !is_choice),
@@ -203,4 +208,34 @@ fn read_cue(r: &mut Reader<'_>) -> Result<Cue> {
         Ok(())
     })?;
     Ok(Cue { span: r.since(start), ..cue })
+}
+
+/// One value or several, in data that only its actor understands. A tag gives their type and size.
+fn read_item(r: &mut Reader<'_>) -> Result<()> {
+    let tag = r.u8("tag")?;
+    if tag == 0 {
+        r.means(|| "end");
+        return Ok(());
+    }
+    let count = if tag & 8 == 0 || r.rest().is_empty() { 1 } else { r.u8("count")?.into() };
+    let size = (1 << (tag & 7)) / 2;
+    let value = move |r: &mut Reader<'_>| match tag & !8 {
+        0x21 => r.i8("value").map(drop),
+        0x22 => r.i16("value").map(drop),
+        0x23 => r.i32("value").map(drop),
+        0x31 => r.u8("value").map(drop),
+        0x32 => r.u16("value").map(drop),
+        0x33 => r.u32("value").map(drop),
+        _ => r.bytes("value", size).map(drop),
+    };
+    // Only the actor could say what a mismatch means, so it is no fault of the file's.
+    let rest = r.rest();
+    let has_texts = || rest.iter().filter(|&&it| it == 0).take(count).count() == count;
+    match size {
+        0 if tag & !8 == 0x60 && has_texts() => {
+            (0..count).try_for_each(|_| r.cstr("text").map(drop))
+        }
+        1.. if size * count <= rest.len() => r.list("values", count as u64, size, value),
+        _ => r.bytes("data", rest.len()).map(drop),
+    }
 }

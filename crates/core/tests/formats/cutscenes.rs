@@ -101,6 +101,7 @@ fn a_cutscene_has_its_cues_in_time_and_its_curves() {
         "0 position, from curves: 1 2 3",
         "60 field of view: 22.5",
         "15 animation: wave",
+        "35 data for the actor: 8",
     ];
     assert_eq!(Vec::from_iter(cues), expected);
     let kinds = [
@@ -114,8 +115,16 @@ fn a_cutscene_has_its_cues_in_time_and_its_curves() {
 
     let dissection = dissect(Format::Stb, &bytes);
     assert_explained(&dissection, "the sample");
-    let ends = ["turn_in_degrees", "interpolation", "keys[3]/slope", "command[2]", "operation"];
-    let values = ["90", "1: linear", "-1", "33554492: wait 60 frames", "4: add"];
+    let ends = [
+        "turn_in_degrees",
+        "interpolation",
+        "keys[3]/slope",
+        "command[2]",
+        "operation",
+        "values/value[1]",
+        "text",
+    ];
+    let values = ["90", "1: linear", "-1", "33554492: wait 60 frames", "4: add", "-6", "rod"];
     assert_eq!(ends.map(|end| shown(&dissection, end)), values);
     assert_eq!(dissection.locate(curves[3].span).pop().unwrap().1.label(), "curves[3]");
 }

@@ -23,6 +23,8 @@ pub enum Command<'a> {
     Set(u16, &'a [f32]),
     Follow(u16, &'a [u32]),
     Name(u16, &'a str),
+    /// Numbers and a text that only the actor understands, under an id.
+    Data(u32, &'a [i16], &'a str),
 }
 
 /// A tag such as `JCMR`, a name, and what it does.
@@ -88,6 +90,11 @@ fn command(command: &Command<'_>) -> Vec<u8> {
         Command::Wait(frames) => return words(&[2 << 24 | frames]),
         Command::Set(what, values) => paragraph(what << 5 | 2, &floats(values)),
         Command::Follow(what, curves) => paragraph(what << 5 | 0x12, &words(curves)),
+        Command::Data(id, numbers, text) => {
+            let head = [&words(&[4, id])[..], &[0x2a, numbers.len() as u8]].concat();
+            let numbers: Vec<_> = numbers.iter().flat_map(|it| it.to_be_bytes()).collect();
+            paragraph(0x81, &[&head[..], &numbers, &[0x60], text.as_bytes(), &[0, 0]].concat())
+        }
         Command::Name(what, name) => paragraph(what << 5 | 0x18, format!("{name}\0").as_bytes()),
     };
     [&word(0x80 << 24 | paragraph.len())[..], &paragraph].concat()
@@ -116,6 +123,6 @@ pub fn small_stb() -> Vec<u8> {
         Curve::Sum(&[0, 1]),
     ];
     let camera = [Set(39, &[45.]), Follow(24, &[1, 2, 3]), Wait(60), Set(39, &[22.5]), Wait(30)];
-    let actor = [Wait(15), Name(58, "wave"), Wait(20)];
+    let actor = [Wait(15), Name(58, "wave"), Wait(20), Data(8, &[5, -6], "rod")];
     stb([1., 2., 3., 90.], &curves, &[("JCMR", "Camera", &camera), ("JACT", "Fisher", &actor)])
 }

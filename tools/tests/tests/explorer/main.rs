@@ -15,6 +15,7 @@ mod packing;
 mod reading;
 mod searching;
 mod session;
+mod stage_files;
 mod stages;
 mod text;
 mod textures;
