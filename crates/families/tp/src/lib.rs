@@ -6,6 +6,7 @@ mod assembly;
 mod atmosphere;
 mod codes;
 mod detect;
+mod files;
 mod keys;
 mod layers;
 mod lighting;
@@ -40,7 +41,16 @@ const NAME: &str = "tp";
 pub const FAMILY: Family = Family {
     name: NAME,
     supports: &[
-        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &stage::chunks).without_names()
+        Support::new(&[Format::Dzs, Format::Dzr], Kind::Other, &files::chunks).without_names(),
+        Support::new(&[Format::EventList], Kind::Other, &files::event_list).without_names(),
+        Support::new(&[Format::Stb], Kind::Other, &files::cutscene).without_names(),
+        Support::new(files::TABLES, Kind::Other, &hexcavate_document::bytes_alone).without_names(),
+        Support::new(
+            &[Format::Kcl, Format::Plc, Format::Dzb],
+            Kind::Other,
+            &hexcavate_document::bytes_alone,
+        )
+        .without_names(),
     ],
     games: &[&detect::TwilightPrincess],
     keys: keys::KEYS,
