@@ -120,7 +120,7 @@ pub struct ExportArgs {
     /// Replace files that exist already
     #[arg(short, long)]
     pub force: bool,
-    /// An animation or BMT for a J3D model [default: each BCK and BCA near it that fits]
+    /// An animation, BMT or BLS for a J3D model [default: each BCK, BCA, BLK and BLA that fits]
     #[arg(long, value_name = "FILE")]
     pub anim: Vec<PathBuf>,
     /// Width and height in pixels, for a PNG of a model

@@ -140,8 +140,9 @@ parsers! {
     "j3d" j3d::Model: |a| { Bmd | Bdl => Self::parse(&a.source.read_all()?) }
     "j3d" j3d::MaterialSet: |a| { Bmt => Self::parse(&a.source.read_all()?) }
     "j3d" j3d::Animation: |a| {
-        Bck | Bca | Btk | Brk | Bpk | Btp | Bva => Self::parse(&a.source.read_all()?)
+        Bck | Bca | Btk | Brk | Bpk | Btp | Bva | Blk | Bla => Self::parse(&a.source.read_all()?)
     }
+    "j3d" j3d::BlendShapes: |a| { Bls => Self::parse(&a.source.read_all()?) }
     "j3d" gx::Texture: |a| { Bti => Self::parse_bti(&a.source.read_all()?) }
     "gc" gc::Dol: |a| { Dol => Self::parse(&*a.source) }
     "gc" gc::DiscHeader: |a| { DiscHeader | Gcm => Self::parse(&*a.source) }

@@ -10,7 +10,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Extras, Index};
 
 use super::looks::Look;
-use super::{File, plot};
+use super::{File, morph, plot};
 use hexcavate_scene::{
     Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Result, Scene, Shape, Topology,
 };
@@ -58,6 +58,8 @@ impl Geometry {
         options: &Options,
     ) -> Result<Self> {
         let model = &scene.models[index];
+        let mut clips = scene.clips.iter().filter(|clip| clip.model as usize == index);
+        let morph = clips.find_map(|clip| clip.driver.morph());
         // In a level, no model is the one that the options' indices refer to.
         let index = if scene.level().is_some() { usize::MAX } else { index };
         // What a script hides is kept, since it may show it later.
@@ -88,6 +90,30 @@ impl Geometry {
             let shows = |node| settings.shows_node(index, node);
             for (node, part) in parts(model, mesh, look, &layout, shows) {
                 by_node.entry(node).or_default().push(part.add(file, mesh.topology, look.material));
+            }
+            file.check_size()?;
+        }
+        for target in
+            0..morph.filter(|_| !by_node.is_empty()).map_or(0, |_| model.morph_weights.len())
+        {
+            let mut posed = model.meshes.clone();
+            morph.inspect(|morph| morph.pose(target, &mut posed));
+            // The parts come in the same order as they did above.
+            let mut primitives: BTreeMap<_, _> =
+                by_node.iter_mut().map(|(&node, list)| (node, list.iter_mut())).collect();
+            for (mesh, posed) in model.meshes.iter().zip(&posed).filter(|it| is_shown(&it.0)) {
+                let Some(look) = mesh.material.and_then(|it| looks[&it].as_ref()) else { continue };
+                let [rest, posed] = [mesh, posed].map(|it| {
+                    parts(model, it, look, &layout, |node| settings.shows_node(index, node))
+                });
+                for ((node, rest), posed) in rest.iter().zip(posed.values()) {
+                    if let Some(primitive) = primitives.get_mut(node).and_then(Iterator::next) {
+                        primitive
+                            .targets
+                            .get_or_insert_default()
+                            .push(morph::target(file, rest, posed));
+                    }
+                }
             }
             file.check_size()?;
         }

@@ -5,6 +5,7 @@ mod canvas;
 mod file;
 mod geometry;
 mod looks;
+mod morph;
 mod motion;
 mod nodes;
 mod plot;
@@ -62,6 +63,11 @@ pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
             writer.add(&mut file, &Take::of_clip(clip, model), placed);
             file.check_size()?;
         }
+        if clip.driver.morph().is_some() && model.morphs() {
+            budget.spend(model.morph_weights.len(), clip.duration as u32, placed.len())?;
+            morph::add_animation(&mut file, clip, model, placed);
+            file.check_size()?;
+        }
     }
     file.finish(roots)
 }
@@ -69,7 +75,7 @@ pub fn export(mut scene: Scene, options: &Options) -> Result<Vec<u8>> {
 fn bring_to_start(scene: &mut Scene, options: &Options) {
     scene.configure(options);
     let is_at_rest = scene.level().is_none();
-    for clip in &mut scene.clips {
+    for clip in scene.clips.iter_mut().filter(|clip| clip.driver.morph().is_none()) {
         let model = &mut scene.models[clip.model as usize];
         let rest = is_at_rest.then(|| model.nodes.clone());
         clip.apply(0.0, model);

@@ -14,6 +14,8 @@ pub(super) struct Placed {
     skin: Option<Index<json::Node>>,
     /// The file's node for each of the model's.
     pub nodes: Vec<Index<json::Node>>,
+    /// Those that have a mesh.
+    pub meshed: Vec<Index<json::Node>>,
     /// For each piece that is ever hidden, a child that holds its mesh. Scaling that to nothing
     /// hides the piece and spares its children.
     pub holders: Vec<(usize, Index<json::Node>)>,
@@ -35,7 +37,7 @@ impl Placed {
         for (source, &node) in model.nodes.iter().zip(&nodes) {
             file.adopt(*source.parent.and_then(|it| nodes.get(it as usize)).unwrap_or(&root), node);
         }
-        let mut holders = Vec::new();
+        let (mut holders, mut meshed) = (Vec::new(), Vec::new());
         for &(piece, mesh) in &geometry.rigid {
             let mut node = nodes[piece];
             if blinking.contains(&piece) {
@@ -46,6 +48,7 @@ impl Placed {
                 holders.push((piece, node));
             }
             file.root.nodes[node.value()].mesh = Some(mesh);
+            meshed.push(node);
         }
         let skin = geometry.skinned.map(|(mesh, inverse_binds)| {
             let skin = file.root.push(json::Skin {
@@ -59,7 +62,8 @@ impl Placed {
             let (mesh, skin, name) = (Some(mesh), Some(skin), Some(format!("{label} skin")));
             file.root.push(json::Node { mesh, skin, name, ..json::Node::default() })
         });
-        Self { root, skin, nodes, holders }
+        meshed.extend(skin);
+        Self { root, skin, nodes, meshed, holders }
     }
 }
 

@@ -3,6 +3,7 @@
 
 pub mod evaluate;
 mod layer;
+mod pass;
 mod program;
 pub mod tex_matrix;
 mod wgsl;
@@ -12,6 +13,7 @@ use std::f32::consts::PI;
 use glam::Vec4;
 
 pub use layer::{Layer, average_texels, is_ramp, texture_of};
+pub use pass::{Pass, passes};
 pub use program::Tev;
 pub use wgsl::{Attribute, Shader, attributes};
 

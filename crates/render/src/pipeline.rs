@@ -17,7 +17,7 @@ pub struct Target {
     pub format: wgpu::TextureFormat,
     /// 1 or 4.
     pub samples: u32,
-    /// Whether materials write and blend alpha too. Otherwise it stays 1.
+    /// Whether all that is drawn writes and blends alpha too. Otherwise the picture ends opaque.
     pub keeps_alpha: bool,
 }
 
@@ -43,6 +43,8 @@ pub struct Recipe<'a> {
     /// Each triangle is brought nearer by this times its change in depth across a pixel.
     pub slope_scale: f32,
     pub blend: Option<wgpu::BlendState>,
+    /// Where it is not the colour, with the alpha if the target keeps that.
+    pub writes: Option<wgpu::ColorWrites>,
 }
 
 impl<'a> Recipe<'a> {
@@ -60,6 +62,7 @@ impl<'a> Recipe<'a> {
             depth_write: false,
             slope_scale: 0.0,
             blend: None,
+            writes: None,
         }
     }
 }
@@ -137,10 +140,10 @@ impl Pipelines {
                 targets: &[Some(wgpu::ColorTargetState {
                     format: self.target.format,
                     blend: recipe.blend,
-                    write_mask: match self.target.keeps_alpha {
+                    write_mask: recipe.writes.unwrap_or(match self.target.keeps_alpha {
                         true => wgpu::ColorWrites::ALL,
                         false => wgpu::ColorWrites::COLOR,
-                    },
+                    }),
                 })],
             }),
             multiview_mask: None,

@@ -42,6 +42,10 @@ pub trait Animator: Packable {
         Activity::default()
     }
 
+    fn morph(&self) -> Option<&dyn crate::Morph> {
+        None
+    }
+
     /// What an export should bake into animations.
     fn recordings(&self, _options: &Options) -> Vec<Recording> {
         Vec::new()

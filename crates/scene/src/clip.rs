@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Driver, FrameInput, Model};
+use crate::{Driver, FrameInput, Mesh, Model};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clip {
@@ -14,6 +14,13 @@ pub struct Clip {
     pub looping: Looping,
     pub moves_nodes: bool,
     pub driver: Driver,
+}
+
+/// The shapes that a clip mixes a model's vertices from, for an export.
+pub trait Morph {
+    /// Moves the vertices of one target to where it has them. There is a target for each of
+    /// [`Model::morph_weights`].
+    fn pose(&self, target: usize, meshes: &mut [Mesh]);
 }
 
 /// What a clip does when it reaches its end.

@@ -19,7 +19,7 @@ mod scene;
 mod texture;
 
 pub use animator::{Activity, Animator, Driver, FrameInput, Recording, Remark, Trim, Unpack};
-pub use clip::{Clip, Looping};
+pub use clip::{Clip, Looping, Morph};
 pub use hexcavate_core::{Error, Result};
 pub use level::{Bloom, DrawList, Effects, Level, Marker, Origin};
 pub use lighting::{Fog, Light, Lighting};

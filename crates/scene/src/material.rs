@@ -9,7 +9,7 @@ pub struct Material {
     pub shading: Shading,
     /// Whether it is drawn after everything that is not.
     pub translucent: bool,
-    /// Whether the game uses it only to mask other materials, so that it is hidden by default.
+    /// Whether the game uses it only to mask other materials, so that it does not show by default.
     pub mask: bool,
     /// Below 1 where its stages multiply their light up, as for a game's dim lights, and the scene
     /// has only a stand-in for those: the share of full light that gives its textures' own colours.

@@ -32,6 +32,10 @@ pub struct Model {
     /// The file's vertices, once for each binding that they have.
     #[serde(with = "bulk")]
     pub vertices: Vec<StoredVertex>,
+    /// For each [morph target](crate::Morph), how much of it the meshes now have. Whatever moves
+    /// their vertices changes these too, and they are never NaN.
+    #[serde(with = "bulk")]
+    pub morph_weights: Vec<f32>,
     /// In place of meshes. Only the first model's is shown, once and at the origin.
     pub plot: Plot,
     pub list: DrawList,
@@ -209,6 +213,11 @@ impl Mesh {
 }
 
 impl Model {
+    /// Whether its positions and normals may change from frame to frame.
+    pub fn morphs(&self) -> bool {
+        !self.morph_weights.is_empty()
+    }
+
     /// The node that does most to move whatever has this binding.
     pub fn main_node(&self, binding: u32) -> u32 {
         match &self.bindings[binding as usize] {

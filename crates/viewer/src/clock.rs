@@ -45,7 +45,9 @@ impl Viewer {
     pub(super) fn play(&mut self, is_stale: bool) {
         if self.player.apply(&mut self.scene) || is_stale {
             self.restage();
-            if self.has_stale_wires() {
+            if self.morph_weights().ne(&self.overlaid_weights) {
+                self.build_overlays();
+            } else if self.has_stale_wires() {
                 self.build_guides();
             }
         }

@@ -64,6 +64,8 @@ pub struct Viewer {
     guided_shapes: Vec<bool>,
     /// And the nodes at which effects were marked.
     guided_effects: Vec<u32>,
+    /// The morph weights when all three overlays were last built.
+    overlaid_weights: Vec<f32>,
     selection: Highlight,
     hover: Highlight,
     /// Whether markers and highlights are left out.
@@ -170,7 +172,12 @@ impl Viewer {
         }
     }
 
+    fn morph_weights(&self) -> impl Iterator<Item = &f32> {
+        self.scene.models.iter().flat_map(|model| &model.morph_weights)
+    }
+
     fn build_overlays(&mut self) {
+        self.overlaid_weights = self.morph_weights().copied().collect();
         self.build_guides();
         self.build_selection();
         self.build_hover();

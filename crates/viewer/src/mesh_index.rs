@@ -61,7 +61,7 @@ impl MeshIndex {
             let matrices = &pose[placed.slots.clone()];
             let boxes = index.reach.iter().map(|&(binding, it)| moved(it, &matrices[binding]));
             let whole = boxes.fold(Bounds::EMPTY, Bounds::union);
-            if whole.radius().is_finite() && !ray.nears(whole, 0.0) {
+            if !placed.model.morphs() && whole.radius().is_finite() && !ray.nears(whole, 0.0) {
                 continue;
             }
             for (mesh, groups) in placed.model.meshes.iter().zip(&index.groups) {
@@ -86,7 +86,7 @@ impl ModelIndex {
         }
         Self {
             reach: reach.into_iter().enumerate().filter(|it| it.1 != Bounds::EMPTY).collect(),
-            groups: model.meshes.iter().map(groups).collect(),
+            groups: model.meshes.iter().map(|mesh| groups(mesh, model.morphs())).collect(),
         }
     }
 }
@@ -119,14 +119,14 @@ fn corners(mesh: &Mesh, triangle: u32) -> [Vec3; 3] {
     mesh.indices.as_chunks().0[triangle as usize].map(|corner| mesh.positions[corner as usize])
 }
 
-fn groups(mesh: &Mesh) -> Vec<Group> {
+fn groups(mesh: &Mesh, morphs: bool) -> Vec<Group> {
     if mesh.topology != Topology::Triangles {
         return Vec::new();
     }
     let mut by_binding: BTreeMap<Option<u32>, Vec<u32>> = BTreeMap::new();
     for (index, corners) in (0..).zip(mesh.indices.as_chunks::<3>().0) {
         let [a, b, c] = corners.map(|corner| mesh.bindings[corner as usize]);
-        by_binding.entry((a == b && b == c).then_some(a)).or_default().push(index);
+        by_binding.entry((a == b && b == c && !morphs).then_some(a)).or_default().push(index);
     }
     let groups = by_binding.into_iter().map(|(binding, triangles)| {
         let bounds = Bounds::around(triangles.iter().flat_map(|&it| corners(mesh, it)));

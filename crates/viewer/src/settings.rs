@@ -34,7 +34,7 @@ pub struct Settings {
     pub(super) repeat: Option<bool>,
     /// A material, and how many of its stages to draw.
     stages: Option<(u32, u32)>,
-    masks: bool,
+    pub masks: bool,
     anchors: bool,
     undrawn: bool,
     pub hidden_nodes: BTreeSet<u32>,
@@ -91,16 +91,19 @@ impl Settings {
 
     /// Whether a mesh is shown, leaving aside the nodes of its faces.
     pub fn shows_mesh(&self, model_index: usize, model: &Model, mesh: &Mesh) -> bool {
+        mesh.material.is_none_or(|index| self.masks || !model.materials[index as usize].mask)
+            && self.allows_mesh(model_index, model, mesh)
+    }
+
+    /// The same, except that a mask counts: it is drawn although it does not show.
+    pub fn allows_mesh(&self, model_index: usize, model: &Model, mesh: &Mesh) -> bool {
         let listed = |hidden: &BTreeSet<u32>, index| model_index == 0 && hidden.contains(&index);
         let shows_layer = match mesh.layer {
             Layer::Surface => true,
             Layer::Undrawn => self.undrawn,
             Layer::Anchor => self.anchors,
         };
-        let shows_material = |index: u32| {
-            (self.masks || !model.materials[index as usize].mask)
-                && !listed(&self.hidden_materials, index)
-        };
+        let shows_material = |index: u32| !listed(&self.hidden_materials, index);
         let shows_shape = |index: u32| {
             model.shapes[index as usize].visible && !listed(&self.hidden_shapes, index)
         };

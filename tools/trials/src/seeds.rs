@@ -10,8 +10,7 @@ use hexcavate_samples::{cd, j3d, wav};
 use crate::Files;
 
 pub(crate) const STAGE: &str = "res/Stage/F_TEST";
-pub(crate) const ANIMATIONS: &str =
-    "bend.bck|hop.bca|slide.btk|glow.brk|blush.bpk|swap.btp|blink.bva|water.bmt";
+pub(crate) const ANIMATIONS: &str = "bend.bck|hop.bca|slide.btk|glow.brk|blush.bpk|swap.btp|blink.bva|spread.blk|twitch.bla|foot.bls|water.bmt";
 
 fn owned<N: Into<String>, B: Into<Vec<u8>>>(files: impl IntoIterator<Item = (N, B)>) -> Files {
     files.into_iter().map(|(name, bytes)| (name.into(), bytes.into())).collect()

@@ -69,8 +69,13 @@ formats! {
     "j3d" Bpk "bpk" "BPK colour animation" ["bpk"] => j3d_animation!(b"J3D1bpk");
     "j3d" Btp "btp" "BTP texture swaps" ["btp"] => j3d_animation!(b"J3D1btp");
     "j3d" Bva "bva" "BVA visibility animation" ["bva"] => j3d_animation!(b"J3D1bva");
+    "j3d" Blk "blk" "BLK blend-shape animation" ["blk"] => j3d_animation!(b"J3D1blk");
+    "j3d" Bla "bla" "BLA blend-shape animation" ["bla"] => j3d_animation!(b"J3D1bla");
+    /// What a BLK or BLA mixes a model's vertices from.
+    "j3d" Bls "bls" "BLS blend shapes" ["bls"] =>
+        whole!(j3d::clusters::read).big_endian().when(|f| f.begins(b"J3D1bls")).shares_suffix();
     /// One of a rarer kind, which is recognised but not read.
-    "j3d" J3dAnimation "j3d-animation" "J3D animation" ["blk" "bla" "bls" "bxk" "bxa" "bpa"] =>
+    "j3d" J3dAnimation "j3d-animation" "J3D animation" ["bxk" "bxa" "bpa"] =>
         whole!(j3d::animation::read_unplayed).big_endian()
             .when(|f| f.begins(b"J3D1")).shares_suffix();
     "j3d" Bti "bti" "BTI texture" ["bti"] => whole!(gx::texture::read_bti).big_endian()

@@ -178,6 +178,7 @@ impl Display for Depth {
             return f.write_str("off");
         }
         let write = if self.write { "written" } else { "not written" };
-        write!(f, "{}, {write}", name(names::COMPARE, self.function))
+        let when = if self.early { "before" } else { "after" };
+        write!(f, "{}, {write}, {when} the alpha test", name(names::COMPARE, self.function))
     }
 }

@@ -227,6 +227,12 @@ state! {
         destination: u8 = 5,
         /// The logic op, for mode 2.
         logic_op: u8 = 3,
+        /// Whether the frame takes the colour. Games set this and the next two; files cannot.
+        colour_update: bool = true,
+        /// Whether the frame takes the alpha, which it then keeps in 6 bits.
+        alpha_update: bool = false,
+        /// What the frame takes in place of that alpha. Blending still reads the pixel's own.
+        constant_alpha: Option<u8> = None,
     }
 
     /// The depth test.

@@ -2,7 +2,7 @@
 
 #![expect(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "the hardware is fixed")]
 
-use super::{AlphaTest, Blend, Channel, Combiner, Fog, Stage, TexGen};
+use super::{AlphaTest, Blend, Channel, Combiner, Fog, Material, Stage, TexGen};
 
 /// What a combiner can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -237,6 +237,11 @@ impl TexGen {
 }
 
 impl AlphaTest {
+    /// Whether there is an alpha that is not kept.
+    pub fn can_fail(&self) -> bool {
+        !(0..=255).all(|alpha| self.passes(alpha))
+    }
+
     /// Whether a pixel of this alpha is kept.
     pub fn passes(&self, alpha: u8) -> bool {
         // A function has a bit each for less, equal and greater.
@@ -244,6 +249,16 @@ impl AlphaTest {
             |n: usize| self.functions[n] >> (alpha.cmp(&self.references[n]) as i8 + 1) & 1 == 1;
         let (a, b) = (holds(0), holds(1));
         [a && b, a || b, a != b, a == b][usize::from(self.op & 3)]
+    }
+}
+
+impl Material {
+    /// Whether some pixels fail the alpha test after they have written their depth.
+    pub fn hides_behind_holes(&self) -> bool {
+        self.depth.test
+            && self.depth.write
+            && self.depth.early
+            && self.program.alpha_test.can_fail()
     }
 }
 
@@ -261,6 +276,11 @@ impl Fog {
 }
 
 impl Blend {
+    /// Whether one of its factors is the frame's alpha.
+    pub fn reads_frame_alpha(&self) -> bool {
+        self.mode & 3 == 1 && (self.source & 6 == 6 || self.destination & 6 == 6)
+    }
+
     /// Its mode, with whatever that mode reads.
     pub fn decoded(&self) -> BlendMode {
         let factors = [Factor::Zero, Factor::OtherColour, Factor::SourceAlpha, Factor::FrameAlpha];

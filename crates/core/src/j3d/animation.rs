@@ -33,9 +33,13 @@ data! {
         Btp,
         /// Which shapes are shown.
         Bva,
+        /// The weights of blend shapes, by keys.
+        Blk,
+        /// The weights of blend shapes, frame by frame.
+        Bla,
     }
 
-    /// A BCK, BCA, BTK, BRK, BPK, BTP or BVA file. Only the list that its kind uses has items.
+    /// A BCK, BCA, BTK, BRK, BPK, BTP, BVA, BLK or BLA file. Only its own kind's list has items.
     pub struct Animation {
         /// What it changes.
         pub kind: AnimationKind,
@@ -54,6 +58,8 @@ data! {
         pub textures: Vec<TextureTrack>,
         /// For each shape, by index. 0 hides it.
         pub visibility: Vec<Track>,
+        /// For each shape of the model's [`BlendShapes`](super::BlendShapes), in turn.
+        pub weights: Vec<Track>,
         /// What is odd about the file.
         #[cfg_attr(feature = "serde", serde(skip))]
         pub warnings: Vec<Warning>,
@@ -168,9 +174,13 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Animation> {
         b"bpk1" => (AnimationKind::Bpk, "PAK1"),
         b"btp1" => (AnimationKind::Btp, "TPT1"),
         b"bva1" => (AnimationKind::Bva, "VAF1"),
+        b"blk1" => (AnimationKind::Blk, "CLK1"),
+        b"bla1" => (AnimationKind::Bla, "CLF1"),
+        b"bls1" => {
+            bail!(unsupported, 4, "a BLS holds blend shapes, and a BLK or BLA animates them");
+        }
         other => {
             let what = match other {
-                b"blk1" | b"bla1" | b"bls1" => "blend shapes",
                 b"bxk1" | b"bxa1" => "vertex colours",
                 b"bpa1" => "material colours frame by frame",
                 _ => "an unknown kind",
@@ -188,6 +198,7 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Animation> {
         colours: Vec::new(),
         textures: Vec::new(),
         visibility: Vec::new(),
+        weights: Vec::new(),
         warnings: Vec::new(),
     };
     file.required(tag, |file, r, block| track_tables::read(file, r, block.start, &mut animation))?;
@@ -201,11 +212,9 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Animation> {
 /// One of a rarer kind is sound as far as can be told, if its header and blocks are.
 pub(crate) fn read_unplayed(r: &mut Reader<'_>) -> Result<()> {
     let file = File::open(r, b"J3D1")?;
-    // A BLS's sizes are whatever was in its converter's memory.
-    if file.is_cut() && file.kind != *b"bls1" {
+    if file.is_cut() {
         return Err(file.cut());
     }
-    file.check_whole()?;
     file.close().map(drop)
 }
 

@@ -71,6 +71,13 @@ impl<'a> File<'a> {
         self.declared_size >= self.whole.extent().end() + ALIGNMENT
     }
 
+    /// Nintendo's converter gives a BLS's size as its debug heap left it, with the header added.
+    pub(super) fn forget_unwritten_size(&mut self) {
+        if self.declared_size == 0xcdcd_cdcd + HEADER_SIZE {
+            self.declared_size = self.whole.extent().end();
+        }
+    }
+
     /// Fails if blocks were lost with the end of the file.
     pub(super) fn check_whole(&self) -> Result<()> {
         if self.is_cut() && self.lacks_blocks { Err(self.cut()) } else { Ok(()) }

@@ -284,7 +284,11 @@ pub(super) fn read_vertices(file: &[u8], layout: &Layout, shape: &mut Shape) -> 
             NORMAL | NBT => {
                 let lists = [&mut shape.normals, &mut shape.binormals, &mut shape.tangents];
                 for (vector, list) in lists.into_iter().enumerate().take(format.vectors()) {
-                    *list = format.vectors_at(file, &locate(vector));
+                    let offsets = locate(vector);
+                    *list = format.vectors_at(file, &offsets);
+                    if vector == 0 {
+                        shape.normal_offsets = offsets;
+                    }
                 }
             }
             COLOUR..UV => {

@@ -153,6 +153,7 @@ pub(super) fn blend(r: &mut Reader<'_>) -> Result<Blend> {
         source: r.choice("source", names::SOURCE_FACTOR)?,
         destination: r.choice("destination", names::DESTINATION_FACTOR)?,
         logic_op: r.choice("logic_op", names::LOGIC_OP)?,
+        ..Blend::default()
     })
 }
 

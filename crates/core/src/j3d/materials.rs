@@ -355,7 +355,7 @@ fn read_entry(
     state.cull = resolver.get(cull, parts::cull).filter(|&cull| cull < 4).unwrap_or(state.cull);
     state.blend = resolver.get(blend, parts::blend).unwrap_or_default();
     state.depth = resolver.get(depth, parts::depth).unwrap_or_default();
-    state.depth.early = resolver.get(early_depth, parts::flag).unwrap_or(true);
+    state.depth.early = resolver.get(early_depth, parts::flag).unwrap_or(false);
     state.fog = resolver.get(fog, parts::fog).unwrap_or_default();
     Ok(Material { name, is_translucent: mode & 3 == 0, state, span: r.since(start), stage_spans })
 }

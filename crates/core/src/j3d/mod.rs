@@ -1,8 +1,11 @@
 //! J3D, Nintendo's model system for the GameCube and Wii: BMD and BDL models, BMT material sets,
-//! and their animations. Space is right-handed with Y up, and in an angle 32768 is half a turn.
+//! their animations, and BLS blend shapes.
+//! Space is right-handed with Y up, and in an angle 32768 is half a turn.
 
 pub(crate) mod animation;
+mod blend_shapes;
 mod blocks;
+pub(crate) mod clusters;
 mod display_list;
 mod hierarchy;
 mod joint_header;
@@ -23,6 +26,7 @@ pub use animation::{
     Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
     TextureTrack,
 };
+pub use blend_shapes::{BlendShape, BlendShapes, Cluster};
 pub use display_list::Primitive;
 pub use joint_header::JointAnimationHeader;
 pub use joints::{Joint, Transform};

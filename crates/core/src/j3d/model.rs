@@ -5,7 +5,7 @@ use super::{DrawMatrix, Envelope, Joint, Material, Shape};
 use super::{hierarchy, joints, material_commands, materials, shapes, skin, textures, vertices};
 use crate::gx::Texture;
 use crate::read::Reader;
-use crate::{Error, Result, Warning};
+use crate::{Error, Result, Span, Warning};
 
 const FAMILY: &[u8; 4] = b"J3D2";
 
@@ -50,6 +50,8 @@ pub struct Model {
     pub textures: Vec<Texture>,
     /// What is odd about the file.
     pub warnings: Vec<Warning>,
+    /// The arrays of positions and of normals, each with its stride.
+    arrays: [(Span, u64); 2],
 }
 
 /// A BMT file. Its materials replace a model's of the same names, and if it has textures, they
@@ -70,6 +72,16 @@ impl Model {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         read_model(&mut Reader::new(bytes))
     }
+
+    /// Where the position of this index is stored, as in [`Shape::position_offsets`].
+    pub fn position_offset(&self, index: u16) -> Option<u32> {
+        element(self.arrays[0], index)
+    }
+
+    /// Where the normal of this index is stored, as in [`Shape::normal_offsets`].
+    pub fn normal_offset(&self, index: u16) -> Option<u32> {
+        element(self.arrays[1], index)
+    }
 }
 
 impl MaterialSet {
@@ -77,6 +89,11 @@ impl MaterialSet {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         read_set(&mut Reader::new(bytes))
     }
+}
+
+fn element((array, stride): (Span, u64), index: u16) -> Option<u32> {
+    let offset = array.start + u64::from(index) * stride;
+    array.contains(offset).then_some(offset as u32)
 }
 
 /// Other programs use the same suffix.
@@ -136,6 +153,10 @@ pub(crate) fn read_model(r: &mut Reader<'_>) -> Result<Model> {
         materials,
         textures: textures.unwrap_or_default(),
         warnings: Vec::new(),
+        arrays: [vertices::POSITION, vertices::NORMAL].map(|attribute| {
+            let array = arrays[attribute as usize];
+            array.map(|it| (it.span, it.format.stride() as u64)).unwrap_or_default()
+        }),
     };
     skin::mend(&mut file, &mut model, skin.at, indices_at);
     hierarchy.apply(&mut file, &mut model)?;

@@ -40,6 +40,8 @@ pub struct Shape {
     pub matrices: Vec<u16>,
     /// As stored: they need not have unit length, and may be zero.
     pub normals: Vec<[f32; 3]>,
+    /// Where in the file each normal is stored, or [`DROPPED`](Self::DROPPED).
+    pub normal_offsets: Vec<u32>,
     /// The second vector of an NBT normal.
     pub binormals: Vec<[f32; 3]>,
     /// The third vector of an NBT normal.

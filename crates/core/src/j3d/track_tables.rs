@@ -1,6 +1,6 @@
 //! The one block of each kind of animation: entries whose tracks index pools of values.
 
-use super::blocks::{File, at, counted_table, items_before_filler, table};
+use super::blocks::{File, at, counted_table, items_before_filler, table, up_to_next};
 use super::{
     Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,
     TextureTrack, Track,
@@ -144,7 +144,7 @@ fn read_pools(
 ) -> Result<Vec<Pool>> {
     let pools = names.iter().zip(lengths).map(|(&name, &length)| {
         let (number, default) = match name {
-            "scales" => (Number::F32, 1.0),
+            "scales" | "weights" => (Number::F32, 1.0),
             "translations" => (Number::F32, 0.0),
             "visibilities" => (Number::U8, 1.0),
             _ => (Number::I16, 0.0),
@@ -183,7 +183,7 @@ pub(super) fn read(
     base: u64,
     out: &mut Animation,
 ) -> Result<()> {
-    use AnimationKind::{Bca, Bck, Bpk, Brk, Btk, Btp, Bva};
+    use AnimationKind::{Bca, Bck, Bla, Blk, Bpk, Brk, Btk, Btp, Bva};
     let modes = ["once", "once, then reset", "repeat", "there and back", "there and back for ever"];
     out.loop_mode = r.choice("loop_mode", &modes)?;
     let mut shift = 0;
@@ -200,6 +200,7 @@ pub(super) fn read(
         Bpk => out.colours = read_material_colours(file, r, base)?,
         Btp => out.textures = read_textures(file, r, base)?,
         Bva => out.visibility = read_visibility(file, r, base)?,
+        Blk | Bla => out.weights = read_weights(file, r, base, out.kind == Blk)?,
     }
     Ok(())
 }
@@ -350,5 +351,23 @@ fn read_visibility(file: &mut File<'_>, r: &mut Reader<'_>, base: u64) -> Result
     let entries = r.pointer_from(base, "shapes")?;
     let pool = read_pools(r, base, &["visibilities"], &[length])?[0];
     let entries = counted_table(r, entries, count, 4, move |r| pool.read_track(r, "track", false))?;
+    entries.into_iter().map(|stored| resolve(file, stored)).collect()
+}
+
+/// The number of tracks is not stored, since the game has it from the BLS.
+fn read_weights(
+    file: &mut File<'_>,
+    r: &mut Reader<'_>,
+    base: u64,
+    is_keyed: bool,
+) -> Result<Vec<Track>> {
+    r.u16("unknown_0x0c")?;
+    let (length, entries) = (r.u16("pool_length")?, r.pointer_from(base, "tracks")?);
+    let pool = read_pools(r, base, &["weights"], &[length])?[0];
+    let room = r.follow(entries)?.extent();
+    let room = up_to_next(room, entries.target, [pool.pointer.target].into_iter());
+    let stride = if is_keyed { 6 } else { 4 };
+    let count = items_before_filler(r.within(room).rest(), stride);
+    let entries = table(r, entries, count, stride, move |r| pool.read_track(r, "track", is_keyed))?;
     entries.into_iter().map(|stored| resolve(file, stored)).collect()
 }

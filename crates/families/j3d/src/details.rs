@@ -65,12 +65,13 @@ fn material(model: &Model, index: usize, options: &Options) -> Option<Vec<Block>
     let output = vec![
         row("alpha test", program.alpha_test),
         row("blend", state.blend),
+        row("writes", if state.blend.colour_update { "colour" } else { "alpha only, as a mask" }),
         row("depth", state.depth),
         row("culls", culls[usize::from(state.cull & 3)]),
         row("drawn", if material.translucent { "with the translucent" } else { "with the opaque" }),
     ];
-    let wgsl =
-        Block { code: hexcavate_gx::Shader::of(state, None).source(), ..block("WGSL", Vec::new()) };
+    let code = hexcavate_gx::passes(state, false)[0].shader.source();
+    let wgsl = Block { code, ..block("WGSL", Vec::new()) };
     blocks.extend([inputs, block("Output", output), wgsl]);
     Some(blocks)
 }

@@ -3,8 +3,10 @@
 use hexcavate_document::Game;
 
 /// A fourth letter may follow, as in `bmdr` and `bcks`.
-const KINDS: [&str; 11] =
-    ["bmd", "bmw", "bdl", "bmt", "bck", "bca", "btk", "brk", "bpk", "btp", "bva"];
+const KINDS: [&str; 14] = [
+    "bmd", "bmw", "bdl", "bmt", "bck", "bca", "btk", "brk", "bpk", "btp", "bva", "bls", "blk",
+    "bla",
+];
 
 /// Whether a folder of this name holds one kind of file, which goes with those in the folders
 /// beside it.

@@ -1,9 +1,9 @@
-//! Textures, material sets and animations, each by itself.
+//! Textures, material sets, blend shapes and animations, each by itself.
 
 use std::collections::HashSet;
 
 use hexcavate_core::gx::Texture;
-use hexcavate_core::j3d::{Animation, MaterialSet};
+use hexcavate_core::j3d::{Animation, BlendShapes, MaterialSet};
 use hexcavate_core::{Format, Pixels, Result};
 use hexcavate_document::{
     Album, Context, Document, FileNames, Files, Gallery, Notice, Picture, Purpose, Sequence, View,
@@ -16,6 +16,22 @@ pub async fn animation(file: &File, cx: &Context) -> Result<Document> {
     let animation = file.parse(Animation::parse)?;
     let mut document = Document::warning_of(&animation.warnings);
     document.count("duration", "Frames", animation.duration);
+    if crate::morphing::mixes_shapes(&animation) {
+        document.count("shapes", "Blend shapes", animation.weights.len());
+    }
+    if cx.purpose == Purpose::Page {
+        document.sections.push(outline::models_section(cx, &cx.path).await?);
+    }
+    Ok(document)
+}
+
+pub async fn blend_shapes(file: &File, cx: &Context) -> Result<Document> {
+    let shapes = file.parse(BlendShapes::parse)?;
+    let mut document = Document::warning_of(&shapes.warnings);
+    document.count("clusters", "Clusters", shapes.clusters.len());
+    document.count("shapes", "Shapes", shapes.shape_count());
+    let all = shapes.clusters.iter().flat_map(|cluster| &cluster.shapes);
+    document.info.add("shape_names", all.map(|shape| shape.name.clone()).collect::<Vec<_>>());
     if cx.purpose == Purpose::Page {
         document.sections.push(outline::models_section(cx, &cx.path).await?);
     }

@@ -6,23 +6,27 @@ mod detect;
 mod files;
 pub mod import;
 mod load;
+mod morphing;
 mod neighbours;
 mod outline;
 mod pairing;
 mod tracks;
 
-use hexcavate_core::Format::{self, Bca, Bck, Bdl, Bmd, Bmt, Bpk, Brk, Bti, Btk, Btp, Bva};
+use hexcavate_core::Format::{
+    self, Bca, Bck, Bdl, Bla, Blk, Bls, Bmd, Bmt, Bpk, Brk, Bti, Btk, Btp, Bva,
+};
 use hexcavate_document::{Borrows, Family, Kind, Support};
 use hexcavate_scene::{Driver, Key, Takes};
 
 pub use bundle::{Bundle, SHARED_ARCHIVE};
+pub use morphing::add_blend_shapes;
 pub use tracks::Tracks;
 
-const ANIMATIONS: [Format; 7] = [Bck, Bca, Btk, Brk, Bpk, Btp, Bva];
+const ANIMATIONS: [Format; 9] = [Bck, Bca, Btk, Brk, Bpk, Btp, Bva, Blk, Bla];
 pub const METRES_PER_UNIT: f32 = 0.01;
 
 hexcavate_scene::keys! {
-    /// The animations and the material set that a model is shown with.
+    /// The animations, the material set and the blend shapes that a model is shown with.
     ANIM = Key::new("anim", Takes::Text);
 }
 /// Between the paths in [`ANIM`].
@@ -39,9 +43,10 @@ pub const FAMILY: Family = Family {
         Support::new(&[Bmt], Kind::Image, &files::material_set).without_names().self_contained(),
         Support::new(&[Bti], Kind::Image, &files::texture).without_names().self_contained(),
         Support::new(&ANIMATIONS, Kind::Animation, &files::animation).without_names(),
+        Support::new(&[Bls], Kind::Other, &files::blend_shapes).without_names(),
         Support::new(&[Format::J3dAnimation], Kind::Other, &files::unplayed).without_names(),
     ],
     games: &[&detect::UnpackedArchives],
     keys: KEYS,
-    animators: &[Driver::unpack::<Tracks>],
+    animators: &[Driver::unpack::<Tracks>, Driver::unpack::<morphing::Morphing>],
 };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use hexcavate_core::j3d::{Animation, MaterialSet, Model, Track};
+use hexcavate_core::j3d::{Animation, BlendShapes, MaterialSet, Model, Track};
 use hexcavate_core::{Error, ErrorKind, Format, Result};
 use hexcavate_document::outline::node_names;
 use hexcavate_document::{Context, Document, Name, Notice, Purpose, Sort, View, out_of_line};
@@ -12,12 +12,17 @@ use hexcavate_scene::{Options, Scene};
 use hexcavate_vfs::File;
 
 use crate::import::{Replacement, Source, borrow_textures, expose, import};
-use crate::neighbours::{offers_for, own_material_set};
+use crate::morphing::{add_blend_shapes, mixes_shapes};
+use crate::neighbours::{offers_for, own_blend_shapes, own_material_set};
 use crate::pairing::Fit;
 use crate::{ANIM, ANIMATIONS, Bundle, SEPARATOR, details, files, outline};
 
 pub(crate) fn moves_joints(format: Format) -> bool {
     matches!(format, Format::Bck | Format::Bca)
+}
+
+fn has_weights(format: Format) -> bool {
+    matches!(format, Format::Blk | Format::Bla)
 }
 
 pub(crate) fn listed(options: &Options) -> impl Iterator<Item = &str> {
@@ -28,11 +33,12 @@ pub(crate) fn listed(options: &Options) -> impl Iterator<Item = &str> {
 /// In all the animations of one model. Tracks can share their keys, and files their bytes.
 const MOST_KEYS: usize = 10_000_000;
 
-/// Animations, and at most one material set.
+/// Animations, and at most one material set and one set of blend shapes.
 #[derive(Default)]
 struct Overlays {
     animations: Vec<(String, Animation)>,
     set: Option<(String, MaterialSet, Vec<u8>)>,
+    shapes: Option<BlendShapes>,
     keys: usize,
     /// What the parsers left out.
     warnings: Vec<String>,
@@ -46,6 +52,8 @@ impl Overlays {
             let warnings = set.warnings.clone();
             self.set = Some((path, set, bytes));
             warnings
+        } else if file.format == Format::Bls {
+            self.shapes.insert(file.parse(BlendShapes::parse)?).warnings.clone()
         } else if ANIMATIONS.contains(&file.format) || file.format == Format::J3dAnimation {
             let mut animation = file.parse(Animation::parse)?;
             self.keys += key_count(&animation);
@@ -61,6 +69,10 @@ impl Overlays {
         Ok(())
     }
 
+    fn morphing_clips(&self) -> usize {
+        self.animations.iter().filter(|it| mixes_shapes(&it.1)).count()
+    }
+
     fn check_size(&self) -> Result<()> {
         let cause = || format!("its animations are over the limit of {MOST_KEYS} keys; name fewer");
         require(self.keys <= MOST_KEYS, cause)
@@ -72,7 +84,8 @@ fn key_count(animation: &Animation) -> usize {
     let tracks = (joints.flat_map(|joint| &joint.tracks))
         .chain(animation.colours.iter().flat_map(|colour| &colour.tracks))
         .chain(animation.textures.iter().map(|texture| &texture.track))
-        .chain(&animation.visibility);
+        .chain(&animation.visibility)
+        .chain(&animation.weights);
     tracks.map(Track::key_count).sum()
 }
 
@@ -94,7 +107,7 @@ pub async fn model(file: &File, cx: &Context) -> Result<Document> {
         _ => {}
     }
     if cx.purpose == Purpose::Share {
-        return out_of_line(share(cx, &options)).await;
+        return out_of_line(share(cx, &options, &model)).await;
     }
     let scene = build(cx, &options, &model, &bytes, &mut document.notices).await?;
 
@@ -153,10 +166,20 @@ async fn build(
         notices.extend(outcome.err().map(|error| Notice::omission(&error)));
         overlays.check_size()?;
     }
+    if overlays.morphing_clips() > 0 {
+        out_of_line(find_blend_shapes(cx, model, &mut overlays, notices)).await?;
+    }
     let replacement =
         overlays.set.as_ref().map(|(path, set, bytes)| Replacement { set, bytes, path });
     let mut imported =
         import(Source { model, bytes, replacement, animations: &overlays.animations })?;
+    let Overlays { animations, shapes, .. } = &overlays;
+    imported.warnings.extend(add_blend_shapes(
+        &mut imported.scene,
+        model,
+        animations,
+        shapes.as_ref(),
+    ));
     let built = &mut imported.scene.models[0];
     if model.textures.iter().any(|texture| texture.is_placeholder) {
         let shared = Bundle::of_shared_textures(cx, &cx.path).await;
@@ -167,9 +190,35 @@ async fn build(
     Ok(imported.scene)
 }
 
-async fn share(cx: &Context, options: &Options) -> Result<Document> {
+/// A BLK or BLA is of no use without them, so they need not be named.
+async fn find_blend_shapes(
+    cx: &Context,
+    model: &Model,
+    overlays: &mut Overlays,
+    notices: &mut Vec<Notice>,
+) -> Result<()> {
+    if overlays.shapes.is_none()
+        && let Some(name) = own_blend_shapes(cx, &cx.path, model).await?
+    {
+        let found = cx.find_near(&cx.path, &name).await;
+        let outcome = found.and_then(|(path, file)| overlays.add(path, &file));
+        notices.extend(outcome.err().map(|error| Notice::omission(&error)));
+    }
+    // Each clip has its own copy of the shapes, and of the list of the vertices that they move.
+    let clusters = overlays.shapes.iter().flat_map(|shapes| &shapes.clusters);
+    let shapes = clusters.flat_map(|cluster| &cluster.shapes);
+    let vectors = shapes.map(|shape| 1 + shape.positions.len() + shape.normals.len());
+    let size: usize = vectors.chain(model.shapes.iter().map(|it| it.positions.len())).sum();
+    overlays.keys = overlays.keys.saturating_add(size.saturating_mul(overlays.morphing_clips()));
+    overlays.check_size()
+}
+
+async fn share(cx: &Context, options: &Options, model: &Model) -> Result<Document> {
+    let formats = || listed(options).map(Format::from_name);
+    let lacks_shapes = formats().any(has_weights) && !formats().any(|it| it == Format::Bls);
+    let shapes = if lacks_shapes { own_blend_shapes(cx, &cx.path, model).await? } else { None };
     let mut paths = Vec::new();
-    for name in listed(options) {
+    for name in listed(options).chain(shapes.as_deref()) {
         paths.extend(cx.find_near(&cx.path, name).await.map(|(path, _)| path));
     }
     let keys = ANIM.text(options).filter(|list| !list.is_empty()).map(|list| ANIM.with(list));
@@ -181,10 +230,10 @@ async fn share(cx: &Context, options: &Options) -> Result<Document> {
 fn leaves_animations_open(cx: &Context) -> bool {
     let given = cx.companions.iter().map(|file| file.format);
     let mut named = listed(&cx.options).map(Format::from_name).chain(given);
-    !named.any(moves_joints) && ANIM.text(&cx.options) != Some("")
+    !named.any(|it| moves_joints(it) || has_weights(it)) && ANIM.text(&cx.options) != Some("")
 }
 
-/// Whatever the options list, and each BCK and BCA that fits the model, or may.
+/// Whatever the options list, and each BCK, BCA, BLK and BLA that fits the model, or may.
 async fn with_fitting_animations(cx: &Context, model: &Model) -> Result<String> {
     let mut names: Vec<_> = listed(&cx.options).map(String::from).collect();
     let has_set = cx.companions.iter().any(|file| file.format == Format::Bmt);
@@ -196,7 +245,8 @@ async fn with_fitting_animations(cx: &Context, model: &Model) -> Result<String> 
         named.extend(cx.find_near(&cx.path, name).await.map(|(_, file)| file.entry.full_path()));
     }
     for offer in offers_for(cx, &cx.path, model).await? {
-        if !moves_joints(Format::from_name(&offer.name))
+        let format = Format::from_name(&offer.name);
+        if !(moves_joints(format) || has_weights(format))
             || !named.insert(cx.find(&offer.path).await?.full_path())
         {
             continue;

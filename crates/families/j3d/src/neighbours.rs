@@ -12,7 +12,7 @@ use crate::detect::is_kind_folder;
 use crate::pairing::{Near, Offer, Pairing, Parts};
 
 async fn files_in(scope: &Entry, is_deep: bool) -> Vec<(String, Entry)> {
-    let formats = [&ANIMATIONS[..], &[Format::Bmt, Format::Bmd, Format::Bdl]].concat();
+    let formats = [&ANIMATIONS[..], &[Format::Bmt, Format::Bls, Format::Bmd, Format::Bdl]].concat();
     let mut walk = Walk::inside(scope, if is_deep { Descend::Folders } else { Descend::Never });
     let mut files = Vec::new();
     while let Some(found) = walk.next().await {
@@ -73,6 +73,17 @@ pub(crate) async fn offers_for(sources: &Sources, path: &str, model: &Model) -> 
 pub(crate) async fn own_material_set(sources: &Sources, path: &str) -> Result<Option<String>> {
     let (scope, _, path) = scope_of(sources, path).await?;
     Ok(scope.material_set_of(&path).map(|set| set.name.clone()))
+}
+
+/// The blend shapes that suit the model at `path` best, as `find_near` finds them.
+pub(crate) async fn own_blend_shapes(
+    sources: &Sources,
+    path: &str,
+    model: &Model,
+) -> Result<Option<String>> {
+    let offers = offers_for(sources, path, model).await?.into_iter();
+    let offers = offers.filter(|offer| Format::from_name(&offer.name) == Format::Bls);
+    Ok(offers.min_by_key(|offer| !offer.is_namesake).map(|offer| offer.name))
 }
 
 /// The paths of the models that the animation at `path` suits.

@@ -66,6 +66,7 @@ pub(super) fn sections(model: &Model, stored: &j3d::Model) -> Vec<Section> {
 fn kind(name: &str) -> Format {
     match Format::from_name(name) {
         Format::Bca => Format::Bck,
+        Format::Bla => Format::Blk,
         format => format,
     }
 }
@@ -103,6 +104,7 @@ pub(crate) fn offer(document: &mut Document, offers: &[Offer], options: &Options
             Fit::Frames(frames) => counted(frames.into(), "frame"),
             Fit::Partly => "fits in part".into(),
             Fit::MaterialSet => "materials".into(),
+            Fit::BlendShapes => "blend shapes".into(),
             Fit::Damaged => "damaged".into(),
         },
         elsewhere: Some(Place::of_file(&offer.path)),
@@ -121,8 +123,9 @@ pub(crate) fn offer(document: &mut Document, offers: &[Offer], options: &Options
 
     document.reads(&[FRAME, SPEED, LOOP, TEV]);
     ANIM.set(&mut document.defaults, namesakes(offers));
-    let suffixes =
-        ["bck", "bca", "btk", "brk", "bpk", "btp", "bva", "bmt"].map(String::from).into();
+    let suffixes = ["bck", "bca", "btk", "brk", "bpk", "btp", "bva", "blk", "bla", "bls", "bmt"]
+        .map(String::from)
+        .into();
     document.accepts =
         Some(Accepts { suffixes, key: ANIM.name.into(), separator: SEPARATOR.into() });
 }

@@ -5,12 +5,13 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use hexcavate_core::j3d::{Animation, JointAnimationHeader, MaterialSet, Model};
+use hexcavate_core::j3d::{Animation, BlendShapes, JointAnimationHeader, MaterialSet, Model};
 use hexcavate_core::{Format, Result, Span};
 use hexcavate_vfs::{Entry, file_name, parent};
 
 use crate::detect::is_kind_folder;
 use crate::load::moves_joints;
+use crate::morphing::mixes_shapes;
 
 /// Unrelated models seldom agree on this many joints or shapes.
 const TELLING_COUNT: usize = 5;
@@ -40,6 +41,7 @@ pub(crate) enum Fit {
     /// The model has only some of the materials that it names.
     Partly,
     MaterialSet,
+    BlendShapes,
     /// It cannot be read, so it may fit.
     Damaged,
 }
@@ -49,16 +51,19 @@ pub(crate) enum Fit {
 enum Count {
     Joints(usize),
     Shapes(usize),
+    /// Any model has vertices for blend shapes to move, so this proves as little as one joint.
+    Vertices,
 }
 
 /// What a model has for an animation to drive.
 pub(super) struct Parts {
-    counts: [Count; 2],
+    counts: [Count; 3],
     materials: BTreeSet<String>,
 }
 
 enum Drives {
-    Indices(Count, u16),
+    /// With no duration, it holds blend shapes.
+    Indices(Count, Option<u16>),
     /// With no duration, it is a material set.
     Materials(Vec<String>, Option<u16>),
     Damaged,
@@ -127,7 +132,11 @@ fn prefixes(path: &str) -> Vec<String> {
 impl Parts {
     pub fn of(model: &Model) -> Self {
         Self {
-            counts: [Count::Joints(model.joints.len()), Count::Shapes(model.shapes.len())],
+            counts: [
+                Count::Joints(model.joints.len()),
+                Count::Shapes(model.shapes.len()),
+                Count::Vertices,
+            ],
             materials: model.materials.iter().map(|material| material.name.clone()).collect(),
         }
     }
@@ -135,8 +144,10 @@ impl Parts {
 
 impl Count {
     fn number(self) -> usize {
-        let (Self::Joints(number) | Self::Shapes(number)) = self;
-        number
+        match self {
+            Self::Joints(number) | Self::Shapes(number) => number,
+            Self::Vertices => 1,
+        }
     }
 }
 
@@ -145,17 +156,23 @@ impl Drives {
         let file = entry.open().await?;
         if moves_joints(file.format) {
             let header = JointAnimationHeader::parse(&file.contents.read(Span::new(0, 1024))?)?;
-            return Ok(Self::Indices(Count::Joints(header.joints.into()), header.duration));
+            return Ok(Self::Indices(Count::Joints(header.joints.into()), Some(header.duration)));
         }
         if file.format == Format::Bmt {
             let materials = file.parse(MaterialSet::parse)?.materials.into_iter();
             return Ok(Self::Materials(materials.map(|material| material.name).collect(), None));
         }
+        if file.format == Format::Bls {
+            return file.parse(BlendShapes::parse).map(|_| Self::Indices(Count::Vertices, None));
+        }
         let animation = file.parse(Animation::parse)?;
         let names = animation.material_names().map(String::from);
         Ok(match animation.visibility.len() {
+            _ if mixes_shapes(&animation) => {
+                Self::Indices(Count::Vertices, Some(animation.duration))
+            }
             0 => Self::Materials(names.collect(), Some(animation.duration)),
-            shapes => Self::Indices(Count::Shapes(shapes), animation.duration),
+            shapes => Self::Indices(Count::Shapes(shapes), Some(animation.duration)),
         })
     }
 
@@ -165,7 +182,10 @@ impl Drives {
             Self::Materials(names, _) if !names.iter().all(|it| parts.materials.contains(it)) => {
                 Fit::Partly
             }
-            Self::Indices(_, frames) | Self::Materials(_, Some(frames)) => Fit::Frames(*frames),
+            Self::Indices(_, None) => Fit::BlendShapes,
+            Self::Indices(_, Some(frames)) | Self::Materials(_, Some(frames)) => {
+                Fit::Frames(*frames)
+            }
             Self::Damaged => Fit::Damaged,
         }
     }

@@ -73,6 +73,11 @@ pub fn fog(pixel: [u8; 4], curve: FogCurve, fog: Fog, distance: f32) -> [u8; 4] 
     narrow((wide(pixel) * (256 - share) + wide([red, green, blue, pixel[3]]) * share) >> 8)
 }
 
+/// What an RGBA6 frame gives back of a byte.
+pub fn six_bits(byte: u8) -> u8 {
+    byte & 0xfc | byte >> 6
+}
+
 /// A frame that keeps no alpha has 255 there.
 pub fn blend(blend: Blend, pixel: [u8; 4], frame: [u8; 4]) -> [u8; 4] {
     let (own, behind) = (wide(pixel), wide(frame));

@@ -24,12 +24,23 @@ pub use vertex::{Attribute, attributes};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Shader {
     /// Only its channels and coordinates are read.
-    program: Program,
-    tev: Tev,
+    pub(crate) program: Program,
+    pub(crate) tev: Tev,
     /// What each texture matrix is given.
-    spaces: [Space; 8],
-    fog_curve: Option<FogCurve>,
-    output: Output,
+    pub(crate) spaces: [Space; 8],
+    pub(crate) fog_curve: Option<FogCurve>,
+    pub(crate) output: Output,
+    pub(crate) alpha: Alpha,
+    /// What a pixel that fails the alpha test becomes, unless it is discarded.
+    pub(crate) rejected: Option<[u8; 4]>,
+}
+
+/// The alpha of a pixel that passes the alpha test.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Alpha {
+    Own,
+    SixBits,
+    Constant(u8),
 }
 
 /// What the shader hands to the blender, which stands in for a logic op.
@@ -63,6 +74,8 @@ impl Shader {
             spaces: material.tex_matrices.map(|it| it.map_or(Space::Stored, |it| Space::of(&it))),
             fog_curve: material.fog.curve(),
             output: Output::of(material.blend),
+            alpha: Alpha::Own,
+            rejected: None,
         };
         if stages.is_some() {
             // A value on its way to a later stage may lie outside 0 to 255, or have no alpha yet.

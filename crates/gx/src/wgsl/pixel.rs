@@ -3,7 +3,7 @@
 use hexcavate_core::gx::{AlphaTest, FogCurve, Operand, Raster};
 
 use super::combiner::{COMPONENTS, REGISTERS, expression};
-use super::{Output, Shader, lookup};
+use super::{Alpha, Output, Shader, lookup};
 use crate::program::Stage;
 
 pub fn write(shader: &Shader, text: &mut String) {
@@ -41,7 +41,16 @@ pub fn write(shader: &Shader, text: &mut String) {
     };
     line!(text, "\n    var pixel = {result} & vec4i(255);");
     if let Some(test) = alpha_test(tev.alpha_test) {
-        line!(text, "    if !({test}) {{\n        discard;\n    }}");
+        let failure = shader.rejected.map_or("discard;".into(), |[grey, .., alpha]| {
+            let (grey, alpha) = (grey / 255, alpha / 255);
+            format!("return vec4f(vec3f({grey}), {alpha}); // Unseen, but it writes its depth.")
+        });
+        line!(text, "    if !({test}) {{\n        {failure}\n    }}");
+    }
+    match shader.alpha {
+        Alpha::Own => {}
+        Alpha::SixBits => line!(text, "    pixel.a = (pixel.a & 252) | (pixel.a >> 6);"),
+        Alpha::Constant(alpha) => line!(text, "    pixel.a = {alpha};"),
     }
     if let Some(density) = shader.fog_curve.map(fog_density) {
         line!(
@@ -74,7 +83,7 @@ fn raster(stage: &Stage) -> String {
 
 /// `None` if every pixel passes: a shader that cannot discard is tested for depth sooner.
 fn alpha_test(test: AlphaTest) -> Option<String> {
-    if (0..=255).all(|alpha| test.passes(alpha)) {
+    if !test.can_fail() {
         return None;
     }
     let [a, b] = [0, 1].map(|n| match usize::from(test.functions[n] & 7) {

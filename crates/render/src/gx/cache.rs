@@ -6,12 +6,14 @@ use hexcavate_core::gx::Material;
 
 use super::{fixed, vertices::Layout};
 use crate::pipeline::{Pipelines, Recipe, first_slots};
-use hexcavate_gx::Shader;
+use hexcavate_gx::{Pass, Shader};
 
 /// How much of a material is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Look {
     Whole,
+    /// With its colour, although it is a mask.
+    Unmasked,
     /// What the last of this many stages wrote.
     Stages(usize),
     /// Its shape alone.
@@ -26,6 +28,9 @@ struct Key {
     cull: Option<wgpu::Face>,
     depth: (wgpu::CompareFunction, bool),
     blend: Option<wgpu::BlendState>,
+    writes: Option<wgpu::ColorWrites>,
+    /// The number of the pipeline that draws the same triangles next.
+    then: Option<usize>,
 }
 
 #[derive(Default)]
@@ -54,17 +59,37 @@ impl Cache {
     }
 
     pub fn number(&mut self, material: &Material, look: Look, vertices: &Layout) -> usize {
-        let (shader, depth, blend) = match look {
-            Look::Whole => {
-                let blend = fixed::blend(material.blend, self.keeps_alpha);
-                (Some(Shader::of(material, None)), material.depth, blend)
-            }
-            Look::Stages(count) => (Some(Shader::of(material, Some(count))), material.depth, None),
-            Look::Plain => (None, Default::default(), None),
+        let key = |shader, depth| Key {
+            shader,
+            vertices: vertices.clone(),
+            cull: fixed::cull(material.cull),
+            depth: fixed::depth(depth),
+            blend: None,
+            writes: None,
+            then: None,
         };
-        let (cull, depth) = (fixed::cull(material.cull), fixed::depth(depth));
-        let key = Arc::new(Key { shader, vertices: vertices.clone(), cull, depth, blend });
-        *self.numbers.entry(key).or_insert_with_key(|key| {
+        let mut passes = match look {
+            Look::Whole => hexcavate_gx::passes(material, self.keeps_alpha),
+            Look::Unmasked => {
+                let mut material = material.clone();
+                material.blend.colour_update = true;
+                hexcavate_gx::passes(&material, self.keeps_alpha)
+            }
+            Look::Stages(count) => {
+                return self.enter(key(Some(Shader::of(material, Some(count))), material.depth));
+            }
+            Look::Plain => return self.enter(key(None, Default::default())),
+        };
+        let mut then = None;
+        while let Some(Pass { shader, blend, depth }) = passes.pop() {
+            let (blend, writes) = (fixed::blend(blend), Some(fixed::writes(blend)));
+            then = Some(self.enter(Key { blend, writes, then, ..key(Some(shader), depth) }));
+        }
+        then.unwrap_or_default()
+    }
+
+    fn enter(&mut self, key: Key) -> usize {
+        *self.numbers.entry(Arc::new(key)).or_insert_with_key(|key| {
             self.pipelines.push((key.clone(), None));
             self.pipelines.len() - 1
         })
@@ -72,6 +97,12 @@ impl Cache {
 
     pub fn get(&self, number: usize) -> Option<&wgpu::RenderPipeline> {
         self.pipelines[number].1.as_ref()
+    }
+
+    /// Those that draw the same triangles again after this one, in turn.
+    pub fn after(&self, number: usize) -> impl Iterator<Item = &wgpu::RenderPipeline> {
+        let next = |&number: &usize| self.pipelines[number].0.then;
+        std::iter::successors(next(&number), next).filter_map(|number| self.get(number))
     }
 
     pub fn make(
@@ -82,8 +113,11 @@ impl Cache {
     ) {
         const PLAIN: &str =
             concat!(include_str!("../shaders/lamp.wgsl"), include_str!("../shaders/plain.wgsl"));
+        if let Some(next) = self.pipelines[number].0.then.filter(|&it| self.get(it).is_none()) {
+            self.make(pipelines, groups, next);
+        }
         let (key, pipeline) = &mut self.pipelines[number];
-        let Key { ref vertices, cull, depth, blend, .. } = **key;
+        let Key { ref vertices, cull, depth, blend, writes, .. } = **key;
         let module = self.modules.entry(key.shader.clone());
         let module = module.or_insert_with(|| match &key.shader {
             Some(shader) => pipelines.module("a GX material", &shader.source()),
@@ -103,6 +137,7 @@ impl Cache {
             depth_compare: depth.0,
             depth_write: depth.1,
             blend,
+            writes,
             ..Recipe::new(module, "vertex_main", "fragment_main")
         }));
     }

@@ -29,18 +29,25 @@ pub fn depth(depth: Depth) -> (Compare, bool) {
 /// Whether the nearest face wins outright, so that the order of drawing does not matter.
 pub fn is_solid(material: &Material) -> bool {
     matches!(depth(material.depth), (Compare::Greater | Compare::GreaterEqual, true))
-        && blend(material.blend, true).is_none_or(|it| it == wgpu::BlendState::REPLACE)
+        && blend(material.blend).is_none_or(|it| it == wgpu::BlendState::REPLACE)
+        && writes(material.blend) == wgpu::ColorWrites::COLOR
+        && !material.hides_behind_holes()
 }
 
-/// Unless the frame `keeps_alpha`, its alpha reads as 1.
-pub fn blend(blend: Blend, keeps_alpha: bool) -> Option<wgpu::BlendState> {
+pub fn writes(blend: Blend) -> wgpu::ColorWrites {
+    let mut writes = wgpu::ColorWrites::empty();
+    writes.set(wgpu::ColorWrites::COLOR, blend.colour_update);
+    writes.set(wgpu::ColorWrites::ALPHA, blend.alpha_update);
+    writes
+}
+
+pub fn blend(blend: Blend) -> Option<wgpu::BlendState> {
     let factor = |(factor, is_inverse): (gx::Factor, bool), other_side: [Factor; 2]| {
         let pair = match factor {
             gx::Factor::Zero => [Factor::Zero, Factor::One],
             gx::Factor::OtherColour => other_side,
             gx::Factor::SourceAlpha => [Factor::SrcAlpha, Factor::OneMinusSrcAlpha],
-            gx::Factor::FrameAlpha if keeps_alpha => [Factor::DstAlpha, Factor::OneMinusDstAlpha],
-            gx::Factor::FrameAlpha => [Factor::One, Factor::Zero],
+            gx::Factor::FrameAlpha => [Factor::DstAlpha, Factor::OneMinusDstAlpha],
         };
         pair[usize::from(is_inverse)]
     };

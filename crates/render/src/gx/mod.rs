@@ -2,6 +2,7 @@
 
 mod cache;
 mod fixed;
+mod frame_alpha;
 mod maps;
 mod uniforms;
 mod vertices;
@@ -11,10 +12,12 @@ use hexcavate_core::gx::Material;
 use hexcavate_scene::{Mesh, Model, Sampler};
 use hexcavate_viewer::{Settings, Shade};
 
+pub(crate) use frame_alpha::AlphaUse;
 pub(crate) use uniforms::{Uniforms, Values};
 
 use self::{
     cache::{Cache, Look},
+    frame_alpha::Wipes,
     maps::{Chosen, MapLayout, Maps},
     uniforms::Block,
 };
@@ -25,6 +28,8 @@ pub(crate) struct Gx {
     uniform_layout: wgpu::BindGroupLayout,
     map_layout: MapLayout,
     cache: Cache,
+    /// Made when a material first writes alpha.
+    pub wipes: Option<Wipes>,
     /// Those of this scene. A device allows only a few thousand.
     samplers: Vec<(Sampler, wgpu::Sampler)>,
 }
@@ -70,6 +75,7 @@ impl Gx {
             uniform_layout: Uniforms::layout(&pipelines.gpu),
             map_layout: MapLayout::new(&pipelines.gpu)?,
             cache: Cache::new(pipelines.target.keeps_alpha),
+            wipes: None,
             samplers: Vec::new(),
         })
     }
@@ -120,18 +126,27 @@ impl Gx {
     ) -> Option<(&'a wgpu::RenderPipeline, &'a wgpu::BindGroup)> {
         Some((self.cache.get(surface.pipeline.1)?, &surface.maps.as_ref()?.group))
     }
+
+    /// The pipelines that then draw the same triangles again, in turn.
+    pub fn later_passes(&self, surface: &Surface) -> impl Iterator<Item = &wgpu::RenderPipeline> {
+        self.cache.after(surface.pipeline.1)
+    }
 }
 
-/// How the settings would have a material drawn, or `None` if it culls every face.
+/// How the settings would have a material drawn, or `None` if it is not.
 pub(crate) fn look(
     settings: &Settings,
     model: usize,
-    index: u32,
+    (index, is_mask): (u32, bool),
     state: &Material,
 ) -> Option<Look> {
     let look = match (settings.shade, settings.stage_count(model, index)) {
+        (shade, _) if is_mask && !settings.masks => {
+            (shade == Shade::Textured && !state.blend.colour_update).then_some(Look::Whole)?
+        }
         (Shade::Flat | Shade::Wire, _) => Look::Plain,
         (_, Some(count)) if count < state.program.stages.len() => Look::Stages(count),
+        _ if is_mask => Look::Unmasked,
         _ => Look::Whole,
     };
     (state.cull & 3 != 3).then_some(look)
@@ -146,7 +161,10 @@ impl Frame<'_> {
         state: &Material,
         look: Look,
     ) -> bool {
-        let Gx { uniform_layout, map_layout, cache, .. } = &mut *self.gx;
+        let Gx { uniform_layout, map_layout, cache, wipes, .. } = &mut *self.gx;
+        if state.blend.alpha_update && !self.pipelines.target.keeps_alpha {
+            wipes.get_or_insert_with(|| Wipes::new(self.pipelines));
+        }
         if surface.pipeline.0 != look {
             surface.pipeline = (look, cache.number(state, look, &surface.layout));
         }
@@ -170,6 +188,13 @@ impl Frame<'_> {
 }
 
 impl Surface {
+    /// Uploads the vertices of its meshes again, since they have moved.
+    pub fn reshape(gpu: &Gpu, state: &Material, meshes: &[&Mesh], buffer: &wgpu::Buffer) {
+        let extras = hexcavate_gx::attributes(&state.program);
+        let stride = vertices::layout(&extras).stride;
+        gpu.queue.write_buffer(buffer, 0, &vertices::interleave(meshes, &extras, stride));
+    }
+
     pub fn reads_copy(&self) -> bool {
         self.maps.as_ref().is_some_and(|maps| maps.copies != 0)
     }

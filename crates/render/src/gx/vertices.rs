@@ -14,8 +14,7 @@ pub struct Layout {
     pub attributes: Vec<wgpu::VertexAttribute>,
 }
 
-/// Lays the meshes end to end. An attribute that one lacks is zero, or white.
-pub fn upload(gpu: &Gpu, meshes: &[&Mesh], extras: &[Attribute]) -> Result<(Layout, wgpu::Buffer)> {
+pub fn layout(extras: &[Attribute]) -> Layout {
     let mut layout = Layout { stride: 0, attributes: Vec::new() };
     let always = [VertexFormat::Float32x3, VertexFormat::Uint32, VertexFormat::Float32x3];
     let further = extras.iter().map(|extra| match extra {
@@ -29,9 +28,23 @@ pub fn upload(gpu: &Gpu, meshes: &[&Mesh], extras: &[Attribute]) -> Result<(Layo
         layout.stride += format.size();
     }
 
-    let size = meshes.iter().map(|mesh| mesh.positions.len() as u64).sum::<u64>() * layout.stride;
-    gpu.check_buffer("a mesh", size)?;
-    let (mut bytes, stride) = (vec![0; size as usize], layout.stride as usize);
+    layout
+}
+
+fn size(meshes: &[&Mesh], stride: u64) -> u64 {
+    meshes.iter().map(|mesh| mesh.positions.len() as u64).sum::<u64>() * stride
+}
+
+pub fn upload(gpu: &Gpu, meshes: &[&Mesh], extras: &[Attribute]) -> Result<(Layout, wgpu::Buffer)> {
+    let layout = layout(extras);
+    gpu.check_buffer("a mesh", size(meshes, layout.stride))?;
+    let bytes = interleave(meshes, extras, layout.stride);
+    Ok((layout, gpu.buffer("a mesh", &bytes, wgpu::BufferUsages::VERTEX)?))
+}
+
+/// Lays the meshes end to end. An attribute that one lacks is zero, or white.
+pub fn interleave(meshes: &[&Mesh], extras: &[Attribute], stride: u64) -> Vec<u8> {
+    let (mut bytes, stride) = (vec![0; size(meshes, stride) as usize], stride as usize);
     let mut rest = &mut bytes[..];
     for mesh in meshes {
         let own;
@@ -49,7 +62,7 @@ pub fn upload(gpu: &Gpu, meshes: &[&Mesh], extras: &[Attribute]) -> Result<(Layo
             }
         }
     }
-    Ok((layout, gpu.buffer("a mesh", &bytes, wgpu::BufferUsages::VERTEX)?))
+    bytes
 }
 
 struct Columns<'a> {

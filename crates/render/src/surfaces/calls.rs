@@ -38,6 +38,8 @@ impl Surfaces {
     ) -> usize {
         let (mut pipeline, mut maps, mut geometry, mut first_instance) = (None, None, None, None);
         let mut pipeline_changes = 0;
+        let wipes = families.gx.wipes.as_ref();
+        wipes.inspect(|wipes| wipes.before(pass, phase as u32, self.alpha_use));
         for call in &self.calls[phase as usize] {
             let Some(model) = &self.members[call.model].model else { continue };
             let draw = &model.draws[call.draw];
@@ -70,7 +72,15 @@ impl Surfaces {
                 pass.set_vertex_buffer(1, self.slot_buffer.slice(offset..));
             }
             pass.draw_indexed(call.indices.clone(), 0, 0..call.instances.len() as u32);
+            if let Family::Gx(surface) = &draw.family {
+                for later in families.gx.later_passes(surface) {
+                    pass.set_pipeline(later);
+                    pass.draw_indexed(call.indices.clone(), 0, 0..call.instances.len() as u32);
+                    (pipeline, pipeline_changes) = (None, pipeline_changes + 1);
+                }
+            }
         }
+        wipes.inspect(|wipes| wipes.after(pass, phase as u32, self.alpha_use));
         pipeline_changes
     }
 }

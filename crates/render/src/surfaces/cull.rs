@@ -45,6 +45,12 @@ impl Hull {
         )
     }
 
+    /// For a mesh whose vertices may move anywhere.
+    pub fn boundless(mesh: &Mesh) -> Self {
+        let max = Vec3A::splat(1e15);
+        Self(mesh.bindings.iter().take(1).map(|&it| (it, Extent { min: -max, max })).collect())
+    }
+
     pub fn around<'a>(hulls: impl Iterator<Item = &'a Self>) -> Self {
         Self::gather(hulls.flat_map(|hull| &hull.0).copied())
     }

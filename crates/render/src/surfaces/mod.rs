@@ -22,7 +22,7 @@ use self::{
 use crate::{
     Gpu, Result,
     basic::Basic,
-    gx::{Gx, Uniforms},
+    gx::{AlphaUse, Gx, Uniforms},
     owned::Owned,
 };
 
@@ -52,6 +52,7 @@ pub struct Surfaces {
     calls: [Vec<Call>; 4],
     /// Whether one of the calls reads the frame's copy.
     pub needs_copy: bool,
+    alpha_use: AlphaUse,
     /// Whether some draw, in view or not, may still lack its pipeline.
     pub is_pending: bool,
 }
@@ -104,6 +105,7 @@ impl Surfaces {
             translucent: Vec::new(),
             calls: Default::default(),
             needs_copy: false,
+            alpha_use: AlphaUse::default(),
             is_pending: false,
         })
     }

@@ -23,7 +23,9 @@ pub struct GpuModel {
     pub gx: gx::Shared,
     /// For each material, if it is basic and has been used.
     pub basic: Vec<Option<basic::Material>>,
-    /// The textures of those.
+    /// The morph weights that its vertices were uploaded with.
+    weights: Vec<f32>,
+    /// The textures of basic materials.
     _frames: Vec<Owned<wgpu::TextureView>>,
 }
 
@@ -102,7 +104,7 @@ impl GpuModel {
                     mesh: index,
                     indices: start..indices.len() as u32,
                     first_vertex,
-                    hull: Hull::of_mesh(mesh),
+                    hull: if model.morphs() { Hull::boundless(mesh) } else { Hull::of_mesh(mesh) },
                     extent: Extent::EMPTY,
                 });
                 first_vertex += mesh.positions.len() as u32;
@@ -112,7 +114,22 @@ impl GpuModel {
             draws.push(Draw { material, family, vertices, indices, pieces });
         }
         let hull = Hull::around(draws.iter().flat_map(|draw| &draw.pieces).map(|it| &it.hull));
-        Ok(Self { draws, hull, gx, basic, _frames: basic_frames.into_iter().flatten().collect() })
+        let _frames = basic_frames.into_iter().flatten().collect();
+        Ok(Self { draws, hull, gx, basic, weights: model.morph_weights.clone(), _frames })
+    }
+
+    /// Follows the model's vertices, if morph targets have moved them.
+    pub fn reshape(&mut self, gpu: &Gpu, model: &Model) {
+        if self.weights == model.morph_weights {
+            return;
+        }
+        self.weights.clone_from(&model.morph_weights);
+        for draw in &self.draws {
+            if let Shading::Gx(state) = &model.materials[draw.material as usize].shading {
+                let meshes: Vec<_> = draw.pieces.iter().map(|it| &model.meshes[it.mesh]).collect();
+                gx::Surface::reshape(gpu, state, &meshes, &draw.vertices);
+            }
+        }
     }
 
     /// Whole faces must go, since one face's vertices may follow different nodes.

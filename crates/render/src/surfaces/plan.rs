@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hexcavate_scene::{DrawList, Shading};
+use hexcavate_scene::{DrawList, Material, Shading};
 use hexcavate_viewer::Viewer;
 
 use super::{
@@ -38,6 +38,7 @@ impl Surfaces {
         self.uniforms.restart(self.frames);
         self.calls.iter_mut().for_each(Vec::clear);
         self.needs_copy = false;
+        self.alpha_use = Default::default();
         let phase = |list, otherwise| match list {
             DrawList::Backdrop => Phase::Backdrop,
             DrawList::AfterCopy => Phase::AfterCopy,
@@ -80,6 +81,7 @@ impl Surfaces {
             let Member { model: Some(model), placements, has_translucent, seen } = member else {
                 continue;
             };
+            model.reshape(&context.gx.pipelines.gpu, &scene.models[index]);
             let is_alone = placements.len() == 1;
             for placement in placements.iter_mut() {
                 let origin = scene.instances[placement.instance].world_from_model.w_axis;
@@ -155,7 +157,7 @@ impl Surfaces {
         // A call runs on over meshes that are out of view, but stops at one that is hidden.
         let mut is_open = false;
         for piece in &draw.pieces {
-            if !settings.shows_mesh(model_index, model, &model.meshes[piece.mesh]) {
+            if !settings.allows_mesh(model_index, model, &model.meshes[piece.mesh]) {
                 is_open = false;
             } else if placements.len() > 1 || frustum.sees(piece.extent) {
                 match calls.last_mut().filter(|_| is_open) {
@@ -179,7 +181,7 @@ impl Surfaces {
         if calls.len() == first {
             return;
         }
-        let look = gx::look(settings, model_index, draw.material, state);
+        let look = gx::look(settings, model_index, (draw.material, material.mask), state);
         let is_ready =
             look.is_some_and(|it| context.gx.prepare(&mut uploaded.gx, surface, state, it));
         // Before it is taken, the copy is still being drawn to.
@@ -187,6 +189,7 @@ impl Surfaces {
             return calls.truncate(first);
         }
         self.needs_copy |= surface.reads_copy();
+        self.alpha_use.add(phase as u32, state.blend);
         let (exposure, camera) = (material.exposure, &context.gx.camera);
         let values = gx::Values { model, state, exposure, camera, settings };
         surface.write(&mut uploaded.gx, &mut self.uniforms, &values);
@@ -198,9 +201,9 @@ impl Surfaces {
             let Some(uploaded) = &mut member.model else { continue };
             for draw in &mut uploaded.draws {
                 if let Family::Gx(surface) = &mut draw.family
-                    && let Shading::Gx(state) =
-                        &models[index].materials[draw.material as usize].shading
-                    && let Some(look) = gx::look(settings, index, draw.material, state)
+                    && let Material { shading: Shading::Gx(state), mask, .. } =
+                        &models[index].materials[draw.material as usize]
+                    && let Some(look) = gx::look(settings, index, (draw.material, *mask), state)
                     && !context.gx.prepare(&mut uploaded.gx, surface, state, look)
                 {
                     return;

@@ -128,6 +128,20 @@ impl Timing {
         file("J3D1bca1", &[self.simple("ANF1", joints.len(), &entries, &pools)])
     }
 
+    /// The weight of each blend shape. The header does not count them.
+    pub fn blk(self, weights: &[Keys]) -> Vec<u8> {
+        let (mut entries, mut pools) = (Out::default(), Pools::of(&[4]));
+        pools.put_tracks(&mut entries, 0..1, weights);
+        file("J3D1blk1", &[self.simple("CLK1", 1, entries.align(32), &pools)])
+    }
+
+    /// The weight of each blend shape in every frame.
+    pub fn bla(self, weights: &[Vec<f32>]) -> Vec<u8> {
+        let (mut entries, mut pools) = (Out::default(), Pools::of(&[4]));
+        weights.iter().for_each(|values| pools.put_values(&mut entries, 0, values.len(), values));
+        file("J3D1bla1", &[self.simple("CLF1", 1, entries.align(32), &pools)])
+    }
+
     /// For each shape, whether it shows in every frame.
     pub fn bva(self, shapes: &[Vec<bool>]) -> Vec<u8> {
         let (mut entries, mut pools) = (Out::default(), Pools::of(&[1]));

@@ -132,6 +132,8 @@ pub struct Material {
     pub blend: [u8; 4],
     /// Test, function, write.
     pub depth: [u8; 3],
+    /// Whether depth is tested early although there is an alpha test, as no official file has it.
+    pub is_early: bool,
 }
 
 impl Material {

@@ -56,7 +56,7 @@ fn entry(material: &Material, pools: &mut [Pool], is_mat2: bool) -> Vec<u8> {
     e.narrow(Table::ChannelCount, &[channels.len() as u8]);
     e.narrow(Table::TexGenCount, &[tex_gens.len() as u8]);
     e.narrow(Table::StageCount, &[stages.len() as u8]);
-    e.narrow(Table::EarlyDepth, &[u8::from(material.alpha_test[0] == 7)]);
+    e.narrow(Table::EarlyDepth, &[u8::from(material.is_early || material.alpha_test[0] == 7)]);
     e.narrow(Table::Depth, &[&material.depth[..], &[0xff]].concat());
     e.narrow(Table::Dither, &[1]);
     e.wide(Table::Colour, 2, 4, [material.colour; 2]);

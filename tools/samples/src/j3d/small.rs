@@ -3,8 +3,8 @@
 use glam::{Vec3, vec3, vec4};
 
 use super::{
-    Indirect, Joint, Keys, Material, Model, Primitive, TexMatrix, Texels, Texture, Timing, Vertex,
-    bmt,
+    Cluster, Indirect, Joint, Keys, Material, Model, Primitive, TexMatrix, Texels, Texture, Timing,
+    Vertex, bls, bmt,
 };
 
 /// A textured strip 10 wide and 20 high that bends at its `elbow` joint, and a plain fan there.
@@ -56,6 +56,17 @@ pub fn small_files() -> Vec<(&'static str, Vec<u8>)> {
     };
     let fade =
         || [Keys::ramp(10., 0., 250.), Keys::constant(20.), Keys::default(), Keys::constant(255.)];
+    // The foot of the strip, which turns its one normal as it spreads.
+    let foot = Cluster {
+        name: "foot".into(),
+        positions: vec![0, 1],
+        shapes: vec![
+            ("rest".into(), vec![vec3(10., 0., 0.), Vec3::ZERO], vec![Vec3::Z]),
+            ("wide".into(), vec![vec3(20., -4., 0.), vec3(-20., -4., 0.)], vec![Vec3::NEG_X]),
+        ],
+        normal_groups: vec![vec![[0, 0]]],
+        angles: [30., 40.],
+    };
     vec![
         ("model.bmd", model.to_bytes()),
         ("old.bmd", old.to_bytes()),
@@ -68,5 +79,8 @@ pub fn small_files() -> Vec<(&'static str, Vec<u8>)> {
         ("blush.bpk", timing.bpk(&[("skin", fade())])),
         ("swap.btp", timing.btp(&[("skin", 0, vec![0, 0])])),
         ("blink.bva", timing.bva(&[vec![true], vec![true, false]])),
+        ("foot.bls", bls(&[foot])),
+        ("spread.blk", timing.blk(&[Keys::ramp(10., 1., 0.), Keys::ramp(10., 0., 1.)])),
+        ("twitch.bla", timing.bla(&[vec![1.], vec![0., 1., 3.]])),
     ]
 }

@@ -28,7 +28,7 @@ fn verdicts(files: Files<'_>) -> Vec<(&'static str, bool, Vec<&'static str>)> {
 /// An animation of one block, whose header claims `size` bytes.
 fn unplayed(kind: &str, size: u32) -> Vec<u8> {
     let sizes = [size, 1].map(u32::to_be_bytes);
-    [b"J3D1", kind.as_bytes(), sizes.as_flattened(), &[0xff; 16], b"CLK1\0\0\0\x20", &[0; 24]]
+    [b"J3D1", kind.as_bytes(), sizes.as_flattened(), &[0xff; 16], b"VCK1\0\0\0\x20", &[0; 24]]
         .concat()
 }
 
@@ -38,17 +38,17 @@ fn sound_files_of_real_games_pass() {
     header[0x1c..0x20].copy_from_slice(&[0xc2, 0x33, 0x9f, 0x3d]);
     let files = vec![
         ("&&systemdata/ISO.hdr", header.clone()),
-        ("a.bla", unplayed("bla1", 64)),
-        ("a.blk", unplayed("blk1", 64)),
-        ("a.bls", unplayed("bls1", 0xcdcd_cded)),
+        ("a.bpa", unplayed("bpa1", 64)),
+        ("a.bxa", unplayed("bxa1", 64)),
+        ("a.bxk", unplayed("bxk1", 64)),
         ("GUIPAL.PCX", pal(&[[1, 2, 3]; 256])),
         ("menu.gui", "2 1 \r\n2 0 0 640 480\r\n".into()),
     ];
     let formats = ["boot", "j3d-animation", "j3d-animation", "j3d-animation", "pal", "text"];
     assert_eq!(verdicts(files.clone()), formats.map(|format| (format, true, vec![])));
-    assert!(crate::info_of(&mount(files), "a.blk").is_ok());
+    assert!(crate::info_of(&mount(files), "a.bxk").is_ok());
 
-    let cut = verdicts(vec![("a.blk", unplayed("blk1", 640)), ("a.iso", header)]);
+    let cut = verdicts(vec![("a.bxk", unplayed("bxk1", 640)), ("a.iso", header)]);
     assert_eq!(cut, [("j3d-animation", false, vec![]), ("gcm", false, vec![])]);
 }
 

@@ -9,7 +9,7 @@ use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
 use hexcavate_core::SortOnKey;
 use hexcavate_core::j3d::{self, Primitive};
 
-use super::skeleton;
+use super::{eyes, skeleton};
 use hexcavate_scene::{
     Binding, ByteRange, Face, Layer, Mesh, Model, Result, Shape, StoredVertex, Topology,
 };
@@ -27,11 +27,13 @@ pub(super) fn add(model: &mut Model, source: &j3d::Model) -> Result<()> {
     }));
 
     let mut order: Vec<usize> = source.shape_order.iter().map(|&index| index.into()).collect();
+    let turns = eyes::arrange(model, source);
     // The game builds its translucent list from the front, a joint at a time.
     order.sort_on_key(|&index| {
         let shape = &source.shapes[index];
         let blends = shape.material.is_some_and(|it| model.materials[usize::from(it)].translucent);
-        blends.then_some(Reverse(shape.joint))
+        let turn = shape.material.map_or(eyes::Turn::Rest, |it| turns[usize::from(it)]);
+        (turn, blends.then_some(Reverse(shape.joint)))
     });
     let mut is_drawn = vec![false; source.shapes.len()];
     model.faces.reserve(source.shapes.iter().map(j3d::Shape::triangle_count).sum());

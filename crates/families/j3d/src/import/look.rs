@@ -53,8 +53,7 @@ fn add_materials(model: &mut Model, source: &Source<'_>, warnings: &mut Vec<Stri
             name: own.name.clone(),
             shading: Shading::Gx(Box::new(used.state.clone())),
             translucent: used.is_translucent,
-            // The Wind Waker draws these into alpha alone, so that eyes show through hair.
-            mask: own.name.ends_with("damA") || own.name.ends_with("damB"),
+            mask: super::eyes::is_mask(&own.name),
             exposure: 1.0,
             spans,
         });

@@ -2,6 +2,7 @@
 
 mod clips;
 mod exposure;
+mod eyes;
 mod geometry;
 mod look;
 mod skeleton;
