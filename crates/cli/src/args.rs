@@ -171,7 +171,7 @@ pub struct RenderArgs {
     /// Samples a pixel: 1, or 4 for smooth edges [default: 4]
     #[arg(long, value_name = "N")]
     pub samples: Option<u32>,
-    /// Pose a J3D model by an animation at a frame, or give it a BMT's materials
+    /// Pose a J3D model by an animation at a frame, or give it a BMT or a BLS
     #[arg(long, value_name = "FILE@FRAME", value_parser = file_and_frame)]
     pub anim: Vec<(PathBuf, f32)>,
     /// Leave out the pieces or materials of this name

@@ -49,9 +49,13 @@ impl Glb {
         let mut channels = animation["channels"].as_array().unwrap().iter();
         let channel =
             channels.find(|it| it["target"] == json!({"node": node, "path": path})).unwrap();
-        let accessor = index(&animation["samplers"][index(&channel["sampler"])]["output"]);
-        let view =
-            &self.json["bufferViews"][index(&self.json["accessors"][accessor]["bufferView"])];
+        self.floats(&animation["samplers"][index(&channel["sampler"])]["output"])
+    }
+
+    fn floats(&self, accessor: &Value) -> Vec<f32> {
+        let index = |value: &Value| value.as_u64().unwrap() as usize;
+        let view = &self.json["bufferViews"]
+            [index(&self.json["accessors"][index(accessor)]["bufferView"])];
         let bytes = &self.buffer[index(&view["byteOffset"])..][..index(&view["byteLength"])];
         bytes.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect()
     }
@@ -72,7 +76,7 @@ fn a_model_takes_the_animations_that_fit_unless_some_are_named() {
     write(&desk, "a.arc", j3d_archive());
     let export = |flags: &str| Glb::export(&desk, &format!("a.arc/bmd/model.bmd {flags}"));
     let glb = export("");
-    assert_eq!(glb.names("animations"), ["hop", "bend"]);
+    assert_eq!(glb.names("animations"), ["hop", "bend", "twitch.bla", "spread.blk"]);
     assert_eq!(glb.json["skins"][0]["joints"].as_array().unwrap().len(), 2);
     // At frame 5 of 10 the elbow has turned by 8000 of 65536 about z, so z is the sine of half that.
     let turn = glb.track("bend", "elbow", "rotation");
@@ -82,7 +86,7 @@ fn a_model_takes_the_animations_that_fit_unless_some_are_named() {
 
     assert_eq!(export("--anim bca/hop.bca").names("animations"), ["hop"]);
     assert_eq!(export("--set anim=bck/bend.bck").names("animations"), ["bend"]);
-    assert_eq!(export("--anim bmt/water.bmt").names("animations").len(), 2);
+    assert_eq!(export("--anim bmt/water.bmt").names("animations").len(), 4);
     assert!(export("--set anim=").names("animations").is_empty());
     assert_eq!(export("--set hidemat=0").names("materials"), ["fin"]);
 }
@@ -96,8 +100,8 @@ fn a_glb_is_in_metres_and_each_clip_sets_every_channel() {
         glb.json["nodes"][glb.json["scenes"][0]["nodes"][0].as_u64().unwrap() as usize].clone()
     };
     assert_eq!(root(&glb)["scale"], json!([0.01, 0.01, 0.01]));
-    for clip in glb.all("animations") {
-        assert_eq!(clip["channels"].as_array().unwrap().len(), 2 * 3);
+    for clip in ["hop", "bend"] {
+        assert_eq!(glb.named("animations", clip)["channels"].as_array().unwrap().len(), 2 * 3);
     }
     // After `hop` has lifted the elbow, `bend` must put it back.
     assert_eq!(glb.track("bend", "elbow", "translation"), [0., 10., 0., 0., 10., 0.]);
@@ -105,6 +109,28 @@ fn a_glb_is_in_metres_and_each_clip_sets_every_channel() {
         root(&Glb::export(&desk, "game/objects3d/m.3do"))["scale"],
         json!([0.125, 0.125, 0.125])
     );
+}
+
+#[test]
+fn blend_shapes_become_morph_targets() {
+    let desk = TempDir::new().unwrap();
+    write(&desk, "a.arc", j3d_archive());
+    let glb = Glb::export(&desk, "a.arc/bmd/model.bmd");
+    // The BLA has 1 against 0, 1 and then 3.
+    assert_eq!(
+        glb.track("twitch.bla", "model skin", "weights")[..6],
+        [1., 0., 0.5, 0.5, 0.25, 0.75]
+    );
+    let [strip, fin] = [0, 1].map(|index| &glb.json["meshes"][0]["primitives"][index]);
+    let rest = glb.floats(&strip["attributes"]["POSITION"]);
+    let changes = glb.floats(&strip["targets"][1]["POSITION"]);
+    let pairs = rest.as_chunks::<3>().0.iter().zip(changes.as_chunks::<3>().0);
+    let mut moved: Vec<_> = pairs.filter(|it| *it.1 != [0.; 3]).collect();
+    moved.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+    assert_eq!(moved, [(&[0.; 3], &[-20., -4., 0.]), (&[10., 0., 0.], &[10., -4., 0.])]);
+    assert_eq!(glb.floats(&strip["targets"][1]["NORMAL"])[..3], [-1., 0., -1.]);
+    // Every primitive of a mesh must have every target.
+    assert_eq!(glb.floats(&fin["targets"][1]["POSITION"]), [0.; 12]);
 }
 
 fn j3d_file(name: &str) -> Vec<u8> {

@@ -55,6 +55,24 @@ fn anim_poses_the_model_at_its_frame() {
     run(&desk, "render art/model.bmd -o n.png --anim art/hop.bca@-1", 2);
 }
 
+#[test]
+fn blend_shapes_are_found_for_their_animation_or_missed_aloud() {
+    let desk = TempDir::new().unwrap();
+    for name in ["model.bmd", "foot.bls", "spread.blk"] {
+        write(&desk, name, crate::small(name));
+    }
+    // Half way, the foot has spread over (-7, -1).
+    let view = "model.bmd --eye=-7,-1,2 --target=-7,-1,0 --background 0000ff";
+    let is_bare =
+        |anim: &str| middle_pixel(desk.path(), &format!("{view} {anim}")) == [0, 0, 255, 255];
+    assert!(is_bare("--anim spread.blk@0") && !is_bare("--anim spread.blk@5"));
+    assert!(!is_bare("--anim foot.bls@0 --anim spread.blk@5"));
+
+    std::fs::remove_file(desk.path().join("foot.bls")).unwrap();
+    let said = run(&desk, "render model.bmd -o m.png --size 9x9 --anim spread.blk@5", 0).stderr;
+    assert!(text(&said).contains("spread.blk mixes blend shapes, but no BLS"));
+}
+
 fn middle_pixel(folder: &Path, arguments: &str) -> [u8; 4] {
     let out = TempDir::new().unwrap();
     let mut render = command(folder, &format!("render {arguments} --size 9x9 -o"));

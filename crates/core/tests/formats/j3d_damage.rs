@@ -1,7 +1,7 @@
 //! Cut and damaged J3D files.
 
 use hexcavate_core::gx::Texture;
-use hexcavate_core::j3d::{Animation, DrawMatrix, MaterialSet, Model};
+use hexcavate_core::j3d::{Animation, BlendShapes, DrawMatrix, MaterialSet, Model};
 use hexcavate_core::{Format, Result, Span};
 use hexcavate_samples::j3d::small_files;
 use hexcavate_samples::ta::damaged;
@@ -39,6 +39,15 @@ fn load(format: Format, bytes: &[u8]) -> Result<()> {
         }
         Format::Bmt => decode(&MaterialSet::parse(bytes)?.textures, bytes),
         Format::Bti => decode(&[Texture::parse_bti(bytes)?], bytes),
+        Format::Bls => {
+            for cluster in BlendShapes::parse(bytes)?.clusters {
+                let weights = vec![0.5; cluster.shapes.len()];
+                assert_eq!(cluster.mixed_positions(&weights).len(), cluster.positions.len());
+                assert!(
+                    cluster.mixed_normals(&weights).as_flattened().iter().all(|it| it.is_finite())
+                );
+            }
+        }
         _ => {
             let animation = Animation::parse(bytes)?;
             for frame in [-1., 0., 3.5, 1e9] {

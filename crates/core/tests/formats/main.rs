@@ -6,6 +6,7 @@ mod containers;
 mod corpus;
 mod definitions;
 mod games;
+mod j3d_blend_shapes;
 mod j3d_corpus;
 mod j3d_damage;
 mod j3d_quirks;

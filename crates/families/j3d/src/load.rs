@@ -174,12 +174,14 @@ async fn build(
     let mut imported =
         import(Source { model, bytes, replacement, animations: &overlays.animations })?;
     let Overlays { animations, shapes, .. } = &overlays;
-    imported.warnings.extend(add_blend_shapes(
-        &mut imported.scene,
-        model,
-        animations,
-        shapes.as_ref(),
-    ));
+    if overlays.morphing_clips() > 0 {
+        imported.warnings.extend(add_blend_shapes(
+            &mut imported.scene,
+            model,
+            animations,
+            shapes.as_ref(),
+        ));
+    }
     let built = &mut imported.scene.models[0];
     if model.textures.iter().any(|texture| texture.is_placeholder) {
         let shared = Bundle::of_shared_textures(cx, &cx.path).await;

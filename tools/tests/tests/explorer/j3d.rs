@@ -154,3 +154,50 @@ fn a_material_set_of_the_models_name_is_on_from_the_start() {
     let link = section(&played, "Play it on").items[0].elsewhere.as_ref().unwrap();
     assert_eq!(link.keys, anim("brick.bmt|walk.bck"));
 }
+
+#[test]
+fn blend_shapes_go_with_the_model_that_they_are_called_after() {
+    let session = Session::new(mount(vec![
+        ("a/dog.bmd", small("model.bmd")),
+        ("a/dog.bls", small("foot.bls")),
+        ("a/dog.blk", small("spread.blk")),
+        ("a/dog_bark.bla", small("twitch.bla")),
+        ("a/post.bmd", small("model.bmd")),
+    ]));
+    let dog = open(&session, "a/dog.bmd");
+    let wanted = [
+        ("dog.blk", true, "dog.bls"),
+        ("dog.bls", true, "dog.blk"),
+        ("dog_bark.bla", false, "dog.bls|dog_bark.bla"),
+    ];
+    assert_eq!((offers(&dog), dog.notices.len()), (wanted.into(), 0));
+    assert_eq!(offers(&open(&session, "a/post.bmd")), []);
+    for path in ["a/dog.bls", "a/dog_bark.bla"] {
+        let document = open(&session, path);
+        let models: Vec<_> =
+            section(&document, "Play it on").items.iter().map(|it| &it.label).collect();
+        assert_eq!(models, ["dog.bmd"]);
+    }
+}
+
+#[test]
+fn real_blend_shapes_have_the_expected_values_and_no_unexplained_byte() {
+    let Some(games) = hexcavate_samples::games("") else { return };
+    let Some(table) = hexcavate_samples::corpus("../real/expected-media.tsv") else { return };
+    let mounts = vec![hexcavate_vfs::disk::mount(&games).unwrap()];
+    let explorer = pollster::block_on(hexcavate_engine::Explorer::mount(mounts)).unwrap();
+    let table = std::fs::read_to_string(table).unwrap();
+    let rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
+    let rows: Vec<_> = rows.filter(|row| ["bls", "blk", "bla"].contains(&row[1])).collect();
+    assert!(!rows.is_empty());
+    for row in rows {
+        let info = pollster::block_on(explorer.info(row[0], &Options::new())).unwrap();
+        let expected: serde_json::Map<_, _> = serde_json::from_str(row[2]).unwrap();
+        for (key, value) in &expected {
+            let value = hexcavate_document::Value::Whole(value.as_u64().unwrap());
+            assert!(info.0.iter().any(|it| it.0 == key && it.1 == value), "{}: {info:?}", row[0]);
+        }
+        let layer = pollster::block_on(explorer.layer(row[0], "decoded")).unwrap();
+        assert_eq!(layer.dissect().unclaimed(), [], "{}", row[0]);
+    }
+}

@@ -6,7 +6,7 @@ use hexcavate_samples::j3d::{
     Keys, Material, Model, Primitive, Stage, Texels, Texture, Timing, Vertex, alpha, colour,
 };
 
-use crate::support::{gx_state, import_j3d, options};
+use crate::support::{gx_state, import_j3d, options, spreading_model};
 
 /// A square that faces +Z. Its red is C0's, its green the material's and its blue the texture's.
 fn square(billboard: Option<u8>) -> Vec<u8> {
@@ -72,4 +72,20 @@ fn a_billboard_shows_its_front_from_behind() {
         let pixel = snapshot(import_j3d(&square(billboard), &[]), &middle(Vec3::Z * -5.)).unwrap();
         assert_eq!(pixel[2], blue, "{billboard:?}");
     }
+}
+
+#[test]
+fn blend_shapes_move_vertices_that_are_already_uploaded() {
+    let mut screen = crate::frames::Screen::showing(spreading_model());
+    // The model at rest is all out of this view.
+    let spot = Vec3::new(-7., -1., 0.);
+    let camera = hexcavate_viewer::Camera::looking(spot + 2. * Vec3::Z, spot).unwrap();
+    let mut middle = |seconds| {
+        screen.viewer.set_time(seconds);
+        screen.viewer.place_camera(camera);
+        screen.draw();
+        screen.middle_pixel()
+    };
+    let [rest, spread, again] = [0., 5. / 30., 10. / 30.].map(&mut middle);
+    assert!(rest != spread && rest == again, "{rest:?} {spread:?} {again:?}");
 }

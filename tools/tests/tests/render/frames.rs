@@ -37,6 +37,7 @@ pub struct Screen {
     pub viewer: Viewer,
     pub renderer: Renderer,
     target: wgpu::TextureView,
+    gpu: Gpu,
 }
 
 impl Screen {
@@ -54,14 +55,35 @@ impl Screen {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
         let mut renderer =
-            Renderer::new(gpu, Target { format, samples: 4, keeps_alpha: false }).unwrap();
+            Renderer::new(gpu.clone(), Target { format, samples: 4, keeps_alpha: false }).unwrap();
         renderer.load(viewer.scene()).unwrap();
-        Self { viewer, renderer, target: target.create_view(&Default::default()) }
+        Self { viewer, renderer, target: target.create_view(&Default::default()), gpu }
+    }
+
+    /// Of the last frame.
+    pub fn middle_pixel(&self) -> Vec<u8> {
+        let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 4,
+            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let origin = wgpu::Origin3d { x: SIDE / 2, y: SIDE / 2, z: 0 };
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo { origin, ..self.target.texture().as_image_copy() },
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() },
+            wgpu::Extent3d::default(),
+        );
+        self.gpu.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        buffer.get_mapped_range(..).unwrap().to_vec()
     }
 
     /// From the origin.

@@ -2,7 +2,6 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3};
 use hexcavate_core::gx;
-use hexcavate_gx::Shader;
 use hexcavate_scene::{Filter, Fog, Frame, Instance, Light, Sampler, Scene, Wrap};
 use wgpu::naga;
 
@@ -67,7 +66,11 @@ fn random_state(rng: &mut fastrand::Rng) -> gx::Material {
 fn any_state_gives_valid_wgsl() {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     for seed in 0..200 {
-        let own = Shader::of(&random_state(&mut fastrand::Rng::with_seed(seed)), None).source();
+        let mut state = random_state(&mut fastrand::Rng::with_seed(seed));
+        (state.depth.early, state.blend.alpha_update) = (seed % 2 == 0, seed % 3 == 0);
+        state.blend.constant_alpha = (seed % 5 == 0).then_some(seed as u8);
+        let passes = hexcavate_gx::passes(&state, false);
+        let own = passes[seed as usize % passes.len()].shader.source();
         let source = own + include_str!("../../../../crates/render/src/shaders/common.wgsl");
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|error| panic!("seed {seed}: {}", error.emit_to_string(&source)));

@@ -6,6 +6,7 @@ mod frames;
 mod gx_state;
 mod patches;
 mod pictures;
+mod pixel_engine;
 mod plots;
 mod reference;
 #[path = "../scene/support.rs"]

@@ -278,6 +278,23 @@ fn blend_vectors_match_within_rounding() {
     // Our target keeps the two low bits that the console's drops.
     check("Blend, RGBA6", &rgba6, true, blend_patch, |case| (bytes(&case["expected"]), 2 + 3));
 
+    // As a scene has it: only these materials write alpha, and the picture shows none.
+    let own_patch = |case: &Value| {
+        let mut patch = blend_patch(case);
+        for material in &mut patch.model.materials {
+            let Shading::Gx(state) = &mut material.shading else { panic!() };
+            state.blend.alpha_update = true;
+        }
+        patch
+    };
+    check("Blend, RGBA6, colour", &rgba6, false, own_patch, |case| {
+        ([&bytes(&case["expected"])[..3], &[255]].concat(), 2 + 3)
+    });
+    let revealed = |case: &Value| own_patch(case).then(crate::pixel_engine::showing_alpha());
+    check("Blend, RGBA6, alpha read back", &rgba6, false, revealed, |case| {
+        (vec![byte(&case["expected"][3]); 3], 2 + 3)
+    });
+
     // The other logic ops hold only for 0 and 255, so each byte is replaced by its top bit.
     let expressible = logic.into_iter().filter(|it| ![11, 14].contains(&byte(&it["logic_op"])));
     let widened = expressible.map(|mut case| {

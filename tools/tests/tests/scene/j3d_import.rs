@@ -132,7 +132,7 @@ fn an_animated_scene_crosses_between_workers_unchanged() {
     let (model, animations) = (j3d::Model::parse(&file).unwrap(), small_animations());
     let scene =
         import(Source { animations: &animations, ..Source::new(&model, &file) }).unwrap().scene;
-    assert_eq!(scene.clips.len(), 7);
+    assert_eq!(scene.clips.len(), 9);
     assert_eq!(
         Scene::from_bytes(&scene.to_bytes().unwrap(), &hexcavate_engine::ANIMATORS).unwrap(),
         scene

@@ -8,7 +8,7 @@ use hexcavate_samples::j3d::{
 use hexcavate_scene::ByteRange;
 use hexcavate_viewer::{Command, Viewer};
 
-use crate::support::{import_j3d, options};
+use crate::support::{import_j3d, options, spreading_model};
 use crate::tiny_stage::panels;
 
 /// The strip spans (0, 0) to (10, 20), and the fan (10, 10) to (15, 15). By frame 10 the elbow,
@@ -118,4 +118,31 @@ fn a_click_passes_through_the_clear_part_of_a_cut_out() {
     assert_eq!(clicked(""), ["leaf", "wall"]);
     // Drawn in one colour, it has no holes.
     assert_eq!(clicked("shade=flat"), ["leaf", "leaf"]);
+}
+
+#[test]
+fn picking_and_the_highlight_follow_blend_shapes() {
+    let bytes = spreading_model().to_bytes().unwrap();
+    let scene = hexcavate_scene::Scene::from_bytes(&bytes, &hexcavate_engine::ANIMATORS).unwrap();
+    let mut viewer = Viewer::default();
+    viewer.apply(Command::Resize { width: 400., height: 400., scale: 1. });
+    viewer.show(scene, &options(""), Some("0,0,0,0,0,200"));
+    viewer.prepare_picking();
+    let (inside, outside) = (at(2., 1.), at(-7., -1.));
+    let hit = viewer.pick(inside).unwrap();
+    assert!(viewer.pick(outside).is_none());
+    let corners = |viewer: &Viewer| -> Vec<_> {
+        viewer.overlays()[1].fills.iter().map(|corner| corner.point.position).collect()
+    };
+    viewer.select(Some(hit.span));
+    assert!(corners(&viewer).contains(&Vec3::ZERO));
+
+    // Half way, the corner at the origin has gone to (-10, -2), and the normal half way to -X.
+    viewer.set_time(5. / 30.);
+    assert_eq!(viewer.pick(outside).unwrap().span, hit.span);
+    let moved = Vec3::new(-10., -2., 0.);
+    assert!(corners(&viewer).iter().any(|corner| corner.abs_diff_eq(moved, 1e-4)));
+    let model = &viewer.scene().models[0];
+    assert!(model.vertices.iter().any(|vertex| vertex.position.abs_diff_eq(moved, 1e-4)));
+    assert!(model.meshes[0].normals[1].abs_diff_eq(Vec3::new(-1., 0., 1.).normalize(), 1e-4));
 }

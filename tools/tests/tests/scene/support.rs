@@ -6,6 +6,7 @@ use hexcavate_core::oogl::Document;
 use hexcavate_core::ta::{Gaf, Model, Palette};
 use hexcavate_j3d::import::Source;
 use hexcavate_oogl::import as oogl;
+use hexcavate_samples::j3d::{small_files, small_model};
 use hexcavate_samples::ta::{Piece, Sequence, gaf};
 use hexcavate_scene::{Options, Scene, Shading};
 use hexcavate_ta::import as ta;
@@ -59,6 +60,21 @@ pub fn import_j3d(file: &[u8], animations: &[Vec<u8>]) -> Scene {
         Source { animations: &animations.collect::<Vec<_>>(), ..Source::new(&model, file) };
     let mut scene = hexcavate_j3d::import::import(source).unwrap().scene;
     hexcavate_j3d::import::expose(&mut scene.models[0]);
+    scene
+}
+
+/// [`small_model`], whose foot `spread.blk` widens.
+pub fn spreading_model() -> Scene {
+    let small = |name| small_files().into_iter().find(|file| file.0 == name).unwrap().1;
+    let (file, clip) = (small_model().to_bytes(), small("spread.blk"));
+    let mut scene = import_j3d(&file, std::slice::from_ref(&clip));
+    let warnings = hexcavate_j3d::add_blend_shapes(
+        &mut scene,
+        &j3d::Model::parse(&file).unwrap(),
+        &[("clip".into(), Animation::parse(&clip).unwrap())],
+        Some(&j3d::BlendShapes::parse(&small("foot.bls")).unwrap()),
+    );
+    assert_eq!(warnings, [""; 0]);
     scene
 }
 
