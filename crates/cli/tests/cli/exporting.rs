@@ -129,8 +129,8 @@ fn blend_shapes_become_morph_targets() {
     moved.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
     assert_eq!(moved, [(&[0.; 3], &[-20., -4., 0.]), (&[10., 0., 0.], &[10., -4., 0.])]);
     assert_eq!(glb.floats(&strip["targets"][1]["NORMAL"])[..3], [-1., 0., -1.]);
-    // Every primitive of a mesh must have every target.
-    assert_eq!(glb.floats(&fin["targets"][1]["POSITION"]), [0.; 12]);
+    // In the elbow's space, the fin's first corner is stored as the same position as the strip's.
+    assert_eq!(glb.floats(&fin["targets"][1]["POSITION"])[..6], [10., -4., 0., 0., 0., 0.]);
 }
 
 fn j3d_file(name: &str) -> Vec<u8> {

@@ -58,8 +58,9 @@ fn anim_poses_the_model_at_its_frame() {
 #[test]
 fn blend_shapes_are_found_for_their_animation_or_missed_aloud() {
     let desk = TempDir::new().unwrap();
-    for name in ["model.bmd", "foot.bls", "spread.blk"] {
-        write(&desk, name, crate::small(name));
+    let wanted = ["model.bmd", "foot.bls", "spread.blk"];
+    for (name, bytes) in small_files().into_iter().filter(|file| wanted.contains(&file.0)) {
+        write(&desk, name, bytes);
     }
     // Half way, the foot has spread over (-7, -1).
     let view = "model.bmd --eye=-7,-1,2 --target=-7,-1,0 --background 0000ff";
