@@ -7,14 +7,23 @@ mod atmosphere;
 mod codes;
 mod detect;
 mod keys;
+mod layers;
+mod lighting;
 mod lights;
+mod look;
+mod markers;
+mod models;
 mod outline;
 mod places;
 mod plan;
 mod presets;
+mod rooms;
 mod rules;
 mod sky;
+mod sprites;
 mod stage;
+mod tags;
+mod weather;
 
 use hexcavate_core::Format;
 use hexcavate_document::{Family, Kind, Support};
@@ -22,6 +31,7 @@ use hexcavate_scene::Driver;
 
 pub use assembly::{Objects, Part};
 pub use atmosphere::Atmosphere;
+pub use look::{Look, Setting};
 pub use plan::{Layout, Plan, Room};
 pub use presets::Presets;
 
