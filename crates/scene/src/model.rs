@@ -37,6 +37,10 @@ pub struct Model {
     /// The file's vertices, once for each binding that they have.
     #[serde(with = "bulk")]
     pub vertices: Vec<StoredVertex>,
+    /// For each [morph target](crate::Morph), how much of it the meshes now have. Whatever moves
+    /// their vertices changes these too, and they are never NaN.
+    #[serde(with = "bulk")]
+    pub morph_weights: Vec<f32>,
     /// In place of meshes. Only the first model's is shown, once and at the origin.
     pub plot: Plot,
     pub list: DrawList,
@@ -224,6 +228,11 @@ impl Mesh {
 }
 
 impl Model {
+    /// Whether its positions and normals may change from frame to frame.
+    pub fn morphs(&self) -> bool {
+        !self.morph_weights.is_empty()
+    }
+
     /// What lights an instance, given [its choice](crate::Instance::lighting).
     pub fn lighting_of(&self, choice: Option<u32>) -> &Lighting {
         choice.map_or(&self.lighting, |index| &self.other_lightings[index as usize])

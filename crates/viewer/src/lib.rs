@@ -69,6 +69,8 @@ pub struct Viewer {
     guided_effects: Vec<u32>,
     /// And the zones that were hidden.
     guided_zones: u64,
+    /// The morph weights when all three overlays were last built.
+    overlaid_weights: Vec<f32>,
     selection: Highlight,
     hover: Highlight,
     /// Whether markers and highlights are left out.
@@ -175,7 +177,12 @@ impl Viewer {
         }
     }
 
+    fn morph_weights(&self) -> impl Iterator<Item = &f32> {
+        self.scene.models.iter().flat_map(|model| &model.morph_weights)
+    }
+
     fn build_overlays(&mut self) {
+        self.overlaid_weights = self.morph_weights().copied().collect();
         self.build_guides();
         self.build_selection();
         self.build_hover();
