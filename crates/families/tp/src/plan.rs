@@ -265,11 +265,12 @@ impl Plan {
         let (name, has_sky) =
             (self.name.to_ascii_uppercase(), self.shared.find("vrbox_sora.bmd").is_some());
         let is_among = |stages: &[&str]| stages.iter().any(|it| name.starts_with(it));
-        let tags = self.stage_tags();
+        let (tags, entry) = (self.stage_tags(), self.room_environment(self.entry()));
         StageEnvironment {
             set: own.unwrap_or(&sets[0]).clone(),
             presets: self.presets.clone(),
-            entry: self.room_environment(self.entry()),
+            has_outside: self.kind() == Some(DUNGEON) && entry.is_outdoors,
+            entry,
             tags: self.tags(None, &self.layout),
             layer: self.layer(),
             is_twilight: self.is_twilight(),

@@ -18,7 +18,7 @@ use crate::presets::{self, Presets};
 use crate::rooms::{RoomEnvironment, Whereabouts, zone};
 use crate::sky::{Piece, SkyState};
 use crate::tags::{Beam, Tags, WeatherZone};
-use crate::weather::Sprite;
+use crate::weather::{CLOUDS, FEW, Sprite};
 
 /// A map must show the rooms that are dark, too.
 const MAP_AMBIENT: u8 = 32;
@@ -57,6 +57,8 @@ pub(crate) struct StageEnvironment {
     pub is_twilight: bool,
     pub is_field: bool,
     pub is_boss_room: bool,
+    /// Whether it is a dungeon that is entered from grounds of its own.
+    pub has_outside: bool,
     pub starting_time: f32,
     /// The pattern that it starts in.
     pub weather: u8,
@@ -125,7 +127,14 @@ impl Animator for Rules {
         if self.found.is_none_or(|(eye, _)| eye != input.eye) {
             self.found = Some((input.eye, Whereabouts::find(&self.rooms, &self.ground, input.eye)));
         }
-        let found = self.found.filter(|_| !input.is_map).unwrap_or_default().1;
+        let found = match self.found.unwrap_or_default().1 {
+            _ if input.is_map => Whereabouts::default(),
+            // Its other rooms are only shells from out there, which would hide it.
+            found if !found.is_inside && self.environment.has_outside => {
+                Whereabouts { is_inside: true, ..Whereabouts::default() }
+            }
+            found => found,
+        };
         let mut lit = std::mem::take(&mut self.lit);
         self.effects = self.apply((models, placed), &mut lit, found, input);
         self.lit = lit;
@@ -274,8 +283,8 @@ impl Rules {
             (strength(|it| it.has_rain.then_some(())), strength(|it| it.has_snow.then_some(())));
         let clouds = match () {
             () if environment.is_twilight || environment.is_windy => 30,
-            () if environment.is_cloudy || is_stormy => 62,
-            () => 6,
+            () if environment.is_cloudy || is_stormy => CLOUDS,
+            () => FEW,
         };
         SkyState {
             sky,

@@ -147,9 +147,7 @@ impl Sprite {
     pub fn model(self, shared: &Bundle) -> Result<Option<Model>> {
         let (nodes, list, names): (_, _, &[&str]) = match self {
             Self::Stars => (1, DrawList::Backdrop, &[]),
-            Self::Moon => {
-                (1, DrawList::Backdrop, &["f_moon.bti", "f_moon_a.bti", "f_moon_a_a00.bti"])
-            }
+            Self::Moon => (1, DrawList::Backdrop, &["f_moon.bti", "f_moon_a.bti"]),
             Self::Clouds => (
                 CLOUDS,
                 DrawList::Backdrop,

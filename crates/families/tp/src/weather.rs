@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::lights::to_sun;
 use crate::sky::{SkyState, facing};
 
+/// How many loose clouds there are in a storm, and on a fine day.
 pub(crate) const CLOUDS: usize = 62;
+pub(crate) const FEW: usize = 6;
 /// Loose clouds fade out this far from the camera.
 const CLOUD_REACH: f32 = 15_000.0;
 /// The side of a cube of rain or snow, which repeats.
@@ -151,7 +153,9 @@ impl Sprite {
 /// They drift across a dome, and shrink to nothing at its rim and its top.
 fn cloud(index: usize, now: &SkyState) -> Transform {
     let [x, z, lot] = scatter(1000 + index).to_array();
-    let is_thick = now.clouds > 6;
+    // The few of a fine day start on the side where the sun and the moon never are.
+    let z = if index < FEW { z / 2.0 } else { z };
+    let is_thick = now.clouds > FEW;
     let (pace, size, height) = if is_thick { (25.0, 0.84, 1200.0) } else { (10.0, 0.6, 2500.0) };
     let drift = blown(now, pace * f64::from(0.4 + 2.0 * lot)).xz() / f64::from(2.0 * CLOUD_REACH);
     let place = (drift + Vec2::new(x, z).as_dvec2()).fract_gl().as_vec2() * 2.0 - 1.0;
