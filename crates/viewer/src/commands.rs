@@ -95,19 +95,19 @@ impl Viewer {
                 if !self.is_picked(&bytes) {
                     self.set_selection(Some(bytes));
                 }
-                return Some(Event::Hit { hit });
+                return Some(Event::Hit { hit: hit.map(Box::new) });
             }
             Command::SelectAt { x, y } => {
                 let (hit, target) = self.aim(Vec2::new(x, y)).unzip();
                 self.set_selection(target);
-                return Some(Event::Hit { hit });
+                return Some(Event::Hit { hit: hit.map(Box::new) });
             }
             Command::HoverAt { x, y } => {
                 let (hit, target) = self.aim(Vec2::new(x, y)).unzip();
                 let actor = hit.as_ref().and_then(|hit| hit.record.clone());
                 let actor = actor.map(|it| Target::Bytes { path: it.path, span: it.span });
                 self.set_hover(actor.or(target));
-                return Some(Event::Hit { hit });
+                return Some(Event::Hit { hit: hit.map(Box::new) });
             }
         }
         None

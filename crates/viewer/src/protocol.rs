@@ -101,7 +101,7 @@ pub enum Event {
         node: Option<u32>,
     },
     Hit {
-        hit: Option<Hit>,
+        hit: Option<Box<Hit>>,
     },
     /// What to write beside markers, and what colours mean. It answers no command, but is sent when
     /// it changes.

@@ -114,7 +114,7 @@ fn the_demo_stage_gives_the_worked_example() {
 
     // Its rooms have no models, so the same values show in the effects and markers alone.
     let (mut scene, _) = assemble(&explorer, "", &[("hour", "8")]);
-    scene.apply_rules(FrameInput { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
+    scene.apply_rules(FrameInput::at(0.));
     let level = scene.level().unwrap();
     assert_eq!((level.effects.bloom.unwrap().threshold, level.markers.len()), (0x82, 10));
 }
@@ -225,7 +225,7 @@ fn damaged_tables_never_stop_a_stage_or_its_director() {
         let files =
             vec![("STG_00.arc", rarc("s", &[("stage.dzs".into(), dzs)])), ("R00_00.arc", room)];
         let (mut scene, warnings) = assemble(&mount(files), "", &[("hour", "7")]);
-        scene.apply_rules(FrameInput { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 9. });
+        scene.apply_rules(FrameInput::at(9.));
         assert_eq!(scene.models.len(), 1, "seed {seed}");
         warned += usize::from(warnings.len() > 1);
     }
@@ -242,7 +242,7 @@ fn bloom_presets_are_found_in_the_executable() {
         let files = disc(&stage).into_iter().map(|(path, bytes)| (format!("files/{path}"), bytes));
         let (mut scene, _) =
             assemble(&explorer(&files.chain(more).collect()), &format!("files/{FIELD}"), &[]);
-        scene.apply_rules(FrameInput { eye: Vec3::ZERO, fov: 60., aspect: 1., frame: 0. });
+        scene.apply_rules(FrameInput::at(0.));
         scene.level().unwrap().effects.bloom.unwrap().threshold
     };
     assert_eq!(threshold(vec![("sys/main.dol".into(), tp::executable(&[own]))]), 1);

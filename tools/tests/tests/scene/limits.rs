@@ -7,7 +7,7 @@ use hexcavate_samples::ta::Cob;
 use hexcavate_samples::tp::{Actor, Palette};
 use hexcavate_ta::import as ta;
 use hexcavate_ta::script::ScriptPlayer;
-use hexcavate_tp::{Objects, Presets};
+use hexcavate_tp::Presets;
 
 use crate::support::{import_oogl, options, square};
 use crate::tiny_stage::{files, panels, plan, stage};
@@ -48,7 +48,7 @@ fn a_stage_has_at_most_a_million_matrices() {
         let door = Actor { scale: Some([10; 3]), ..Actor::new("kdoor", Vec3::ZERO, 0.) };
         stage.rooms[0].chunks.add("Door", door);
     }
-    let part = plan(&stage, Presets::default(), "").actors_part(&Objects::new(), 0);
+    let part = plan(&stage, Presets::default(), "").actors_part(&None, 0);
     assert_eq!(part.scene.instances.len(), 1000);
     assert!(part.warnings[0].contains("over the limit"), "{:?}", part.warnings);
 }

@@ -55,7 +55,7 @@ fn on_screen(point: Vec3) -> Vec2 {
 fn click(viewer: &mut Viewer, point: Vec3) -> Option<Hit> {
     let Vec2 { x, y } = on_screen(point);
     let Some(Event::Hit { hit }) = viewer.apply(Command::SelectAt { x, y }) else { panic!() };
-    hit
+    hit.map(|hit| *hit)
 }
 
 /// The least and greatest x of what is selected.

@@ -31,7 +31,7 @@ fn looks(root: &Piece, query: &str) -> Vec<Look> {
         Some(mesh) => match model.materials[mesh.material.unwrap() as usize].shading {
             Shading::Basic { texture: Some(_), .. } => Textured,
             Shading::Basic { colour, .. } => Flat(colour),
-            Shading::Gx(_) => unreachable!(),
+            _ => unreachable!(),
         },
     };
     (0..model.faces.len() as u32).map(look).collect()

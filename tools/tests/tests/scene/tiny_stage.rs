@@ -6,14 +6,14 @@ use hexcavate_j3d::Bundle;
 use hexcavate_samples::j3d::{Material, Model, Primitive, Vertex};
 use hexcavate_samples::tp::{Actor, LightingSet, Palette, Room, Stage};
 use hexcavate_scene::Scene;
-use hexcavate_tp::{self as tp, Layout, Objects, Plan, Presets};
+use hexcavate_tp::{self as tp, Layout, Plan, Presets};
 
 use crate::support::options;
 
 /// One room, whose camera starts at the origin and looks down -Z.
 pub fn stage(palette: Palette, models: &[(&str, Model)]) -> Stage {
     let mut room = Room { files: files(models), ..Room::default() };
-    room.chunks.add("PLYR", Actor::new("Link", vec3(0., -200., -250.), 180.));
+    room.chunks.add("PLYR", Actor::new("Link", vec3(0., -170., 0.), 180.));
     let lighting = vec![LightingSet(vec![[palette; 6]])];
     Stage { lighting, rooms: vec![room], ..Stage::field("F_TEST") }
 }
@@ -63,9 +63,8 @@ pub fn plan(stage: &Stage, presets: Presets, query: &str) -> Plan {
 pub fn parts(stage: &Stage, presets: Presets, query: &str) -> Vec<Scene> {
     let plan = plan(stage, presets, query);
     let rooms = plan.rooms.iter().zip(&stage.rooms).map(|(planned, room)| {
-        plan.room(planned, &bundle(&room.number.to_string(), &room.files), &Objects::new(), 0)
+        plan.room(planned, &bundle(&room.number.to_string(), &room.files), &None, 0)
     });
-    let parts =
-        [plan.backdrop()].into_iter().chain(rooms).chain([plan.actors_part(&Objects::new(), 0)]);
+    let parts = [plan.backdrop()].into_iter().chain(rooms).chain([plan.actors_part(&None, 0)]);
     parts.inspect(|part| assert_eq!(part.warnings, [""; 0])).map(|part| part.scene).collect()
 }
