@@ -22,7 +22,7 @@ impl Pinned {
         Self { position, slot: u32::MAX }
     }
 
-    pub(super) fn in_world(self, pose: &[Mat4]) -> Vec3 {
+    pub fn in_world(self, pose: &[Mat4]) -> Vec3 {
         pose.get(self.slot as usize).map_or(self.position, |it| it.transform_point3(self.position))
     }
 }

@@ -46,6 +46,8 @@ pub struct Room {
     /// The direction, of which 2, 4 and 5 have meanings, and the strength from 0 to 3.
     pub wind: [u8; 2],
     pub horizon: f32,
+    /// The bytes of its list in `RTBL`. Otherwise it shows every room outdoors, and itself indoors.
+    pub listed: Option<Vec<u8>>,
     /// Its actors, starts, lights and exits.
     pub chunks: Chunks,
     /// What its archive holds beside `room.dzr`.
@@ -82,9 +84,11 @@ impl Stage {
         for slot in 0..slots {
             let is_outdoors = self.rooms.iter().any(|room| room.number == slot && room.is_outdoors);
             let shown = self.rooms.iter().filter(|room| is_outdoors || room.number == slot);
+            let listed =
+                self.rooms.iter().find(|room| room.number == slot).and_then(|it| it.listed.clone());
             chunks.room_lists.push((
                 if is_outdoors { 9 } else { 0 },
-                shown.map(|room| 0x80 | room.number).collect(),
+                listed.unwrap_or_else(|| shown.map(|room| 0x80 | room.number).collect()),
             ));
             if self.lighting.len() > 1 {
                 chunks.add("EVLY", [&[0; 14][..], &[self.lighting.len() as u8 - 1]].concat());

@@ -1,7 +1,9 @@
 //! The tree and the verbs, over sources held in memory.
 
+mod actor_table;
 mod cds;
 mod checking;
+mod collision;
 mod discs;
 mod editing;
 mod j3d;

@@ -9,7 +9,7 @@ use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::View;
 use hexcavate_samples::corpus;
 use hexcavate_samples::gc::{rarc, yaz0};
-use hexcavate_samples::j3d::small_model;
+use hexcavate_samples::j3d::{Keys, Timing, small_model};
 use hexcavate_samples::ta::damaged;
 use hexcavate_samples::tp::{self, Actor, Exit, Room, Stage, object};
 use hexcavate_scene::{FrameInput, Options, Scene};
@@ -23,6 +23,12 @@ type Files = Vec<(String, Vec<u8>)>;
 
 fn model(path: &str) -> (String, Vec<u8>) {
     (path.into(), small_model().to_bytes())
+}
+
+/// An animation that leaves [`small_model`] as it is.
+fn still() -> Vec<u8> {
+    let joints = small_model().joints.into_iter().map(|it| Keys::still(it.translation.into()));
+    Timing::repeating(1).bck(&joints.collect::<Vec<_>>())
 }
 
 /// Room 0 has a shared texture and an actor of every kind. Room 4 is turned and moved.
@@ -53,15 +59,18 @@ fn field() -> Stage {
         ..Room::default()
     };
     let files = vec![("texc/RAMP.bti".into(), shared), model("bmdr/door-shutter_03.bmd")];
-    Stage { rooms: vec![first, second], files, ..Stage::field("F_SP103") }
+    Stage { kind: 1, rooms: vec![first, second], files, ..Stage::field("F_SP103") }
 }
 
 fn disc(stage: &Stage) -> Files {
     let objects = [
         object("@bg001a", &[model("bmdr/model0.bmd"), model("bmdr/model1.bmd")]),
-        object("J_Hatake", &[model("bmdr/leaves.bmd")]),
+        object("J_Hatake", &[model("bmdr/j_hatake00.bmd")]),
         object("COW", &[model("bmdr/cow.bmd")]),
-        object("Dalways", &[model("bmdr/boxa.bmd"), model("bmdr/boxb.bmd")]),
+        object(
+            "Dalways",
+            &[model("bmdr/boxa.bmd"), model("bmdr/boxb.bmd"), ("k_takarab.bck".into(), still())],
+        ),
     ];
     [stage.archives(), objects.into()].concat()
 }
@@ -128,8 +137,8 @@ fn rooms_are_placed_and_actors_get_their_models_by_the_games_rules() {
         ("Model.bmd", 0.),
         ("model0.bmd", 2.),
         ("model3.bmd", 4000.),
-        ("leaves.bmd", 3.),
-        ("leaves.bmd", 4.),
+        ("j_hatake00.bmd", 3.),
+        ("j_hatake00.bmd", 4.),
         ("boxb.bmd", 7.),
         ("door-shutter_03.bmd", 8.),
     ];

@@ -4,6 +4,7 @@ mod animated;
 mod atmosphere;
 mod frames;
 mod gx_state;
+mod levels;
 mod patches;
 mod pictures;
 mod pixel_engine;

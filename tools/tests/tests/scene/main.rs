@@ -1,5 +1,7 @@
 //! Importing and viewing, with no GPU.
 
+mod actors;
+mod invisible;
 mod j3d_import;
 mod j3d_picking;
 mod limits;
@@ -9,6 +11,7 @@ mod oogl_viewing;
 mod playing;
 mod posing;
 mod roaming;
+mod rooms;
 mod scripts;
 mod support;
 mod ta_import;

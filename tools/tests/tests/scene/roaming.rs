@@ -23,7 +23,8 @@ fn yard() -> Stage {
         ("door-knob_00", square("door", 0., 50.)),
     ]);
     let chunks = &mut stage.rooms[0].chunks;
-    for x in [-200., 200.] {
+    // Such a door's model hangs 69 to the side of its record.
+    for x in [-131., 269.] {
         chunks.add(
             "Door",
             Actor { scale: Some([10; 3]), ..Actor::new("kdoor", vec3(x, 0., -800.), 0.) },
@@ -63,7 +64,7 @@ fn lit(viewer: &Viewer) -> Option<[f32; 2]> {
     let overlay = viewer.overlays()[1];
     let points =
         overlay.fills.iter().map(|it| it.point).chain(overlay.strokes.iter().map(|it| it.ends[0]));
-    let points = points.map(|it| viewer.pose()[it.slot as usize].transform_point3(it.position));
+    let points = points.map(|it| it.in_world(viewer.pose()));
     Bounds::around(points).map(|it| [it.min.x, it.max.x])
 }
 
@@ -119,7 +120,7 @@ fn a_drag_turns_a_flying_camera_about_its_eye_and_a_mirror_reverses_it() {
     viewer.apply(fly([0., 0., 1.], false));
     viewer.set_time(1.);
     viewer.apply(Command::Orbit { dx: 225., dy: 0. });
-    assert_eye(&viewer, vec3(-1000., 0., -1000.));
+    assert_eye(&viewer, vec3(-500., 0., -500.));
 }
 
 #[test]
@@ -176,7 +177,7 @@ fn an_actor_is_picked_apart_from_its_twin_and_found_again_by_its_record() {
     let record = hit.record.unwrap();
     assert_eq!(record.path, "0/room.dzr");
     let bytes = &yard().rooms[0].dzr()[record.span.start as usize..];
-    assert_eq!((&bytes[..5], &bytes[12..16]), (&b"kdoor"[..], &200_f32.to_be_bytes()[..]));
+    assert_eq!((&bytes[..5], &bytes[12..16]), (&b"kdoor"[..], &269_f32.to_be_bytes()[..]));
     let in_model = Command::SelectIn { path: hit.path.unwrap(), span: hit.span };
     viewer.apply(in_model.clone());
     assert_eq!(lit(&viewer), Some([150., 250.]));

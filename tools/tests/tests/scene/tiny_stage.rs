@@ -3,10 +3,11 @@
 use glam::{Vec3, vec3};
 use hexcavate_core::tp::Chunks;
 use hexcavate_j3d::Bundle;
+use hexcavate_samples::collision::{Attributes, Face, kcl, plc};
 use hexcavate_samples::j3d::{Material, Model, Primitive, Vertex};
 use hexcavate_samples::tp::{Actor, LightingSet, Palette, Room, Stage};
 use hexcavate_scene::Scene;
-use hexcavate_tp::{self as tp, Layout, Plan, Presets};
+use hexcavate_tp::{self as tp, Layout, Objects, Part, Plan, Presets};
 
 use crate::support::options;
 
@@ -61,10 +62,52 @@ pub fn plan(stage: &Stage, presets: Presets, query: &str) -> Plan {
 
 /// The backdrop, each room, and the actors.
 pub fn parts(stage: &Stage, presets: Presets, query: &str) -> Vec<Scene> {
-    let plan = plan(stage, presets, query);
-    let rooms = plan.rooms.iter().zip(&stage.rooms).map(|(planned, room)| {
-        plan.room(planned, &bundle(&room.number.to_string(), &room.files), &None, 0)
-    });
-    let parts = [plan.backdrop()].into_iter().chain(rooms).chain([plan.actors_part(&None, 0)]);
+    let parts = build(stage, plan(stage, presets, query), &None).into_iter();
     parts.inspect(|part| assert_eq!(part.warnings, [""; 0])).map(|part| part.scene).collect()
+}
+
+fn build(stage: &Stage, plan: Plan, objects: &Objects) -> Vec<Part> {
+    let rooms = plan.shown().into_iter().map(|planned| {
+        let room = stage.rooms.iter().find(|room| room.number == planned.number).unwrap();
+        plan.room(planned, &bundle(&room.number.to_string(), &room.files), objects, 0)
+    });
+    [plan.backdrop()].into_iter().chain(rooms).chain([plan.actors_part(objects, 0)]).collect()
+}
+
+/// An archive of `res/Object`: its name and its files.
+pub type Object<'a> = (&'a str, Vec<(String, Vec<u8>)>);
+
+/// All its parts, and their warnings.
+pub fn whole(stage: &Stage, objects: &[Object<'_>], query: &str) -> (Scene, Vec<String>) {
+    let objects = objects.iter().map(|(name, files)| (name.to_string(), bundle(name, files)));
+    let mut parts =
+        build(stage, plan(stage, Presets::default(), query), &Some(objects.collect())).into_iter();
+    let Part { mut scene, mut warnings, .. } = parts.next().unwrap();
+    for part in parts {
+        scene.append(part.scene);
+        warnings.extend(part.warnings);
+    }
+    (scene, warnings)
+}
+
+/// A level square, which faces up.
+pub fn floor(centre: Vec3, half: f32, attributes: u16) -> [Face; 2] {
+    let [a, b, c, d] =
+        [(-1., -1.), (-1., 1.), (1., 1.), (1., -1.)].map(|(x, z)| centre + vec3(x, 0., z) * half);
+    [([a, b, c], attributes), ([a, c, d], attributes)]
+}
+
+/// An upright square, which faces +Z.
+pub fn wall(centre: Vec3, half: f32, attributes: u16) -> [Face; 2] {
+    let [a, b, c, d] =
+        [(-1., 1.), (-1., -1.), (1., -1.), (1., 1.)].map(|(x, y)| centre + vec3(x, y, 0.) * half);
+    [([a, b, c], attributes), ([a, c, d], attributes)]
+}
+
+/// Attributes 0 are plain, 1 water and 2 a ladder.
+pub fn collision(squares: &[[Face; 2]]) -> [(String, Vec<u8>); 2] {
+    let plain = Attributes::default();
+    let water = Attributes { is_liquid: true, material: 7, ..plain };
+    let table = plc(&[plain, water, Attributes { wall: 4, ..plain }]);
+    [("room.kcl".into(), kcl(squares.as_flattened())), ("room.plc".into(), table)]
 }
