@@ -45,12 +45,6 @@ pub const FAMILY: Family = Family {
         Support::new(&[Format::EventList], Kind::Other, &files::event_list).without_names(),
         Support::new(&[Format::Stb], Kind::Other, &files::cutscene).without_names(),
         Support::new(files::TABLES, Kind::Other, &hexcavate_document::bytes_alone).without_names(),
-        Support::new(
-            &[Format::Kcl, Format::Plc, Format::Dzb],
-            Kind::Other,
-            &hexcavate_document::bytes_alone,
-        )
-        .without_names(),
     ],
     games: &[&detect::TwilightPrincess],
     keys: keys::KEYS,
