@@ -104,7 +104,11 @@ reload: boolean,
 /**
  * Whether it is wanted seldom enough to be kept in a menu.
  */
-minor: boolean, };
+minor: boolean, 
+/**
+ * Another key and its value, without which it has no effect and is not shown.
+ */
+needs: [string, string] | null, };
 
 export type ControlKind = { "type": "toggle" } | { "type": "choice", options: Array<Choice>, } | { "type": "range", min: number, max: number, step: number, };
 
@@ -178,7 +182,7 @@ compression: string | null,
  */
 archive: string | null, copyName: string, };
 
-export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
+export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, legend: Array<[string, [number, number, number]]>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
 export type Fact = { label: string, value: string, 
 /**
@@ -224,7 +228,11 @@ path: string | null,
 /**
  * For an actor or a marker, what puts it in the world.
  */
-record: HitRecord | null, };
+record: HitRecord | null, 
+/**
+ * For collision, the record that says how it behaves.
+ */
+attributes: HitRecord | null, };
 
 /**
  * What a face is drawn with.
@@ -238,7 +246,7 @@ index: number, name: string, span: ByteRange | null, };
 /**
  * The record that puts something in a level.
  */
-export type HitRecord = { path: string, span: ByteRange, label: string, };
+export type HitRecord = { path: string, span: ByteRange, label: string, facts: Array<[string, string]>, };
 
 /**
  * The file on disk that a path leads into.
@@ -263,6 +271,10 @@ export type Item = { label: string, detail: string,
  * The item that this one hangs from.
  */
 parent: number | null, 
+/**
+ * Its group in each of the section's groupings.
+ */
+groups: Array<string>, 
 /**
  * Its bytes in this file.
  */
@@ -484,7 +496,11 @@ opened: number | null,
 /**
  * What to say when there are no items.
  */
-ifEmpty: string, items: Array<Item>, };
+ifEmpty: string, 
+/**
+ * The ways in which its items can be grouped, such as `Room`.
+ */
+groupings: Array<string>, items: Array<Item>, };
 
 export type Severity = "note" | "warning" | "error";
 

@@ -248,9 +248,10 @@ impl Plan {
             horizon: settings.map(|it| it.horizon).filter(|it| it.is_finite()).unwrap_or(0.0),
             lights: lighting[self.set_of(room.number)].lights.iter().take(6).copied().collect(),
             tags: self.tags(Some(room.number), &room.layout),
+            starts: starts(&room.layout).take(256).map(|start| start.position.into()).collect(),
             ..RoomEnvironment::default()
         };
-        environment.enclose(starts(&room.layout).map(|start| start.position.into()));
+        environment.enclose(environment.starts.clone().into_iter());
         environment
     }
 

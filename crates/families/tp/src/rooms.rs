@@ -10,6 +10,8 @@ use crate::tags::Tags;
 
 /// How far beyond its walls a camera is still in a room.
 const MARGIN: f32 = 400.0;
+/// A floor that is further down may be another room's, seen through a pit.
+const LONGEST_DROP: f32 = 3000.0;
 
 /// A room's bit. The game has 64 rooms at most.
 pub(crate) fn zone(room: u8) -> u64 {
@@ -28,7 +30,8 @@ pub(crate) struct RoomEnvironment {
     pub lights: Vec<RoomLight>,
     pub tags: Tags,
     pub ground: Ground,
-    /// The corners of the box round its starts and its collision, or else its main model.
+    pub starts: Vec<Vec3>,
+    /// The corners of the box round its starts, its collision and its main model.
     pub bounds: Option<[Vec3; 2]>,
 }
 
@@ -60,16 +63,20 @@ impl RoomEnvironment {
 }
 
 impl Whereabouts {
-    /// The game goes by the floor under the player, and so does this. With no floor it is the first
-    /// room, which is the entry, if that holds the camera, and else the smallest that does.
+    /// The game goes by the floor under the player, and so does this. Rooms have copies of their
+    /// neighbours' floors, so between those, and with no floor, it goes by the nearest start.
     /// `loose` is the ground that actors bring.
     pub fn find(rooms: &[RoomEnvironment], loose: &Ground, eye: Vec3) -> Self {
         let ranked = rooms.iter().enumerate().filter_map(|(index, room)| {
             let [min, max] = room.bounds?;
             let outside = eye.clamp(min - MARGIN, max + MARGIN).distance(eye);
+            let starts = room.starts.iter().map(|start| start.distance(eye));
+            let start = starts.fold(min.distance(max), f32::min);
             let rank = match (outside == 0.0).then(|| room.ground.drop_from(eye)) {
-                Some(Some(drop)) => (0, drop),
-                Some(None) => (1, if index == 0 { 0.0 } else { min.distance(max) }),
+                Some(Some(drop)) if drop < LONGEST_DROP => {
+                    (0, drop + 100.0 * start / (start + 1000.0))
+                }
+                Some(_) => (1, start),
                 None => (2, outside),
             };
             Some((index, rank))

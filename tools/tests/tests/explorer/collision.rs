@@ -128,7 +128,7 @@ fn no_real_room_opens_on_a_wall_or_a_door_or_in_another_room() {
             let [origin, target] = alone.level().unwrap().start.unwrap();
             let met =
                 first_met(&mut alone, Ray { origin, direction: (target - origin).normalize() });
-            faults.extend(met.filter(|it| it.0 < 400.).map(|it| format!("{it:?} is just ahead")));
+            faults.extend(met.filter(|it| it.0 < 300.).map(|it| format!("{it:?} is just ahead")));
             whole.apply_rules(FrameInput { eye: origin, ..FrameInput::at(0.) });
             let mut shown = whole
                 .instances

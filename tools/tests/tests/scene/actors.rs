@@ -117,7 +117,7 @@ fn a_part_rides_its_joint_through_the_idle_animation_and_into_an_export() {
         Joint::new("back", Some(1), Vec3::ZERO),
     ]);
     let mut rising = Keys::still([0.; 3]);
-    rising[7] = Keys::ramp(10., 100., 200.);
+    rising[5] = Keys::ramp(10., 100., 200.);
     let mut timing = Timing::repeating(10);
     timing.loop_mode = 0;
     let idle = timing.bck(&[Keys::still([0.; 3]), Keys::still([0., 0., 7.]), rising]);

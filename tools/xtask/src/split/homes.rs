@@ -26,6 +26,9 @@ const SHARED: &[(&str, &str)] = &[
     ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
     // Any file of no other format is tried as OOGL, which takes these alone.
     ("oogl.read.words", "hexcavate_core::oogl::parse::text hexcavate_core::oogl::parse::keyword"),
+    ("cutscenes", "hexcavate_core::cutscene hexcavate_tp::files"),
+    ("stage-tables", "hexcavate_core::tp::summary hexcavate_core::tp::tables"),
+    ("blend-shapes", "hexcavate_core::j3d::clusters hexcavate_core::j3d::blend_shapes"),
     ("sections", "hexcavate_core::ta::map::sct"),
     ("hpi-v1", "hexcavate_core::ta::hpi::v1"),
     ("plots", "hexcavate_scene::plot hexcavate_viewer::plot hexcavate_render::plot"),
