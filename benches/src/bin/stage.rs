@@ -1,8 +1,9 @@
-//! A large generated stage, from the disc to the screen. A frame's time is the CPU time of the
+//! A large generated stage, and any real ones, from the disc to the screen. A frame's time is the CPU time of the
 //! thread that draws it, so it leaves out a software GPU's threads and other programs.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -13,7 +14,7 @@ use hexcavate_engine::Explorer;
 use hexcavate_render::{Gpu, Renderer, Target, View};
 use hexcavate_samples::tp::large;
 use hexcavate_scene::{Options, Scene};
-use hexcavate_vfs::{HostEntry, Mount};
+use hexcavate_vfs::{HostEntry, Mount, disk};
 use hexcavate_viewer::{Camera, Command, Viewer};
 use pollster::block_on;
 
@@ -123,9 +124,9 @@ impl Screen {
         self.wait();
     }
 
-    fn show(&mut self, scene: Scene) {
+    fn show(&mut self, scene: Scene, options: &Options) {
         self.seconds = 0.;
-        self.viewer.show(scene, &Options::new(), None);
+        self.viewer.show(scene, options, None);
         self.renderer.load(self.viewer.scene()).unwrap();
         self.draw();
     }
@@ -151,6 +152,9 @@ impl Screen {
 
     /// Whether steady frames from here meet their targets.
     fn fly(&mut self, name: &str) -> bool {
+        while self.renderer.has_pending_work() {
+            self.draw();
+        }
         // Looping animations must each have come round once.
         for _ in 0..600 {
             self.advance();
@@ -188,33 +192,62 @@ impl Screen {
             allocations(2),
             allocations(3)
         );
-        whole <= 2. * bare && ours == 0 && made == 0
+        whole <= 1.3 * bare && ours == 0 && made == 0
     }
 }
 
-fn open(image: &Rc<Vec<u8>>) -> Scene {
+fn open(image: &Rc<Vec<u8>>, options: &Options) -> Scene {
     let folder = Rc::new(vec![HostEntry::file("large.iso", image.clone())]);
     let explorer = block_on(Explorer::mount(vec![Mount { name: "bench".into(), folder }])).unwrap();
-    let path = format!("large.iso/{}", large::PATH);
-    let asset = block_on(explorer.load(&path, &Options::new()));
-    match asset.unwrap().view {
+    load(&explorer, &format!("large.iso/{}", large::PATH), options)
+}
+
+fn load(explorer: &Explorer, path: &str, options: &Options) -> Scene {
+    match block_on(explorer.load(path, options)).unwrap().view {
         Content::Scene(scene) => *scene,
         _ => panic!("the stage did not open as a scene"),
     }
+}
+
+fn overlays() -> Options {
+    ["collision", "routes", "volumes"].map(|key| (key.into(), "1".into())).into()
+}
+
+/// Whether each of the game's stages, with all its rooms, meets the targets.
+fn real_stages(screen: &mut Screen) -> bool {
+    let Some(game) = hexcavate_samples::games("twilight-princess") else { return true };
+    let mut passes = true;
+    let folders = std::fs::read_dir(game.join("files/res/Stage")).unwrap();
+    let names: BTreeSet<_> = folders.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+    for name in names {
+        for (options, with) in [(Options::new(), ""), (overlays(), ", with the overlays")] {
+            let mut scene = Scene::default();
+            let rounds = (0..3).map(|_| {
+                let explorer = block_on(Explorer::mount(vec![disk::mount(&game).unwrap()])).unwrap();
+                let path = format!("files/res/Stage/{name}");
+                scene = Scene::default();
+                cost(|| scene = load(&explorer, &path, &options)).milliseconds
+            });
+            let assembly = rounds.fold(f64::INFINITY, f64::min);
+            screen.show(scene, &options);
+            passes &= screen.fly(&format!("{name}{with}, assembled in {assembly:.0} ms")) && assembly < 500.;
+        }
+    }
+    passes
 }
 
 fn main() -> ExitCode {
     let image = Rc::new(large::disc().iso());
     let mut screen = Screen::new();
     println!("{}, {SIZE:?} with 4 samples", screen.gpu.adapter.get_info().name);
-    let empty = screen.memory();
+    let (empty, plain) = (screen.memory(), Options::new());
 
     let start = Instant::now();
-    let scene = open(&image);
+    let scene = open(&image, &plain);
     let opened = start.elapsed();
     let materials: usize = scene.models.iter().map(|model| model.materials.len()).sum();
     let (triangles, instances) = (scene.triangle_count(), scene.instances.len());
-    screen.show(scene);
+    screen.show(scene, &plain);
     let first = start.elapsed();
     let mut frames = 1;
     while screen.renderer.has_pending_work() {
@@ -232,9 +265,13 @@ fn main() -> ExitCode {
     screen.viewer.place_camera(middle);
     passes &= screen.fly("From the middle");
 
+    screen.show(open(&image, &overlays()), &overlays());
+    screen.viewer.place_camera(middle);
+    passes &= screen.fly("From the middle, with collision, routes and volumes");
+
     let visits = (0..VISITS).map(|_| {
-        screen.show(open(&image));
-        screen.show(Scene::default());
+        screen.show(open(&image, &plain), &plain);
+        screen.show(Scene::default(), &plain);
         screen.memory()
     });
     let left: Vec<_> = visits.collect();
@@ -244,6 +281,7 @@ fn main() -> ExitCode {
     }
     // What is resident also depends on what the C allocator keeps.
     passes &= !(0..2).any(|kind| left[VISITS - 1][kind] > left[0][kind] + 0.5);
+    passes &= real_stages(&mut screen);
     if !passes {
         eprintln!("a target was missed");
     }
