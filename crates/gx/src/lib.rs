@@ -15,7 +15,7 @@ use glam::Vec4;
 pub use layer::{Layer, average_texels, is_ramp, texture_of};
 pub use pass::{Pass, passes};
 pub use program::Tev;
-pub use wgsl::{Attribute, Shader, attributes};
+pub use wgsl::{Attribute, Shader, attributes, refracting_stages};
 
 pub fn unit(colour: [u8; 4]) -> Vec4 {
     Vec4::from(colour.map(f32::from)) / 255.0

@@ -16,9 +16,9 @@ pub struct Pass {
 const EQUAL: u8 = 2;
 
 /// The first draws the colour. With `keeps_alpha`, a material that would leave the frame's alpha
-/// alone writes all 8 bits of its own.
-pub fn passes(material: &Material, keeps_alpha: bool) -> Vec<Pass> {
-    let (whole, depth) = (Shader::of(material, None), material.depth);
+/// alone writes all 8 bits of its own. The `refracting` stages show only what lies behind it.
+pub fn passes(material: &Material, keeps_alpha: bool, refracting: u16) -> Vec<Pass> {
+    let (whole, depth) = (Shader { refracting, ..Shader::of(material, None) }, material.depth);
     let (mut shader, mut blend, mut later) = (whole.clone(), material.blend, Vec::new());
     let unblended = |alpha_update| {
         let mut blend = Blend::default();

@@ -80,12 +80,13 @@ impl EffectPipelines {
             depth_compare: wgpu::CompareFunction::Always,
             ..Recipe::new(&module, "cover", fragment)
         };
-        let [copy, flip, bright, halve, blur, merge] =
-            ["copy", "flip", "bright", "halve", "blur", "merge"]
-                .map(|fragment| pipelines.build_flat(&recipe(fragment)));
+        let [flip, bright, halve, blur, merge] = ["flip", "bright", "halve", "blur", "merge"]
+            .map(|fragment| pipelines.build_flat(&recipe(fragment)));
         Self {
             combine: pipelines.build(&recipe("combine")),
-            copy,
+            // Materials may yet read the alpha.
+            copy: pipelines
+                .build_flat(&Recipe { writes: Some(wgpu::ColorWrites::ALL), ..recipe("copy") }),
             flip,
             bloom: [bright, halve.clone(), blur.clone(), halve, blur, merge],
             sampler: texture::sampler(&pipelines.gpu, Sampler::default()),

@@ -237,7 +237,9 @@ impl Renderer {
             }
         }
         let effects = world.map(|level| level.effects).unwrap_or_default();
-        self.frame = Some(Frame { view: *view, uniforms: view.uniforms(viewer), effects });
+        let mut uniforms = view.uniforms(viewer);
+        uniforms.has_mask = self.scene.as_ref().is_some_and(|it| it.surfaces.needs_mask).into();
+        self.frame = Some(Frame { view: *view, uniforms, effects });
         Ok(())
     }
 
@@ -310,7 +312,12 @@ impl Renderer {
         surfaces(&mut pass, Phase::Translucent);
         plot.inspect(|(plot, pipelines)| plot.draw_blended(&mut pass, pipelines));
 
+        let mut mask_changes = 0;
         if let Some((pipelines, canvases)) = copying {
+            let wipes = self.families.gx.wipes.as_ref().filter(|_| scene.surfaces.needs_mask);
+            if wipes.is_some() {
+                mask_changes = scene.surfaces.draw_mask(&mut pass, &self.families);
+            }
             drop(pass);
             if !targets.is_multisampled() {
                 pipelines.copy(encoder, &canvases.copy, ungraded);
@@ -318,6 +325,7 @@ impl Renderer {
             pass =
                 targets.begin(encoder, view.background, ungraded, [Kept::Everything, for_overlays]);
             pass.set_bind_group(0, &scene.view_group, &[]);
+            wipes.inspect(|it| it.make_opaque(&mut pass));
         }
         surfaces(&mut pass, Phase::AfterCopy);
 
@@ -338,6 +346,6 @@ impl Renderer {
         if let Some((pipelines, canvas)) = flipping {
             pipelines.flip(encoder, canvas, target);
         }
-        changes
+        changes + mask_changes
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Uniforms {
     size: Vec2,
     scale: f32,
     lighting: f32,
+    pub has_mask: u32,
+    padding: [u32; 3],
 }
 
 impl View {
@@ -73,6 +75,8 @@ impl View {
             size: Vec2::from(self.size.map(|side| side as f32)),
             scale: self.scale,
             lighting,
+            has_mask: 0,
+            padding: [0; 3],
         }
     }
 }

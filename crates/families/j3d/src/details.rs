@@ -70,7 +70,7 @@ fn material(model: &Model, index: usize, options: &Options) -> Option<Vec<Block>
         row("culls", culls[usize::from(state.cull & 3)]),
         row("drawn", if material.translucent { "with the translucent" } else { "with the opaque" }),
     ];
-    let code = hexcavate_gx::passes(state, false)[0].shader.source();
+    let code = hexcavate_gx::passes(state, false, 0)[0].shader.source();
     let wgsl = Block { code, ..block("WGSL", Vec::new()) };
     blocks.extend([inputs, block("Output", output), wgsl]);
     Some(blocks)

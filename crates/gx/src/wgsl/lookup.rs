@@ -29,13 +29,17 @@ pub fn begin(tev: &Tev, tex_gens: &[TexGen], text: &mut String) {
 }
 
 /// Writes a stage's coordinate if it needs working out, and gives the expression for its texel.
-pub fn texel(stage: &Stage, text: &mut String) -> String {
+pub fn texel(stage: &Stage, refracts: bool, text: &mut String) -> String {
     let uv = uv(stage.coordinate);
     stage.displacement.inspect(|own| displace(own, &uv, text));
     let Some(map) = stage.map else { return "vec4i(255)".into() };
     let moved = format!("to_unit(st, {})", size(map));
     match stage.displacement.filter(|own| own.is_used) {
         _ if stage.coordinate.is_none() => "vec4i(0)".into(),
+        own if refracts => {
+            let at = if own.is_some() { moved } else { uv };
+            format!("texel_behind(map{map}, sampler{map}, {at}, in.clip.xy)")
+        }
         None => sample(map, &uv),
         Some(own) if own.keeps_level => {
             format!("texel_near(map{map}, sampler{map}, {moved}, {uv}, lod_bias({map}))")

@@ -33,6 +33,8 @@ pub struct Shader {
     pub(crate) alpha: Alpha,
     /// What a pixel that fails the alpha test becomes, unless it is discarded.
     pub(crate) rejected: Option<[u8; 4]>,
+    /// As [`refracting_stages`] gives them.
+    pub(crate) refracting: u16,
 }
 
 /// The alpha of a pixel that passes the alpha test.
@@ -61,6 +63,16 @@ impl Output {
     }
 }
 
+/// A bit for each stage that looks through its surface: it projects the position onto one of
+/// `copies`, which has a bit for each map that holds the frame's copy.
+pub fn refracting_stages(program: &Program, copies: u32) -> u16 {
+    let stages = program.stages.iter().take(16).enumerate().filter(|(_, stage)| {
+        let tex_gen = program.tex_gens.get(usize::from(stage.coordinate));
+        stage.map < 8 && copies >> stage.map & 1 != 0 && tex_gen.is_some_and(|it| it.source == 0)
+    });
+    stages.map(|(index, _)| 1 << index).sum()
+}
+
 impl Shader {
     /// With `stages`, the shader shows what the last of that many stages wrote.
     pub fn of(material: &Material, stages: Option<usize>) -> Self {
@@ -76,6 +88,7 @@ impl Shader {
             output: Output::of(material.blend),
             alpha: Alpha::Own,
             rejected: None,
+            refracting: 0,
         };
         if stages.is_some() {
             // A value on its way to a later stage may lie outside 0 to 255, or have no alpha yet.
@@ -98,6 +111,7 @@ impl Shader {
         let parts = [
             (true, include_str!("tev.wgsl")),
             (text.contains("to_fixed("), include_str!("indirect.wgsl")),
+            (self.refracting != 0, include_str!("refraction.wgsl")),
             (lit, include_str!("lighting.wgsl")),
             (true, include_str!("bindings.wgsl")),
         ];

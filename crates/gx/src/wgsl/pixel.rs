@@ -16,7 +16,7 @@ pub fn write(shader: &Shader, text: &mut String) {
     lookup::begin(tev, &shader.program.tex_gens, text);
     for (index, stage) in tev.stages.iter().enumerate() {
         line!(text, "\n    // Stage {index}\n    {{");
-        let texel = lookup::texel(stage, text);
+        let texel = lookup::texel(stage, shader.refracting >> index & 1 != 0, text);
         if stage.reads(Operand::Texture) {
             line!(text, "        let tex = {texel}{};", swizzle(stage.texture_swap));
         }

@@ -12,6 +12,10 @@ use hexcavate_gx::{Pass, Shader};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Look {
     Whole,
+    /// Whole, with these stages kept from showing what is in front of it.
+    Refracting(u16),
+    /// Alpha 0 wherever it can be seen, and nothing else.
+    Footprint,
     /// With its colour, although it is a mask.
     Unmasked,
     /// What the last of this many stages wrote.
@@ -69,11 +73,18 @@ impl Cache {
             then: None,
         };
         let mut passes = match look {
-            Look::Whole => hexcavate_gx::passes(material, self.keeps_alpha),
+            Look::Whole => hexcavate_gx::passes(material, self.keeps_alpha, 0),
+            Look::Refracting(stages) => hexcavate_gx::passes(material, self.keeps_alpha, stages),
+            Look::Footprint => {
+                let mut depth = material.depth;
+                depth.write = false;
+                let (blend, writes) = (Some(fixed::ZERO), Some(wgpu::ColorWrites::ALPHA));
+                return self.enter(Key { blend, writes, ..key(None, depth) });
+            }
             Look::Unmasked => {
                 let mut material = material.clone();
                 material.blend.colour_update = true;
-                hexcavate_gx::passes(&material, self.keeps_alpha)
+                hexcavate_gx::passes(&material, self.keeps_alpha, 0)
             }
             Look::Stages(count) => {
                 return self.enter(key(Some(Shader::of(material, Some(count))), material.depth));
@@ -108,7 +119,7 @@ impl Cache {
     pub fn make(
         &mut self,
         pipelines: &Pipelines,
-        groups: [&wgpu::BindGroupLayout; 2],
+        groups: &[&wgpu::BindGroupLayout],
         number: usize,
     ) {
         const PLAIN: &str =
@@ -132,7 +143,7 @@ impl Cache {
                 }),
                 first_slots(&wgpu::vertex_attr_array![3 => Uint32]),
             ],
-            groups: &groups,
+            groups,
             cull_mode: cull,
             depth_compare: depth.0,
             depth_write: depth.1,

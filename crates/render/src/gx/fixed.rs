@@ -3,6 +3,14 @@
 use hexcavate_core::gx::{self, Blend, BlendMode, Depth, Material};
 use wgpu::{BlendFactor as Factor, CompareFunction as Compare};
 
+/// Writes 0, whatever the shader gives.
+pub const ZERO: wgpu::BlendState = {
+    let (src_factor, dst_factor, operation) =
+        (Factor::Zero, Factor::Zero, wgpu::BlendOperation::Add);
+    let component = wgpu::BlendComponent { src_factor, dst_factor, operation };
+    wgpu::BlendState { color: component, alpha: component }
+};
+
 /// A state that culls every face is never drawn, so it needs no mode.
 pub fn cull(mode: u8) -> Option<wgpu::Face> {
     [None, Some(wgpu::Face::Front), Some(wgpu::Face::Back), None][usize::from(mode & 3)]

@@ -1,5 +1,5 @@
 //! The picture's alpha is 1, except while it is lent to materials that write it. They find it
-//! cleared to 0, as the games leave it.
+//! cleared to 0, as the games leave it. Otherwise the frame's copy borrows it, as a mask.
 
 use crate::pipeline::{Pipelines, Recipe};
 
@@ -21,6 +21,11 @@ impl AlphaUse {
     pub fn add(&mut self, phase: u32, blend: hexcavate_core::gx::Blend) {
         self.written |= u32::from(blend.alpha_update) << phase;
         self.read |= u32::from(blend.reads_frame_alpha()) << phase;
+    }
+
+    /// Whether it holds materials' values as this phase begins.
+    pub fn is_lent_before(self, phase: u32) -> bool {
+        self.written.trailing_zeros() < phase && (self.written | self.read) >> phase != 0
     }
 }
 
@@ -47,8 +52,12 @@ impl Wipes {
 
     pub fn after(&self, pass: &mut wgpu::RenderPass<'_>, phase: u32, used: AlphaUse) {
         if used.written != 0 && (used.written | used.read).ilog2() == phase {
-            pass.set_pipeline(&self.opaque);
-            pass.draw(0..3, 0..1);
+            self.make_opaque(pass);
         }
+    }
+
+    pub fn make_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.opaque);
+        pass.draw(0..3, 0..1);
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Gx {
     uniform_layout: wgpu::BindGroupLayout,
     map_layout: MapLayout,
     cache: Cache,
-    /// Made when a material first writes alpha.
+    /// Made when a material first writes alpha, or refracts.
     pub wipes: Option<Wipes>,
     /// Those of this scene. A device allows only a few thousand.
     samplers: Vec<(Sampler, wgpu::Sampler)>,
@@ -46,6 +46,8 @@ pub(crate) struct Surface {
     layout: vertices::Layout,
     /// The cache's number for the pipeline that draws this look.
     pipeline: (Look, usize),
+    /// And for that of its footprint, if it refracts.
+    footprint: Option<usize>,
     /// A number for its pipeline, unless it has to keep its place among other draws.
     pub sorting_state: Option<usize>,
     maps: Option<Chosen>,
@@ -112,6 +114,7 @@ impl Gx {
         let surface = Surface {
             layout,
             pipeline: (Look::Whole, number),
+            footprint: None,
             sorting_state: fixed::is_solid(state).then_some(number),
             maps: None,
             material: Blocks::default(),
@@ -125,6 +128,11 @@ impl Gx {
         surface: &'a Surface,
     ) -> Option<(&'a wgpu::RenderPipeline, &'a wgpu::BindGroup)> {
         Some((self.cache.get(surface.pipeline.1)?, &surface.maps.as_ref()?.group))
+    }
+
+    /// The pipeline that marks where a refracting surface can be seen.
+    pub fn footprint(&self, surface: &Surface) -> Option<&wgpu::RenderPipeline> {
+        self.cache.get(surface.footprint?)
     }
 
     /// The pipelines that then draw the same triangles again, in turn.
@@ -162,13 +170,31 @@ impl Frame<'_> {
         look: Look,
     ) -> bool {
         let Gx { uniform_layout, map_layout, cache, wipes, .. } = &mut *self.gx;
-        if state.blend.alpha_update && !self.pipelines.target.keeps_alpha {
+        if surface.maps.as_ref().is_none_or(|maps| maps.choice != state.maps) {
+            let gpu = &self.pipelines.gpu;
+            surface.maps = Some(shared.maps.choose(gpu, map_layout, self.copy, state.maps));
+        }
+        let is_alpha_free = !self.pipelines.target.keeps_alpha;
+        let stages = match &surface.maps {
+            Some(maps) if maps.copies != 0 && look == Look::Whole && is_alpha_free => {
+                hexcavate_gx::refracting_stages(&state.program, maps.copies)
+            }
+            _ => 0,
+        };
+        let look = if stages == 0 { look } else { Look::Refracting(stages) };
+        if stages != 0 || state.blend.alpha_update && is_alpha_free {
             wipes.get_or_insert_with(|| Wipes::new(self.pipelines));
         }
         if surface.pipeline.0 != look {
             surface.pipeline = (look, cache.number(state, look, &surface.layout));
+            surface.footprint =
+                (stages != 0).then(|| cache.number(state, Look::Footprint, &surface.layout));
         }
-        if cache.get(surface.pipeline.1).is_none() {
+        // A footprint is drawn to the copy, and so cannot have the maps that hold it.
+        let groups = [&*uniform_layout, &map_layout.layout];
+        for (number, groups) in [(Some(surface.pipeline.1), &groups[..]), (surface.footprint, &[])]
+        {
+            let Some(number) = number.filter(|&it| cache.get(it).is_none()) else { continue };
             match &mut self.budget {
                 Some(0) => {
                     self.has_run_out = true;
@@ -177,11 +203,7 @@ impl Frame<'_> {
                 Some(left) => *left -= 1,
                 None => {}
             }
-            cache.make(self.pipelines, [uniform_layout, &map_layout.layout], surface.pipeline.1);
-        }
-        if surface.maps.as_ref().is_none_or(|maps| maps.choice != state.maps) {
-            let gpu = &self.pipelines.gpu;
-            surface.maps = Some(shared.maps.choose(gpu, map_layout, self.copy, state.maps));
+            cache.make(self.pipelines, groups, number);
         }
         true
     }
@@ -197,6 +219,10 @@ impl Surface {
 
     pub fn reads_copy(&self) -> bool {
         self.maps.as_ref().is_some_and(|maps| maps.copies != 0)
+    }
+
+    pub fn refracts(&self) -> bool {
+        self.footprint.is_some()
     }
 
     pub fn forget_copy(&mut self) {

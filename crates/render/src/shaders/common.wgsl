@@ -14,6 +14,8 @@ struct View {
     scale: f32,
     // 1, or 0 to leave surfaces unlit.
     lighting: f32,
+    // 1 if the alpha of the frame's copy is the refracting surfaces' mask.
+    has_mask: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

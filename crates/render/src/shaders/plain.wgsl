@@ -1,6 +1,6 @@
-// Takes the place of every GX shader while the view shows shape alone.
+// Takes the place of every GX shader while the view shows shape alone, and draws footprints.
 struct Surface {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
 }

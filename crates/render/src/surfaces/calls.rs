@@ -39,14 +39,36 @@ impl Surfaces {
         families: &Families,
         phase: Phase,
     ) -> usize {
-        let (mut pipeline, mut maps, mut geometry, mut first_instance) = (None, None, None, None);
-        let mut pipeline_changes = 0;
         let wipes = families.gx.wipes.as_ref();
         wipes.inspect(|wipes| wipes.before(pass, phase as u32, self.alpha_use));
+        let pipeline_changes = self.issue(pass, families, phase, false);
+        wipes.inspect(|wipes| wipes.after(pass, phase as u32, self.alpha_use));
+        pipeline_changes
+    }
+
+    /// Sets alpha to 0 wherever a refracting surface will be seen. Gives the same as `draw`.
+    pub fn draw_mask(&self, pass: &mut wgpu::RenderPass<'_>, families: &Families) -> usize {
+        self.issue(pass, families, Phase::AfterCopy, true)
+    }
+
+    fn issue(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        families: &Families,
+        phase: Phase,
+        is_mask: bool,
+    ) -> usize {
+        let (mut pipeline, mut maps, mut geometry, mut first_instance) = (None, None, None, None);
+        let mut pipeline_changes = 0;
         for call in &self.calls[phase as usize] {
             let Some(model) = &self.members[call.model].model else { continue };
             let draw = &model.draws[call.draw];
             let wanted = match &draw.family {
+                Family::Gx(surface) if is_mask => {
+                    let Some(footprint) = families.gx.footprint(surface) else { continue };
+                    footprint
+                }
+                _ if is_mask => continue,
                 Family::Basic | Family::Outlined { .. } => {
                     let Some(material) = &model.basic[draw.material as usize] else { continue };
                     pass.set_bind_group(1, &material.groups[call.frame], &[]);
@@ -78,7 +100,7 @@ impl Surfaces {
                 pass.set_vertex_buffer(1, self.slot_buffer.slice(offset..));
             }
             pass.draw_indexed(call.indices.clone(), 0, 0..call.instances.len() as u32);
-            if let Family::Gx(surface) = &draw.family {
+            if !is_mask && let Family::Gx(surface) = &draw.family {
                 for later in families.gx.later_passes(surface) {
                     pass.set_pipeline(later);
                     pass.draw_indexed(call.indices.clone(), 0, 0..call.instances.len() as u32);
@@ -86,7 +108,6 @@ impl Surfaces {
                 }
             }
         }
-        wipes.inspect(|wipes| wipes.after(pass, phase as u32, self.alpha_use));
         pipeline_changes
     }
 }

@@ -55,6 +55,8 @@ pub struct Surfaces {
     calls: [Vec<Call>; 5],
     /// Whether one of the calls reads the frame's copy.
     pub needs_copy: bool,
+    /// Whether the copy's alpha is to say where refracting surfaces can be seen.
+    pub needs_mask: bool,
     alpha_use: AlphaUse,
     /// Whether some draw, in view or not, may still lack its pipeline.
     pub is_pending: bool,
@@ -109,6 +111,7 @@ impl Surfaces {
             translucent: Vec::new(),
             calls: Default::default(),
             needs_copy: false,
+            needs_mask: false,
             alpha_use: AlphaUse::default(),
             is_pending: false,
         })

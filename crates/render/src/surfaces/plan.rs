@@ -37,7 +37,7 @@ impl Surfaces {
         self.frames += 1;
         self.uniforms.restart(self.frames);
         self.calls.iter_mut().for_each(Vec::clear);
-        self.needs_copy = false;
+        (self.needs_copy, self.needs_mask) = (false, false);
         self.alpha_use = Default::default();
         let phase = |list, otherwise| match list {
             DrawList::Backdrop => Phase::Backdrop,
@@ -64,6 +64,7 @@ impl Surfaces {
                 }
             }
         }
+        self.needs_mask &= !self.alpha_use.is_lent_before(Phase::AfterCopy as u32);
 
         // What is out of view gets what is left of the budget, so that turning round is smooth.
         if context.gx.budget.is_some() && (self.is_pending || context.gx.has_run_out) {
@@ -209,6 +210,7 @@ impl Surfaces {
             return calls.truncate(first);
         }
         self.needs_copy |= surface.reads_copy();
+        self.needs_mask |= surface.refracts();
         self.alpha_use.add(phase as u32, state.blend);
         let (exposure, camera) = (material.exposure, &context.gx.camera);
         let lighting = self.lightings[instances.start as usize];

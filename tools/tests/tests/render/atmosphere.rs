@@ -6,8 +6,10 @@ use glam::{Vec3, Vec4, vec3};
 use hexcavate_render::{Snapshot, snapshot};
 use hexcavate_samples::j3d::{self, Indirect, Material, TexMatrix, Texels, Texture, alpha, colour};
 use hexcavate_samples::tp::{LightingSet, Palette, RoomLight, Sky, Stage, executable};
+use hexcavate_scene::{DrawList, Scene, Shading};
 use hexcavate_tp::Presets;
 
+use crate::pixel_engine::showing_alpha;
 use crate::support::options;
 use crate::tiny_stage::{files, panels, parts, stage};
 
@@ -27,22 +29,20 @@ impl Picture {
 
     /// `presets` are numbered from 2.
     fn with(stage: &Stage, query: &str, presets: &[[u8; 12]], time: f64) -> Self {
-        let presets = Presets::find(&executable(presets)).unwrap();
-        let parts = parts(stage, presets, query).into_iter();
-        let scene = parts.reduce(|mut scene, part| {
-            scene.append(part);
-            scene
-        });
+        Self::drawn(assembled(stage, query, presets), query, time, 1)
+    }
+
+    fn drawn(scene: Scene, query: &str, time: f64, samples: u32) -> Self {
         let request = Snapshot {
             size: [SIDE as u32; 2],
             fov: Some(60.),
             background: Some([0; 3]),
-            samples: Some(1),
+            samples: Some(samples),
             time,
             options: options(&format!("markers=0&{query}")),
             ..Snapshot::default()
         };
-        Self(snapshot(scene.unwrap(), &request).unwrap())
+        Self(snapshot(scene, &request).unwrap())
     }
 
     /// At a column of the middle row.
@@ -58,6 +58,15 @@ impl Picture {
         let x = MIDDLE as f32 * (1. + point.x / -point.z * 3_f32.sqrt());
         self.assert_column(x as usize, expected, 2.);
     }
+}
+
+fn assembled(stage: &Stage, query: &str, presets: &[[u8; 12]]) -> Scene {
+    let presets = Presets::find(&executable(presets)).unwrap();
+    let scene = parts(stage, presets, query).into_iter().reduce(|mut scene, part| {
+        scene.append(part);
+        scene
+    });
+    scene.unwrap()
 }
 
 fn rgb(bytes: [u8; 3]) -> Vec3 {
@@ -132,9 +141,11 @@ fn cloud_shadows_move_with_the_wind() {
     Picture::with(&stage, "clouds=0", &[], 10.).assert_at(AHEAD, Vec3::ZERO);
 }
 
-#[test]
-fn refraction_moves_what_lies_behind() {
-    let (left, right) = ([200, 30, 30], [30, 30, 200]);
+const BANKS: [[u8; 3]; 2] = [[200, 0, 30], [30, 0, 200]];
+
+/// Water fills the picture, and behind it the banks meet in the middle.
+fn pond(more: Option<j3d::Model>) -> Stage {
+    let [left, right] = BANKS;
     let behind = panels(
         [(left, -600.), (right, 600.)].map(|(it, x)| (plain(it), AHEAD + Vec3::X * x, 600.)),
     );
@@ -150,15 +161,75 @@ fn refraction_moves_what_lies_behind() {
         Texture::painted("fbtex_dummy", Texels::Rgba8, [8, 8], |_| Vec4::Y).clamped(),
         Texture::painted("ripple", Texels::Rgba8, [8, 8], |_| Vec4::ONE),
     ];
-    let stage = stage(Palette::default(), &[("model", behind), ("model1", sheet)]);
+    let more = more.map(|model| ("model2", model));
+    let models = [("model", behind), ("model1", sheet)].into_iter().chain(more);
+    stage(Palette::default(), &models.collect::<Vec<_>>())
+}
 
+/// The column at which the banks meet through the water.
+fn moved_edge() -> usize {
     // In texels of a copy 304 wide, less the half of 0.01 by which the projection is shifted.
     let shift = (255. - 128.) * 0.5 * 0.5 / 304. - 0.005;
-    let edge = ((0.5 - shift) * SIDE as f32) as usize;
-    for (query, edge) in [("", edge), ("refraction=0", MIDDLE)] {
-        let picture = Picture::of(&stage, query);
-        picture.assert_column(edge - 2, rgb(left), 2.);
-        picture.assert_column(edge + 2, rgb(right), 2.);
+    ((0.5 - shift) * SIDE as f32) as usize
+}
+
+#[track_caller]
+fn assert_banks_meet(picture: &Picture, column: usize) {
+    picture.assert_column(column - 2, rgb(BANKS[0]), 2.);
+    picture.assert_column(column + 2, rgb(BANKS[1]), 2.);
+}
+
+#[test]
+fn refraction_moves_what_lies_behind() {
+    assert_banks_meet(&Picture::of(&pond(None), ""), moved_edge());
+    assert_banks_meet(&Picture::of(&pond(None), "refraction=0"), MIDDLE);
+}
+
+#[test]
+fn refraction_leaves_alone_what_stands_in_front() {
+    // Nothing else has any green. Its edges cut through pixels.
+    let stage = pond(Some(panels([(plain([0, 255, 0]), vec3(-60., 0., -250.), 19.7)])));
+    for samples in [1, 4] {
+        let [wet, dry] = ["", "refraction=0"]
+            .map(|query| Picture::drawn(assembled(&stage, query, &[]), query, 0., samples));
+        let pixels = || wet.0.as_chunks::<4>().0.iter().zip(dry.0.as_chunks::<4>().0);
+        assert_eq!(pixels().any(|(_, dry)| dry[1] % 255 != 0), samples == 4);
+        let smeared = pixels().filter(|(wet, dry)| wet[1] != dry[1]).count();
+        assert_eq!(smeared, 0, "with {samples} samples");
+        assert!(pixels().all(|(wet, _)| wet[3] == 255));
+        wet.assert_column(130, rgb([0, 255, 0]), 0.);
+        // The water here looks towards the post.
+        wet.assert_column(80, rgb(BANKS[0]), 0.);
+        assert_banks_meet(&wet, moved_edge());
+    }
+}
+
+#[test]
+fn the_frames_alpha_outlasts_its_copy() {
+    let at = vec3(60., 0., -250.);
+    let stage = pond(Some(panels([(plain([0; 3]), at, 20.)])));
+    for samples in [1, 4] {
+        let mut scene = assembled(&stage, "", &[]);
+        for model in &mut scene.models {
+            let (is_bank, is_gauge) = (
+                model.origin.path.ends_with("model.bmd"),
+                model.origin.path.ends_with("model2.bmd"),
+            );
+            for material in &mut model.materials {
+                let Shading::Gx(state) = &mut material.shading else { continue };
+                if is_bank {
+                    (state.blend.alpha_update, state.blend.constant_alpha) = (true, Some(130));
+                } else if is_gauge {
+                    (**state, model.list) = (showing_alpha(), DrawList::Weather);
+                    state.cull = 0;
+                    material.translucent = true;
+                }
+            }
+        }
+        let picture = Picture::drawn(scene, "", 0., samples);
+        picture.assert_at(at, rgb([130; 3]));
+        assert_banks_meet(&picture, moved_edge());
+        assert!(picture.0.chunks(4).all(|pixel| pixel[3] == 255));
     }
 }
 

@@ -69,7 +69,7 @@ fn any_state_gives_valid_wgsl() {
         let mut state = random_state(&mut fastrand::Rng::with_seed(seed));
         (state.depth.early, state.blend.alpha_update) = (seed % 2 == 0, seed % 3 == 0);
         state.blend.constant_alpha = (seed % 5 == 0).then_some(seed as u8);
-        let passes = hexcavate_gx::passes(&state, false);
+        let passes = hexcavate_gx::passes(&state, false, 0);
         let own = passes[seed as usize % passes.len()].shader.source();
         let source = own + include_str!("../../../../crates/render/src/shaders/common.wgsl");
         let module = naga::front::wgsl::parse_str(&source)
