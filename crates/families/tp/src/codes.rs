@@ -30,6 +30,8 @@ pub(super) struct Moment<'a> {
 }
 
 impl Code {
+    pub const NEAR_WATER: Self = Self(1);
+
     pub fn of(name: &str) -> Option<Self> {
         match name.as_bytes().get(3..)? {
             [b'M', b'A', tens @ b'0'..=b'9', units @ b'0'..=b'9', ..] => {
@@ -54,7 +56,7 @@ impl Code {
         matches!(self.0, 12 | 18)
     }
 
-    /// Makes the changes that never vary. MA01 is as it is above the water.
+    /// Makes the changes that never vary. MA01 is as it is above the water: see `submerged`.
     pub fn prepare(self, state: &mut gx::Material) {
         match (self.0, &mut state.tex_matrices[0]) {
             (1, _) => {

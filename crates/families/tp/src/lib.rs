@@ -23,6 +23,7 @@ mod rules;
 mod sky;
 mod sprites;
 mod stage;
+mod submerged;
 mod tags;
 mod weather;
 

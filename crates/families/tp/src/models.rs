@@ -13,6 +13,7 @@ use crate::codes::Code;
 use crate::keys;
 use crate::lighting::SCENERY;
 use crate::rules::{ModelRules, Role};
+use crate::submerged::add_twins;
 
 /// A file's path, and its bytes.
 pub(crate) type File<'a> = (&'a str, &'a [u8]);
@@ -116,6 +117,7 @@ impl Builder<'_> {
             expose(&mut model);
         }
         let refracting = mark_frame_copies(&mut model);
+        let twins = add_twins(&mut model, &codes, &refracting);
         let coded_list = codes.iter().map(|(_, code)| code.list(self.plan.is_twilight())).max();
         model.list = match role {
             Role::Sky(_) => DrawList::Backdrop,
@@ -128,7 +130,7 @@ impl Builder<'_> {
         Some(Loaded {
             model,
             clips,
-            rules: ModelRules { codes, refracting, ..ModelRules::of(role) },
+            rules: ModelRules { codes, refracting, twins, ..ModelRules::of(role) },
         })
     }
 }

@@ -17,6 +17,7 @@ use crate::lighting::{Exposure, MOST_BEAMS, RoomLighting, SCENERY, Surroundings}
 use crate::presets::{self, Presets};
 use crate::rooms::{RoomEnvironment, Whereabouts, zone};
 use crate::sky::{Piece, SkyState};
+use crate::submerged::Twin;
 use crate::tags::{Beam, Tags, WeatherZone};
 use crate::weather::{CLOUDS, FEW, Sprite};
 
@@ -81,6 +82,7 @@ pub(crate) struct ModelRules {
     pub codes: Vec<(usize, Code)>,
     /// The shapes that draw the frame's copy.
     pub refracting: Vec<usize>,
+    pub twins: Vec<Twin>,
     /// One for each of the model's other lightings.
     pub exposures: Vec<Exposure>,
 }
@@ -113,7 +115,8 @@ pub(crate) struct Placing {
 
 impl ModelRules {
     pub fn of(role: Role) -> Self {
-        Self { role, codes: Vec::new(), refracting: Vec::new(), exposures: Vec::new() }
+        let (codes, refracting, twins, exposures) = Default::default();
+        Self { role, codes, refracting, twins, exposures }
     }
 }
 
@@ -387,6 +390,7 @@ impl Rules {
                     code.apply(state, &moment);
                 }
             }
+            member.twins.iter().for_each(|twin| twin.show(model, found.is_under_water));
             for &shape in &member.refracting {
                 model.shapes[shape].visible = refracts;
             }

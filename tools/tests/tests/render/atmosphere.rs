@@ -11,7 +11,7 @@ use hexcavate_tp::Presets;
 
 use crate::pixel_engine::showing_alpha;
 use crate::support::options;
-use crate::tiny_stage::{files, panels, parts, stage};
+use crate::tiny_stage::{collision, files, floor, panels, parts, stage};
 
 /// The game's own height.
 const SIDE: usize = 448;
@@ -230,6 +230,34 @@ fn the_frames_alpha_outlasts_its_copy() {
         picture.assert_at(at, rgb([130; 3]));
         assert_banks_meet(&picture, moved_edge());
         assert!(picture.0.chunks(4).all(|pixel| pixel[3] == 255));
+    }
+}
+
+#[test]
+fn ma01_tests_alpha_and_writes_depth_only_under_water() {
+    let (bed, wall) = ([200, 100, 0], [0, 0, 200]);
+    let [faint, firm, covered, flagged] = [-300., -100., 100., 300.].map(|x| AHEAD + Vec3::X * x);
+    let coded = |alpha| Material {
+        colour: [bed[0], bed[1], bed[2], alpha],
+        ..Material::new("cc_MA01_bed").translucent()
+    };
+    // The code sets K1's alpha, which this shows as grey.
+    let mut flag = showing("cc_MA01_flag", colour::KONST);
+    flag.stages[0].konst[0] = 0x1d;
+    let beds = [(coded(128), faint), (coded(129), firm), (coded(255), covered), (flag, flagged)];
+    let beds = panels(beds.map(|(material, at)| (material, at, 40.)));
+    // It is farther, and drawn later.
+    let late = panels([(plain(wall).translucent(), covered * 2., 80.)]);
+    for (level, is_under) in [(-10., false), (100., true)] {
+        let mut stage =
+            stage(Palette::default(), &[("model", late.clone()), ("model1", beds.clone())]);
+        let squares = [floor(Vec3::NEG_Y * 170., 900., 0), floor(Vec3::Y * level, 900., 1)];
+        stage.rooms[0].files.extend(collision(&squares));
+        let picture = Picture::of(&stage, "");
+        picture.assert_at(faint, rgb(bed) * if is_under { 0. } else { 128. / 255. });
+        picture.assert_at(firm, rgb(bed) * 129. / 255.);
+        picture.assert_at(covered, rgb(if is_under { bed } else { wall }));
+        picture.assert_at(flagged, rgb([255 * u8::from(is_under); 3]));
     }
 }
 
