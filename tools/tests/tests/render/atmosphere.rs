@@ -9,6 +9,7 @@ use hexcavate_samples::tp::{LightingSet, Palette, RoomLight, Sky, Stage, executa
 use hexcavate_scene::{DrawList, Scene, Shading};
 use hexcavate_tp::Presets;
 
+use crate::frames::Screen;
 use crate::pixel_engine::showing_alpha;
 use crate::support::options;
 use crate::tiny_stage::{collision, files, floor, panels, parts, stage};
@@ -202,6 +203,14 @@ fn refraction_leaves_alone_what_stands_in_front() {
         wet.assert_column(80, rgb(BANKS[0]), 0.);
         assert_banks_meet(&wet, moved_edge());
     }
+}
+
+#[test]
+fn a_steady_frame_of_refraction_makes_nothing() {
+    let mut screen = Screen::showing(assembled(&pond(None), "", &[]));
+    let first = screen.draw();
+    assert!(first.copied_frame);
+    assert_eq!(screen.draw(), first);
 }
 
 #[test]
