@@ -13,7 +13,8 @@ use crate::j3d::{
 };
 
 pub const ISLAND: Vec2 = vec2(-250., -500.);
-pub const ISLAND_TOP: f32 = 150.;
+const ISLAND_TOP: f32 = 150.;
+pub const PAGODA: Vec3 = vec3(ISLAND.x, ISLAND_TOP, ISLAND.y);
 /// The ends of the bridge, on the island and on the shore.
 pub const BRIDGE: [Vec2; 2] = [vec2(330., -500.), vec2(1830., -500.)];
 const CELL: f32 = 150.;

@@ -1,5 +1,7 @@
 //! The sample disc: art of our own, in the GameCube's formats.
 
+mod fisher;
+pub(crate) mod ground;
 mod koi;
 mod lake;
 pub(crate) mod land;
@@ -19,6 +21,7 @@ pub const START: &str = "files/res/Stage/F_HX100";
 pub fn sample_disc() -> Disc {
     let mut files = lake::archives();
     files.push(object("Koi", &koi::files()));
+    files.push(object("Fisher", &fisher::files()));
     files.push(("readme.txt".into(), include_bytes!("readme.txt").into()));
     let (game_code, title) = ("HXCE00".into(), "Hexcavate sample disc".into());
     Disc { game_code, title, dol: executable(&palettes::BLOOM), files }

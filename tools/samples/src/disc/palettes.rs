@@ -1,4 +1,4 @@
-//! Lantern Lake's light through the day, in three weathers and in twilight.
+//! Lantern Lake's light through the day, in three weathers, under water and in twilight.
 
 use crate::tp::{LightingSet, Palette, Sky};
 
@@ -89,7 +89,11 @@ pub fn outdoors() -> Vec<LightingSet> {
     let cloudy = clear().map(|palette| dulled(palette, rgb(0xe0e8f4), 0.75, 22_000.));
     let stormy = clear().map(|palette| dulled(palette, rgb(0x8c9cac), 0.95, 11_000.));
     let twilight = Palette { bloom: 1, ..dulled(clear()[3], rgb(0xb08848), 0.8, 20_000.) };
-    vec![LightingSet(vec![clear(), cloudy, stormy]), LightingSet(vec![[twilight; 6]])]
+    // The game looks under water in weather 8.
+    let mut weathers = vec![clear(); 9];
+    let submerged = clear().map(|palette| dulled(palette, rgb(0x20a8c0), 0.9, 3500.));
+    (weathers[1], weathers[2], weathers[8]) = (cloudy, stormy, submerged);
+    vec![LightingSet(weathers), LightingSet(vec![[twilight; 6]])]
 }
 
 pub fn indoors() -> Vec<LightingSet> {

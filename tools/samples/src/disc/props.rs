@@ -8,15 +8,15 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 use super::noise::{clouds, hash, smoothstep};
 use super::solids::{beam, block, moved, painted, prop, rgba, roof, turned};
 use super::surface::{card, sphere, surface};
-use crate::j3d::{Material, Model, Primitive, Texels, Texture, Vertex};
+use crate::j3d::{Joint, Keys, Material, Model, Primitive, Texels, Texture, Timing, Vertex};
 
-const VERMILION: Vec3 = vec3(0.92, 0.25, 0.12);
-const PLASTER: Vec3 = vec3(0.98, 0.93, 0.82);
+pub const VERMILION: Vec3 = vec3(0.92, 0.25, 0.12);
+pub const PLASTER: Vec3 = vec3(0.98, 0.93, 0.82);
 const SLATE: Vec3 = vec3(0.24, 0.36, 0.42);
 const STONE: Vec3 = vec3(0.66, 0.65, 0.62);
-const WOOD: Vec3 = vec3(0.42, 0.27, 0.17);
-const GOLD: Vec3 = vec3(1., 0.8, 0.3);
-const FLAME: Vec3 = vec3(1., 0.82, 0.45);
+pub const WOOD: Vec3 = vec3(0.42, 0.27, 0.17);
+pub const GOLD: Vec3 = vec3(1., 0.8, 0.3);
+pub const FLAME: Vec3 = vec3(1., 0.82, 0.45);
 
 /// How far its door stands from its middle, along x.
 pub const PAGODA_HALF: f32 = 230.;
@@ -85,12 +85,14 @@ pub fn hall() -> Model {
     )
 }
 
-/// Runs along x from the origin.
+/// One of the 17 points along a bridge's deck, which runs along x from the origin.
+pub fn deck(length: f32, n: u8) -> Vec3 {
+    let along = f32::from(n) / 16.;
+    vec3(along * length, 190. * (along * PI).sin() - 60. * along, 0.)
+}
+
 pub fn bridge(length: f32) -> Model {
-    let deck = |n: u8| {
-        let along = f32::from(n) / 16.;
-        vec3(along * length, 190. * (along * PI).sin() - 60. * along, 0.)
-    };
+    let deck = |n| deck(length, n);
     let mut parts = Vec::new();
     for n in 0..=16 {
         for side in [vec3(0., 0., 95.), vec3(0., 0., -95.)] {
@@ -139,20 +141,35 @@ pub fn lantern() -> Model {
     prop("lantern", &stone, &[turned(Vec3::ZERO, 6, &[(24., 149.), (24., 110.)], FLAME)])
 }
 
-pub fn chest() -> Model {
-    let mut parts = vec![
-        block(vec3(0., 24., 0.), vec3(42., 24., 28.), WOOD),
-        block(vec3(0., 56., 0.), vec3(44., 9., 30.), VERMILION),
-    ];
-    parts.extend([-28., 28.].map(|x| block(vec3(x, 33., 0.), vec3(4., 33.5, 31.), GOLD)));
-    parts.push(block(vec3(0., 44., 30.), vec3(7., 9., 2.), GOLD));
-    prop("chest", &parts, &[])
+/// With the BCK that opens its lid.
+pub fn chest() -> (Model, Vec<u8>) {
+    let banded = |y: f32, half: Vec3, colour| {
+        let bands = [-28., 28.].map(|x| block(vec3(x, y, 0.), vec3(4., half.y + 0.5, 31.), GOLD));
+        [block(Vec3::Y * y, half, colour), bands.concat()].concat()
+    };
+    let lock = block(vec3(0., 44., 30.), vec3(7., 9., 2.), GOLD);
+    let mut model = prop("chest", &[banded(24., vec3(42., 24., 28.), WOOD), lock], &[]);
+    let hinge = vec3(0., 47., -30.);
+    model.joints.push(Joint::new("lid", Some(0), hinge));
+    model.add(1, painted("aa_lid"), banded(56., vec3(44., 9., 30.), VERMILION));
+    let mut lid = Keys::still(hinge.into());
+    lid[1] = Keys::ramp(30., 0., -18_000.);
+    (model, Timing { loop_mode: 0, ..Timing::repeating(30) }.bck(&[Keys::still([0.; 3]), lid]))
 }
 
+/// One leaf of a double door, alike on both faces. The other is the same one turned about.
 pub fn door() -> Model {
-    let mut parts = vec![block(vec3(0., 115., 0.), vec3(66., 115., 8.), WOOD)];
-    parts.extend([-14., 14.].map(|x| block(vec3(x, 110., 0.), vec3(5., 14., 11.), GOLD)));
+    let mut parts = vec![
+        block(vec3(34., 115., 0.), vec3(33., 115., 8.), WOOD),
+        block(vec3(12., 105., 0.), vec3(4., 14., 11.), GOLD),
+    ];
+    parts.extend([25., 205.].map(|y| block(vec3(34., y, 0.), vec3(32., 5., 9.), GOLD)));
     prop("door", &parts, &[])
+}
+
+/// The game stands each leaf 220 from the door's middle, and leaves this to bring it back.
+pub fn door_pose() -> Vec<u8> {
+    Timing::repeating(1).bck(&[Keys::still([-220., 0., 0.])])
 }
 
 pub fn boulder() -> Model {

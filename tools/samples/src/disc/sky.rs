@@ -1,4 +1,4 @@
-//! The sky's domes, which take their colours from the palette through TEV registers.
+//! The sky's domes, which take their colours from the palette through TEV registers, and its sprites.
 
 use std::f32::consts::TAU;
 
@@ -152,8 +152,37 @@ fn sun() -> Model {
     model
 }
 
+/// Its face, and the mask that cuts it out.
+fn moon() -> [Texture; 2] {
+    let face = |at: Vec2| {
+        let seas = smoothstep(0.45, 0.62, clouds(at, 5., 61));
+        vec3(1., 0.96, 0.82).lerp(vec3(0.72, 0.74, 0.76), seas).extend(1.)
+    };
+    let mask = |at: Vec2| Vec4::splat(1. - smoothstep(0.4, 0.43, at.distance(Vec2::splat(0.5))));
+    [
+        Texture::painted("f_moon", Texels::Rgb565, [64, 64], face).clamped(),
+        Texture::painted("f_moon_a", Texels::I8, [64, 64], mask).clamped(),
+    ]
+}
+
+/// A heap with a flat foot, lit from above.
+fn loose_cloud(number: u64) -> Texture {
+    let heap = |at: Vec2| {
+        let out = ((at - vec2(0.5, 0.62)) * vec2(2.2, if at.y > 0.62 { 7. } else { 3. })).length();
+        let thickness = 1. - out - 0.75 * clouds(at, 6., 70 + 3 * number);
+        Vec3::splat(1. - 0.25 * smoothstep(0.4, 0.72, at.y))
+            .extend(0.8 * smoothstep(0., 0.4, thickness))
+    };
+    Texture::painted(&format!("cloudtx_{number:02}"), Texels::Ia8, [64, 64], heap).clamped()
+}
+
 pub fn files() -> Vec<(String, Vec<u8>)> {
     let models =
         [("sora", sky()), ("kasumim", near_haze()), ("kumo", cloud_layers()), ("sun", sun())];
-    models.map(|(name, model)| (format!("bmdp/vrbox_{name}.bmd"), model.to_bytes())).into()
+    let models = models.map(|(name, model)| (format!("bmdp/vrbox_{name}.bmd"), model.to_bytes()));
+    let pictures = moon().into_iter().chain([1, 2, 3].map(loose_cloud));
+    models
+        .into_iter()
+        .chain(pictures.map(|it| (format!("tex/{}.bti", it.name), it.to_bti())))
+        .collect()
 }

@@ -22,7 +22,7 @@ pub fn painted(name: &str) -> Material {
 }
 
 /// What gives its own light, and so blooms by night.
-fn glowing(name: &str) -> Material {
+pub fn glowing(name: &str) -> Material {
     Material { fog: 2, ..Material::new(name).vertex_coloured() }
 }
 

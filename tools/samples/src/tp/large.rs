@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::{Actor, Room, Stage};
-use crate::disc::{land, palettes, sample_disc, sky, surface::surface};
+use crate::disc::{self, land, palettes, sample_disc, sky, surface::surface};
 use crate::gc::Disc;
 use crate::j3d::{self, Material, Model, Texels, Texture, alpha, colour};
 
@@ -16,6 +16,7 @@ const ROOMS: u8 = 4;
 const TILES: u8 = 8;
 const SQUARES: u16 = 16;
 const ROOM_WIDTH: f32 = 8000.;
+const COLLISION_CELL: f32 = 160.;
 const ACTORS: usize = 500;
 const TEXTURES_IN_A_ROOM: u8 = 16;
 
@@ -62,15 +63,14 @@ fn ground(corner: Vec2) -> Model {
 }
 
 /// The sample disc, with a stage of 16 rooms, 1,024 tiles of ground and 500 actors. Each tile has
-/// 512 triangles and a material of its own.
+/// 512 triangles and a material of its own, and each room 5,000 triangles of collision.
 pub fn disc() -> Disc {
     let corner = |room: u8| (vec2((room % ROOMS).into(), (room / ROOMS).into()) - 2.) * ROOM_WIDTH;
-    let room = |number| Room {
-        number,
-        is_outdoors: true,
-        wind: [4, 1],
-        files: vec![("bmdr/model.bmd".into(), ground(corner(number)).to_bytes())],
-        ..Room::default()
+    let room = |number| {
+        let plot = [corner(number), corner(number) + ROOM_WIDTH];
+        let mut files = vec![("bmdr/model.bmd".into(), ground(plot[0]).to_bytes())];
+        files.extend(disc::ground::files(&disc::ground::sheet(plot, COLLISION_CELL, on_ground)));
+        Room { number, is_outdoors: true, wind: [4, 1], files, ..Room::default() }
     };
     let mut rooms: Vec<_> = (0..ROOMS * ROOMS).map(room).collect();
     rooms[0].chunks.add("PLYR", Actor::new("Link", on_ground(corner(0)) + Vec3::Y * 900., 45.));

@@ -95,9 +95,11 @@ impl Stage {
             }
         }
         for (set, LightingSet(weathers)) in self.lighting.iter().enumerate() {
-            let by_weather: Vec<_> = (0..65)
-                .map(|weather| if weather < weathers.len() { weather as u8 } else { 0 })
-                .collect();
+            // Weathers that are alike share the first one's palettes.
+            let first_like =
+                |weather| weathers.iter().position(|it| Some(it) == weathers.get(weather));
+            let by_weather: Vec<_> =
+                (0..65).map(|weather| first_like(weather).unwrap_or(0) as u8).collect();
             (0..slots).for_each(|_| chunks.add(&format!("Env{set:x}"), by_weather.clone()));
             for (first, palettes) in (0..).step_by(6).zip(weathers) {
                 let indices = [0, 1, 2, 3, 4, 5, 0, 0].map(|slot: u8| first + slot);

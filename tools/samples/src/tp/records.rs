@@ -95,7 +95,7 @@ impl From<PointLight> for Vec<u8> {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Sky {
     pub colour: Rgb,
     pub cloud_top: Rgb,
@@ -113,7 +113,7 @@ impl Sky {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Palette {
     pub actors: Rgb,
     /// The ambients BG0 to BG3.

@@ -53,7 +53,8 @@ fn every_file_that_it_names_is_on_the_disc() {
     let known: BTreeSet<_> =
         archives.iter().map(|it| plain(&format!("{}/{}", it["archive"], it["member"]))).collect();
     let (mut first, mut count, mut missing) = ([""; 3], 0, Vec::new());
-    for line in TABLE.lines().filter(|line| !line.starts_with('#')) {
+    let (of_the_game, _) = TABLE.split_once("# The lines from here on are the sample disc's").unwrap();
+    for line in of_the_game.lines().filter(|line| !line.starts_with('#')) {
         let cells: Vec<_> = line.split('\t').chain([""; 4]).collect();
         assert!(cells.len() <= 11 + 4, "{line}");
         if !cells[0].is_empty() {
