@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use hexcavate_core::tp::Chunks;
 use hexcavate_protocol::Session;
-use hexcavate_samples::corpus;
 use hexcavate_samples::tp::{self, Actor, Room, Stage};
+use hexcavate_samples::{corpus, disc};
 use hexcavate_tp::{Look, Setting};
 
 const TABLE: &str = include_str!("../../../../crates/families/tp/src/actors.tsv");
+/// The other table names the first model that their code loads, which is not the one to lead with.
+const CORRECTED: [&str; 4] = ["E_gb", "L9Pictr", "syRock", "yiblltr"];
 
 /// Each row, by its columns' names.
 fn shared(name: &str) -> Option<Vec<BTreeMap<String, String>>> {
@@ -53,10 +55,11 @@ fn every_file_that_it_names_is_on_the_disc() {
     let known: BTreeSet<_> =
         archives.iter().map(|it| plain(&format!("{}/{}", it["archive"], it["member"]))).collect();
     let (mut first, mut count, mut missing) = ([""; 3], 0, Vec::new());
-    let (of_the_game, _) = TABLE.split_once("# The lines from here on are the sample disc's").unwrap();
+    let (of_the_game, _) =
+        TABLE.split_once("# The lines from here on are the sample disc's").unwrap();
     for line in of_the_game.lines().filter(|line| !line.starts_with('#')) {
         let cells: Vec<_> = line.split('\t').chain([""; 4]).collect();
-        assert!(cells.len() <= 11 + 4, "{line}");
+        assert!(cells.len() <= 11 + 4 && !line.contains("@?"), "{line}");
         if !cells[0].is_empty() {
             first = [cells[2], cells[3], cells[4]];
         }
@@ -116,12 +119,27 @@ fn it_has_every_name_and_each_variant_that_a_record_chooses() {
         }
         for (look, wanted) in cases {
             let wanted = plain(wanted.split([' ', '+']).next().unwrap());
-            if files(&look.models, &look.models, ".bmd").first() != Some(&wanted) {
-                faults.push(format!("{name}: {} is not {wanted}", look.models));
+            let agrees = files(&look.models, &look.models, ".bmd").first() == Some(&wanted);
+            if agrees == CORRECTED.contains(&name) {
+                faults.push(format!("{name}: {} against {wanted}", look.models));
             }
         }
     }
     assert!(rows.len() == 910 && variants > 500 && faults.is_empty(), "of {variants}: {faults:#?}");
+}
+
+#[test]
+fn the_sample_disc_has_every_file_that_its_actors_need_and_none_is_a_guess() {
+    let files = disc::sample_disc().files;
+    let session =
+        Session::new(crate::mount(files.iter().map(|it| (it.0.as_str(), it.1.clone())).collect()));
+    for (stage, actor) in [("F_HX100", "Fisher"), ("R_HX100", "ndoor")] {
+        let opened = crate::open(&session, &format!("res/Stage/{stage}"));
+        assert!(opened.notices.is_empty(), "{:?}", opened.notices);
+        let actors = &opened.sections[2].items;
+        assert!(actors.iter().any(|it| it.label == actor));
+        assert!(actors.iter().all(|it| !it.detail.starts_with("guess")));
+    }
 }
 
 #[test]
