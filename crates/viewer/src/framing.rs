@@ -88,6 +88,8 @@ impl Viewer {
         };
         // Leave enough around a lone vertex or a sliver to tell where it is.
         let margin = Vec3::splat(match self.scene.level() {
+            // From above, it takes more to tell one place from another.
+            Some(_) if self.is_map() => 10.0 * level::MARGIN,
             Some(_) => level::MARGIN,
             None => self.subject.map_or(1.0, |subject| subject.radius() * 0.08),
         });

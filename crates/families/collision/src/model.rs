@@ -73,7 +73,12 @@ impl Collision {
                 number: triangle.number,
             });
         }
-        for ((name, colour), mesh) in meshes.into_iter().filter(|it| !it.1.faces.is_empty()) {
+        // Tints are drawn in this order, and a bed lies under its liquid.
+        let liquids = [Surface::Water.name(), Surface::Lava.name()];
+        let (wet, dry): (Vec<_>, Vec<_>) =
+            meshes.into_iter().partition(|it| liquids.contains(&it.0.0));
+        for ((name, colour), mesh) in dry.into_iter().chain(wet).filter(|it| !it.1.faces.is_empty())
+        {
             model.meshes.push(Mesh { material: Some(model.materials.len() as u32), ..mesh });
             let material = Material::new(name.into(), Shading::Outlined(colour));
             model.materials.push(Material { translucent: is_overlay, ..material });

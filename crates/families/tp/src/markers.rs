@@ -87,7 +87,8 @@ pub(crate) fn of_actor(cast: &Cast<'_>, origin: Origin, has_no_model: bool) -> O
         marker.draw_box(placed(size));
     } else if look.volume.contains("cylinder") {
         let below = if look.volume.contains("centred") { size.y } else { 0.0 };
-        (size.y, size.z) = (size.y + below, size.x);
+        size.y += below;
+        size.z = if size.z > 0.0 { size.z } else { size.x };
         marker.draw_cylinder(Mat4::from_translation(Vec3::NEG_Y * below) * placed(size));
     }
     Some(marker)

@@ -319,6 +319,7 @@ impl Plan {
                 1 => "Cloudy".into(),
                 2 => "Storm".into(),
                 8 => "Under water".into(),
+                9 => "Under water, overcast".into(),
                 _ => format!("Pattern {weather}"),
             };
             Choice::new(weather, name)
