@@ -3,7 +3,7 @@
 // A codec is found to be needed only in the middle of a read, so a call into a part that is not
 // here blocks until it is, as reads of files do.
 
-/** Imports from a part have this before its file's name, and are named by their slot in the table. */
+/** The import that loads a part has this before its file's name. */
 const PREFIX = "part:";
 const UNREACHED = "part of the engine could not be fetched; connect and reload";
 
@@ -49,29 +49,23 @@ export function startEngine(initSync, module, site) {
   /** @type {WebAssembly.Exports} */
   let primary;
   /** @type {Record<string, WebAssembly.ModuleImports>} */
-  const standIns = {};
+  const loaders = {};
   const { Instance } = WebAssembly;
-  /** @type {Map<string, WebAssembly.Table>} */
-  const tables = new Map();
   const nameOf = (/** @type {string} */ part) => part.replace(/^.*\/|-\w+\.wasm$/g, "");
   const addressOf = (/** @type {string} */ part) => new URL(part.slice(PREFIX.length), site);
   /**
-   * A part puts its functions in a table of its own, which is the first that it imports.
+   * A part puts its functions in the engine's table as it starts.
    * @param {string} part
    * @param {WebAssembly.Module} code
    */
   const link = (part, code) => {
     new Instance(code, { primary });
-    const [{ name }] = WebAssembly.Module.imports(code).filter(({ kind }) => kind === "table");
-    const table = /** @type {WebAssembly.Table} */ (primary[name]);
-    tables.set(part, table);
     absent.delete(nameOf(part));
-    return table;
   };
   const download = async (/** @type {string} */ part) => {
     const bytes = fetch(addressOf(part)).then((response) => response.arrayBuffer());
     const code = await bytes.then(WebAssembly.compile).catch(() => null);
-    if (tables.has(part)) return;
+    if (!absent.has(nameOf(part))) return;
     // The connection may be back by the next try.
     if (!code) absent.set(nameOf(part), once(part));
     if (!code) throw new Error(UNREACHED);
@@ -85,18 +79,16 @@ export function startEngine(initSync, module, site) {
   for (const { module: part, name } of WebAssembly.Module.imports(module)) {
     if (!part.startsWith(PREFIX)) continue;
     absent.set(nameOf(part), once(part));
-    standIns[part] ??= {};
-    standIns[part][name] = (/** @type {unknown[]} */ ...values) =>
-      (tables.get(part) ?? link(part, compile(addressOf(part)))).get(Number(name))(...values);
+    loaders[part] = { [name]: () => link(part, compile(addressOf(part))) };
   }
   // The bindings take no imports but their own.
   /** @this {unknown} @param {WebAssembly.Module} whole @param {WebAssembly.Imports} own */
-  function withStandIns(whole, own) {
-    const instance = new Instance(whole, { ...own, ...standIns });
+  function withLoaders(whole, own) {
+    const instance = new Instance(whole, { ...own, ...loaders });
     primary = instance.exports;
     return instance;
   }
-  Object.assign(WebAssembly, { Instance: withStandIns });
+  Object.assign(WebAssembly, { Instance: withLoaders });
   try {
     initSync({ module });
   } finally {

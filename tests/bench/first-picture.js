@@ -63,7 +63,11 @@ async function open(file, module) {
     viewport: { width: 1280, height: 720 },
     serviceWorkers: "block",
   });
-  if (module) await page.route("**/*-wasm_bg.wasm", (route) => route.fulfill({ path: module }));
+  if (module) {
+    const bindings = module.replace("_bg.wasm", ".js");
+    await page.route("**/*-wasm_bg.wasm", (route) => route.fulfill({ path: module }));
+    await page.route("**/*-wasm.js", (route) => route.fulfill({ path: bindings }));
+  }
   await page.goto(server.url);
   await page.setInputFiles("#open-files", file);
   await page.waitForSelector('html[data-state="ready"]');

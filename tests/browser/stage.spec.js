@@ -109,3 +109,33 @@ test("an exit leads to the next stage, and a room or an effect can be switched o
     .poll(() => linkKeys(page))
     .toMatchObject({ start: "0,1", rooms: "0,2", lights: "0" });
 });
+
+test("collision, routes and the map can be shown, picked and left by Back", async ({ page }) => {
+  await start(page, "./#/files/res/Stage/F_HX100?src=sample-disc&frame=0");
+  await ready(page);
+  const legend = page.getByRole("list", { name: "Legend" });
+  await page.getByRole("button", { name: "Collision" }).click();
+  await expect(legend).toContainText(/Floor.*Water/, { timeout: 90_000 });
+  await ready(page);
+  const { width, height } = await page.locator("#viewport").boundingBox();
+  await page.locator("#viewport").click({ position: { x: width / 2, y: height - 10 } });
+  const picked = page.getByRole("region", { name: "Picked" });
+  await expect(picked).toContainText("room.kcl");
+  await expect(chosen(page, "Fields")).toContainText(/prisms\[\d+\]/);
+
+  await page.getByRole("button", { name: "Routes" }).click();
+  await expect(legend).toContainText("Route");
+  await page.getByRole("button", { name: "Map", exact: true }).click();
+  await page.getByRole("tab", { name: /Actors/ }).click();
+  await page.getByRole("tabpanel", { name: "Actors" }).getByRole("searchbox").fill("tbox");
+  await expect(row(page, "Actors", /tbox/).first()).toBeVisible();
+  await expect(row(page, "Actors", /^(?!.*tbox)/)).toHaveCount(0);
+  const keys = { collision: "1", routes: "1", camera: "map" };
+  await expect.poll(() => linkKeys(page)).toMatchObject(keys);
+
+  await picked.getByRole("link", { name: "Open room.kcl" }).click();
+  await expect(page.getByRole("tab", { name: /Surfaces/ })).toBeVisible();
+  await page.goBack();
+  await ready(page);
+  expect(linkKeys(page)).toMatchObject(keys);
+});

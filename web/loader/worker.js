@@ -78,6 +78,8 @@ function buffersIn(value) {
 /** @type {Record<string, string | undefined>} The part that each of these verbs begins in. */
 const PARTS = {
   table: "table",
+  dissect: "fields",
+  lines: "lines",
   ...Object.fromEntries(["export", "pack", "parcel", "read"].map((verb) => [verb, "export"])),
   ...Object.fromEntries(["index", "edit", "preview", "stamp"].map((verb) => [verb, "tools"])),
 };

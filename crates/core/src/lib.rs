@@ -88,7 +88,7 @@ pub use gc::{Compression, DiscHeader};
 pub use image::{Image, Palette, Pixels};
 pub use read::{Pointer, Reader};
 #[doc(hidden)]
-pub use sort::SortOnKey;
+pub use sort::{SortOnKey, set_of};
 pub use source::{FileSource, Source};
 pub use span::Span;
 pub use text::{TextEncoding, decode_text};

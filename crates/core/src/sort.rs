@@ -1,6 +1,7 @@
 //! One sort for every type. Each use of `std`'s is another 2 KB of a browser's download.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 /// For lists that are not sorted often enough for the last of the speed to matter.
 pub trait SortOnKey<T> {
@@ -13,6 +14,13 @@ impl<T> SortOnKey<T> for [T] {
         let keys: Vec<_> = self.iter().map(key).collect();
         arrange(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &mut |a, b| self.swap(a, b));
     }
+}
+
+/// Collecting into a set would sort.
+pub fn set_of<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeSet<T> {
+    let mut set = BTreeSet::new();
+    set.extend(items);
+    set
 }
 
 #[inline(never)]

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use hexcavate_core::SortOnKey;
 use hexcavate_core::{Error, ErrorKind, Result};
 use hexcavate_vfs::{Entry, File, Pending, Tree, join, parent};
 
@@ -85,7 +86,7 @@ impl Sources {
     pub async fn read_whole(&self, mut paths: Vec<String>) -> Result<Files> {
         // As in `web/sources/linked.js`, which has the limits on what is packed.
         let (mut files, mut room) = (Files::new(), 68_u64 << 20);
-        paths.sort();
+        paths.sort_on_key(String::clone);
         paths.dedup();
         for path in paths {
             let file = self.open(&path).await?;

@@ -49,6 +49,7 @@ fn tint(field: &Field) -> u8 {
 }
 
 impl Dissected {
+    #[inline(never)]
     pub(super) fn new(layer: Layer, is_text: bool) -> Self {
         let is_narrow = |head: &[u8]| TextEncoding::marked(head).is_none_or(|it| it.unit() == 1);
         let has_words = is_text && layer.bytes.read(Span::new(0, 2)).is_ok_and(|it| is_narrow(&it));
@@ -87,6 +88,7 @@ impl Dissected {
         Some(Slot { name: "unread", encoding: Encoding::Token(text), span, value })
     }
 
+    #[inline(never)]
     pub(super) fn overview(&self) -> Overview {
         let fields = self.dissection.fields().len();
         let unclaimed = (self.dissection.size() <= COUNTED || fields == 0).then(|| {
@@ -99,6 +101,7 @@ impl Dissected {
         Overview { fields, has_records: self.dissection.has_records(None), fault, unclaimed }
     }
 
+    #[inline(never)]
     pub(super) fn window(&self, span: Span) -> Result<Window> {
         let bytes = self.layer.bytes.read(span)?.into_owned();
         let mut marks = Vec::new();
@@ -146,12 +149,14 @@ impl Dissected {
         })
     }
 
+    #[inline(never)]
     pub(super) fn rows(&self, parent: &[u64], range: Range<u64>) -> Vec<Row> {
         let Some(parent) = self.descend(parent) else { return Vec::new() };
         let fields = self.dissection.fields_in(parent.as_ref(), range);
         fields.iter().map(|field| self.row(field)).collect()
     }
 
+    #[inline(never)]
     pub(super) fn field_at(&self, span: Span) -> Option<Slot> {
         let Some((_, field)) = self.dissection.locate(span).pop() else {
             return self.unread_word(span.start);
@@ -160,6 +165,7 @@ impl Dissected {
         Some(Slot { name, encoding, span, value })
     }
 
+    #[inline(never)]
     pub(super) fn locate(&self, span: Span) -> Vec<(u64, Row)> {
         if let Some(Slot { name, span, value, .. }) = self.unread_word(span.start) {
             let row = Row {
@@ -183,6 +189,7 @@ impl Dissected {
     }
 
     /// Forwards, finds the first match at or after `from`; backwards, the last one before it.
+    #[inline(never)]
     pub(super) fn find(
         &self,
         pattern: &Pattern,

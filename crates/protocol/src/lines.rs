@@ -28,6 +28,7 @@ fn encoding_of(source: &dyn Source) -> Result<TextEncoding> {
 }
 
 impl Index {
+    #[inline(never)]
     pub(super) fn new(source: &dyn Source, width: usize) -> Result<Self> {
         let (width, encoding) = (width.clamp(8, 1000), encoding_of(source)?);
         let (index, mut total, mut marks) =
@@ -85,6 +86,7 @@ impl Index {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn rows(&self, source: &dyn Source, first: u64, count: u64) -> Result<Lines> {
         let (mut rows, mut place) = (Vec::new(), first - first % MARK_EVERY);
         if let Some(&mark) = self.marks.get((first / MARK_EVERY) as usize) {
@@ -98,6 +100,7 @@ impl Index {
     }
 
     /// The row that holds a byte, or the last.
+    #[inline(never)]
     pub(super) fn row_of(&self, source: &dyn Source, offset: u64) -> Result<u64> {
         let mark = self.marks.partition_point(|mark| mark.span.start <= offset).saturating_sub(1);
         let first = mark as u64 * MARK_EVERY;

@@ -1,5 +1,6 @@
 //! A tree of boxes, to find the few items of very many that a ray or a point can touch.
 
+use hexcavate_core::SortOnKey;
 use hexcavate_scene::Bounds;
 
 const ITEMS_PER_LEAF: usize = 8;
@@ -46,7 +47,7 @@ impl Bvh {
         }
         let mut found: Vec<u32> =
             open.iter().filter_map(|&it| self.items.get(it).copied()).collect();
-        found.sort_unstable();
+        found.sort_on_key(|&it| it);
         found
     }
 }

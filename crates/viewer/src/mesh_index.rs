@@ -5,6 +5,7 @@ use std::{cell::OnceCell, collections::BTreeMap};
 use glam::{Mat4, Vec3};
 
 use super::{Element, bvh::Bvh};
+use hexcavate_core::SortOnKey;
 use hexcavate_scene::Ray;
 use hexcavate_scene::{Bounds, Mesh, Model, Scene, Topology};
 
@@ -65,7 +66,7 @@ impl MeshIndex {
             for (mesh, groups) in placed.model.meshes.iter().zip(&index.groups) {
                 let mut found: Vec<_> =
                     groups.iter().flat_map(|it| it.near(mesh, matrices, ray)).collect();
-                found.sort_unstable();
+                found.sort_on_key(|&it| it);
                 let at = |&it: &u32| Element::at(instance, &placed, mesh, it as usize);
                 elements.extend(found.iter().map(at));
             }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use hexcavate_core::set_of;
 use hexcavate_scene::{Layer, MarkerKind, Mesh, Model, Options, keys};
 
 use super::Look;
@@ -79,9 +80,9 @@ impl Settings {
             masks: keys::MASKS.is_on(options),
             anchors: keys::ANCHORS.is_on(options),
             undrawn: keys::UNDRAWN.is_on(options),
-            hidden_nodes: keys::HIDE.list(options).collect(),
-            hidden_materials: keys::HIDE_MATERIALS.list(options).collect(),
-            hidden_shapes: keys::HIDE_SHAPES.list(options).collect(),
+            hidden_nodes: set_of(keys::HIDE.list(options)),
+            hidden_materials: set_of(keys::HIDE_MATERIALS.list(options)),
+            hidden_shapes: set_of(keys::HIDE_SHAPES.list(options)),
         }
     }
 

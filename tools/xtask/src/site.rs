@@ -65,8 +65,9 @@ pub fn build_or_skip_shrinking(is_local: bool) -> Result<()> {
 fn shrink(module: &Path) -> Result<()> {
     // The linker's order keeps like functions together, which compresses better.
     let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
-    let line =
-        format!("node node_modules/binaryen/bin/wasm-opt {passes} --strip-debug --strip-producers");
+    // The lowest addresses are the far end of the stack.
+    let passes = format!("{passes} --low-memory-unused --strip-debug --strip-producers");
+    let line = format!("node node_modules/binaryen/bin/wasm-opt {passes}");
     run(command(&line).args(WASM_FEATURES).arg(module).arg("-o").arg(module))?;
     paths::check_hidden(module)
 }

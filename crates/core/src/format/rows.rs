@@ -139,16 +139,16 @@ formats! {
         .big_endian().when(|f| f.has_suffix && tp::chunks::sniff(f.head, f.size));
     /// A stage's `name.bin`.
     "tp" PreloadNames "preload-names" "Archives to load ahead" [] =>
-        whole!(tp::tables::read_names).big_endian().when(tp::tables::sniff_names);
+        whole!(tp::tables::read_names).big_endian().when(tp::tables::sniff::names);
     /// A stage's `bank.bin`.
     "tp" PreloadBanks "preload-banks" "Rooms' archives to load ahead" [] =>
-        whole!(tp::tables::read_banks).big_endian().when(tp::tables::sniff_banks);
+        whole!(tp::tables::read_banks).big_endian().when(tp::tables::sniff::banks);
     /// A stage's `pol_sound.dat`, and the five like it.
     "tp" SurfaceTable "surface-table" "Table by collision material" [] =>
-        whole!(tp::tables::read_by_material).big_endian().when(tp::tables::sniff_by_material);
+        whole!(tp::tables::read_by_material).big_endian().when(tp::tables::sniff::by_material);
     /// A stage's `colordata_tbl.dat`.
     "tp" SurfaceColours "surface-colours" "Colours of footstep effects" [] =>
-        whole!(tp::tables::read_colours).big_endian().when(tp::tables::sniff_colours);
+        whole!(tp::tables::read_colours).big_endian().when(tp::tables::sniff::colours);
     /// An `event_list.dat`.
     "cutscene" EventList "event-list" "Event list" [] => whole!(cutscene::event_list::read)
         .big_endian().when(|f| cutscene::event_list::sniff(f.name, f.head));

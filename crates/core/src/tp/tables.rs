@@ -1,38 +1,42 @@
 //! The small tables beside `stage.dzs`. None has a header, so each is told by its name and size.
 
 use crate::Result;
-use crate::format::Clues;
 use crate::read::Reader;
 
 const NAME_SIZE: usize = 10;
 const BANK_SIZE: usize = 34;
 
-/// Whether it is a count and that many records, padded to at most 32 bytes.
-fn sniff_counted(file: &Clues<'_>, name: &str, stride: usize) -> bool {
-    let needed = file.head.first().map_or(0, |&count| 1 + u64::from(count) * stride as u64);
-    file.name.eq_ignore_ascii_case(name)
-        && needed > 1
-        && (needed..=needed.next_multiple_of(32)).contains(&file.size)
-        && file.is_binary()
-}
+pub(crate) mod sniff {
+    use super::{BANK_SIZE, NAME_SIZE};
+    use crate::format::Clues;
 
-pub(crate) fn sniff_names(file: &Clues<'_>) -> bool {
-    sniff_counted(file, "name.bin", NAME_SIZE)
-}
+    /// Whether it is a count and that many records, padded to at most 32 bytes.
+    fn is_counted(file: &Clues<'_>, name: &str, stride: usize) -> bool {
+        let needed = file.head.first().map_or(0, |&count| 1 + u64::from(count) * stride as u64);
+        file.name.eq_ignore_ascii_case(name)
+            && needed > 1
+            && (needed..=needed.next_multiple_of(32)).contains(&file.size)
+            && file.is_binary()
+    }
 
-pub(crate) fn sniff_banks(file: &Clues<'_>) -> bool {
-    sniff_counted(file, "bank.bin", BANK_SIZE)
-}
+    pub(crate) fn names(file: &Clues<'_>) -> bool {
+        is_counted(file, "name.bin", NAME_SIZE)
+    }
 
-pub(crate) fn sniff_by_material(file: &Clues<'_>) -> bool {
-    let mut names = "pol_arg.dat pol_sound.dat pol_effcol.dat pol_effcol2.dat pol_efftbl.dat \
+    pub(crate) fn banks(file: &Clues<'_>) -> bool {
+        is_counted(file, "bank.bin", BANK_SIZE)
+    }
+
+    pub(crate) fn by_material(file: &Clues<'_>) -> bool {
+        let mut names = "pol_arg.dat pol_sound.dat pol_effcol.dat pol_effcol2.dat pol_efftbl.dat \
         pol_efftbl2.dat"
-        .split(' ');
-    file.size == 128 && names.any(|name| file.name.eq_ignore_ascii_case(name))
-}
+            .split(' ');
+        file.size == 128 && names.any(|name| file.name.eq_ignore_ascii_case(name))
+    }
 
-pub(crate) fn sniff_colours(file: &Clues<'_>) -> bool {
-    file.name.eq_ignore_ascii_case("colordata_tbl.dat") && file.size.is_multiple_of(8)
+    pub(crate) fn colours(file: &Clues<'_>) -> bool {
+        file.name.eq_ignore_ascii_case("colordata_tbl.dat") && file.size.is_multiple_of(8)
+    }
 }
 
 fn counted(

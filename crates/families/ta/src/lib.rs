@@ -9,6 +9,7 @@ mod font;
 pub mod import;
 pub mod keys;
 mod kingdoms;
+mod merge;
 pub mod model;
 pub mod palette;
 mod problems;

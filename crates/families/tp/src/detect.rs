@@ -1,5 +1,6 @@
 //! Telling the game's discs, folders and stages.
 
+use hexcavate_core::SortOnKey;
 use hexcavate_document::{Context, Document, Game, LevelEntry, SourceFacts, Sources, ready};
 use hexcavate_j3d::SHARED_ARCHIVE;
 use hexcavate_vfs::{Entry, Listing, Pending, join};
@@ -20,7 +21,7 @@ pub fn room_number(name: &str) -> Option<u8> {
 pub fn rooms_in(listing: &Listing) -> Vec<(u8, &str)> {
     let names = listing.entries.iter().map(|listed| listed.entry.name());
     let mut rooms: Vec<_> = names.filter_map(|name| Some((room_number(name)?, name))).collect();
-    rooms.sort_unstable();
+    rooms.sort_on_key(|&it| it);
     rooms.dedup_by_key(|room| room.0);
     rooms
 }

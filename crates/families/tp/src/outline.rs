@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use hexcavate_core::SortOnKey;
 use hexcavate_core::Span;
+use hexcavate_core::set_of;
 use hexcavate_core::tp::ActorKind;
 use hexcavate_document::outline::counted;
 use hexcavate_document::{
@@ -63,9 +64,9 @@ fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
 
 /// `stages` is the folder that the stage's own lies in.
 pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
-    let shown: BTreeSet<_> = plan.shown().iter().map(|room| room.number).collect();
+    let shown = set_of(plan.shown().iter().map(|room| room.number));
     let rooms = plan.rooms.iter().map(|room| {
-        let value = list(&shown ^ &BTreeSet::from([room.number]));
+        let value = list(set_of(shown.symmetric_difference(&set_of([room.number])).copied()));
         let is_on = shown.contains(&room.number);
         let switch = Some(Switch { is_on, key: ROOMS.name.into(), value, reload: true });
         Item { switch, ..Item::new(format!("Room {}", room_label(&plan.name, room.number)), "") }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use hexcavate_collision::{Collision, Stance, Surroundings, first_view};
 use hexcavate_core::SortOnKey;
+use hexcavate_core::set_of;
 use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
 use hexcavate_gx::radians;
 use hexcavate_j3d::Bundle;
@@ -291,8 +292,7 @@ impl Plan {
     pub fn controls(&self) -> Vec<Control> {
         let layouts =
             || self.rooms.iter().map(|room| &room.layout.chunks).chain([&self.layout.chunks]);
-        let mut layers: BTreeSet<_> =
-            layouts().flat_map(|it| &it.actors).filter_map(|it| it.layer).collect();
+        let mut layers = set_of(layouts().flat_map(|it| &it.actors).filter_map(|it| it.layer));
         for sets in &self.layout.chunks.sets_by_layer {
             layers.extend((0..).zip(sets).filter(|it| *it.1 != sets[0]).map(|it: (u8, _)| it.0));
         }

@@ -1,5 +1,6 @@
 //! The vertex stage: position, colour channels and texture coordinates.
 
+use hexcavate_core::SortOnKey;
 use hexcavate_core::gx::{Attenuation, Channel, Program, TexGen};
 
 use super::{Shader, Space};
@@ -51,7 +52,7 @@ pub fn attributes(program: &Program) -> Vec<Attribute> {
             _ => {}
         }
     }
-    found.sort();
+    found.sort_on_key(|&it| it);
     found.dedup();
     found
 }

@@ -6,6 +6,7 @@ mod paint;
 use std::collections::HashMap;
 
 use glam::Vec3;
+use hexcavate_core::SortOnKey;
 use hexcavate_scene::{Frame, Model, Sampler};
 use hexcavate_viewer::{Look, Shade, Theme, Viewer};
 
@@ -154,7 +155,7 @@ impl GpuPlot {
         }
 
         let mut finishes: Vec<_> = finishes.into_iter().collect();
-        finishes.sort_unstable_by_key(|it| it.1);
+        finishes.sort_on_key(|it| it.1);
         self.finishes.clear();
         for (finish, _) in finishes {
             if !self.groups.contains_key(&finish) {

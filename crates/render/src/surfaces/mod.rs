@@ -172,7 +172,7 @@ impl Surfaces {
             }
         }
         let list = |entry: &Entry| scene.models[entry.model].list;
-        entries.sort_by_key(list);
+        entries.sort_on_key(list);
         let lists = entries.chunk_by(|a, b| list(a) == list(b));
         self.opaque = lists.flat_map(order::by_state).collect();
     }

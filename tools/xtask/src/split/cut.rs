@@ -1,8 +1,9 @@
 //! Cuts a module's functions out into other modules. Binaryen's npm package has no `wasm-split`.
 //!
 //! The first module keeps a stub for each function that leaves, which calls through a table of its
-//! own. A slot of that starts as an import, which `web/parts.js` supplies, until the part starts and
-//! fills it. A part imports all else from the first module. wasm-opt drops what goes unused.
+//! own. A part fills its slots of that as it starts. A stub that finds its slot empty first calls the
+//! part's import, which `web/parts.js` supplies. A part imports all else from the first module.
+//! wasm-opt drops what goes unused.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::convert::Infallible;
@@ -10,9 +11,9 @@ use std::convert::Infallible;
 use anyhow::Result;
 use wasm_encoder::reencode::{self, Reencode, utils};
 use wasm_encoder::{
-    CodeSection, ConstExpr, ElementSection, Elements, EntityType, ExportKind, ExportSection,
-    FunctionSection, ImportSection, Module, RawSection, RefType, SectionId, TableSection,
-    TableType,
+    BlockType, CodeSection, ConstExpr, ElementSection, Elements, EntityType, ExportKind,
+    ExportSection, FunctionSection, ImportSection, Module, RawSection, RefType, SectionId,
+    TableSection, TableType, TypeSection, ValType,
 };
 use wasmparser::{ElementItems, FunctionBody, Operator, Parser, Payload, TypeRef};
 
@@ -20,7 +21,9 @@ type Outcome<T = ()> = Result<T, reencode::Error>;
 
 pub struct Cut<'a> {
     module: &'a [u8],
-    homes: &'a [&'a str],
+    homes: &'a [Vec<&'a str>],
+    /// But for the nameless one.
+    pub parts: Vec<&'a str>,
     types: &'a [u8],
     parameter_counts: Vec<u32>,
     /// For each function, its type; and its body, unless it is an import.
@@ -29,11 +32,19 @@ pub struct Cut<'a> {
     shared: Vec<(ExportKind, u32, EntityType)>,
     /// For each part, the functions outside it that it uses.
     borrowed: BTreeMap<&'a str, BTreeSet<u32>>,
+    /// All of those, in order. A function is exported by its place here, which compresses well.
+    lent: Vec<u32>,
+    import_names: Vec<&'a str>,
     /// The function in each slot: those that are entered from outside their part, part by part.
     slots: Vec<u32>,
 }
 
 const SLOTS: &str = "slots";
+
+/// wasm-bindgen's names end in hashes, which do not compress.
+fn import_name(index: usize) -> String {
+    format!("i{index}")
+}
 
 fn export_name(kind: ExportKind, index: u32) -> String {
     let letter = match kind {
@@ -46,12 +57,17 @@ fn export_name(kind: ExportKind, index: u32) -> String {
 }
 
 impl<'a> Cut<'a> {
-    /// `homes` has the part of each function, with the nameless part for those that stay.
-    pub fn new(module: &'a [u8], homes: &'a [&'a str]) -> Result<Self> {
-        let (parameter_counts, functions, shared, borrowed, slots) = Default::default();
+    /// `homes` has the parts of each function, with the nameless part for those that stay.
+    pub fn new(module: &'a [u8], homes: &'a [Vec<&'a str>]) -> Result<Self> {
+        let (parameter_counts, functions, shared, borrowed, lent, slots) = Default::default();
+        let parts: BTreeSet<_> =
+            homes.iter().flatten().copied().filter(|it| !it.is_empty()).collect();
         let mut cut = Self {
             module,
             homes,
+            parts: parts.into_iter().collect(),
+            lent,
+            import_names: Vec::new(),
             types: &[],
             parameter_counts,
             functions,
@@ -72,7 +88,9 @@ impl<'a> Cut<'a> {
                 }
                 Payload::ImportSection(section) => {
                     for import in section.into_imports() {
-                        let TypeRef::Func(signature) = import?.ty else {
+                        let import = import?;
+                        cut.import_names.push(import.name);
+                        let TypeRef::Func(signature) = import.ty else {
                             anyhow::bail!("the module imports more than functions");
                         };
                         cut.functions.push((signature, None));
@@ -109,13 +127,13 @@ impl<'a> Cut<'a> {
                     }
                 }
                 Payload::CodeSectionEntry(body) => {
-                    let home = homes[next_body];
                     for operator in body.get_operators_reader()? {
-                        if let Operator::Call { function_index } = operator?
-                            && homes[function_index as usize] != home
-                        {
-                            entered.insert(function_index);
-                            cut.borrowed.entry(home).or_default().insert(function_index);
+                        let Operator::Call { function_index } = operator? else { continue };
+                        for home in &homes[next_body] {
+                            if !homes[function_index as usize].contains(home) {
+                                entered.insert(function_index);
+                                cut.borrowed.entry(home).or_default().insert(function_index);
+                            }
                         }
                     }
                     cut.functions[next_body].1 = Some(body);
@@ -125,9 +143,24 @@ impl<'a> Cut<'a> {
             }
         }
         cut.borrowed.remove("");
-        cut.slots.extend(entered.into_iter().filter(|&it| !homes[it as usize].is_empty()));
-        cut.slots.sort_by_key(|&function| homes[function as usize]);
+        cut.lent.extend(cut.borrowed.values().flatten().collect::<BTreeSet<_>>());
+        cut.slots.extend(entered.into_iter().filter(|&it| homes[it as usize] != [""]));
+        cut.slots.sort_by_key(|&function| &homes[function as usize]);
         Ok(cut)
+    }
+
+    /// wasm-bindgen's script, made to fit the first module.
+    pub fn bindings(&self, mut script: String) -> Result<String> {
+        for (index, name) in self.import_names.iter().enumerate() {
+            let key = format!(" {name}:");
+            anyhow::ensure!(script.contains(&key), "the bindings do not supply {name}");
+            script = script.replace(&key, &format!(" {}:", import_name(index)));
+        }
+        Ok(script)
+    }
+
+    fn lent_name(&self, function: u32) -> String {
+        export_name(ExportKind::Func, self.lent.partition_point(|&it| it < function) as u32)
     }
 
     fn slot_table(&self) -> TableType {
@@ -142,7 +175,7 @@ impl<'a> Cut<'a> {
         }
     }
 
-    /// `namespace` gives the module name under which a part's stand-ins are imported.
+    /// `namespace` gives the module name of a part's import.
     pub fn first(&self, namespace: &dyn Fn(&str) -> String) -> Result<Vec<u8>> {
         let imports = self.functions.iter().take_while(|(_, body)| body.is_none()).count() as u32;
         let tables =
@@ -154,7 +187,8 @@ impl<'a> Cut<'a> {
     }
 
     pub fn part(&self, name: &str) -> Result<Vec<u8>> {
-        let own = (0..self.homes.len() as u32).filter(|&it| self.homes[it as usize] == name);
+        let is_own = |function: &u32| self.homes[*function as usize].contains(&name);
+        let own = (0..self.homes.len() as u32).filter(is_own);
         let borrowed = self.borrowed.get(name).into_iter().flatten().copied();
         let mut part = Part(borrowed.clone().chain(own.clone()).zip(0..).collect());
 
@@ -165,19 +199,21 @@ impl<'a> Cut<'a> {
         }
         for function in borrowed {
             let signature = EntityType::Function(self.functions[function as usize].0);
-            imports.import("primary", &export_name(ExportKind::Func, function), signature);
+            imports.import("primary", &self.lent_name(function), signature);
         }
         let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
         for (signature, body) in own.map(|function| &self.functions[function as usize]) {
             functions.function(*signature);
             part.parse_function_body(&mut code, body.clone().expect("imports stay"))?;
         }
-        let is_own = |function: &u32| self.homes[*function as usize] == name;
-        let entries: Vec<_> =
-            self.slots.iter().filter(|it| is_own(it)).map(|it| part.0[it]).collect();
-        let start = ConstExpr::i32_const(self.slots.iter().position(is_own).unwrap_or(0) as i32);
-        let mut elements = ElementSection::new();
-        elements.active(None, &start, Elements::Functions(entries.into()));
+        let (mut elements, mut start) = (ElementSection::new(), 0);
+        for run in self.slots.chunk_by(|a, b| is_own(a) == is_own(b)) {
+            if is_own(&run[0]) {
+                let entries = Elements::Functions(run.iter().map(|it| part.0[it]).collect());
+                elements.active(None, &ConstExpr::i32_const(start), entries);
+            }
+            start += run.len() as i32;
+        }
 
         let mut module = Module::new();
         module.section(&RawSection { id: SectionId::Type as u8, data: self.types });
@@ -205,7 +241,7 @@ impl Reencode for Part {
 struct First<'a> {
     cut: &'a Cut<'a>,
     namespace: &'a dyn Fn(&str) -> String,
-    /// How many the whole module has. The stand-ins follow its imports, and the slots its tables.
+    /// How many the whole module has. The parts' follow its imports, and the slots its tables.
     imports: u32,
     tables: u32,
     next_body: u32,
@@ -215,7 +251,48 @@ impl Reencode for First<'_> {
     type Error = Infallible;
 
     fn function_index(&mut self, function: u32) -> Outcome<u32> {
-        Ok(function + if function < self.imports { 0 } else { self.cut.slots.len() as u32 })
+        Ok(function + if function < self.imports { 0 } else { self.cut.parts.len() as u32 })
+    }
+
+    /// Adds the type of a part's import, and then that of its guard.
+    fn parse_type_section(
+        &mut self,
+        types: &mut TypeSection,
+        section: wasmparser::TypeSectionReader<'_>,
+    ) -> Outcome {
+        utils::parse_type_section(self, types, section)?;
+        types.ty().function([], []);
+        types.ty().function([ValType::I32], [ValType::I32]);
+        Ok(())
+    }
+
+    fn parse_function_section(
+        &mut self,
+        functions: &mut FunctionSection,
+        section: wasmparser::FunctionSectionReader<'_>,
+    ) -> Outcome {
+        utils::parse_function_section(self, functions, section)?;
+        for _ in &self.cut.parts {
+            functions.function(self.cut.parameter_counts.len() as u32 + 1);
+        }
+        Ok(())
+    }
+
+    /// Adds each part's guard, which takes a slot's number and gives it back once that is filled.
+    fn parse_code_section(
+        &mut self,
+        code: &mut CodeSection,
+        section: wasmparser::CodeSectionReader<'_>,
+    ) -> Outcome {
+        utils::parse_code_section(self, code, section)?;
+        for import in (self.imports..).take(self.cut.parts.len()) {
+            let mut guard = wasm_encoder::Function::new([]);
+            let mut sink = guard.instructions();
+            sink.local_get(0).table_get(self.tables).ref_is_null();
+            sink.if_(BlockType::Empty).call(import).end().local_get(0).end();
+            code.function(&guard);
+        }
+        Ok(())
     }
 
     fn parse_import_section(
@@ -223,11 +300,13 @@ impl Reencode for First<'_> {
         imports: &mut ImportSection,
         section: wasmparser::ImportSectionReader<'_>,
     ) -> Outcome {
-        utils::parse_import_section(self, imports, section)?;
-        for (slot, &function) in self.cut.slots.iter().enumerate() {
-            let namespace = (self.namespace)(self.cut.homes[function as usize]);
-            let signature = EntityType::Function(self.cut.functions[function as usize].0);
-            imports.import(&namespace, &slot.to_string(), signature);
+        for (index, import) in section.into_imports().enumerate() {
+            let import = import?;
+            imports.import(import.module, &import_name(index), self.entity_type(import.ty)?);
+        }
+        let signature = EntityType::Function(self.cut.parameter_counts.len() as u32);
+        for part in &self.cut.parts {
+            imports.import(&(self.namespace)(part), "load", signature);
         }
         Ok(())
     }
@@ -252,39 +331,28 @@ impl Reencode for First<'_> {
         for &(kind, index, _) in &self.cut.shared {
             exports.export(&export_name(kind, index), kind, index);
         }
-        let lent: BTreeSet<_> = self.cut.borrowed.values().flatten().collect();
-        for &function in lent {
-            let name = export_name(ExportKind::Func, function);
+        for &function in &self.cut.lent {
+            let name = self.cut.lent_name(function);
             exports.export(&name, ExportKind::Func, self.function_index(function)?);
         }
-        Ok(())
-    }
-
-    fn parse_element_section(
-        &mut self,
-        elements: &mut ElementSection,
-        section: wasmparser::ElementSectionReader<'_>,
-    ) -> Outcome {
-        utils::parse_element_section(self, elements, section)?;
-        let stand_ins: Vec<_> = (self.imports..).take(self.cut.slots.len()).collect();
-        let (table, start) = (Some(self.tables), ConstExpr::i32_const(0));
-        elements.active(table, &start, Elements::Functions(stand_ins.into()));
         Ok(())
     }
 
     fn parse_function_body(&mut self, code: &mut CodeSection, body: FunctionBody<'_>) -> Outcome {
         let function = self.next_body;
         self.next_body += 1;
-        if self.cut.homes[function as usize].is_empty() {
+        let home = self.cut.homes[function as usize][0];
+        let Some(part) = self.cut.parts.iter().position(|&it| it == home) else {
             return utils::parse_function_body(self, code, body);
-        }
+        };
         let mut stub = wasm_encoder::Function::new([]);
         let mut sink = stub.instructions();
         if let Some(slot) = self.cut.slots.iter().position(|&other| other == function) {
             let signature = self.cut.functions[function as usize].0;
             (0..self.cut.parameter_counts[signature as usize])
                 .for_each(|it| _ = sink.local_get(it));
-            sink.i32_const(slot as i32).call_indirect(self.tables, signature);
+            let guard = self.cut.functions.len() + self.cut.parts.len() + part;
+            sink.i32_const(slot as i32).call(guard as u32).call_indirect(self.tables, signature);
         } else {
             sink.unreachable();
         }

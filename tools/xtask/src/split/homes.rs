@@ -26,15 +26,31 @@ const SHARED: &[(&str, &str)] = &[
     ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
     // Any file of no other format is tried as OOGL, which takes these alone.
     ("oogl.read.words", "hexcavate_core::oogl::parse::text hexcavate_core::oogl::parse::keyword"),
-    ("cutscenes", "hexcavate_core::cutscene hexcavate_tp::files"),
-    ("stage-tables", "hexcavate_core::tp::summary hexcavate_core::tp::tables"),
+    ("fields", "hexcavate_protocol::bytes hexcavate_core::dissect::gaps_between"),
+    ("fields", "Dissection::children"),
+    ("j3d", "hexcavate_core::j3d::material_commands Formula::equation"),
+    ("overlays", "hexcavate_collision::model"),
+    ("gcz", "hexcavate_core::gc::gcz"),
+    // The slow ways, for the few numbers that the quick ones fail on.
+    ("numbers", "flt2dec::strategy::dragon libm_math::rem_pio2_large"),
+    ("lines", "hexcavate_protocol::lines"),
+    ("stage-files", "hexcavate_core::cutscene hexcavate_tp::files hexcavate_core::tp::others"),
+    ("stage-files", "hexcavate_core::tp::summary hexcavate_core::tp::tables"),
+    ("stage-files", "hexcavate_core::collision::octree"),
+    (
+        "rare-containers",
+        "hexcavate_core::gc::ciso hexcavate_core::gc::yay0 hexcavate_core::gc::u8_archive",
+    ),
     ("blend-shapes", "hexcavate_core::j3d::clusters hexcavate_core::j3d::blend_shapes"),
+    ("blend-shapes", "hexcavate_j3d::morphing"),
     ("sections", "hexcavate_core::ta::map::sct"),
     ("hpi-v1", "hexcavate_core::ta::hpi::v1"),
     ("plots", "hexcavate_scene::plot hexcavate_viewer::plot hexcavate_render::plot"),
 ];
 /// It serves several families, so it takes only what none of them has.
 const GX: (&str, &str) = ("gx", "hexcavate_gx hexcavate_render::gx hexcavate_core::gx");
+/// A family that is fetched for a level, and the part that has the pages of its files.
+const PAGES: [(&str, &str); 1] = [("tp", "stage-files")];
 /// Whatever has one of these in its path is asked of every file, and so is always fetched.
 const ALWAYS: [&str; 3] = ["sniff", "detect", "hexcavate_core::format"];
 
@@ -134,6 +150,35 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
             }
         }
     }
+    for (home, symbol) in homes.iter_mut().zip(&symbols) {
+        let pages = PAGES.iter().find(|it| it.0 == *home && holds(symbol, "dissect::trace"));
+        *home = pages.map_or(home, |it| it.1);
+    }
+}
+
+/// With more copies than this, a view that has several of the parts would fetch too much twice.
+const MOST_COPIES: usize = 3;
+
+/// What a few parts share, and the first module has no use for, goes in each of them.
+pub fn with_copies<'a>(functions: &[Function], homes: &[&'a str]) -> Vec<Vec<&'a str>> {
+    let called: HashSet<_> = functions.iter().flat_map(|it| &it.callees).collect();
+    let is_root =
+        |at: usize| !homes[at].is_empty() || functions[at].is_pinned || !called.contains(&at);
+    let mut users = vec![BTreeSet::new(); functions.len()];
+    let mut waiting: Vec<_> =
+        (0..functions.len()).filter(|&at| is_root(at)).map(|at| (at, homes[at])).collect();
+    while let Some((at, user)) = waiting.pop() {
+        if users[at].insert(user) {
+            let shared = functions[at].callees.iter().filter(|&&it| !is_root(it));
+            waiting.extend(shared.map(|&callee| (callee, user)));
+        }
+    }
+    let stays =
+        |users: &BTreeSet<_>| users.contains("") || !(1..=MOST_COPIES).contains(&users.len());
+    users
+        .into_iter()
+        .map(|users| if stays(&users) { vec![""] } else { Vec::from_iter(users) })
+        .collect()
 }
 
 fn spread(functions: &[Function], fixed: &[Option<&'static str>]) -> Vec<&'static str> {
@@ -169,9 +214,9 @@ fn mangled(path: &str) -> String {
 /// The compiler merges equal instances of generic functions, under any one of their names.
 fn may_be_merged(function: &Function) -> bool {
     let own = after_each_crates_hash(&function.name).next().unwrap_or("");
+    let is_library = LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)));
     // Large ones are seldom equal.
-    let is_generic = function.name.starts_with("_RI") && function.size < 3000;
-    is_generic || LIBRARIES.iter().any(|name| own.starts_with(&mangled(name)))
+    (function.name.starts_with("_RI") || is_library) && function.size < 3000
 }
 
 /// Also leaves out the crate that a copy of the function was made for, which comes last.
@@ -212,6 +257,11 @@ mod tests {
         let parts = Parts::with_families(vec!["ta", "ta-map", "oogl"]);
         assert_eq!(of(&functions, &parts), ["", "ta-map", "ta", "", "ta-map", "", "", ""]);
         assert!(check_paths(&functions).is_err());
+        let homes = with_copies(&functions, &of(&functions, &parts));
+        assert_eq!(
+            [&homes[4][..], &homes[5], &homes[7]],
+            [&["ta-map"][..], &["ta", "ta-map"], &[""]]
+        );
 
         let functions = [
             function("hexcavate_tp::open", 900, &[2]),

@@ -8,7 +8,7 @@ mod homes;
 mod module;
 mod uses;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -17,7 +17,7 @@ use sha2::{Digest, Sha256};
 
 use cut::Cut;
 
-/// Rewrites the module in place, and puts its parts in `parts/` beside it. `linked` is the module
+/// Rewrites the module and its bindings in place, and puts its parts in `parts/` beside it. `linked` is the module
 /// as it was before wasm-bindgen, which keeps names and addresses but not relocations.
 pub fn split(path: &Path, linked: &Path) -> Result<()> {
     let (mut module, site) = (fs::read(path)?, path.parent().context("the module has no folder")?);
@@ -33,10 +33,13 @@ pub fn split(path: &Path, linked: &Path) -> Result<()> {
         families.map(|folder| &*folder.file_name().to_string_lossy().into_owned().leak()).collect();
     let mut homes = homes::of(&functions, &homes::Parts::with_families(families.clone()));
     homes::set_readers_apart(&functions, &mut homes, &families);
+    let homes = homes::with_copies(&functions, &homes);
 
     // A function that wasm-bindgen renamed or dropped counts as one of the first module's.
     let lost = uses.keys().filter(|name| !places.contains_key(*name)).map(|name| (name, ""));
-    let users = functions.iter().map(|it| &it.name).zip(homes.iter().copied()).chain(lost);
+    let placed = functions.iter().zip(&homes);
+    let users =
+        placed.flat_map(|(it, homes)| homes.iter().map(|&home| (&it.name, home))).chain(lost);
     let constants = constants::by_part(users.flat_map(|(name, home)| {
         let own = uses.get(name).into_iter().flat_map(|it| &it.constants);
         own.map(move |bytes| (home, bytes.clone()))
@@ -49,8 +52,10 @@ pub fn split(path: &Path, linked: &Path) -> Result<()> {
     let (cut, file) =
         (Cut::new(&module, &homes)?, |part: &str| format!("parts/{part}-{hash}.wasm"));
     fs::write(path, cut.first(&|part| format!("part:{}", file(part)))?)?;
+    let bindings = site.join("hexcavate-wasm.js");
+    fs::write(&bindings, cut.bindings(fs::read_to_string(&bindings)?)?)?;
     fs::create_dir_all(site.join("parts"))?;
-    for part in homes.iter().filter(|part| !part.is_empty()).collect::<BTreeSet<_>>() {
+    for part in &cut.parts {
         let own = constants.get(part).map_or(&[][..], Vec::as_slice);
         fs::write(site.join(file(part)), module::with_data(&cut.part(part)?, &memory, own)?)?;
     }

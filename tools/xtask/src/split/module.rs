@@ -6,14 +6,14 @@ use anyhow::{Context, Result, bail};
 use wasm_encoder::{ConstExpr, DataSection, RawSection, SectionId};
 use wasmparser::{
     Data, DataKind, ElementItems, ExternalKind, KnownCustom, Name, Operator, Parser, Payload,
-    TypeRef, ValType,
+    TypeRef,
 };
 
 #[derive(Default)]
 pub struct Function {
     pub name: String,
     pub size: usize,
-    /// An import, an export, or one that takes a vector, which JavaScript could not stand in for.
+    /// An import or an export.
     pub is_pinned: bool,
     /// Whether it is called through a pointer too.
     pub is_in_table: bool,
@@ -23,16 +23,10 @@ pub struct Function {
 
 /// In the order of their indices, imports included.
 pub fn functions(module: &[u8]) -> Result<Vec<Function>> {
-    let (mut all, mut has_vector) = (Vec::<Function>::new(), Vec::new());
+    let mut all = Vec::<Function>::new();
     let mut next_body = 0;
     for payload in Parser::new(0).parse_all(module) {
         match payload? {
-            Payload::TypeSection(section) => {
-                for it in section.into_iter_err_on_gc_types() {
-                    let it = it?;
-                    has_vector.push([it.params(), it.results()].concat().contains(&ValType::V128));
-                }
-            }
             Payload::ImportSection(section) => {
                 for import in section.into_imports() {
                     let function = Function { is_pinned: true, ..Function::default() };
@@ -41,12 +35,7 @@ pub fn functions(module: &[u8]) -> Result<Vec<Function>> {
                 next_body = all.len();
             }
             Payload::FunctionSection(section) => {
-                for it in section {
-                    all.push(Function {
-                        is_pinned: has_vector[it? as usize],
-                        ..Function::default()
-                    });
-                }
+                all.extend((0..section.count()).map(|_| Function::default()));
             }
             Payload::ExportSection(section) => {
                 for export in section {

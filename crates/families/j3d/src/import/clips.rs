@@ -1,8 +1,9 @@
 //! Binds animations to a model: joints and shapes by index, and materials by name.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use hexcavate_core::j3d::{Animation, AnimationKind, ColourTarget};
+use hexcavate_core::set_of;
 
 use hexcavate_scene::{Clip, Driver, Looping, Model, Shading};
 
@@ -31,8 +32,7 @@ pub(super) fn bind(
     // Of two with one name the first counts, so it is entered last.
     let materials = model.materials.iter().enumerate().rev();
     let materials: HashMap<_, _> = materials.map(|(n, it)| (it.name.as_str(), n as u32)).collect();
-    let missing: BTreeSet<_> =
-        animation.material_names().filter(|name| !materials.contains_key(name)).collect();
+    let missing = set_of(animation.material_names().filter(|name| !materials.contains_key(name)));
     if let Some(first) = missing.first() {
         let others = match missing.len() - 1 {
             0 => String::new(),
