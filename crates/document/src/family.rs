@@ -8,7 +8,8 @@ use hexcavate_vfs::{Entry, File, MergeRule, Pending};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Document, Notice, Sources, View, count_files};
+use crate::writer::NoWriter;
+use crate::{Document, Notice, Sources, View, Writer, count_files};
 
 pub struct Family {
     /// That of its folder in `crates/families`, and so of its part of the download.
@@ -30,6 +31,9 @@ pub struct Support {
     pub formats: &'static [Format],
     pub kind: Kind,
     pub handler: &'static dyn Handler,
+    pub writer: &'static dyn Writer,
+    /// The suffixes of the files that its writer can bring into it.
+    pub imports: &'static [&'static str],
     pub exports: bool,
     /// If not, search need not open its files.
     pub has_names: bool,
@@ -67,7 +71,25 @@ impl Support {
         handler: &'static dyn Handler,
     ) -> Self {
         let (exports, borrows) = (matches!(kind, Kind::Model | Kind::Image), Borrows::Often);
-        Self { formats, kind, handler, exports, has_names: true, takes_companions: false, borrows }
+        Self {
+            formats,
+            kind,
+            handler,
+            writer: &NoWriter,
+            imports: &[],
+            exports,
+            has_names: true,
+            takes_companions: false,
+            borrows,
+        }
+    }
+
+    pub const fn written_by(
+        self,
+        writer: &'static dyn Writer,
+        imports: &'static [&'static str],
+    ) -> Self {
+        Self { writer, imports, ..self }
     }
 
     pub const fn without_names(self) -> Self {

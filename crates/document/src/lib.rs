@@ -12,6 +12,7 @@ mod panels;
 mod pictures;
 mod sources;
 mod walk;
+mod writer;
 
 pub use document::{Document, Files, Name, Parts, Sort, View};
 pub use family::{
@@ -26,6 +27,7 @@ pub use panels::*;
 pub use pictures::{Album, Gallery, Picture, Sequence};
 pub use sources::{Fetch, Located, Sources};
 pub use walk::{Descend, Found, Walk, count_files};
+pub use writer::{Incoming, Rewritten, Writer};
 
 /// The options of an export.
 pub mod keys {

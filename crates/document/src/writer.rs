@@ -1,0 +1,61 @@
+//! How a family changes its files. It makes new bytes, and never stores them.
+
+use std::rc::Rc;
+
+use hexcavate_core::{Error, ErrorKind, Format, Result, Source, Span};
+use hexcavate_scene::Control;
+use hexcavate_vfs::{File, Pending};
+
+use crate::Context;
+
+/// A file from outside, such as a PNG.
+pub struct Incoming {
+    pub name: String,
+    pub contents: Rc<dyn Source>,
+}
+
+#[derive(Default)]
+pub struct Rewritten {
+    /// The whole file, decoded.
+    pub bytes: Vec<u8>,
+    /// The file that they are of, if not the one asked about: a model's textures may lie elsewhere.
+    pub elsewhere: Option<File>,
+    /// What was done, in a sentence.
+    pub summary: String,
+    /// What was lost or could not be done.
+    pub warnings: Vec<String>,
+    /// The options by which it could be done otherwise, each with the value used as its default.
+    pub controls: Vec<Control>,
+}
+
+/// These belong in a module named `write`, which is downloaded when it is first needed.
+pub trait Writer {
+    /// Brings `incoming` into the part of `file` that the context's options name.
+    fn import<'a>(&self, _: &'a File, _: &'a Incoming, _: &'a Context) -> Pending<'a, Rewritten> {
+        refuse("nothing can be imported into this kind of file")
+    }
+
+    /// Makes a file from `incoming` alone. The context's path is where it is to lie.
+    fn create<'a>(&self, _: Format, _: &'a Incoming, _: &'a Context) -> Pending<'a, Rewritten> {
+        refuse("a file of this kind cannot be made")
+    }
+
+    /// Given `file`'s bytes after an edit, brings whatever repeats or hashes them up to date.
+    fn mend(&self, _file: &File, edited: Vec<u8>) -> Rewritten {
+        Rewritten { bytes: edited, ..Rewritten::default() }
+    }
+
+    /// The file with a name of any length in place of the one at `span`. `None` for other text.
+    fn rename(&self, _file: &File, _span: Span, _name: &str) -> Option<Result<Vec<u8>>> {
+        None
+    }
+}
+
+fn refuse<'a>(cause: &'static str) -> Pending<'a, Rewritten> {
+    Box::pin(async move { Err(Error::new(ErrorKind::Unsupported, cause)) })
+}
+
+/// For the formats that can be changed only byte by byte.
+pub(crate) struct NoWriter;
+
+impl Writer for NoWriter {}
