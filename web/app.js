@@ -1,7 +1,8 @@
 // Which sources are open and which path is shown, kept in step with the address bar.
 
+import { Changes } from "./changes/changes.js";
+import { removeScratch } from "./changes/scratch-folder.js";
 import { isOffered, listenForKeys, pageCommands } from "./commands.js";
-import { Edits } from "./edits.js";
 import { folderOf, formatLink, nameOf, parseLink } from "./link.js";
 import { withExtras } from "./load-extras.js";
 import { isCancelled, Loader } from "./loader/loader.js";
@@ -19,8 +20,8 @@ import { remember } from "./sources/remembered.js";
 import { servedSource } from "./sources/served.js";
 import { fetchSamples, fromSample } from "./sources/source.js";
 import { Stage } from "./stage.js";
-import { withdrawQuestions } from "./ui/dialog.js";
-import { byId, on } from "./ui/dom.js";
+import { askUser, withdrawQuestions } from "./ui/dialog.js";
+import { byId, h, on } from "./ui/dom.js";
 import { messageOf } from "./ui/format.js";
 import { toast } from "./ui/toast.js";
 import { keysToUse, lastingKeys, offeredKeys } from "./view-options.js";
@@ -65,13 +66,15 @@ export class App {
   );
   #visits = new Visits();
   #loader = new Loader();
-  #edits = new Edits(this.#loader);
+  #changes = new Changes(this.#loader);
   /** @type {InstanceType<Extras["Palette"]> | undefined} */ #palette;
   #listings = new Listings(this.#loader);
   #files = new FilesPane(byId("files"), this.#listings);
-  #stage = new Stage(this.#loader, this.#listings, this.#edits);
+  #stage = new Stage(this.#loader, this.#listings, this.#changes);
   #progress = new Progress(this.#loader);
   #commands;
+  /** @type {import("./changes/commands.js").Page} */
+  #page = { loader: this.#loader, changes: this.#changes, stage: this.#stage, refresh: (path) => this.#refresh(path) };
 
   #desk = new Desk([]);
   /** @type {Promise<void> | null} */ #listing = null;
@@ -88,7 +91,11 @@ export class App {
 
   constructor() {
     const [opener, files, stage, header] = [this.#opener, this.#files, this.#stage, this.#header];
-    this.#commands = pageCommands({ opener, files, stage, header, search: () => this.#search() });
+    const showChanges = () => withExtras((extras) => extras.showChanges(this.#page));
+    const hasChanges = () => this.#changes.in(this.#desk.sources).length > 0;
+    const search = () => this.#search();
+    this.#commands = pageCommands({ opener, files, stage, header, search, hasChanges, showChanges });
+    removeScratch();
     stage.viewport.setTheme(header.theme);
 
     on(opener, "source", (opened) => this.#open(opened));
@@ -98,8 +105,12 @@ export class App {
     on(header, "search", () => this.#search());
     on(header, "keys", () => withExtras((extras) => extras.showKeys()));
     on(stage, "users", (texture) => this.#search("Used by", texture));
-    on(stage, "edited", () => this.#reload(true));
-    on(this.#edits, "change", () => this.#carryEdits());
+    on(header, "changes", showChanges);
+    on(stage, "edited", () => {
+      this.#reload(true);
+      files.markChanges();
+    });
+    on(this.#changes, "change", () => this.#noteChanges());
     on(files, "navigate", (path) => this.#navigate({ path, keys: {} }));
     on(stage, "navigate", (link) => this.#navigate(link));
     on(stage, "progress", (text) => this.#progress.say(text));
@@ -124,16 +135,17 @@ export class App {
    * The commands that make sense now.
    * @param {Extras} extras
    */
-  #offered({ exportCommands, shareCommands }) {
+  #offered({ changeCommands, exportCommands, shareCommands }) {
     const { sources, first } = this.#desk;
     const isLinked = first?.sample || first?.linkKeys.url || first?.linkKeys.data;
-    const isAsLinked = sources.length === 1 && this.#edits.in(sources).length === 0;
+    const isAsLinked = sources.length === 1 && this.#inForce.length === 0;
     const view = {
       isSelfContained: Boolean(isLinked) && isAsLinked,
       link: () => this.#pinnedLink(),
     };
     return [
       ...this.#commands.filter(isOffered),
+      ...changeCommands(this.#page),
       ...exportCommands(this.#stage, this.#loader, first?.name ?? ""),
       ...shareCommands(this.#stage.shown, this.#loader, view),
     ];
@@ -172,17 +184,21 @@ export class App {
     this.#stage.pinTick();
     const [carriesEdits] = await Promise.all([this.#carriesEdits, this.#stage.pinCamera()]);
     this.#writeAddress();
-    const [link, edited] = [this.#link, this.#edits.in(this.#desk.sources)];
+    const [link, edited] = [this.#link, this.#inForce];
     const isCarried = carriesEdits && link.keys.data;
     const lacksEdits = edited.some(({ source }) => !isCarried || source !== this.#desk.first);
     return { link, lacksEdits };
   }
 
-  #carryEdits() {
-    const { first } = this.#desk;
-    if (!first?.linkKeys.data) return;
-    const edited = new Map(this.#edits.in([first]).map((it) => [it.file.path, it.contents]));
-    const carry = () => withExtras((extras) => extras.carryEdits(first, edited));
+  get #inForce() {
+    return this.#changes.in(this.#desk.sources).filter((change) => !change.isAside);
+  }
+
+  #noteChanges() {
+    const { first, sources } = this.#desk;
+    this.#header.showChanges(this.#changes.in(sources).length);
+    if (!first?.linkKeys.data || !this.#loader.isOverlaid) return;
+    const carry = () => withExtras((extras) => extras.carryEdits(first, this.#changes.in([first])));
     this.#carriesEdits = this.#carriesEdits.then(carry).finally(() => this.#writeAddress());
   }
 
@@ -239,15 +255,41 @@ export class App {
     this.#show(link, { place });
   }
 
-  /**
-   * Edits that were downloaded stay with their source, and are there again when history returns to it.
-   * @param {How} [how]
-   */
+  /** @param {How} [how] */
   async #mayClose({ isReturn } = {}) {
-    const edited = this.#edits.in(this.#desk.sources);
-    const unsaved = edited.filter((it) => it.hasNoCopy);
-    if (unsaved.length > 0 || !isReturn) return this.#edits.discard(unsaved);
-    return this.#desk.mayGiveWay(edited.map(({ file }) => nameOf(file.path)));
+    const { sources } = this.#desk;
+    return (await this.#mayLose(sources)) && (!isReturn || this.#desk.mayGiveWay());
+  }
+
+  /**
+   * Changes that the browser has stored are there again when their source is.
+   * @param {Source[]} sources
+   */
+  async #mayLose(sources) {
+    const lost = this.#changes.in(sources).filter((change) => !change.isKept);
+    if (lost.length === 0) return true;
+    const question = { title: "Discard your changes?", yes: "Discard", no: "Keep editing" };
+    const names = lost.map(({ file }) => nameOf(file.key)).join(", ");
+    const agrees = await askUser(question, h("p", {}, `The changes to ${names} are not stored.`));
+    if (agrees) this.#changes.drop(lost);
+    return agrees;
+  }
+
+  /**
+   * After a change that the bytes pane has not made.
+   * @param {string} [path]
+   */
+  async #refresh(path) {
+    setState("loading");
+    this.#listings.forgetAll();
+    this.#listing = null;
+    if (path !== undefined && path !== this.#stage.shown?.path) {
+      this.#leave();
+      return this.#navigate({ path, keys: {} }, { ifMissing: "climb" });
+    }
+    const { place } = this.#stage;
+    await this.#stage.pinCamera();
+    await this.#show(unchecked(this.#link), { place, ifMissing: "climb" });
   }
 
   /** @param {boolean} [isEdited] */
@@ -259,7 +301,8 @@ export class App {
   }
 
   /** @param {import("./sources/opener.js").Opened} opened */
-  async #open({ source, mode, start }) {
+  async #open({ source, mode, start, target }) {
+    if (target && (await withExtras((it) => it.takeDrop(this.#page, source, target)))) return;
     const { shown, keys, place } = this.#stage;
     const using = shown && keysToUse(shown, keys, source.looseFiles);
     if ((mode === "add" || using !== null) && this.#opener.canAdd) {
@@ -281,7 +324,7 @@ export class App {
 
   /** @param {Source} source */
   async #remove(source) {
-    if (!(await this.#edits.discard(this.#edits.in([source])))) return;
+    if (!(await this.#mayLose([source]))) return;
     const [here, { place }] = [unchecked(this.#link), this.#stage];
     this.#desk.remove(source);
     this.#mount(this.#desk);
@@ -293,12 +336,12 @@ export class App {
   #mount(desk) {
     this.#desk = desk;
     this.#opener.canAdd = desk.first?.isForeign === false;
+    this.#changes.adopt(desk.sources);
     this.#loader.mount(desk.sources);
     this.#listings.forgetAll();
     byId("files").hidden = !desk.first;
     this.#listing = null;
-    // Its edits may have been discarded when it was put away.
-    if (this.#loader.isOverlaid) this.#carryEdits();
+    this.#noteChanges();
   }
 
   /** Lists the sources' top folder once, or again if that was cancelled or lost in a crash. */
@@ -314,6 +357,7 @@ export class App {
   /** @param {Desk} desk */
   async #listTop(desk) {
     const [first, newest] = [desk.sources[0], desk.sources[desk.sources.length - 1]];
+    await this.#changes.restore();
     const [kind] = await Promise.all([
       this.#loader.ask({ verb: "identify" }),
       this.#files.reload(),

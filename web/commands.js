@@ -20,9 +20,11 @@ import { withExtras } from "./load-extras.js";
  * @param {import("./stage.js").Stage} page.stage
  * @param {import("./panes/header.js").Header} page.header
  * @param {() => void} page.search
+ * @param {() => boolean} page.hasChanges
+ * @param {() => void} page.showChanges
  * @returns {Command[]}
  */
-export function pageCommands({ opener, files, stage, header, search }) {
+export function pageCommands({ opener, files, stage, header, search, hasChanges, showChanges }) {
   const { editor } = stage.bytes;
   const when = () => stage.shown;
   return [
@@ -35,12 +37,12 @@ export function pageCommands({ opener, files, stage, header, search }) {
     { label: "Undo an edit", keys: "Ctrl+Z", when, run: () => editor.undo() },
     { label: "Redo an edit", keys: "Ctrl+Shift+Z", when, run: () => editor.redo() },
     {
-      label: "Save a copy",
+      label: "Save",
       keys: "Ctrl+S",
       // The focus is still in the box after an edit.
       whileTyping: true,
-      when: () => editor.isEdited,
-      run: () => editor.save(),
+      when: () => editor.isEdited || hasChanges(),
+      run: () => (editor.isEdited ? editor.save() : showChanges()),
     },
     { label: "Dark or light", run: () => header.flipTheme() },
     { label: "List the keys", keys: "?", run: () => withExtras((extras) => extras.showKeys()) },

@@ -1,5 +1,8 @@
 // What a model's first view can do without. The release build makes it a file of its own.
 
+export { changeCommands, takeDrop } from "./changes/commands.js";
+export { showChanges } from "./changes/list.js";
+export { saveOutermost } from "./changes/save.js";
 export { exportCommands, exportPart } from "./export/commands.js";
 export { Palette } from "./find/palette.js";
 export { showKeys } from "./panes/keys.js";

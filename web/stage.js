@@ -10,6 +10,7 @@ import { ScriptPane } from "./panes/script.js";
 import { Timeline } from "./panes/timeline.js";
 import { SharedSelection } from "./selection.js";
 import { byId, emit, fill, h, on } from "./ui/dom.js";
+import { dropTarget } from "./ui/drop-target.js";
 import { messageOf } from "./ui/format.js";
 import { iconButton } from "./ui/icons.js";
 import { linkNotices, optionsOf } from "./view-options.js";
@@ -49,13 +50,13 @@ export class Stage extends EventTarget {
   /**
    * @param {import("./loader/loader.js").Loader} loader
    * @param {import("./panes/listings.js").Listings} listings
-   * @param {import("./edits.js").Edits} edits
+   * @param {import("./changes/changes.js").Changes} changes
    */
-  constructor(loader, listings, edits) {
+  constructor(loader, listings, changes) {
     super();
     this.#loader = loader;
     this.#listings = listings;
-    this.bytes = new BytesPane(byId("bytes"), loader, edits);
+    this.bytes = new BytesPane(byId("bytes"), loader, changes);
     this.viewport = new Viewport(byId("model"));
     this.#selection = new SharedSelection(loader, this.viewport, this.bytes, this.#inspector);
     byId("model").append(this.#noGpu);
@@ -123,6 +124,7 @@ export class Stage extends EventTarget {
   clear(notices = []) {
     this.#takeDown(null);
     this.#camera = undefined;
+    dropTarget(byId("stage"), false);
     this.viewport.clear();
     this.bytes.clear();
     for (const id of ["controls", "model", "view", "inspector", "bytes"]) byId(id).hidden = true;
@@ -169,6 +171,7 @@ export class Stage extends EventTarget {
     byId("view").hidden = this.#isModel || shown.view.type === "bytes";
     byId("model").hidden = byId("controls").hidden = !this.#isModel;
     byId("inspector").hidden = false;
+    dropTarget(byId("stage"), shown.imports.length > 0 && { drop: "part", hint: "Replace a picture" });
     if (!isEdited) {
       byId("bytes").hidden = shown.layers.length === 0;
       byId("centre").dataset.view = shown.view.type;

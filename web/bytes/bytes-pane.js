@@ -1,5 +1,6 @@
 // The dissection pane: the bytes, their fields and their values, around one selection.
 
+import { withExtras } from "../load-extras.js";
 import { byteAt, clamp, clip, isSame } from "../spans.js";
 import { emit, fill, h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
@@ -16,7 +17,7 @@ import { StatusLine } from "./status-line.js";
 import { Toolbar } from "./toolbar.js";
 import { INSPECTED_BYTES, ValueInspector } from "./value-inspector.js";
 
-/** @import { Edits } from "../edits.js" */
+/** @import { Changes } from "../changes/changes.js" */
 /** @import { Loader } from "../loader/loader.js" */
 /** @import { LayerInfo, Span } from "../protocol.js" */
 /** @import { Trail } from "./dissection.js" */
@@ -39,7 +40,7 @@ export class BytesPane extends EventTarget {
   #turn = 0;
   #shown = Promise.resolve();
   #loader;
-  #edits;
+  #changes;
   #hex = new BytesView({
     pick: (offset) => this.#pick(offset),
     range: (span, cursor) => this.#choose({ span, cursor }),
@@ -48,8 +49,10 @@ export class BytesPane extends EventTarget {
     type: (key, offset, side) => this.editor.type(key, offset, side),
   });
   editor = new Editor({
-    spell: (span) => this.#loader.ask({ verb: "spell", path: this.#file.path, span }),
-    encode: (span, text) => this.#loader.ask({ verb: "encode", path: this.#file.path, span, text }),
+    spell: (span) => this.#loader.write({ verb: "spell", path: this.#file.path, span }),
+    encode: (span, text) => this.#loader.write({ verb: "encode", path: this.#file.path, span, text }),
+    mend: (splice) => this.#loader.write({ verb: "mend", path: this.#file.path, splice }),
+    save: () => withExtras((extras) => extras.saveOutermost(this.#loader, this.#file.path)),
     refresh: (changed) => this.#refresh(changed),
     leave: () => this.#hex.focus(),
   });
@@ -90,11 +93,11 @@ export class BytesPane extends EventTarget {
   /**
    * @param {HTMLElement} host
    * @param {Loader} loader
-   * @param {Edits} edits
+   * @param {Changes} changes
    */
-  constructor(host, loader, edits) {
+  constructor(host, loader, changes) {
     super();
-    this.#edits = edits;
+    this.#changes = changes;
     this.#loader = loader;
     const pane = this.#fields.element;
     const divider = splitter(pane, "left", "Width of the fields", "--fields-width");
@@ -131,7 +134,7 @@ export class BytesPane extends EventTarget {
     const info = layers.find(({ name }) => name === layer) ?? layers[0];
     const dissection = info ? this.#dissect(info) : null;
     this.#dissection = dissection;
-    this.editor.show(info?.editedAs ? this.#edits.of(info.editedAs, path) : null);
+    this.editor.show(info?.editedAs ? this.#changes.of(info.editedAs, path) : null);
     this.#toolbar.showLayers(layers, this.layer);
     this.#hex.suit(info);
     this.#present(null);
@@ -145,7 +148,7 @@ export class BytesPane extends EventTarget {
   /** @param {LayerInfo} layer */
   #dissect({ name, size, editedAs }) {
     const dissection = new Dissection(this.#loader, { path: this.#file.path, layer: name }, size);
-    if (editedAs) dissection.changed = this.#edits.of(editedAs, this.#file.path).changed;
+    if (editedAs) dissection.changed = this.#changes.of(editedAs, this.#file.path).changed;
     return dissection;
   }
 

@@ -1,19 +1,22 @@
 // The strip that changes bytes: a field's value, hex typed in the grid, undo, redo and saving.
 
-import { byteAt, isSame } from "../spans.js";
+import { endOf, isSame } from "../spans.js";
 import { fill, h, textButton } from "../ui/dom.js";
 import { counted, hexOffset, messageOf } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
+import { toast } from "../ui/toast.js";
 import { HEX, isPrintable, parseBytes } from "./notation.js";
 
-/** @import { History } from "../edits.js" */
-/** @import { Span, Splice } from "../protocol.js" */
+/** @import { Change } from "../changes/change.js" */
+/** @import { Revision, Span, Splice } from "../protocol.js" */
 /** @import { Trail } from "./dissection.js" */
 
 /**
  * @typedef {object} EditorHost
  * @property {(span: Span) => Promise<string>} spell A text field's value, whole.
- * @property {(span: Span, text: string) => Promise<Splice>} encode
+ * @property {(span: Span, text: string) => Promise<Revision>} encode
+ * @property {(splice: Splice) => Promise<Revision>} mend
+ * @property {() => Promise<unknown>} save
  * @property {(changed: Span | undefined) => Promise<void>} refresh Selects those bytes, if given.
  * @property {() => void} leave
  */
@@ -22,7 +25,7 @@ import { HEX, isPrintable, parseBytes } from "./notation.js";
 const MOST_ROWS = 6;
 
 export class Editor {
-  /** @type {History | null} */ #history = null;
+  /** @type {Change | null} */ #history = null;
   /** @type {Span | null} */ #span = null;
   /** @type {Promise<{ span: Span, isField: boolean, text: string } | null>} */
   #target = Promise.resolve(null);
@@ -51,7 +54,7 @@ export class Editor {
   #message = h("span", { class: "bytes-message clipped", role: "status" });
   #undo = iconButton("undo", "Undo (Ctrl+Z)", () => this.undo());
   #redo = iconButton("redo", "Redo (Ctrl+Shift+Z)", () => this.redo());
-  #save = textButton("Save a copy", () => this.save());
+  #save = textButton("Save", () => this.save(), { title: "Save the file that holds this (Ctrl+S)" });
   toggle = textButton("Edit", () => this.#reveal(this.element.hidden), { title: "Edit (F2)" });
 
   /** @param {EditorHost} host */
@@ -63,7 +66,7 @@ export class Editor {
     this.#reveal(false);
   }
 
-  /** @param {History | null} history Null for bytes that cannot be edited. */
+  /** @param {Change | null} history Null for bytes that cannot be edited. */
   show(history) {
     this.#history = history;
     this.#half = null;
@@ -153,7 +156,7 @@ export class Editor {
       return false;
     }
     this.#change(async (history) => {
-      await history.make({ span: byteAt(offset), bytes });
+      await this.#put(history, offset, bytes);
       return undefined;
     });
     return true;
@@ -169,7 +172,7 @@ export class Editor {
 
   /** Whether there is anything to save. */
   get isEdited() {
-    return Boolean(this.#history && (this.#history.done.length > 0 || this.#isTyped));
+    return Boolean(this.#history && (this.#history.isMade || this.#isTyped));
   }
 
   /** Enters what is typed first, and saves nothing if that is refused. */
@@ -177,7 +180,7 @@ export class Editor {
     if (this.#half) {
       return this.#say("Half a byte is typed. Type its second digit, and save again.", true);
     }
-    if (await this.#submit()) this.#enqueue(async (history) => this.#say(await history.save()));
+    if (await this.#submit()) this.#enqueue(async () => void this.#host.save());
   }
 
   /** Says whether the file now holds what was typed. */
@@ -186,19 +189,43 @@ export class Editor {
     if (!target || !this.#isTyped || text === target.text) return true;
     this.#isTyped = false;
     const isMade = await this.#change(async (history) => {
-      if (target.isField) return history.make(await this.#host.encode(target.span, text));
+      if (target.isField) return this.#make(history, await this.#host.encode(target.span, text), target.span);
       const bytes = parseBytes(text);
       if (bytes.length > target.span.len) {
         throw new Error(`Only ${counted(target.span.len, "byte")} selected; select more first.`);
       }
-      return history.make({ span: { start: target.span.start, len: bytes.length }, bytes });
+      return this.#put(history, target.span.start, bytes);
     });
     // What was refused is still to be entered.
     if (!isMade && isSame(target.span, this.#span)) this.#hold(this.#input.value, true);
     return isMade;
   }
 
-  /** @param {(history: History) => Promise<Span | undefined>} change */
+  /**
+   * @param {Change} history
+   * @param {number} start
+   * @param {ArrayLike<number>} typed
+   */
+  async #put(history, start, typed) {
+    const [span, bytes] = [{ start, len: typed.length }, Uint8Array.from(typed)];
+    const summary = Array.from(bytes, (byte) => HEX[byte]).join(" ");
+    return this.#make(history, { ...(await this.#host.mend({ span, bytes })), summary }, span);
+  }
+
+  /**
+   * @param {Change} history
+   * @param {Revision} revision
+   * @param {Span} before The bytes that were edited. Others may follow suit.
+   */
+  #make(history, { summary, splices, warnings }, before) {
+    const growth = splices.reduce((sum, { span, bytes }) => sum + bytes.length - span.len, 0);
+    const isWithin = splices.every(({ span }) => span.start >= before.start && endOf(span) <= endOf(before));
+    const after = { ...before, len: before.len + (isWithin ? growth : 0) };
+    if (warnings.length > 0) toast(warnings.join(" "));
+    return history.make({ label: summary, splices, before, after });
+  }
+
+  /** @param {(history: Change) => Promise<Span | undefined>} change */
   #change(change) {
     return this.#enqueue(async (history) => {
       const changed = await change(history);
@@ -211,7 +238,7 @@ export class Editor {
 
   /**
    * Says whether it went well.
-   * @param {(history: History) => Promise<void>} work
+   * @param {(history: Change) => Promise<void>} work
    */
   async #enqueue(work) {
     const history = this.#history;

@@ -1,27 +1,17 @@
 // What the document on show can be saved as.
 
 import { nameOf } from "../link.js";
-import { isCancelled } from "../loader/loader.js";
 import { readFile } from "../loader/read-file.js";
-import { closeRow, showDialog } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
 import { download } from "../ui/download.js";
-import { counted, messageOf, shortSize } from "../ui/format.js";
+import { counted, shortSize } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
+import { runJob } from "./job.js";
 import { zipOf } from "./zip.js";
 
 /** @import { Command } from "../commands.js" */
 /** @import { Loader } from "../loader/loader.js" */
 /** @import { Stage } from "../stage.js" */
-
-/**
- * @typedef {(progress: string, share?: number) => void} Say
- * @typedef {{ skipped?: string[], notes?: string[] }} Report Why files were left out, and how
- *   those that were saved differ from what the user may take them for.
- * @typedef {(loader: Loader, say: Say) => Promise<Report>} Job
- */
-
-const MOST_REASONS = 10_000;
+/** @import { Job } from "./job.js" */
 
 /**
  * @param {Stage} stage
@@ -61,7 +51,7 @@ export function exportCommands(stage, loader, sourceName) {
   ];
   return offers
     .filter(([applies]) => applies)
-    .map(([, label, job]) => ({ label, group: "Export", run: () => run(job, loader) }));
+    .map(([, label, job]) => ({ label, group: "Export", run: () => runJob("Export", loader, job) }));
 }
 
 /**
@@ -70,7 +60,7 @@ export function exportCommands(stage, loader, sourceName) {
  * @param {string} path
  * @param {Record<string, string>} options
  */
-export const exportPart = (loader, path, options) => run(convertJob(path, options), loader);
+export const exportPart = (loader, path, options) => runJob("Export", loader, convertJob(path, options));
 
 /**
  * @param {string} path
@@ -98,41 +88,3 @@ const zipJob = (top, stem, converts) => async (loader, say) => {
   return { skipped, notes };
 };
 
-/**
- * Runs a job on a loader of its own, so that cancelling it disturbs nothing else.
- * @param {Job} job
- * @param {Loader} loader
- */
-async function run(job, loader) {
-  const life = new AbortController();
-  const status = h("p", { role: "status" });
-  const bar = h("progress", { "aria-label": "Exporting" });
-  const buttons = closeRow("Cancel");
-  const dialog = showDialog("Export", bar, status, buttons);
-  // A stray click beside it should not throw minutes of work away.
-  dialog.setAttribute("closedby", "closerequest");
-  dialog.addEventListener("close", () => life.abort());
-  /** @type {Say} */
-  const say = (text, share) => {
-    if (life.signal.aborted) return;
-    fill(status, text);
-    if (share) bar.value = share;
-  };
-  try {
-    const { skipped = [], notes = [] } = await job(loader.fork(life.signal), say);
-    if (skipped.length + notes.length === 0) return dialog.close();
-    const lost = `Left out ${counted(skipped.length, "file")} that could not be read:`;
-    fill(status, skipped.length > 0 ? lost : "About what was saved:");
-    const reasons = [...skipped, ...new Set(notes)];
-    const rows = reasons.slice(0, MOST_REASONS).map((reason) => h("li", {}, reason));
-    const rest = reasons.length - rows.length;
-    const more = rest > 0 && h("li", {}, `And ${rest.toLocaleString("en")} more.`);
-    status.after(h("ul", { class: "reasons", tabindex: 0 }, ...rows, more));
-  } catch (error) {
-    if (isCancelled(error)) return dialog.close();
-    fill(status, h("span", { class: "failed" }, messageOf(error)));
-  }
-  life.abort();
-  bar.remove();
-  fill(buttons.children[0], "Close");
-}

@@ -8,22 +8,21 @@ import { emit } from "../ui/dom.js";
 import { messageOf } from "../ui/format.js";
 import { startWorker } from "../ui/start-worker.js";
 
-/** @import { Reply, Request } from "../protocol.js" */
+/** @import { Change, Reply, Request, WriteReply, WriteRequest } from "../protocol.js" */
 /** @import { Source } from "../sources/source.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
 
 /**
- * @template {Reply["verb"]} Verb
- * @typedef {Extract<Reply, { verb: Verb }>["value"]} Answer
+ * @template {(Reply | WriteReply)["verb"]} Verb
+ * @typedef {Extract<Reply | WriteReply, { verb: Verb }>["value"]} Answer
  */
 
-/** @typedef {Omit<Extract<Request, { verb: "edit" }>, "verb" | "source">} Edit */
 
 const SCRIPT = "web/loader/worker.js";
 
 /**
  * Sends `progress`, with the number of bytes read so far, while the worker is reading, and `change`
- * when it is given other sources or an edit.
+ * when it is given other sources or a change.
  */
 export class Loader extends EventTarget {
   /** @type {Source[]} */ sources = [];
@@ -31,14 +30,14 @@ export class Loader extends EventTarget {
   /** @type {Map<number, { resolve: (value: any) => void, reject: (error: Error) => void }>} */
   #waiting = new Map();
   #asked = 0;
-  /** @type {WeakMap<Source, Map<string, Edit>>} By path. A new worker is told them first. */
-  #edits = new WeakMap();
+  /** @type {WeakMap<Source, Map<string, [Change, Blob | undefined]>>} A new worker is told these. */
+  #changes = new WeakMap();
   /** @type {Set<Loader>} */ #forks = new Set();
   /** @type {AbortSignal | undefined} */ #life;
 
-  /** Whether another source or an edit lies over the first source. */
+  /** Whether another source or a change lies over the first source. */
   get isOverlaid() {
-    return this.sources.length > 1 || this.#edits.has(this.sources[0]);
+    return this.sources.length > 1 || this.#changes.has(this.sources[0]);
   }
 
   get hasSource() {
@@ -54,14 +53,14 @@ export class Loader extends EventTarget {
   }
 
   /**
-   * Another loader for background work, which follows this one's sources and edits.
+   * Another loader for background work, which follows this one's sources and changes.
    * @param {AbortSignal} [life] Stops it for good, and its own forks too.
    */
   fork(life = this.#life) {
     const fork = new Loader();
     fork.#life = life;
     fork.sources = this.sources;
-    fork.#edits = this.#edits;
+    fork.#changes = this.#changes;
     this.#forks.add(fork);
     life?.addEventListener("abort", () => {
       this.#forks.delete(fork);
@@ -71,27 +70,29 @@ export class Loader extends EventTarget {
   }
 
   /**
-   * Makes a file read as it is after these changes to the original.
    * @param {Source} source
-   * @param {Edit} edit
+   * @param {Change} change
+   * @param {Blob} [contents]
    * @returns {Promise<void>}
    */
-  async edit(source, edit) {
-    this.#edits.set(source, (this.#edits.get(source) ?? new Map()).set(edit.path, edit));
+  async change(source, change, contents) {
+    const own = this.#changes.get(source) ?? new Map();
+    this.#changes.set(source, own.set(change.key, [change, contents]));
     emit(this, "change");
     // A fork that fails to follow reports that to whoever next asks it.
-    for (const fork of this.#forks) fork.edit(source, edit).catch(() => {});
+    for (const fork of this.#forks) fork.change(source, change, contents).catch(() => {});
     const place = this.sources.indexOf(source);
-    if (this.#worker && place >= 0) await this.ask({ verb: "edit", source: place, ...edit });
+    if (!this.#worker || place < 0) return;
+    await this.write({ verb: "change", source: place, change }, contents);
   }
 
   /**
    * It takes effect at the next `mount`.
    * @param {Source} source
-   * @param {string} path
+   * @param {string} key
    */
-  forgetEdit(source, path) {
-    this.#edits.get(source)?.delete(path);
+  forgetChange(source, key) {
+    this.#changes.get(source)?.delete(key);
   }
 
   /** Stops whatever the worker is doing. Open requests fail with an `AbortError`. */
@@ -105,12 +106,30 @@ export class Loader extends EventTarget {
    * @returns {Promise<Answer<Asked["verb"]>>}
    */
   ask(request) {
+    return this.#send({ request });
+  }
+
+  /**
+   * @template {WriteRequest} Asked
+   * @param {Asked} write
+   * @param {Blob} [attached]
+   * @returns {Promise<Answer<Asked["verb"]>>}
+   */
+  write(write, attached) {
+    return this.#send({ write, attached });
+  }
+
+  /**
+   * @param {import("./worker.js").Asked} asked
+   * @returns {Promise<any>}
+   */
+  #send(asked) {
     return new Promise((resolve, reject) => {
       this.#life?.throwIfAborted();
       const id = this.#asked++;
       this.#waiting.set(id, { resolve, reject });
       this.#worker ??= this.#start();
-      this.#worker.then((worker) => post(worker, { type: "request", id, request }), reject);
+      this.#worker.then((worker) => post(worker, { type: "request", id, asked }), reject);
     });
   }
 
@@ -139,8 +158,9 @@ export class Loader extends EventTarget {
       const names = sources.map((source) => (source.loneFile ? "" : source.name));
       post(worker, { type: "mount", engine: module, names });
       for (const [source, own] of sources.entries()) {
-        for (const edit of this.#edits.get(own)?.values() ?? []) {
-          post(worker, { type: "request", id: -1, request: { verb: "edit", source, ...edit } });
+        for (const [change, attached] of this.#changes.get(own)?.values() ?? []) {
+          const write = { verb: /** @type {const} */ ("change"), source, change: { ...change, isInPlace: false } };
+          post(worker, { type: "request", id: -1, asked: { write, attached } });
         }
       }
       return worker;

@@ -4,9 +4,12 @@ import { initSync, Loader } from "../../hexcavate-wasm.js";
 import { fetchPart, startEngine } from "../parts.js";
 import { openRemote, RemoteFile } from "./remote-file.js";
 
+/** @import { Request, WriteRequest } from "../protocol.js" */
+
 /**
+ * @typedef {{ request: Request } | { write: WriteRequest, attached?: Blob }} Asked
  * @typedef {{ type: "mount", engine: WebAssembly.Module, names: string[] }
- *   | { type: "request", id: number, request: import("../protocol.js").Request }
+ *   | { type: "request", id: number, asked: Asked }
  *   | { type: "supply", id: number, value: unknown }
  *   | { type: "refusal", id: number, cause: string }} ToWorker
  * @typedef {{ type: "reply", id: number, value: unknown }
@@ -80,29 +83,31 @@ const PARTS = {
   table: "table",
   dissect: "fields",
   lines: "lines",
+  save: "save",
+  import: "import",
   ...Object.fromEntries(["export", "pack", "parcel", "read"].map((verb) => [verb, "export"])),
-  ...Object.fromEntries(["index", "edit", "preview", "stamp"].map((verb) => [verb, "tools"])),
+  ...Object.fromEntries(["index", "preview", "stamp"].map((verb) => [verb, "tools"])),
 };
 
 /** @type {Promise<Loader>} */
 let loader;
-/** Requests wait for the edits that came before them. */
-let edited = Promise.resolve();
+/** Requests wait for the changes that came before them. */
+let changed = Promise.resolve();
 
 /** @param {unknown} error */
 const crash = (error) => post({ type: "crash", cause: String(error) });
 
 /**
  * @param {number} id
- * @param {import("../protocol.js").Request} request
+ * @param {Asked} asked
  */
-async function answer(id, request) {
+async function answer(id, asked) {
   try {
-    await fetchPart(PARTS[request.verb] ?? "");
-    // A blob crosses from the page without being copied.
-    const original = "original" in request && reader.readAsArrayBuffer(request.original);
-    const whole = original ? { ...request, original: new Uint8Array(original) } : request;
-    const { value } = await (await loader).answer(whole);
+    const isWrite = "write" in asked;
+    const { verb } = isWrite ? asked.write : asked.request;
+    await Promise.all([fetchPart(PARTS[verb] ?? ""), isWrite && fetchPart("write")]);
+    const own = await loader;
+    const { value } = await (isWrite ? own.write(asked.write, asked.attached) : own.answer(asked.request));
     post({ type: "reply", id, value }, buffersIn(value));
   } catch (error) {
     if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) crash(error);
@@ -121,8 +126,8 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
     // Each request reports a failed mount for itself.
     loader.catch(() => {});
   } else if (data.type === "request") {
-    const answered = edited.then(() => answer(data.id, data.request));
-    if (data.request.verb === "edit") edited = answered;
+    const answered = changed.then(() => answer(data.id, data.asked));
+    if ("write" in data.asked && data.asked.write.verb === "change") changed = answered;
   } else {
     if (data.type === "supply") wanted.get(data.id)?.resolve(data.value);
     else wanted.get(data.id)?.reject(new Error(data.cause));

@@ -29,6 +29,10 @@ export class FilesPane extends EventTarget {
         h("span", { class: "origin muted clipped" }, nameOf(entry.archive ?? "")),
         sizeCell(entry),
       ],
+      takesDrop: ({ kind, path, name }) =>
+        kind === "folder" || kind === "archive"
+          ? { drop: kind, path, hint: `Put it in ${name}` }
+          : { drop: "file", path, hint: `Replace ${name}` },
       inSight: (entries) => listings.wantSizes(entries),
     });
     on(this.#tree, "select", (entry) => {
@@ -51,6 +55,12 @@ export class FilesPane extends EventTarget {
   async reload() {
     this.#tree.setRoots([]);
     this.#tree.setRoots(await this.#listings.list(""));
+  }
+
+  /** Follows an edit, which leaves every entry where it is. */
+  async markChanges() {
+    await this.#listings.update();
+    this.#tree.refresh();
   }
 
   /**

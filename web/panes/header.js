@@ -2,7 +2,8 @@
 
 import { saveSetting, setting } from "../settings.js";
 import { rememberedSources } from "../sources/remembered.js";
-import { byId, emit, fill, h } from "../ui/dom.js";
+import { byId, emit, fill, h, textButton } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { item, menu } from "../ui/menu.js";
 import { pathLink } from "../ui/path-link.js";
@@ -14,10 +15,11 @@ import { pathLink } from "../ui/path-link.js";
 
 const isNarrow = () => matchMedia("(width < 760px)").matches;
 
-/** Sends `copy`, `search`, `keys`, `theme` with the new one, and `remove` with a source. */
+/** Sends `copy`, `search`, `changes`, `keys`, `theme` with the new one, and `remove` with a source. */
 export class Header extends EventTarget {
   /** @type {Source[]} */ #sources = [];
   #whileOpen = h("div", { class: "group", hidden: true });
+  #changes = textButton("", () => emit(this, "changes"), { id: "changes", hidden: true });
 
   /**
    * @param {Opener} opener
@@ -60,6 +62,8 @@ export class Header extends EventTarget {
     fill(
       this.#whileOpen,
       search,
+      this.#changes,
+      groupMenu("Mod"),
       groupMenu("Export"),
       action("link", "Copy link", "copy"),
       groupMenu("Share"),
@@ -81,6 +85,12 @@ export class Header extends EventTarget {
   get theme() {
     const system = matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark";
     return setting("theme", /** @type {string} */ (system)) === "light" ? "light" : "dark";
+  }
+
+  /** @param {number} count */
+  showChanges(count) {
+    this.#changes.hidden = count === 0;
+    fill(this.#changes, counted(count, "change"));
   }
 
   flipTheme() {

@@ -9,7 +9,7 @@ const KEYS = {
     "[, ]": "Previous or next file",
     "Ctrl+Z, Ctrl+Shift+Z": "Undo or redo an edit",
     F2: "Edit the selection",
-    "Ctrl+S": "Save a copy with the edits",
+    "Ctrl+S": "Save the file that holds the edits",
     "?": "This list",
   },
   "3D view": {

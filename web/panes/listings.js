@@ -36,6 +36,18 @@ export class Listings extends EventTarget {
     this.#kept.clear();
   }
 
+  /** Brings what was said of each entry up to date, where no entry has come or gone. */
+  async update() {
+    const updates = [...this.#kept].map(async ([folder, kept]) => {
+      const fresh = new Map((await this.#fetch(folder)).map((entry) => [entry.name, entry]));
+      for (const entry of await kept) {
+        const { isChanged, size } = fresh.get(entry.name) ?? entry;
+        Object.assign(entry, { isChanged, size: size ?? entry.size });
+      }
+    });
+    await Promise.allSettled(updates);
+  }
+
   /** @param {Order} order */
   sortBy(order) {
     this.order = order;
@@ -98,12 +110,13 @@ export class Listings extends EventTarget {
  * The cells that every row of files starts with.
  * @param {Entry} entry
  */
-export function entryCells({ kind, name, archive, hides }) {
+export function entryCells({ kind, name, archive, hides, isChanged }) {
   const origin = [archive && `from ${archive}`, hides && `hides ${counted(hides, "other file")}`];
   const title = [name, ...origin].filter(Boolean).join(", ");
   return [
     icon(kind),
     h("span", { class: "name clipped", title }, name),
+    isChanged && h("span", { class: "changed-mark", role: "img", "aria-label": "changed", title: "Changed" }),
     hides > 0 && h("span", { class: "badge", title }, `+${hides}`),
   ];
 }

@@ -48,6 +48,8 @@ export class PartList {
       isBranch: (part) => part.children.length > 0,
       children: async (part) => part.children,
       render: (part) => this.#render(part),
+      takesDrop: ({ pngKeys, label }) =>
+        pngKeys && { drop: "part", part: JSON.stringify(pngKeys), hint: `Replace ${label}` },
       followsFocus: this.hasBytes,
       staysOpen: section.groupings.length === 0,
     });

@@ -41,14 +41,15 @@ export async function carry(files) {
  * Makes the link of a source that came in one carry its files as they now are. Says whether
  * every edit is in it.
  * @param {import("../sources/source.js").Source} source
- * @param {Map<string, Blob>} edited By path.
+ * @param {import("../changes/change.js").Change[]} changes
  */
-export async function carryEdits(source, edited) {
+export async function carryEdits(source, changes) {
+  const edited = new Map(changes.map(({ file, contents }) => [file.key, contents]));
   const files = new Map([...source.carried].map(([path, it]) => [path, edited.get(path) ?? it]));
   try {
     source.linkKeys = await carry(files);
   } catch {
     return false;
   }
-  return [...edited.keys()].every((path) => files.has(path));
+  return changes.every(({ file, state }) => files.has(file.key) && !state.name && !state.isRemoved);
 }

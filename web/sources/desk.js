@@ -34,18 +34,12 @@ export class Desk {
     this.sources = this.sources.filter((other) => other !== source);
   }
 
-  /**
-   * Whether Back or Forward may put these away. No link can bring the user's own files back.
-   * @param {string[]} edited The names of those that have edits, of which a copy was downloaded.
-   */
-  async mayGiveWay(edited) {
-    const isLinked = this.sources.every(({ sample, linkKeys: it }) => sample || it.data || it.url);
-    if (isLinked && edited.length === 0) return true;
-    const advice = `Check that your copy of ${edited.join(", ")} is among your downloads.`;
+  /** Whether Back or Forward may put these away. No link can bring the user's own files back. */
+  async mayGiveWay() {
+    if (this.sources.every(({ sample, linkKeys: it }) => sample || it.data || it.url)) return true;
     return askUser(
       { title: `Close ${this.name}?`, yes: "Close it", no: "Keep it open" },
       h("p", {}, "That view is of another source, which would take its place."),
-      edited.length > 0 && h("p", {}, advice),
     );
   }
 }

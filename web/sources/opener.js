@@ -10,7 +10,8 @@ import { fromDrop, fromFileList, fromHandles, fromSample } from "./source.js";
 
 /**
  * @typedef {"open" | "add"} Mode Whether a source replaces what is open, or is laid over it.
- * @typedef {{ source: Source, mode: Mode, start?: string }} Opened
+ * @typedef {{ source: Source, mode: Mode, start?: string, target?: DOMStringMap }} Opened
+ *   The target is what it was dropped on, if that takes drops.
  */
 
 /** Sends `source`, with an {@link Opened}. */
@@ -107,7 +108,23 @@ export class Opener extends EventTarget {
   #watchDrops() {
     const addZone = h("div", { class: "add" }, "Drop here to add it to what is open");
     const veil = h("div", { id: "drop", hidden: true }, h("div", {}, "Drop to open"), addZone);
-    document.body.append(veil);
+    const hint = h("div", { id: "drop-hint", hidden: true });
+    document.body.append(veil, hint);
+    /** @type {HTMLElement | null} */
+    let target = null;
+    /** @param {DragEvent | null} event Null once the drag is over. */
+    const aim = (event) => {
+      const isPicture = [...(event?.dataTransfer?.items ?? [])].some((it) => it.type === "image/png");
+      const takes = isPicture && byId("stage").dataset.drop ? "[data-drop]" : "[data-drop]:not([data-drop=part])";
+      target?.classList.remove("drop-target");
+      target = event?.target instanceof Element ? event.target.closest(takes) : null;
+      target?.classList.add("drop-target");
+      hint.textContent = target?.dataset.hint ?? "";
+      hint.hidden = !target;
+      veil.hidden = !event || Boolean(target) || takes === "[data-drop]";
+      // The files stay in sight, to be dropped on.
+      veil.style.left = `${byId("files").getBoundingClientRect().right}px`;
+    };
     /** @param {DragEvent} event */
     const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
     document.addEventListener("dragenter", (event) => {
@@ -118,17 +135,19 @@ export class Opener extends EventTarget {
       event.preventDefault();
       addZone.hidden = !this.canAdd;
       addZone.classList.toggle("over", event.target === addZone);
-      veil.hidden = false;
+      aim(event);
     });
     document.addEventListener("dragleave", (event) => {
-      if (!event.relatedTarget) veil.hidden = true;
+      if (!event.relatedTarget) aim(null);
     });
     document.addEventListener("drop", (event) => {
-      veil.hidden = true;
+      aim(event);
+      const on = target ? { ...target.dataset } : undefined;
+      aim(null);
       if (!event.dataTransfer || !hasFiles(event)) return;
       event.preventDefault();
       const source = fromDrop(event.dataTransfer);
-      if (source) this.#announce({ source, mode: event.target === addZone ? "add" : "open" });
+      if (source) this.#announce({ source, mode: event.target === addZone ? "add" : "open", target: on });
     });
   }
 }

@@ -23,6 +23,8 @@ export class Source {
     this.loneFile = "";
     /** @type {string[]} The names of the files, if nothing but files was opened. */
     this.looseFiles = [];
+    /** Whether it is one folder, which has its name. */
+    this.isFolder = false;
     /** The id that links give a sample. */
     this.sample = "";
     /** @type {Record<string, string>} The keys by which a link brings this source with it. */
@@ -94,7 +96,7 @@ export function lazyFolder(list) {
  */
 export function sourceOf(items) {
   const [name, first] = items[0];
-  if (items.length === 1 && "children" in first) return new Source(name, first);
+  if (items.length === 1 && "children" in first) return Object.assign(new Source(name, first), { isFolder: true });
   const title = items.length === 1 ? name : `${name} and ${items.length - 1} more`;
   const source = new Source(title, { children: async () => new Map(items) });
   if (items.length === 1) source.loneFile = name;

@@ -2,6 +2,7 @@
 // sight are in the document. It serves files, pieces and fields alike.
 
 import { emit, fill, h } from "./dom.js";
+import { dropTarget } from "./drop-target.js";
 import { icon } from "./icons.js";
 import { TypeAhead } from "./type-ahead.js";
 
@@ -30,6 +31,7 @@ const NEW_ROWS_WHILE_SCROLLING = 10;
  * @property {(item: T) => boolean} isBranch
  * @property {(item: T) => Promise<T[]>} children
  * @property {(item: T) => import("./dom.js").Child[]} render
+ * @property {(item: T) => import("./drop-target.js").DropTarget | null} [takesDrop]
  * @property {(items: T[]) => void} [inSight] Told which rows have just been drawn.
  * @property {boolean} [staysOpen] Whether a click on a selected branch leaves it open.
  * @property {boolean} [followsFocus] Whether moving by key selects, rather than Enter.
@@ -265,7 +267,7 @@ export class TreeView extends EventTarget {
     );
     fill(row, twisty, ...this.#model.render(node.item));
     row.ariaChecked = row.querySelector("input")?.checked.toString() ?? null;
-    return row;
+    return dropTarget(row, this.#model.takesDrop?.(node.item) ?? null);
   }
 
   /**

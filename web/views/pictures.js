@@ -3,6 +3,7 @@
 import { holds } from "../spans.js";
 import { toImageData } from "../ui/bitmap.js";
 import { breathe, byId, emit, fill, h, textButton } from "../ui/dom.js";
+import { dropTarget } from "../ui/drop-target.js";
 import { counted, messageOf } from "../ui/format.js";
 import { scrolledPlace } from "./place.js";
 
@@ -118,6 +119,13 @@ class Card {
       h("span", { class: "clipped", title: sequence.name }, sequence.name || "(no name)"),
       this.#caption,
     );
+    this.#aimDrops(0);
+  }
+
+  /** @param {number} frame */
+  #aimDrops(frame) {
+    const part = JSON.stringify({ seq: String(this.index), frame: String(frame) });
+    dropTarget(this.element, { drop: "part", part, hint: `Replace ${this.#sequence.name}` });
   }
 
   /** @param {() => Promise<Frame[]>} fetch */
@@ -180,7 +188,9 @@ class Card {
   /** @param {number} step */
   step(step) {
     const count = this.#frames.length;
-    if (count > 1) this.#show((this.#shown + step + count) % count);
+    if (count < 2) return;
+    this.#show((this.#shown + step + count) % count);
+    this.#aimDrops(this.#shown);
   }
 
   /** @param {Span | null} span */

@@ -18,6 +18,7 @@ A PATH may lead into archives, and a game folder shows its archives merged in:
   hexcavate info totala/totala1.hpi/objects3d/armcom.3do
   hexcavate render mod.ufo/objects3d/unit.3do --mount totala -o unit.png
   hexcavate export game.rvz/files/res/Object/Cow.arc/bmdr/cow.bmd -o cow.glb
+  hexcavate import cow.png --into game.rvz/files/res/Object/Cow.arc/bmdr/cow.bmd -o mod.iso
   hexcavate serve totala
 
 Exit status: 0 on success, 1 for a bad or missing file, 2 for bad usage.";
@@ -40,6 +41,8 @@ pub struct Args {
 pub enum Command {
     #[command(flatten)]
     OnFile(FileCommand),
+    /// Bring a PNG into a texture or a picture, or make a new file of it
+    Import(ImportArgs),
     /// Serve the explorer to this machine, with a folder or file open in it
     Serve(ServeArgs),
     /// Print a script that completes commands and options in a shell
@@ -93,11 +96,74 @@ pub enum FileCommand {
         /// Replace files that exist already
         #[arg(short, long)]
         force: bool,
+        /// Also unpack nested archives, each into a folder of its name
+        #[arg(short, long)]
+        recursive: bool,
+    },
+    /// Rebuild an archive or a disc with other files, or make one of a folder
+    Pack(PackArgs),
+    /// Give fields new values, and rebuild the file on disk that holds them
+    Set {
+        path: PathBuf,
+        /// A field's path in the dissection and its value, such as 'piece[1]/header/origin/y=2.5'
+        #[arg(required = true, value_name = "FIELD=VALUE", value_parser = assignment)]
+        values: Vec<(String, String)>,
+        #[command(flatten)]
+        save: SaveArgs,
     },
     /// Draw a model to a PNG file, with no grid or markers
     Render(Box<RenderArgs>),
     /// Convert models and stages to GLB and pictures to PNG, singly or in bulk
     Export(ExportArgs),
+}
+
+#[derive(clap::Args)]
+pub struct SaveArgs {
+    /// The file to write. Its suffix chooses the kind; a .zip or a .bps holds only the changes
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Put only the changed files in the .ufo, .ccx, .gp3 or .hpi
+    #[arg(long)]
+    pub only_changes: bool,
+    /// Replace OUT if it exists already
+    #[arg(short, long)]
+    pub force: bool,
+}
+
+#[derive(clap::Args)]
+pub struct PackArgs {
+    /// An archive, a disc or a folder
+    pub source: PathBuf,
+    /// Lay this folder's files over it; a folder that has an archive's name enters that archive
+    #[arg(long, value_name = "DIR")]
+    pub with: Vec<PathBuf>,
+    /// Leave out the file or folder at this path in it
+    #[arg(long, value_name = "PATH")]
+    pub remove: Vec<String>,
+    /// Give the file or folder at this path in it another name
+    #[arg(long, value_name = "PATH=NAME", value_parser = assignment)]
+    pub rename: Vec<(String, String)>,
+    /// Apply this BPS patch to it instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["with", "remove", "rename", "only_changes"])]
+    pub patch: Option<PathBuf>,
+    #[command(flatten)]
+    pub save: SaveArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    pub file: PathBuf,
+    /// The file to bring it into; OUT is then the file on disk that holds that, rebuilt
+    #[arg(long, value_name = "PATH")]
+    pub into: Option<PathBuf>,
+    /// The texture or sequence to replace [default: the only one, or the one named as FILE is]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Set an option, such as format=cmpr, mipmaps=1 or frame=2
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = options::parse)]
+    pub pairs: Vec<(String, String)>,
+    #[command(flatten)]
+    pub save: SaveArgs,
 }
 
 #[derive(clap::Args)]
@@ -189,7 +255,9 @@ impl FileCommand {
             | Self::Info { path, .. }
             | Self::Dissect { path, .. }
             | Self::Check { path }
+            | Self::Set { path, .. }
             | Self::Extract { path, .. } => path,
+            Self::Pack(args) => &args.source,
             Self::Render(args) => &args.path,
             Self::Export(args) => &args.path,
         }
@@ -199,6 +267,11 @@ impl FileCommand {
 fn split<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
     let parts = text.split(separators).map(|part| part.trim().parse().ok());
     parts.collect::<Option<Vec<T>>>()?.try_into().ok()
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected an = between the two")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

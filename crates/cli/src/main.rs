@@ -3,8 +3,10 @@
 mod args;
 mod commands;
 mod failure;
+mod field_path;
 mod options;
 mod output;
+mod save;
 mod serve;
 mod source;
 mod terminal;

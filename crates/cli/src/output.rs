@@ -70,6 +70,14 @@ impl Target {
 }
 
 impl Staged {
+    pub fn append(&self) -> std::io::Result<File> {
+        File::options().append(true).open(&self.partial)
+    }
+
+    pub fn read(&self) -> std::io::Result<File> {
+        File::open(&self.partial)
+    }
+
     /// Renames it, which replaces a link rather than following it.
     pub fn commit(self) -> Result<()> {
         let Self { partial, target } = self;

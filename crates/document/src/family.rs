@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::writer::NoWriter;
-use crate::{Document, Notice, Sources, View, Writer, count_files};
+use crate::{Document, Notice, Sources, Packing, View, Writer, count_files};
 
 pub struct Family {
     /// That of its folder in `crates/families`, and so of its part of the download.
@@ -18,11 +18,13 @@ pub struct Family {
     pub games: &'static [&'static dyn Game],
     pub keys: &'static [Key],
     pub animators: &'static [Unpack],
+    /// Of those with one suffix or one format, the usual one comes first.
+    pub packings: &'static [Packing],
 }
 
 impl Family {
     pub const fn new(name: &'static str, supports: &'static [Support]) -> Self {
-        Self { name, supports, games: &[], keys: &[], animators: &[] }
+        Self { name, supports, games: &[], keys: &[], animators: &[], packings: &[] }
     }
 }
 
@@ -210,6 +212,11 @@ pub trait Game {
     /// What links call a source of this game that has no disc code.
     fn source_id<'a>(&self, _: &'a Sources) -> Pending<'a, Option<&'static str>> {
         ready(None)
+    }
+
+    /// A name for an archive that holds only a mod, if the game with this id loads such.
+    fn mod_archive(&self, _source_id: &str) -> Option<&'static str> {
+        None
     }
 
     /// Adds to the page of a folder or an archive.

@@ -27,7 +27,7 @@ pub use panels::*;
 pub use pictures::{Album, Gallery, Picture, Sequence};
 pub use sources::{Fetch, Located, Sources};
 pub use walk::{Descend, Found, Walk, count_files};
-pub use writer::{Incoming, Rewritten, Writer};
+pub use writer::{Incoming, Loading, Packing, Rewritten, Writer};
 
 /// The options of an export.
 pub mod keys {

@@ -2,11 +2,40 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::{Error, ErrorKind, Format, Result, Source, Span};
+use hexcavate_core::{Compression, DiscHeader, Error, ErrorKind, Format, Result, Source, Span};
 use hexcavate_scene::Control;
 use hexcavate_vfs::{File, Pending};
 
-use crate::Context;
+use crate::{Context, Files};
+
+/// A kind of archive that can be written.
+#[derive(Clone, Copy)]
+pub struct Packing {
+    pub suffix: &'static str,
+    pub format: Format,
+    pub compression: Option<Compression>,
+    pub loading: Loading,
+}
+
+/// What a game does with an archive.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loading {
+    /// It reads all of it into a heap of a fixed size.
+    Whole,
+    Disc,
+    /// It lays what that holds over its own folder.
+    Merged,
+}
+
+impl Packing {
+    pub const fn new(suffix: &'static str, format: Format, loading: Loading) -> Self {
+        Self { suffix, format, compression: None, loading }
+    }
+
+    pub const fn under(self, compression: Compression) -> Self {
+        Self { compression: Some(compression), ..self }
+    }
+}
 
 /// A file from outside, such as a PNG.
 pub struct Incoming {
@@ -48,6 +77,11 @@ pub trait Writer {
     /// The file with a name of any length in place of the one at `span`. `None` for other text.
     fn rename(&self, _file: &File, _span: Span, _name: &str) -> Option<Result<Vec<u8>>> {
         None
+    }
+
+    /// What a mod of this name needs beside the disc's files at `paths`, for a loader to find them.
+    fn beside_mod(&self, _: &DiscHeader, _name: &str, _paths: &[String]) -> Files {
+        Files::new()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one list of families, and what follows from it.
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Game, Kind, Support};
+use hexcavate_document::{Family, Game, Kind, Packing, Support};
 use hexcavate_scene::{Key, Unpack};
 use hexcavate_vfs::Entry;
 
@@ -46,6 +46,10 @@ pub(crate) fn find(format: Format) -> (&'static Family, &'static Support) {
 
 pub fn support(format: Format) -> &'static Support {
     find(format).1
+}
+
+pub fn packings() -> impl Iterator<Item = &'static Packing> {
+    FAMILIES.iter().flat_map(|family| family.packings)
 }
 
 pub fn kind(entry: &Entry) -> Kind {

@@ -1,9 +1,11 @@
 //! Internal to Hexcavate: the verbs that the page and the command line both call.
 
 mod check;
+pub mod edit;
 mod export;
 mod families;
 mod info;
+pub mod save;
 pub mod search;
 
 use std::ops::Deref;
@@ -16,7 +18,7 @@ use hexcavate_vfs::{File, Mount, Rules, Tree};
 
 pub use check::{Checked, LevelReport, check, check_levels};
 pub use export::Exported;
-pub use families::{ANIMATORS, FAMILIES, games, keys, kind, support};
+pub use families::{ANIMATORS, FAMILIES, games, keys, kind, packings, support};
 
 /// The format that a level is said to have.
 const LEVEL: &str = "stage";
@@ -61,6 +63,18 @@ impl Explorer {
 
     pub fn context(&self, path: &str, options: &Options, purpose: Purpose) -> Context {
         Context::new(self, path, options, purpose)
+    }
+
+    /// What links call the sources, if they are of a known kind.
+    pub async fn source_id(&self) -> Result<Option<String>> {
+        let disc = self.tree.root().disc().await;
+        let mut id = disc.map(|disc| disc.game_code).filter(|code| !code.is_empty());
+        for game in games() {
+            if id.is_none() {
+                id = game.source_id(self).await?.map(String::from);
+            }
+        }
+        Ok(id)
     }
 
     /// A file or a level, to be drawn just as the options say.

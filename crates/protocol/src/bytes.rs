@@ -8,7 +8,7 @@ use hexcavate_core::{
     self as core, Dissection, Encoding, Field, Layer, Result, Span, TextEncoding, Value,
 };
 
-use super::edit::Slot;
+use hexcavate_engine::edit::Slot;
 use crate::messages::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
 use hexcavate_document::Notice;
 use hexcavate_engine::search::Haystack;

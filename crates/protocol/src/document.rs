@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use hexcavate_core::{Layer, Result, Source, Span, TextEncoding};
 use hexcavate_document::{Context, Document, Fact, Notice, Parts, Purpose, Value, View};
-use hexcavate_engine::{Explorer, games};
+use hexcavate_engine::{Explorer, edit, games, support};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{Entry, File, Listed, join, stem};
 
@@ -14,8 +14,6 @@ use crate::messages::{self, Editable, LayerInfo};
 const HASHED: u64 = 64 << 20;
 /// The quick CRC's tables are 16 KB of download, which takes longer than hashing this much without.
 const WORTH_A_QUICK_HASH: u64 = 4 << 20;
-/// Each edit copies the file, and reads it again.
-const EDITABLE: u64 = 256 << 20;
 
 /// Also gives the rest of a scene that the document shows the first part of.
 pub(super) async fn open(
@@ -27,6 +25,7 @@ pub(super) async fn open(
     let (listed, cx) = (&way[way.len() - 1], explorer.context(&path, options, Purpose::Page));
     let (entry, mut facts, mut hash, mut all_layers) =
         (&listed.entry, Vec::new(), None, Vec::new());
+let mut imports: &[&str] = &[];
     if let Some(disc) = entry.disc().await {
         facts.extend([Fact::new("Game", disc.title), Fact::new("Game code", disc.game_code)]);
     }
@@ -44,6 +43,7 @@ pub(super) async fn open(
             facts.push(Fact::new("Size", format!("{} bytes", Value::from(file.contents.size()))));
             facts.extend(file.compression.map(|packing| Fact::new("Stored as", packing.name())));
             (hash, all_layers) = (short_hash(&file), layers(&file));
+imports = support(file.format).imports;
             let mut page = explorer.load_file(&file, &cx).await?;
             page.notices.extend(damaged_stream(&file));
             if file.format.is_archive() { with_games(entry, &cx, page).await } else { Ok(page) }
@@ -72,7 +72,8 @@ pub(super) async fn open(
         controls,
         defaults,
         accepts,
-        sections,
+ imports,
+       sections,
         script,
         view,
     };
@@ -117,7 +118,7 @@ pub(super) fn layers(file: &File) -> Vec<LayerInfo> {
     for layer in &mut layers {
         layer.is_big_endian = file.format.is_big_endian() || file.compression.is_some();
     }
-    layers[0].edited_as = editable(file);
+    layers[0].edited_as = edit::is_editable(file).then(|| editable(file));
     layers[0].is_text = is_text(file);
     layers
 }
@@ -130,20 +131,17 @@ pub(super) fn is_text(file: &File) -> bool {
     file.format.is_text() && file.contents.read(Span::new(0, 1024)).is_ok_and(|it| !is_binary(&it))
 }
 
-/// An archive is left alone: its directory, checksums and compression would all go stale.
-fn editable(file: &File) -> Option<Editable> {
-    let entry = &file.entry;
-    (!file.format.is_archive() && file.contents.size() <= EDITABLE).then(|| Editable {
-        source: entry.source(),
-        path: entry.stored_path().into(),
+pub(super) fn editable(file: &File) -> Editable {
+    Editable {
+        source: file.entry.source(),
+        key: file.entry.key().into(),
         compression: file.compression.map(|it| it.name().into()),
-        archive: entry.archive().map(Into::into),
         copy_name: copy_name(file),
-    })
+    }
 }
 
 /// Decoded bytes never go by the name of the packed ones, which a game would take them for.
-pub(super) fn copy_name(file: &File) -> String {
+fn copy_name(file: &File) -> String {
     let name = file.name();
     if file.compression.is_none() || name != file.entry.name() {
         return name.to_owned();
@@ -194,7 +192,7 @@ async fn tell_origin(page: &mut Document, explorer: &Explorer, listed: &Listed, 
             None => copy.full_path(),
         };
         page.link_fact("Hides copy in", &name, &path);
-        if copy.is_replaced() {
+        if copy.is_changed() {
             let text = format!(
                 "Your edits are in {}, which this copy hides. The inspector links to it.",
                 copy.full_path()

@@ -1,49 +1,34 @@
 //! Single files for the page to save, and what the user must know of them.
 
-use hexcavate_core::{ErrorKind, Result, Span};
+use std::rc::Rc;
+
+use hexcavate_core::{ErrorKind, Result, Source, Span};
+use hexcavate_document::{Notice, Purpose, out_of_line};
+use hexcavate_engine::{Explorer, save};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{Entry, join, parent};
 
-use super::document::copy_name;
-use super::edit::Edited;
-use crate::messages::{Download, Holder, Parcel};
-use hexcavate_document::{Notice, Purpose};
-use hexcavate_engine::Explorer;
+use crate::messages::{Download, Holder, Offer, Parcel};
 
-/// The name for the bytes that `entry` is extracted as, and how they differ from what the user
-/// may expect.
-pub(super) async fn as_it_is(entry: &Entry, edited: &Edited) -> Result<(String, Vec<String>)> {
-    let (path, mut name, mut notes) = (entry.full_path(), entry.name().to_owned(), Vec::new());
-    let members = edited.inside(entry);
-    if !members.is_empty() {
-        notes.push(format!(
-            "{path} is saved as it is stored, without your edits to {}. An archive cannot be \
-             rebuilt: use Save a copy on each edited file.",
-            members.join(", ")
-        ));
+
+/// A file's bytes with its changes, and what the user must know of them.
+pub(super) async fn as_it_is(explorer: &Explorer, entry: &Entry) -> Result<(Rc<dyn Source>, Vec<String>)> {
+    if !entry.is_changed() {
+        return Ok((entry.contents().await?, Vec::new()));
     }
-    if entry.is_replaced() {
-        let file = entry.open().await?;
-        if let Some(compression) = file.compression {
-            name = copy_name(&file);
-            let packing = compression.name();
-            notes.push(format!(
-                "{path} is saved with your edits as {name}, decoded from {packing}."
-            ));
-        }
-    }
-    Ok((name, notes))
+    // It is read a piece at a time.
+    let key = format!("{}:{}", entry.source(), entry.key());
+    (*explorer.memo(&key, out_of_line(save::stored(entry))).await).clone()
 }
 
-pub(super) async fn read(
-    entry: &Entry,
-    edited: &Edited,
-    decoded: bool,
-    span: Span,
-) -> Result<Download> {
-    let ((name, notes), contents) = match decoded {
-        true => entry.open().await.map(|it| ((it.name().to_owned(), Vec::new()), it.contents))?,
-        false => (as_it_is(entry, edited).await?, entry.contents().await?),
+pub(super) async fn read(explorer: &Explorer, entry: &Entry, decoded: bool, span: Span) -> Result<Download> {
+    let (name, (contents, notes)) = match decoded {
+        true => entry.open().await.map(|it| (it.name().to_owned(), (it.contents, Vec::new())))?,
+        false if entry.is_changed() => {
+            let offer = out_of_line(Offer::whole(entry)).await;
+            (offer.map_or(entry.name().into(), |it| it.name), as_it_is(explorer, entry).await?)
+        }
+        false => (entry.name().to_owned(), as_it_is(explorer, entry).await?),
     };
     Ok(Download { name, bytes: contents.read(span)?.into_owned(), notes })
 }

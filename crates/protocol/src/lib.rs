@@ -2,24 +2,24 @@
 
 mod bytes;
 mod document;
-mod edit;
 mod export;
 mod lines;
 mod listing;
 pub mod messages;
 mod pack;
 mod preview;
+mod save;
 mod table;
+mod write;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::{Error, ErrorKind, Layer, Result, Source, Span};
+use hexcavate_core::{Error, ErrorKind, Layer, Result, Source};
 use hexcavate_document::{Gallery, Parts, Purpose, View, out_of_line};
 use hexcavate_engine::{Explorer, search};
 use hexcavate_scene::Options;
-use hexcavate_vfs::File;
 
 use messages::{Order, Part, Picture, Reply, Request, Target};
 
@@ -41,29 +41,23 @@ impl<K: PartialEq, V> Latest<K, V> {
     }
 }
 
-/// An edit may change what was learnt from any file, so it starts all that afresh.
 pub struct Session(RefCell<Rc<Memory>>);
 
 impl Session {
     pub fn new(explorer: Explorer) -> Self {
-        Self(RefCell::new(Rc::new(Memory::new(explorer, Rc::default()))))
+        Self(RefCell::new(Rc::new(Memory::new(explorer))))
     }
 
     pub async fn answer(&self, request: Request) -> Result<Reply> {
         let memory = self.0.borrow().clone();
-        let is_edit = matches!(request, Request::Edit { .. });
-        let reply = memory.answer(request).await;
-        if is_edit {
-            let explorer = Explorer(memory.explorer.afresh());
-            self.0.replace(Rc::new(Memory::new(explorer, memory.edited.clone())));
-        }
-        reply
+        memory.answer(request).await
     }
 }
 
 struct Memory {
     explorer: Explorer,
-    edited: Rc<edit::Edited>,
+    /// The file that is being saved.
+    saved: RefCell<Option<Rc<dyn Source>>>,
     index: RefCell<Option<search::Index>>,
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
@@ -73,10 +67,10 @@ struct Memory {
 }
 
 impl Memory {
-    fn new(explorer: Explorer, edited: Rc<edit::Edited>) -> Self {
+    fn new(explorer: Explorer) -> Self {
         Self {
             explorer,
-            edited,
+            saved: RefCell::default(),
             index: RefCell::default(),
             sorted: Latest::new(),
             gallery: Latest::new(),
@@ -89,7 +83,7 @@ impl Memory {
     async fn answer(&self, request: Request) -> Result<Reply> {
         let explorer = &self.explorer;
         Ok(match request {
-            Request::Identify => Reply::Identify(listing::source_id(explorer).await?),
+            Request::Identify => Reply::Identify(explorer.source_id().await?),
             Request::List { path, order, start, count } => {
                 let sort =
                     async { listing::Sorted::new(explorer.find(&path).await?, &path, order).await };
@@ -156,23 +150,10 @@ impl Memory {
             Request::Stamp { path, is_overlaid } => {
                 Reply::Stamp(out_of_line(preview::stamp(explorer, &path, is_overlaid)).await?)
             }
-            Request::Edit { source, path, compression, original, splices } => {
-                let entry = explorer.tree.find_stored(source, &path).await?;
-                let edit = self.edited.edit(entry, original, compression.as_deref(), &splices);
-                Reply::Edit(out_of_line(edit).await?)
-            }
-            Request::Spell { path, span } => {
-                let (file, field) = self.field(path, span.into()).await?;
-                Reply::Spell(edit::spell(&file, &field)?)
-            }
-            Request::Encode { path, span, text } => {
-                let (file, field) = self.field(path, span.into()).await?;
-                Reply::Encode(edit::encode(&file, &field, &text)?)
-            }
             Request::Read { path, decoded, span } => {
                 let entry = explorer.find(&path).await?;
                 Reply::Read(
-                    out_of_line(export::read(&entry, &self.edited, decoded, span.into())).await?,
+                    out_of_line(export::read(explorer, &entry, decoded, span.into())).await?,
                 )
             }
             Request::Export { path, options } => {
@@ -185,7 +166,7 @@ impl Memory {
                 Reply::Holder(out_of_line(export::holder(explorer, &path)).await?)
             }
             Request::Pack { top, path, converts, after } => Reply::Pack(
-                out_of_line(pack::pack(explorer, &self.edited, &top, &path, converts, after))
+                out_of_line(pack::pack(explorer, &top, &path, converts, after))
                     .await?,
             ),
             Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
@@ -222,12 +203,6 @@ impl Memory {
         self.dissected.get(file.clone(), dissect).await
     }
 
-    async fn field(&self, path: String, span: Span) -> Result<(File, edit::Slot)> {
-        let file = self.explorer.open(&path).await?;
-        let dissected = self.dissected(Target { path, layer: Layer::DECODED.into() }).await?;
-        let none = || Error::new(ErrorKind::NotFound, "no field has these bytes");
-        Ok((file, dissected.field_at(span).ok_or_else(none)?))
-    }
 
     async fn lines(
         &self,

@@ -5,22 +5,11 @@ use std::rc::Rc;
 
 use futures_util::future::join_all;
 use hexcavate_core::{Result, SortOnKey};
-use hexcavate_document::Sources;
-use hexcavate_engine::{games, kind};
+use hexcavate_engine::kind;
 use hexcavate_vfs::{Entry, Listing};
 
 use crate::messages::{Listed, Order, Page};
 
-pub(super) async fn source_id(sources: &Sources) -> Result<Option<String>> {
-    let mut id =
-        sources.tree.root().disc().await.map(|disc| disc.game_code).filter(|code| !code.is_empty());
-    for game in games() {
-        if id.is_none() {
-            id = game.source_id(sources).await?.map(String::from);
-        }
-    }
-    Ok(id)
-}
 
 /// Sorts without regard to case, and numbers by their value: `room2` comes before `room10`.
 fn natural_key(name: &str) -> String {
@@ -78,6 +67,7 @@ impl Sorted {
                 size: entry.known_size().filter(|_| !entry.is_folder()),
                 archive: entry.archive().filter(is_merged_in).map(str::to_owned),
                 hides: listed.hides.len(),
+is_changed: entry.change().is_some() || entry.has_changes_inside(),
             }
         });
         Page { total: self.places.len(), entries: entries.collect() }

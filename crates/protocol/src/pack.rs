@@ -10,7 +10,6 @@ use hexcavate_vfs::{Entry, Listed, join, parent};
 use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 
-use super::edit::Edited;
 use super::export::{as_it_is, omissions};
 use crate::messages::{Checksum, Deflated, Member, Packed, ZipFrame};
 use hexcavate_document::{Descend, FileNames, Walk};
@@ -26,7 +25,6 @@ const DATE: i64 = 315_662_400;
 
 pub(super) async fn pack(
     explorer: &Explorer,
-    edited: &Edited,
     top: &str,
     path: &str,
     converts: bool,
@@ -39,8 +37,7 @@ pub(super) async fn pack(
         false => entry.open().await?.format.is_archive(),
     };
     let mut packed = Packed::default();
-    let has_edits = |it: &&Entry| it.is_replaced() || !edited.inside(it).is_empty();
-    packed.notes.extend(hides.iter().filter(has_edits).map(|copy| {
+    packed.notes.extend(hides.iter().filter(|it| it.is_changed()).map(|copy| {
         format!("Your edits to {} are left out, as another source hides it.", copy.full_path())
     }));
     if is_entered {
@@ -66,12 +63,11 @@ pub(super) async fn pack(
             packed.files.push(file.map_err(|error| entry.blame(error))?);
         }
     } else {
-        let contents = entry.contents().await?;
+        let (contents, notes) = as_it_is(explorer, &entry).await?;
         let bytes = contents.read(Span::new(after.size, STEP))?;
         let is_last = after.size + STEP >= contents.size();
-        let (name, notes) = as_it_is(&entry, edited).await?;
         packed.notes.extend(notes);
-        let file = deflate(join(folder, &name), &bytes, after, is_last);
+        let file = deflate(join(folder, entry.name()), &bytes, after, is_last);
         packed.files.push(file.map_err(|error| entry.blame(error))?);
     }
     Ok(packed)

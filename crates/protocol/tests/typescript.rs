@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hexcavate_protocol::messages::{Reply, Request};
+use hexcavate_protocol::messages::{Reply, Request, WriteReply, WriteRequest};
 use hexcavate_viewer::{Command, Event};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -31,6 +31,8 @@ fn typescript_types_match_the_rust_ones() {
     let mut declarations = Declarations { config, by_name: BTreeMap::new() };
     declarations.visit::<Request>();
     declarations.visit::<Reply>();
+    declarations.visit::<WriteRequest>();
+    declarations.visit::<WriteReply>();
     declarations.visit::<Command>();
     declarations.visit::<Event>();
     let body = declarations.by_name.into_values().collect::<Vec<_>>().join("\n");

@@ -12,7 +12,7 @@ use crate::file::{Blamed, File};
 use crate::host::{HostFile, HostFolder, HostKind, Pending};
 use crate::listing::{Listing, safe_names};
 use crate::mounted::Mounted;
-use crate::{Rules, cue_sheets, disc, join};
+use crate::{Changes, Contents, Rules, cue_sheets, disc, join};
 
 /// A file or folder. A file that is an archive can be listed like a folder.
 #[derive(Clone)]
@@ -22,25 +22,33 @@ struct Node {
     name: String,
     /// Where it is stored, from the top of its mount, with archives spelled out.
     stored_path: String,
+    key: String,
     place: Place,
     kind: Kind,
     size: Cell<Option<u64>>,
     /// Its Yaz0 or Yay0 stream, once opening it has found one.
     stream: RefCell<Option<Layer>>,
-    /// What it has been edited into.
-    replacement: RefCell<Option<Replacement>>,
-    own_listing: OnceCell<Rc<Listing>>,
-    listing: OnceCell<Rc<Listing>>,
+    own_listing: Kept,
+    listing: Kept,
     /// The files beside a cue sheet.
     neighbours: OnceCell<Rc<Listing>>,
 }
 
-/// It keeps the original's format, so that a spoilt signature is a fault and not another kind of file.
-#[derive(Clone)]
-struct Replacement {
-    format: Format,
-    compression: Option<Compression>,
-    contents: Rc<dyn Source>,
+/// A listing, and the generation of the changes that it shows.
+#[derive(Default)]
+struct Kept(RefCell<Option<(u64, Rc<Listing>)>>);
+
+impl Kept {
+    fn get(&self, generation: u64) -> Option<Rc<Listing>> {
+        self.0.borrow().clone().filter(|kept| kept.0 == generation).map(|kept| kept.1)
+    }
+
+    /// Of two that were made at once, the first stays.
+    fn keep(&self, generation: u64, listing: Rc<Listing>) -> Rc<Listing> {
+        let listing = self.get(generation).unwrap_or(listing);
+        self.0.replace(Some((generation, listing.clone())));
+        listing
+    }
 }
 
 /// What neighbours have in common.
@@ -53,6 +61,7 @@ pub(crate) struct Place {
     pub(crate) cache: Rc<BlockCache>,
     pub(crate) decompressed: Rc<Recent>,
     pub(crate) rules: Rc<Rules>,
+    pub(crate) changes: Rc<Changes>,
     /// The stored path of the archive that this lies in.
     pub(crate) archive: Option<Rc<str>>,
     pub(crate) nesting: usize,
@@ -67,24 +76,31 @@ pub(crate) enum Kind {
     Member(Rc<Mounted>, usize),
     /// Folders of one name, of which the first wins.
     Merged(Vec<Entry>),
+    /// It is only among the changes.
+    Added { is_folder: bool },
 }
 
 impl Entry {
-    pub(crate) fn new(name: String, stored_path: String, place: Place, kind: Kind) -> Self {
+    /// At the top of a mount.
+    pub(crate) fn top(name: &str, place: Place, kind: Kind) -> Self {
+        Self::new(name.to_owned(), String::new(), String::new(), place, kind)
+    }
+
+    fn new(name: String, stored_path: String, key: String, place: Place, kind: Kind) -> Self {
         let size = Cell::new(match &kind {
             Kind::HostFile(file) => file.known_size(),
             Kind::Member(mounted, index) => Some(mounted.member(*index).size),
-            Kind::HostFolder(_) | Kind::Merged(_) => Some(0),
+            Kind::HostFolder(_) | Kind::Merged(_) | Kind::Added { .. } => Some(0),
         });
-        let (stream, replacement, own_listing, listing, neighbours) = Default::default();
+        let (stream, own_listing, listing, neighbours) = Default::default();
         Self(Rc::new(Node {
             name,
             stored_path,
+            key,
             place,
             kind,
             size,
             stream,
-            replacement,
             own_listing,
             listing,
             neighbours,
@@ -94,7 +110,7 @@ impl Entry {
     /// The same file at the top of a mount, where it has no name in paths.
     pub(crate) fn as_root(&self) -> Self {
         let place = Place { mount: self.full_path().into(), ..self.0.place.clone() };
-        let root = Self::new(String::new(), String::new(), place, self.0.kind.clone());
+        let root = Self::top("", place, self.0.kind.clone());
         if let Some(neighbours) = self.neighbours() {
             root.set_neighbours(neighbours.clone());
         }
@@ -112,17 +128,31 @@ impl Entry {
 
     /// One folder that shows all of `folders`, which must not be empty.
     pub(crate) fn merged(folders: Vec<Entry>) -> Self {
-        let Node { name, stored_path, place, .. } = &*folders[0].0;
+        let Node { name, stored_path, key, place, .. } = &*folders[0].0;
         match folders.len() {
             1 => folders[0].clone(),
-            _ => Self::new(name.clone(), stored_path.clone(), place.clone(), Kind::Merged(folders)),
+            _ => Self::new(name.clone(), stored_path.clone(), key.clone(), place.clone(), Kind::Merged(folders)),
         }
     }
 
     /// The root of one mount as a folder of this name, which holds nothing of the others.
     pub(crate) fn alone_as(&self, name: &str) -> Self {
         let kind = Kind::Merged(vec![self.clone()]);
-        Self::new(name.to_owned(), String::new(), self.0.place.clone(), kind)
+        Self::top(name, self.0.place.clone(), kind)
+    }
+
+    pub(crate) fn renamed(&self, parent: &Self, name: String) -> Self {
+        let Node { key, place, kind, .. } = &*self.0;
+        let stored_path = join(parent.stored_path(), &name);
+        Self::new(name, stored_path, key.clone(), place.clone(), kind.clone())
+    }
+
+    /// The stored folders that it shows as one, the winner first; or else itself.
+    pub fn layers(&self) -> Vec<Self> {
+        match &self.0.kind {
+            Kind::Merged(folders) => folders.iter().flat_map(Self::layers).collect(),
+            _ => vec![self.clone()],
+        }
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -137,6 +167,25 @@ impl Entry {
     /// The path that leads to this very copy, through the archive that holds it.
     pub fn stored_path(&self) -> &str {
         &self.0.stored_path
+    }
+
+    /// Its stored path before anything was renamed.
+    pub fn key(&self) -> &str {
+        &self.0.key
+    }
+
+    pub(crate) fn changes(&self) -> &Changes {
+        &self.0.place.changes
+    }
+
+    pub fn is_added(&self) -> bool {
+        matches!(self.0.kind, Kind::Added { .. })
+    }
+
+    /// Its index among the members of the archive that stores it, and its name there.
+    pub fn member(&self) -> Option<(usize, &str)> {
+        let Kind::Member(mounted, index) = &self.0.kind else { return None };
+        Some((*index, &mounted.member(*index).name))
     }
 
     /// The path to show in messages.
@@ -163,6 +212,7 @@ impl Entry {
         match &self.0.kind {
             Kind::HostFolder(_) | Kind::Merged(_) => true,
             Kind::HostFile(_) => false,
+            Kind::Added { is_folder } => *is_folder,
             Kind::Member(mounted, index) => mounted.member(*index).is_folder(),
         }
     }
@@ -185,7 +235,7 @@ impl Entry {
 
     /// The size as stored, if it is known without opening the file.
     pub fn known_size(&self) -> Option<u64> {
-        self.0.size.get()
+        self.replacement().map(|it| it.bytes.size()).or(self.0.size.get())
     }
 
     pub async fn size(&self) -> Result<u64> {
@@ -195,26 +245,27 @@ impl Entry {
         }
     }
 
-    /// Makes it open as this file from now on, or as it is stored again.
-    pub fn replace(&self, edited: Option<File>) {
-        self.0.replacement.replace(edited.map(|File { format, compression, contents, .. }| {
-            Replacement { format, compression, contents }
-        }));
-    }
-
-    pub fn is_replaced(&self) -> bool {
-        self.0.replacement.borrow().is_some()
+    fn replacement(&self) -> Option<Contents> {
+        self.change()?.contents.filter(|_| !self.is_folder())
     }
 
     /// The file's bytes, as they would be extracted: a Yaz0 or Yay0 stream stays one, unless it
-    /// has been edited.
+    /// has been edited. An archive's are without the changes to its members.
     pub async fn contents(&self) -> Result<Rc<dyn Source>> {
-        if let Some(replacement) = &*self.0.replacement.borrow() {
-            return Ok(replacement.contents.clone());
+        match self.replacement() {
+            Some(replacement) => Ok(replacement.bytes),
+            None => self.original().await,
         }
+    }
+
+    /// Its bytes in the source.
+    pub async fn original(&self) -> Result<Rc<dyn Source>> {
         let source = match &self.0.kind {
             Kind::Member(mounted, index) if !self.is_folder() => return mounted.contents(*index),
             Kind::HostFile(file) => file.open().await.map_err(|error| self.blame(error))?,
+            Kind::Added { is_folder: false } => {
+                return Err(self.blame(Error::new(ErrorKind::NotFound, "the source lacks this")));
+            }
             _ => return Err(self.blame(Error::new(ErrorKind::Unsupported, "this is a folder"))),
         };
         self.0.size.set(Some(source.size()));
@@ -226,11 +277,16 @@ impl Entry {
     #[inline(never)]
     pub fn open(&self) -> Pending<'_, File> {
         Box::pin(async move {
-            let replacement = self.0.replacement.borrow().clone();
-            if let Some(Replacement { format, compression, contents }) = replacement {
-                return Ok(File { entry: self.clone(), format, compression, contents });
+            let replacement = self.replacement();
+            let saved_under = replacement.as_ref().and_then(|it| it.compression);
+            if let Some(Contents { format: Some(format), compression, bytes }) = replacement {
+                (self.0.place.rules.prepare)(format).await?;
+                return Ok(File { entry: self.clone(), format, compression, contents: bytes });
             }
             let (mut name, mut contents) = (self.name(), self.contents().await?);
+            if saved_under.is_some() && Compression::of(Format::detect(name, &*contents)?).is_none() {
+                name = Compression::inner_name(name);
+            }
             let mut outermost = None;
             self.0.stream.take();
             for _ in 0..=limits::NESTING {
@@ -240,7 +296,7 @@ impl Entry {
                     return Ok(File {
                         entry: self.clone(),
                         format,
-                        compression: outermost,
+                        compression: outermost.or(saved_under),
                         contents,
                     });
                 };
@@ -263,7 +319,11 @@ impl Entry {
     /// The bytes as stored, if those differ from what [`open`](Self::open) gives. It knows of Yaz0
     /// or Yay0 only after that was called, whether or not it failed.
     pub fn packed_layer(&self) -> Option<Layer> {
+        if self.replacement().is_some_and(|it| it.format.is_some()) {
+            return None;
+        }
         self.0.stream.borrow().clone().or_else(|| match &self.0.kind {
+            _ if self.replacement().is_some() => None,
             Kind::Member(mounted, index) => mounted.stored_layer(*index),
             _ => None,
         })
@@ -277,8 +337,9 @@ impl Entry {
     /// What the folder or archive holds. A game's folder also shows what its archives hold.
     pub fn list(&self) -> Pending<'_, Rc<Listing>> {
         Box::pin(async move {
-            if let Some(listing) = self.0.listing.get() {
-                return Ok(listing.clone());
+            let generation = self.changes().generation.get();
+            if let Some(listing) = self.0.listing.get(generation) {
+                return Ok(listing);
             }
             let listing = match &self.0.kind {
                 Kind::HostFolder(_) => self.as_its_game_sees(self.list_own().await?).await?,
@@ -290,7 +351,7 @@ impl Entry {
                     own => own,
                 },
             };
-            Ok(self.0.listing.get_or_init(|| listing).clone())
+            Ok(self.0.listing.keep(generation, listing))
         })
     }
 
@@ -305,11 +366,13 @@ impl Entry {
     #[inline(never)]
     pub fn list_own(&self) -> Pending<'_, Rc<Listing>> {
         Box::pin(async move {
-            if let Some(listing) = self.0.own_listing.get() {
-                return Ok(listing.clone());
+            let generation = self.changes().generation.get();
+            if let Some(listing) = self.0.own_listing.get(generation) {
+                return Ok(listing);
             }
-            let listing = match &self.0.kind {
-                Kind::HostFolder(folder) => self.list_host(&**folder).await?,
+            let mut place = self.0.place.clone();
+            let mut listing = match &self.0.kind {
+                Kind::HostFolder(folder) => self.list_host(&**folder, &mut place).await?,
                 Kind::Member(mounted, index) if self.is_folder() => {
                     mounted.list(self, Some(*index))
                 }
@@ -320,8 +383,12 @@ impl Entry {
                     }
                     Listing::merge(&layers)
                 }
-                _ => self.mount_archive().await?,
+                Kind::Added { is_folder: true } => Listing::default(),
+                _ => self.mount_archive(&mut place).await?,
             };
+            if !matches!(self.0.kind, Kind::Merged(_)) && self.has_changes_inside() {
+                listing = self.with_changes(listing, &place);
+            }
             cue_sheets::link_cue_sheets(&listing);
             if let Some(system) =
                 listing.find("sys").filter(|_| !matches!(self.0.kind, Kind::Merged(_)))
@@ -329,17 +396,17 @@ impl Entry {
             {
                 system.entry.0.place.game_code.get_or_init(|| code);
             }
-            Ok(self.0.own_listing.get_or_init(|| Rc::new(listing)).clone())
+            Ok(self.0.own_listing.keep(generation, Rc::new(listing)))
         })
     }
 
-    async fn list_host(&self, folder: &dyn HostFolder) -> Result<Listing> {
+    async fn list_host(&self, folder: &dyn HostFolder, place: &mut Place) -> Result<Listing> {
         let mut found = folder.list().await.map_err(|error| self.blame(error))?;
         disc::lift_partition(&mut found).await;
         // Hosts list in any order, and the game goes by upper-cased names.
         found.sort_on_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
         let names = safe_names(found.iter().map(|entry| entry.name.as_str()));
-        let (mut warnings, mut place) = (Vec::new(), self.0.place.clone());
+        let mut warnings = Vec::new();
         if names.iter().any(|name| name.eq_ignore_ascii_case("sys")) {
             place.game_code = Rc::default();
         }
@@ -358,11 +425,11 @@ impl Entry {
     }
 
     pub(crate) fn child(&self, name: String, place: Place, kind: Kind) -> Self {
-        let stored_path = join(self.stored_path(), &name);
-        Self::new(name, stored_path, place, kind)
+        let [stored_path, key] = [self.stored_path(), self.key()].map(|own| join(own, &name));
+        Self::new(name, stored_path, key, place, kind)
     }
 
-    async fn mount_archive(&self) -> Result<Listing> {
+    async fn mount_archive(&self, place: &mut Place) -> Result<Listing> {
         let file = self.open().await?;
         let nesting = self.0.place.nesting + 1;
         if nesting > limits::NESTING && file.format.is_archive() {
@@ -381,12 +448,12 @@ impl Entry {
         let kinds = vec![(file.format, archive.version)];
         // A disc at the top of its mount has no path, and its files pass for loose ones.
         let own_path = Some(self.stored_path()).filter(|path| !path.is_empty());
-        let mut place = Place { archive: own_path.map(Rc::from), nesting, ..self.0.place.clone() };
+        (place.archive, place.nesting) = (own_path.map(Rc::from), nesting);
         if file.format.is_disc() {
             place.game_code = Rc::default();
         }
         let listing =
-            Mounted::new(archive, path, place, cue_sheets::is_cd(file.format)).list(self, None);
+            Mounted::new(archive, path, place.clone(), cue_sheets::is_cd(file.format)).list(self, None);
         Ok(listing.about(kinds, warnings))
     }
 }

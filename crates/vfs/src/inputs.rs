@@ -15,7 +15,7 @@ fn opened() -> MutexGuard<'static, HashSet<FileId>> {
     OPENED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn add(path: &Path) {
+pub fn add(path: &Path) {
     let id = get_file_id(path);
     opened().extend(id);
 }

@@ -4,6 +4,7 @@
 //! open file blocks. Nothing is read until it is needed, and mounting reads directories only.
 
 mod cache;
+mod changes;
 mod cue_sheets;
 mod decompressed;
 mod disc;
@@ -19,6 +20,7 @@ mod mounted;
 mod rules;
 mod tree;
 
+pub use changes::{Change, Changes, Contents};
 pub use cue_sheets::has_suffix;
 pub use entry::Entry;
 pub use file::File;

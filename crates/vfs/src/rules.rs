@@ -14,6 +14,9 @@ pub trait MergeRule {
     /// Whether a copy in a lower layer wins all the same.
     fn beats(&self, lower: &Entry, upper: &Entry) -> bool;
 
+    /// Whether the game would take `copy` rather than that in an archive of this name beside its own.
+    fn prefers(&self, copy: &Entry, archive: &str) -> bool;
+
     /// How surely a source is the game's own folder rather than a mod. A surer one lies lower.
     fn depth<'a>(&self, root: &'a Listing) -> Pending<'a, u8>;
 }

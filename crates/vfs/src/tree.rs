@@ -3,7 +3,7 @@ use std::rc::Rc;
 use hexcavate_core::{Error, ErrorKind, Format, Result, SortOnKey};
 
 use crate::entry::{Kind, Place};
-use crate::{Entry, HostFolder, Listed, Pending, Rules, cue_sheets, disc};
+use crate::{Changes, Entry, HostFolder, Listed, Pending, Rules, cue_sheets, disc};
 
 /// A folder that the user opened.
 #[derive(Clone)]
@@ -40,6 +40,7 @@ impl Tree {
             cache,
             decompressed,
             rules,
+            changes: Rc::default(),
             game_code,
             archive: None,
             nesting: 0,
@@ -51,7 +52,7 @@ impl Tree {
             let place =
                 Place { mount: name.into(), source, game_code: Rc::default(), ..shared.clone() };
             let mut root =
-                Entry::new(String::new(), String::new(), place, Kind::HostFolder(folder));
+                Entry::top("", place, Kind::HostFolder(folder));
             if !is_literal && let Some(image) = root.lone_image().await {
                 root = image;
             }
@@ -87,6 +88,15 @@ impl Tree {
         &self.root
     }
 
+    pub fn changes(&self) -> &Changes {
+        self.root.changes()
+    }
+
+    /// The top of each mount, in the order given.
+    pub fn sources(&self) -> &[Entry] {
+        &self.sources
+    }
+
     /// Everything on the way to `path`: the root first, and last the entry itself.
     pub async fn walk(&self, path: &str) -> Result<Vec<Listed>> {
         let (first, rest) = path.split_once('/').unwrap_or((path, ""));
@@ -116,6 +126,25 @@ impl Tree {
             entry = entry.list_own().await?.find(name).ok_or_else(missing)?.entry.clone();
         }
         Ok(entry)
+    }
+
+    /// Everything on the way to what has this [key](Entry::key), as far as that is there.
+    pub async fn way_by_key(&self, source: usize, key: &str) -> Result<Vec<Entry>> {
+        let mut way = Vec::from_iter(self.sources.get(source).cloned());
+        let ends = key.match_indices('/').map(|it| it.0).chain([key.len()]).filter(|&end| end > 0);
+        for end in ends {
+            let Some(above) = way.last() else { break };
+            let listing = above.list_own().await?;
+            let found = listing.entries.iter().find(|it| it.entry.key() == &key[..end]);
+            let Some(found) = found else { break };
+            way.push(found.entry.clone());
+        }
+        Ok(way)
+    }
+
+    pub async fn find_by_key(&self, source: usize, key: &str) -> Result<Entry> {
+        let found = self.way_by_key(source, key).await?.pop().filter(|it| it.key() == key);
+        found.ok_or_else(|| Error::new(ErrorKind::NotFound, "no such file").in_file(key))
     }
 
     /// A path that leads to this very copy of a file.

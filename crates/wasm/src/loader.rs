@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use hexcavate_core::{Error, ErrorKind, Result, Source};
+use hexcavate_document::out_of_line;
 use hexcavate_engine::Explorer;
 use hexcavate_protocol::Session;
 use hexcavate_vfs::{HostEntry, HostFile, HostFolder, HostKind, Mount, Pending, join};
@@ -28,7 +29,8 @@ extern "C" {
     #[derive(Clone)]
     pub type Host;
     /// A `Blob`, or a file on a server.
-    type Opened;
+    #[wasm_bindgen(typescript_type = "{ size: number }")]
+    pub type Opened;
     #[wasm_bindgen(method, getter)]
     fn size(file: &Opened) -> f64;
     #[wasm_bindgen(method, catch)]
@@ -86,9 +88,7 @@ impl HostFile for Remote {
     fn open(&self) -> Pending<'_, Rc<dyn Source>> {
         Box::pin(async {
             let opened = self.host.open(self.mount, &self.path).await.map_err(io_error)?;
-            let file: Opened = opened.unchecked_into();
-            let size = file.size() as u64;
-            Ok(Rc::new(OpenFile { host: self.host.clone(), file, size }) as Rc<dyn Source>)
+            Ok(OpenFile::shared(&self.host, opened.unchecked_into()))
         })
     }
 
@@ -101,6 +101,12 @@ struct OpenFile {
     host: Host,
     file: Opened,
     size: u64,
+}
+
+impl OpenFile {
+    fn shared(host: &Host, file: Opened) -> Rc<dyn Source> {
+        Rc::new(Self { host: host.clone(), size: file.size() as u64, file })
+    }
 }
 
 impl Source for OpenFile {
@@ -126,8 +132,10 @@ fn thrown(error: &Error) -> JsValue {
     thrown.into()
 }
 
+const PLAIN: Serializer = Serializer::new().serialize_missing_as_null(true).serialize_maps_as_objects(true);
+
 #[wasm_bindgen]
-pub struct Loader(Rc<Session>);
+pub struct Loader(Rc<Session>, Host);
 
 #[wasm_bindgen]
 impl Loader {
@@ -138,7 +146,7 @@ impl Loader {
             name,
             folder: Rc::new(Remote { host: host.clone(), mount, path: String::new() }),
         });
-        let (mounts, host) = (mounts.collect(), host.clone());
+        let (mounts, own_host) = (mounts.collect(), host.clone());
         let fetch = Rc::new(move |family: &str| -> Pending<'static, ()> {
             let arrival = host.fetch_part(family).map(JsFuture::from);
             Box::pin(async {
@@ -150,7 +158,7 @@ impl Loader {
         });
         let explorer =
             Explorer::mount_fetching(mounts, fetch).await.map_err(|error| thrown(&error))?;
-        Ok(Self(Rc::new(Session::new(explorer))))
+        Ok(Self(Rc::new(Session::new(explorer)), own_host))
     }
 
     /// Takes a `Request` and gives a `Reply`. Several can be under way at once.
@@ -159,8 +167,23 @@ impl Loader {
         future_to_promise(async move {
             let request = crate::tagged::read(&request, "verb")?;
             let reply = session.answer(request).await.map_err(|error| thrown(&error))?;
-            let plain = Serializer::new().serialize_missing_as_null(true);
-            Ok(reply.serialize(&plain.serialize_maps_as_objects(true))?)
+            Ok(reply.serialize(&PLAIN)?)
         })
+    }
+
+    /// Takes a `WriteRequest` and gives a `WriteReply`.
+    pub fn write(&self, request: JsValue, attached: Option<Opened>) -> Promise {
+        let attached = attached.map(|file| OpenFile::shared(&self.1, file));
+        future_to_promise(out_of_line(write::answer(self.0.clone(), request, attached)))
+    }
+}
+
+mod write {
+    use super::{JsValue, PLAIN, Rc, Serialize, Session, Source, thrown};
+
+    pub(super) async fn answer(session: Rc<Session>, request: JsValue, attached: Option<Rc<dyn Source>>) -> Result<JsValue, JsValue> {
+        let request = crate::tagged::read(&request, "verb")?;
+        let reply = session.write(request, attached).await.map_err(|error| thrown(&error))?;
+        Ok(reply.serialize(&PLAIN)?)
     }
 }

@@ -2,9 +2,12 @@ mod check;
 mod dissect;
 mod export;
 mod extract;
+mod import;
 mod info;
 mod ls;
+mod pack;
 mod render;
+mod set;
 mod table;
 
 use std::io::Write;
@@ -22,6 +25,7 @@ pub async fn run(args: Args, out: &mut dyn Write) -> Result<()> {
             let named = Named { path: command.path().clone(), overlays: args.mount };
             run_on(&named.open().await?, command, args.json, out).await
         }
+        Command::Import(import) => import::run(&import, args.mount, args.json, out).await,
         Command::Serve(_) if !args.mount.is_empty() => {
             Err(Failure::Usage("serve takes no --mount; use the page's \"Add source\"".into()))
         }
@@ -62,7 +66,9 @@ async fn run_on(
             dissect::run(entry, &explorer.layer(path, &layer).await?, json, out)
         }
         FileCommand::Check { .. } => check::run(explorer, path, json, out).await,
-        FileCommand::Extract { output, force, .. } => extract::run(source, &output, force).await,
+        FileCommand::Extract { output, force, recursive, .. } => extract::run(source, &output, force, recursive).await,
+        FileCommand::Pack(args) => pack::run(source, &args, json, out).await,
+        FileCommand::Set { values, save, .. } => set::run(source, &values, &save, json, out).await,
         FileCommand::Export(args) => export::run(source, &args).await,
         FileCommand::Render(args) => render::run(explorer, path, *args).await,
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use hexcavate_core::Format;
 use hexcavate_document::{Context, Document, Game, Sources, out_of_line};
-use hexcavate_vfs::{Entry, Listing, MergeRule, Pending, has_suffix};
+use hexcavate_vfs::{Entry, Listing, MergeRule, Pending, file_name, has_suffix};
 
 use crate::kingdoms::Kingdoms;
 use crate::merge::merged;
@@ -58,6 +58,11 @@ impl Game for TotalAnnihilation {
         })
     }
 
+    /// Among its kind, the first by name wins.
+    fn mod_archive(&self, source_id: &str) -> Option<&'static str> {
+        (source_id == "ta").then_some("0-changes.ufo")
+    }
+
     fn describe<'a>(
         &self,
         entry: &'a Entry,
@@ -93,6 +98,11 @@ impl MergeRule for TotalAnnihilation {
         lower.source() == upper.source()
             && !upper.archive().is_some_and(is_map_pack)
             && lower.modified().zip(upper.modified()).is_some_and(|(own, other)| own > other)
+    }
+
+    fn prefers(&self, copy: &Entry, archive: &str) -> bool {
+        let order = |name: &str| (rank(name), file_name(name).to_ascii_uppercase());
+        copy.archive().is_none_or(|own| order(own) < order(archive))
     }
 
     /// Mods use suffixes other than `.hpi`, and seldom include the palette.

@@ -20,7 +20,7 @@ mod textures;
 pub mod unit;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Support, archive};
+use hexcavate_document::{Family, Kind, Loading, Packing, Support, archive};
 use hexcavate_scene::Driver;
 
 const NAME: &str = "ta";
@@ -44,4 +44,10 @@ pub const FAMILY: Family = Family {
     games: &[&detect::TotalAnnihilation],
     keys: keys::KEYS,
     animators: &[Driver::unpack::<script::ScriptPlayer>],
+    packings: &[
+        Packing::new("ufo", Format::Hpi, Loading::Merged),
+        Packing::new("hpi", Format::Hpi, Loading::Merged),
+        Packing::new("ccx", Format::Hpi, Loading::Merged),
+        Packing::new("gp3", Format::Hpi, Loading::Merged),
+    ],
 };

@@ -1,6 +1,6 @@
 //! What the hex pane and the field tree are told.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use super::Span;
@@ -104,9 +104,3 @@ pub enum Search {
     Absent,
 }
 
-/// An edit: these bytes take the place of those in `span`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Splice {
-    pub span: Span,
-    pub bytes: Vec<u8>,
-}

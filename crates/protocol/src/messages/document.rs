@@ -26,6 +26,8 @@ pub struct Document {
     /// The link keys that it reads beside its controls', and what each is if a link lacks it.
     pub defaults: BTreeMap<String, String>,
     pub accepts: Option<Accepts>,
+    /// The suffixes of the files that can be brought into it.
+    pub imports: &'static [&'static str],
     pub sections: Vec<Section>,
     pub script: Option<ScriptPanel>,
     pub view: View,
@@ -43,18 +45,16 @@ pub struct LayerInfo {
     pub size: u64,
 }
 
-/// What a file's edits are filed under, which is the same by every way to it.
+/// What a file's changes are filed under, which is the same by every way to it.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Editable {
     /// The index of the source that stores it.
     pub source: usize,
-    /// In that source, with archives spelt out.
-    pub path: String,
+    /// Its path in that source, with archives spelt out, before anything was renamed.
+    pub key: String,
     /// What it is stored under. A copy is not.
     pub compression: Option<String>,
-    /// The archive or disc that holds it.
-    pub archive: Option<String>,
     pub copy_name: String,
 }
 

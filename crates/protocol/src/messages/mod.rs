@@ -6,6 +6,7 @@ mod bytes;
 mod document;
 mod pack;
 mod table;
+mod write;
 
 use std::collections::BTreeMap;
 
@@ -17,6 +18,7 @@ pub use pack::*;
 use serde::{Deserialize, Serialize};
 pub use table::*;
 use ts_rs::TS;
+pub use write::*;
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -113,29 +115,6 @@ pub enum Request {
         /// Whether another source or an edit lies over the first source.
         is_overlaid: bool,
     },
-    /// Every change that has been made to a file, in order. None restores it.
-    Edit {
-        /// This and the next two are as in [`Editable`].
-        source: usize,
-        path: String,
-        compression: Option<String>,
-        /// Its decoded bytes before the first change. The page's worker reads the blob.
-        #[serde(with = "serde_bytes")]
-        #[ts(type = "Blob")]
-        original: Vec<u8>,
-        splices: Vec<Splice>,
-    },
-    /// The value of the text field at `span`, for editing.
-    Spell {
-        path: String,
-        span: Span,
-    },
-    /// The edit that would give the field at `span` the value that `text` spells.
-    Encode {
-        path: String,
-        span: Span,
-        text: String,
-    },
     /// Part of a file: as it would be extracted, or else `decoded`.
     Read {
         path: String,
@@ -205,9 +184,6 @@ pub enum Reply {
     Find(Search),
     Preview(Option<Preview>),
     Stamp(String),
-    Edit(()),
-    Spell(String),
-    Encode(Splice),
     Read(Download),
     Export(Download),
     Parcel(Parcel),
@@ -269,6 +245,7 @@ pub struct Page {
 }
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Listed {
     pub name: String,
     pub kind: Kind,
@@ -278,4 +255,6 @@ pub struct Listed {
     pub archive: Option<String>,
     /// How many other copies of the path lose to this one.
     pub hides: usize,
+    /// It, or anything in it.
+    pub is_changed: bool,
 }

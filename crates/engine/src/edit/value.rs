@@ -5,11 +5,10 @@ use hexcavate_vfs::File;
 
 use super::text::Token;
 use super::{Slot, encoded, refusal};
-use crate::messages::Splice;
 
 /// The whole of a text field's value, of which the field tree may show less.
 #[inline(never)]
-pub(crate) fn spell(file: &File, field: &Slot) -> Result<String> {
+pub fn spell(file: &File, field: &Slot) -> Result<String> {
     Ok(match field.encoding {
         Encoding::Token(text) => Token::new(file, field, text)?.spell(),
         Encoding::Decimal { .. } => Token::new(file, field, TextEncoding::UTF_8)?.spell(),
@@ -17,16 +16,16 @@ pub(crate) fn spell(file: &File, field: &Slot) -> Result<String> {
     })
 }
 
-/// The change that gives `field` the value that `text` spells.
+/// The bytes that give `field` the value that `text` spells.
 #[inline(never)]
-pub(crate) fn encode(file: &File, field: &Slot, text: &str) -> Result<Splice> {
+pub fn encode(file: &File, field: &Slot, text: &str) -> Result<Vec<u8>> {
     let (word, len) = (text.trim(), field.span.len as usize);
     let ordered = |little_endian: &[u8], order| match order {
         ByteOrder::Little => little_endian[..len].to_vec(),
         ByteOrder::Big => little_endian[..len].iter().rev().copied().collect(),
     };
     let bits = || 8 * len as u32;
-    let bytes = match field.encoding {
+    Ok(match field.encoding {
         Encoding::Unsigned(order) => ordered(&integer(word, 0, bits())?.to_le_bytes(), order),
         Encoding::Signed(order) => {
             ordered(&integer(word, -(1 << (bits() - 1)), bits())?.to_le_bytes(), order)
@@ -56,8 +55,7 @@ pub(crate) fn encode(file: &File, field: &Slot, text: &str) -> Result<Splice> {
         Encoding::Padded(encoding) => padded(encoded(text, encoding)?, len, len)?,
         Encoding::Terminated(encoding) => padded(encoded(text, encoding)?, len - 1, len)?,
         _ => return Err(refusal("this field can be changed only in hex")),
-    };
-    Ok(Splice { span: field.span.into(), bytes })
+    })
 }
 
 fn integer(word: &str, least: i128, bits: u32) -> Result<i128> {

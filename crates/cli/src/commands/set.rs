@@ -1,0 +1,43 @@
+//! Edits fields by their paths.
+
+use std::io::Write;
+
+use hexcavate_core::{Dissection, Encoding, Field};
+use hexcavate_engine::edit;
+
+use crate::args::SaveArgs;
+use crate::failure::{Failure, Result};
+use crate::field_path::{self, Miss};
+use crate::source::Source;
+use crate::{save, terminal};
+
+pub async fn run(source: &Source<'_>, values: &[(String, String)], args: &SaveArgs, json: bool, out: &mut dyn Write) -> Result<()> {
+    let entry = &source.entry;
+    let fault = async || Ok::<_, Failure>(entry.open().await?.check().err());
+    let was_sound = fault().await?.is_none();
+    for (path, text) in values {
+        let file = entry.open().await?;
+        let field = find(&file.layers()[0].dissect(), path)?;
+        let edited = edit::with_value(&file, &field.into(), text);
+        let edited = edited.map_err(|error| Failure::File(format!("{}: {path}: {}", entry.full_path(), error.cause())))?;
+        terminal::warn_all(&edited.warnings);
+        source.explorer.lay_over(&file, edited.bytes);
+    }
+    if let Some(fault) = fault().await?.filter(|_| was_sound) {
+        return Err(Failure::File(format!("{}; those values spoil the file, so nothing is saved", entry.blame(fault))));
+    }
+    save::outermost(&source.explorer, entry, args, json, out).await
+}
+
+fn find(dissection: &Dissection, path: &str) -> Result<Field> {
+    let any = |_: &Dissection, _: &Field| true;
+    let missing = |miss: Miss| Failure::Usage(format!("{path} is no field with a value; the fields {}", miss.choices(dissection, any)));
+    match field_path::find(dissection, path, any).map_err(missing)? {
+        Some(field) if field.encoding != Encoding::Opaque => Ok(field),
+        // A setting stands for its value.
+        parent => {
+            let own = field_path::find(dissection, &format!("{path}/value"), any).ok().flatten();
+            own.ok_or_else(|| missing(Miss { parent }))
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The messages that change and save files. They are apart so that only editing downloads them.
+//! One that speaks of an attached file comes with a blob.
+
+use std::collections::BTreeMap;
+
+pub use hexcavate_engine::save::{Form, Offer};
+use hexcavate_scene::Control;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Checksum, Editable, Span};
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(tag = "verb")]
+pub enum WriteRequest {
+    /// All that has been done to one file or folder. With nothing done, it is as stored again.
+    Change { source: usize, change: Change },
+    /// Where changes to `path` are filed, or to what would lie at `below` inside it.
+    Spot { path: String, below: String },
+    Fingerprint { source: usize, key: String },
+    /// The value of the text field at `span`, for editing.
+    Spell { path: String, span: Span },
+    /// The edit that would give the field at `span` the value that `text` spells.
+    Encode { path: String, span: Span, text: String },
+    /// The whole of the edit that begins with this.
+    Mend { path: String, splice: Splice },
+    /// The edit that would bring the attached file in.
+    Import { path: String, name: String, options: BTreeMap<String, String> },
+    /// A path to each of these sources' keys, as far as there is one.
+    Ways { keys: Vec<(usize, String)> },
+    /// `names` are those of the sources.
+    Offers { names: Vec<String> },
+    /// For the file on disk that holds `path`.
+    Outermost { path: String },
+    /// Makes the file. With a patch attached, it is the stored one after that.
+    Save { offer: Offer },
+    /// The next piece of the file that was made.
+    Piece { after: Checksum },
+    /// Of the attached file.
+    Checksum,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "verb", content = "value", rename_all = "camelCase")]
+pub enum WriteReply {
+    Change(()),
+    Spot(Spot),
+    Fingerprint(String),
+    Spell(String),
+    Encode(Revision),
+    Mend(Revision),
+    Import(Revision),
+    Ways(Vec<String>),
+    Offers(Vec<Offer>),
+    Outermost(Option<Offer>),
+    Save(Made),
+    Piece(Piece),
+    Checksum(Checksum),
+}
+
+/// The attached file is its contents, before any splices.
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    /// This and the next are as in [`Editable`].
+    pub key: String,
+    pub compression: Option<String>,
+    pub name: Option<String>,
+    pub is_removed: bool,
+    pub splices: Vec<Splice>,
+    /// Whether only splices have come or gone since the last for this key.
+    pub is_in_place: bool,
+}
+
+/// These bytes take the place of those in `span`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Splice {
+    pub span: Span,
+    #[serde(with = "serde_bytes")]
+    #[ts(type = "Uint8Array<ArrayBuffer>")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Spot {
+    pub file: Editable,
+    /// The other folders that are shown as one with it.
+    pub namesakes: Vec<Editable>,
+    /// The name that a new file must be given, if its key has another.
+    pub name: Option<String>,
+    pub is_taken: bool,
+    pub is_folder: bool,
+}
+
+/// An edit that is yet to be made.
+#[derive(Debug, Serialize, TS)]
+pub struct Revision {
+    pub file: Editable,
+    /// A path to that file.
+    pub way: String,
+    /// To be made in order.
+    pub splices: Vec<Splice>,
+    pub summary: String,
+    pub warnings: Vec<String>,
+    pub controls: Vec<Control>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Made {
+    pub size: u64,
+    pub before: Option<u64>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Piece {
+    /// Of the file up to the end of this piece.
+    pub checksum: Checksum,
+    #[serde(with = "serde_bytes")]
+    #[ts(type = "Uint8Array<ArrayBuffer>")]
+    pub bytes: Vec<u8>,
+}
