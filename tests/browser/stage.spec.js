@@ -58,7 +58,8 @@ test("the sample disc's stage can be flown, relit, picked and reopened", async (
   await row(page, "Actors", /tboxA0/).click();
   await expect(chosen(page, "Fields")).toContainText("tboxA0");
   await expect.poll(() => place(page)[0]).toBeGreaterThan(2000);
-  await page.locator("#viewport").click({ position: { x: 5, y: 60 } });
+  const { width, height } = await page.locator("#viewport").boundingBox();
+  await page.locator("#viewport").click({ position: { x: width / 2, y: height - 10 } });
   await expect(chosen(page, "Actors")).toHaveCount(0);
   await page.getByRole("tab", { name: /Rooms/ }).click();
   await page.locator("#viewport").click();

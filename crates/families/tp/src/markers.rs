@@ -55,7 +55,11 @@ impl Cast<'_> {
         }
         for (label, cell) in [("Models", &look.models), ("Idles with", &look.idle)] {
             if !look.models.is_empty() && !cell.is_empty() && look.basis != "unlisted" {
-                origin.fact(label, cell.clone());
+                // Without the table's signs.
+                let names = cell
+                    .split(' ')
+                    .filter_map(|word| word.trim_start_matches('@').split(['@', '?']).next());
+                origin.fact(label, names.collect::<Vec<_>>().join(", "));
             }
         }
         match look.basis.as_str() {
