@@ -6,15 +6,39 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Collision, Triangle};
 
-/// In triangles. Each is tested whenever the camera moves.
+/// In triangles. Each may be tested whenever the camera moves.
 const MOST_WATER: usize = 100_000;
 
 /// A level's floors, ceilings and water, in the world's space.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ground {
-    floors: Vec<[Vec3; 3]>,
-    ceilings: Vec<[Vec3; 3]>,
-    water: Vec<[Vec3; 3]>,
+    floors: Triangles,
+    ceilings: Triangles,
+    water: Triangles,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Triangles {
+    all: Vec<[Vec3; 3]>,
+    /// The corners of the box round each run of them. Files keep neighbours together.
+    boxes: Vec<[Vec3; 2]>,
+}
+
+impl Triangles {
+    const RUN: usize = 32;
+
+    fn push(&mut self, corners @ [a, b, c]: [Vec3; 3]) {
+        let [low, high] = [a.min(b).min(c), a.max(b).max(c)];
+        match self.boxes.get_mut(self.all.len() / Self::RUN) {
+            Some([min, max]) => (*min, *max) = (min.min(low), max.max(high)),
+            None => self.boxes.push([low, high]),
+        }
+        self.all.push(corners);
+    }
+
+    fn append(&mut self, other: &mut Self) {
+        std::mem::take(other).all.into_iter().for_each(|corners| self.push(corners));
+    }
 }
 
 impl Ground {
@@ -35,15 +59,14 @@ impl Ground {
     /// Only the water of an object's, as long as there is room for it.
     pub fn add_water(&mut self, collision: &Collision, world_from_model: Mat4) {
         if collision.attributes.iter().all(|it| it.surface != Some(Surface::Water))
-            || self.water.len() > MOST_WATER
+            || self.water.all.len() > MOST_WATER
         {
             return;
         }
         let is_water = |it: &&Triangle| collision.attributes_of(it).surface == Some(Surface::Water);
-        let water = collision.triangles.iter().filter(is_water);
-        self.water.extend(
-            water.map(|it| it.corners.map(|corner| world_from_model.transform_point3(corner))),
-        );
+        for triangle in collision.triangles.iter().filter(is_water) {
+            self.water.push(triangle.corners.map(|it| world_from_model.transform_point3(it)));
+        }
     }
 
     pub fn append(&mut self, other: &mut Self) {
@@ -65,8 +88,10 @@ impl Ground {
 }
 
 /// The distance to the first that is met going up, or down if `sign` is -1.
-fn nearest(triangles: &[[Vec3; 3]], place: Vec3, sign: f32) -> Option<f32> {
-    let distances = triangles.iter().filter_map(|corners| {
+fn nearest(triangles: &Triangles, place: Vec3, sign: f32) -> Option<f32> {
+    let runs = triangles.all.chunks(Triangles::RUN).zip(&triangles.boxes);
+    let near = runs.filter(|(_, [min, max])| place.max(*min).min(*max).xz() == place.xz());
+    let distances = near.flat_map(|it| it.0).filter_map(|corners| {
         let [a, b, c] = corners.map(|corner| corner.xz() - place.xz());
         // Each corner's share is the area across from it.
         let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
