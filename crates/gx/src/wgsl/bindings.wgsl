@@ -4,7 +4,6 @@ struct Material {
     konsts: array<vec4i, 4>,
     colours: array<vec4f, 2>,
     ambients: array<vec4f, 2>,
-    tex_matrices: array<mat3x4f, 8>,
     // Two rows for each matrix, in 1024ths, with its exponent in w.
     indirect_rows: array<vec4i, 6>,
     lod_biases: array<vec4f, 2>,
@@ -17,6 +16,8 @@ struct Material {
     frame_copies: u32,
     // Below 1, the most light that channel 0 is given.
     exposure: f32,
+    // Only those that the material uses are filled in.
+    tex_matrices: array<mat3x4f, 8>,
 }
 
 struct Light {

@@ -25,6 +25,7 @@ pub struct MapLayout {
 pub struct Maps {
     /// `None` for the frame's copy.
     textures: Vec<Option<Map>>,
+    lod_biases: Vec<f32>,
     _frames: Vec<Option<Owned<wgpu::TextureView>>>,
     /// An animation that swaps textures adds to these the first time round.
     groups: HashMap<Choice, Chosen>,
@@ -36,6 +37,7 @@ pub struct Chosen {
     pub group: wgpu::BindGroup,
     /// A bit for each map that holds the frame's copy.
     pub copies: u32,
+    pub lod_biases: [f32; 8],
 }
 
 impl MapLayout {
@@ -56,9 +58,10 @@ impl Maps {
         samplers: &mut Vec<(Sampler, wgpu::Sampler)>,
     ) -> Result<Self> {
         let mut frames: Vec<_> = model.frames.iter().map(|_| None).collect();
-        let mut textures = Vec::new();
+        let (mut textures, mut lod_biases) = (Vec::new(), Vec::new());
         for index in (0..model.textures.len()).filter_map(|index| model.drawn_texture(index)) {
             let source = &model.textures[index];
+            lod_biases.push(source.sampler.lod_bias.clamp(-15.0, 15.0));
             if source.is_frame_copy || model.textures[textures.len()].is_frame_copy {
                 textures.push(None);
                 continue;
@@ -76,7 +79,7 @@ impl Maps {
             });
             textures.push(Some((frames[frame].insert(view).0.clone(), samplers[known].1.clone())));
         }
-        Ok(Self { textures, _frames: frames, groups: HashMap::new() })
+        Ok(Self { textures, lod_biases, _frames: frames, groups: HashMap::new() })
     }
 
     pub fn choose(
@@ -104,7 +107,9 @@ impl Maps {
                     _ => wgpu::BindingResource::Sampler(sampler),
                 }
             });
-            Chosen { choice, group: gpu.bind(&shared.layout, resources), copies }
+            let bias = |index: u16| self.lod_biases.get(usize::from(index)).copied();
+            let lod_biases = choice.map(|map| map.and_then(bias).unwrap_or(0.0));
+            Chosen { choice, group: gpu.bind(&shared.layout, resources), copies, lod_biases }
         });
         chosen.clone()
     }

@@ -9,7 +9,7 @@ mod vertices;
 
 use glam::Mat4;
 use hexcavate_core::gx::Material;
-use hexcavate_scene::{Mesh, Model, Sampler};
+use hexcavate_scene::{Fog, Mesh, Model, Sampler};
 use hexcavate_viewer::{Settings, Shade};
 
 pub(crate) use frame_alpha::AlphaUse;
@@ -51,8 +51,15 @@ pub(crate) struct Surface {
     /// A number for its pipeline, unless it has to keep its place among other draws.
     pub sorting_state: Option<usize>,
     maps: Option<Chosen>,
+    /// How many texture matrices it takes to cover those that its shader reads.
+    matrix_count: usize,
     material: Blocks,
+    /// What its values were last written for, and their offset.
+    written: (Occasion, u32),
 }
+
+/// A frame, and all that a material's values take from a lighting.
+type Occasion = (u64, Option<[u8; 4]>, Option<Fog>, bool);
 
 /// Makes what one frame's surfaces lack.
 pub(crate) struct Frame<'a> {
@@ -111,13 +118,16 @@ impl Gx {
         let (layout, vertices) =
             vertices::upload(gpu, meshes, &hexcavate_gx::attributes(&state.program))?;
         let number = self.cache.number(state, Look::Whole, &layout);
+        let slots = state.program.tex_gens.iter().filter_map(|it| it.matrix_slot());
         let surface = Surface {
             layout,
             pipeline: (Look::Whole, number),
             footprint: None,
             sorting_state: fixed::is_solid(state).then_some(number),
             maps: None,
+            matrix_count: slots.max().map_or(0, |last| last + 1),
             material: Blocks::default(),
+            written: Default::default(),
         };
         Ok((surface, vertices))
     }
@@ -237,8 +247,14 @@ impl Surface {
         uniforms: &mut Uniforms,
         values: &Values<'_>,
     ) -> [u32; 2] {
-        let lights = uniforms.add(&mut shared.lights, values, || uniforms::lighting(values));
-        let copies = self.maps.as_ref().map_or(0, |it| it.copies);
-        [uniforms.add(&mut self.material, values, || uniforms::material(values, copies)), lights]
+        let lights = uniforms.add(&mut shared.lights, values, |to| uniforms::lighting(values, to));
+        let lighting = values.model.lighting_of(values.lighting);
+        let occasion = (uniforms.frame, lighting.ambient, lighting.fog, lighting.has_own_fog);
+        if self.written.0 != occasion {
+            let write =
+                |to: &mut _| uniforms::material(values, self.maps.as_ref(), self.matrix_count, to);
+            self.written = (occasion, uniforms.add(&mut self.material, values, write));
+        }
+        [self.written.1, lights]
     }
 }

@@ -6,22 +6,24 @@ use hexcavate_core::gx;
 use hexcavate_scene::{Fog, Model};
 use hexcavate_viewer::Settings;
 
+use super::maps::Chosen;
 use crate::{Gpu, Result, owned::Owned};
 use hexcavate_gx::evaluate::{eleven_bits, indirect_rows};
 use hexcavate_gx::tex_matrix;
 
-/// The bytes for one material, or for one model's lights: a multiple of any device's alignment.
+/// The most bytes for one material, or for one model's lights.
 const BLOCK: usize = 768;
+/// Enough for any device.
+const ALIGNMENT: usize = 256;
 
-/// `Material` in `bindings.wgsl`.
+/// `Material` in `bindings.wgsl`, up to its texture matrices.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Material {
+struct Material {
     registers: [IVec4; 4],
     konsts: [IVec4; 4],
     colours: [Vec4; 2],
     ambients: [Vec4; 2],
-    tex_matrices: [[Vec4; 3]; 8],
     indirect_rows: [[IVec4; 2]; 3],
     lod_biases: [f32; 8],
     fog_colour: IVec4,
@@ -34,12 +36,13 @@ pub(super) struct Material {
 /// `Lighting` in `bindings.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Lighting {
+struct Lighting {
     lights: [[Vec4; 5]; 8],
     least: Vec4,
 }
 
-const _: () = assert!(size_of::<Material>() <= BLOCK && size_of::<Lighting>() <= BLOCK);
+const _: () =
+    assert!(size_of::<(Material, [[Vec4; 3]; 8])>() <= BLOCK && size_of::<Lighting>() <= BLOCK);
 
 /// For each of a model's lightings, where some values lie in the buffer, and in which frame they
 /// were put there.
@@ -59,10 +62,8 @@ pub struct Values<'a> {
 }
 
 pub struct Uniforms {
-    blocks: Vec<[u8; BLOCK]>,
-    /// How many of the blocks this frame has filled.
-    used: usize,
-    frame: u64,
+    bytes: Vec<u8>,
+    pub(super) frame: u64,
     buffer: Owned<wgpu::Buffer>,
     /// Group 1, which takes the offsets of a material and of its model's lights.
     pub group: wgpu::BindGroup,
@@ -87,39 +88,43 @@ impl Uniforms {
             size: wgpu::BufferSize::new(BLOCK as u64),
         });
         let group = gpu.bind(layout, [block.clone(), block]);
-        Ok(Self { blocks: vec![[0; BLOCK]; count], used: 0, frame: 0, buffer, group })
+        Ok(Self { bytes: Vec::with_capacity(size as usize), frame: 0, buffer, group })
     }
 
     /// Empties it for a frame, whose number must be new and above 0.
     pub fn restart(&mut self, frame: u64) {
-        (self.used, self.frame) = (0, frame);
+        self.bytes.clear();
+        self.frame = frame;
     }
 
     /// Gives their offset.
-    pub(super) fn add<T: Pod>(
+    pub(super) fn add(
         &mut self,
         blocks: &mut Blocks,
         of: &Values<'_>,
-        values: impl FnOnce() -> T,
+        write: impl FnOnce(&mut Vec<u8>),
     ) -> u32 {
         blocks.0.resize(of.model.other_lightings.len() + 1, (0, 0));
         let (offset, frame) = &mut blocks.0[of.lighting.map_or(0, |index| index as usize + 1)];
         if *frame != self.frame {
-            (*offset, *frame) = ((self.used * BLOCK) as u32, self.frame);
-            self.blocks[self.used][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&values()));
-            self.used += 1;
+            (*offset, *frame) = (self.bytes.len() as u32, self.frame);
+            write(&mut self.bytes);
+            self.bytes.resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
         }
         *offset
     }
 
     pub fn upload(&self, gpu: &Gpu) {
-        if self.used > 0 {
-            gpu.queue.write_buffer(&self.buffer, 0, self.blocks[..self.used].as_flattened());
+        if !self.bytes.is_empty() {
+            gpu.queue.write_buffer(&self.buffer, 0, &self.bytes);
         }
     }
 }
 
-pub(super) fn lighting(&Values { model, lighting, camera, settings, .. }: &Values<'_>) -> Lighting {
+pub(super) fn lighting(
+    &Values { model, lighting, camera, settings, .. }: &Values<'_>,
+    bytes: &mut Vec<u8>,
+) {
     let (view_from_world, bright) = (camera[0], settings.bright);
     let mut lights = [[Vec4::ZERO; 5]; 8];
     for (slot, light) in lights.iter_mut().zip(&model.lighting_of(lighting).lights) {
@@ -132,14 +137,16 @@ pub(super) fn lighting(&Values { model, lighting, camera, settings, .. }: &Value
             Vec3::from(light.falloff).extend(0.0),
         ];
     }
-    Lighting { lights, least: Vec4::splat(if bright { 255.0 } else { 0.0 }) }
+    let least = Vec4::splat(if bright { 255.0 } else { 0.0 });
+    bytes.extend_from_slice(bytemuck::bytes_of(&Lighting { lights, least }));
 }
 
-/// `frame_copies` has a bit for each map that holds the frame's copy.
 pub(super) fn material(
     &Values { model, lighting, state, exposure, camera, settings }: &Values<'_>,
-    frame_copies: u32,
-) -> Material {
+    maps: Option<&Chosen>,
+    matrix_count: usize,
+    bytes: &mut Vec<u8>,
+) {
     let lighting = model.lighting_of(lighting);
     let ambients = [lighting.ambient.unwrap_or(state.ambient_colours[0]), state.ambient_colours[1]];
     let own_fog = || {
@@ -153,23 +160,23 @@ pub(super) fn material(
         let rate = Some((fog.end - fog.start).recip()).filter(|rate| rate.is_finite());
         (IVec4::new(red, green, blue, 0), Vec3::new(fog.start, rate.unwrap_or(0.0), 1.0))
     });
-    Material {
+    let (lod_biases, frame_copies) = maps.map(|it| (it.lod_biases, it.copies)).unwrap_or_default();
+    bytes.extend_from_slice(bytemuck::bytes_of(&Material {
         registers: state.registers.map(|it| it.map(|value| eleven_bits(value.into())).into()),
         konsts: state.konsts.map(|it| it.map(i32::from).into()),
         colours: state.material_colours.map(|it| it.map(f32::from).into()),
         ambients: ambients.map(|it| it.map(f32::from).into()),
-        tex_matrices: state.tex_matrices.each_ref().map(|matrix| match matrix {
-            Some(matrix) => tex_matrix::rows(matrix, camera[0], camera[1]),
-            None => [Vec4::X, Vec4::Y, Vec4::Z],
-        }),
         indirect_rows: state.indirect_matrices.each_ref().map(indirect_rows),
-        lod_biases: state.maps.map(|map| {
-            let texture = map.and_then(|index| model.drawn_texture(index.into()));
-            texture.map_or(0.0, |index| model.textures[index].sampler.lod_bias.clamp(-15.0, 15.0))
-        }),
+        lod_biases,
         fog_colour,
         fog,
         frame_copies,
         exposure: Vec4::splat(exposure),
+    }));
+    for matrix in &state.tex_matrices[..matrix_count] {
+        bytes.extend_from_slice(bytemuck::bytes_of(&match matrix {
+            Some(matrix) => tex_matrix::rows(matrix, camera[0], camera[1]),
+            None => [Vec4::X, Vec4::Y, Vec4::Z],
+        }));
     }
 }
