@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use glam::{Mat4, Vec4};
+use glam::Vec4;
+use hexcavate_viewer::Viewer;
 
 use crate::{Gpu, Result, owned::Owned};
 
@@ -15,10 +16,9 @@ type Slot = [Vec4; 3];
 
 pub struct Pose {
     pub texture: Owned<wgpu::TextureView>,
-    /// Not numbers at first, so that every matrix differs from them.
     slots: Vec<Slot>,
-    /// Which slots the last update changed.
-    moved: Vec<bool>,
+    /// For each instance, the viewer's update that its slots are from, and whether that is new.
+    known: Vec<(u32, bool)>,
     /// The rows that the texture lacks.
     stale: Option<Range<usize>>,
 }
@@ -35,29 +35,31 @@ impl Pose {
         )?;
         Ok(Self {
             texture: Owned(texture.create_view(&Default::default())),
-            slots: vec![[Vec4::NAN; 3]; rows * SLOTS_PER_ROW],
-            moved: vec![false; slot_count],
+            slots: vec![[Vec4::ZERO; 3]; rows * SLOTS_PER_ROW],
+            known: Vec::new(),
             stale: None,
         })
     }
 
-    pub fn update(&mut self, matrices: &[Mat4]) {
-        let slots = self.slots.iter_mut().zip(&mut self.moved);
-        for (index, ((slot, moved), matrix)) in slots.zip(matrices).enumerate() {
-            let rows = matrix.transpose();
-            let fresh = [rows.x_axis, rows.y_axis, rows.z_axis];
-            *moved = *slot != fresh;
-            if *moved {
-                *slot = fresh;
-                let row = index / SLOTS_PER_ROW;
-                let stale = self.stale.get_or_insert(row..row);
-                *stale = stale.start.min(row)..stale.end.max(row + 1);
+    pub fn update(&mut self, viewer: &Viewer) {
+        self.known.resize(viewer.pose_changes().len(), (0, false));
+        for (known, (slots, update)) in self.known.iter_mut().zip(viewer.pose_changes()) {
+            *known = (*update, known.0 != *update);
+            let held = self.slots.get_mut(slots.clone()).filter(|it| known.1 && !it.is_empty());
+            let Some(held) = held else { continue };
+            for (slot, matrix) in held.iter_mut().zip(&viewer.pose()[slots.clone()]) {
+                let rows = matrix.transpose();
+                *slot = [rows.x_axis, rows.y_axis, rows.z_axis];
             }
+            let rows = slots.start / SLOTS_PER_ROW..slots.end.div_ceil(SLOTS_PER_ROW);
+            let stale = self.stale.get_or_insert(rows.clone());
+            *stale = stale.start.min(rows.start)..stale.end.max(rows.end);
         }
     }
 
-    pub fn has_moved(&self, slots: Range<usize>) -> bool {
-        self.moved[slots].contains(&true)
+    /// In the last update.
+    pub fn has_moved(&self, instance: usize) -> bool {
+        self.known[instance].1
     }
 
     pub fn upload(&mut self, gpu: &Gpu) {

@@ -215,7 +215,7 @@ impl Renderer {
                     self.effects.get_or_insert_with(|| EffectPipelines::new(&self.pipelines));
                 scene.canvases = Some(effects.canvases(&self.pipelines, view.size)?);
             }
-            scene.pose.update(viewer.pose());
+            scene.pose.update(viewer);
             // Each batch costs a whole frame, so once something shows the batches get larger.
             let growth = scene.surfaces.frames.min(2);
             let gx = gx::Frame {

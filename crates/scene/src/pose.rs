@@ -1,9 +1,12 @@
 //! From nodes' transforms to the matrices that move vertices.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use glam::{Mat4, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::{Binding, Model, Scene};
+use crate::{Binding, Instance, Model, Scene};
 
 /// A node's place in its parent. Scale applies first and translation last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,13 +34,19 @@ impl Transform {
     }
 }
 
+static UPDATES: AtomicU32 = AtomicU32::new(1);
+
 /// The matrices of a scene. An update works out only those whose inputs have changed, and
 /// allocates nothing unless the scene has changed shape.
 #[derive(Default)]
 pub struct Pose {
     /// `world_from_binding`, for each binding of each instance in turn.
     pub slots: Vec<Mat4>,
+    /// Each instance's slots, and the update that last changed them. No two updates of any poses
+    /// have the same number, and none has 0.
+    pub changes: Vec<(Range<usize>, u32)>,
     rigs: Vec<Rig>,
+    shown: Vec<bool>,
     /// Each instance's model, first slot and matrix, as they were last posed.
     placed: Vec<Option<(u32, usize, Mat4)>>,
     view_from_world: Option<Mat4>,
@@ -83,28 +92,38 @@ const ABOVE_ROOT: Posed = Posed {
 };
 
 impl Pose {
-    /// Billboards turn to the camera if there is one.
+    /// Billboards turn to the camera if there is one. A model that does not show keeps its last pose.
     pub fn update(&mut self, scene: &Scene, view_from_world: Option<Mat4>) {
         let has_turned =
             std::mem::replace(&mut self.view_from_world, view_from_world) != view_from_world;
         self.rigs.resize_with(scene.models.len(), Rig::default);
+        scene.find_shown(&mut self.shown);
         for (index, model) in scene.models.iter().enumerate() {
+            if !self.shown[index] && !self.rigs[index].matrices.is_empty() {
+                self.rigs[index].has_moved = false;
+                continue;
+            }
             let base =
                 model.mount.map(|it| self.rigs[it.model as usize].matrices[it.binding as usize]);
             self.rigs[index].update(model, base, &mut self.nodes);
         }
         self.placed.resize(scene.instances.len(), None);
-        self.slots.resize(scene.placed().last().map_or(0, |last| last.slots.end), Mat4::IDENTITY);
-        for ((instance, placed), known) in
-            scene.instances.iter().zip(scene.placed()).zip(&mut self.placed)
+        self.changes.resize(scene.instances.len(), (0..0, 0));
+        let rig_of = |instance: &Instance| &self.rigs[instance.model as usize];
+        let count = scene.instances.iter().map(|it| rig_of(it).matrices.len()).sum();
+        self.slots.resize(count, Mat4::IDENTITY);
+        let (update, mut end) = (UPDATES.fetch_add(1, Relaxed), 0);
+        for ((instance, change), known) in
+            scene.instances.iter().zip(&mut self.changes).zip(&mut self.placed)
         {
-            let rig = &self.rigs[placed.model_index];
-            let now = Some((instance.model, placed.slots.start, instance.world_from_model));
+            let (rig, start) = (rig_of(instance), end);
+            end += rig.matrices.len();
+            let now = Some((instance.model, start, instance.world_from_model));
             if *known == now && !(rig.has_moved || has_turned && rig.has_billboards) {
                 continue;
             }
-            *known = now;
-            let slots = &mut self.slots[placed.slots];
+            (*known, *change) = (now, (start..end, update));
+            let slots = &mut self.slots[start..end];
             for (index, (binding, matrix)) in rig.bindings.iter().zip(&rig.matrices).enumerate() {
                 slots[index] = match *binding {
                     Binding::Billboard { base, upright } => {

@@ -146,6 +146,20 @@ impl Scene {
         pose.slots
     }
 
+    /// Says for each model whether it is worth moving. In a level, that takes a visible instance of
+    /// it, or of something that it holds.
+    pub fn find_shown(&self, shown: &mut Vec<bool>) {
+        shown.clear();
+        shown.resize(self.models.len(), self.level().is_none());
+        for instance in self.instances.iter().filter(|it| it.visible) {
+            let mut next = Some(instance.model as usize);
+            while let Some(index) = next.filter(|&index| !shown[index]) {
+                shown[index] = true;
+                next = self.models[index].mount.map(|it| it.model as usize);
+            }
+        }
+    }
+
     /// Sets whatever the clips drive, taking a frame for each clip.
     pub fn seek(&mut self, frames: &[f32]) {
         for (clip, &frame) in self.clips.iter_mut().zip(frames) {

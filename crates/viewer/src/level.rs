@@ -64,14 +64,19 @@ impl Viewer {
 
     /// Applies a level's rules, and poses the scene.
     pub(super) fn restage(&mut self) {
-        self.scene.apply_rules(FrameInput {
+        let input = FrameInput {
             eye: self.camera.eye(),
             ahead: (self.camera.target - self.camera.eye()).normalize_or(Vec3::NEG_Z),
             is_map: self.is_map(),
             fov: self.fov(),
             aspect: self.aspect(),
             frame: self.player.own_clock.unwrap_or(0.0),
-        });
+        };
+        self.scene.apply_rules(input);
+        // What the rules have just brought into sight has to catch up.
+        if self.scene.level().is_some() && self.player.apply(&mut self.scene) {
+            self.scene.apply_rules(input);
+        }
         self.pose.update(&self.scene, Some(self.camera.view_from_world()));
         if self.guided_zones != self.hidden_zones() {
             self.build_guides();

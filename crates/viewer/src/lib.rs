@@ -24,6 +24,8 @@ mod protocol;
 mod settings;
 mod target;
 
+use std::ops::Range;
+
 use glam::{Mat4, Vec2};
 
 pub use camera::{CAM, Camera, FIELD_OF_VIEW};
@@ -107,7 +109,7 @@ impl Viewer {
         }
         let mut bindings = scene.models.iter().flat_map(|model| &model.bindings);
         self.has_billboards = bindings.any(|it| matches!(it, Binding::Billboard { .. }));
-        self.scene = scene;
+        (self.scene, self.pose) = (scene, Pose::default());
         self.tick = 0;
         self.selection.target = None;
         self.hover.target = None;
@@ -123,6 +125,11 @@ impl Viewer {
     /// `world_from_binding` for each slot.
     pub fn pose(&self) -> &[Mat4] {
         &self.pose.slots
+    }
+
+    /// As [`Pose::changes`].
+    pub fn pose_changes(&self) -> &[(Range<usize>, u32)] {
+        &self.pose.changes
     }
 
     /// The model that has a plot, and how that stands as of the last [`Viewer::set_time`].

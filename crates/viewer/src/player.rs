@@ -9,8 +9,11 @@ pub(super) struct Player {
     clocks: Vec<f64>,
     /// How many frames a script has run, or a level and each of its clips with it.
     pub own_clock: Option<f64>,
-    /// The frames that the scene was last set to.
+    /// The frame that each clip was last set to.
     shown: Vec<f32>,
+    /// For each model, whether it [shows](Scene::find_shown), and then whether its clips are due.
+    wanted: Vec<bool>,
+    due: Vec<bool>,
     /// The time of the last step, unless playing has only just begun.
     stepped_at: Option<f64>,
     paused: bool,
@@ -35,6 +38,7 @@ impl Player {
     /// Takes on clips that were added, as if they had run from the start.
     pub fn extend(&mut self, clips: &[Clip]) {
         self.clocks.resize(clips.len(), self.own_clock.unwrap_or(0.0));
+        self.shown.resize(clips.len(), f32::NAN);
     }
 
     pub fn configure(&mut self, clips: &[Clip], settings: &Settings) {
@@ -65,20 +69,28 @@ impl Player {
         }
     }
 
-    /// Brings the scene to the clocks, and says whether that changed it.
+    /// Brings the scene to the clocks, and says whether that changed it. What does not show waits.
     pub fn apply(&mut self, scene: &mut Scene) -> bool {
         if let (Subject::Scripted(script), Some(clock)) = (&mut scene.subject, self.own_clock) {
             return script.animate(FrameInput::at(clock), &mut scene.models, &mut []);
         }
-        if self.frames(&scene.clips).eq(self.shown.iter().copied()) {
-            return false;
+        scene.find_shown(&mut self.wanted);
+        self.due.clear();
+        self.due.resize(scene.models.len(), false);
+        for (index, clip) in scene.clips.iter().enumerate() {
+            if self.wanted[clip.model as usize] {
+                let frame = self.frame(clip, self.clocks[index]);
+                self.due[clip.model as usize] |=
+                    std::mem::replace(&mut self.shown[index], frame) != frame;
+            }
         }
-        let mut shown = std::mem::take(&mut self.shown);
-        shown.clear();
-        shown.extend(self.frames(&scene.clips));
-        scene.seek(&shown);
-        self.shown = shown;
-        true
+        // All of a model's clips, since the later of two wins.
+        for (clip, &frame) in scene.clips.iter_mut().zip(&self.shown) {
+            if self.due[clip.model as usize] {
+                clip.apply(frame, &mut scene.models[clip.model as usize]);
+            }
+        }
+        self.due.contains(&true)
     }
 
     pub fn is_playing(&self, clips: &[Clip]) -> bool {
@@ -110,12 +122,14 @@ impl Player {
     }
 
     fn frames(&self, clips: &[Clip]) -> impl Iterator<Item = f32> {
-        clips.iter().zip(&self.clocks).map(|(clip, &clock)| {
-            // A frame that is asked for by number is shown, even the one at which a loop restarts.
-            match self.paused && clock <= clip.duration.into() {
-                true => clock as f32,
-                false => self.looping(clip).frame(clock, clip.duration),
-            }
-        })
+        clips.iter().zip(&self.clocks).map(|(clip, &clock)| self.frame(clip, clock))
+    }
+
+    fn frame(&self, clip: &Clip, clock: f64) -> f32 {
+        // A frame that is asked for by number is shown, even the one at which a loop restarts.
+        match self.paused && clock <= clip.duration.into() {
+            true => clock as f32,
+            false => self.looping(clip).frame(clock, clip.duration),
+        }
     }
 }

@@ -89,7 +89,7 @@ impl Surfaces {
             for placement in placements.iter_mut() {
                 let origin = scene.instances[placement.instance].world_from_model.w_axis;
                 placement.depth = forward.dot(origin);
-                if context.pose.has_moved(placement.slots.clone()) {
+                if context.pose.has_moved(placement.instance) {
                     let matrices = &matrices[placement.slots.clone()];
                     placement.extent = model.hull.posed(matrices);
                     let draws = model.draws.iter_mut().filter(|_| is_alone);
