@@ -1,5 +1,6 @@
-//! A large generated stage, and any real ones, from the disc to the screen. A frame's time is the CPU time of the
-//! thread that draws it, so it leaves out a software GPU's threads and other programs.
+//! A large generated stage, and any real ones, from the disc to the screen. A frame's time is the
+//! CPU time of the thread that draws it, so it leaves out a software GPU's threads and other
+//! programs. An argument keeps to the stages whose names start with it.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -214,32 +215,33 @@ fn overlays() -> Options {
 }
 
 /// Whether each of the game's stages, with all its rooms, meets the targets.
-fn real_stages(screen: &mut Screen) -> bool {
+fn real_stages(screen: &mut Screen, prefix: &str) -> bool {
     let Some(game) = hexcavate_samples::games("twilight-princess") else { return true };
     let mut passes = true;
     let folders = std::fs::read_dir(game.join("files/res/Stage")).unwrap();
-    let names: BTreeSet<_> = folders.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
-    for name in names {
+    let names: BTreeSet<_> =
+        folders.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+    for name in names.iter().filter(|name| name.starts_with(prefix)) {
         for (options, with) in [(Options::new(), ""), (overlays(), ", with the overlays")] {
             let mut scene = Scene::default();
             let rounds = (0..3).map(|_| {
-                let explorer = block_on(Explorer::mount(vec![disk::mount(&game).unwrap()])).unwrap();
+                let explorer =
+                    block_on(Explorer::mount(vec![disk::mount(&game).unwrap()])).unwrap();
                 let path = format!("files/res/Stage/{name}");
                 scene = Scene::default();
                 cost(|| scene = load(&explorer, &path, &options)).milliseconds
             });
             let assembly = rounds.fold(f64::INFINITY, f64::min);
             screen.show(scene, &options);
-            passes &= screen.fly(&format!("{name}{with}, assembled in {assembly:.0} ms")) && assembly < 500.;
+            passes &= screen.fly(&format!("{name}{with}, assembled in {assembly:.0} ms"))
+                && assembly < 500.;
         }
     }
     passes
 }
 
-fn main() -> ExitCode {
+fn generated_stage(screen: &mut Screen) -> bool {
     let image = Rc::new(large::disc().iso());
-    let mut screen = Screen::new();
-    println!("{}, {SIZE:?} with 4 samples", screen.gpu.adapter.get_info().name);
     let (empty, plain) = (screen.memory(), Options::new());
 
     let start = Instant::now();
@@ -280,8 +282,14 @@ fn main() -> ExitCode {
         println!("  visit {visit}: {:.2?}", left[visit - 1]);
     }
     // What is resident also depends on what the C allocator keeps.
-    passes &= !(0..2).any(|kind| left[VISITS - 1][kind] > left[0][kind] + 0.5);
-    passes &= real_stages(&mut screen);
+    passes && !(0..2).any(|kind| left[VISITS - 1][kind] > left[0][kind] + 0.5)
+}
+
+fn main() -> ExitCode {
+    let (mut screen, prefix) = (Screen::new(), std::env::args().nth(1).unwrap_or_default());
+    println!("{}, {SIZE:?} with 4 samples", screen.gpu.adapter.get_info().name);
+    let mut passes = !"F_HX900".starts_with(&prefix) || generated_stage(&mut screen);
+    passes &= real_stages(&mut screen, &prefix);
     if !passes {
         eprintln!("a target was missed");
     }
