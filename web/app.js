@@ -106,6 +106,7 @@ export class App {
     on(header, "keys", () => withExtras((extras) => extras.showKeys()));
     on(stage, "users", (texture) => this.#search("Used by", texture));
     on(header, "changes", showChanges);
+    on(stage.viewport, "dragged", (drag) => withExtras((it) => it.move(this.#page, drag)));
     on(stage, "edited", () => {
       this.#reload(true);
       files.markChanges();

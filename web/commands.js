@@ -60,7 +60,7 @@ function keysOf(event) {
 export const isOffered = ({ when }) => !when || when();
 
 const TEXT_BOXES =
-  'textarea, input:not([type="range"], [type="checkbox"], #palette *), #palette[open] *';
+  'textarea, .text-editor *, input:not([type="range"], [type="checkbox"], #palette *), #palette[open] *';
 
 /** @param {Command[]} commands */
 export function listenForKeys(commands) {

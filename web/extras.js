@@ -1,6 +1,8 @@
 // What a model's first view can do without. The release build makes it a file of its own.
 
-export { changeCommands, takeDrop } from "./changes/commands.js";
+export { pickerFor } from "./bytes/pickers.js";
+export { TextEditor } from "./bytes/text-editor.js";
+export { changeCommands, move, takeDrop } from "./changes/commands.js";
 export { showChanges } from "./changes/list.js";
 export { saveOutermost } from "./changes/save.js";
 export { exportCommands, exportPart } from "./export/commands.js";

@@ -1,18 +1,25 @@
-// The bytes as a grid of hex or as lines of text. The grid keeps the selection for both.
+// The bytes as a grid of hex, as lines of text, or in an editor. The grid keeps the selection.
 
-import { segments } from "../ui/dom.js";
+import { h, segments } from "../ui/dom.js";
 import { HexInput } from "./hex-input.js";
 import { HexView } from "./hex-view.js";
 import { LineView } from "./line-view.js";
 
 export class BytesView extends HexView {
   /** @type {LineView} */ lines;
-  /** The choice between the two, offered for text. */
-  modes = segments("Show as", ["Lines", "Hex"], (place) => this.#choose(place === 0));
+  /** Where a text editor goes. */
+  text = h("div", { class: "text-editor" });
+  /** The choice between them, offered for text. */
+  modes = segments("Show as", ["Lines", "Hex", "Editor"], (place) => this.#choose(place));
+  #onMode;
 
-  /** @param {import("./hex-input.js").HexActions} actions */
-  constructor(actions) {
+  /**
+   * @param {import("./hex-input.js").HexActions} actions
+   * @param {(isEditor: boolean) => void} onMode
+   */
+  constructor(actions, onMode) {
     super();
+    this.#onMode = onMode;
     new HexInput(this, actions);
     this.lines = new LineView(actions);
   }
@@ -20,13 +27,15 @@ export class BytesView extends HexView {
   /** @param {import("../protocol.js").LayerInfo | undefined} layer */
   suit(layer) {
     this.modes.element.hidden = !layer?.isText;
-    this.#choose(Boolean(layer?.isText));
+    this.modes.buttons[2].hidden = !layer?.editedAs;
+    this.#choose(layer?.isText ? 0 : 1);
   }
 
-  /** @param {boolean} asLines */
-  #choose(asLines) {
-    [this.element.hidden, this.lines.element.hidden] = [asLines, !asLines];
-    this.modes.press(asLines ? 0 : 1);
+  /** @param {number} mode */
+  #choose(mode) {
+    for (const [own, view] of [this.lines.element, this.element, this.text].entries()) view.hidden = own !== mode;
+    this.modes.press(mode);
+    this.#onMode(mode === 2);
   }
 
   focus() {

@@ -1,5 +1,6 @@
 // The strip that changes bytes: a field's value, hex typed in the grid, undo, redo and saving.
 
+import { withExtras } from "../load-extras.js";
 import { endOf, isSame } from "../spans.js";
 import { fill, h, textButton } from "../ui/dom.js";
 import { counted, hexOffset, messageOf } from "../ui/format.js";
@@ -8,7 +9,7 @@ import { toast } from "../ui/toast.js";
 import { HEX, isPrintable, parseBytes } from "./notation.js";
 
 /** @import { Change } from "../changes/change.js" */
-/** @import { Revision, Span, Splice } from "../protocol.js" */
+/** @import { Revision, Row, Span, Splice } from "../protocol.js" */
 /** @import { Trail } from "./dissection.js" */
 
 /**
@@ -16,6 +17,8 @@ import { HEX, isPrintable, parseBytes } from "./notation.js";
  * @property {(span: Span) => Promise<string>} spell A text field's value, whole.
  * @property {(span: Span, text: string) => Promise<Revision>} encode
  * @property {(splice: Splice) => Promise<Revision>} mend
+ * @property {(file: Change) => Promise<string>} read All of a text file.
+ * @property {(file: Change, text: string) => Promise<Revision>} retype
  * @property {() => Promise<unknown>} save
  * @property {(changed: Span | undefined) => Promise<void>} refresh Selects those bytes, if given.
  * @property {() => void} leave
@@ -27,7 +30,7 @@ const MOST_ROWS = 6;
 export class Editor {
   /** @type {Change | null} */ #history = null;
   /** @type {Span | null} */ #span = null;
-  /** @type {Promise<{ span: Span, isField: boolean, text: string } | null>} */
+  /** @type {Promise<{ span: Span, isField: boolean, text: string, row?: Row } | null>} */
   #target = Promise.resolve(null);
   /** What the box held before anything was typed in it. */
   #stored = "";
@@ -37,6 +40,8 @@ export class Editor {
   /** Edits are made one at a time, in the order in which they were typed. */
   #queue = Promise.resolve();
   #host;
+  /** @type {Promise<import("./text-editor.js").TextEditor | void> | null} */ #text = null;
+  #picker = h("span", { class: "picker" });
   #label = h("label", { class: "clipped", for: "new-value" });
   #input = h("textarea", {
     id: "new-value",
@@ -60,7 +65,7 @@ export class Editor {
   /** @param {EditorHost} host */
   constructor(host) {
     this.#host = host;
-    const parts = [this.#label, this.#input, this.#set, this.#message];
+    const parts = [this.#label, this.#picker, this.#input, this.#set, this.#message];
     const properties = { class: "bar editor", role: "group", "aria-label": "Editing" };
     this.element = h("div", properties, ...parts, this.#undo, this.#redo, this.#save);
     this.#reveal(false);
@@ -96,9 +101,9 @@ export class Editor {
       if (row?.takesAValue && isSame(row.span, span)) {
         // What the tree shows of a text may be shortened, or have its lines joined.
         const isText = this.#history && ["text", "unclaimed"].includes(row.role);
-        const text = isText ? await this.#host.spell(span).catch(() => null) : row.value;
+        const text = isText ? await this.#host.spell(span).catch(() => null) : (row.parts ?? row.value);
         const label = `${row.label} (${row.typeName})`;
-        if (text !== null) return { span, isField: true, label, text };
+        if (text !== null) return { span, isField: true, label, text, row };
       }
       const spelt = span.len <= bytes.length ? [...bytes.subarray(0, span.len)] : [];
       const text = spelt.map((byte) => HEX[byte]).join(" ");
@@ -109,9 +114,48 @@ export class Editor {
     if (aimed !== this.#target) return;
     fill(this.#label, target?.label ?? "Select a field or bytes");
     this.#stored = target?.text ?? "";
+    this.#offerPicker(target?.row);
     if (this.#isTyped) return;
     this.#hold(this.#stored, false);
     if (document.activeElement === this.#input) this.#input.select();
+  }
+
+  /** @param {Row} [row] */
+  async #offerPicker(row) {
+    const aimed = this.#target;
+    if (!row?.picker) return fill(this.#picker);
+    const picker = await withExtras((extras) =>
+      extras.pickerFor(row, (text) => {
+        this.#change(async (it) => this.#make(it, await this.#host.encode(row.span, text), row.span));
+      }),
+    );
+    // One that is in use shows its own value.
+    const isInUse = this.#picker.matches(":focus-within") && this.#picker.title === row.label;
+    if (aimed !== this.#target || isInUse) return;
+    this.#picker.title = row.label;
+    fill(this.#picker, picker ?? null);
+  }
+
+  /** @param {HTMLElement | null} element Where to edit the whole text; null to stop. */
+  editText(element) {
+    const history = this.#history;
+    this.#text?.then((editor) => editor?.close());
+    this.#text = null;
+    this.element.classList.toggle("whole", Boolean(element));
+    if (!element || !history) return;
+    /** @param {string} text */
+    const write = (text) =>
+      this.#change(async () => {
+        const { summary, splices } = await this.#host.retype(history, text);
+        return history.make({ label: summary, splices });
+      }, history);
+    this.#reveal(true);
+    this.#save.disabled = false;
+    this.#text = withExtras(({ TextEditor }) => {
+      const editor = new TextEditor(element, { read: () => this.#host.read(history), write });
+      editor.follow();
+      return editor;
+    });
   }
 
   /**
@@ -172,7 +216,7 @@ export class Editor {
 
   /** Whether there is anything to save. */
   get isEdited() {
-    return Boolean(this.#history && (this.#history.isMade || this.#isTyped));
+    return Boolean(this.#history && (this.#history.isMade || this.#isTyped || this.#text));
   }
 
   /** Enters what is typed first, and saves nothing if that is refused. */
@@ -180,6 +224,7 @@ export class Editor {
     if (this.#half) {
       return this.#say("Half a byte is typed. Type its second digit, and save again.", true);
     }
+    if ((await (await this.#text)?.enter()) === false) return;
     if (await this.#submit()) this.#enqueue(async () => void this.#host.save());
   }
 
@@ -226,22 +271,22 @@ export class Editor {
   }
 
   /** @param {(history: Change) => Promise<Span | undefined>} change */
-  #change(change) {
+  #change(change, of = this.#history) {
     return this.#enqueue(async (history) => {
       const changed = await change(history);
       if (history !== this.#history) return;
       this.#reveal(true);
       this.#describe();
       await this.#host.refresh(changed);
-    });
+      await (await this.#text)?.follow();
+    }, of);
   }
 
   /**
    * Says whether it went well.
    * @param {(history: Change) => Promise<void>} work
    */
-  async #enqueue(work) {
-    const history = this.#history;
+  async #enqueue(work, history = this.#history) {
     if (!history) return false;
     const done = this.#queue.then(() => work(history));
     this.#queue = done.catch((error) => this.#say(messageOf(error), true));

@@ -92,3 +92,19 @@ export async function takeDrop(page, dropped, { drop, path = "", part }) {
   }
   return true;
 }
+
+/**
+ * Edits the record of what was dragged in a level.
+ * @param {Page} page
+ * @param {Extract<import("../protocol.js").Event, { type: "dragged" }>} drag
+ */
+export async function move(page, { record: { path, span }, by }) {
+  try {
+    const { file, way, summary, splices } = await page.loader.write({ verb: "move", path, span, by });
+    await page.changes.of(file, way).make({ label: summary, splices, before: span, after: span });
+    toast(`${summary}.`);
+  } catch (error) {
+    tell(error);
+  }
+  await page.refresh();
+}

@@ -12,6 +12,8 @@ import { listenToFlightKeys } from "./flight-keys.js";
  * @property {() => boolean} isFlying
  * @property {(factor: number) => void} throttle changes the speed of flight
  * @property {(point: Point) => void} pick
+ * @property {(point: Point) => void} grab takes hold of what is selected, if it is there
+ * @property {(cancelled: boolean) => void} release
  * @property {(point: Point | null) => void} hover
  */
 
@@ -98,6 +100,7 @@ function listenToPointers(canvas, actions) {
     canvas.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, pointOf(canvas, event));
     dragging = pressed.size > 1;
+    if (dragging) actions.release(true);
   });
   // The middle button would start the browser's own scrolling.
   canvas.addEventListener("mousedown", (event) => {
@@ -115,6 +118,7 @@ function listenToPointers(canvas, actions) {
         return;
       dragging = true;
       actions.hover(null);
+      if (event.buttons === 1) actions.grab(from);
     }
     pressed.set(event.pointerId, to);
     const [dx, dy] = [to.x - from.x, to.y - from.y];
@@ -129,11 +133,16 @@ function listenToPointers(canvas, actions) {
   });
 
   canvas.addEventListener("pointerup", (event) => {
+    if (dragging) actions.release(false);
     if (pressed.delete(event.pointerId) && !dragging && event.button === 0) {
       actions.pick(pointOf(canvas, event));
     }
   });
-  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  canvas.addEventListener("pointercancel", (event) => {
+    pressed.delete(event.pointerId);
+    actions.release(true);
+  });
+  canvas.addEventListener("keydown", (event) => event.key === "Escape" && actions.release(true));
   canvas.addEventListener("pointerleave", () => actions.hover(null));
 }
 

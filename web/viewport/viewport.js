@@ -24,6 +24,7 @@ const MAX_OFFSET = 2 ** 32 - 1;
  *
  * Its events are `CustomEvent`s:
  * - `pick`, `hover`: the `Hit` under the pointer, or null. The view has already lit it up.
+ * - `dragged`: the `record` of what was dragged in a level, and how far it went.
  * - `camera`: the link's `cam`, once the user has stopped moving it.
  * - `frame`: a `Playhead`, when a scene with clips is first drawn and whenever that changes.
  *   For a world, when it starts or stops and about once a second.
@@ -163,6 +164,11 @@ export class Viewport extends EventTarget {
       isFlying: () => this.#flying,
       throttle: (factor) => this.#throttle(factor),
       pick: (point) => this.#pick(point),
+      grab: (point) => this.#selection.type === "selectIn" && this.#send({ type: "grab", ...point }),
+      release: async (cancelled) => {
+        const answer = await this.#send({ type: "release", cancelled });
+        if (answer?.type === "dragged") emit(this, "dragged", answer);
+      },
       hover: (point) => this.#hoverAt(point),
     });
     const focused = document.activeElement === this.#canvas;

@@ -80,7 +80,7 @@ pub use archive::{Archive, Member};
 pub use asset::{Asset, Parse};
 #[cfg(feature = "cd")]
 pub use cd::Cue;
-pub use dissect::{ByteOrder, Dissection, Encoding, Field, Layer, Role, Value};
+pub use dissect::{ByteOrder, Dissection, Encoding, Field, Layer, Names, Role, Value};
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use format::Format;
 #[cfg(feature = "gc")]

@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use hexcavate_core::{
-    self as core, Dissection, Encoding, Field, Layer, Result, Span, TextEncoding, Value,
+    self as core, Dissection, Encoding, Field, Layer, Names, Result, Span, TextEncoding, Value,
 };
 
 use hexcavate_engine::edit::Slot;
-use crate::messages::{Mark, Overview, Pattern, Role, Row, Search, Unclaimed, Window};
+use crate::messages::{Mark, Overview, Pattern, Picker, Role, Row, Search, Unclaimed, Window};
 use hexcavate_document::Notice;
 use hexcavate_engine::search::Haystack;
 
@@ -46,6 +46,20 @@ fn tint(field: &Field) -> u8 {
     let hash =
         field.name().bytes().fold(0_usize, |hash, byte| (hash * 37 + usize::from(byte)) % 1009);
     (hash % TINTS) as u8
+}
+
+fn picker(slot: &Slot) -> Option<Picker> {
+    let is_flags = slot.name.ends_with("flags") && matches!(slot.encoding, Encoding::Unsigned(_)) && slot.span.len <= 4;
+    let flags = |names: &[&'static str]| {
+        let names = (0..8 * slot.span.len as usize).map(|bit| names.get(bit).copied().unwrap_or(""));
+        Picker::Flags { names: names.collect() }
+    };
+    match slot.names.as_deref() {
+        Some(Names::Choices(names)) => Some(Picker::Choice { names: names.clone() }),
+        Some(Names::Flags(names)) => Some(flags(names)),
+        _ if is_flags => Some(flags(&[])),
+        _ => slot.colour().map(|rgb| Picker::Colour { rgb }),
+    }
 }
 
 impl Dissected {
@@ -85,7 +99,7 @@ impl Dissected {
         let word = self.layer.bytes.read(span).ok()?;
         let text = TextEncoding::of(&word);
         let value = Value::Text(text.decode(&word).into_owned());
-        Some(Slot { name: "unread", encoding: Encoding::Token(text), span, value })
+        Some(Slot { name: "unread", encoding: Encoding::Token(text), span, value, names: None, parts: Vec::new() })
     }
 
     #[inline(never)]
@@ -125,6 +139,7 @@ impl Dissected {
             (core::Role::Bulk, _) => format!("{} bytes", field.span.len),
             (_, value) => value.to_string(),
         };
+        let slot = Slot::of(&self.dissection, field.clone());
         Row {
             label: field.label(),
             type_name: field.type_name.to_owned(),
@@ -136,7 +151,9 @@ impl Dissected {
             target: field.target.filter(|&target| target < self.dissection.size()),
             children: self.dissection.child_count(field),
             has_records: self.dissection.has_records(Some(field)),
-            takes_a_value: field.encoding != Encoding::Opaque,
+            takes_a_value: slot.takes_a_value(),
+parts: slot.spelt_parts(),
+picker: picker(&slot),
         }
     }
 
@@ -161,8 +178,7 @@ impl Dissected {
         let Some((_, field)) = self.dissection.locate(span).pop() else {
             return self.unread_word(span.start);
         };
-        let Field { name, encoding, span, value, .. } = field;
-        Some(Slot { name, encoding, span, value })
+        Some(Slot::of(&self.dissection, field))
     }
 
     #[inline(never)]

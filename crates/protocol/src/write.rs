@@ -45,8 +45,19 @@ impl Session {
             }
             WriteRequest::Mend { path, splice } => {
                 let file = explorer.open(&path).await?;
-                let edited = edit::edited(&file, splice.span.into(), &splice.bytes)?;
+                let edited = edit::edited(&file, &[(splice.span.into(), splice.bytes)])?;
                 WriteReply::Mend(revision(explorer, file, path, edited).await?)
+            }
+            WriteRequest::Move { path, span, by } => {
+                let file = explorer.open(&path).await?;
+                let edited = edit::moved(&file, span.into(), by)?;
+                WriteReply::Move(revision(explorer, file, path, edited).await?)
+            }
+            WriteRequest::Text { path } => WriteReply::Text(edit::text(&explorer.open(&path).await?)?),
+            WriteRequest::Retype { path, text } => {
+                let file = explorer.open(&path).await?;
+                let edited = Rewritten { summary: "Typed".into(), ..edit::with_text(&file, &text)? };
+                WriteReply::Retype(revision(explorer, file, path, edited).await?)
             }
             WriteRequest::Import { path, name, options } => {
                 let incoming = Incoming { name, contents: attached.ok_or_else(missing)? };

@@ -58,6 +58,11 @@ impl Viewer {
             Command::Throttle { factor } => {
                 return Some(Event::Speed { speed: self.flight.throttle(factor) });
             }
+            Command::Grab { x, y } => _ = self.grab(Vec2::new(x, y)),
+            Command::Release { cancelled } => return self.release(cancelled),
+            Command::Orbit { dx, dy } | Command::Pan { dx, dy } if self.drag.is_some() => {
+                self.drag_by(Vec2::new(dx, dy) * mirror, matches!(command, Command::Pan { .. }));
+            }
             Command::Orbit { dx, dy } if is_flying => {
                 self.place_camera(Flight::looked(camera, Vec2::new(dx, dy) * mirror));
             }

@@ -7,6 +7,7 @@ mod camera;
 mod clock;
 mod commands;
 mod coverage;
+mod drag;
 mod element;
 mod flight;
 mod framing;
@@ -75,6 +76,7 @@ pub struct Viewer {
     overlaid_weights: Vec<f32>,
     selection: Highlight,
     hover: Highlight,
+    drag: Option<drag::Drag>,
     /// Whether markers and highlights are left out.
     is_bare: bool,
     revision: u64,
@@ -113,6 +115,7 @@ impl Viewer {
         self.tick = 0;
         self.selection.target = None;
         self.hover.target = None;
+        self.drag = None;
         self.set_camera(camera);
         self.restage();
         self.build_overlays();

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -13,6 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 const PAGE: &str = "index.html";
 const WORKER: &str = "service-worker.js";
 const WORKER_SOURCE: &str = "web/offline/service-worker.js";
+const EDITOR: &str = "web/bytes/code-mirror.js";
 const VERSION_TAG: &str = r#"<meta name="version" content=""#;
 /// `trunk serve` fills this in as it sends the page.
 const TRUNK_ADDRESS: &str = "'{{__TRUNK_ADDRESS__}}'";
@@ -31,11 +33,23 @@ fn finish(site: &Path) -> Result<()> {
         // With no version, the page keeps nothing offline.
         Some((page, script)) => {
             fs::write(site.join("reload.js"), script)?;
+            bundle_editor(site);
             page
         }
         None => seal(site, &page)?,
     };
     Ok(fs::write(site.join(PAGE), page)?)
+}
+
+/// `trunk serve` serves the scripts as they are, but this one imports packages. Without Node it stays
+/// so, and the page falls back on a plain text box.
+fn bundle_editor(site: &Path) {
+    let script = "require('esbuild').buildSync({ entryPoints: [process.argv[1]], \
+                  outfile: process.argv[2], bundle: true, format: 'esm' })";
+    let run = Command::new("node").args(["--eval", script, EDITOR]).arg(site.join(EDITOR)).output();
+    if !run.is_ok_and(|it| it.status.success()) {
+        eprintln!("warning: without Node and its packages, text is edited in a plain box");
+    }
 }
 
 /// Takes out the inline script of `trunk serve`, which the page's policy would not let run.

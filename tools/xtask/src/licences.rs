@@ -30,6 +30,23 @@ fn report((name, target): (&str, &str)) -> Result<Value> {
     Ok(serde_json::from_slice(&fs::read(path)?)?)
 }
 
+/// The name and the licence of each that the page is bundled with, if they are installed.
+fn npm_packages() -> Result<Vec<(String, String)>> {
+    let lock: Value = serde_json::from_slice(&fs::read(root().join("package-lock.json"))?)?;
+    let mut found = Vec::new();
+    for (folder, package) in lock["packages"].as_object().into_iter().flatten() {
+        if let Some(name) = folder.strip_prefix("node_modules/")
+            && package["dev"].is_null()
+            && root().join(folder).is_dir()
+        {
+            let text = fs::read_to_string(root().join(folder).join("LICENSE"))?;
+            let version = package["version"].as_str().unwrap_or_default();
+            found.push((format!("{name} v{version}"), text.trim_end().replace('\r', "")));
+        }
+    }
+    Ok(found)
+}
+
 pub fn write(builds: &[&[(&str, &str)]], folder: &Path) -> Result<()> {
     let mut users_by_text = BTreeMap::<String, BTreeSet<String>>::new();
     for build in builds.concat() {
@@ -47,6 +64,11 @@ pub fn write(builds: &[&[(&str, &str)]], folder: &Path) -> Result<()> {
         }
     }
     anyhow::ensure!(!users_by_text.is_empty(), "cargo-about found no licence");
+    if builds.contains(&SITE) {
+        for (user, text) in npm_packages()? {
+            users_by_text.entry(text).or_default().insert(user);
+        }
+    }
     let mut all =
         "Hexcavate holds Rust's standard library (MIT OR Apache-2.0) and these libraries.\n"
             .to_owned();

@@ -103,6 +103,10 @@ fn files_in(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
 
 pub fn serve(port: u16) -> Result<()> {
     fetch_tools()?;
+    // The text editor is one of them, and the site says what it does without it.
+    if tools::has_node() {
+        tools::npm_packages().unwrap_or_else(|error| eprintln!("warning: {error:#}"));
+    }
     // The live-reload script goes into this copy, so `dist/` stays fit to publish.
     let dist = ["--dist", "target/serve"];
     // `trunk serve` carries on after a failed build, and would serve nothing.

@@ -73,9 +73,12 @@ pub fn cargo_about() -> Result<()> {
     Ok(())
 }
 
-pub fn npm_packages() -> Result<()> {
+pub fn has_node() -> bool {
     let major = || version("node")?.split('.').next()?.parse().ok();
-    let has_node = || major() >= Some(OLDEST_NODE);
+    major() >= Some(OLDEST_NODE)
+}
+
+pub fn npm_packages() -> Result<()> {
     ensure!(
         has_node() || conda_install(&format!("nodejs>={OLDEST_NODE}")) && has_node(),
         "this task needs Node.js {OLDEST_NODE} or later, with npm"

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use hexcavate_core::{Dissection, Encoding, Field};
-use hexcavate_engine::edit;
+use hexcavate_core::{Dissection, Field};
+use hexcavate_engine::edit::{self, Slot};
 
 use crate::args::SaveArgs;
 use crate::failure::{Failure, Result};
@@ -18,7 +18,7 @@ pub async fn run(source: &Source<'_>, values: &[(String, String)], args: &SaveAr
     for (path, text) in values {
         let file = entry.open().await?;
         let field = find(&file.layers()[0].dissect(), path)?;
-        let edited = edit::with_value(&file, &field.into(), text);
+        let edited = edit::with_value(&file, &field, text);
         let edited = edited.map_err(|error| Failure::File(format!("{}: {path}: {}", entry.full_path(), error.cause())))?;
         terminal::warn_all(&edited.warnings);
         source.explorer.lay_over(&file, edited.bytes);
@@ -29,15 +29,12 @@ pub async fn run(source: &Source<'_>, values: &[(String, String)], args: &SaveAr
     save::outermost(&source.explorer, entry, args, json, out).await
 }
 
-fn find(dissection: &Dissection, path: &str) -> Result<Field> {
+fn find(dissection: &Dissection, path: &str) -> Result<Slot> {
     let any = |_: &Dissection, _: &Field| true;
     let missing = |miss: Miss| Failure::Usage(format!("{path} is no field with a value; the fields {}", miss.choices(dissection, any)));
-    match field_path::find(dissection, path, any).map_err(missing)? {
-        Some(field) if field.encoding != Encoding::Opaque => Ok(field),
-        // A setting stands for its value.
-        parent => {
-            let own = field_path::find(dissection, &format!("{path}/value"), any).ok().flatten();
-            own.ok_or_else(|| missing(Miss { parent }))
-        }
-    }
+    let parent = field_path::find(dissection, path, any).map_err(missing)?;
+    // A setting stands for its value.
+    let value = field_path::find(dissection, &format!("{path}/value"), any).ok().flatten();
+    let mut slots = [parent.clone(), value].into_iter().flatten().map(|it| Slot::of(dissection, it));
+    slots.find(Slot::takes_a_value).ok_or_else(|| missing(Miss { parent }))
 }

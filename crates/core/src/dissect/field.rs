@@ -52,6 +52,16 @@ pub enum Role {
     Fault,
 }
 
+/// The words for an integer's values. An empty one names nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Names {
+    /// One for each value, from 0.
+    Choices(Vec<&'static str>),
+    /// One for each bit, from the lowest.
+    Flags(Vec<&'static str>),
+}
+
 /// One named stretch of bytes in a [`Dissection`](crate::Dissection).
 #[derive(Clone)]
 #[non_exhaustive]
@@ -72,6 +82,8 @@ pub struct Field {
     pub encoding: Encoding,
     /// What the value stands for, in words.
     pub meaning: Option<String>,
+    /// What its other values would stand for.
+    pub names: Option<Rc<Names>>,
     /// Where a pointer leads.
     pub target: Option<u64>,
     pub(super) given_name: Option<Rc<String>>,
@@ -131,6 +143,7 @@ impl Field {
             value,
             encoding,
             meaning,
+            names: None,
             target,
             given_name,
             children,

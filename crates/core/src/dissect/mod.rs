@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub use encoding::{ByteOrder, Encoding};
 use field::Children;
 pub(crate) use field::Layout;
-pub use field::{Field, Role, Value};
+pub use field::{Field, Names, Role, Value};
 pub use layer::Layer;
 pub(crate) use trace::Trace;
 

@@ -145,7 +145,7 @@ pub(crate) fn read_bi2(input: Input<'_>, start: u64) -> Result<()> {
             r.u32(name)?;
         }
         let region = r.u32("region")?;
-        r.means(|| name_of(&["Japan", "America", "PAL", "", "Korea"], region as usize));
+        r.one_of(&["Japan", "America", "PAL", "", "Korea"]);
         for name in ["unknown_0x1c", "unknown_0x20", "unknown_0x24", "unknown_0x28"] {
             r.u32(name)?;
         }

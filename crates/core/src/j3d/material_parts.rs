@@ -7,13 +7,15 @@ use crate::gx::{
 };
 use crate::read::{Reader, name_of};
 
+const LIGHTS: [&str; 8] = ["light 0", "light 1", "light 2", "light 3", "light 4", "light 5", "light 6", "light 7"];
+
 fn switch(r: &mut Reader<'_>, name: &'static str) -> Result<bool> {
     Ok(r.choice(name, names::SWITCH)? & 1 != 0)
 }
 
 pub(super) fn cull(r: &mut Reader<'_>) -> Result<u8> {
     let mode = r.u32("cull")?;
-    r.means(|| name_of(names::CULL, mode as usize));
+    r.one_of(names::CULL);
     Ok(mode as u8)
 }
 
@@ -41,7 +43,7 @@ pub(super) fn channel(r: &mut Reader<'_>) -> Result<Channel> {
     let channel = Channel {
         lit: switch(r, "lit")?,
         material_from_vertex: r.choice("material_source", names::COLOUR_SOURCE)? & 1 != 0,
-        lights: r.u8("light_mask")?,
+        lights: r.u8("light_mask").inspect(|_| r.flags(&LIGHTS))?,
         diffuse: r.choice("diffuse", names::DIFFUSE)?,
         attenuation: r.choice("attenuation", names::ATTENUATION)?,
         // J3D takes 0xff here to mean the register.

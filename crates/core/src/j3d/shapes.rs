@@ -155,7 +155,7 @@ fn read_shape(
     let list = &mut file.reach(r, attributes, 8)?;
     let listed = list.array("attributes", list_length(list, 8)?, 8, |r| {
         let (attribute, storage) = (read_attribute(r)?, r.u32("storage")?);
-        r.means(|| name_of(&["absent", "direct", "u8 index", "u16 index"], storage as usize));
+        r.one_of(&["absent", "direct", "u8 index", "u16 index"]);
         Ok((attribute, storage))
     })?;
     let layout = Layout::new(listed, tables.arrays, attributes.target);

@@ -1,7 +1,7 @@
 use super::Conventions;
 use crate::dissect::{Field, Role, Trace, Value};
 use crate::text::windows_1252;
-use crate::{ByteOrder, Encoding, Error, Result, Span, TextEncoding};
+use crate::{ByteOrder, Encoding, Error, Names, Result, Span, TextEncoding};
 
 /// A cursor over bytes in memory, through which a parser both loads and dissects.
 ///
@@ -258,8 +258,24 @@ impl<'a> Reader<'a> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn choice(&mut self, name: &'static str, names: &[&'static str]) -> Result<u8> {
         let value = self.u8(name)?;
-        self.means(move || name_of(names, value.into()));
+        self.one_of(names);
         Ok(value)
+    }
+
+    /// Says that the integer just read stands for one of `names`.
+    #[inline(always)]
+    pub(crate) fn one_of(&self, names: &[&'static str]) {
+        self.trace.amend(move |field| {
+            let value = if let Value::Unsigned(value) = field.value { value } else { u64::MAX };
+            field.meaning = Some(name_of(names, value.try_into().unwrap_or(usize::MAX)).into());
+            field.names = Some(Names::Choices(names.to_vec()).into());
+        });
+    }
+
+    /// Names the bits of the integer just read, from the lowest.
+    #[inline(always)]
+    pub(crate) fn flags(&self, names: &[&'static str]) {
+        self.trace.amend(move |field| field.names = Some(Names::Flags(names.to_vec()).into()));
     }
 
     /// Bytes that the layout leaves unused, whatever they hold.

@@ -134,6 +134,7 @@ fn read_primitive(r: &mut Reader<'_>) -> Result<PrimitiveRecord> {
     r.bytes("scratch", 8)?;
     r.means(|| "left over in the exporter's memory");
     let flat = r.u32("flags")? & 1 == 1;
+    r.flags(&["flat colour"]);
     r.means(move || if flat { "bit 0 set: flat colour" } else { "bit 0 clear: not flat" });
     Ok(PrimitiveRecord { start, colour, corner_count, corners, texture, flat })
 }

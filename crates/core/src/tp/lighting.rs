@@ -152,6 +152,7 @@ pub(super) fn read_light(r: &mut Reader<'_>) -> Result<RoomLight> {
         r.choice("spot", &["off", "flat", "cos", "cos²", "sharp", "ring 1", "ring 2"])?;
     let distance_function = r.choice("falloff", &["off", "gentle", "medium", "steep"])?;
     let when_on = r.u8("flags")? & 0x80 != 0;
+    r.flags(&["", "", "", "", "", "", "", "lit while its switch is on"]);
     let switch = Some((r.u8("switch")?, when_on)).filter(|switch| switch.0 != 0xff);
     r.means(|| match switch {
         Some((_, true)) => "lit while it is on",

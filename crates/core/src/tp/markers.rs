@@ -128,6 +128,7 @@ pub(super) fn read_path(r: &mut Reader<'_>) -> Result<(Path, u16, u32)> {
     let next = Some(r.u16("next_path")?).filter(|&next| next != u16::MAX);
     r.u8("argument")?;
     let is_closed = r.u8("flags")? & 1 != 0;
+    r.flags(&["closed"]);
     r.means(|| if is_closed { "closed" } else { "open" });
     r.u8("switch")?;
     r.u8("unknown_0x7")?;

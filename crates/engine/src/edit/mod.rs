@@ -1,35 +1,25 @@
 //! Changes to files. Each gives new bytes, which the caller lays over the tree.
 
+mod slot;
 mod spot;
 mod text;
 mod value;
 
 use std::rc::Rc;
 
-use hexcavate_core::{Encoding, Error, ErrorKind, Field, Format, Result, Span, TextEncoding, Value};
+use hexcavate_core::{Encoding, Error, ErrorKind, Format, Result, Span, TextEncoding};
 use hexcavate_document::{Context, Incoming, Rewritten};
 use hexcavate_vfs::{Contents, File};
 
 use crate::{Explorer, families, support};
+pub use slot::Slot;
 pub use spot::Spot;
-pub use value::{encode, spell};
+pub use value::spell;
 
+/// The editor is given the whole text, and gives it back whole.
+const EDITABLE_TEXT: u64 = 8 << 20;
 /// Each edit copies the file, and reads it again.
 const EDITABLE: u64 = 256 << 20;
-
-/// A field, or a word of a text that could not be read.
-pub struct Slot {
-    pub name: &'static str,
-    pub encoding: Encoding,
-    pub span: Span,
-    pub value: Value,
-}
-
-impl From<Field> for Slot {
-    fn from(Field { name, encoding, span, value, .. }: Field) -> Self {
-        Self { name, encoding, span, value }
-    }
-}
 
 fn refusal(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, cause.into())
@@ -54,14 +44,15 @@ pub fn splice(bytes: &mut Vec<u8>, span: Span, new: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// `file` after an edit, with whatever repeats those bytes brought up to date.
-pub fn edited(file: &File, span: Span, new: &[u8]) -> Result<Rewritten> {
+/// `file` with these bytes in these places, and whatever repeats them brought up to date. Each place
+/// lies after the one before.
+pub fn edited(file: &File, edits: &[(Span, Vec<u8>)]) -> Result<Rewritten> {
     if !is_editable(file) {
         let cause = "an archive, or a file of over 256 MiB, cannot be edited; name a file in it";
         return Err(file.entry.blame(refusal(cause)));
     }
     let mut bytes = file.parse(|bytes| Ok(bytes.to_vec()))?;
-    splice(&mut bytes, span, new)?;
+    edits.iter().rev().try_for_each(|(span, new)| splice(&mut bytes, *span, new))?;
     Ok(support(file.format).writer.mend(file, bytes))
 }
 
@@ -69,10 +60,52 @@ pub fn edited(file: &File, span: Span, new: &[u8]) -> Result<Rewritten> {
 pub fn with_value(file: &File, field: &Slot, text: &str) -> Result<Rewritten> {
     let is_name = matches!(field.encoding, Encoding::Terminated(_));
     let writer = support(file.format).writer;
-    match is_name.then(|| writer.rename(file, field.span, text)).flatten() {
-        Some(renamed) => Ok(writer.mend(file, renamed?)),
-        None => edited(file, field.span, &encode(file, field, text)?),
+    if let Some(renamed) = is_name.then(|| writer.rename(file, field.span, text)).flatten() {
+        return Ok(writer.mend(file, renamed?));
     }
+    let encode = |(part, text): (&Slot, String)| Ok((part.span, value::encode(file, part, &text)?));
+    edited(file, &field.spread(text)?.into_iter().map(encode).collect::<Result<Vec<_>>>()?)
+}
+
+/// `file` with `by` added to the position in the record at `span`.
+pub fn moved(file: &File, span: Span, by: [f32; 3]) -> Result<Rewritten> {
+    let dissection = file.layers()[0].dissect();
+    let record = dissection.locate(span).pop().map(|it| it.1);
+    let mut fields = record.iter().flat_map(|it| dissection.children(it, 0..64));
+    let position = fields.find(|it| it.name == "position").map(|it| Slot::of(&dissection, it));
+    let position = position.filter(|it| it.parts.len() == 3);
+    let position = position.ok_or_else(|| refusal("this has no position of its own to move"))?;
+    let sums = position.numbers().zip(by).map(|(own, by)| (own as f32 + by).to_string());
+    let place = sums.collect::<Vec<_>>().join(", ");
+    let name = record.map(|it| it.value.to_string()).filter(|it| !it.is_empty());
+    let summary = format!("Moved {} to {place}", name.as_deref().unwrap_or("it"));
+    Ok(Rewritten { summary, ..with_value(file, &position, &place)? })
+}
+
+fn whole_text(file: &File) -> Result<text::Token<'_>> {
+    if file.contents.size() > EDITABLE_TEXT {
+        return Err(refusal("a text of over 8 MiB can be edited only field by field"));
+    }
+    // Where a text is plain ASCII, only its format says what other letters would be written in.
+    let mut declared = None;
+    file.layers()[0].dissect().visit(Span::new(0, 4096), &mut |way| {
+        if let Some(Encoding::Token(own)) = way.last().map(|it| it.1.encoding) {
+            declared.get_or_insert(own);
+        }
+    });
+    let bytes = file.contents.read_all()?;
+    let own = TextEncoding::marked(&bytes).or(declared.filter(|it| it.is_valid(&bytes)));
+    text::Token::whole(file, own.unwrap_or_else(|| TextEncoding::of(&bytes)))
+}
+
+/// All of a text file, with one kind of line end.
+pub fn text(file: &File) -> Result<String> {
+    Ok(whole_text(file)?.spell())
+}
+
+/// `file` with this text, in its own encoding and line ends.
+pub fn with_text(file: &File, text: &str) -> Result<Rewritten> {
+    edited(file, &[(Span::new(0, file.contents.size()), whole_text(file)?.with(text)?)])
 }
 
 impl Explorer {

@@ -56,12 +56,25 @@ fn value_in(text: &str, field: &Slot) -> Range<usize> {
 
 impl<'a> Token<'a> {
     pub(super) fn new(file: &'a File, field: &Slot, encoding: TextEncoding) -> Result<Self> {
-        let stored = file.contents.read(field.span)?.into_owned();
+        Self::at(file, field.span, encoding, &|text| value_in(text, field))
+    }
+
+    /// All of the file but a byte-order mark, and any NULs that pad it.
+    pub(super) fn whole(file: &'a File, encoding: TextEncoding) -> Result<Self> {
+        let value = |text: &str| {
+            let start = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
+            start..text.trim_end_matches('\0').len()
+        };
+        Self::at(file, Span::new(0, file.contents.size()), encoding, &value)
+    }
+
+    fn at(file: &'a File, span: Span, encoding: TextEncoding, value: &dyn Fn(&str) -> Range<usize>) -> Result<Self> {
+        let stored = file.contents.read(span)?.into_owned();
         if !encoding.is_valid(&stored) {
             return Err(refusal("this is not valid text, and can be changed only in hex"));
         }
         let text = encoding.decode(&stored).into_owned();
-        Ok(Self { file, stored, encoding, value: value_in(&text, field), text })
+        Ok(Self { file, stored, encoding, value: value(&text), text })
     }
 
     pub(super) fn spell(&self) -> String {
@@ -76,8 +89,11 @@ impl<'a> Token<'a> {
         let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
         let tail = ends.take_while(is_same).count();
 
-        let changed: String =
-            new[head..new.len() - tail].iter().map(|letter| as_typed(letter)).collect();
+        // A file may mix its line ends, so those between two changes are used again.
+        let mut ends = old[head..old.len() - tail].iter().copied().filter(|it| as_typed(it) == "\n");
+        let usual = self.line_end()?;
+        let stored = |letter| if as_typed(letter) == "\n" { ends.next().unwrap_or(usual) } else { letter };
+        let changed: String = new[head..new.len() - tail].iter().copied().map(stored).collect();
         let encode = |text: &str| encoded(text, self.encoding);
         let before = encode(&[&self.text[..self.value.start], &old[..head].concat()].concat())?;
         let after = encode(&(old[old.len() - tail..].concat() + &self.text[self.value.end..]))?;
@@ -86,7 +102,7 @@ impl<'a> Token<'a> {
         if encoding == TextEncoding::UTF_8 && self.stored.is_ascii() && !changed.is_ascii() {
             encoding = TextEncoding::of(&self.file.contents.read_all()?);
         }
-        let changed = encoded(&changed.replace('\n', self.line_end()?), encoding)?;
+        let changed = encoded(&changed, encoding)?;
         let (start, end) = (before.len(), self.stored.len().saturating_sub(after.len()));
         Ok([&self.stored[..start.min(end)], &changed, &self.stored[end..]].concat())
     }

@@ -18,7 +18,7 @@ pub fn spell(file: &File, field: &Slot) -> Result<String> {
 
 /// The bytes that give `field` the value that `text` spells.
 #[inline(never)]
-pub fn encode(file: &File, field: &Slot, text: &str) -> Result<Vec<u8>> {
+pub(super) fn encode(file: &File, field: &Slot, text: &str) -> Result<Vec<u8>> {
     let (word, len) = (text.trim(), field.span.len as usize);
     let ordered = |little_endian: &[u8], order| match order {
         ByteOrder::Little => little_endian[..len].to_vec(),

@@ -88,6 +88,19 @@ pub struct Row {
     pub has_records: bool,
     /// Whether a new value can be typed for it.
     pub takes_a_value: bool,
+    /// The value of a few numbers that go together.
+    pub parts: Option<String>,
+    pub picker: Option<Picker>,
+}
+
+/// A way to choose a field's value by what it means. An empty name names nothing.
+#[derive(Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Picker {
+    Choice { names: Vec<&'static str> },
+    /// There is one for each bit.
+    Flags { names: Vec<&'static str> },
+    Colour { rgb: [u8; 3] },
 }
 
 #[derive(Debug, PartialEq, Serialize, TS)]

@@ -25,6 +25,12 @@ pub enum WriteRequest {
     Encode { path: String, span: Span, text: String },
     /// The whole of the edit that begins with this.
     Mend { path: String, splice: Splice },
+    /// The edit that would move what the record at `span` places.
+    Move { path: String, span: Span, by: [f32; 3] },
+    /// All of a text file, for editing.
+    Text { path: String },
+    /// The edit that would give a text file this text.
+    Retype { path: String, text: String },
     /// The edit that would bring the attached file in.
     Import { path: String, name: String, options: BTreeMap<String, String> },
     /// A path to each of these sources' keys, as far as there is one.
@@ -50,6 +56,9 @@ pub enum WriteReply {
     Spell(String),
     Encode(Revision),
     Mend(Revision),
+    Move(Revision),
+    Text(String),
+    Retype(Revision),
     Import(Revision),
     Ways(Vec<String>),
     Offers(Vec<Offer>),
