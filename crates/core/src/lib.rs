@@ -7,6 +7,7 @@
 //! - A [`Dissection`] says what each byte means. The same parser serves both loading and
 //!   dissection, so they cannot disagree.
 //! - With [`Reader`], a parser of your own does both too.
+//! - [`mod@write`] rebuilds archives and discs, compresses, and makes and applies patches.
 //!
 //! Large files are read through a [`Source`], a little at a time. Sources are shared through `Rc`,
 //! so each thread opens a file for itself. Parsed values are `Send`. The `examples` folder has
@@ -73,6 +74,8 @@ mod text;
 pub mod tp;
 #[cfg(feature = "media")]
 mod wav;
+#[cfg(any(feature = "gc", feature = "ta"))]
+pub mod write;
 #[cfg(any(feature = "gc", feature = "ta"))]
 mod zlib;
 

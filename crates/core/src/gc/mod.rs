@@ -16,6 +16,7 @@ pub(crate) mod rarc;
 pub(crate) mod u8_archive;
 pub(crate) mod wia;
 pub(crate) mod wii;
+pub(crate) mod write;
 mod yay0;
 mod yaz0;
 

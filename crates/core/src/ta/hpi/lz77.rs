@@ -1,7 +1,7 @@
 //! The game's LZ77, whose matches name a place in a 4096-byte ring.
 
-const RING: usize = 4096;
-const LONGEST: usize = 17;
+pub(super) const RING: usize = 4096;
+pub(super) const LONGEST: usize = 17;
 /// A flag byte and eight matches, 17 bytes, stand for at most 8 × 17.
 pub(super) const BEST_RATIO: u64 = 9;
 

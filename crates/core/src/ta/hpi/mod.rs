@@ -5,6 +5,7 @@ mod packed;
 mod sqsh;
 mod v1;
 mod v2;
+pub(crate) mod write;
 
 use std::rc::Rc;
 

@@ -7,7 +7,7 @@ use crate::read::Input;
 use crate::source::{Slice, check_start};
 use crate::{Error, Layer, Result, Source, Span, blocks, limits, zlib};
 
-const CHUNK_SIZE: u64 = 65536;
+pub(super) const CHUNK_SIZE: u64 = 65536;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Packed {
@@ -89,7 +89,7 @@ impl Packed {
 }
 
 /// Where each chunk starts, and lastly where they end.
-fn read_table(input: Input<'_>, offset: u64, size: u64) -> Result<Vec<u64>> {
+pub(super) fn read_table(input: Input<'_>, offset: u64, size: u64) -> Result<Vec<u64>> {
     let count = size.div_ceil(CHUNK_SIZE);
     let table = Span::new(offset, 4 * count);
     let lengths =

@@ -6,8 +6,8 @@ use crate::{Error, Result, Source, Span, limits, zlib};
 
 pub(super) const MAGIC: &[u8] = b"SQSH";
 const HEADER_SIZE: u64 = 19;
-const STORED: u8 = 0;
-const LZ77: u8 = 1;
+pub(super) const STORED: u8 = 0;
+pub(super) const LZ77: u8 = 1;
 
 pub(super) fn method_name(method: u8) -> &'static str {
     ["stored", "LZ77", "zlib"].get(usize::from(method)).copied().unwrap_or("unknown")

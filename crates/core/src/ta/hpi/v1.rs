@@ -13,17 +13,17 @@ use crate::source::from_fn;
 use crate::text::{looks_like_text, windows_1252};
 use crate::{Archive, Error, Layer, Member, Result, Source, Span};
 
-const HEADER_SIZE: u64 = 20;
-const ENTRY_SIZE: usize = 9;
-const TRAILER_SIZE: u64 = 36;
+pub(super) const HEADER_SIZE: u64 = 20;
+pub(super) const ENTRY_SIZE: usize = 9;
+pub(super) const TRAILER_SIZE: u64 = 36;
 
-struct Header {
-    directory_end: u64,
-    key: u8,
-    root: Pointer,
+pub(super) struct Header {
+    pub(super) directory_end: u64,
+    pub(super) key: u8,
+    pub(super) root: Pointer,
 }
 
-fn read_header(input: Input<'_>) -> Result<Header> {
+pub(super) fn read_header(input: Input<'_>) -> Result<Header> {
     input.header(Span::new(0, HEADER_SIZE), |r| {
         read_version(r)?;
         let directory_end = r.pointer("directory_end")?.target;
@@ -47,7 +47,7 @@ fn is_plain(input: Input<'_>, root: Pointer, directory_end: u64) -> bool {
 }
 
 /// Undoes the scrambling of everything between the header and `end`.
-fn unscramble(stored: &Rc<dyn Source>, key: u8, end: u64) -> Rc<dyn Source> {
+pub(super) fn unscramble(stored: &Rc<dyn Source>, key: u8, end: u64) -> Rc<dyn Source> {
     let stored = stored.clone();
     if key == 0 {
         return stored;
@@ -81,14 +81,18 @@ pub(super) fn open(stored: Rc<dyn Source>) -> Result<Archive> {
     Ok(Archive { members, version: 1, warnings, data, scrambled })
 }
 
-fn trailer_start(stored: &dyn Source) -> Option<u64> {
+pub(super) fn trailer_start(stored: &dyn Source) -> Option<u64> {
     let start = stored.size().checked_sub(TRAILER_SIZE)?;
     let line = stored.read(Span::new(start, TRAILER_SIZE)).ok()?;
     (line.starts_with(b"Copyright ") && line.ends_with(b" Cavedog Entertainment")).then_some(start)
 }
 
 /// Where the unscrambled text at the end begins: the packer's own note, else the trailer.
-fn plain_tail_start(stored: &Rc<dyn Source>, header: &Header, trailer: u64) -> Option<u64> {
+pub(super) fn plain_tail_start(
+    stored: &Rc<dyn Source>,
+    header: &Header,
+    trailer: u64,
+) -> Option<u64> {
     let data = unscramble(stored, header.key, u64::MAX);
     let members = read_directory(Input::untraced(&*data), header).ok()?;
     let start = contents_end(&*data, &members).unwrap_or(header.directory_end);
