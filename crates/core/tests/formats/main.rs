@@ -22,6 +22,7 @@ mod pictures;
 mod properties;
 mod stage_tables;
 mod text;
+mod writing;
 
 use std::rc::Rc;
 
