@@ -12,17 +12,31 @@ pub struct Miss {
 }
 
 /// `None` is the top. A step is a field's label, or the name of what a group describes.
-pub fn find(dissection: &Dissection, path: &str, fits: fn(&Dissection, &Field) -> bool) -> Result<Option<Field>, Miss> {
+pub fn find(
+    dissection: &Dissection,
+    path: &str,
+    fits: fn(&Dissection, &Field) -> bool,
+) -> Result<Option<Field>, Miss> {
     let mut parent = None;
     for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {
-        let dotted = |parent: Option<Field>| step.split('.').try_fold(parent, |parent, step| child(dissection, parent.as_ref(), step, fits).map(Some));
-        let found = child(dissection, parent.as_ref(), step, fits).or_else(|| dotted(parent.clone()).flatten());
+        let dotted = |parent: Option<Field>| {
+            step.split('.').try_fold(parent, |parent, step| {
+                child(dissection, parent.as_ref(), step, fits).map(Some)
+            })
+        };
+        let found = child(dissection, parent.as_ref(), step, fits)
+            .or_else(|| dotted(parent.clone()).flatten());
         parent = Some(found.ok_or(Miss { parent })?);
     }
     Ok(parent)
 }
 
-fn child(dissection: &Dissection, parent: Option<&Field>, step: &str, fits: fn(&Dissection, &Field) -> bool) -> Option<Field> {
+fn child(
+    dissection: &Dissection,
+    parent: Option<&Field>,
+    step: &str,
+    fits: fn(&Dissection, &Field) -> bool,
+) -> Option<Field> {
     let mut fields = dissection.fields_in(parent, 0..MOST_SEARCHED);
     fields.retain(|field| fits(dissection, field));
     let is_named = |field: &Field, is_same: fn(&str, &str) -> bool| match &field.value {
@@ -30,11 +44,13 @@ fn child(dissection: &Dissection, parent: Option<&Field>, step: &str, fits: fn(&
         _ => is_same(&field.label(), step),
     };
     let sameness: [fn(&str, &str) -> bool; 2] = [|a, b| a == b, str::eq_ignore_ascii_case];
-    let found = sameness.into_iter().find_map(|is_same| fields.iter().find(|it| is_named(it, is_same)));
+    let found =
+        sameness.into_iter().find_map(|is_same| fields.iter().find(|it| is_named(it, is_same)));
     // An item of a list may be named without the list.
     let item = || {
         let (name, index) = step.strip_suffix(']')?.split_once('[')?;
-        let (list, index) = (fields.iter().find(|it| it.label() == name)?, index.parse::<u64>().ok()?);
+        let (list, index) =
+            (fields.iter().find(|it| it.label() == name)?, index.parse::<u64>().ok()?);
         dissection.children(list, index..index.checked_add(1)?).pop()
     };
     found.cloned().or_else(item)
@@ -42,7 +58,11 @@ fn child(dissection: &Dissection, parent: Option<&Field>, step: &str, fits: fn(&
 
 impl Miss {
     /// The place, and what could have been named there.
-    pub fn choices(&self, dissection: &Dissection, fits: fn(&Dissection, &Field) -> bool) -> String {
+    pub fn choices(
+        &self,
+        dissection: &Dissection,
+        fits: fn(&Dissection, &Field) -> bool,
+    ) -> String {
         let fields = dissection.fields_in(self.parent.as_ref(), 0..MOST_SEARCHED);
         let fitting = fields.iter().filter(|field| fits(dissection, field));
         let labels: Vec<_> = fitting.take(MOST_LISTED).map(Field::label).collect();

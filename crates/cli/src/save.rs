@@ -33,14 +33,26 @@ fn form(args: &SaveArgs) -> Form {
 }
 
 /// Saves the file on disk that holds `entry`. Changes alone are named from the game's top.
-pub async fn outermost(explorer: &Explorer, entry: &Entry, args: &SaveArgs, json: bool, out: &mut dyn Write) -> Result<()> {
+pub async fn outermost(
+    explorer: &Explorer,
+    entry: &Entry,
+    args: &SaveArgs,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     let way = explorer.tree.way_by_key(entry.source(), entry.key()).await?;
     let file = way.iter().find(|it| !it.is_folder()).unwrap_or(entry);
     let is_shared = matches!(form(args), Form::Zip | Form::Overlay) && file.disc().await.is_none();
     save(explorer, if is_shared { &way[0] } else { file }, args, json, out).await
 }
 
-pub async fn save(explorer: &Explorer, top: &Entry, args: &SaveArgs, json: bool, out: &mut dyn Write) -> Result<()> {
+pub async fn save(
+    explorer: &Explorer,
+    top: &Entry,
+    args: &SaveArgs,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     target(args).check()?;
     write(&explorer.save(top, form(args), &name(args)).await?, args, json, out)
 }
@@ -68,7 +80,10 @@ pub fn write(saved: &Saved, args: &SaveArgs, json: bool, out: &mut dyn Write) ->
     })?;
     progress.finish_and_clear();
     if !is_true {
-        return Err(Failure::at(&target.path, &"it does not read back as it was written, so nothing is saved"));
+        return Err(Failure::at(
+            &target.path,
+            &"it does not read back as it was written, so nothing is saved",
+        ));
     }
     drop(file);
     staged.commit()?;

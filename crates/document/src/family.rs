@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::writer::NoWriter;
-use crate::{Document, Notice, Sources, Packing, View, Writer, count_files};
+use crate::{Document, Notice, Packing, Sources, View, Writer, count_files};
 
 pub struct Family {
     /// That of its folder in `crates/families`, and so of its part of the download.

@@ -8,9 +8,9 @@ use hexcavate_core::{
     self as core, Dissection, Encoding, Field, Layer, Names, Result, Span, TextEncoding, Value,
 };
 
-use hexcavate_engine::edit::Slot;
 use crate::messages::{Mark, Overview, Pattern, Picker, Role, Row, Search, Unclaimed, Window};
 use hexcavate_document::Notice;
+use hexcavate_engine::edit::Slot;
 use hexcavate_engine::search::Haystack;
 
 /// Counting unclaimed bytes reads a little of every member, which is all of a large archive.
@@ -49,9 +49,12 @@ fn tint(field: &Field) -> u8 {
 }
 
 fn picker(slot: &Slot) -> Option<Picker> {
-    let is_flags = slot.name.ends_with("flags") && matches!(slot.encoding, Encoding::Unsigned(_)) && slot.span.len <= 4;
+    let is_flags = slot.name.ends_with("flags")
+        && matches!(slot.encoding, Encoding::Unsigned(_))
+        && slot.span.len <= 4;
     let flags = |names: &[&'static str]| {
-        let names = (0..8 * slot.span.len as usize).map(|bit| names.get(bit).copied().unwrap_or(""));
+        let names =
+            (0..8 * slot.span.len as usize).map(|bit| names.get(bit).copied().unwrap_or(""));
         Picker::Flags { names: names.collect() }
     };
     match slot.names.as_deref() {
@@ -99,7 +102,14 @@ impl Dissected {
         let word = self.layer.bytes.read(span).ok()?;
         let text = TextEncoding::of(&word);
         let value = Value::Text(text.decode(&word).into_owned());
-        Some(Slot { name: "unread", encoding: Encoding::Token(text), span, value, names: None, parts: Vec::new() })
+        Some(Slot {
+            name: "unread",
+            encoding: Encoding::Token(text),
+            span,
+            value,
+            names: None,
+            parts: Vec::new(),
+        })
     }
 
     #[inline(never)]
@@ -152,8 +162,8 @@ impl Dissected {
             children: self.dissection.child_count(field),
             has_records: self.dissection.has_records(Some(field)),
             takes_a_value: slot.takes_a_value(),
-parts: slot.spelt_parts(),
-picker: picker(&slot),
+            parts: slot.spelt_parts(),
+            picker: picker(&slot),
         }
     }
 
@@ -185,6 +195,8 @@ picker: picker(&slot),
     pub(super) fn locate(&self, span: Span) -> Vec<(u64, Row)> {
         if let Some(Slot { name, span, value, .. }) = self.unread_word(span.start) {
             let row = Row {
+                parts: None,
+                picker: None,
                 label: name.into(),
                 type_name: "word".into(),
                 value: value.to_string(),

@@ -25,7 +25,7 @@ pub(super) async fn open(
     let (listed, cx) = (&way[way.len() - 1], explorer.context(&path, options, Purpose::Page));
     let (entry, mut facts, mut hash, mut all_layers) =
         (&listed.entry, Vec::new(), None, Vec::new());
-let mut imports: &[&str] = &[];
+    let mut imports: &[&str] = &[];
     if let Some(disc) = entry.disc().await {
         facts.extend([Fact::new("Game", disc.title), Fact::new("Game code", disc.game_code)]);
     }
@@ -43,7 +43,7 @@ let mut imports: &[&str] = &[];
             facts.push(Fact::new("Size", format!("{} bytes", Value::from(file.contents.size()))));
             facts.extend(file.compression.map(|packing| Fact::new("Stored as", packing.name())));
             (hash, all_layers) = (short_hash(&file), layers(&file));
-imports = support(file.format).imports;
+            imports = support(file.format).imports;
             let mut page = explorer.load_file(&file, &cx).await?;
             page.notices.extend(damaged_stream(&file));
             if file.format.is_archive() { with_games(entry, &cx, page).await } else { Ok(page) }
@@ -72,8 +72,8 @@ imports = support(file.format).imports;
         controls,
         defaults,
         accepts,
- imports,
-       sections,
+        imports,
+        sections,
         script,
         view,
     };

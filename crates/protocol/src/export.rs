@@ -10,9 +10,11 @@ use hexcavate_vfs::{Entry, join, parent};
 
 use crate::messages::{Download, Holder, Offer, Parcel};
 
-
 /// A file's bytes with its changes, and what the user must know of them.
-pub(super) async fn as_it_is(explorer: &Explorer, entry: &Entry) -> Result<(Rc<dyn Source>, Vec<String>)> {
+pub(super) async fn as_it_is(
+    explorer: &Explorer,
+    entry: &Entry,
+) -> Result<(Rc<dyn Source>, Vec<String>)> {
     if !entry.is_changed() {
         return Ok((entry.contents().await?, Vec::new()));
     }
@@ -21,7 +23,12 @@ pub(super) async fn as_it_is(explorer: &Explorer, entry: &Entry) -> Result<(Rc<d
     (*explorer.memo(&key, out_of_line(save::stored(entry))).await).clone()
 }
 
-pub(super) async fn read(explorer: &Explorer, entry: &Entry, decoded: bool, span: Span) -> Result<Download> {
+pub(super) async fn read(
+    explorer: &Explorer,
+    entry: &Entry,
+    decoded: bool,
+    span: Span,
+) -> Result<Download> {
     let (name, (contents, notes)) = match decoded {
         true => entry.open().await.map(|it| (it.name().to_owned(), (it.contents, Vec::new())))?,
         false if entry.is_changed() => {

@@ -165,10 +165,9 @@ impl Memory {
             Request::Holder { path } => {
                 Reply::Holder(out_of_line(export::holder(explorer, &path)).await?)
             }
-            Request::Pack { top, path, converts, after } => Reply::Pack(
-                out_of_line(pack::pack(explorer, &top, &path, converts, after))
-                    .await?,
-            ),
+            Request::Pack { top, path, converts, after } => {
+                Reply::Pack(out_of_line(pack::pack(explorer, &top, &path, converts, after)).await?)
+            }
             Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
             Request::Index => {
                 Reply::Index(self.with_index(async |it| out_of_line(it.step(explorer)).await).await)
@@ -202,7 +201,6 @@ impl Memory {
         };
         self.dissected.get(file.clone(), dissect).await
     }
-
 
     async fn lines(
         &self,

@@ -10,7 +10,6 @@ use hexcavate_vfs::{Entry, Listing};
 
 use crate::messages::{Listed, Order, Page};
 
-
 /// Sorts without regard to case, and numbers by their value: `room2` comes before `room10`.
 fn natural_key(name: &str) -> String {
     let mut key = String::with_capacity(name.len() + 4);
@@ -67,7 +66,7 @@ impl Sorted {
                 size: entry.known_size().filter(|_| !entry.is_folder()),
                 archive: entry.archive().filter(is_merged_in).map(str::to_owned),
                 hides: listed.hides.len(),
-is_changed: entry.change().is_some() || entry.has_changes_inside(),
+                is_changed: entry.change().is_some() || entry.has_changes_inside(),
             }
         });
         Page { total: self.places.len(), entries: entries.collect() }

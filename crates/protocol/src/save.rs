@@ -19,7 +19,11 @@ pub(super) async fn outermost(explorer: &Explorer, path: &str) -> Result<Option<
     })
 }
 
-pub(super) async fn make(memory: &Memory, offer: Offer, patch: Option<Rc<dyn Source>>) -> Result<Made> {
+pub(super) async fn make(
+    memory: &Memory,
+    offer: Offer,
+    patch: Option<Rc<dyn Source>>,
+) -> Result<Made> {
     let explorer = &memory.explorer;
     let top = explorer.tree.find_by_key(offer.source, &offer.key).await?;
     let saved = match patch {
@@ -38,7 +42,8 @@ fn extended(Checksum { size, crc }: Checksum, bytes: &[u8]) -> Checksum {
 
 #[inline(never)]
 pub(super) fn piece(memory: &Memory, after: Checksum) -> Result<Piece> {
-    let gone = || Error::new(ErrorKind::Io, "something changed while it was being saved; save again");
+    let gone =
+        || Error::new(ErrorKind::Io, "something changed while it was being saved; save again");
     let saved = memory.saved.borrow().clone().ok_or_else(gone)?;
     let bytes = saved.read(Span::new(after.size, PIECE))?.into_owned();
     Ok(Piece { checksum: extended(after, &bytes), bytes })

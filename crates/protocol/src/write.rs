@@ -15,7 +15,11 @@ use crate::{Memory, Session, save};
 const WIDEST_GAP: usize = 3;
 
 impl Session {
-    pub async fn write(&self, request: WriteRequest, attached: Option<Rc<dyn Source>>) -> Result<WriteReply> {
+    pub async fn write(
+        &self,
+        request: WriteRequest,
+        attached: Option<Rc<dyn Source>>,
+    ) -> Result<WriteReply> {
         let memory = self.0.borrow().clone();
         let explorer = &memory.explorer;
         let missing = || Error::new(ErrorKind::NotFound, "no file came with the request");
@@ -53,22 +57,32 @@ impl Session {
                 let edited = edit::moved(&file, span.into(), by)?;
                 WriteReply::Move(revision(explorer, file, path, edited).await?)
             }
-            WriteRequest::Text { path } => WriteReply::Text(edit::text(&explorer.open(&path).await?)?),
+            WriteRequest::Text { path } => {
+                WriteReply::Text(edit::text(&explorer.open(&path).await?)?)
+            }
             WriteRequest::Retype { path, text } => {
                 let file = explorer.open(&path).await?;
-                let edited = Rewritten { summary: "Typed".into(), ..edit::with_text(&file, &text)? };
+                let edited =
+                    Rewritten { summary: "Typed".into(), ..edit::with_text(&file, &text)? };
                 WriteReply::Retype(revision(explorer, file, path, edited).await?)
             }
             WriteRequest::Import { path, name, options } => {
                 let incoming = Incoming { name, contents: attached.ok_or_else(missing)? };
                 let cx = explorer.context(&path, &options, Purpose::Page);
                 let edited = explorer.import(&incoming, &cx).await?;
-                WriteReply::Import(revision(explorer, explorer.open(&path).await?, path, edited).await?)
+                WriteReply::Import(
+                    revision(explorer, explorer.open(&path).await?, path, edited).await?,
+                )
             }
             WriteRequest::Ways { keys } => {
                 let mut ways = Vec::new();
                 for (source, key) in keys {
-                    let found = explorer.tree.way_by_key(source, &key).await.ok().and_then(|mut it| it.pop());
+                    let found = explorer
+                        .tree
+                        .way_by_key(source, &key)
+                        .await
+                        .ok()
+                        .and_then(|mut it| it.pop());
                     ways.push(match found {
                         Some(entry) => explorer.tree.path_to(&entry).await,
                         None => String::new(),
@@ -77,10 +91,16 @@ impl Session {
                 WriteReply::Ways(ways)
             }
             WriteRequest::Offers { names } => WriteReply::Offers(explorer.offers(&names).await?),
-            WriteRequest::Outermost { path } => WriteReply::Outermost(save::outermost(explorer, &path).await?),
-            WriteRequest::Save { offer } => WriteReply::Save(out_of_line(save::make(&memory, offer, attached)).await?),
+            WriteRequest::Outermost { path } => {
+                WriteReply::Outermost(save::outermost(explorer, &path).await?)
+            }
+            WriteRequest::Save { offer } => {
+                WriteReply::Save(out_of_line(save::make(&memory, offer, attached)).await?)
+            }
             WriteRequest::Piece { after } => WriteReply::Piece(save::piece(&memory, after)?),
-            WriteRequest::Checksum => WriteReply::Checksum(save::checksum(&*attached.ok_or_else(missing)?)?),
+            WriteRequest::Checksum => {
+                WriteReply::Checksum(save::checksum(&*attached.ok_or_else(missing)?)?)
+            }
         })
     }
 }
@@ -96,7 +116,8 @@ impl Memory {
 
 fn described(edit::Spot { source, key, name, found, compression }: edit::Spot) -> Spot {
     let editable = |source, key: &str| {
-        let (compression, copy_name) = (compression.map(|it| it.name().into()), file_name(key).into());
+        let (compression, copy_name) =
+            (compression.map(|it| it.name().into()), file_name(key).into());
         Editable { source, key: key.into(), compression, copy_name }
     };
     let layers = found.iter().flat_map(|it| it.layers()).skip(1);
@@ -106,7 +127,12 @@ fn described(edit::Spot { source, key, name, found, compression }: edit::Spot) -
 }
 
 /// The page supplies the bytes that were edited, so that edits outlive any change to the disk.
-fn lay_over(explorer: &Explorer, source: usize, change: Change, attached: Option<Rc<dyn Source>>) -> Result<()> {
+fn lay_over(
+    explorer: &Explorer,
+    source: usize,
+    change: Change,
+    attached: Option<Rc<dyn Source>>,
+) -> Result<()> {
     let Change { key, compression, name, is_removed, splices, is_in_place } = change;
     let known = [Compression::Yaz0, Compression::Yay0];
     let compression = known.into_iter().find(|it| Some(it.name()) == compression.as_deref());
@@ -130,7 +156,12 @@ fn lay_over(explorer: &Explorer, source: usize, change: Change, attached: Option
     Ok(())
 }
 
-async fn revision(explorer: &Explorer, mut file: File, mut way: String, edited: Rewritten) -> Result<Revision> {
+async fn revision(
+    explorer: &Explorer,
+    mut file: File,
+    mut way: String,
+    edited: Rewritten,
+) -> Result<Revision> {
     let Rewritten { bytes, elsewhere, summary, warnings, controls } = edited;
     if let Some(other) = elsewhere {
         (way, file) = (explorer.tree.path_to(&other.entry).await, other);

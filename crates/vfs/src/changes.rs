@@ -91,7 +91,9 @@ impl Entry {
         let mut own = BTreeMap::new();
         for (key, change) in self.changes().inside(self.source(), self.key()) {
             match key.split_once('/') {
-                Some((folder, _)) => drop(own.entry(folder.to_owned()).or_insert(Change::default())),
+                Some((folder, _)) => {
+                    drop(own.entry(folder.to_owned()).or_insert(Change::default()))
+                }
                 None => drop(own.insert(key, change)),
             }
         }
@@ -108,7 +110,8 @@ impl Entry {
             let kind = Kind::Added { is_folder: change.contents.is_none() };
             add(self.child(name, place.clone(), kind), change);
         }
-        let mut listing = Listing::new(entries.into_iter()).about(stored.archive_kinds, stored.warnings);
+        let mut listing =
+            Listing::new(entries.into_iter()).about(stored.archive_kinds, stored.warnings);
         listing.is_on_cd = stored.is_on_cd;
         listing
     }

@@ -77,7 +77,9 @@ pub(crate) enum Kind {
     /// Folders of one name, of which the first wins.
     Merged(Vec<Entry>),
     /// It is only among the changes.
-    Added { is_folder: bool },
+    Added {
+        is_folder: bool,
+    },
 }
 
 impl Entry {
@@ -131,7 +133,13 @@ impl Entry {
         let Node { name, stored_path, key, place, .. } = &*folders[0].0;
         match folders.len() {
             1 => folders[0].clone(),
-            _ => Self::new(name.clone(), stored_path.clone(), key.clone(), place.clone(), Kind::Merged(folders)),
+            _ => Self::new(
+                name.clone(),
+                stored_path.clone(),
+                key.clone(),
+                place.clone(),
+                Kind::Merged(folders),
+            ),
         }
     }
 
@@ -284,7 +292,8 @@ impl Entry {
                 return Ok(File { entry: self.clone(), format, compression, contents: bytes });
             }
             let (mut name, mut contents) = (self.name(), self.contents().await?);
-            if saved_under.is_some() && Compression::of(Format::detect(name, &*contents)?).is_none() {
+            if saved_under.is_some() && Compression::of(Format::detect(name, &*contents)?).is_none()
+            {
                 name = Compression::inner_name(name);
             }
             let mut outermost = None;
@@ -452,8 +461,8 @@ impl Entry {
         if file.format.is_disc() {
             place.game_code = Rc::default();
         }
-        let listing =
-            Mounted::new(archive, path, place.clone(), cue_sheets::is_cd(file.format)).list(self, None);
+        let listing = Mounted::new(archive, path, place.clone(), cue_sheets::is_cd(file.format))
+            .list(self, None);
         Ok(listing.about(kinds, warnings))
     }
 }

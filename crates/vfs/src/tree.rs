@@ -51,8 +51,7 @@ impl Tree {
             let is_literal = folder.has_literal_paths();
             let place =
                 Place { mount: name.into(), source, game_code: Rc::default(), ..shared.clone() };
-            let mut root =
-                Entry::top("", place, Kind::HostFolder(folder));
+            let mut root = Entry::top("", place, Kind::HostFolder(folder));
             if !is_literal && let Some(image) = root.lone_image().await {
                 root = image;
             }

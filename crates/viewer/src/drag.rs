@@ -33,7 +33,8 @@ impl Viewer {
         (*selected == own || self.is_picked(&own)).then_some(())?;
         let is_own = |it: &Origin| Target::record(it) == own;
         let marker = level.markers.iter().find(|it| is_own(&it.origin)).map(|it| it.position);
-        let instance = self.scene.instances.iter().find(|it| it.origin.as_ref().is_some_and(is_own));
+        let instance =
+            self.scene.instances.iter().find(|it| it.origin.as_ref().is_some_and(is_own));
         let from = marker.or(instance.map(|it| it.world_from_model.w_axis.truncate()))?;
         let clearance = self.ground_below(from + Vec3::Y * STEP).map(|ground| from.y - ground);
         let clearance = clearance.filter(|it| it.abs() <= STEP);
@@ -42,7 +43,8 @@ impl Viewer {
     }
 
     fn ground_below(&self, origin: Vec3) -> Option<f32> {
-        let met = self.triangles_along(Ray { origin, direction: Vec3::NEG_Y }, |it| !it.translucent);
+        let met =
+            self.triangles_along(Ray { origin, direction: Vec3::NEG_Y }, |it| !it.translucent);
         let mut ground = met.filter(|(_, it, _)| {
             it.model.list == DrawList::Scenery && self.scene.instances[it.instance].origin.is_none()
         });
@@ -64,9 +66,15 @@ impl Viewer {
         } else {
             // Seen at a slant, the ground is foreshortened.
             let slant = sight.normalize_or_zero().y.abs().max(0.3);
-            let away = sight.with_y(0.0).try_normalize().filter(|_| slant < 0.95).unwrap_or(Vec3::Y.cross(right));
+            let away = sight
+                .with_y(0.0)
+                .try_normalize()
+                .filter(|_| slant < 0.95)
+                .unwrap_or(Vec3::Y.cross(right));
             drag.to += (right * pixels.x - away * pixels.y / slant) * per_pixel;
-            let ground = drag.clearance.and_then(|it| Some(it + self.ground_below(drag.to + Vec3::Y * HIGHEST_CLIMB)?));
+            let ground = drag
+                .clearance
+                .and_then(|it| Some(it + self.ground_below(drag.to + Vec3::Y * HIGHEST_CLIMB)?));
             drag.to.y = ground.unwrap_or(drag.to.y);
         }
         let by = (drag.to - drag.from).round();
@@ -86,12 +94,19 @@ impl Viewer {
 
     fn shift(&mut self, record: &Origin, by: Vec3) {
         let is_own = |it: &Origin| it.span == record.span && it.path == record.path;
-        for instance in self.scene.instances.iter_mut().filter(|it| it.origin.as_ref().is_some_and(is_own)) {
+        for instance in
+            self.scene.instances.iter_mut().filter(|it| it.origin.as_ref().is_some_and(is_own))
+        {
             instance.world_from_model = Mat4::from_translation(by) * instance.world_from_model;
         }
         if let Subject::Level(level) = &mut self.scene.subject {
             for marker in level.markers.iter_mut().filter(|it| is_own(&it.origin)) {
-                marker.lines.iter_mut().flatten().chain([&mut marker.position]).for_each(|it| *it += by);
+                marker
+                    .lines
+                    .iter_mut()
+                    .flatten()
+                    .chain([&mut marker.position])
+                    .for_each(|it| *it += by);
             }
         }
         self.restage();

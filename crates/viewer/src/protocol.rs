@@ -41,9 +41,14 @@ pub enum Command {
     },
     /// In a level, takes hold of the selected object if it is under a point. Until it is released,
     /// `orbit` moves it over the ground, and `pan` up and down.
-    Grab { x: f32, y: f32 },
+    Grab {
+        x: f32,
+        y: f32,
+    },
     /// Answered by `dragged`, if something has moved.
-    Release { cancelled: bool },
+    Release {
+        cancelled: bool,
+    },
     /// Magnifies the picture by `factor` about a point. A flying camera goes forward or back.
     Zoom {
         factor: f32,
@@ -108,7 +113,10 @@ pub enum Event {
     Hit {
         hit: Option<Box<Hit>>,
     },
-    Dragged { record: Box<HitRecord>, by: [f32; 3] },
+    Dragged {
+        record: Box<HitRecord>,
+        by: [f32; 3],
+    },
     /// What to write beside markers, and what colours mean. It answers no command, but is sent when
     /// it changes.
     Labels {

@@ -132,7 +132,8 @@ fn thrown(error: &Error) -> JsValue {
     thrown.into()
 }
 
-const PLAIN: Serializer = Serializer::new().serialize_missing_as_null(true).serialize_maps_as_objects(true);
+const PLAIN: Serializer =
+    Serializer::new().serialize_missing_as_null(true).serialize_maps_as_objects(true);
 
 #[wasm_bindgen]
 pub struct Loader(Rc<Session>, Host);
@@ -181,7 +182,11 @@ impl Loader {
 mod write {
     use super::{JsValue, PLAIN, Rc, Serialize, Session, Source, thrown};
 
-    pub(super) async fn answer(session: Rc<Session>, request: JsValue, attached: Option<Rc<dyn Source>>) -> Result<JsValue, JsValue> {
+    pub(super) async fn answer(
+        session: Rc<Session>,
+        request: JsValue,
+        attached: Option<Rc<dyn Source>>,
+    ) -> Result<JsValue, JsValue> {
         let request = crate::tagged::read(&request, "verb")?;
         let reply = session.write(request, attached).await.map_err(|error| thrown(&error))?;
         Ok(reply.serialize(&PLAIN)?)

@@ -13,10 +13,10 @@ use crate::terminal::{self, printable};
 pub async fn run(source: &Source<'_>, output: &Path, force: bool, recursive: bool) -> Result<()> {
     let faults = Faults::default();
     let contents = source.contents(Descend::Folders, &faults).await?;
-let contents = match contents {
- Some(found) if recursive => Some(entered(found, &faults).await),
- other => other.map(|all| all.into_iter().map(|it| (it.path, it.entry, false)).collect()),
-};
+    let contents = match contents {
+        Some(found) if recursive => Some(entered(found, &faults).await),
+        other => other.map(|all| all.into_iter().map(|it| (it.path, it.entry, false)).collect()),
+    };
     let folder = Folder::create(output, force)?;
     let (mut jobs, mut total) = (Vec::new(), 0);
     let lone = contents.is_none().then(|| (String::new(), source.entry.clone(), false));
@@ -50,17 +50,23 @@ let contents = match contents {
 /// With what each archive holds after it. One that cannot be opened stays a file, so nothing is lost.
 async fn entered(found: Vec<Found>, faults: &Faults) -> Vec<(String, Entry, bool)> {
     let opens = async |entry: &Entry| {
-        let is_archive = !entry.is_folder() && entry.open().await.is_ok_and(|it| it.format.is_archive());
+        let is_archive =
+            !entry.is_folder() && entry.open().await.is_ok_and(|it| it.format.is_archive());
         is_archive && entry.list_own().await.is_ok()
     };
     let mut all = Vec::new();
     for Found { path, entry, .. } in found {
-        let is_archive = !entry.is_folder() && entry.open().await.is_ok_and(|it| it.format.is_archive());
+        let is_archive =
+            !entry.is_folder() && entry.open().await.is_ok_and(|it| it.format.is_archive());
         all.push((path.clone(), entry.clone(), opens(&entry).await));
         let mut walk = Walk::inside(&entry, Descend::Archives);
         while is_archive && let Some(inner) = walk.next().await {
             if let Some(inner) = faults.note(inner.map_err(Failure::from)) {
-                all.push((join(&path, &inner.path), inner.entry.clone(), opens(&inner.entry).await));
+                all.push((
+                    join(&path, &inner.path),
+                    inner.entry.clone(),
+                    opens(&inner.entry).await,
+                ));
             }
         }
         terminal::warn_all(&walk.warnings);

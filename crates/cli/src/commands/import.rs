@@ -15,7 +15,12 @@ use crate::failure::{Failure, Result};
 use crate::source::Named;
 use crate::{options, save, terminal};
 
-pub async fn run(args: &ImportArgs, overlays: Vec<PathBuf>, json: bool, out: &mut dyn Write) -> Result<()> {
+pub async fn run(
+    args: &ImportArgs,
+    overlays: Vec<PathBuf>,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     inputs::add(&args.file);
     let contents = Rc::new(FileSource::open(&args.file)?);
     let incoming = Incoming { name: args.file.to_string_lossy().into_owned(), contents };
@@ -30,12 +35,14 @@ pub async fn run(args: &ImportArgs, overlays: Vec<PathBuf>, json: bool, out: &mu
             return Err(Failure::Usage("--only-changes needs --into".into()));
         }
         let path = join(parent(&source.path), &save::name(&args.save));
-        let made = explorer.create(&incoming, &explorer.context(&path, &options, Purpose::Export)).await?;
+        let made =
+            explorer.create(&incoming, &explorer.context(&path, &options, Purpose::Export)).await?;
         let saved = Saved { bytes: Rc::new(made.bytes), before: None, warnings: made.warnings };
         return save::write(&saved, &args.save, json, out);
     }
     let cx = explorer.context(&source.path, &options, Purpose::Export);
-    let Rewritten { bytes, elsewhere, summary, warnings, .. } = explorer.import(&incoming, &cx).await?;
+    let Rewritten { bytes, elsewhere, summary, warnings, .. } =
+        explorer.import(&incoming, &cx).await?;
     terminal::warn_all(&warnings);
     let file = match elsewhere {
         Some(file) => file,

@@ -66,7 +66,9 @@ async fn run_on(
             dissect::run(entry, &explorer.layer(path, &layer).await?, json, out)
         }
         FileCommand::Check { .. } => check::run(explorer, path, json, out).await,
-        FileCommand::Extract { output, force, recursive, .. } => extract::run(source, &output, force, recursive).await,
+        FileCommand::Extract { output, force, recursive, .. } => {
+            extract::run(source, &output, force, recursive).await
+        }
         FileCommand::Pack(args) => pack::run(source, &args, json, out).await,
         FileCommand::Set { values, save, .. } => set::run(source, &values, &save, json, out).await,
         FileCommand::Export(args) => export::run(source, &args).await,

@@ -11,7 +11,13 @@ use crate::field_path::{self, Miss};
 use crate::source::Source;
 use crate::{save, terminal};
 
-pub async fn run(source: &Source<'_>, values: &[(String, String)], args: &SaveArgs, json: bool, out: &mut dyn Write) -> Result<()> {
+pub async fn run(
+    source: &Source<'_>,
+    values: &[(String, String)],
+    args: &SaveArgs,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     let entry = &source.entry;
     let fault = async || Ok::<_, Failure>(entry.open().await?.check().err());
     let was_sound = fault().await?.is_none();
@@ -19,22 +25,33 @@ pub async fn run(source: &Source<'_>, values: &[(String, String)], args: &SaveAr
         let file = entry.open().await?;
         let field = find(&file.layers()[0].dissect(), path)?;
         let edited = edit::with_value(&file, &field, text);
-        let edited = edited.map_err(|error| Failure::File(format!("{}: {path}: {}", entry.full_path(), error.cause())))?;
+        let edited = edited.map_err(|error| {
+            Failure::File(format!("{}: {path}: {}", entry.full_path(), error.cause()))
+        })?;
         terminal::warn_all(&edited.warnings);
         source.explorer.lay_over(&file, edited.bytes);
     }
     if let Some(fault) = fault().await?.filter(|_| was_sound) {
-        return Err(Failure::File(format!("{}; those values spoil the file, so nothing is saved", entry.blame(fault))));
+        return Err(Failure::File(format!(
+            "{}; those values spoil the file, so nothing is saved",
+            entry.blame(fault)
+        )));
     }
     save::outermost(&source.explorer, entry, args, json, out).await
 }
 
 fn find(dissection: &Dissection, path: &str) -> Result<Slot> {
     let any = |_: &Dissection, _: &Field| true;
-    let missing = |miss: Miss| Failure::Usage(format!("{path} is no field with a value; the fields {}", miss.choices(dissection, any)));
+    let missing = |miss: Miss| {
+        Failure::Usage(format!(
+            "{path} is no field with a value; the fields {}",
+            miss.choices(dissection, any)
+        ))
+    };
     let parent = field_path::find(dissection, path, any).map_err(missing)?;
     // A setting stands for its value.
     let value = field_path::find(dissection, &format!("{path}/value"), any).ok().flatten();
-    let mut slots = [parent.clone(), value].into_iter().flatten().map(|it| Slot::of(dissection, it));
+    let mut slots =
+        [parent.clone(), value].into_iter().flatten().map(|it| Slot::of(dissection, it));
     slots.find(Slot::takes_a_value).ok_or_else(|| missing(Miss { parent }))
 }

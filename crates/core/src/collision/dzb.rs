@@ -116,7 +116,7 @@ fn read(r: &mut Reader<'_>, layout: Layout) -> Result<Dzb> {
         index(r, "first_vertex", vertices)?;
         index(r, "octree_node", nodes)?;
         let flags = r.u32("flags")?;
-    r.flags(&["", "", "", "", "", "", "", "", "water", "lava", "poison"]);
+        r.flags(&["", "", "", "", "", "", "", "", "water", "lava", "poison"]);
         r.means(|| property::describe_group(flags, layout));
         Ok((name, Group { name: String::new(), flags, span: r.since(start) }))
     })?;

@@ -1,7 +1,7 @@
 //! What a disc begins with: its header (`boot.bin`), `bi2.bin` and the apploader.
 
 use super::word_at;
-use crate::read::{Input, Pointer, Reader, name_of};
+use crate::read::{Input, Pointer, Reader};
 use crate::{Result, Source, Span};
 
 pub(super) const HEADER: Span = Span::new(0, 0x440);
@@ -144,7 +144,7 @@ pub(crate) fn read_bi2(input: Input<'_>, start: u64) -> Result<()> {
         for name in ["argument_offset", "debug_flag", "track_location", "track_size"] {
             r.u32(name)?;
         }
-        let region = r.u32("region")?;
+        r.u32("region")?;
         r.one_of(&["Japan", "America", "PAL", "", "Korea"]);
         for name in ["unknown_0x1c", "unknown_0x20", "unknown_0x24", "unknown_0x28"] {
             r.u32(name)?;

@@ -7,7 +7,8 @@ use crate::gx::{
 };
 use crate::read::{Reader, name_of};
 
-const LIGHTS: [&str; 8] = ["light 0", "light 1", "light 2", "light 3", "light 4", "light 5", "light 6", "light 7"];
+const LIGHTS: [&str; 8] =
+    ["light 0", "light 1", "light 2", "light 3", "light 4", "light 5", "light 6", "light 7"];
 
 fn switch(r: &mut Reader<'_>, name: &'static str) -> Result<bool> {
     Ok(r.choice(name, names::SWITCH)? & 1 != 0)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::blocks::{File, read_bounds, read_count, remap};
 use super::display_list::{self, Layout, Primitive};
 use super::vertices::{Arrays, list_length, read_attribute};
-use crate::read::{Pointer, Reader, name_of};
+use crate::read::{Pointer, Reader};
 use crate::{Error, Result, Span, limits};
 
 const ENTRY_SIZE: u64 = 0x28;

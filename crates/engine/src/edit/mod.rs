@@ -128,7 +128,8 @@ impl Explorer {
     pub fn lay_over(&self, file: &File, bytes: Vec<u8>) {
         let File { entry, format, compression, .. } = file.clone();
         let mut change = entry.change().unwrap_or_default();
-        change.contents = Some(Contents { bytes: Rc::new(bytes), compression, format: Some(format) });
+        change.contents =
+            Some(Contents { bytes: Rc::new(bytes), compression, format: Some(format) });
         self.tree.changes().set_in_place(entry.source(), entry.key(), Some(change));
     }
 }

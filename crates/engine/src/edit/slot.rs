@@ -22,8 +22,11 @@ impl Slot {
         let is_few = field.type_name == "struct" && field.name != "header" && field.span.len <= 256;
         let parts = if is_few { dissection.children(&field, 0..5) } else { Vec::new() };
         let is_number = |it: &Field| it.role == Role::Number && it.encoding != Encoding::Opaque;
-        let is_tuple = (2..=4).contains(&parts.len()) && parts.iter().all(is_number) && parts.is_sorted_by_key(|it| it.span.start);
-        let parts = parts.into_iter().filter(|_| is_tuple).map(|it| Self::of(dissection, it)).collect();
+        let is_tuple = (2..=4).contains(&parts.len())
+            && parts.iter().all(is_number)
+            && parts.is_sorted_by_key(|it| it.span.start);
+        let parts =
+            parts.into_iter().filter(|_| is_tuple).map(|it| Self::of(dissection, it)).collect();
         let Field { name, encoding, span, value, names, .. } = field;
         Self { name, encoding, span, value, names, parts }
     }
@@ -49,7 +52,8 @@ impl Slot {
     /// What a colour's parts are at their brightest, if it is one.
     fn full_colour(&self) -> Option<f64> {
         self.parts.iter().map(|it| it.name).take(3).eq(["red", "green", "blue"]).then_some(())?;
-        let is_share = matches!(self.parts[0].value, Value::Float(_)) && self.numbers().all(|it| it <= 1.0);
+        let is_share =
+            matches!(self.parts[0].value, Value::Float(_)) && self.numbers().all(|it| it <= 1.0);
         Some(if is_share { 1.0 } else { 255.0 })
     }
 
@@ -64,8 +68,11 @@ impl Slot {
             let word = text.trim();
             // A name may be a number, as a scale's is. A number stays the stored one.
             if !word.starts_with("0x") && word.parse::<i64>().is_err() {
-                let place = names.iter().position(|it| !it.is_empty() && it.eq_ignore_ascii_case(word));
-                let all = || names.iter().copied().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
+                let place =
+                    names.iter().position(|it| !it.is_empty() && it.eq_ignore_ascii_case(word));
+                let all = || {
+                    names.iter().copied().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ")
+                };
                 let cause = || format!("this field takes a whole number, or one of: {}", all());
                 return Ok(vec![(self, place.ok_or_else(|| refusal(cause()))?.to_string())]);
             }
@@ -75,7 +82,9 @@ impl Slot {
         }
         if let Some((full, digits)) = self.full_colour().zip(text.trim().strip_prefix('#')) {
             let fits = [6, 2 * self.parts.len()].contains(&digits.len());
-            let byte = |at: usize| u8::from_str_radix(digits.get(2 * at..2 * at + 2).filter(|_| fits)?, 16).ok();
+            let byte = |at: usize| {
+                u8::from_str_radix(digits.get(2 * at..2 * at + 2).filter(|_| fits)?, 16).ok()
+            };
             let values = (0..digits.len().max(6) / 2).map(|at| {
                 Some(((f64::from(byte(at)?) * full / 255.0 * 1e4).round() / 1e4).to_string())
             });
@@ -85,11 +94,13 @@ impl Slot {
         }
         let words: Vec<_> = text.split([',', ' ']).filter(|it| !it.is_empty()).collect();
         if words.len() != self.parts.len() {
-            let cause = format!("this takes {} numbers, with commas between them", self.parts.len());
+            let cause =
+                format!("this takes {} numbers, with commas between them", self.parts.len());
             return Err(refusal(cause));
         }
         // What is shown of a number may be rounded, so one that was left alone keeps its bytes.
-        let changed = self.parts.iter().zip(words).filter(|(part, word)| part.value.to_string() != *word);
+        let changed =
+            self.parts.iter().zip(words).filter(|(part, word)| part.value.to_string() != *word);
         Ok(changed.map(|(part, word)| (part, word.to_owned())).collect())
     }
 }

@@ -32,7 +32,9 @@ impl Spot {
 
     pub fn check_is_for_a_file(&self) -> Result<()> {
         match self.found.as_ref().filter(|it| it.is_folder()) {
-            Some(folder) => Err(folder.blame(refusal("this is a folder, which no file can replace"))),
+            Some(folder) => {
+                Err(folder.blame(refusal("this is a folder, which no file can replace")))
+            }
             None => Ok(()),
         }
     }
@@ -57,7 +59,9 @@ impl Explorer {
                 return Err(refusal(format!("\"{path}\" cannot be a file's name")));
             }
             if !entry.is_folder() && !entry.open().await?.format.is_archive() {
-                return Err(entry.blame(refusal(format!("this is no folder or archive, so it cannot hold {name}"))));
+                return Err(entry.blame(refusal(format!(
+                    "this is no folder or archive, so it cannot hold {name}"
+                ))));
             }
             let listing = if is_merged { entry.list() } else { entry.list_own() }.await?;
             match listing.find(name) {
@@ -74,14 +78,17 @@ impl Explorer {
         let folder = layers.iter().find(|it| it.archive().is_none()).unwrap_or(&layers[0]);
         let (source, changes) = (folder.source(), self.tree.changes());
         let key_of = |name: &str| join(folder.key(), name);
-        let removed = folder.removed().into_iter().find(|it| it.to_lowercase() == name.to_lowercase());
+        let removed =
+            folder.removed().into_iter().find(|it| it.to_lowercase() == name.to_lowercase());
         if removed.is_some() || changes.get(source, &key_of(name)).is_some() {
             if !below.is_empty() {
                 let cause = format!("its {name} is removed or renamed; revert that first");
                 return Err(folder.blame(refusal(cause)));
             }
             let listing = folder.list_own().await?;
-            let is_free = |own: &String| listing.find(own).is_none() && changes.get(source, &key_of(own)).is_none();
+            let is_free = |own: &String| {
+                listing.find(own).is_none() && changes.get(source, &key_of(own)).is_none()
+            };
             let own = (2..).map(|copy| numbered(name, copy)).find(is_free).unwrap_or_default();
             let (key, name) = (key_of(&own), Some(name.to_owned()));
             return Ok(Spot { source, key, name, found: None, compression: None });
@@ -93,7 +100,8 @@ impl Explorer {
     /// A short text that tells what a source has at `key` from what another of its name has.
     pub async fn fingerprint(&self, source: usize, key: &str) -> Result<String> {
         let way = self.tree.way_by_key(source, key).await?;
-        let is_replaced = |it: &Entry| it.key() != key && it.change().is_some_and(|it| it.contents.is_some());
+        let is_replaced =
+            |it: &Entry| it.key() != key && it.change().is_some_and(|it| it.contents.is_some());
         Ok(match way.last().filter(|it| it.key() == key && !it.is_added()) {
             // What lies in a replaced archive does not depend on the source.
             _ if way.iter().any(is_replaced) => String::new(),

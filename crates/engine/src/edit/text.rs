@@ -68,7 +68,12 @@ impl<'a> Token<'a> {
         Self::at(file, Span::new(0, file.contents.size()), encoding, &value)
     }
 
-    fn at(file: &'a File, span: Span, encoding: TextEncoding, value: &dyn Fn(&str) -> Range<usize>) -> Result<Self> {
+    fn at(
+        file: &'a File,
+        span: Span,
+        encoding: TextEncoding,
+        value: &dyn Fn(&str) -> Range<usize>,
+    ) -> Result<Self> {
         let stored = file.contents.read(span)?.into_owned();
         if !encoding.is_valid(&stored) {
             return Err(refusal("this is not valid text, and can be changed only in hex"));
@@ -90,9 +95,11 @@ impl<'a> Token<'a> {
         let tail = ends.take_while(is_same).count();
 
         // A file may mix its line ends, so those between two changes are used again.
-        let mut ends = old[head..old.len() - tail].iter().copied().filter(|it| as_typed(it) == "\n");
+        let mut ends =
+            old[head..old.len() - tail].iter().copied().filter(|it| as_typed(it) == "\n");
         let usual = self.line_end()?;
-        let stored = |letter| if as_typed(letter) == "\n" { ends.next().unwrap_or(usual) } else { letter };
+        let stored =
+            |letter| if as_typed(letter) == "\n" { ends.next().unwrap_or(usual) } else { letter };
         let changed: String = new[head..new.len() - tail].iter().copied().map(stored).collect();
         let encode = |text: &str| encoded(text, self.encoding);
         let before = encode(&[&self.text[..self.value.start], &old[..head].concat()].concat())?;

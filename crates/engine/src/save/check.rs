@@ -36,13 +36,15 @@ pub(super) fn archive(
         let above = item.parent.map_or(String::new(), |parent| format!("{}/", paths[parent]));
         paths.push(above + &item.name.to_lowercase());
         let path = &paths[paths.len() - 1];
-        let member = found.get_mut(path).and_then(VecDeque::pop_front).ok_or_else(|| mismatch(path))?;
+        let member =
+            found.get_mut(path).and_then(VecDeque::pop_front).ok_or_else(|| mismatch(path))?;
         let is_as_meant = match (&item.body, original.as_ref().zip(item.original)) {
             _ if is_disc && REMADE.contains(&path.as_str()) => true,
             (Body::Folder, _) => member.is_folder(),
             (Body::New(meant), _) => is_same(&**meant, &*written.contents(member)?, false)?,
             (Body::Kept, Some((original, index))) => {
-                let (meant, own) = (original.contents(&original.members[index]), written.contents(member));
+                let (meant, own) =
+                    (original.contents(&original.members[index]), written.contents(member));
                 match meant.clone().and_then(|meant| is_same(&*meant, &*own?, is_disc)) {
                     Ok(is_same) => is_same,
                     // One that was damaged before stays so.

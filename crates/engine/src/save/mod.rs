@@ -90,7 +90,8 @@ impl Explorer {
         let (base, patch) = (base(entry).await?, patch.read_all()?.into_owned());
         let before = Some(base.size());
         let bytes = bps::apply(base, patch, &mut |_| {}).map_err(|error| entry.blame(error))?;
-        let left_out = entry.is_changed().then(|| "your own changes are not in the patched file".into());
+        let left_out =
+            entry.is_changed().then(|| "your own changes are not in the patched file".into());
         Ok(Saved { bytes, before, warnings: left_out.into_iter().collect() })
     }
 }
@@ -113,12 +114,15 @@ async fn whole(top: &Entry, name: &str, warnings: &mut Vec<String>) -> Result<Rc
     let (file, own_name) = (top.open().await?, name_of(top));
     if !file.format.is_archive() {
         if named(name, None).is_some_and(|it| !has_suffix(&own_name, &[it.suffix])) {
-            return Err(top.blame(refusal("this is no folder, archive or disc, so it cannot be packed")));
+            return Err(
+                top.blame(refusal("this is no folder, archive or disc, so it cannot be packed"))
+            );
         }
         return rebuild::file(top, warnings).await;
     }
     let own = packing_of(file.format);
-    let has_own_suffix = own_name.rsplit_once('.').is_some_and(|it| has_suffix(name, &[&it.1.to_ascii_lowercase()]));
+    let has_own_suffix =
+        own_name.rsplit_once('.').is_some_and(|it| has_suffix(name, &[&it.1.to_ascii_lowercase()]));
     let is_own_kind = |wanted: &Packing| {
         let usual = named(&own_name, Some(wanted.format)).and_then(|it| it.compression);
         own.is_some_and(|own| own.format == wanted.format) && usual == wanted.compression

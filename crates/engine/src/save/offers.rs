@@ -46,11 +46,19 @@ impl Explorer {
         for (root, name) in self.tree.sources().iter().zip(names).filter(|it| it.0.is_changed()) {
             let mut waiting = vec![root.clone()];
             while let Some(entry) = waiting.pop() {
-                let own = if entry.key().is_empty() && entry.is_folder() { name.clone() } else { name_of(&entry) };
+                let own = if entry.key().is_empty() && entry.is_folder() {
+                    name.clone()
+                } else {
+                    name_of(&entry)
+                };
                 if entry.is_folder() {
                     let flat = packings().find(|it| it.loading == Loading::Disc);
                     if let Some((_, flat)) = entry.disc().await.filter(|it| !it.is_wii).zip(flat) {
-                        shared.push(Offer::new(&entry, Form::Whole, format!("{own}.{}", flat.suffix)));
+                        shared.push(Offer::new(
+                            &entry,
+                            Form::Whole,
+                            format!("{own}.{}", flat.suffix),
+                        ));
                     }
                     let listing = entry.list_own().await?;
                     let inside = listing.entries.iter().rev().map(|it| it.entry.clone());

@@ -13,18 +13,27 @@ use super::{base, check, packing_of, refusal};
 const STREAM_ALIGNMENT: usize = 32;
 
 /// As it would be stored with its changes.
-pub(super) fn file<'a>(entry: &'a Entry, warnings: &'a mut Vec<String>) -> Pending<'a, Rc<dyn Source>> {
+pub(super) fn file<'a>(
+    entry: &'a Entry,
+    warnings: &'a mut Vec<String>,
+) -> Pending<'a, Rc<dyn Source>> {
     Box::pin(async move {
         if entry.has_changes_inside() {
             let file = entry.open().await?;
-            let cause = || format!("{} cannot be written; save the changed files as a ZIP", file.format.title());
+            let cause = || {
+                format!(
+                    "{} cannot be written; save the changed files as a ZIP",
+                    file.format.title()
+                )
+            };
             let own = packing_of(file.format).ok_or_else(|| entry.blame(refusal(cause())))?;
             let packing = Packing { compression: file.compression, ..*own };
             return archive(entry, Some(&file), packing, entry.name(), warnings).await;
         }
         let bytes = entry.contents().await?;
         let Some(change) = entry.change().and_then(|it| it.contents) else { return Ok(bytes) };
-        let is_stream = change.format.is_none() && Compression::of(Format::detect("", &*bytes)?).is_some();
+        let is_stream =
+            change.format.is_none() && Compression::of(Format::detect("", &*bytes)?).is_some();
         compressed(bytes, change.compression.filter(|_| !is_stream)).map_err(|it| entry.blame(it))
     })
 }
@@ -32,7 +41,13 @@ pub(super) fn file<'a>(entry: &'a Entry, warnings: &'a mut Vec<String>) -> Pendi
 /// As [`file`], but a disc is flat even if nothing on it has changed.
 pub(super) async fn flat(entry: &Entry, warnings: &mut Vec<String>) -> Result<Rc<dyn Source>> {
     match entry.open().await?.format {
-        format if format.is_disc() && !entry.is_changed() && entry.disc().await.is_some_and(|it| !it.is_wii) => base(entry).await,
+        format
+            if format.is_disc()
+                && !entry.is_changed()
+                && entry.disc().await.is_some_and(|it| !it.is_wii) =>
+        {
+            base(entry).await
+        }
         format if format.is_disc() => {
             let (file, packing) = (entry.open().await?, packing_of(format));
             let packing = packing.ok_or_else(|| entry.blame(refusal("this cannot be written")))?;
@@ -50,7 +65,8 @@ pub(super) async fn archive(
     name: &str,
     warnings: &mut Vec<String>,
 ) -> Result<Rc<dyn Source>> {
-    let original = original.filter(|it| packing_of(it.format).is_some_and(|own| own.format == packing.format));
+    let original =
+        original.filter(|it| packing_of(it.format).is_some_and(|own| own.format == packing.format));
     let mut walk = Items { items: Vec::new(), keeps: original.is_some(), warnings };
     let is_disc = packing.loading == Loading::Disc;
     walk.add(top, None, 0, is_disc).await?;
@@ -108,7 +124,13 @@ struct Items<'a> {
 }
 
 impl Items<'_> {
-    fn add<'a>(&'a mut self, folder: &'a Entry, parent: Option<usize>, depth: usize, is_disc: bool) -> Pending<'a, ()> {
+    fn add<'a>(
+        &'a mut self,
+        folder: &'a Entry,
+        parent: Option<usize>,
+        depth: usize,
+        is_disc: bool,
+    ) -> Pending<'a, ()> {
         Box::pin(async move {
             if depth >= limits::DEPTH {
                 let cause = format!("folders nest deeper than the limit of {}", limits::DEPTH);
@@ -117,15 +139,18 @@ impl Items<'_> {
             let listing = folder.list_own().await?;
             self.warnings.extend(listing.warnings.iter().cloned());
             for entry in listing.entries.iter().map(|it| &it.entry) {
-                let is_part = ["sys", "files"].iter().any(|it| entry.name().eq_ignore_ascii_case(it));
+                let is_part =
+                    ["sys", "files"].iter().any(|it| entry.name().eq_ignore_ascii_case(it));
                 if is_disc && depth == 0 && !is_part {
                     let path = entry.full_path();
-                    self.warnings.push(format!("{path} is left out: a disc has only sys and files"));
+                    self.warnings
+                        .push(format!("{path} is left out: a disc has only sys and files"));
                     continue;
                 }
                 let member = entry.member().filter(|_| self.keeps);
                 let is_renamed = entry.change().is_some_and(|it| it.name.is_some());
-                let name = member.filter(|_| !is_renamed).map_or(entry.name(), |it| it.1).to_owned();
+                let name =
+                    member.filter(|_| !is_renamed).map_or(entry.name(), |it| it.1).to_owned();
                 let body = match member {
                     _ if entry.is_folder() => Body::Folder,
                     Some(_) if !entry.is_changed() => Body::Kept,

@@ -28,8 +28,12 @@ fn gather<'a>(
     warnings: &'a mut Vec<String>,
 ) -> Pending<'a, ()> {
     Box::pin(async move {
-        let cannot = |name: &str, what| format!("{} stays in the game: such a mod cannot {what} a file", join(path, name));
-        warnings.extend(folder.layers().iter().flat_map(Entry::removed).map(|name| cannot(&name, "remove")));
+        let cannot = |name: &str, what| {
+            format!("{} stays in the game: such a mod cannot {what} a file", join(path, name))
+        };
+        warnings.extend(
+            folder.layers().iter().flat_map(Entry::removed).map(|name| cannot(&name, "remove")),
+        );
         for entry in folder.list_own().await?.entries.iter().map(|it| &it.entry) {
             let (own, change) = (join(path, entry.name()), entry.change().unwrap_or_default());
             if change.name.is_some() && !entry.is_added() {
@@ -41,7 +45,8 @@ fn gather<'a>(
             } else if is_new {
                 found.push((own, entry.clone()));
             } else if entry.has_changes_inside() {
-                let is_on_cd = || async { entry.open().await.is_ok_and(|it| packing_of(it.format).is_none()) };
+                let is_on_cd =
+                    || async { entry.open().await.is_ok_and(|it| packing_of(it.format).is_none()) };
                 match loading(entry).await {
                     _ if entry.is_folder() => gather(entry, &own, found, warnings).await?,
                     Some(Loading::Whole) => found.push((own, entry.clone())),
@@ -78,7 +83,10 @@ async fn changed(top: &Entry, warnings: &mut Vec<String>) -> Result<Changed> {
     let mut first = HashMap::new();
     for (path, entry) in &found {
         if let Some(other) = first.insert(path.to_lowercase(), entry) {
-            let cause = format!("this and {} are both changed, and a mod can hold only one {path}", other.full_path());
+            let cause = format!(
+                "this and {} are both changed, and a mod can hold only one {path}",
+                other.full_path()
+            );
             return Err(entry.blame(refusal(cause)));
         }
     }
@@ -103,7 +111,8 @@ pub(super) async fn zip(top: &Entry, name: &str, warnings: &mut Vec<String>) -> 
         for (path, bytes) in &files {
             let file = zip.new_file(path.as_str()).compression_method(CompressionMethod::DEFLATE);
             let (mut entry, config) = file.start()?;
-            let mut writer = config.wrap(DeflateEncoder::new(&mut entry, flate2::Compression::default()));
+            let mut writer =
+                config.wrap(DeflateEncoder::new(&mut entry, flate2::Compression::default()));
             writer.write_all(bytes)?;
             let (encoder, descriptor) = writer.finish()?;
             encoder.finish()?;
@@ -115,11 +124,20 @@ pub(super) async fn zip(top: &Entry, name: &str, warnings: &mut Vec<String>) -> 
 }
 
 impl Explorer {
-    pub(super) async fn overlay(&self, top: &Entry, name: &str, warnings: &mut Vec<String>) -> Result<Rc<dyn Source>> {
+    pub(super) async fn overlay(
+        &self,
+        top: &Entry,
+        name: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<Rc<dyn Source>> {
         let kinds = || packings().filter(|it| it.loading == Loading::Merged);
         let packing = kinds().find(|it| has_suffix(name, &[it.suffix])).ok_or_else(|| {
             let suffixes: Vec<_> = kinds().map(|it| format!(".{}", it.suffix)).collect();
-            refusal(format!("only the changes go in a .zip, a .bps, or one of {}", suffixes.join(", "))).in_file(name)
+            refusal(format!(
+                "only the changes go in a .zip, a .bps, or one of {}",
+                suffixes.join(", ")
+            ))
+            .in_file(name)
         })?;
         let (mut items, mut folders) = (Vec::new(), HashMap::new());
         for (path, entry) in changed(top, warnings).await? {
@@ -136,14 +154,18 @@ impl Explorer {
             let game = if top.is_folder() { top.stored_path() } else { parent(top.stored_path()) };
             warnings.extend(self.rival(&join(game, &path), file_name(name)).await);
         }
-        rebuild::packed(None, *packing, stem(name), &items, warnings, name).map_err(|it| it.in_file(name))
+        rebuild::packed(None, *packing, stem(name), &items, warnings, name)
+            .map_err(|it| it.in_file(name))
     }
 
     /// A warning, if the game would not take `path` from the archive of this name.
     async fn rival(&self, path: &str, archive: &str) -> Option<String> {
         let listed = self.tree.walk(path).await.ok()?.pop()?;
-        let mut copies = [&listed.entry].into_iter().chain(&listed.hides).filter(|it| !it.is_added());
-        let is_preferred = |copy: &&Entry| games().filter_map(|it| it.precedence()).any(|it| it.prefers(copy, archive));
+        let mut copies =
+            [&listed.entry].into_iter().chain(&listed.hides).filter(|it| !it.is_added());
+        let is_preferred = |copy: &&Entry| {
+            games().filter_map(|it| it.precedence()).any(|it| it.prefers(copy, archive))
+        };
         let copy = copies.find(is_preferred)?.full_path();
         Some(format!("the game prefers {copy} to the one in {archive}"))
     }

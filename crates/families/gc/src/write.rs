@@ -16,7 +16,10 @@ impl Writer for Discs {
                 (_, "main.dol") => "main.dol".into(),
                 _ => return None,
             };
-            Some(format!("    <file disc=\"{on_disc}\" external=\"/{}\" create=\"true\"/>\n", escaped(path)))
+            Some(format!(
+                "    <file disc=\"{on_disc}\" external=\"/{}\" create=\"true\"/>\n",
+                escaped(path)
+            ))
         });
         // Without the region's letter, it would be offered for files that it may not fit.
         let game = escaped(&disc.game_code.chars().take(4).collect::<String>());

@@ -49,4 +49,5 @@ pub const FAMILY: Family = Family {
     games: &[&detect::UnpackedArchives],
     keys: KEYS,
     animators: &[Driver::unpack::<Tracks>, Driver::unpack::<morphing::Morphing>],
+    packings: &[],
 };

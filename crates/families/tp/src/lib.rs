@@ -50,4 +50,5 @@ pub const FAMILY: Family = Family {
     games: &[&detect::TwilightPrincess],
     keys: keys::KEYS,
     animators: &[Driver::unpack::<rules::Rules>],
+    packings: &[],
 };

@@ -97,10 +97,16 @@ pub struct Row {
 #[derive(Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Picker {
-    Choice { names: Vec<&'static str> },
+    Choice {
+        names: Vec<&'static str>,
+    },
     /// There is one for each bit.
-    Flags { names: Vec<&'static str> },
-    Colour { rgb: [u8; 3] },
+    Flags {
+        names: Vec<&'static str>,
+    },
+    Colour {
+        rgb: [u8; 3],
+    },
 }
 
 #[derive(Debug, PartialEq, Serialize, TS)]
@@ -116,4 +122,3 @@ pub enum Search {
     },
     Absent,
 }
-

@@ -15,34 +15,76 @@ use super::{Checksum, Editable, Span};
 #[ts(tag = "verb")]
 pub enum WriteRequest {
     /// All that has been done to one file or folder. With nothing done, it is as stored again.
-    Change { source: usize, change: Change },
+    Change {
+        source: usize,
+        change: Change,
+    },
     /// Where changes to `path` are filed, or to what would lie at `below` inside it.
-    Spot { path: String, below: String },
-    Fingerprint { source: usize, key: String },
+    Spot {
+        path: String,
+        below: String,
+    },
+    Fingerprint {
+        source: usize,
+        key: String,
+    },
     /// The value of the text field at `span`, for editing.
-    Spell { path: String, span: Span },
+    Spell {
+        path: String,
+        span: Span,
+    },
     /// The edit that would give the field at `span` the value that `text` spells.
-    Encode { path: String, span: Span, text: String },
+    Encode {
+        path: String,
+        span: Span,
+        text: String,
+    },
     /// The whole of the edit that begins with this.
-    Mend { path: String, splice: Splice },
+    Mend {
+        path: String,
+        splice: Splice,
+    },
     /// The edit that would move what the record at `span` places.
-    Move { path: String, span: Span, by: [f32; 3] },
+    Move {
+        path: String,
+        span: Span,
+        by: [f32; 3],
+    },
     /// All of a text file, for editing.
-    Text { path: String },
+    Text {
+        path: String,
+    },
     /// The edit that would give a text file this text.
-    Retype { path: String, text: String },
+    Retype {
+        path: String,
+        text: String,
+    },
     /// The edit that would bring the attached file in.
-    Import { path: String, name: String, options: BTreeMap<String, String> },
+    Import {
+        path: String,
+        name: String,
+        options: BTreeMap<String, String>,
+    },
     /// A path to each of these sources' keys, as far as there is one.
-    Ways { keys: Vec<(usize, String)> },
+    Ways {
+        keys: Vec<(usize, String)>,
+    },
     /// `names` are those of the sources.
-    Offers { names: Vec<String> },
+    Offers {
+        names: Vec<String>,
+    },
     /// For the file on disk that holds `path`.
-    Outermost { path: String },
+    Outermost {
+        path: String,
+    },
     /// Makes the file. With a patch attached, it is the stored one after that.
-    Save { offer: Offer },
+    Save {
+        offer: Offer,
+    },
     /// The next piece of the file that was made.
-    Piece { after: Checksum },
+    Piece {
+        after: Checksum,
+    },
     /// Of the attached file.
     Checksum,
 }

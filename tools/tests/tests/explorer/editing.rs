@@ -1,7 +1,11 @@
 //! Edits, and values turned into them.
 
+use std::rc::Rc;
+
 use hexcavate_protocol::Session;
-use hexcavate_protocol::messages::{Editable, Request, Span, Splice, View};
+use hexcavate_protocol::messages::{
+    Change, Editable, Picker, Span, Splice, View, WriteReply, WriteRequest,
+};
 use hexcavate_samples::gc::{rarc, yaz0};
 use hexcavate_samples::ta::{Piece, Primitive};
 use pollster::block_on;
@@ -18,12 +22,30 @@ fn span_of(bytes: &[u8], wanted: &[u8]) -> Span {
     Span { start: start as u64, len: wanted.len() as u64 }
 }
 
-fn encode(session: &Session, path: &str, span: Span, text: &str) -> Result<Vec<u8>, String> {
-    let request = Request::Encode { path: path.into(), span, text: text.into() };
-    match block_on(session.answer(request)).map_err(|error| error.to_string())? {
-        hexcavate_protocol::messages::Reply::Encode(splice) => Ok(splice.bytes),
-        other => panic!("{other:?}"),
+/// The file after an edit that is yet to be made.
+fn revised(session: &Session, path: &str, request: WriteRequest) -> Result<Vec<u8>, String> {
+    let reply = block_on(session.write(request, None)).map_err(|error| error.to_string())?;
+    let (WriteReply::Encode(revision) | WriteReply::Retype(revision) | WriteReply::Move(revision)) =
+        reply
+    else {
+        panic!("{reply:?}")
+    };
+    let mut file = read(session, path).1;
+    for Splice { span, bytes } in revision.splices {
+        file.splice(span.start as usize..(span.start + span.len) as usize, bytes);
     }
+    Ok(file)
+}
+
+/// What takes the place of `span`.
+fn encode(session: &Session, path: &str, span: Span, text: &str) -> Result<Vec<u8>, String> {
+    let after = read(session, path).1.len() - (span.start + span.len) as usize;
+    let file = revised(
+        session,
+        path,
+        WriteRequest::Encode { path: path.into(), span, text: text.into() },
+    )?;
+    Ok(file[span.start as usize..file.len() - after].to_vec())
 }
 
 fn read(session: &Session, path: &str) -> (String, Vec<u8>) {
@@ -33,9 +55,16 @@ fn read(session: &Session, path: &str) -> (String, Vec<u8>) {
 }
 
 /// As the page asks for it.
-fn edit(file: &Editable, original: &[u8], splices: Vec<Splice>) -> Request {
-    let Editable { source, path, compression, .. } = file.clone();
-    Request::Edit { source, path, compression, original: original.to_vec(), splices }
+fn edit(
+    session: &Session,
+    file: &Editable,
+    original: &[u8],
+    splices: Vec<Splice>,
+) -> hexcavate_core::Result<WriteReply> {
+    let Editable { source, key, compression, .. } = file.clone();
+    let original = (!splices.is_empty()).then(|| Rc::new(original.to_vec()) as _);
+    let change = Change { key, compression, splices, is_in_place: true, ..Change::default() };
+    block_on(session.write(WriteRequest::Change { source, change }, original))
 }
 
 fn editable(session: &Session, path: &str) -> Editable {
@@ -47,7 +76,8 @@ fn retype(name: &str, file: &[u8], part: &[u8], typed: &str) -> (String, Vec<u8>
     let session = Session::new(mount(vec![(name, file.to_vec())]));
     let span = Span { len: 1, ..span_of(file, part) };
     let span = ask!(session, Locate { file: target(name, "decoded"), span }).pop().unwrap().1.span;
-    let held = ask!(session, Spell { path: name.into(), span });
+    let held = block_on(session.write(WriteRequest::Spell { path: name.into(), span }, None));
+    let Ok(WriteReply::Spell(held)) = held else { panic!("{held:?}") };
     let (before, after) = (&file[..span.start as usize], &file[(span.start + span.len) as usize..]);
     assert_eq!([before, &encode(&session, name, span, &held).unwrap(), after].concat(), file);
     (held, [before, &encode(&session, name, span, typed).unwrap(), after].concat())
@@ -95,8 +125,7 @@ fn each_sources_copy_of_a_file_has_a_way_to_it_and_edits_of_its_own() {
         let hidden = facts.find(|it| it.label == "Hides copy in").unwrap().path.unwrap();
         assert_eq!(read(&session, &hidden).1, b"under");
         let splice = Splice { span: Span { start: 0, len: 1 }, bytes: b"th".to_vec() };
-        block_on(session.answer(edit(&editable(&session, &hidden), b"under", vec![splice])))
-            .unwrap();
+        edit(&session, &editable(&session, &hidden), b"under", vec![splice]).unwrap();
         assert_eq!([read(&session, &hidden).1, read(&session, path).1], [&b"thnder"[..], b"over"]);
         assert!(open(&session, path).notices[0].text.starts_with("Your edits are in m0/"));
     }
@@ -145,34 +174,98 @@ fn an_edit_shows_by_every_way_to_the_file_until_it_is_taken_back() {
     let session = Session::new(mount(vec![("a.ufo", archive(&[("objects3d/a.3do", model())]))]));
     let file = editable(&session, "objects3d/a.3do");
     let splice = Splice { span: span_of(&model(), b"base"), bytes: b"mast".to_vec() };
-    block_on(session.answer(edit(&file, &model(), vec![splice]))).unwrap();
-    let span = Span { start: 0, len: 1 };
-    let notes = || ask!(session, Read { path: "a.ufo".into(), decoded: false, span }).notes;
-    assert!(notes()[0].contains("without your edits to objects3d/a.3do"));
+    edit(&session, &file, &model(), vec![splice]).unwrap();
+    let span = Span { start: 0, len: 1 << 20 };
+    let saved = || ask!(session, Read { path: "a.ufo".into(), decoded: false, span }).bytes;
+    let reopened = Session::new(mount(vec![("b.ufo", saved())]));
+    assert_eq!(open(&reopened, "objects3d/a.3do").sections[0].items[0].label, "mast");
     for way in ["objects3d/a.3do", "a.ufo/objects3d/a.3do"] {
         assert_eq!(open(&session, way).sections[0].items[0].label, "mast");
     }
-    block_on(session.answer(edit(&file, &model(), Vec::new()))).unwrap();
-    assert_eq!(notes(), [""; 0]);
+    edit(&session, &file, &model(), Vec::new()).unwrap();
+    assert_eq!(saved(), archive(&[("objects3d/a.3do", model())]));
     assert_eq!(read(&session, "objects3d/a.3do").1, model());
     assert_eq!(open(&session, "a.ufo").layers[0].edited_as, None);
 }
 
 #[test]
-fn a_compressed_file_is_edited_and_saved_decoded_and_a_spoilt_signature_is_a_fault() {
+fn a_compressed_file_is_edited_decoded_and_a_spoilt_signature_is_a_fault() {
     let bmd = hexcavate_samples::j3d::small_model().to_bytes();
     let packed = rarc("top", &[("m.bmd.szs".into(), yaz0(&bmd))]);
     let session = Session::new(mount(vec![("a.arc", packed)]));
     let path = "a.arc/m.bmd.szs";
     let splice = Splice { span: Span { start: 0, len: 1 }, bytes: b"X".to_vec() };
     let file = editable(&session, path);
-    block_on(session.answer(edit(&file, &bmd, vec![splice]))).unwrap();
+    edit(&session, &file, &bmd, vec![splice]).unwrap();
     assert_eq!(read(&session, path), ("m.bmd".into(), [b"X", &bmd[1..]].concat()));
     let document = open(&session, path);
     assert!(matches!(document.view, View::Bytes));
     assert_eq!(document.notices[0].offset, Some(0));
 
     let beyond = Splice { span: Span { start: u64::MAX, len: 1 }, bytes: Vec::new() };
-    let request = edit(&file, &bmd, vec![beyond]);
-    assert!(block_on(session.answer(request)).unwrap_err().cause().contains("past the end"));
+    assert!(
+        edit(&session, &file, &bmd, vec![beyond]).unwrap_err().cause().contains("past the end")
+    );
+}
+
+#[test]
+fn a_whole_text_keeps_its_encoding_its_mark_and_each_line_end() {
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for (name, file, [held, typed], edited) in [
+        (
+            "a.txt",
+            &b"a\r\nb\nc\r\nd"[..],
+            ["a\nb\nc\nd", "A\nb\nc\nD\ne"],
+            &b"A\r\nb\nc\r\nD\r\ne"[..],
+        ),
+        ("a.txt", b"\xef\xbb\xbfa\n", ["a\n", "é\n"], b"\xef\xbb\xbf\xc3\xa9\n"),
+        ("a.txt", b"caf\xe9 noir\r", ["café noir\n", "thé\n\n"], b"th\xe9\r\r"),
+        ("a.fbi", b"[U]{D=x;}\r\n\0", ["[U]{D=x;}\n", "[U]{D=é;}\n"], b"[U]{D=\xe9;}\r\n\0"),
+        (
+            "a.ota",
+            &wide("\u{feff}[U]{}\r\n"),
+            ["[U]{}\n", "[日]{}\n\n"],
+            &wide("\u{feff}[日]{}\r\n\r\n"),
+        ),
+    ] {
+        let session = Session::new(mount(vec![(name, file.to_vec())]));
+        let text = block_on(session.write(WriteRequest::Text { path: name.into() }, None));
+        assert!(matches!(&text, Ok(WriteReply::Text(text)) if text == held), "{text:?}");
+        let retyped = |text: &str| {
+            revised(&session, name, WriteRequest::Retype { path: name.into(), text: text.into() })
+        };
+        assert_eq!([retyped(held).unwrap(), retyped(typed).unwrap()], [file, edited]);
+    }
+}
+
+#[test]
+fn a_value_can_be_a_word_from_its_list_a_colour_or_several_numbers() {
+    let bti = [&[0, 0, 0, 8, 0, 8, 1, 1][..], &[0; 20], &[0, 0, 0, 32], &[0; 32]].concat();
+    let mesh = b"CMESH 1 1 0 0 0  0.5 0.5 0.5 1\n".to_vec();
+    let files = vec![("a.bti", bti), ("a.mesh", mesh), ("a.3do", model())];
+    let session = Session::new(mount(files));
+    let row = |path: &str, span| {
+        ask!(session, Locate { file: target(path, "decoded"), span }).pop().unwrap().1
+    };
+
+    // GX numbers its wrap modes clamp, repeat, mirror.
+    let wrap = Span { start: 6, len: 1 };
+    assert!(
+        matches!(row("a.bti", wrap).picker, Some(Picker::Choice { names }) if names[2] == "mirror")
+    );
+    assert_eq!(encode(&session, "a.bti", wrap, "Mirror").unwrap(), [2]);
+    assert!(
+        encode(&session, "a.bti", wrap, "twist").unwrap_err().contains("clamp, repeat, mirror")
+    );
+
+    let colour = Span { start: 17, len: 14 };
+    assert_eq!(row("a.mesh", colour).picker, Some(Picker::Colour { rgb: [128; 3] }));
+    assert_eq!(encode(&session, "a.mesh", colour, "#ff3300").unwrap(), b"1 0.2 0 1\n");
+    assert!(encode(&session, "a.mesh", colour, "#ff33").unwrap_err().contains("#rrggbb"));
+
+    // 1 and -2 in 16.16.
+    let vertex = Span { len: 12, ..span_of(&model(), &[0, 0x40, 1, 0]) };
+    let moved = [0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0xfe, 0xff];
+    assert_eq!(encode(&session, "a.3do", vertex, "1, 0, -2").unwrap(), moved);
+    assert!(encode(&session, "a.3do", vertex, "1,5 0 0").unwrap_err().contains("3 numbers"));
 }
