@@ -74,7 +74,12 @@ export class App {
   #progress = new Progress(this.#loader);
   #commands;
   /** @type {import("./changes/commands.js").Page} */
-  #page = { loader: this.#loader, changes: this.#changes, stage: this.#stage, refresh: (path) => this.#refresh(path) };
+  #page = {
+    loader: this.#loader,
+    changes: this.#changes,
+    stage: this.#stage,
+    refresh: (path) => this.#refresh(path),
+  };
 
   #desk = new Desk([]);
   /** @type {Promise<void> | null} */ #listing = null;
@@ -94,7 +99,15 @@ export class App {
     const showChanges = () => withExtras((extras) => extras.showChanges(this.#page));
     const hasChanges = () => this.#changes.in(this.#desk.sources).length > 0;
     const search = () => this.#search();
-    this.#commands = pageCommands({ opener, files, stage, header, search, hasChanges, showChanges });
+    this.#commands = pageCommands({
+      opener,
+      files,
+      stage,
+      header,
+      search,
+      hasChanges,
+      showChanges,
+    });
     removeScratch();
     stage.viewport.setTheme(header.theme);
 

@@ -57,6 +57,19 @@ export type Card = { title: string, detail: string, place: Place,
  */
 picture: string | null, figures: Array<string>, warning: string | null, links: Array<Link>, };
 
+/**
+ * The attached file is its contents, before any splices.
+ */
+export type Change = { 
+/**
+ * This and the next are as in [`Editable`].
+ */
+key: string, compression: string | null, name: string | null, isRemoved: boolean, splices: Array<Splice>, 
+/**
+ * Whether only splices have come or gone since the last for this key.
+ */
+isInPlace: boolean, };
+
 export type Checksum = { size: number, crc: number, };
 
 export type Choice = { value: string, label: string, 
@@ -79,7 +92,7 @@ label: string, name: string, operands: string,
  */
 target: number | null, };
 
-export type Command = { "type": "resize", width: number, height: number, scale: number, } | { "type": "setTheme", theme: Theme, } | { "type": "setOptions", options: { [key in string]: string }, } | { "type": "setCamera", camera: string | null, } | { "type": "getCamera" } | { "type": "getActivity" } | { "type": "orbit", dx: number, dy: number, } | { "type": "pan", dx: number, dy: number, } | { "type": "zoom", factor: number, x: number, y: number, } | { "type": "fly", 
+export type Command = { "type": "resize", width: number, height: number, scale: number, } | { "type": "setTheme", theme: Theme, } | { "type": "setOptions", options: { [key in string]: string }, } | { "type": "setCamera", camera: string | null, } | { "type": "getCamera" } | { "type": "getActivity" } | { "type": "orbit", dx: number, dy: number, } | { "type": "pan", dx: number, dy: number, } | { "type": "grab", x: number, y: number, } | { "type": "release", cancelled: boolean, } | { "type": "zoom", factor: number, x: number, y: number, } | { "type": "fly", 
 /**
  * Right, up and forward.
  */
@@ -150,7 +163,11 @@ layers: Array<LayerInfo>, controls: Array<Control>,
 /**
  * The link keys that it reads beside its controls', and what each is if a link lacks it.
  */
-defaults: { [key in string]: string }, accepts: Accepts | null, sections: Array<Section>, script: ScriptPanel | null, view: View, };
+defaults: { [key in string]: string }, accepts: Accepts | null, 
+/**
+ * The suffixes of the files that can be brought into it.
+ */
+imports: Array<string>, sections: Array<Section>, script: ScriptPanel | null, view: View, };
 
 /**
  * A file to be saved, or part of one.
@@ -162,7 +179,7 @@ export type Download = { name: string, bytes: Uint8Array<ArrayBuffer>,
 notes: Array<string>, };
 
 /**
- * What a file's edits are filed under, which is the same by every way to it.
+ * What a file's changes are filed under, which is the same by every way to it.
  */
 export type Editable = { 
 /**
@@ -170,19 +187,15 @@ export type Editable = {
  */
 source: number, 
 /**
- * In that source, with archives spelt out.
+ * Its path in that source, with archives spelt out, before anything was renamed.
  */
-path: string, 
+key: string, 
 /**
  * What it is stored under. A copy is not.
  */
-compression: string | null, 
-/**
- * The archive or disc that holds it.
- */
-archive: string | null, copyName: string, };
+compression: string | null, copyName: string, };
 
-export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "labels", labels: Array<MarkerLabel>, legend: Array<[string, [number, number, number]]>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
+export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "dragged", record: HitRecord, by: [number, number, number], } | { "type": "labels", labels: Array<MarkerLabel>, legend: Array<[string, [number, number, number]]>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
 
 export type Fact = { label: string, value: string, 
 /**
@@ -200,6 +213,8 @@ export type Figure = { label: string, bitmap: Bitmap, span: Span | null, };
  * Bytes that are not the opened file's, but that are shown with it.
  */
 export type FileSpan = { path: string, span: Span, };
+
+export type Form = "whole" | "zip" | "overlay" | "patch";
 
 export type Frame = { bitmap: Bitmap, anchor: [number, number], seconds: number, span: Span, };
 
@@ -333,7 +348,13 @@ archive: string | null,
 /**
  * How many other copies of the path lose to this one.
  */
-hides: number, };
+hides: number, 
+/**
+ * It, or anything in it.
+ */
+isChanged: boolean, };
+
+export type Made = { size: number, before: number | null, warnings: Array<string>, };
 
 export type Mark = { span: Span, role: Role, 
 /**
@@ -365,6 +386,12 @@ export type Notice = { level: Severity, text: string,
  * The byte that it is about, in the decoded layer.
  */
 offset: number | null, };
+
+export type Offer = { 
+/**
+ * This and the key are of the file or folder that is saved.
+ */
+source: number, key: string, form: Form, name: string, };
 
 export type Order = "name" | "kind" | "size";
 
@@ -423,6 +450,17 @@ export type Part = { scene: Uint8Array<ArrayBuffer>, notices: Array<Notice>, };
 export type Pattern = { "bytes": Array<number> } | { "text": string };
 
 /**
+ * A way to choose a field's value by what it means. An empty name names nothing.
+ */
+export type Picker = { "type": "choice", names: Array<string>, } | { "type": "flags", names: Array<string>, } | { "type": "colour", rgb: [number, number, number], };
+
+export type Piece = { 
+/**
+ * Of the file up to the end of this piece.
+ */
+checksum: Checksum, bytes: Uint8Array<ArrayBuffer>, };
+
+/**
  * A link inside the source.
  */
 export type Place = { path: string, keys: { [key in string]: string }, };
@@ -438,21 +476,26 @@ export type Remark = {
  */
 word: number, text: string, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "table", "value": TablePage } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "edit", "value": null } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Splice } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "parcel", "value": Parcel } | { "verb": "holder", "value": Holder | null } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "table", "value": TablePage } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "parcel", "value": Parcel } | { "verb": "holder", "value": Holder | null } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
 
 export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "table", file: Target, query: TableQuery, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, 
 /**
  * Whether another source or an edit lies over the first source.
  */
-isOverlaid: boolean, } | { "verb": "edit", 
+isOverlaid: boolean, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "parcel", path: string, options: { [key in string]: string }, } | { "verb": "holder", path: string, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
+
 /**
- * This and the next two are as in [`Editable`].
+ * An edit that is yet to be made.
  */
-source: number, path: string, compression: string | null, 
+export type Revision = { file: Editable, 
 /**
- * Its decoded bytes before the first change. The page's worker reads the blob.
+ * A path to that file.
  */
-original: Blob, splices: Array<Splice>, } | { "verb": "spell", path: string, span: Span, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "parcel", path: string, options: { [key in string]: string }, } | { "verb": "holder", path: string, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
+way: string, 
+/**
+ * To be made in order.
+ */
+splices: Array<Splice>, summary: string, warnings: Array<string>, controls: Array<Control>, };
 
 export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault" | "unclaimed";
 
@@ -464,7 +507,11 @@ span: Span, role: Role, tint: number, target: number | null, children: number, h
 /**
  * Whether a new value can be typed for it.
  */
-takesAValue: boolean, };
+takesAValue: boolean, 
+/**
+ * The value of a few numbers that go together.
+ */
+parts: string | null, picker: Picker | null, };
 
 /**
  * The script that is running on a model.
@@ -511,9 +558,19 @@ export type Sort = "unit" | "piece" | "joint" | "material" | "texture" | "sequen
 export type Span = { start: number, len: number, };
 
 /**
- * An edit: these bytes take the place of those in `span`.
+ * These bytes take the place of those in `span`.
  */
-export type Splice = { span: Span, bytes: Array<number>, };
+export type Splice = { span: Span, bytes: Uint8Array<ArrayBuffer>, };
+
+export type Spot = { file: Editable, 
+/**
+ * The other folders that are shown as one with it.
+ */
+namesakes: Array<Editable>, 
+/**
+ * The name that a new file must be given, if its key has another.
+ */
+name: string | null, isTaken: boolean, isFolder: boolean, };
 
 export type Strip = { name: string, frames: number, span: Span, };
 
@@ -581,6 +638,10 @@ export type Window = { bytes: Uint8Array<ArrayBuffer>,
  * The innermost fields. A byte in none of them is unclaimed.
  */
 marks: Array<Mark>, };
+
+export type WriteReply = { "verb": "change", "value": null } | { "verb": "spot", "value": Spot } | { "verb": "fingerprint", "value": string } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Revision } | { "verb": "mend", "value": Revision } | { "verb": "move", "value": Revision } | { "verb": "text", "value": string } | { "verb": "retype", "value": Revision } | { "verb": "import", "value": Revision } | { "verb": "ways", "value": Array<string> } | { "verb": "offers", "value": Array<Offer> } | { "verb": "outermost", "value": Offer | null } | { "verb": "save", "value": Made } | { "verb": "piece", "value": Piece } | { "verb": "checksum", "value": Checksum };
+
+export type WriteRequest = { "verb": "change", source: number, change: Change, } | { "verb": "spot", path: string, below: string, } | { "verb": "fingerprint", source: number, key: string, } | { "verb": "spell", path: string, span: Span, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "mend", path: string, splice: Splice, } | { "verb": "move", path: string, span: Span, by: [number, number, number], } | { "verb": "text", path: string, } | { "verb": "retype", path: string, text: string, } | { "verb": "import", path: string, name: string, options: { [key in string]: string }, } | { "verb": "ways", keys: Array<[number, string]>, } | { "verb": "offers", names: Array<string>, } | { "verb": "outermost", path: string, } | { "verb": "save", offer: Offer, } | { "verb": "piece", after: Checksum, } | { "verb": "checksum" };
 
 /**
  * A ZIP without its members' deflated bytes.

@@ -171,7 +171,10 @@ export class Stage extends EventTarget {
     byId("view").hidden = this.#isModel || shown.view.type === "bytes";
     byId("model").hidden = byId("controls").hidden = !this.#isModel;
     byId("inspector").hidden = false;
-    dropTarget(byId("stage"), shown.imports.length > 0 && { drop: "part", hint: "Replace a picture" });
+    dropTarget(
+      byId("stage"),
+      shown.imports.length > 0 && { drop: "part", hint: "Replace a picture" },
+    );
     if (!isEdited) {
       byId("bytes").hidden = shown.layers.length === 0;
       byId("centre").dataset.view = shown.view.type;

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { button, SQUARE, saved, setValue } from "./support/editing.js";
+import { button, SQUARE, saveButton, saved, setValue } from "./support/editing.js";
 import {
   corpus,
   difference,
@@ -15,9 +15,7 @@ import {
 } from "./support/page.js";
 import { scratchFolder } from "./support/scratch.js";
 
-test("a 3DO's vertex moves by its value, back by undo, and is saved in a copy", async ({
-  page,
-}) => {
+test("a 3DO's vertex moves by its value, back by undo, and is saved", async ({ page }) => {
   const path = corpus("ta/game/objects3d/box.3do");
   const original = readFileSync(path);
   // The root's header holds the offset of its vertices at 36. This is the first one's y.
@@ -71,13 +69,13 @@ test("the text column takes letters, and a copy has the value that is still in t
   const { x, y } = await page.locator("#hex .letters > span").nth(1).boundingBox();
   await page.mouse.click(x + 3, y + 6);
   await expect(page.locator("#hex")).toHaveAttribute("data-start", "1");
-  await button(page, "Edit").click();
+  await button(page, /^Edit$/).click();
   await page.locator("#new-value").fill("00");
   expect((await saved(page)).bytes).toEqual(Buffer.alloc(8));
   await page.locator("#hex").pressSequentially("be g]");
   await expect(page.locator("#hex .letters .changed")).toHaveCount(5);
   await page.locator("#new-value").fill("zz");
-  await button(page, "Save a copy").click();
+  await saveButton(page).click();
   await expect(page.locator(".editor")).toContainText("Not bytes");
   await page.locator("#new-value").fill("21");
   expect(`${(await saved(page)).bytes}`).toBe("\0be g]!\0");
@@ -124,7 +122,14 @@ test("a text file grows, a bad value is refused, and a broken model comes back",
   expect(readFileSync(join(folder, "a.mesh"), "utf8")).toBe(SQUARE);
 });
 
-test("unsaved edits outlive a crash, and are not left without asking", async ({ page }) => {
+test("edits outlive a crash, and where they cannot be stored are not left unasked", async ({
+  page,
+}) => {
+  await page.addInitScript(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
   await openFolder(page, scratchFolder("first", { "a.mesh": SQUARE }));
   await goTo(page, "a.mesh?at=9");
   await setValue(page, "-3");
@@ -139,7 +144,7 @@ test("unsaved edits outlive a crash, and are not left without asking", async ({ 
   await expect(page.locator("#lines .changed")).toHaveText("-3");
 
   await page.setInputFiles("#open-folder", scratchFolder("second", { "b.txt": "b" }));
-  await expect(page.getByRole("dialog")).toContainText("not saved a copy of a.mesh");
+  await expect(page.getByRole("dialog")).toContainText("The changes to a.mesh are not stored");
   await button(page, "Keep editing").click();
   await expect(page.locator("#lines .changed")).toHaveText("-3");
 
@@ -147,7 +152,54 @@ test("unsaved edits outlive a crash, and are not left without asking", async ({ 
   page.evaluate(() => location.reload()).catch(() => {});
   expect((await asked).type()).toBe("beforeunload");
   await (await asked).dismiss();
-  await saved(page);
-  await openFolder(page, scratchFolder("second", { "b.txt": "b" }));
+  await page.setInputFiles("#open-folder", scratchFolder("second", { "b.txt": "b" }));
+  await button(page, "Discard").click();
   await expect(page.locator("#crumbs")).toHaveText("second");
+});
+
+test("a value is chosen from a list, a colour from a picker, and flags by ticks", async ({
+  page,
+}) => {
+  const bti = Buffer.alloc(64);
+  bti.set([0, 0, 0, 8, 0, 8]);
+  bti[31] = 32;
+  const box = readFileSync(corpus("ta/game/objects3d/box.3do"));
+  // The root's header holds the offset of its faces at 40, and a face has its flags at 28.
+  const flags = box.readUInt32LE(40) + 28;
+  await openFolder(
+    page,
+    scratchFolder("kinds", { "a.bti": bti, "a.mesh": "CMESH 1 1 0 0 0  0 0 0 1\n", "a.3do": box }),
+  );
+  await goTo(page, "a.bti?at=6");
+  await page.keyboard.press("F2");
+  await page.getByRole("combobox", { name: "Choose wrap_s" }).selectOption("mirror");
+  await expect(page.locator("#hex .cells .changed")).toHaveText("02");
+
+  await goTo(page, "a.mesh?at=17&len=8");
+  await page.getByLabel("Pick colour").fill("#ff3300");
+  await expect(page.locator("#lines")).toContainText("1 0.2 0 1");
+
+  await goTo(page, `a.3do?at=${flags}`);
+  await button(page, "Flags").click();
+  await page.getByRole("checkbox", { name: "flat colour" }).click();
+  await page.keyboard.press("Escape");
+  box[flags] ^= 1;
+  expect((await saved(page)).bytes).toEqual(box);
+});
+
+test("the text editor keeps a file's encoding and line ends, and its view follows", async ({
+  page,
+}) => {
+  const stored = (text) => Buffer.from(`[UNITINFO]\r\n{\r\n\tName=${text};\r\n}\r\n`, "latin1");
+  await openFolder(page, scratchFolder("mod", { "a.fbi": stored("Größe") }));
+  await goTo(page, "a.fbi");
+  await button(page, "Editor").click();
+  const text = page.getByRole("textbox", { name: "Text of the file" });
+  await expect(text).toHaveClass(/cm-content/);
+  await text.getByText("Größe").click();
+  await page.keyboard.press("End");
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("Side=É/[;");
+  await expect(page.locator("#view")).toContainText("É/[");
+  expect((await saved(page)).bytes).toEqual(stored("Größe;\r\n\tSide=É/["));
 });

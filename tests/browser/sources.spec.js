@@ -38,15 +38,12 @@ test("an edit outlives Add source and a change on disk, and its copy can lose an
   await expect(page.locator("#crumbs a").first()).toHaveText("base + b.txt");
   await expect(changed(page)).toHaveText("-3");
   await button(page, "Undo").click();
-  await expect(page.locator("#lines")).toContainText("-1 -1 0");
+  await expect(page.locator("#changes")).toBeHidden();
   await button(page, "Redo").click();
   await expect(changed(page)).toHaveText("-3");
   expect(`${(await saved(page)).bytes}`).toBe(EDITED);
 
-  // Nothing tells the page that the download was kept.
   await fromMenu(page, "Add source", "Remove base");
-  await expect(page.getByRole("dialog")).toContainText("a.mesh is among your downloads");
-  await button(page, "Discard").click();
   await expect(page.locator("#crumbs")).toHaveText("b.txt");
   await state(page, "ready");
   await fromMenu(page, "Add source", "Remove b.txt");
@@ -65,22 +62,23 @@ test("an animation that is dropped on an edited model leaves the edit", async ({
   expect((await saved(page)).bytes.equals(readFileSync(path).fill(0x2a, 20, 21))).toBe(true);
 });
 
-test("what is saved without its edits, or decoded, says so", async ({ page }) => {
+test("an archive is exported with the edits to its members, compressed as they were", async ({
+  page,
+}) => {
   const archive = archiveOf(["a.mesh"], yaz0(Buffer.from(SQUARE)));
   await openFolder(page, scratchFolder("mod", { "a.arc": archive }));
   await goTo(page, "a.arc/a.mesh?at=9");
   await setToken(page, "-3");
-  expect(await saved(page)).toEqual({ name: "a.decoded.mesh", bytes: Buffer.from(EDITED) });
-  await expect(page.locator(".editor")).toContainText(/decoded from Yaz0.*a\.arc is as it was/);
-  for (const [path, item] of [
-    ["a.arc", "This file"],
-    ["", "Files as they are"],
-  ]) {
-    await goTo(page, path);
-    await downloaded(page, () => fromMenu(page, "Export", item));
-    await expect(page.getByRole("dialog")).toContainText(/a\.arc .* without your edits to a\.mesh/);
-    await button(page, "Close").click();
-  }
+  const { name, bytes } = await saved(page);
+  await goTo(page, "a.arc");
+  expect(await downloaded(page, () => fromMenu(page, "Export", "This file"))).toEqual({
+    name,
+    bytes,
+  });
+  await openFolder(page, scratchFolder("saved", { [name]: bytes }));
+  await goTo(page, "a.arc/a.mesh");
+  await expect(page.locator("#lines")).toContainText("-3 -1 0");
+  await expect(page.locator("#inspector")).toContainText("Yaz0");
 });
 
 test("a thumbnail follows a file that an added source replaces", async ({ page }) => {

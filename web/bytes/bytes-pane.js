@@ -41,16 +41,20 @@ export class BytesPane extends EventTarget {
   #shown = Promise.resolve();
   #loader;
   #changes;
-  #hex = new BytesView({
-    pick: (offset) => this.#pick(offset),
-    range: (span, cursor) => this.#choose({ span, cursor }),
-    follow: (offset) => this.#followAt(offset),
-    hover: (offset) => this.#hover.overByte(offset),
-    type: (key, offset, side) => this.editor.type(key, offset, side),
-  }, (isEditor) => this.editor.editText(isEditor ? this.#hex.text : null));
+  #hex = new BytesView(
+    {
+      pick: (offset) => this.#pick(offset),
+      range: (span, cursor) => this.#choose({ span, cursor }),
+      follow: (offset) => this.#followAt(offset),
+      hover: (offset) => this.#hover.overByte(offset),
+      type: (key, offset, side) => this.editor.type(key, offset, side),
+    },
+    (isEditor) => this.editor.editText(isEditor ? this.#hex.text : null),
+  );
   editor = new Editor({
     spell: (span) => this.#loader.write({ verb: "spell", path: this.#file.path, span }),
-    encode: (span, text) => this.#loader.write({ verb: "encode", path: this.#file.path, span, text }),
+    encode: (span, text) =>
+      this.#loader.write({ verb: "encode", path: this.#file.path, span, text }),
     mend: (splice) => this.#loader.write({ verb: "mend", path: this.#file.path, splice }),
     read: ({ way }) => this.#loader.write({ verb: "text", path: way }),
     retype: ({ way }, text) => this.#loader.write({ verb: "retype", path: way, text }),
@@ -103,7 +107,14 @@ export class BytesPane extends EventTarget {
     this.#loader = loader;
     const pane = this.#fields.element;
     const divider = splitter(pane, "left", "Width of the fields", "--fields-width");
-    const body = [this.#hex.element, this.#hex.lines.element, this.#hex.text, this.#values.element, divider, pane];
+    const body = [
+      this.#hex.element,
+      this.#hex.lines.element,
+      this.#hex.text,
+      this.#values.element,
+      divider,
+      pane,
+    ];
     this.#toolbar.layers.after(this.#hex.modes.element, this.#jumps.back, this.#jumps.nextCorner);
     this.#toolbar.copy.before(this.#finder.element);
     this.#toolbar.copy.after(this.editor.toggle);
@@ -360,7 +371,9 @@ export class BytesPane extends EventTarget {
   #onKey(event) {
     if (event.defaultPrevented || event.altKey) return;
     const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.key.toLowerCase()}` : event.key;
-    const isTyping = /** @type {Element} */ (event.target).matches("input, textarea, .text-editor *");
+    const isTyping = /** @type {Element} */ (event.target).matches(
+      "input, textarea, .text-editor *",
+    );
     if (key === "Ctrl+g" || (key === "g" && !isTyping)) this.#toolbar.askForOffset();
     else if (key === "Ctrl+f" || (key === "/" && !isTyping)) this.#finder.focus();
     else if (key === "F3") this.#finder.find(event.shiftKey);

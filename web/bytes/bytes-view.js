@@ -33,7 +33,8 @@ export class BytesView extends HexView {
 
   /** @param {number} mode */
   #choose(mode) {
-    for (const [own, view] of [this.lines.element, this.element, this.text].entries()) view.hidden = own !== mode;
+    for (const [own, view] of [this.lines.element, this.element, this.text].entries())
+      view.hidden = own !== mode;
     this.modes.press(mode);
     this.#onMode(mode === 2);
   }

@@ -10,7 +10,11 @@ const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--mono)" },
   ".cm-content": { caretColor: "var(--text)" },
   ".cm-gutters, .cm-panels": { background: "var(--bar)", color: "var(--muted)", border: "0" },
-  ".cm-button, .cm-textfield": { background: "var(--raised)", color: "var(--text)", fontSize: "12px" },
+  ".cm-button, .cm-textfield": {
+    background: "var(--raised)",
+    color: "var(--text)",
+    fontSize: "12px",
+  },
 });
 
 /**
@@ -37,5 +41,9 @@ export function mount(host, text, onInput) {
       EditorView.updateListener.of((update) => update.docChanged && onInput()),
     ],
   });
-  return { text: () => view.state.doc.toString(), focus: () => view.focus(), close: () => view.destroy() };
+  return {
+    text: () => view.state.doc.toString(),
+    focus: () => view.focus(),
+    close: () => view.destroy(),
+  };
 }

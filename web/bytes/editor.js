@@ -59,7 +59,9 @@ export class Editor {
   #message = h("span", { class: "bytes-message clipped", role: "status" });
   #undo = iconButton("undo", "Undo (Ctrl+Z)", () => this.undo());
   #redo = iconButton("redo", "Redo (Ctrl+Shift+Z)", () => this.redo());
-  #save = textButton("Save", () => this.save(), { title: "Save the file that holds this (Ctrl+S)" });
+  #save = textButton("Save", () => this.save(), {
+    title: "Save the file that holds this (Ctrl+S)",
+  });
   toggle = textButton("Edit", () => this.#reveal(this.element.hidden), { title: "Edit (F2)" });
 
   /** @param {EditorHost} host */
@@ -101,7 +103,9 @@ export class Editor {
       if (row?.takesAValue && isSame(row.span, span)) {
         // What the tree shows of a text may be shortened, or have its lines joined.
         const isText = this.#history && ["text", "unclaimed"].includes(row.role);
-        const text = isText ? await this.#host.spell(span).catch(() => null) : (row.parts ?? row.value);
+        const text = isText
+          ? await this.#host.spell(span).catch(() => null)
+          : (row.parts ?? row.value);
         const label = `${row.label} (${row.typeName})`;
         if (text !== null) return { span, isField: true, label, text, row };
       }
@@ -126,7 +130,9 @@ export class Editor {
     if (!row?.picker) return fill(this.#picker);
     const picker = await withExtras((extras) =>
       extras.pickerFor(row, (text) => {
-        this.#change(async (it) => this.#make(it, await this.#host.encode(row.span, text), row.span));
+        this.#change(async (it) =>
+          this.#make(it, await this.#host.encode(row.span, text), row.span),
+        );
       }),
     );
     // One that is in use shows its own value.
@@ -234,7 +240,8 @@ export class Editor {
     if (!target || !this.#isTyped || text === target.text) return true;
     this.#isTyped = false;
     const isMade = await this.#change(async (history) => {
-      if (target.isField) return this.#make(history, await this.#host.encode(target.span, text), target.span);
+      if (target.isField)
+        return this.#make(history, await this.#host.encode(target.span, text), target.span);
       const bytes = parseBytes(text);
       if (bytes.length > target.span.len) {
         throw new Error(`Only ${counted(target.span.len, "byte")} selected; select more first.`);
@@ -264,7 +271,9 @@ export class Editor {
    */
   #make(history, { summary, splices, warnings }, before) {
     const growth = splices.reduce((sum, { span, bytes }) => sum + bytes.length - span.len, 0);
-    const isWithin = splices.every(({ span }) => span.start >= before.start && endOf(span) <= endOf(before));
+    const isWithin = splices.every(
+      ({ span }) => span.start >= before.start && endOf(span) <= endOf(before),
+    );
     const after = { ...before, len: before.len + (isWithin ? growth : 0) };
     if (warnings.length > 0) toast(warnings.join(" "));
     return history.make({ label: summary, splices, before, after });

@@ -32,12 +32,19 @@ export function pickerFor({ picker, value, label }, set) {
  * @param {(text: string) => void} set
  */
 function flags(names, value, set) {
-  const boxes = names.map((_, bit) => h("input", { type: "checkbox", checked: ((value >>> bit) & 1) === 1 }));
+  const boxes = names.map((_, bit) =>
+    h("input", { type: "checkbox", checked: ((value >>> bit) & 1) === 1 }),
+  );
   const rows = boxes.map((box, bit) =>
     h("label", { class: names[bit] ? "named" : "muted" }, box, names[bit] || `bit ${bit}`),
   );
-  const list = h("div", { class: "menu flags", popover: true, role: "group", "aria-label": "Flags" }, ...rows);
-  list.onchange = () => set(String(boxes.reduce((sum, box, bit) => sum + (box.checked ? 2 ** bit : 0), 0)));
+  const list = h(
+    "div",
+    { class: "menu flags", popover: true, role: "group", "aria-label": "Flags" },
+    ...rows,
+  );
+  list.onchange = () =>
+    set(String(boxes.reduce((sum, box, bit) => sum + (box.checked ? 2 ** bit : 0), 0)));
   const button = h("button", { type: "button" }, "Flags", icon("down"));
   button.popoverTargetElement = list;
   list.addEventListener("beforetoggle", () => {

@@ -13,7 +13,11 @@ const PAUSE_MS = 500;
  * @type {typeof import("./code-mirror.js").mount}
  */
 function plain(host, text, oninput) {
-  const box = h("textarea", { "aria-label": "Text of the file", spellcheck: "false", wrap: "off", oninput }, text);
+  const box = h(
+    "textarea",
+    { "aria-label": "Text of the file", spellcheck: "false", wrap: "off", oninput },
+    text,
+  );
   host.append(box);
   return { text: () => box.value, focus: () => box.focus(), close: () => box.remove() };
 }

@@ -120,7 +120,7 @@ export class Change {
   async redo() {
     const next = this.undone.at(-1);
     if (!next) return undefined;
-    await this.become({ done: [...this.done, next] }, true);
+    await this.become({ done: [...this.done, next] }, true, true);
     this.undone.pop();
     return next.after;
   }
@@ -128,10 +128,11 @@ export class Change {
   /**
    * @param {Partial<State>} parts
    * @param {boolean} [isInPlace] Whether no listing is altered by it.
+   * @param {boolean} [isRedo] Then it goes on from the file as that was, which may be gone.
    */
-  async become(parts, isInPlace = false) {
+  async become(parts, isInPlace = false, isRedo = false) {
     const [before, source] = [this.state, this.#loader.sources.indexOf(this.source)];
-    if (!this.isMade) {
+    if (!this.isMade && !isRedo) {
       this.base = await this.#loader.write({ verb: "fingerprint", source, key: this.file.key });
     }
     this.state = { ...before, ...parts };

@@ -103,20 +103,25 @@ export class Changes extends EventTarget {
       const found = await load(name).catch(() => []);
       const prints = await Promise.all(
         found.map(({ stored: { file } }) =>
-          this.#loader.write({ verb: "fingerprint", source: place, key: file.key }).catch((error) => {
-            // A file that cannot be read is not the one that was changed.
-            if (["AbortError", "CrashError"].includes(error.name)) throw error;
-          }),
+          this.#loader
+            .write({ verb: "fingerprint", source: place, key: file.key })
+            .catch((error) => {
+              // A file that cannot be read is not the one that was changed.
+              if (["AbortError", "CrashError"].includes(error.name)) throw error;
+            }),
         ),
       );
       if (sources !== this.#loader.sources || this.#restored.has(source)) return;
       this.#restored.add(source);
       const keys = found.map(({ stored }) => stored.file.key);
-      const others = keys.filter((_, at) => ![prints[at], ""].includes(found[at].stored.base ?? ""));
+      const others = keys.filter(
+        (_, at) => ![prints[at], ""].includes(found[at].stored.base ?? ""),
+      );
       const sent = found.map(({ stored: { id, file, base }, state }, at) => {
         const isOthers = others.some((key) => key !== file.key && file.key.startsWith(`${key}/`));
         const isLost = ![prints[at], ""].includes(base ?? "") || isOthers;
-        const isAside = isLost || this.in([source]).some((it) => !it.isAside && it.file.key === file.key);
+        const isAside =
+          isLost || this.in([source]).some((it) => !it.isAside && it.file.key === file.key);
         const change = this.#add(source, { ...file, source: place });
         return Object.assign(change, { id, base, state, isAside, isKept: true }).send();
       });

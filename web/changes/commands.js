@@ -51,8 +51,16 @@ export function changeCommands(page) {
   /** @type {[unknown, string, () => Promise<unknown>][]} */
   const offers = [
     [true, "Changes, and ways to save them…", () => showChanges(page)],
-    [accept, `Import a ${imports.join(" or ").toUpperCase()}…`, async () => importFile(page, await one(accept))],
-    [isFile && name, "Replace this file…", async () => putFiles(page, path, new Map([["", await one()]]))],
+    [
+      accept,
+      `Import a ${imports.join(" or ").toUpperCase()}…`,
+      async () => importFile(page, await one(accept)),
+    ],
+    [
+      isFile && name,
+      "Replace this file…",
+      async () => putFiles(page, path, new Map([["", await one()]])),
+    ],
     [holdsFiles, "Add files here…", async () => putFiles(page, path, await many())],
     [name, "Rename…", () => rename(page, path)],
     [name, `Remove ${name}`, () => remove(page, path)],
@@ -84,7 +92,8 @@ export async function takeDrop(page, dropped, { drop, path = "", part }) {
     } else {
       const files = await filesOf(dropped);
       const title = `Put ${counted(files.size, "file")} in ${nameOf(path)}?`;
-      const isSure = dropped.looseFiles.length > 0 || (await askUser({ title, yes: "Put them in" }));
+      const isSure =
+        dropped.looseFiles.length > 0 || (await askUser({ title, yes: "Put them in" }));
       if (isSure) await putFiles(page, path, files);
     }
   } catch (error) {
@@ -100,7 +109,12 @@ export async function takeDrop(page, dropped, { drop, path = "", part }) {
  */
 export async function move(page, { record: { path, span }, by }) {
   try {
-    const { file, way, summary, splices } = await page.loader.write({ verb: "move", path, span, by });
+    const { file, way, summary, splices } = await page.loader.write({
+      verb: "move",
+      path,
+      span,
+      by,
+    });
     await page.changes.of(file, way).make({ label: summary, splices, before: span, after: span });
     toast(`${summary}.`);
   } catch (error) {

@@ -30,7 +30,8 @@ export async function filesOf(dropped) {
     }
     for (const path of inside.files.map((name) => joinPath(folder, name))) {
       const file = await dropped.open(path);
-      if (file instanceof Blob) found.set(dropped.isFolder ? joinPath(dropped.name, path) : path, file);
+      if (file instanceof Blob)
+        found.set(dropped.isFolder ? joinPath(dropped.name, path) : path, file);
     }
   }
   return found;
@@ -114,7 +115,8 @@ export async function rename(page, path) {
   if (name.includes("/")) throw new Error("A name cannot hold a slash.");
   const spot = await page.loader.write({ verb: "spot", path: folderOf(path), below: name });
   const all = await changesAt(page, path);
-  if (spot.isTaken && spot.file.key !== all[0].file.key) throw new Error(`There is a ${name} already.`);
+  if (spot.isTaken && spot.file.key !== all[0].file.key)
+    throw new Error(`There is a ${name} already.`);
   for (const change of all) {
     await change.become({ name: name === nameOf(change.file.key) ? null : name });
   }

@@ -76,7 +76,12 @@ export async function importFile(page, dropped, part) {
     const strip = h(
       "div",
       { class: "bar imported", role: "group", "aria-label": "Imported" },
-      h("span", {}, summary, ...warnings.map((it) => h("span", { class: "warned" }, ` ${it}`))),
+      h(
+        "span",
+        { class: "summary" },
+        summary,
+        ...warnings.map((it) => h("span", { class: "warned" }, ` ${it}`)),
+      ),
       ...controlElements(controls, chosen, ({ key }, value) => again({ ...chosen, [key]: value })),
       textButton("Undo", () => again()),
       iconButton("close", "Dismiss", () => strip.remove()),

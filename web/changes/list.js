@@ -66,7 +66,9 @@ export async function showChanges(page) {
     });
     fill(
       body,
-      rows.length > 0 ? h("ul", { "aria-label": "Changes" }, ...rows) : h("p", {}, `Nothing is changed yet. ${advice}`),
+      rows.length > 0
+        ? h("ul", { class: "lined", "aria-label": "Changes" }, ...rows)
+        : h("p", {}, `Nothing is changed yet. ${advice}`),
       typeof offers === "string" ? h("p", { class: "failed" }, offers) : offerList(offers),
       others.length > 0 && h("h3", {}, "Kept for sources that are not open"),
       others.length > 0 && h("ul", {}, ...others),
@@ -78,7 +80,12 @@ export async function showChanges(page) {
     const rows = offers.map((offer) => {
       const properties = { class: offer.form === "whole" && "primary" };
       const button = textButton(`Save ${offer.name}`, () => save(loader, offer), properties);
-      return h("li", { class: "actions" }, button, h("span", { class: "muted" }, ABOUT[offer.form]));
+      return h(
+        "li",
+        { class: "actions" },
+        button,
+        h("span", { class: "muted" }, ABOUT[offer.form]),
+      );
     });
     return rows.length > 0 && h("ul", { class: "offers", "aria-label": "Ways to save" }, ...rows);
   };
@@ -91,7 +98,8 @@ function wordsFor({ state: { done, given, name, isRemoved }, base, file }) {
   const words = [
     given && `${isAdded ? "Added" : "Replaced"}, ${shortSize(given.size)}`,
     done.length > 0 && counted(done.length, "edit"),
-    name !== null && (isAdded || name === nameOf(file.key) ? `named ${name}` : `Renamed to ${name}`),
+    name !== null &&
+      (isAdded || name === nameOf(file.key) ? `named ${name}` : `Renamed to ${name}`),
     isRemoved && "Removed",
   ];
   return words.filter(Boolean).join(" · ");
@@ -136,7 +144,10 @@ function changeRow(page, change, way, then) {
   };
   const steps = done.slice(-MOST_STEPS).map((step) => {
     const { start, len } = step.after ?? step.splices[0].span;
-    const place = pathLink({ path: way, keys: { at: String(start), len: String(len) } }, hexOffset(start));
+    const place = pathLink(
+      { path: way, keys: { at: String(start), len: String(len) } },
+      hexOffset(start),
+    );
     const without = async () => {
       change.undone = [];
       await change.become({ done: done.filter((it) => it !== step) }, true);
@@ -151,10 +162,16 @@ function changeRow(page, change, way, then) {
     {},
     h("span", {}, isAside ? file.key : pathLink({ path: way, keys: {} }, file.key)),
     h("span", { class: "muted" }, wordsFor(change)),
-    contents && iconButton("save", `Download ${name} by itself`, () => download(copyName, [contents])),
+    contents &&
+      iconButton("save", `Download ${name} by itself`, () => download(copyName, [contents])),
     isAside && textButton("Apply anyway", then(apply)),
     textButton("Revert", then(revert), { "aria-label": `Revert ${name}` }),
-    isAside && h("p", { class: "warned" }, "This was made to another file of that name, so it is not in force."),
+    isAside &&
+      h(
+        "p",
+        { class: "warned" },
+        "This was made to another file of that name, so it is not in force.",
+      ),
     !isAside && steps.length > 0 && h("ol", { start: done.length - steps.length + 1 }, ...steps),
   );
 }

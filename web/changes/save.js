@@ -39,9 +39,16 @@ export const save = (loader, offer, patch) =>
     } catch (error) {
       await scratch.discard();
       if (!(error instanceof Error) || error.name !== "QuotaExceededError") throw error;
-      throw new Error(`There is no room on the disk for ${shortSize(size)}. Your changes are kept.`);
+      throw new Error(
+        `There is no room on the disk for ${shortSize(size)}. Your changes are kept.`,
+      );
     }
-    const was = before === null ? "" : before === size ? ", as before" : `, from ${before.toLocaleString("en")}`;
+    const was =
+      before === null
+        ? ""
+        : before === size
+          ? ", as before"
+          : `, from ${before.toLocaleString("en")}`;
     const summary = `${offer.name} is among your downloads: ${counted(size, "byte")}${was}.`;
     return { summary, notes: warnings };
   });

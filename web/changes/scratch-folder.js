@@ -6,5 +6,7 @@ export const LOCK = "hexcavate.saving";
 export async function removeScratch() {
   const remove = async () =>
     (await navigator.storage.getDirectory()).removeEntry(SCRATCH, { recursive: true });
-  await navigator.locks?.request(LOCK, { ifAvailable: true }, (lock) => lock && remove()).catch(() => {});
+  await navigator.locks
+    ?.request(LOCK, { ifAvailable: true }, (lock) => lock && remove())
+    .catch(() => {});
 }

@@ -39,7 +39,10 @@ async function inFolder() {
     navigator.locks.request(LOCK, { mode: "shared" }, () => new Promise(give));
   });
   const root = await navigator.storage.getDirectory();
-  const [folder, name] = [await root.getDirectoryHandle(SCRATCH, { create: true }), `${Math.random()}`];
+  const [folder, name] = [
+    await root.getDirectoryHandle(SCRATCH, { create: true }),
+    `${Math.random()}`,
+  ];
   const handle = await folder.getFileHandle(name, { create: true });
   const stream = await handle.createWritable();
   const discard = async () => {

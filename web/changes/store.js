@@ -40,7 +40,10 @@ async function transact(mode, use) {
     all.oncomplete = resolve;
     all.onabort = () => reject(all.error);
   });
-  const [result] = await Promise.all([use(all.objectStore("changes"), all.objectStore("blobs")), end]);
+  const [result] = await Promise.all([
+    use(all.objectStore("changes"), all.objectStore("blobs")),
+    end,
+  ]);
   return result;
 }
 

@@ -51,7 +51,11 @@ export function exportCommands(stage, loader, sourceName) {
   ];
   return offers
     .filter(([applies]) => applies)
-    .map(([, label, job]) => ({ label, group: "Export", run: () => runJob("Export", loader, job) }));
+    .map(([, label, job]) => ({
+      label,
+      group: "Export",
+      run: () => runJob("Export", loader, job),
+    }));
 }
 
 /**
@@ -60,7 +64,8 @@ export function exportCommands(stage, loader, sourceName) {
  * @param {string} path
  * @param {Record<string, string>} options
  */
-export const exportPart = (loader, path, options) => runJob("Export", loader, convertJob(path, options));
+export const exportPart = (loader, path, options) =>
+  runJob("Export", loader, convertJob(path, options));
 
 /**
  * @param {string} path
@@ -87,4 +92,3 @@ const zipJob = (top, stem, converts) => async (loader, say) => {
   else if (skipped.length === 0) toast("There is nothing here to export.");
   return { skipped, notes };
 };
-

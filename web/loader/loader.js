@@ -17,7 +17,6 @@ import { startWorker } from "../ui/start-worker.js";
  * @typedef {Extract<Reply | WriteReply, { verb: Verb }>["value"]} Answer
  */
 
-
 const SCRIPT = "web/loader/worker.js";
 
 /**
@@ -159,7 +158,11 @@ export class Loader extends EventTarget {
       post(worker, { type: "mount", engine: module, names });
       for (const [source, own] of sources.entries()) {
         for (const [change, attached] of this.#changes.get(own)?.values() ?? []) {
-          const write = { verb: /** @type {const} */ ("change"), source, change: { ...change, isInPlace: false } };
+          const write = {
+            verb: /** @type {const} */ ("change"),
+            source,
+            change: { ...change, isInPlace: false },
+          };
           post(worker, { type: "request", id: -1, asked: { write, attached } });
         }
       }

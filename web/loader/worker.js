@@ -107,7 +107,9 @@ async function answer(id, asked) {
     const { verb } = isWrite ? asked.write : asked.request;
     await Promise.all([fetchPart(PARTS[verb] ?? ""), isWrite && fetchPart("write")]);
     const own = await loader;
-    const { value } = await (isWrite ? own.write(asked.write, asked.attached) : own.answer(asked.request));
+    const { value } = await (isWrite
+      ? own.write(asked.write, asked.attached)
+      : own.answer(asked.request));
     post({ type: "reply", id, value }, buffersIn(value));
   } catch (error) {
     if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) crash(error);

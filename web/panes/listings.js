@@ -116,7 +116,8 @@ export function entryCells({ kind, name, archive, hides, isChanged }) {
   return [
     icon(kind),
     h("span", { class: "name clipped", title }, name),
-    isChanged && h("span", { class: "changed-mark", role: "img", "aria-label": "changed", title: "Changed" }),
+    isChanged &&
+      h("span", { class: "changed-mark", role: "img", "aria-label": "changed", title: "Changed" }),
     hides > 0 && h("span", { class: "badge", title }, `+${hides}`),
   ];
 }

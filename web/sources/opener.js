@@ -114,8 +114,13 @@ export class Opener extends EventTarget {
     let target = null;
     /** @param {DragEvent | null} event Null once the drag is over. */
     const aim = (event) => {
-      const isPicture = [...(event?.dataTransfer?.items ?? [])].some((it) => it.type === "image/png");
-      const takes = isPicture && byId("stage").dataset.drop ? "[data-drop]" : "[data-drop]:not([data-drop=part])";
+      const isPicture = [...(event?.dataTransfer?.items ?? [])].some(
+        (it) => it.type === "image/png",
+      );
+      const takes =
+        isPicture && byId("stage").dataset.drop
+          ? "[data-drop]"
+          : "[data-drop]:not([data-drop=part])";
       target?.classList.remove("drop-target");
       target = event?.target instanceof Element ? event.target.closest(takes) : null;
       target?.classList.add("drop-target");
@@ -147,7 +152,8 @@ export class Opener extends EventTarget {
       if (!event.dataTransfer || !hasFiles(event)) return;
       event.preventDefault();
       const source = fromDrop(event.dataTransfer);
-      if (source) this.#announce({ source, mode: event.target === addZone ? "add" : "open", target: on });
+      if (source)
+        this.#announce({ source, mode: event.target === addZone ? "add" : "open", target: on });
     });
   }
 }

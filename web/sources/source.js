@@ -96,7 +96,8 @@ export function lazyFolder(list) {
  */
 export function sourceOf(items) {
   const [name, first] = items[0];
-  if (items.length === 1 && "children" in first) return Object.assign(new Source(name, first), { isFolder: true });
+  if (items.length === 1 && "children" in first)
+    return Object.assign(new Source(name, first), { isFolder: true });
   const title = items.length === 1 ? name : `${name} and ${items.length - 1} more`;
   const source = new Source(title, { children: async () => new Map(items) });
   if (items.length === 1) source.loneFile = name;

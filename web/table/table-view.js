@@ -21,19 +21,11 @@ const ROW = 22;
 /** In letters. A longer value is cut, and shown whole on hovering. */
 const WIDEST = 28;
 
-/** @type {Promise<unknown> | undefined} */
-let styled;
-
 /**
  * @param {Trail} list The way to the field that holds the records.
  * @param {TableActions} actions
  */
-export async function makeTable(list, actions) {
-  styled ??= new Promise((done) => {
-    const link = { rel: "stylesheet", href: "web/style/table.css", onload: done, onerror: done };
-    document.head.append(h("link", link));
-  });
-  await styled;
+export function makeTable(list, actions) {
   return new TableView(list, actions);
 }
 

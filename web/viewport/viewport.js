@@ -164,7 +164,8 @@ export class Viewport extends EventTarget {
       isFlying: () => this.#flying,
       throttle: (factor) => this.#throttle(factor),
       pick: (point) => this.#pick(point),
-      grab: (point) => this.#selection.type === "selectIn" && this.#send({ type: "grab", ...point }),
+      grab: (point) =>
+        this.#selection.type === "selectIn" && this.#send({ type: "grab", ...point }),
       release: async (cancelled) => {
         const answer = await this.#send({ type: "release", cancelled });
         if (answer?.type === "dragged") emit(this, "dragged", answer);

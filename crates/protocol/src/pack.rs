@@ -14,14 +14,12 @@ use super::export::{as_it_is, omissions};
 use crate::messages::{Checksum, Deflated, Member, Packed, ZipFrame};
 use hexcavate_document::{Descend, FileNames, Walk};
 use hexcavate_engine::Explorer;
+use hexcavate_engine::save::ZIP_DATE;
 
 /// No more of an unconverted file than this is held at once.
 const STEP: u64 = 16 << 20;
 /// A ZIP counts a path's bytes in 16 bits, and this leaves room for the number of a copy.
 const LONGEST_PATH: usize = 65_000;
-/// Most members have no date, and the same files should give the same ZIP. This is 2 January 1980,
-/// the first day that a ZIP can hold in every time zone.
-const DATE: i64 = 315_662_400;
 
 pub(super) async fn pack(
     explorer: &Explorer,
@@ -123,7 +121,7 @@ pub(super) fn frame(members: &[Member]) -> Result<ZipFrame> {
         let filler = vec![0; 1 << 16];
         for Member { path, checksum, deflated_size } in members {
             let (name, date) =
-                (names.take_path(path.trim_end_matches('/')), UtcDateTime::from_unix(DATE));
+                (names.take_path(path.trim_end_matches('/')), UtcDateTime::from_unix(ZIP_DATE));
             if path.ends_with('/') {
                 zip.new_dir(&*format!("{name}/")).last_modified(date).create()?;
                 gaps.push(written.borrow().len());

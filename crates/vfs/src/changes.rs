@@ -91,10 +91,8 @@ impl Entry {
         let mut own = BTreeMap::new();
         for (key, change) in self.changes().inside(self.source(), self.key()) {
             match key.split_once('/') {
-                Some((folder, _)) => {
-                    drop(own.entry(folder.to_owned()).or_insert(Change::default()))
-                }
-                None => drop(own.insert(key, change)),
+                Some((folder, _)) => _ = own.entry(folder.to_owned()).or_insert(Change::default()),
+                None => _ = own.insert(key, change),
             }
         }
         let mut entries = Vec::new();

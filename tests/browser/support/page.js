@@ -47,12 +47,17 @@ export const addFiles = (page, paths) => choose(page, "#add-files", paths);
 export async function drop(page, paths, point = { x: 600, y: 300 }) {
   await start(page);
   await page.evaluate(() => document.documentElement.removeAttribute("data-state"));
+  await dropAt(page, paths, point);
+  await settled(page);
+}
+
+/** As `drop`, for one that may open nothing. */
+export async function dropAt(page, paths, point) {
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: paths, dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", { type, ...point, data });
   }
-  await settled(page);
 }
 
 /** Follows a link inside the open source. `path` may have a query. */

@@ -28,7 +28,7 @@ const WASM_FEATURES: [&str; 7] = [
 /// The files that a browser is pointed at besides `web/main.js`, each bundled with its imports.
 const ENTRIES: [&str; 5] = [
     "web/style/all.css",
-    "web/style/table.css",
+    "web/style/extras.css",
     "web/loader/worker.js",
     "web/viewport/worker.js",
     "web/thumbnails/worker.js",

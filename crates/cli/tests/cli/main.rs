@@ -6,6 +6,7 @@ mod discs;
 mod exporting;
 mod inputs;
 mod j3d;
+mod modding;
 mod paths;
 mod rendering;
 mod serving;

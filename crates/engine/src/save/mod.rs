@@ -17,6 +17,10 @@ use ts_rs::TS;
 use crate::{Explorer, packings};
 pub use offers::Offer;
 
+/// Most members have no date, and the same files should give the same ZIP. This is 2 January 1980,
+/// the first day that a ZIP can hold in every time zone.
+pub const ZIP_DATE: i64 = 315_662_400;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Form {

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use hexcavate_core::write::{self, Body, Item};
 use hexcavate_core::{Compression, Error, ErrorKind, Format, Result, Source, limits};
 use hexcavate_document::{Loading, Packing, Value};
-use hexcavate_vfs::{Entry, File, Pending, stem};
+use hexcavate_vfs::{Entry, File, Pending, has_suffix, stem};
 
 use super::{base, check, packing_of, refusal};
+use crate::packings;
 
 /// Some games read a stream in blocks of this size.
 const STREAM_ALIGNMENT: usize = 32;
@@ -71,8 +72,8 @@ pub(super) async fn archive(
     let is_disc = packing.loading == Loading::Disc;
     walk.add(top, None, 0, is_disc).await?;
     let Items { items, warnings, .. } = walk;
-    let root_name = if top.is_folder() { super::name_of(top) } else { stem(name).to_owned() };
-    let written = packed(original, packing, &root_name, &items, warnings, &top.full_path());
+    let root_name = if top.is_folder() { super::name_of(top) } else { name.to_owned() };
+    let written = packed(original, packing, stem(&root_name), &items, warnings, &top.full_path());
     let written = written.map_err(|error| top.blame(error))?;
     if let Some(original) = original.filter(|_| packing.loading == Loading::Whole) {
         warn_of_growth(top, original.contents.size(), written.size(), warnings);
@@ -151,7 +152,18 @@ impl Items<'_> {
                 let is_renamed = entry.change().is_some_and(|it| it.name.is_some());
                 let name =
                     member.filter(|_| !is_renamed).map_or(entry.name(), |it| it.1).to_owned();
+                let packing = packings()
+                    .find(|it| it.loading != Loading::Disc && has_suffix(&name, &[it.suffix]));
+                let unpacked = packing.filter(|_| entry.is_folder() && entry.member().is_none());
                 let body = match member {
+                    // As `extract --recursive` leaves an archive.
+                    _ if let Some(&packing) = unpacked => {
+                        let path = entry.full_path();
+                        self.warnings.push(format!(
+                            "{path} is packed afresh, without any original's ids or compression"
+                        ));
+                        Body::New(archive(entry, None, packing, &name, self.warnings).await?)
+                    }
                     _ if entry.is_folder() => Body::Folder,
                     Some(_) if !entry.is_changed() => Body::Kept,
                     _ => Body::New(file(entry, self.warnings).await?),
@@ -160,7 +172,7 @@ impl Items<'_> {
                     self.compare_sizes(entry).await;
                 }
                 self.items.push(Item { name, parent, original: member.map(|it| it.0), body });
-                if entry.is_folder() {
+                if entry.is_folder() && unpacked.is_none() {
                     self.add(entry, Some(self.items.len() - 1), depth + 1, is_disc).await?;
                 }
             }

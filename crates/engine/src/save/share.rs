@@ -9,9 +9,10 @@ use hexcavate_core::write::{Body, Item};
 use hexcavate_core::{Error, ErrorKind, Result, Source};
 use hexcavate_document::{Files, Loading};
 use hexcavate_vfs::{Entry, Pending, file_name, has_suffix, join, parent, stem};
+use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 
-use super::{name_of, packing_of, rebuild, refusal};
+use super::{ZIP_DATE, name_of, packing_of, rebuild, refusal};
 use crate::{Explorer, games, packings, support};
 
 /// Each file that the game would ask for by itself, by its path from the game's top.
@@ -110,7 +111,8 @@ pub(super) async fn zip(top: &Entry, name: &str, warnings: &mut Vec<String>) -> 
         let mut zip = ZipArchiveWriter::new(Vec::new());
         for (path, bytes) in &files {
             let file = zip.new_file(path.as_str()).compression_method(CompressionMethod::DEFLATE);
-            let (mut entry, config) = file.start()?;
+            let (mut entry, config) =
+                file.last_modified(UtcDateTime::from_unix(ZIP_DATE)).start()?;
             let mut writer =
                 config.wrap(DeflateEncoder::new(&mut entry, flate2::Compression::default()));
             writer.write_all(bytes)?;
