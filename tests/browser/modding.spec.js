@@ -139,9 +139,10 @@ test("files are replaced, added, renamed and removed, and each change can be tak
   await fromMenu(page, "Mod", "Remove c.txt");
   await expect(page.locator("#changes")).toHaveText("4 changes");
 
+  const names = page.getByRole("tree", { name: "Folder contents" }).locator(".name");
+  await expect(names).toHaveCount(3);
   await page.reload();
   await openFolder(page, folder);
-  const names = page.getByRole("tree", { name: "Folder contents" }).locator(".name");
   await expect(names).toHaveText(["a.txt", "d.txt", "new.txt"]);
   const zip = unzipSync((await savedAs(page, "game mod.zip")).bytes);
   expect(Object.keys(zip)).toEqual(["data/a.arc"]);

@@ -24,6 +24,21 @@ import { readFile } from "../loader/read-file.js";
 /** @type {State} */
 export const UNTOUCHED = { done: [], original: null, given: null, name: null, isRemoved: false };
 
+/**
+ * What is left of `spans`, and where, once `edited` has grown.
+ * @param {Span[]} spans
+ * @param {Span} edited
+ * @param {number} growth
+ */
+function moved(spans, edited, growth) {
+  const end = edited.start + edited.len;
+  const parts = spans.flatMap(({ start, len }) => [
+    { start, len: Math.min(start + len, edited.start) - start },
+    { start: Math.max(start, end) + growth, len: start + len - Math.max(start, end) },
+  ]);
+  return parts.filter(({ len }) => len > 0);
+}
+
 export class Change {
   id = `${Date.now()}-${Math.random()}`;
   state = UNTOUCHED;
@@ -82,16 +97,13 @@ export class Change {
   get changed() {
     /** @type {Span[]} */
     let spans = [];
-    for (const { span, bytes } of this.#splices) {
-      const [end, growth] = [span.start + span.len, bytes.length - span.len];
-      if (growth !== 0) {
-        spans = spans.flatMap(({ start, len }) => [
-          { start, len: Math.min(start + len, span.start) - start },
-          { start: Math.max(start, end) + growth, len: start + len - Math.max(start, end) },
-        ]);
-        spans = spans.filter(({ len }) => len > 0);
+    for (const { splices, after } of this.done) {
+      for (const { span, bytes } of splices) {
+        if (bytes.length !== span.len) spans = moved(spans, span, bytes.length - span.len);
+        spans.push({ start: span.start, len: bytes.length });
       }
-      spans.push({ start: span.start, len: bytes.length });
+      // A field is marked whole, though some of its bytes may be as they were.
+      if (after) spans.push(after);
     }
     return spans;
   }

@@ -115,7 +115,7 @@ export async function move(page, { record: { path, span }, by }) {
       span,
       by,
     });
-    await page.changes.of(file, way).make({ label: summary, splices, before: span, after: span });
+    await page.changes.of(file, way).make({ label: summary, splices });
     toast(`${summary}.`);
   } catch (error) {
     tell(error);

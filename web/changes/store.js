@@ -26,6 +26,7 @@ const BLOBS = /** @type {const} */ (["original", "given"]);
  * @template T
  * @param {IDBTransactionMode} mode
  * @param {(changes: IDBObjectStore, blobs: IDBObjectStore) => T} use
+ * @returns {Promise<Awaited<T>>}
  */
 async function transact(mode, use) {
   const request = indexedDB.open("hexcavate.changes", VERSION);

@@ -39,13 +39,15 @@ fn child(
 ) -> Option<Field> {
     let mut fields = dissection.fields_in(parent, 0..MOST_SEARCHED);
     fields.retain(|field| fits(dissection, field));
-    let is_named = |field: &Field, is_same: fn(&str, &str) -> bool| match &field.value {
-        Value::Text(name) if dissection.child_count(field) > 0 && is_same(name, step) => true,
-        _ => is_same(&field.label(), step),
+    let title = |field: &Field| match &field.value {
+        Value::Text(title) if dissection.child_count(field) > 0 => title.clone(),
+        _ => String::new(),
     };
-    let sameness: [fn(&str, &str) -> bool; 2] = [|a, b| a == b, str::eq_ignore_ascii_case];
-    let found =
-        sameness.into_iter().find_map(|is_same| fields.iter().find(|it| is_named(it, is_same)));
+    // A title comes first: `UNITINFO/name` is the unit's name, and not the section's.
+    let found = [&title as &dyn Fn(&Field) -> String, &Field::label].into_iter().find_map(|name| {
+        let exact = fields.iter().find(|it| name(it) == step);
+        exact.or_else(|| fields.iter().find(|it| name(it).eq_ignore_ascii_case(step)))
+    });
     // An item of a list may be named without the list.
     let item = || {
         let (name, index) = step.strip_suffix(']')?.split_once('[')?;
