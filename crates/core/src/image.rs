@@ -1,3 +1,6 @@
+#[cfg(any(feature = "j3d", feature = "ta"))]
+pub(crate) mod write;
+
 /// The colours that palette indices stand for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

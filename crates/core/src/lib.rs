@@ -8,6 +8,7 @@
 //!   dissection, so they cannot disagree.
 //! - With [`Reader`], a parser of your own does both too.
 //! - [`mod@write`] rebuilds archives and discs, compresses, and makes and applies patches.
+//! - [`gx::write`], [`j3d::write`] and [`ta::write`] put a [`Picture`] or a name into a file.
 //!
 //! Large files are read through a [`Source`], a little at a time. Sources are shared through `Rc`,
 //! so each thread opens a file for itself. Parsed values are `Send`. The `examples` folder has
@@ -88,12 +89,16 @@ pub use error::{Error, ErrorKind, Result, Warning};
 pub use format::Format;
 #[cfg(feature = "gc")]
 pub use gc::{Compression, DiscHeader};
+#[cfg(any(feature = "j3d", feature = "ta"))]
+pub use image::write::Picture;
 pub use image::{Image, Palette, Pixels};
 pub use read::{Pointer, Reader};
 #[doc(hidden)]
 pub use sort::{SortOnKey, set_of};
 pub use source::{FileSource, Source};
 pub use span::Span;
+#[cfg(any(feature = "j3d", feature = "ta"))]
+pub use span::write::Rewrite;
 pub use text::{TextEncoding, decode_text};
 #[cfg(feature = "media")]
 pub use wav::Wav;

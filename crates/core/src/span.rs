@@ -1,3 +1,6 @@
+#[cfg(any(feature = "j3d", feature = "ta"))]
+pub(crate) mod write;
+
 /// A run of bytes in a file, or in one [`Layer`](crate::Layer) of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]

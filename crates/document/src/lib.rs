@@ -12,6 +12,7 @@ mod panels;
 mod pictures;
 mod sources;
 mod walk;
+pub mod write;
 mod writer;
 
 pub use document::{Document, Files, Name, Parts, Sort, View};

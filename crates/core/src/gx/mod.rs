@@ -8,6 +8,7 @@ pub(crate) mod names;
 pub(crate) mod texels;
 pub(crate) mod texture;
 mod typed;
+pub mod write;
 
 pub use material::{
     AlphaTest, Blend, Channel, Combiner, Depth, Fog, Indirect, IndirectMatrix, IndirectStage,

@@ -30,7 +30,7 @@ pub(crate) fn rgb565(bytes: [u8; 2]) -> Rgba {
 }
 
 #[inline(always)]
-fn rgb5a3(bytes: [u8; 2]) -> Rgba {
+pub(super) fn rgb5a3(bytes: [u8; 2]) -> Rgba {
     let value = u32::from(u16::from_be_bytes(bytes));
     if value & 0x8000 != 0 {
         [widen::<5>(value >> 10), widen::<5>(value >> 5), widen::<5>(value), 255]
@@ -40,7 +40,7 @@ fn rgb5a3(bytes: [u8; 2]) -> Rgba {
 }
 
 #[inline(always)]
-fn ia8([alpha, intensity]: [u8; 2]) -> Rgba {
+pub(super) fn ia8([alpha, intensity]: [u8; 2]) -> Rgba {
     [intensity, intensity, intensity, alpha]
 }
 

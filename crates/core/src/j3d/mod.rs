@@ -21,6 +21,7 @@ mod textures;
 mod track;
 mod track_tables;
 mod vertices;
+pub mod write;
 
 pub use animation::{
     Animation, AnimationKind, ColourTarget, ColourTracks, JointTracks, TexMatrixTracks,

@@ -15,6 +15,7 @@ pub(crate) mod pcx;
 pub(crate) mod tdf;
 mod texture_names;
 pub(crate) mod threedo;
+pub mod write;
 
 pub use cob::{Instruction, Line, Op, Routine, Script};
 pub use corners::Corners;

@@ -9,6 +9,7 @@ mod cutscenes;
 mod definitions;
 mod explained;
 mod games;
+mod importing;
 mod j3d_blend_shapes;
 mod j3d_corpus;
 mod j3d_damage;

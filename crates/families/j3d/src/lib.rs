@@ -11,6 +11,7 @@ mod neighbours;
 mod outline;
 mod pairing;
 mod tracks;
+mod write;
 
 use hexcavate_core::Format::{
     self, Bca, Bck, Bdl, Bla, Blk, Bls, Bmd, Bmt, Bpk, Brk, Bti, Btk, Btp, Bva,
@@ -21,13 +22,19 @@ use hexcavate_scene::{Driver, Key, Takes};
 pub use bundle::{Bundle, SHARED_ARCHIVE};
 pub use morphing::add_blend_shapes;
 pub use tracks::Tracks;
+use write::J3d;
 
 const ANIMATIONS: [Format; 9] = [Bck, Bca, Btk, Brk, Bpk, Btp, Bva, Blk, Bla];
+const PNG: &[&str] = &["png"];
 pub const METRES_PER_UNIT: f32 = 0.01;
 
 hexcavate_scene::keys! {
     /// The animations, the material set and the blend shapes that a model is shown with.
     ANIM = Key::new("anim", Takes::Text);
+    /// How an imported picture is stored.
+    FORMAT = Key::new("format", Takes::Form(write::is_format, "a texture format, such as CMPR or RGBA8"));
+    /// How many smaller levels an imported picture is given.
+    MIPMAPS = Key::new("mipmaps", Takes::UpTo(10));
 }
 /// Between the paths in [`ANIM`].
 const SEPARATOR: &str = "|";
@@ -38,12 +45,22 @@ pub const FAMILY: Family = Family {
         Support {
             takes_companions: true,
             borrows: Borrows::Seldom,
-            ..Support::new(&[Bmd, Bdl], Kind::Model, &load::model)
+            ..Support::new(&[Bmd, Bdl], Kind::Model, &load::model).written_by(&J3d, PNG)
         },
-        Support::new(&[Bmt], Kind::Image, &files::material_set).without_names().self_contained(),
-        Support::new(&[Bti], Kind::Image, &files::texture).without_names().self_contained(),
-        Support::new(&ANIMATIONS, Kind::Animation, &files::animation).without_names(),
-        Support::new(&[Bls], Kind::Other, &files::blend_shapes).without_names(),
+        Support::new(&[Bmt], Kind::Image, &files::material_set)
+            .without_names()
+            .self_contained()
+            .written_by(&J3d, PNG),
+        Support::new(&[Bti], Kind::Image, &files::texture)
+            .without_names()
+            .self_contained()
+            .written_by(&J3d, PNG),
+        Support::new(&ANIMATIONS, Kind::Animation, &files::animation)
+            .without_names()
+            .written_by(&J3d, &[]),
+        Support::new(&[Bls], Kind::Other, &files::blend_shapes)
+            .without_names()
+            .written_by(&J3d, &[]),
         Support::new(&[Format::J3dAnimation], Kind::Other, &files::unplayed).without_names(),
     ],
     games: &[&detect::UnpackedArchives],

@@ -18,12 +18,16 @@ pub mod script;
 pub mod share;
 mod textures;
 pub mod unit;
+mod write;
 
 use hexcavate_core::Format;
 use hexcavate_document::{Family, Kind, Loading, Packing, Support, archive};
 use hexcavate_scene::Driver;
 
+use write::Ta;
+
 const NAME: &str = "ta";
+const PNG: &[&str] = &["png"];
 /// The game names no scale. At this one a kbot is about 4 m tall.
 pub const METRES_PER_UNIT: f32 = 0.125;
 
@@ -31,14 +35,19 @@ pub const FAMILY: Family = Family {
     name: NAME,
     supports: &[
         Support::new(&[Format::Hpi], Kind::Archive, &archive),
-        Support::new(&[Format::ThreeDo], Kind::Model, &model::open),
-        Support::new(&[Format::Gaf], Kind::Image, &files::sprites),
-        Support::new(&[Format::Pcx], Kind::Image, &files::picture).without_names().self_contained(),
+        Support::new(&[Format::ThreeDo], Kind::Model, &model::open).written_by(&Ta, PNG),
+        Support::new(&[Format::Gaf], Kind::Image, &files::sprites).written_by(&Ta, PNG),
+        Support::new(&[Format::Pcx], Kind::Image, &files::picture)
+            .without_names()
+            .self_contained()
+            .written_by(&Ta, PNG),
         Support { exports: false, ..Support::new(&[Format::Pal], Kind::Image, &files::palette) }
             .without_names()
             .self_contained(),
         Support::new(&[Format::Fnt], Kind::Image, &font::open).without_names().self_contained(),
-        Support::new(&[Format::Cob], Kind::Animation, &files::script).without_names(),
+        Support::new(&[Format::Cob], Kind::Animation, &files::script)
+            .without_names()
+            .written_by(&Ta, &[]),
         Support::new(&[Format::Tdf], Kind::Text, &files::definitions),
     ],
     games: &[&detect::TotalAnnihilation],

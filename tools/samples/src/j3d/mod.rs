@@ -2,6 +2,7 @@
 
 mod animation;
 mod blend_shapes;
+mod commands;
 mod geometry;
 mod material;
 mod material_block;
