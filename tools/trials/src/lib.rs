@@ -6,6 +6,7 @@
 
 mod checks;
 mod seeds;
+mod writers;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -17,7 +18,7 @@ use hexcavate_vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 24] = [
+pub const NAMES: [&str; 26] = [
     "hpi",
     "gaf",
     "media",
@@ -42,6 +43,8 @@ pub const NAMES: [&str; 24] = [
     "link",
     "export",
     "draw",
+    "rebuild",
+    "patch",
 ];
 
 pub struct Trial {
@@ -63,6 +66,8 @@ impl Trial {
             "stage" => (seeds::stage(), Vec::new(), checks::stage),
             "machine" => (seeds::scripts(), seeds::unit(), checks::machine),
             "link" => (seeds::links(), everything(), checks::link),
+            "rebuild" => (writers::originals(), Vec::new(), writers::rebuild),
+            "patch" => (writers::patches(), Vec::new(), writers::patch),
             parser => (seeds::of_parser(parser), Vec::new(), checks::parser),
         };
         Self { replaceable: files.len(), files: [files, others].concat(), check }
