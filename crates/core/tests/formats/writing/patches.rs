@@ -153,9 +153,18 @@ fn a_damaged_patch_is_refused() {
 
 #[test]
 fn a_small_patch_cannot_ask_for_endless_work() {
-    let run = [number(0), number(u32::MAX as usize), number(0)].concat();
-    let sizes = [number(1), number((1 << 31) + 2), number(0)].concat();
-    let sums = [crc32fast::hash(b"a").to_le_bytes(), [0; 4]].concat();
-    let patch = sealed([b"BPS1", &sizes[..], &run, &sums].concat());
-    assert_eq!(apply(b"a", &patch).err().unwrap().kind(), ErrorKind::Limit);
+    let base = noise(1, 33);
+    let refusal = |size: usize, actions: &[u8]| {
+        let sizes = [number(base.len()), number(size), number(0)].concat();
+        let sums = [crc32fast::hash(&base).to_le_bytes(), [0; 4]].concat();
+        let error = apply(&base, &sealed([b"BPS1", &sizes[..], actions, &sums].concat())).err();
+        error.filter(|error| error.kind() == ErrorKind::Limit).unwrap().to_string()
+    };
+    assert!(refusal((1 << 31) + 34, &number(0)).contains("may add up to 2 GiB"));
+
+    // The base 2,000 times, and then all of that again and again, each time from the last copy.
+    let (again, len) = ([number(32 * 4 + 2), number(33 * 2 + 1)].concat(), 2000 * 33);
+    let copy = [number((len - 1) * 4 + 3), number(0)].concat();
+    let actions = [number(32 * 4 + 2), number(0), again.repeat(1999), copy.repeat(2000)];
+    assert!(refusal(len * 2001, &actions.concat()).contains("copies its own copies"));
 }
