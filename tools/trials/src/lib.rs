@@ -5,6 +5,7 @@
 //! a runaway allocation is not.
 
 mod checks;
+mod importing;
 mod seeds;
 mod writers;
 
@@ -18,9 +19,12 @@ use hexcavate_vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 26] = [
+pub const NAMES: [&str; 29] = [
     "hpi",
     "gaf",
+    "import",
+    "mend",
+    "rename",
     "media",
     "threedo",
     "cob",
@@ -63,6 +67,11 @@ impl Trial {
             "scene" => (seeds::models(), Vec::new(), checks::scene),
             "export" => (everything(), Vec::new(), checks::export),
             "draw" => (everything(), Vec::new(), checks::draw),
+            "import" => {
+                (importing::pictures_and_holders(), importing::palette(), importing::import)
+            }
+            "mend" => (importing::named(), importing::originals(), importing::mend),
+            "rename" => (importing::named(), Vec::new(), importing::rename),
             "stage" => (seeds::stage(), Vec::new(), checks::stage),
             "machine" => (seeds::scripts(), seeds::unit(), checks::machine),
             "link" => (seeds::links(), everything(), checks::link),

@@ -6,6 +6,7 @@ mod checking;
 mod collision;
 mod discs;
 mod editing;
+mod importing;
 mod j3d;
 mod kingdoms;
 mod maps;

@@ -74,10 +74,26 @@ impl Fit {
         })
     }
 
+    /// A step of one end in one channel may pay only once the texels choose their colours again.
+    fn nudged(mut self, texels: &[[i32; 3]]) -> Self {
+        for step in 0..12 {
+            let (mut ends, channel) = (self.ends, step / 4);
+            ends[channel][step / 2 % 2] += [-1, 1][step % 2];
+            if is_in_range(ends[channel], channel) {
+                let next = Self::new(ends, self.has_four, texels);
+                self = if next.error < self.error { next } else { self };
+            }
+        }
+        self
+    }
+
     /// Each round lowers the error, so it is never worse than where it started.
     fn refined(mut self, texels: &[[i32; 3]]) -> Self {
         for _ in 0..8 {
-            let next = Self::new(self.refitted(texels), self.has_four, texels);
+            let mut next = Self::new(self.refitted(texels), self.has_four, texels);
+            if next.error >= self.error {
+                next = self.nudged(texels);
+            }
             if next.error >= self.error {
                 break;
             }

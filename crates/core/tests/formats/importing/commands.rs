@@ -52,11 +52,7 @@ fn nintendos(step: usize) -> Files {
 
 #[test]
 fn an_edit_changes_its_own_commands_and_no_others() {
-    let files = [
-        vec![("own".into(), small_bdl())],
-        corpus_files("j3d/donut", &[Format::Bdl]),
-        nintendos(30),
-    ];
+    let files = [vec![("own".into(), small_bdl())], nintendos(30)];
     for (path, file) in files.concat() {
         let colour = edited(&file, element(&file, 8, 0x20, 4), &[1, 2, 3, 4]);
         let [(address, words)] = &changes(&file, &colour.bytes, 0)[..] else { panic!("{path}") };
@@ -122,9 +118,14 @@ fn what_cannot_be_carried_over_is_left_with_a_warning() {
         colour.warnings[0].contains("could not be") && colour.bytes[start..] == damaged[start..]
     );
 
-    let blank = small_model().to_blank_bdl();
-    let afresh = edited(&blank, element(&blank, 8, 0x20, 4), &[1]);
-    assert!(afresh.warnings[0].contains("made afresh") && commands(&afresh.bytes, 0).0.len() > 50);
+    // A community converter's lists lack commands, so there is nothing to patch.
+    let blank = vec![(String::new(), small_model().to_blank_bdl())];
+    for (_, file) in [blank, corpus_files("j3d/donut", &[Format::Bdl])].concat() {
+        let afresh = edited(&file, element(&file, 8, 0x20, 4), &[1, 2, 3, 4]);
+        assert!(afresh.warnings[0].contains("made afresh"));
+        let list = commands(&afresh.bytes, 0).0;
+        assert!(list.iter().any(|it| it.0 == XF + 0x100c && it.1[0] == 0x0102_0304));
+    }
 }
 
 /// Leaves out what has no effect, and what the game makes again for each frame.
@@ -137,6 +138,8 @@ fn in_effect(mut list: Vec<Command>, material: &hexcavate_core::gx::Material) ->
     }
     for (address, words) in &mut list {
         match *address {
+            // With no matrix, an indirect bias does nothing.
+            0x10..0x20 if words[0] == 0x70 => words[0] = 0,
             // The Wind Waker masks off most of a logic op, which it never uses.
             0xfe if words[0] == 0x1fe7 => words[0] = 0xffe7,
             0x1_0078..0x1_00d8
@@ -150,10 +153,11 @@ fn in_effect(mut list: Vec<Command>, material: &hexcavate_core::gx::Material) ->
     list
 }
 
+/// The converter takes its sines from a coarse table.
 fn is_near(a: &Command, b: &Command) -> bool {
     let near = |(&a, &b): (&usize, &usize)| {
         let [a, b] = [a, b].map(|bits| f32::from_bits(bits as u32));
-        (a - b).abs() <= 1e-3 * a.abs().max(1.0)
+        (a - b).abs() <= 1e-2 * a.abs().max(1.0)
     };
     let is_matrix = (XF + 0x78..XF + 0xd8).contains(&a.0);
     a == b || is_matrix && (a.0, a.1.len()) == (b.0, b.1.len()) && a.1.iter().zip(&b.1).all(near)
