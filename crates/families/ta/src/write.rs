@@ -1,7 +1,7 @@
 //! Pictures into sprites, textures and portraits, and names into models and scripts.
 
 use hexcavate_core::ta::write::{self, LONGEST_SIDE, Usage};
-use hexcavate_core::ta::{Gaf, Palette};
+use hexcavate_core::ta::{Gaf, Palette, Pcx};
 use hexcavate_core::{Error, ErrorKind, Format, Picture, Result, Span};
 use hexcavate_document::keys::SEQUENCE;
 use hexcavate_document::write::{choose, picture, shown_model, stem_of, summary, wanted};
@@ -63,14 +63,19 @@ struct Look {
 }
 
 impl Look {
-    async fn of(game: &Around, is_texture: bool) -> Self {
+    /// `name` is that of the file that is written.
+    async fn of(game: &Around, name: &str, is_texture: bool) -> Self {
+        let is_texture = is_texture || holds_textures(game);
         let (kingdoms, mut notices) = (Kingdoms::around(&game.entries()).await, Vec::new());
         let palette = match &kingdoms {
+            Some(kingdoms) if is_texture => {
+                kingdoms.texture_palette(None, &[name, &game.here.path], game, &mut notices).await
+            }
             Some(kingdoms) => kingdoms.gaf_palette(game, &mut notices).await,
             None => palette::find(game, &mut notices).await,
         };
         let usage = match kingdoms {
-            _ if !is_texture && !holds_textures(game) => Usage::Sprite,
+            _ if !is_texture => Usage::Sprite,
             Some(_) => Usage::KingdomsTexture,
             None => Usage::Texture,
         };
@@ -93,7 +98,7 @@ async fn import(file: &File, png: &Incoming, cx: &Context) -> Result<Rewritten> 
         Format::Gaf => {
             let gaf = Gaf::parse(&*file.contents)?;
             let (sequence, frame) = place_in(&gaf, png, cx)?;
-            let look = Look::of(&Around::file(file, cx).await?, false).await;
+            let look = Look::of(&Around::file(file, cx).await?, file.name(), false).await;
             replace(
                 file,
                 &gaf,
@@ -159,8 +164,14 @@ async fn into_model(
     cx: &Context,
 ) -> Result<Rewritten> {
     let model = shown_model(&model::open, file, cx).await?;
-    if model.textures.is_empty() {
-        let cause = "none of its textures was found; add the game's folder as a source";
+    let name = wanted(cx).unwrap_or(stem_of(png));
+    let missing =
+        model.materials.iter().filter(|it| !it.spans.is_empty() && it.texture().is_none());
+    let mut missing = missing.map(|material| &material.name);
+    if let Some(name) =
+        missing.find(|it| model.textures.is_empty() || it.eq_ignore_ascii_case(name))
+    {
+        let cause = format!("its texture {name} was not found; add the game's folder as a source");
         return Err(Error::new(ErrorKind::NotFound, cause));
     }
     let names: Vec<_> = model.textures.iter().map(|texture| texture.name.as_str()).collect();
@@ -175,14 +186,17 @@ async fn into_model(
     let is_team = texture.frames.len() < gaf.sequences[sequence].slots.len();
     let team = is_team.then(|| TEAM.whole(&cx.options) as usize);
     // The palette is that of the model's game, which the GAF may only be laid over.
-    let mut game = Around::file(file, cx).await?;
-    game.here.entry = holder.entry.clone();
-    let (look, frame) = (Look::of(&game, true).await, FRAME.list(&cx.options).next().or(team));
+    let look = Look::of(&Around::file(file, cx).await?, holder.name(), true).await;
+    let frame = FRAME.list(&cx.options).next().or(team);
     let done = replace(&holder, &gaf, (sequence, frame), picture, look)?;
     Ok(Rewritten { elsewhere: Some(holder), ..done })
 }
 
-async fn is_portrait(game: &Around) -> bool {
+/// A folder of small pictures passes for one of portraits, so the size must agree too.
+async fn is_portrait(file: &File, game: &Around) -> bool {
+    if !file.parse(Pcx::parse).is_ok_and(|it| [it.image.width, it.image.height] == PORTRAIT) {
+        return false;
+    }
     let own = game.above.first().map(|folder| folder.entry.name());
     let folders = game.folders(Role::Portraits).await;
     folders.iter().any(|it| own.is_some_and(|own| own.eq_ignore_ascii_case(it.entry.name())))
@@ -192,7 +206,7 @@ async fn is_portrait(game: &Around) -> bool {
 /// only reason for the file.
 async fn into_pcx(file: &File, picture: &Picture, cx: &Context) -> Result<Rewritten> {
     let (game, mut palette, mut warnings) = (Around::file(file, cx).await?, None, Vec::new());
-    if is_portrait(&game).await {
+    if is_portrait(file, &game).await {
         palette = palette::named("palette", &game.entries(), &mut Vec::new()).await;
         if picture.size() != PORTRAIT {
             warnings.push(format!(
@@ -220,7 +234,7 @@ async fn create(format: Format, png: &Incoming, cx: &Context) -> Result<Rewritte
     // The file is not there yet, so its folder stands for it.
     let mut game = Around::path(cx, parent(&cx.path)).await?;
     game.above.insert(0, Located::clone(&game.here));
-    let Look { palette, usage, mut warnings } = Look::of(&game, false).await;
+    let Look { palette, usage, mut warnings } = Look::of(&game, file_name(&cx.path), false).await;
     let palette = palette.ok_or_else(|| {
         refusal("the game's palette was not found; add the game's folder as a source")
     })?;

@@ -106,14 +106,18 @@ fn a_borrowed_texture_is_replaced_where_it_is_stored() {
 fn game() -> Files<'static> {
     let sample = |name: &str| ta::small_files().into_iter().find(|it| it.0 == name).unwrap().1;
     let own = ta::pcx(1, 1, &[0], &[[9; 3]; 256]);
+    let portrait = ta::pcx(96, 96, &[0; 96 * 96], &[[9; 3]; 256]);
+    let flag =
+        ta::Piece::new("base").vertices([[0., 0., 0.], [0., 1., 0.], [1., 1., 0.], [1., 0., 0.]]);
+    let flag = flag.primitive(ta::Primitive::textured("team", [0, 1, 2, 3]));
     let logo = ta::Sequence::new("team", vec![ta::Frame::raw(1, 1, [1]); 10]);
     vec![
         ("objects3d/model.3do", sample("model.3do")),
-        ("objects3d/flag.3do", ta::cube("base", &["team"]).to_bytes()),
+        ("objects3d/flag.3do", flag.to_bytes()),
         ("textures/a.gaf", sample("textures.gaf")),
         ("textures/logos.gaf", ta::gaf(&[logo])),
         ("anims/a.gaf", sample("textures.gaf")),
-        ("unitpics/model.pcx", own.clone()),
+        ("unitpics/model.pcx", portrait),
         ("bitmaps/title.pcx", own),
         ("palettes/palette.pal", sample("palette.pal")),
     ]
@@ -168,5 +172,30 @@ fn nothing_is_written_in_the_greys_that_stand_in_for_a_palette() {
     let explorer = mount(game().into_iter().take(5).collect());
     for link in ["anims/a.gaf", "objects3d/model.3do", "+new.gaf", "+new.pcx"] {
         assert!(told(&explorer, "raw", link).contains("palette was not found"), "{link}");
+    }
+}
+
+#[test]
+fn a_texture_that_is_missing_is_not_taken_for_another() {
+    let mut files = game();
+    files[2].1 = ta::gaf(&[ta::Sequence::new("raw", [ta::Frame::raw(1, 1, [1])])]);
+    assert!(told(&mount(files), "runs", "objects3d/model.3do").contains("runs was not found"));
+}
+
+#[test]
+fn a_kingdoms_texture_takes_its_sides_palette() {
+    let only = |index: usize| {
+        ta::pal(&std::array::from_fn(|it| if it == index { [77, 1, 2] } else { [0; 3] }))
+    };
+    let mut files = game();
+    files[2].0 = "textures/ara_a.gaf";
+    files.extend([
+        ("palettes/ara_textures.pal", only(40)),
+        ("palettes/aramon_features.pal", only(50)),
+    ]);
+    let explorer = mount(files);
+    for link in ["objects3d/model.3do", "textures/ara_a.gaf"] {
+        let bytes = import(&explorer, "raw", link).unwrap().bytes;
+        assert!(bytes.windows(8).any(|pixels| pixels == [40; 8]), "{link}");
     }
 }
