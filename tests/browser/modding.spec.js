@@ -100,7 +100,7 @@ test("a unit is retextured, and a .ufo of only that changes it in the game", asy
   const green = async () => share(await viewportPixels(page), isGreen);
   const plain = await green();
   await dropAt(page, [await greenPng(page)], { x: 600, y: 300 });
-  await page.getByRole("dialog").getByRole("button").first().click();
+  await button(page, "armour_64x32").click();
   await expect(page.getByRole("group", { name: "Imported" })).toBeVisible();
   expect(await green()).toBeGreaterThan(plain);
   await page.reload();

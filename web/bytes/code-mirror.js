@@ -1,6 +1,11 @@
 // The one module that imports npm's packages. The build bundles them into it, where there is Node.
 
-import { defaultKeymap, history, historyKeymap, insertNewlineKeepIndent } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  insertNewlineKeepIndent,
+} from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 
@@ -36,7 +41,12 @@ export function mount(host, text, onInput) {
       highlightSpecialChars(),
       history(),
       search({ top: true }),
-      keymap.of([{ key: "Enter", run: insertNewlineKeepIndent }, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      keymap.of([
+        { key: "Enter", run: insertNewlineKeepIndent },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+      ]),
       EditorView.contentAttributes.of({ "aria-label": "Text of the file" }),
       EditorView.updateListener.of((update) => update.docChanged && onInput()),
     ],

@@ -3,7 +3,7 @@
 import { withExtras } from "../load-extras.js";
 import { endOf, isSame } from "../spans.js";
 import { fill, h, textButton } from "../ui/dom.js";
-import { counted, hexOffset, messageOf } from "../ui/format.js";
+import { counted, hexOffset, messageOf, sentence } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { toast } from "../ui/toast.js";
 import { HEX, isPrintable, parseBytes } from "./notation.js";
@@ -275,7 +275,7 @@ export class Editor {
       ({ span }) => span.start >= before.start && endOf(span) <= endOf(before),
     );
     const after = { ...before, len: before.len + (isWithin ? growth : 0) };
-    if (warnings.length > 0) toast(warnings.join(" "));
+    if (warnings.length > 0) toast(warnings.map(sentence).join(" "));
     return history.make({ label: summary, splices, before, after });
   }
 

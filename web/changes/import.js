@@ -4,7 +4,7 @@ import { controlElements } from "../panes/controls.js";
 import { toCanvas } from "../ui/bitmap.js";
 import { closeRow, showDialog } from "../ui/dialog.js";
 import { byId, h, textButton } from "../ui/dom.js";
-import { messageOf } from "../ui/format.js";
+import { messageOf, sentence } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { toast } from "../ui/toast.js";
 
@@ -80,7 +80,7 @@ export async function importFile(page, dropped, part) {
         "span",
         { class: "summary" },
         summary,
-        ...warnings.map((it) => h("span", { class: "warned" }, ` ${it}`)),
+        ...warnings.map((it) => h("div", { class: "warned" }, sentence(it))),
       ),
       ...controlElements(controls, chosen, ({ key }, value) => again({ ...chosen, [key]: value })),
       textButton("Undo", () => again()),

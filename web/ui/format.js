@@ -21,3 +21,6 @@ export function shortSize(bytes) {
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {string} text As the engine words a warning. */
+export const sentence = (text) => text.replace(/^./, (it) => it.toUpperCase()).replace(/\.?$/, ".");

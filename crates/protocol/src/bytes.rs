@@ -5,10 +5,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use hexcavate_core::{
-    self as core, Dissection, Encoding, Field, Layer, Names, Result, Span, TextEncoding, Value,
+    self as core, Dissection, Encoding, Field, Layer, Names, Result, Source, Span, TextEncoding,
+    Value,
 };
 
-use crate::messages::{Mark, Overview, Pattern, Picker, Role, Row, Search, Unclaimed, Window};
+use crate::messages::{
+    Mark, Overview, Pattern, Picker, Reply, Request, Role, Row, Search, Target, Unclaimed, Window,
+};
+use crate::{Memory, document, lines, table};
 use hexcavate_document::Notice;
 use hexcavate_engine::edit::Slot;
 use hexcavate_engine::search::Haystack;
@@ -66,7 +70,6 @@ fn picker(slot: &Slot) -> Option<Picker> {
 }
 
 impl Dissected {
-    #[inline(never)]
     pub(super) fn new(layer: Layer, is_text: bool) -> Self {
         let is_narrow = |head: &[u8]| TextEncoding::marked(head).is_none_or(|it| it.unit() == 1);
         let has_words = is_text && layer.bytes.read(Span::new(0, 2)).is_ok_and(|it| is_narrow(&it));
@@ -112,7 +115,6 @@ impl Dissected {
         })
     }
 
-    #[inline(never)]
     pub(super) fn overview(&self) -> Overview {
         let fields = self.dissection.fields().len();
         let unclaimed = (self.dissection.size() <= COUNTED || fields == 0).then(|| {
@@ -125,7 +127,6 @@ impl Dissected {
         Overview { fields, has_records: self.dissection.has_records(None), fault, unclaimed }
     }
 
-    #[inline(never)]
     pub(super) fn window(&self, span: Span) -> Result<Window> {
         let bytes = self.layer.bytes.read(span)?.into_owned();
         let mut marks = Vec::new();
@@ -176,14 +177,12 @@ impl Dissected {
         })
     }
 
-    #[inline(never)]
     pub(super) fn rows(&self, parent: &[u64], range: Range<u64>) -> Vec<Row> {
         let Some(parent) = self.descend(parent) else { return Vec::new() };
         let fields = self.dissection.fields_in(parent.as_ref(), range);
         fields.iter().map(|field| self.row(field)).collect()
     }
 
-    #[inline(never)]
     pub(super) fn field_at(&self, span: Span) -> Option<Slot> {
         let Some((_, field)) = self.dissection.locate(span).pop() else {
             return self.unread_word(span.start);
@@ -191,7 +190,6 @@ impl Dissected {
         Some(Slot::of(&self.dissection, field))
     }
 
-    #[inline(never)]
     pub(super) fn locate(&self, span: Span) -> Vec<(u64, Row)> {
         if let Some(Slot { name, span, value, .. }) = self.unread_word(span.start) {
             let row = Row {
@@ -217,7 +215,6 @@ impl Dissected {
     }
 
     /// Forwards, finds the first match at or after `from`; backwards, the last one before it.
-    #[inline(never)]
     pub(super) fn find(
         &self,
         pattern: &Pattern,
@@ -240,5 +237,59 @@ impl Dissected {
                 Search::Unfinished { from: if backwards { starts.start } else { starts.end() } }
             }
         })
+    }
+}
+
+pub(super) async fn answer(memory: &Memory, request: Request) -> Result<Reply> {
+    Ok(match request {
+        Request::Dissect { file } => Reply::Dissect(memory.dissected(file).await?.overview()),
+        Request::Bytes { file, span } => {
+            Reply::Bytes(memory.dissected(file).await?.window(span.into())?)
+        }
+        Request::Lines { file, width, first, count } => {
+            let (text, index) = memory.lines(file, width).await?;
+            Reply::Lines(index.rows(&*text, first, count)?)
+        }
+        Request::LineOf { file, width, offset } => {
+            let (text, index) = memory.lines(file, width).await?;
+            Reply::LineOf(index.row_of(&*text, offset)?)
+        }
+        Request::Fields { file, parent, start, count } => {
+            let range = start..start.saturating_add(count);
+            Reply::Fields(memory.dissected(file).await?.rows(&parent, range))
+        }
+        Request::Table { file, query } => {
+            Reply::Table(table::page(&*memory.dissected(file).await?, query)?)
+        }
+        Request::Locate { file, span } => {
+            Reply::Locate(memory.dissected(file).await?.locate(span.into()))
+        }
+        Request::Find { file, pattern, fold, from, backwards } => {
+            Reply::Find(memory.dissected(file).await?.find(&pattern, fold, from, backwards)?)
+        }
+        _ => unreachable!("it is no request about bytes"),
+    })
+}
+
+impl Memory {
+    pub(super) async fn dissected(&self, file: Target) -> Result<Rc<Dissected>> {
+        let dissect = async {
+            let layer = self.explorer.layer(&file.path, &file.layer).await?;
+            let is_text = file.layer == Layer::DECODED
+                && self.explorer.open(&file.path).await.is_ok_and(|it| document::is_text(&it));
+            Ok(Dissected::new(layer, is_text))
+        };
+        self.dissected.get(file.clone(), dissect).await
+    }
+
+    async fn lines(
+        &self,
+        file: Target,
+        width: usize,
+    ) -> Result<(Rc<dyn Source>, Rc<lines::Index>)> {
+        let text = self.dissected(file.clone()).await?.layer.bytes.clone();
+        let index =
+            self.lines.get((file, width), async { lines::Index::new(&*text, width) }).await?;
+        Ok((text, index))
     }
 }

@@ -8,7 +8,27 @@ use hexcavate_engine::{Explorer, save};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{Entry, join, parent};
 
-use crate::messages::{Download, Holder, Offer, Parcel};
+use crate::messages::{Download, Holder, Offer, Parcel, Reply, Request};
+use crate::pack;
+
+pub(super) async fn answer(explorer: &Explorer, request: Request) -> Result<Reply> {
+    Ok(match request {
+        Request::Read { path, decoded, span } => {
+            let entry = explorer.find(&path).await?;
+            Reply::Read(read(explorer, &entry, decoded, span.into()).await?)
+        }
+        Request::Export { path, options } => {
+            Reply::Export(converted(explorer, &path, options).await?)
+        }
+        Request::Parcel { path, options } => Reply::Parcel(parcel(explorer, &path, options).await?),
+        Request::Holder { path } => Reply::Holder(holder(explorer, &path).await?),
+        Request::Pack { top, path, converts, after } => {
+            Reply::Pack(pack::pack(explorer, &top, &path, converts, after).await?)
+        }
+        Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
+        _ => unreachable!("it is no request for an export"),
+    })
+}
 
 /// A file's bytes with its changes, and what the user must know of them.
 pub(super) async fn as_it_is(
@@ -23,12 +43,7 @@ pub(super) async fn as_it_is(
     (*explorer.memo(&key, out_of_line(save::stored(entry))).await).clone()
 }
 
-pub(super) async fn read(
-    explorer: &Explorer,
-    entry: &Entry,
-    decoded: bool,
-    span: Span,
-) -> Result<Download> {
+async fn read(explorer: &Explorer, entry: &Entry, decoded: bool, span: Span) -> Result<Download> {
     let (name, (contents, notes)) = match decoded {
         true => entry.open().await.map(|it| (it.name().to_owned(), (it.contents, Vec::new())))?,
         false if entry.is_changed() => {
@@ -47,11 +62,7 @@ pub(super) fn omissions(path: &str, notices: Vec<Notice>) -> impl Iterator<Item 
 }
 
 /// What is ticked in the view says what plays there. A model is saved with all its animations.
-pub(super) async fn converted(
-    explorer: &Explorer,
-    path: &str,
-    options: Options,
-) -> Result<Download> {
+async fn converted(explorer: &Explorer, path: &str, options: Options) -> Result<Download> {
     let exported = explorer.export(explorer.context(path, &options, Purpose::Download)).await?;
     let (here, _) = explorer.locate(path).await?;
     let name = format!("{}.{}", exported.part.as_deref().unwrap_or(here.stem()), exported.suffix);
@@ -60,7 +71,7 @@ pub(super) async fn converted(
 }
 
 /// A file with those that its view needs, for a link that needs no game.
-pub(super) async fn parcel(explorer: &Explorer, path: &str, mut keys: Options) -> Result<Parcel> {
+async fn parcel(explorer: &Explorer, path: &str, mut keys: Options) -> Result<Parcel> {
     let (file, mut files) =
         (explorer.open(path).await?, explorer.read_whole(vec![path.into()]).await?);
     // A file that does not load is worth sharing too, and needs nothing.
@@ -78,7 +89,7 @@ pub(super) async fn parcel(explorer: &Explorer, path: &str, mut keys: Options) -
 }
 
 /// The file on disk that holds all of `path`, if one does.
-pub(super) async fn holder(explorer: &Explorer, path: &str) -> Result<Option<Holder>> {
+async fn holder(explorer: &Explorer, path: &str) -> Result<Option<Holder>> {
     let entry = explorer.find(path).await?;
     let names: Vec<_> = entry.stored_path().split_terminator('/').collect();
     for depth in 0..=names.len() {

@@ -9,6 +9,7 @@ pub mod messages;
 mod pack;
 mod preview;
 mod save;
+mod search;
 mod table;
 mod write;
 
@@ -16,9 +17,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures_util::future::join_all;
-use hexcavate_core::{Error, ErrorKind, Layer, Result, Source};
+use hexcavate_core::{Error, ErrorKind, Result, Source};
 use hexcavate_document::{Gallery, Parts, Purpose, View, out_of_line};
-use hexcavate_engine::{Explorer, search};
+use hexcavate_engine::Explorer;
+use hexcavate_engine::search::Index;
 use hexcavate_scene::Options;
 
 use messages::{Order, Part, Picture, Reply, Request, Target};
@@ -58,7 +60,7 @@ struct Memory {
     explorer: Explorer,
     /// The file that is being saved.
     saved: RefCell<Option<Rc<dyn Source>>>,
-    index: RefCell<Option<search::Index>>,
+    index: RefCell<Option<Index>>,
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
     dissected: Latest<Target, bytes::Dissected>,
@@ -119,98 +121,31 @@ impl Memory {
                 Reply::Details(explorer.load_file(&explorer.open(&path).await?, &cx).await?.details)
             }
             Request::Frames { path, sequence } => Reply::Frames(self.frames(path, sequence).await?),
-            Request::Dissect { file } => Reply::Dissect(self.dissected(file).await?.overview()),
-            Request::Bytes { file, span } => {
-                Reply::Bytes(self.dissected(file).await?.window(span.into())?)
-            }
-            Request::Lines { file, width, first, count } => {
-                let (text, index) = self.lines(file, width).await?;
-                Reply::Lines(index.rows(&*text, first, count)?)
-            }
-            Request::LineOf { file, width, offset } => {
-                let (text, index) = self.lines(file, width).await?;
-                Reply::LineOf(index.row_of(&*text, offset)?)
-            }
-            Request::Fields { file, parent, start, count } => {
-                let range = start..start.saturating_add(count);
-                Reply::Fields(self.dissected(file).await?.rows(&parent, range))
-            }
-            Request::Table { file, query } => {
-                Reply::Table(table::page(&*self.dissected(file).await?, query)?)
-            }
-            Request::Locate { file, span } => {
-                Reply::Locate(self.dissected(file).await?.locate(span.into()))
-            }
-            Request::Find { file, pattern, fold, from, backwards } => {
-                Reply::Find(self.dissected(file).await?.find(&pattern, fold, from, backwards)?)
-            }
+            Request::Dissect { .. }
+            | Request::Bytes { .. }
+            | Request::Lines { .. }
+            | Request::LineOf { .. }
+            | Request::Fields { .. }
+            | Request::Table { .. }
+            | Request::Locate { .. }
+            | Request::Find { .. } => out_of_line(bytes::answer(self, request)).await?,
             Request::Preview { path } => {
                 Reply::Preview(out_of_line(preview::of(explorer, &path)).await?)
             }
             Request::Stamp { path, is_overlaid } => {
                 Reply::Stamp(out_of_line(preview::stamp(explorer, &path, is_overlaid)).await?)
             }
-            Request::Read { path, decoded, span } => {
-                let entry = explorer.find(&path).await?;
-                Reply::Read(
-                    out_of_line(export::read(explorer, &entry, decoded, span.into())).await?,
-                )
-            }
-            Request::Export { path, options } => {
-                Reply::Export(out_of_line(export::converted(explorer, &path, options)).await?)
-            }
-            Request::Parcel { path, options } => {
-                Reply::Parcel(out_of_line(export::parcel(explorer, &path, options)).await?)
-            }
-            Request::Holder { path } => {
-                Reply::Holder(out_of_line(export::holder(explorer, &path)).await?)
-            }
-            Request::Pack { top, path, converts, after } => {
-                Reply::Pack(out_of_line(pack::pack(explorer, &top, &path, converts, after)).await?)
-            }
-            Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
-            Request::Index => {
-                Reply::Index(self.with_index(async |it| out_of_line(it.step(explorer)).await).await)
-            }
-            Request::Query { text, sorts } => {
-                Reply::Query(self.with_index(async |it| it.query(&text, &sorts)).await)
-            }
-            Request::Users { texture } => {
-                Reply::Users(self.with_index(async |it| it.users_of(&texture)).await)
-            }
-            Request::Grep { pattern, fold, from } => Reply::Grep(
-                self.with_index(async |it| out_of_line(it.grep(&pattern, fold, from)).await).await,
-            ),
+            Request::Read { .. }
+            | Request::Export { .. }
+            | Request::Parcel { .. }
+            | Request::Holder { .. }
+            | Request::Pack { .. }
+            | Request::FrameZip { .. } => out_of_line(export::answer(explorer, request)).await?,
+            Request::Index
+            | Request::Query { .. }
+            | Request::Users { .. }
+            | Request::Grep { .. } => out_of_line(search::answer(self, request)).await,
         })
-    }
-
-    async fn with_index<T>(&self, work: impl AsyncFnOnce(&mut search::Index) -> T) -> T {
-        let new = || search::Index::new(self.explorer.tree.root());
-        let mut index = self.index.take().unwrap_or_else(new);
-        let result = work(&mut index).await;
-        self.index.replace(Some(index));
-        result
-    }
-
-    async fn dissected(&self, file: Target) -> Result<Rc<bytes::Dissected>> {
-        let dissect = async {
-            let layer = self.explorer.layer(&file.path, &file.layer).await?;
-            let is_text = file.layer == Layer::DECODED
-                && self.explorer.open(&file.path).await.is_ok_and(|it| document::is_text(&it));
-            Ok(bytes::Dissected::new(layer, is_text))
-        };
-        self.dissected.get(file.clone(), dissect).await
-    }
-
-    async fn lines(
-        &self,
-        file: Target,
-        width: usize,
-    ) -> Result<(Rc<dyn Source>, Rc<lines::Index>)> {
-        let text = self.dissected(file.clone()).await?.layer.bytes.clone();
-        let index =
-            self.lines.get((file, width), async { lines::Index::new(&*text, width) }).await?;
-        Ok((text, index))
     }
 
     async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Picture>> {

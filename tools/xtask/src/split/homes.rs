@@ -8,6 +8,7 @@ use super::module::Function;
 
 /// The parts beside the families, each with its crates and modules. The first that matches decides.
 const SHARED: &[(&str, &str)] = &[
+    (ERRORS, "Debug::fmt ruzstd::decoding::errors"),
     ("export", "hexcavate_gltf gltf_json serde_json hexcavate_engine::export rawzip"),
     ("export", "hexcavate_protocol::export hexcavate_protocol::pack"),
     ("jpeg-progressive", "zune_jpeg::mcu_prog"),
@@ -19,9 +20,13 @@ const SHARED: &[(&str, &str)] = &[
     ("pictures", "image::codecs hexcavate_core::wav"),
     ("encodings", "encoding_rs chardetng hexcavate_core::text::encoding::beyond_ascii"),
     ("tools", "hexcavate_engine::search fuzzy_matcher"),
-    ("tools", "hexcavate_protocol::preview"),
+    ("tools", "hexcavate_protocol::preview hexcavate_protocol::search"),
     ("save", "hexcavate_engine::save hexcavate_protocol::save hexcavate_core::write"),
     ("save", "hexcavate_core::gc::write hexcavate_core::ta::hpi::write hexcavate_gc::write"),
+    ("write", "hexcavate_core::j3d::write hexcavate_core::ta::write::names"),
+    ("write", "hexcavate_j3d::write hexcavate_ta::write hexcavate_core::span::write"),
+    ("import", "hexcavate_core::gx::write hexcavate_core::ta::write hexcavate_core::image::write"),
+    ("import", "hexcavate_document::write texpresso color_quant"),
     ("write", "Slot::spread Entry::with_changes hexcavate_wasm::loader::write"),
     ("fields", "hexcavate_engine::edit::slot"),
     ("write", "hexcavate_engine::edit hexcavate_protocol::write"),
@@ -29,7 +34,6 @@ const SHARED: &[(&str, &str)] = &[
     ("picking", "hexcavate_viewer::pick hexcavate_viewer::highlight hexcavate_viewer::target"),
     ("picking", "hexcavate_viewer::drag"),
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
-    ("rvz-errors", "ruzstd::decoding::errors"),
     ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
     // Any file of no other format is tried as OOGL, which takes these alone.
     ("oogl.read.words", "hexcavate_core::oogl::parse::text hexcavate_core::oogl::parse::keyword"),
@@ -54,6 +58,8 @@ const SHARED: &[(&str, &str)] = &[
     ("hpi-v1", "hexcavate_core::ta::hpi::v1"),
     ("plots", "hexcavate_scene::plot hexcavate_viewer::plot hexcavate_render::plot"),
 ];
+/// Only a failure calls these, however small or common they are.
+const ERRORS: &str = "errors";
 /// It serves several families, so it takes only what none of them has.
 const GX: (&str, &str) = ("gx", "hexcavate_gx hexcavate_render::gx hexcavate_core::gx");
 /// A family that is fetched for a level, and the part that has the pages of its files.
@@ -106,6 +112,7 @@ const LIBRARIES: [&str; 5] = ["core", "alloc", "std", "hashbrown", "serde_core"]
 pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
     let placed = |it: &Function| match parts.of(&it.name) {
         _ if it.is_pinned => Some(""),
+        Some(ERRORS) => Some(ERRORS),
         named if it.is_in_table => named.filter(|_| it.size >= SMALLEST_ENTRY),
         named => named.filter(|_| !may_be_merged(it)),
     };
@@ -116,7 +123,7 @@ pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
         for (caller, home) in functions.iter().zip(&homes) {
             for &callee in &caller.callees {
                 let is_entry = ![*home, ""].contains(&homes[callee]) && home.is_empty();
-                if is_entry && functions[callee].size < SMALLEST_ENTRY {
+                if is_entry && homes[callee] != ERRORS && functions[callee].size < SMALLEST_ENTRY {
                     (fixed[callee], is_settled) = (Some(""), false);
                 }
             }
@@ -127,7 +134,7 @@ pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
     }
 }
 
-/// Cuts each family in two. Its parsers, its animators and what other families call go in a part
+/// Cuts each family in two. Its parsers, its animators, its merging and what other families call go in a part
 /// named like `j3d.read.tp`, so that a stage does not download the pages of J3D's files.
 pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &[&str]) {
     let symbols: Vec<_> = functions.iter().map(|function| without_hashes(&function.name)).collect();
@@ -137,7 +144,9 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
         let is_own = |&at: &usize| before[at] == family && !holds(&symbols[at], "dissect::trace");
         let parsers = format!("hexcavate_core::{}", family.replace('-', "::"));
         let is_root = |&at: &usize| {
-            holds(&symbols[at], &parsers) || holds(&symbols[at], "hexcavate_scene::animator")
+            [&parsers, "hexcavate_scene::animator", "merge"]
+                .iter()
+                .any(|path| holds(&symbols[at], path))
         };
         let mut waiting: Vec<_> = (0..functions.len()).filter(is_root).collect();
         let mut users = BTreeSet::new();
