@@ -142,6 +142,8 @@ export class Opener extends EventTarget {
       addZone.classList.toggle("over", event.target === addZone);
       aim(event);
     });
+    // A drag can end with no event. The pointer has none of its own until then.
+    document.addEventListener("pointermove", () => (target || !veil.hidden) && aim(null));
     document.addEventListener("dragleave", (event) => {
       if (!event.relatedTarget) aim(null);
     });

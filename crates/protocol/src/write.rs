@@ -13,6 +13,8 @@ use crate::{Memory, Session, save};
 
 /// Equal bytes between two that differ are cheaper to carry than another splice, up to this many.
 const WIDEST_GAP: usize = 3;
+/// So many equal bytes show that nothing has moved yet.
+const BLOCK: usize = 256;
 
 impl Session {
     pub async fn write(
@@ -175,14 +177,23 @@ fn difference(before: &[u8], after: &[u8]) -> Vec<Splice> {
         span: Span::between(start as u64, end as u64).into(),
         bytes: after[start..new_end].to_vec(),
     };
+    let (mut aligned, mut rest) = (before.len(), None);
     if before.len() != after.len() {
-        let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-        let ends = before[head..].iter().rev().zip(after[head..].iter().rev());
-        let tail = ends.take_while(|(a, b)| a == b).count();
-        return vec![splice(head, before.len() - tail, after.len() - tail)];
+        let same = |a: &(&u8, &u8)| a.0 == a.1;
+        let head = before.iter().zip(after).take_while(same).count();
+        let tail =
+            before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(same).count();
+        // A header may give the new size, long before the place where the rest moves.
+        let blocks = before[..before.len() - tail]
+            .chunks_exact(BLOCK)
+            .zip(after[..after.len() - tail].chunks_exact(BLOCK));
+        let last_same =
+            blocks.enumerate().rfind(|(_, (a, b))| a == b).map_or(0, |it| (it.0 + 1) * BLOCK);
+        aligned = head.max(last_same);
+        rest = Some(splice(aligned, before.len() - tail, after.len() - tail));
     }
     let mut runs = Vec::<(usize, usize)>::new();
-    for at in (0..before.len()).filter(|&at| before[at] != after[at]) {
+    for at in (0..aligned).filter(|&at| before[at] != after[at]) {
         // A new picture differs here and there throughout.
         let gap = WIDEST_GAP + runs.len();
         match runs.last_mut() {
@@ -190,5 +201,5 @@ fn difference(before: &[u8], after: &[u8]) -> Vec<Splice> {
             _ => runs.push((at, at + 1)),
         }
     }
-    runs.into_iter().map(|(start, end)| splice(start, end, end)).collect()
+    runs.into_iter().map(|(start, end)| splice(start, end, end)).chain(rest).collect()
 }

@@ -27,8 +27,8 @@ impl Viewer {
         self.drag = None;
         let level = self.scene.level()?;
         let selected = self.selection.target.as_ref()?;
-        let hit = self.aim(point)?.0.record?;
-        let record = Origin::new(hit.label, &hit.path, hit.span);
+        let aimed = || self.aim(point)?.0.record.map(|it| Origin::new(it.label, &it.path, it.span));
+        let record = self.selected_marker_at(point).map(|it| it.origin.clone()).or_else(aimed)?;
         let own = Target::record(&record);
         (*selected == own || self.is_picked(&own)).then_some(())?;
         let is_own = |it: &Origin| Target::record(it) == own;

@@ -3,7 +3,7 @@
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::{Label, Overlay, Pinned, Viewer, overlay::Pen, pick::REACH};
+use super::{Label, Overlay, Pinned, Target, Viewer, overlay::Pen, pick::REACH};
 use hexcavate_scene::Ray;
 use hexcavate_scene::{Marker, MarkerKind, Shading};
 
@@ -98,6 +98,16 @@ impl Viewer {
         }
         let mut tried = ranked(near).into_iter().take(MOST_TRIED);
         tried.find(|it| self.is_in_sight(it.place)).map(|it| it.marker)
+    }
+
+    /// The selected one shows through whatever is in front of it.
+    pub(super) fn selected_marker_at(&self, point: Vec2) -> Option<&Marker> {
+        let (clip_from_world, selected) = (self.clip_from_world(), self.selection.target.as_ref()?);
+        self.scene.level()?.markers.iter().find(|marker| {
+            let seen = self.project(clip_from_world, marker.position + LIFT);
+            seen.is_some_and(|it| it.distance(point) <= 2.0 * REACH)
+                && Target::record(&marker.origin) == *selected
+        })
     }
 
     /// Draws those that the options ask for.

@@ -209,6 +209,25 @@ fn a_compressed_file_is_edited_decoded_and_a_spoilt_signature_is_a_fault() {
 }
 
 #[test]
+fn a_record_is_moved_by_its_position() {
+    let files = hexcavate_samples::disc::disc().extracted();
+    let session = Session::new(mount(files.iter().map(|it| (&*it.0, it.1.clone())).collect()));
+    let path = "files/res/Stage/R_HX100/R00_00.arc/dzr/room.dzr";
+    let mut expected = read(&session, path).1;
+    // A record is a name of 8 bytes, its parameters, and then x, y and z.
+    let record = Span { len: 32, ..span_of(&expected, b"tbox") };
+    let moved = |span| {
+        revised(&session, path, WriteRequest::Move { path: path.into(), span, by: [10., 0., -0.5] })
+    };
+    for (at, by) in [(12, 10.), (20, -0.5)] {
+        let number = expected[record.start as usize + at..].first_chunk_mut().unwrap();
+        *number = (f32::from_be_bytes(*number) + by).to_be_bytes();
+    }
+    assert_eq!(moved(record).unwrap(), expected);
+    assert!(moved(Span { start: 0, len: 4 }).unwrap_err().contains("no position"));
+}
+
+#[test]
 fn a_whole_text_keeps_its_encoding_its_mark_and_each_line_end() {
     let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     for (name, file, [held, typed], edited) in [
