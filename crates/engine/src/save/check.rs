@@ -41,6 +41,10 @@ pub(super) fn archive(
         let is_as_meant = match (&item.body, original.as_ref().zip(item.original)) {
             _ if is_disc && REMADE.contains(&path.as_str()) => true,
             (Body::Folder, _) => member.is_folder(),
+            // A program is listed only as far as its own header says that it goes.
+            (Body::New(meant), _) if is_disc && path.starts_with("sys/") => {
+                *meant.read(Span::new(0, member.size))? == *written.contents(member)?.read_all()?
+            }
             (Body::New(meant), _) => is_same(&**meant, &*written.contents(member)?, false)?,
             (Body::Kept, Some((original, index))) => {
                 let (meant, own) =

@@ -42,7 +42,7 @@ fn a_kcl_finds_its_plc_and_does_without() {
     };
     assert_eq!(surfaces("a/kcl/room.kcl"), ["Floor 36 faces", "Exit 36 faces"]);
     assert_eq!(surfaces("b/room.kcl"), ["Floor 72 faces"]);
-    assert_eq!(surfaces("room.dzb"), ["Floor 6 faces", "Water 2 faces", "Exit 4 faces"]);
+    assert_eq!(surfaces("room.dzb"), ["Floor 6 faces", "Exit 4 faces", "Water 2 faces"]);
 }
 
 #[test]

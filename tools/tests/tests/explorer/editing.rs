@@ -153,10 +153,16 @@ fn a_value_is_encoded_by_its_fields_type_and_byte_order() {
     assert_eq!(encode(&session, "a.3do", count, "0x102").unwrap(), [2, 1, 0, 0]);
     assert!(encode(&session, "a.3do", count, "4294967296").unwrap_err().contains("whole number"));
     let name = span_of(&model(), b"base\0");
-    assert_eq!(encode(&session, "a.3do", name, "hub").unwrap(), b"hub\0\0");
-    assert_eq!(encode(&session, "a.3do", name, "tür").unwrap(), b"t\xfcr\0\0");
-    assert!(encode(&session, "a.3do", name, "塔").unwrap_err().contains("windows-1252"));
-    assert!(encode(&session, "a.3do", name, "turret").unwrap_err().contains("room for 4"));
+    let named = |text: &str| {
+        let request = WriteRequest::Encode { path: "a.3do".into(), span: name, text: text.into() };
+        // The root's header has its name's offset at 28.
+        revised(&session, "a.3do", request).map(|file| {
+            let start = u32::from_le_bytes(*file[28..].first_chunk().unwrap()) as usize;
+            file[start..].split(|&byte| byte == 0).next().unwrap().to_vec()
+        })
+    };
+    assert_eq!([named("tür").unwrap(), named("turret").unwrap()], [&b"t\xfcr"[..], b"turret"]);
+    assert!(named("塔").unwrap_err().contains("windows-1252"));
 
     // A zero does not show its byte order. 2.0 is 0x40000000.
     let zero = Span { start: 24, len: 4 };
@@ -210,7 +216,7 @@ fn a_compressed_file_is_edited_decoded_and_a_spoilt_signature_is_a_fault() {
 
 #[test]
 fn a_record_is_moved_by_its_position() {
-    let files = hexcavate_samples::disc::disc().extracted();
+    let files = hexcavate_samples::disc::sample_disc().extracted();
     let session = Session::new(mount(files.iter().map(|it| (&*it.0, it.1.clone())).collect()));
     let path = "files/res/Stage/R_HX100/R00_00.arc/dzr/room.dzr";
     let mut expected = read(&session, path).1;
