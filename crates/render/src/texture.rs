@@ -27,7 +27,7 @@ pub fn upload_stored(gpu: &Gpu, name: &str, frame: &Frame) -> Result<wgpu::Textu
 fn create(gpu: &Gpu, name: &str, frame: &Frame, most_levels: u32) -> Result<wgpu::Texture> {
     let levels = frame.width.max(frame.height).max(1).ilog2() + 1;
     gpu.texture(
-        &format!("texture {name:?}"),
+        &format!("texture \"{name}\""),
         [frame.width, frame.height],
         wgpu::TextureFormat::Rgba8Unorm,
         wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
