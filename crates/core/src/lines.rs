@@ -43,3 +43,10 @@ pub(crate) fn place_warnings(warnings: &mut [Warning], bytes: &[u8]) {
         warning.line_and_column = Some(lines.place(warning.offset));
     }
 }
+
+/// What gives the line of an offset, counting from 1.
+pub(crate) fn line_numbers(bytes: &[u8]) -> impl Fn(u32) -> u32 {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+    let ends: Vec<_> = ends.filter(|&at| !bytes[at..].starts_with(b"\r\n")).collect();
+    move |offset| 1 + ends.partition_point(|&end| end < offset as usize) as u32
+}

@@ -2,6 +2,7 @@
 //!
 //! Its HPI archives open through [`Archive`](crate::Archive).
 
+pub mod bos;
 pub(crate) mod cob;
 mod corners;
 pub(crate) mod fnt;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod blame;
+mod bos;
 mod collision;
 mod containers;
 mod corpus;

@@ -56,7 +56,7 @@ impl Script {
     }
 
     /// For each word, whether a thread can come to it.
-    fn reached(&self) -> Vec<bool> {
+    pub(super) fn reached(&self) -> Vec<bool> {
         let mut reached = vec![false; self.code.len()];
         let mut waiting: Vec<u32> = self.routines.iter().map(|routine| routine.entry).collect();
         while let Some(word) = waiting.pop() {

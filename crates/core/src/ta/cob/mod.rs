@@ -1,9 +1,11 @@
 //! COB, the compiled script that moves a unit's pieces.
 
+mod hazards;
 mod listing;
 mod op;
 
 pub use listing::Line;
+pub(super) use op::Inline;
 pub use op::{Instruction, Op};
 
 use crate::dissect::{Field, Role, Value};

@@ -2,7 +2,7 @@
 
 /// What a word that follows an instruction stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Inline {
+pub(crate) enum Inline {
     Piece,
     Axis,
     Number,
@@ -23,6 +23,15 @@ macro_rules! ops {
         }
 
         impl Op {
+            pub(crate) const ALL: &[Self] = &[$(Self::$op),*];
+
+            /// As a compiler writes it.
+            pub(crate) fn word(self) -> u32 {
+                match self {
+                    $(Self::$op => $word,)*
+                }
+            }
+
             fn from_word(word: u32) -> Option<Self> {
                 // Pushes and pops keep their variant in the lowest bits.
                 let is_variant = matches!(word & 0x100f_f000, 0x1002_1000 | 0x1002_3000);
@@ -39,7 +48,7 @@ macro_rules! ops {
                 }
             }
 
-            pub(super) fn inline(self) -> &'static [Inline] {
+            pub(crate) fn inline(self) -> &'static [Inline] {
                 match self {
                     $(Self::$op => &[$(Inline::$inline),*],)*
                 }
@@ -121,6 +130,36 @@ ops! {
     0x1008_2000 Set "set" [] 2;
     0x1008_3000 AttachUnit "attach-unit" [] 3;
     0x1008_4000 DropUnit "drop-unit" [] 1;
+}
+
+impl Op {
+    /// Its result, if that follows from the one or two values that it takes. Dividing by 0 gives 0.
+    pub fn calculate(self, a: i32, b: i32) -> Option<i32> {
+        Some(match self {
+            Self::Add => a.wrapping_add(b),
+            Self::Subtract => a.wrapping_sub(b),
+            Self::Multiply => a.wrapping_mul(b),
+            Self::Divide | Self::Remainder if b == 0 => 0,
+            Self::Divide => a.wrapping_div(b),
+            Self::Remainder => a.wrapping_rem(b),
+            Self::BitAnd => a & b,
+            Self::BitOr => a | b,
+            Self::BitXor | Self::Xor => a ^ b,
+            Self::BitNot => !a,
+            Self::ShiftLeft => a.wrapping_shl(b as u32),
+            Self::ShiftRight => a.wrapping_shr(b as u32),
+            Self::Less => (a < b).into(),
+            Self::LessOrEqual => (a <= b).into(),
+            Self::Greater => (a > b).into(),
+            Self::GreaterOrEqual => (a >= b).into(),
+            Self::Equal => (a == b).into(),
+            Self::NotEqual => (a != b).into(),
+            Self::And => (a != 0 && b != 0).into(),
+            Self::Or => (a != 0 || b != 0).into(),
+            Self::Not => (a == 0).into(),
+            _ => return None,
+        })
+    }
 }
 
 /// One instruction of a [`Script`](super::Script).

@@ -33,27 +33,6 @@ impl Machine {
             Op::PushConstant => first as i32,
             Op::PushLocal => *thread.local(index)?,
             Op::PushStatic => *self.statics.get(index).ok_or(Fault::NoSuchVariable)?,
-            Op::Add => a.wrapping_add(b),
-            Op::Subtract => a.wrapping_sub(b),
-            Op::Multiply => a.wrapping_mul(b),
-            Op::Divide | Op::Remainder if b == 0 => 0,
-            Op::Divide => a.wrapping_div(b),
-            Op::Remainder => a.wrapping_rem(b),
-            Op::BitAnd => a & b,
-            Op::BitOr => a | b,
-            Op::BitXor | Op::Xor => a ^ b,
-            Op::BitNot => !a,
-            Op::ShiftLeft => a.wrapping_shl(b as u32),
-            Op::ShiftRight => a.wrapping_shr(b as u32),
-            Op::Less => (a < b).into(),
-            Op::LessOrEqual => (a <= b).into(),
-            Op::Greater => (a > b).into(),
-            Op::GreaterOrEqual => (a >= b).into(),
-            Op::Equal => (a == b).into(),
-            Op::NotEqual => (a != b).into(),
-            Op::And => (a != 0 && b != 0).into(),
-            Op::Or => (a != 0 || b != 0).into(),
-            Op::Not => (a == 0).into(),
             Op::Random => self.random(a, b),
             Op::Get | Op::GetWith => self.port(a, b, c),
             Op::IsCarrying | Op::Carrier | Op::PlaySound => 0,
@@ -61,7 +40,10 @@ impl Machine {
                 thread.discard(second);
                 0
             }
-            _ => return self.act(program, slot, instruction, [a, b]),
+            _ => match op.calculate(a, b) {
+                Some(result) => result,
+                None => return self.act(program, slot, instruction, [a, b]),
+            },
         };
         *self.thread(slot).reserve()? = result;
         Ok(())
