@@ -70,16 +70,10 @@ export class App {
   /** @type {InstanceType<Extras["Palette"]> | undefined} */ #palette;
   #listings = new Listings(this.#loader);
   #files = new FilesPane(byId("files"), this.#listings);
-  #stage = new Stage(this.#loader, this.#listings, this.#changes);
+  #stage = new Stage(this.#loader, this.#listings, this.#changes, (path) => this.#refresh(path));
   #progress = new Progress(this.#loader);
   #commands;
-  /** @type {import("./changes/commands.js").Page} */
-  #page = {
-    loader: this.#loader,
-    changes: this.#changes,
-    stage: this.#stage,
-    refresh: (path) => this.#refresh(path),
-  };
+  #page = this.#stage.page;
 
   #desk = new Desk([]);
   /** @type {Promise<void> | null} */ #listing = null;

@@ -11,4 +11,5 @@ export { showKeys } from "./panes/keys.js";
 export { carryEdits } from "./share/carry.js";
 export { shareCommands } from "./share/commands.js";
 export { makeTable } from "./table/table-view.js";
+export { sourceOf } from "./views/source.js";
 export { makeView } from "./views/view.js";

@@ -16,6 +16,7 @@ import { iconButton } from "./ui/icons.js";
 import { linkNotices, optionsOf } from "./view-options.js";
 import { Viewport } from "./viewport/viewport.js";
 
+/** @import { Page } from "./changes/commands.js" */
 /** @import { Control, Document, Notice, Section, Span } from "./protocol.js" */
 /** @import { StageView, ViewPlace } from "./views/view.js" */
 
@@ -36,7 +37,7 @@ export class Stage extends EventTarget {
   #inspector = new Inspector(byId("inspector"));
   #details = new Details();
   #timeline = new Timeline();
-  #script = new ScriptPane();
+  #script;
   #noGpu = h("div", { class: "no-gpu", role: "status", hidden: true });
 
   /** @type {Document | null} */ shown = null;
@@ -51,9 +52,13 @@ export class Stage extends EventTarget {
    * @param {import("./loader/loader.js").Loader} loader
    * @param {import("./panes/listings.js").Listings} listings
    * @param {import("./changes/changes.js").Changes} changes
+   * @param {Page["refresh"]} refresh
    */
-  constructor(loader, listings, changes) {
+  constructor(loader, listings, changes, refresh) {
     super();
+    /** @type {Page} */
+    this.page = { loader, changes, stage: this, refresh };
+    this.#script = new ScriptPane(this.page);
     this.#loader = loader;
     this.#listings = listings;
     this.bytes = new BytesPane(byId("bytes"), loader, changes);
@@ -111,6 +116,10 @@ export class Stage extends EventTarget {
   /** @returns {StagePlace} */
   get place() {
     return { view: this.#view?.place?.(), inspector: this.#inspector.place };
+  }
+
+  get playhead() {
+    return this.#timeline.playhead;
   }
 
   get #isModel() {
@@ -171,9 +180,10 @@ export class Stage extends EventTarget {
     byId("view").hidden = this.#isModel || shown.view.type === "bytes";
     byId("model").hidden = byId("controls").hidden = !this.#isModel;
     byId("inspector").hidden = false;
+    const kinds = shown.imports.map((suffix) => suffix.toUpperCase());
     dropTarget(
       byId("stage"),
-      shown.imports.length > 0 && { drop: "part", hint: "Replace a picture" },
+      shown.imports.length > 0 && { drop: "part", hint: `Import a ${kinds.join(" or ")}` },
     );
     if (!isEdited) {
       byId("bytes").hidden = shown.layers.length === 0;
@@ -227,7 +237,7 @@ export class Stage extends EventTarget {
     const select = (/** @type {Span} */ span) => this.#selection.select(span);
     const navigate = (/** @type {string} */ path) => emit(this, "navigate", { path, keys: {} });
     const [loader, listings] = [this.#loader, this.#listings];
-    this.#view = makeView(shown, { loader, listings, navigate, select, signal });
+    this.#view = makeView(shown, { loader, listings, navigate, select, signal, page: this.page });
     fill(byId("view"), this.#view?.element);
     await this.#view?.draw?.();
     if (place && !signal.aborted) this.#view?.returnTo?.(place);

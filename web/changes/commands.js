@@ -53,7 +53,7 @@ export function changeCommands(page) {
     [true, "Changes, and ways to save them…", () => showChanges(page)],
     [
       accept,
-      `Import a ${imports.join(" or ").toUpperCase()}…`,
+      `Import a ${imports.map((it) => it.toUpperCase()).join(" or ")}…`,
       async () => importFile(page, await one(accept)),
     ],
     [

@@ -1,4 +1,5 @@
-// Brings a picture into a texture. It shows at once, with the ways to do it otherwise.
+// Brings a file into the one on show. A picture shows at once, with the ways to do it otherwise,
+// and a model is first shown beside the old one.
 
 import { controlElements } from "../panes/controls.js";
 import { toCanvas } from "../ui/bitmap.js";
@@ -7,6 +8,8 @@ import { byId, h, textButton } from "../ui/dom.js";
 import { messageOf, sentence } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { toast } from "../ui/toast.js";
+import { review } from "./review.js";
+import { makeRevision } from "./revision.js";
 
 /** @import { Document } from "../protocol.js" */
 /** @import { Page } from "./commands.js" */
@@ -19,6 +22,7 @@ import { toast } from "../ui/toast.js";
  * @returns {Promise<Keys | null>}
  */
 async function partFor({ sections, view }, name) {
+  if (!/\.png$/i.test(name)) return {};
   const textures = sections.flatMap(({ items }) => items).filter((item) => item.pngKeys);
   const sequences = view.type === "pictures" ? view.sequences : [];
   const parts = [
@@ -48,24 +52,32 @@ async function partFor({ sections, view }, name) {
  * @param {Keys} [part]
  */
 export async function importFile(page, dropped, part) {
-  const { loader, changes, stage } = page;
+  const { loader, stage } = page;
   const { shown } = stage;
   const keys = shown && (part ?? (await partFor(shown, dropped.name)));
   if (!keys) return;
   const [{ path }, { name }, file] = [shown, dropped, new Blob([await dropped.arrayBuffer()])];
+  // They say which of the files round a model go with it.
+  const { frame, ...shownAs } = stage.keys;
+  /** @param {Keys} chosen */
+  const revise = (chosen) => {
+    const options = { ...shownAs, ...keys, ...chosen };
+    return loader.write({ verb: "import", path, name, options }, file);
+  };
   /** @param {Keys} chosen */
   const bringIn = async (chosen) => {
-    const options = { ...keys, ...chosen };
-    const revision = await loader.write({ verb: "import", path, name, options }, file);
-    const { splices, summary, warnings, controls } = revision;
-    const [change, step] = [changes.of(revision.file, revision.way), { label: summary, splices }];
-    await change.make(step);
+    const first = await revise(chosen);
+    const revision = first.review ? await review(name, first, revise, stage.viewport.isDark) : first;
+    if (!revision) return;
+    // Those have been seen already.
+    const { summary, warnings, controls } = { ...revision, ...(first.review && { warnings: [], controls: [] }) };
+    const undo = await makeRevision(page, revision);
     await page.refresh();
     if (stage.shown?.path !== path) return;
     /** @param {Keys} [next] Without them, it is only taken back. */
     const again = async (next) => {
       strip.inert = true;
-      if (change.done.at(-1) === step) await change.undo();
+      await undo();
       const done = next ? bringIn(next) : page.refresh();
       await done.catch((error) => {
         toast(messageOf(error));

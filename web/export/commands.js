@@ -6,6 +6,7 @@ import { download } from "../ui/download.js";
 import { counted, shortSize } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { runJob } from "./job.js";
+import { exportMovie } from "./movie.js";
 import { zipOf } from "./zip.js";
 
 /** @import { Command } from "../commands.js" */
@@ -24,7 +25,7 @@ export function exportCommands(stage, loader, sourceName) {
   const { path, view, layers } = stage.shown;
   const stem = (nameOf(path) || sourceName).replace(/(?<=.)\.\w+$/, "");
   /** @type {Job} */
-  const converted = (own, say) => convertJob(path, stage.keys)(own, say);
+  const converted = (...job) => convertJob(path, stage.keys)(...job);
   /** @type {Job} */
   const raw = async (own, say) => {
     const progress = (/** @type {number} */ bytes) => say(`${shortSize(bytes)} read`);
@@ -43,19 +44,22 @@ export function exportCommands(stage, loader, sourceName) {
   const offers = [
     [view.type === "model", "Model as GLB", converted],
     [view.type === "model", "Screenshot as PNG", screenshot],
+    [view.type === "code", "Decompiled, as text", converted],
     [frames === 1, "Picture as PNG", converted],
     [frames > 1, "Every picture as PNG, in a ZIP", zipJob(path, stem, true)],
     [isFolder, "Models and pictures as GLB and PNG, in a ZIP", zipJob(path, stem, true)],
     [isFolder || layers.length === 0, "Files as they are, in a ZIP", zipJob(path, stem, false)],
     [layers.length > 0, "This file as it is", raw],
   ];
-  return offers
+  const commands = offers
     .filter(([applies]) => applies)
     .map(([, label, job]) => ({
       label,
       group: "Export",
       run: () => runJob("Export", loader, job),
     }));
+  const movie = { label: "Moving picture…", group: "Export", run: () => exportMovie(stage, loader, stem) };
+  return view.type === "model" ? commands.toSpliced(2, 0, movie) : commands;
 }
 
 /**

@@ -11,7 +11,7 @@ import { counted, messageOf } from "../ui/format.js";
  * @typedef {(progress: string, share?: number) => void} Say
  * @typedef {{ summary?: string, skipped?: string[], notes?: string[] }} Report Why files were left
  *   out, and how those that were saved differ from what the user may take them for.
- * @typedef {(loader: Loader, say: Say) => Promise<Report>} Job
+ * @typedef {(loader: Loader, say: Say, signal: AbortSignal) => Promise<Report>} Job
  */
 
 const MOST_REASONS = 10_000;
@@ -38,7 +38,7 @@ export async function runJob(title, loader, job) {
     if (share) bar.value = share;
   };
   try {
-    const { summary, skipped = [], notes = [] } = await job(loader.fork(life.signal), say);
+    const { summary, skipped = [], notes = [] } = await job(loader.fork(life.signal), say, life.signal);
     if (!summary && skipped.length + notes.length === 0) return dialog.close();
     const lost = `Left out ${counted(skipped.length, "file")} that could not be read:`;
     fill(status, skipped.length > 0 ? lost : (summary ?? "About what was saved:"));

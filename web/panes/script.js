@@ -1,6 +1,7 @@
-// A unit's script: buttons that call it, and its threads in its disassembly.
+// A unit's script: buttons that call it, and its threads in its source or its disassembly.
 
-import { emit, fill, h, textButton } from "../ui/dom.js";
+import { withExtras } from "../load-extras.js";
+import { emit, fill, h, segments, textButton } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { pathLink } from "../ui/path-link.js";
 import { Code } from "../views/code.js";
@@ -15,6 +16,10 @@ export class ScriptPane extends EventTarget {
   #faults = h("ul", { class: "faults", "aria-label": "Script warnings" });
   #threads = h("ul", { class: "threads", "aria-label": "Threads" });
   /** @type {Code | null} Made when it is first shown. */ #code = null;
+  /** @type {import("../views/source.js").SourceEditor | null} */ #source = null;
+  #tabs = segments("Show", ["Source", "Assembly"], (place) => this.#showTab(place));
+  #tab = 0;
+  #page;
   /** @type {ScriptPanel | null} */ #script = null;
   /** @type {Activity} */ #activity = { threads: [], faults: [] };
   /** @type {string[]} */ #calls = [];
@@ -23,8 +28,10 @@ export class ScriptPane extends EventTarget {
   /** The tick on show. */
   tick = 0;
 
-  constructor() {
+  /** @param {import("../changes/commands.js").Page} page */
+  constructor(page) {
     super();
+    this.#page = page;
     this.show(null, "");
   }
 
@@ -58,16 +65,45 @@ export class ScriptPane extends EventTarget {
     if (!script || !this.#isOpen || this.#code) return;
     this.#code = new Code(script.lines);
     const bytes = pathLink({ path: script.path, keys: {} }, icon("follow"));
-    bytes.title = `Go to ${script.path}`;
-    fill(this.panel, this.#callForm(script.routines, bytes), this.#threads, this.#code.element);
-    this.#showActivity(this.#activity);
+    bytes.title = `Go to its bytes, in ${script.path}`;
+    const { element } = this.#code;
+    /** @type {HTMLElement[]} */
+    const above = [this.#callForm(script.routines), this.#threads];
+    above.push(h("div", { class: "bar" }, this.#tabs.element, bytes));
+    withExtras(async ({ sourceOf }) => {
+      if (script !== this.#script) return;
+      const source = sourceOf(this.#page, script.path);
+      source.onChoose = ({ start, len }) => {
+        const keys = { at: String(start), len: String(len) };
+        bytes.href = pathLink({ path: script.path, keys }, "").href;
+      };
+      this.#source = source;
+      // It stays where it is, so that typing is not disturbed.
+      for (const child of [...this.panel.children]) if (child !== source.element) child.remove();
+      this.panel.prepend(...above, element);
+      if (source.element.parentNode !== this.panel) this.panel.append(source.element);
+      this.#showTab(this.#tab);
+      await source.follow();
+      this.#showActivity(this.#activity);
+    });
   }
 
-  /**
-   * @param {string[]} routines
-   * @param {HTMLElement} last
-   */
-  #callForm(routines, last) {
+  /** @param {number} place */
+  #showTab(place) {
+    this.#tab = place;
+    this.#tabs.press(place);
+    if (this.#code) this.#code.element.hidden = place === 0;
+    if (this.#source) this.#source.element.hidden = place !== 0;
+  }
+
+  /** @param {number} word */
+  #goTo(word) {
+    this.#code?.goTo(word);
+    this.#source?.goTo(word);
+  }
+
+  /** @param {string[]} routines */
+  #callForm(routines) {
     const names = routines.map((name) => h("option", { value: name }, name));
     const routine = h("select", { "aria-label": "Script to call" }, ...names);
     const values = h("input", {
@@ -80,10 +116,10 @@ export class ScriptPane extends EventTarget {
       const start = this.#script?.lines.find(({ label }) =>
         label.split(", ").includes(routine.value),
       );
-      this.#code?.goTo(start?.word ?? -1);
+      this.#goTo(start?.word ?? -1);
     };
     const call = h("button", { class: "action" }, "Call");
-    const form = h("form", { class: "bar" }, routine, values, call, last);
+    const form = h("form", { class: "bar" }, routine, values, call);
     form.onsubmit = (event) => {
       event.preventDefault();
       const numbers = (values.value.match(/-?\d+/g) ?? []).map((digits) => Number(digits) | 0);
@@ -148,12 +184,11 @@ export class ScriptPane extends EventTarget {
       if (button.textContent !== text) button.textContent = text;
       button.onclick = () => {
         if (!this.#isOpen) this.#flip();
-        this.#code?.goTo(word);
+        this.#goTo(word);
       };
     }
-    this.#code?.mark(
-      mark,
-      remarks.map(({ word }) => word),
-    );
+    const words = remarks.map(({ word }) => word);
+    this.#code?.mark(mark, words);
+    if (this.#code) this.#source?.mark(mark, words);
   }
 }

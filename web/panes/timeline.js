@@ -80,6 +80,10 @@ export class Timeline extends EventTarget {
     fill(this.#count, `${whole} / ${duration}`);
   }
 
+  get playhead() {
+    return this.#playhead;
+  }
+
   /** @param {number} frames */
   #step(frames) {
     this.#set("frame", String(Math.max(0, Number(this.#scrubber.value) + frames)));

@@ -9,11 +9,12 @@ export const crashOnLoss = () => reportError(new Error("the graphics device was 
 /** @param {import("../engine.js").DrawingEngine} chosen */
 export async function instantiate({ module, bindings, problem, canFallBack }) {
   /** @type {typeof import("../../hexcavate-wasm.js")} */
-  const { initSync, Screen, ViewportEngine } = await import(bindings);
+  const { initSync, Movie, Screen, ViewportEngine } = await import(bindings);
   startEngine(initSync, module, bindings);
   const engine = ViewportEngine.create();
   return {
     engine,
+    Movie,
     /**
      * Gives the engine a device that draws on `canvas`.
      * @param {OffscreenCanvas} canvas

@@ -86,11 +86,15 @@ export class Channel {
     else pending?.resolve(message.answer);
   }
 
+  close() {
+    this.#crashed = true;
+    this.#worker.terminate();
+  }
+
   /** @param {string} cause */
   #crash(cause) {
     if (this.#crashed) return;
-    this.#crashed = true;
-    this.#worker.terminate();
+    this.close();
     this.#listener.crash(cause, [...this.#pending.values()]);
   }
 }

@@ -32,7 +32,7 @@ export function cutOut(engine, canvas) {
 }
 
 /** @param {OffscreenCanvas} canvas */
-function read(canvas) {
+export function read(canvas) {
   const context = blankContext(canvas.width, canvas.height);
   context.drawImage(canvas, 0, 0);
   return context.getImageData(0, 0, canvas.width, canvas.height);

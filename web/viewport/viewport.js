@@ -59,9 +59,15 @@ export class Viewport extends EventTarget {
   /** @type {string | undefined} The offset and label of the hit last announced. */
   #hovered;
 
-  /** @param {HTMLElement} host the element to fill, which must be positioned */
-  constructor(host) {
+  #id;
+
+  /**
+   * @param {HTMLElement} host the element to fill, which must be positioned
+   * @param {string} [id] Its canvas's.
+   */
+  constructor(host, id = "viewport") {
     super();
+    this.#id = id;
     host.prepend(this.#canvas, this.#lettering.element);
     this.#start();
   }
@@ -85,6 +91,24 @@ export class Viewport extends EventTarget {
   async append(part) {
     this.#parts.push(part);
     await this.#ask({ append: part, drawn: true });
+  }
+
+  /** What it shows, for drawing elsewhere. */
+  get contents() {
+    const { scene, options } = this.#shown;
+    const aspect = this.#canvas.clientWidth / this.#canvas.clientHeight || 1;
+    return { scenes: scene ? [scene, ...this.#parts] : [], options, aspect };
+  }
+
+  get isDark() {
+    return this.#theme === "dark";
+  }
+
+  /** Ends its worker, for good. */
+  close() {
+    this.#observer.disconnect();
+    this.#channel?.close();
+    this.#channel = null;
   }
 
   clear() {
@@ -158,7 +182,7 @@ export class Viewport extends EventTarget {
 
   /** Starts a worker, on a new canvas since one can be transferred only once. */
   #start() {
-    const canvas = h("canvas", { id: "viewport", tabindex: 0, role: "application" });
+    const canvas = h("canvas", { id: this.#id, tabindex: 0, role: "application" });
     listen(canvas, {
       move: (command) => this.move(command),
       isFlying: () => this.#flying,

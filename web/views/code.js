@@ -2,7 +2,6 @@
 
 import { holds } from "../spans.js";
 import { h } from "../ui/dom.js";
-import { scrolledPlace } from "./place.js";
 
 /** @import { CodeLine, Span } from "../protocol.js" */
 
@@ -72,22 +71,4 @@ export class Code {
     const at = selected?.start ?? -1;
     this.goTo(this.#lines.find(({ span }) => holds(span, at))?.word ?? -1);
   }
-}
-
-/**
- * @param {CodeLine[]} lines
- * @param {import("./view.js").Context} context
- * @returns {import("./view.js").StageView}
- */
-export function codeView(lines, { select }) {
-  const code = new Code(lines, (line) => select(line.span));
-  const starts = lines.filter((line) => line.label);
-  const options = starts.map(({ label }) => h("option", {}, label));
-  const picker = h("select", { "aria-label": "Go to a script" }, ...options);
-  picker.onchange = () => select(starts[picker.selectedIndex].span);
-  return {
-    element: h("div", { class: "code-view" }, h("div", { class: "bar" }, picker), code.element),
-    ...scrolledPlace(code.element, "button"),
-    mark: (span) => code.goToBytes(span),
-  };
 }

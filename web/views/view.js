@@ -2,11 +2,11 @@
 
 import { h } from "../ui/dom.js";
 import { catalogueView } from "./catalogue.js";
-import { codeView } from "./code.js";
 import { coloursView } from "./colours.js";
 import { listingView } from "./listing.js";
 import { picturesView } from "./pictures.js";
 import { scrolledPlace } from "./place.js";
+import { scriptView } from "./script.js";
 import { soundView } from "./sound.js";
 import { treeView } from "./tree.js";
 
@@ -29,6 +29,7 @@ import { treeView } from "./tree.js";
  * @typedef {object} Context
  * @property {import("../loader/loader.js").Loader} loader
  * @property {import("../panes/listings.js").Listings} listings
+ * @property {import("../changes/commands.js").Page} page
  * @property {(path: string) => void} navigate
  * @property {(span: Span) => void} select
  * @property {AbortSignal} signal Aborted when the view is taken down.
@@ -46,7 +47,7 @@ export function makeView({ path, view }, context) {
     case "catalogue":
       return catalogueView(view.shelves, context);
     case "code":
-      return codeView(view.lines, context);
+      return scriptView(path, view.lines, context);
     case "tree":
       return treeView(view.items, context);
     case "pictures":

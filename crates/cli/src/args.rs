@@ -41,7 +41,7 @@ pub struct Args {
 pub enum Command {
     #[command(flatten)]
     OnFile(FileCommand),
-    /// Bring a PNG into a texture or a picture, or make a new file of it
+    /// Bring a PNG, a GLB or a BOS into a file, or make a new file of it
     Import(ImportArgs),
     /// Serve the explorer to this machine, with a folder or file open in it
     Serve(ServeArgs),
@@ -111,9 +111,9 @@ pub enum FileCommand {
         #[command(flatten)]
         save: SaveArgs,
     },
-    /// Draw a model to a PNG file, with no grid or markers
+    /// Draw a model to a PNG, or moving to a GIF or an APNG, with no grid or markers
     Render(Box<RenderArgs>),
-    /// Convert models and stages to GLB and pictures to PNG, singly or in bulk
+    /// Convert models and stages to GLB and pictures to PNG, singly or in bulk, or a script to BOS
     Export(ExportArgs),
 }
 
@@ -156,7 +156,7 @@ pub struct ImportArgs {
     /// The file to bring it into; OUT is then the file on disk that holds that, rebuilt
     #[arg(long, value_name = "PATH")]
     pub into: Option<PathBuf>,
-    /// The texture or sequence to replace [default: the only one, or the one named as FILE is]
+    /// The texture or sequence to replace, or the animation to take [default: the only one, or the one named as FILE is]
     #[arg(long)]
     pub name: Option<String>,
     /// Set an option, such as format=cmpr, mipmaps=1 or frame=2
@@ -180,7 +180,7 @@ pub struct ServeArgs {
 #[derive(clap::Args)]
 pub struct ExportArgs {
     pub path: PathBuf,
-    /// A .glb or .png file, or else a folder for all that lies beneath PATH
+    /// A .glb, .png or .bos file, or else a folder for all that lies beneath PATH
     #[arg(short, long, value_name = "FILE|DIR")]
     pub output: PathBuf,
     /// Replace files that exist already
@@ -212,7 +212,7 @@ impl ViewArgs {
 #[derive(clap::Args)]
 pub struct RenderArgs {
     pub path: PathBuf,
-    /// The PNG file to write
+    /// The .png file to write, or a .gif or an .apng for a moving picture
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(value_parser = OsStringValueParser::new().try_map(png_path))]
     pub output: PathBuf,
@@ -240,6 +240,15 @@ pub struct RenderArgs {
     /// Pose a J3D model by an animation at a frame, or give it a BMT or a BLS
     #[arg(long, value_name = "FILE@FRAME", value_parser = file_and_frame)]
     pub anim: Vec<(PathBuf, f32)>,
+    /// In a moving picture, go once round the model [default: only if nothing else moves]
+    #[arg(long)]
+    pub turntable: bool,
+    /// How long a moving picture is [default: as long as the animation, or else 4]
+    #[arg(long, value_name = "N")]
+    pub seconds: Option<f64>,
+    /// Its frames a second [default: 25]
+    #[arg(long, value_name = "N")]
+    pub fps: Option<u16>,
     /// Leave out the pieces or materials of this name
     #[arg(long, value_name = "NAME")]
     pub hide: Vec<String>,
@@ -305,6 +314,11 @@ fn file_and_frame(text: &str) -> Result<(PathBuf, f32), String> {
 
 fn png_path(text: OsString) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    let is_png = path.extension().is_none_or(|suffix| suffix.eq_ignore_ascii_case("png"));
-    is_png.then_some(path).ok_or("render writes only PNG files, so the suffix must be .png")
+    let is_known = |suffix: &std::ffi::OsStr| {
+        ["png", "gif", "apng"].iter().any(|it| suffix.eq_ignore_ascii_case(it))
+    };
+    let is_picture = path.extension().is_none_or(is_known);
+    is_picture
+        .then_some(path)
+        .ok_or("render writes only PNG, GIF and APNG, so the suffix must be .png, .gif or .apng")
 }

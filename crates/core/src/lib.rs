@@ -8,7 +8,8 @@
 //!   dissection, so they cannot disagree.
 //! - With [`Reader`], a parser of your own does both too.
 //! - [`mod@write`] rebuilds archives and discs, compresses, and makes and applies patches.
-//! - [`gx::write`], [`j3d::write`] and [`ta::write`] put a [`Picture`] or a name into a file.
+//! - [`gx::write`], [`j3d::write`] and [`ta::write`] put a [`Picture`], a name or geometry into a
+//!   file, and [`ta::bos`] compiles and decompiles a unit's script.
 //!
 //! Large files are read through a [`Source`], a little at a time. Sources are shared through `Rc`,
 //! so each thread opens a file for itself. Parsed values are `Send`. The `examples` folder has
@@ -24,7 +25,7 @@
 //! | `cutscene` | Yes | Event lists and STB |
 //! | `oogl` | Yes | Geomview's formats |
 //! | `cd` | Yes | CD images |
-//! | `media` | Yes | WAV and JPEG |
+//! | `media` | Yes | WAV, JPEG and GLB's container |
 //! | `libzstd` | | Quicker RVZ, through the C library. It has no effect in WebAssembly |
 //! | `serde` | | `Serialize` and `Deserialize` for GX state, animations and lighting. They are for handing values to the same version of this crate, not for storing |
 //!
@@ -53,6 +54,8 @@ mod dissect;
 mod format;
 #[cfg(feature = "gc")]
 pub mod gc;
+#[cfg(feature = "media")]
+mod glb;
 #[cfg(feature = "j3d")]
 pub mod gx;
 mod image;
@@ -89,6 +92,8 @@ pub use error::{Error, ErrorKind, Result, Warning};
 pub use format::Format;
 #[cfg(feature = "gc")]
 pub use gc::{Compression, DiscHeader};
+#[cfg(feature = "media")]
+pub use glb::Glb;
 #[cfg(any(feature = "j3d", feature = "ta"))]
 pub use image::write::Picture;
 pub use image::{Image, Palette, Pixels};

@@ -36,6 +36,8 @@ pub struct Support {
     pub writer: &'static dyn Writer,
     /// The suffixes of the files that its writer can bring into it.
     pub imports: &'static [&'static str],
+    /// The suffix of the text that its writer gives a [listing](Writer::listing) in.
+    pub compiled_from: Option<&'static str>,
     pub exports: bool,
     /// If not, search need not open its files.
     pub has_names: bool,
@@ -79,6 +81,7 @@ impl Support {
             handler,
             writer: &NoWriter,
             imports: &[],
+            compiled_from: None,
             exports,
             has_names: true,
             takes_companions: false,
@@ -124,6 +127,8 @@ pub enum Purpose {
     Info,
     /// A picture of it just as the options say.
     Draw,
+    /// The same, but with whatever moves by itself moving.
+    Movie,
     Thumbnail,
     Page,
     /// Only [`Document::details`].

@@ -28,15 +28,17 @@ pub use panels::*;
 pub use pictures::{Album, Gallery, Picture, Sequence};
 pub use sources::{Fetch, Located, Sources};
 pub use walk::{Descend, Found, Walk, count_files};
-pub use writer::{Incoming, Loading, Packing, Rewritten, Writer};
+pub use writer::{Incoming, ListedLine, Listing, Loading, Packing, Rewritten, Writer};
 
-/// The options of an export.
+/// The options of an export or an import.
 pub mod keys {
     use hexcavate_scene::{Key, Takes};
 
     hexcavate_scene::keys! {
         /// Asks for one of a model's textures, by its name or its index.
         TEXTURE = Key::new("texture", Takes::Text);
+        /// What an imported model's size is multiplied by.
+        RESIZE = Key::new("resize", Takes::Range { min: 1e-4, max: 1e4, step: 0.01 }).or("1");
         SEQUENCE = Key::new("seq", Takes::UpTo(u32::MAX));
     }
 }

@@ -1,10 +1,10 @@
 //! What the families' writers share.
 
 use hexcavate_core::{Error, ErrorKind, Picture, Result, Rewrite};
-use hexcavate_scene::Model;
+use hexcavate_scene::{Choice, Control, Model};
 use hexcavate_vfs::{File, stem};
 
-use crate::keys::TEXTURE;
+use crate::keys::{RESIZE, TEXTURE};
 use crate::{Context, FileNames, Handler, Incoming, Purpose, Rewritten, View};
 
 const NAMES_LISTED: usize = 40;
@@ -78,4 +78,37 @@ pub fn summary(is_changed: bool, part: &str, description: &str) -> String {
         true => format!("Replaced {part} with {description}."),
         false => format!("Changed nothing, since {part} shows this picture already."),
     }
+}
+
+/// Whether it is a file of this kind, by its first bytes or else by its name.
+pub fn is_of_kind(incoming: &Incoming, suffixes: &[&str], magic: &[u8]) -> bool {
+    let head = incoming.contents.read(hexcavate_core::Span::new(0, 8)).unwrap_or_default();
+    hexcavate_vfs::has_suffix(&incoming.name, suffixes)
+        || !magic.is_empty() && head.starts_with(magic)
+}
+
+pub fn resize_control() -> Control {
+    let sizes = ["0.01", "0.1", "0.125", "0.5", "1", "2", "10", "100"];
+    let key = RESIZE.labelled("Size", "For a model that was made in other units than metres");
+    key.control_of(sizes.map(|size| Choice::new(size, format!("× {size}"))))
+}
+
+/// As in `a, b and 3 more`.
+pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    let mut names = names.into_iter();
+    let first: Vec<_> = names.by_ref().take(12).map(|it| it.as_ref().to_owned()).collect();
+    match names.count() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}
+
+/// Adds a warning that ends with `names`, unless there are none.
+pub fn warn_of<S: AsRef<str>>(
+    warnings: &mut Vec<String>,
+    what: &str,
+    names: impl IntoIterator<Item = S>,
+) {
+    let names = listed(names);
+    warnings.extend((!names.is_empty()).then(|| format!("{what}: {names}")));
 }

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use hexcavate_core::{Compression, DiscHeader, Error, ErrorKind, Format, Result, Source, Span};
-use hexcavate_scene::Control;
+use hexcavate_scene::{Control, Options};
 use hexcavate_vfs::{File, Pending};
+use serde::Serialize;
+use ts_rs::TS;
 
-use crate::{Context, Files};
+use crate::{Context, Files, Sources};
 
 /// A kind of archive that can be written.
 #[derive(Clone, Copy)]
@@ -41,6 +43,36 @@ impl Packing {
 pub struct Incoming {
     pub name: String,
     pub contents: Rc<dyn Source>,
+    /// The sources that it lies in, if they are known, and its path there.
+    pub home: Option<(Sources, String)>,
+}
+
+impl Incoming {
+    pub fn new(name: &str, contents: Rc<dyn Source>) -> Self {
+        Self { name: name.to_owned(), contents, home: None }
+    }
+}
+
+/// A compiled file as the text that it can be compiled from.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Listing {
+    /// What to call the text when it is imported. The options keep it under that name.
+    pub name: String,
+    pub options: Options,
+    pub text: String,
+    /// Where the text is from, in a sentence.
+    pub about: String,
+    /// In the order of the code.
+    pub lines: Vec<ListedLine>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ListedLine {
+    /// From 1.
+    pub line: u32,
+    /// The address of its code, as jumps count.
+    pub word: u32,
+    pub span: crate::Span,
 }
 
 #[derive(Default)]
@@ -49,6 +81,10 @@ pub struct Rewritten {
     pub bytes: Vec<u8>,
     /// The file that they are of, if not the one asked about: a model's textures may lie elsewhere.
     pub elsewhere: Option<File>,
+    /// Other files that it adds or replaces, by their paths.
+    pub beside: Files,
+    /// Whether so much is new that old and new should be seen together before it is accepted.
+    pub needs_review: bool,
     /// What was done, in a sentence.
     pub summary: String,
     /// What was lost or could not be done.
@@ -69,6 +105,11 @@ pub trait Writer {
         refuse("a file of this kind cannot be made")
     }
 
+    /// For a file that is compiled. What it gives can be imported again.
+    fn listing<'a>(&self, _: &'a File, _: &'a Context) -> Pending<'a, Listing> {
+        refuse("this is not compiled from a text")
+    }
+
     /// Given `file`'s bytes after an edit, brings whatever repeats or hashes them up to date.
     fn mend(&self, _file: &File, edited: Vec<u8>) -> Rewritten {
         Rewritten { bytes: edited, ..Rewritten::default() }
@@ -85,7 +126,7 @@ pub trait Writer {
     }
 }
 
-fn refuse<'a>(cause: &'static str) -> Pending<'a, Rewritten> {
+fn refuse<'a, T>(cause: &'static str) -> Pending<'a, T> {
     Box::pin(async move { Err(Error::new(ErrorKind::Unsupported, cause)) })
 }
 

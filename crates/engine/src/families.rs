@@ -9,6 +9,7 @@ pub const FAMILIES: &[Family] = &[
     hexcavate_cd::FAMILY,
     hexcavate_collision::FAMILY,
     hexcavate_gc::FAMILY,
+    hexcavate_glb::FAMILY,
     hexcavate_j3d::FAMILY,
     hexcavate_media::FAMILY,
     hexcavate_oogl::FAMILY,

@@ -6,6 +6,7 @@ use hexcavate_core::gx::{Blend, Input, Material, Operand};
 
 use super::canvas::Canvas;
 use super::looks::Finish;
+use super::tint::Tint;
 use hexcavate_gx::{Tev, average_texels, bytes, evaluate::blended, is_ramp, texture_of, unit};
 use hexcavate_scene::{Mesh, Model};
 
@@ -16,10 +17,17 @@ pub(super) struct Approximation<'a> {
     pub finish: Finish<'a>,
     /// The set of coordinates that the picture uses, and what is done to them.
     pub mapping: (usize, Affine2),
-    /// What vertices' colours are multiplied by, or 0 for a part that is not used.
-    pub gain: Vec4,
-    /// Whether the material adds to what is behind it.
-    pub glows: bool,
+    pub tint: Tint,
+}
+
+/// What a material does with the light on it.
+struct Lit {
+    /// The rasterised colour that its picture is made with, and the result of that.
+    raster: Vec4,
+    full: Vec4,
+    /// Whether it is darker without that.
+    dims: bool,
+    tint: Tint,
 }
 
 /// A material, and what its stages are fed.
@@ -39,30 +47,9 @@ impl<'a> Approximation<'a> {
         meshes: &[&Mesh],
     ) -> Self {
         let mut baker = Baker::new(model, state);
-        let stages = &state.program.stages;
-        let [colour, alpha] = state.program.channels.first().copied().unwrap_or_default();
-        // Stages often double or quadruple a light that is dim to begin with.
-        let light = Input::Colour(Operand::Raster);
-        let lit_stages =
-            baker.tev.stages.iter().skip_while(|stage| !stage.formulas[0].inputs.contains(&light));
-        let boost = lit_stages.map(|stage| stage.scale()).product::<f32>().clamp(1.0, 4.0);
-        let from_vertex = colour.material_from_vertex || colour.lit && colour.ambient_from_vertex;
-        let own = unit(state.material_colours[0]);
-        let rgb = if colour.material_from_vertex { Vec3::ONE } else { own.truncate() };
-        let light = if colour.lit { light_level(model, state).max(1.0 / boost) } else { 1.0 };
-        // Neither a texel nor a vertex's colour can pass 1, so they share the doubling.
-        let baked = if from_vertex { light.midpoint(1.0 / boost) } else { light };
-        let [light, baked] =
-            if material.exposure < 1.0 { [material.exposure; 2] } else { [light, baked] };
-        let rgb = rgb * baked;
-        let raster = rgb.extend(if alpha.material_from_vertex { 1.0 } else { own.w });
-
-        // A vertex's colour is kept only where taking it away darkens or clears the result.
-        let full = baker.shade(raster);
-        let dims = (full - baker.shade(raster * Vec4::W)).truncate().max_element() > STEP;
-        let fades = full.w - baker.shade(raster.with_w(0.0)).w > STEP;
-        let gain = f32::from(from_vertex && dims) * light / baked;
-        let gain = Vec3::splat(gain).extend(f32::from(alpha.material_from_vertex && fades));
+        let Lit { raster, full, dims, tint } = baker.light(model, material);
+        let (stages, gain) = (&state.program.stages, tint.gain);
+        let [colour, _] = state.program.channels.first().copied().unwrap_or_default();
 
         let canvas = Canvas::of(model, state, meshes);
         let mut picture =
@@ -100,7 +87,11 @@ impl<'a> Approximation<'a> {
             ..Finish::default()
         };
         let mapping = canvas.map_or((0, Affine2::IDENTITY), |canvas| canvas.mapping);
-        Self { finish, mapping, gain, glows: state.blend.mode == 1 && state.blend.destination == 1 }
+        Self { finish, mapping, tint }
+    }
+
+    pub fn tint(model: &Model, material: &hexcavate_scene::Material, state: &Material) -> Tint {
+        Baker::new(model, state).light(model, material).tint
     }
 }
 
@@ -112,6 +103,35 @@ impl<'a> Baker<'a> {
         let copies = copies.map(|stage| stage.map.into()).collect();
         let (tev, texels) = (Tev::decode(&state.program), average_texels(model, state));
         Self { state, tev, texels, copies }
+    }
+
+    fn light(&mut self, model: &Model, material: &hexcavate_scene::Material) -> Lit {
+        let state = self.state;
+        let [colour, alpha] = state.program.channels.first().copied().unwrap_or_default();
+        // Stages often double or quadruple a light that is dim to begin with.
+        let light = Input::Colour(Operand::Raster);
+        let lit_stages =
+            self.tev.stages.iter().skip_while(|stage| !stage.formulas[0].inputs.contains(&light));
+        let boost = lit_stages.map(|stage| stage.scale()).product::<f32>().clamp(1.0, 4.0);
+        let from_vertex = colour.material_from_vertex || colour.lit && colour.ambient_from_vertex;
+        let own = unit(state.material_colours[0]);
+        let rgb = if colour.material_from_vertex { Vec3::ONE } else { own.truncate() };
+        let light = if colour.lit { light_level(model, state).max(1.0 / boost) } else { 1.0 };
+        // Neither a texel nor a vertex's colour can pass 1, so they share the doubling.
+        let baked = if from_vertex { light.midpoint(1.0 / boost) } else { light };
+        let [light, baked] =
+            if material.exposure < 1.0 { [material.exposure; 2] } else { [light, baked] };
+        let rgb = rgb * baked;
+        let raster = rgb.extend(if alpha.material_from_vertex { 1.0 } else { own.w });
+
+        // A vertex's colour is kept only where taking it away darkens or clears the result.
+        let full = self.shade(raster);
+        let dims = (full - self.shade(raster * Vec4::W)).truncate().max_element() > STEP;
+        let fades = full.w - self.shade(raster.with_w(0.0)).w > STEP;
+        let gain = f32::from(from_vertex && dims) * light / baked;
+        let gain = Vec3::splat(gain).extend(f32::from(alpha.material_from_vertex && fades));
+        let glows = state.blend.mode == 1 && state.blend.destination == 1;
+        Lit { raster, full, dims, tint: Tint { gain, glows } }
     }
 
     fn bake(&mut self, canvas: &Canvas<'_>, raster: Vec4) -> Vec<u8> {

@@ -30,7 +30,17 @@ pub(super) struct File {
     pixels: u64,
 }
 
+pub(super) fn extras(value: serde_json::Value) -> Extras {
+    serde_json::value::to_raw_value(&value).ok()
+}
+
 impl File {
+    pub fn uses(&mut self, extension: &str) {
+        if !self.root.extensions_used.iter().any(|name| name == extension) {
+            self.root.extensions_used.push(extension.into());
+        }
+    }
+
     fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<json::buffer::View> {
         let start = self.buffer.len();
         self.buffer.extend(bytes);

@@ -1,41 +1,29 @@
-//! Meshes: one for each node where every face moves with one, and else a skin.
+//! Meshes: on nodes where every face moves with one, and else in a skin. Where a model's shapes have
+//! names, each is a mesh, with its vertices as they are stored, so that it can come back.
 
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 use gltf_json::accessor::{ComponentType, Type};
-use gltf_json::buffer::Target;
-use gltf_json::mesh::{Mode, Primitive, Semantic};
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{self as json, Extras, Index};
-
-use super::looks::Look;
-use super::{File, morph, plot};
-use hexcavate_scene::{
-    Binding, Bounds, Layer, Mesh, Model, Options, QuadWarp, Result, Scene, Shape, Topology,
-};
+use gltf_json::{self as json, Index};
+use hexcavate_gx::unit;
+use hexcavate_scene::{Binding, Layer, Mesh, Model, Options, QuadWarp, Result, Scene, Shape};
 use hexcavate_viewer::Settings;
 
+use super::file::extras;
+use super::looks::{Look, Use};
+use super::part::Part;
+use super::rig::{Rig, inverse};
+use super::tint::linear;
+use super::{File, morph, plot};
+
 pub(super) struct Geometry {
-    /// Each with its node.
-    pub rigid: Vec<(usize, Index<json::Mesh>)>,
-    /// With the inverse bind matrices.
-    pub skinned: Option<(Index<json::Mesh>, Index<json::Accessor>)>,
+    /// Each with its shape if it keeps one, and its node.
+    pub meshes: Vec<(Option<u32>, usize, Index<json::Mesh>)>,
+    /// The inverse bind matrices, if the meshes are in a skin.
+    pub binds: Option<Index<json::Accessor>>,
     /// Any further nodes have neither a name nor a use.
     pub node_count: usize,
-}
-
-/// Every list but `indices` is per vertex, or empty.
-#[derive(Default)]
-pub(super) struct Part {
-    pub positions: Vec<Vec3>,
-    pub normals: Vec<Vec3>,
-    pub uvs: Vec<Vec2>,
-    /// Linear.
-    pub colours: Vec<[f32; 4]>,
-    pub joints: Vec<[u16; 4]>,
-    pub weights: Vec<[f32; 4]>,
-    pub indices: Vec<u32>,
 }
 
 /// Where vertices go in the file.
@@ -62,52 +50,72 @@ impl Geometry {
         let morph = clips.find_map(|clip| clip.driver.morph());
         // In a level, no model is the one that the options' indices refer to.
         let index = if scene.level().is_some() { usize::MAX } else { index };
+        let keeps_shapes = index != usize::MAX && model.shapes.iter().any(|it| !it.name.is_empty());
         // What a script hides is kept, since it may show it later.
-        let all_shown = scene.script().map(|_| {
+        let all_shown = (scene.script().is_some() || keeps_shapes).then(|| {
             let shapes = model.shapes.iter().map(|it| Shape { visible: true, ..it.clone() });
             let materials = model.materials.clone();
             Model { shapes: shapes.collect(), materials, ..Model::default() }
         });
         let is_shown = |mesh: &&Mesh| {
+            let own = all_shown.as_ref().unwrap_or(model);
             mesh.layer == Layer::Surface
-                && settings.shows_mesh(index, all_shown.as_ref().unwrap_or(model), mesh)
+                && (settings.shows_mesh(index, own, mesh)
+                    || keeps_shapes && settings.allows_mesh(index, own, mesh))
         };
         let meshes: Vec<_> = model.meshes.iter().filter(is_shown).collect();
-        let layout = Layout::of(model, &meshes);
+        let layout = Layout::of(model, &meshes, keeps_shapes);
+        let shape_of = |mesh: &Mesh| mesh.shape.filter(|_| keeps_shapes);
 
-        let mut looks = HashMap::new();
-        let mut by_node = plot::primitives(file, model, settings, options)?;
+        let plotted = plot::primitives(file, model, settings, options)?.into_iter();
+        let mut by_place: BTreeMap<_, _> = plotted.map(|(node, own)| ((None, node), own)).collect();
         let mut users = vec![Vec::new(); model.materials.len()];
         for mesh in &model.meshes {
             mesh.material.into_iter().for_each(|index| users[index as usize].push(mesh));
         }
+        let mut used: Vec<_> = meshes.iter().filter_map(|mesh| mesh.material).collect();
+        if keeps_shapes {
+            used.sort_unstable();
+        }
+        let mut looks = HashMap::new();
+        for material in used {
+            let Entry::Vacant(entry) = looks.entry(material) else { continue };
+            let users = &users[material as usize];
+            let purpose = match keeps_shapes {
+                false => Use::Shown,
+                true if users.iter().any(|it| settings.shows_mesh(index, model, it)) => Use::Kept,
+                true => Use::Unseen,
+            };
+            entry.insert(Look::add(file, model, material, users, purpose)?);
+        }
+        let parts_of = |mesh: &Mesh, look: &Look| {
+            parts(model, mesh, look, (&layout, keeps_shapes), &|node| {
+                settings.shows_node(index, node)
+            })
+        };
         for mesh in meshes {
-            let Some(material) = mesh.material else { continue };
-            if let Entry::Vacant(entry) = looks.entry(material) {
-                entry.insert(Look::add(file, model, material, &users[material as usize])?);
-            }
-            let Some(look) = &looks[&material] else { continue };
-            let shows = |node| settings.shows_node(index, node);
-            for (node, part) in parts(model, mesh, look, &layout, shows) {
-                by_node.entry(node).or_default().push(part.add(file, mesh.topology, look.material));
+            let Some(look) = mesh.material.and_then(|it| looks[&it].as_ref()) else { continue };
+            for (node, part) in parts_of(mesh, look) {
+                let primitive = part.add(file, mesh.topology, look.material);
+                by_place.entry((shape_of(mesh), node)).or_default().push(primitive);
             }
             file.check_size()?;
         }
         for target in
-            0..morph.filter(|_| !by_node.is_empty()).map_or(0, |_| model.morph_weights.len())
+            0..morph.filter(|_| !by_place.is_empty()).map_or(0, |_| model.morph_weights.len())
         {
             let mut posed = model.meshes.clone();
             morph.inspect(|morph| morph.pose(target, &mut posed));
             // The parts come in the same order as they did above.
             let mut primitives: BTreeMap<_, _> =
-                by_node.iter_mut().map(|(&node, list)| (node, list.iter_mut())).collect();
+                by_place.iter_mut().map(|(&place, list)| (place, list.iter_mut())).collect();
             for (mesh, posed) in model.meshes.iter().zip(&posed).filter(|it| is_shown(&it.0)) {
                 let Some(look) = mesh.material.and_then(|it| looks[&it].as_ref()) else { continue };
-                let [rest, posed] = [mesh, posed].map(|it| {
-                    parts(model, it, look, &layout, |node| settings.shows_node(index, node))
-                });
+                let [rest, posed] = [mesh, posed].map(|it| parts_of(it, look));
                 for ((node, rest), posed) in rest.iter().zip(posed.values()) {
-                    if let Some(primitive) = primitives.get_mut(node).and_then(Iterator::next) {
+                    if let Some(primitive) =
+                        primitives.get_mut(&(shape_of(mesh), *node)).and_then(Iterator::next)
+                    {
                         primitive
                             .targets
                             .get_or_insert_default()
@@ -117,61 +125,60 @@ impl Geometry {
             }
             file.check_size()?;
         }
-        let mut rigid: Vec<_> = (by_node.into_iter())
-            .map(|(node, primitives)| {
-                let (node, extras) = (node as usize, Extras::default());
-                let name = Some(model.nodes[node].name.clone());
+        let meshes: Vec<_> = (by_place.into_iter())
+            .map(|((shape, node), primitives)| {
+                let own = shape.map(|it| &model.shapes[it as usize].name);
+                let name = Some(own.unwrap_or(&model.nodes[node as usize].name).clone());
+                let extras = shape.and_then(|it| extras(shape_extras(model, it)));
                 let mesh = json::Mesh { primitives, name, weights: None, extensions: None, extras };
-                (node, file.root.push(mesh))
+                (shape, node as usize, file.root.push(mesh))
             })
             .collect();
-        let (mut node_count, mut skinned) = (model.nodes.len(), None);
+        let (mut node_count, mut binds) = (model.nodes.len(), None);
         match layout {
-            Layout::Rigid => {}
             Layout::Still(_) => {
                 let named = model.nodes.iter().rposition(|node| !node.name.is_empty());
-                node_count = named.max(rigid.last().map(|it| it.0)).map_or(0, |last| last + 1);
+                node_count = named.max(meshes.last().map(|it| it.1)).map_or(0, |last| last + 1);
             }
-            Layout::Skinned(binds) => {
-                let kind = (ComponentType::F32, Type::Mat4);
-                skinned = rigid.pop().map(|(_, mesh)| (mesh, file.accessor(&binds, kind, None)));
+            Layout::Skinned(own) if !meshes.is_empty() => {
+                binds = Some(file.accessor(&own, (ComponentType::F32, Type::Mat4), None));
             }
+            _ => {}
         }
-        Ok(Self { rigid, skinned, node_count })
+        Ok(Self { meshes, binds, node_count })
     }
 }
 
-/// The identity for a matrix that has none. Its last row is exact, as glTF asks.
-fn inverse(matrix: Mat4) -> Mat4 {
-    let rows = Some(matrix.inverse()).filter(Mat4::is_finite).unwrap_or_default().transpose();
-    Mat4 { w_axis: Vec4::W, ..rows }.transpose()
+fn shape_extras(model: &Model, shape: u32) -> serde_json::Value {
+    let mesh = model.meshes.iter().find(|mesh| mesh.shape == Some(shape));
+    match mesh.and_then(|it| it.bindings.first()).map(|&it| &model.bindings[it as usize]) {
+        Some(&Binding::Billboard { upright, .. }) => {
+            serde_json::json!({ "shape": shape, "billboard": if upright { "upright" } else { "free" } })
+        }
+        _ => serde_json::json!({ "shape": shape }),
+    }
 }
 
 impl Layout {
-    fn of(model: &Model, meshes: &[&Mesh]) -> Self {
+    fn of(model: &Model, meshes: &[&Mesh], keeps_shapes: bool) -> Self {
         // Only models that have shapes take clips or a script.
         if model.shapes.is_empty() {
             return Self::Still(model.node_matrices());
         }
         let is_stretched = |mesh: &&Mesh| {
             let binding = |&vertex: &u32| mesh.bindings[vertex as usize];
-            mesh.elements().any(|(_, it)| it.iter().any(|other| binding(other) != binding(&it[0])))
-        };
-        let envelopes = model.bindings.iter().filter_map(|binding| match binding {
-            Binding::Envelope(weights) => Some(weights),
-            _ => None,
-        });
-        if envelopes.clone().next().is_none() && !meshes.iter().any(is_stretched) {
-            return Self::Rigid;
-        }
-        let mut binds: Vec<_> = model.node_matrices().into_iter().map(inverse).collect();
-        for &(node, _) in envelopes.flatten() {
-            let own = model.nodes[node as usize].node_from_bind;
-            if own.is_finite() {
-                binds[node as usize] = own;
+            let differ = |it: &[u32]| it.iter().any(|other| binding(other) != binding(&it[0]));
+            if keeps_shapes {
+                differ(&mesh.indices)
+            } else {
+                mesh.elements().any(|it| differ(it.1))
             }
+        };
+        let has_envelopes = model.bindings.iter().any(|it| matches!(it, Binding::Envelope(_)));
+        match has_envelopes || meshes.iter().any(is_stretched) {
+            true => Self::Skinned(Rig::of(model).binds),
+            false => Self::Rigid,
         }
-        Self::Skinned(binds)
     }
 
     /// The node whose mesh takes a face, and what is done to its vertices of this binding.
@@ -194,8 +201,8 @@ fn parts(
     model: &Model,
     mesh: &Mesh,
     look: &Look,
-    layout: &Layout,
-    shows_node: impl Fn(u32) -> bool,
+    (layout, is_kept): (&Layout, bool),
+    shows_node: &dyn Fn(u32) -> bool,
 ) -> BTreeMap<u32, Part> {
     let mut parts: BTreeMap<u32, Part> = BTreeMap::new();
     // Each vertex's part, and its index there.
@@ -215,20 +222,21 @@ fn parts(
                     (mesh.positions[vertex], mesh.normals.get(vertex).copied());
                 if let (_, Some(matrix)) = layout.place(model, owner, binding) {
                     position = matrix.transform_point3(position);
-                    normal = normal.map(|normal| matrix.transform_vector3(normal));
+                    normal =
+                        normal.map(|normal| inverse(matrix).transpose().transform_vector3(normal));
                 }
                 part.positions.push(position);
                 part.normals.extend(normal.map(|it| if look.shows_backs_only { -it } else { it }));
-                if let Some((set, picture_from_uv)) = look.mapping {
-                    let uv = mesh.uvs[set].get(vertex).copied().unwrap_or_default();
-                    let uv = mesh.warps.get(vertex).map_or(uv, |&warp| unwarped(uv, warp));
-                    part.uvs.push(picture_from_uv.transform_point2(uv));
+                match is_kept {
+                    true => add_as_stored(part, mesh, look, vertex),
+                    false => add_as_shown(part, mesh, look, vertex),
                 }
-                part.colours.extend(look.tint(mesh.colours[0].get(vertex)));
                 if matches!(layout, Layout::Skinned(_)) {
-                    let (joints, weights) = influences(model, binding);
-                    part.joints.push(joints);
-                    part.weights.push(weights);
+                    let slots = influences(model, binding, if is_kept { 8 } else { 4 });
+                    for (set, own) in slots.as_chunks::<4>().0.iter().enumerate() {
+                        part.joints[set].push(own.map(|it| it.0));
+                        part.weights[set].push(own.map(|it| it.1));
+                    }
                 }
                 (node, part.positions.len() as u32 - 1)
             });
@@ -242,6 +250,31 @@ fn parts(
     parts
 }
 
+fn add_as_shown(part: &mut Part, mesh: &Mesh, look: &Look, vertex: usize) {
+    // A quad's corners say which way its picture goes, even if that was not found.
+    let of_quads = (!mesh.warps.is_empty()).then_some((0, glam::Affine2::IDENTITY));
+    if let Some((set, picture_from_uv)) = look.mapping.or(of_quads) {
+        let uv = mesh.uvs[set].get(vertex).copied().unwrap_or_default();
+        let uv = mesh.warps.get(vertex).map_or(uv, |&warp| unwarped(uv, warp));
+        part.uvs.push(picture_from_uv.transform_point2(uv));
+    }
+    part.colours
+        .extend(mesh.colours[0].get(vertex).and_then(|&it| look.tint.shown(it)).map(linear));
+}
+
+/// The stored colours follow the set that is shown. glTF allows no gap among sets.
+fn add_as_stored(part: &mut Part, mesh: &Mesh, look: &Look, vertex: usize) {
+    let last = mesh.uvs.iter().rposition(|it| !it.is_empty()).max(look.mapping.map(|it| it.0));
+    let sets = [&mut part.uvs].into_iter().chain(&mut part.more_uvs);
+    for (set, stored) in sets.zip(&mesh.uvs).take(last.map_or(0, |last| last + 1)) {
+        set.push(stored.get(vertex).copied().unwrap_or_default());
+    }
+    let Some(last) = mesh.colours.iter().rposition(|it| !it.is_empty()) else { return };
+    let stored = mesh.colours.each_ref().map(|set| set.get(vertex).copied().unwrap_or([255; 4]));
+    part.colours.push(linear(look.tint.shown(stored[0]).unwrap_or(Vec4::ONE)));
+    (0..=last).for_each(|set| part.more_colours[set].push(linear(unit(stored[set]))));
+}
+
 /// glTF cannot stretch a picture over a quad, so each corner gets the picture's own.
 fn unwarped(uv: Vec2, QuadWarp { bend, flip }: QuadWarp) -> Vec2 {
     let is_far_corner = bend != Vec2::ZERO && uv.abs_diff_eq(bend + 1.0, 1e-5);
@@ -249,8 +282,8 @@ fn unwarped(uv: Vec2, QuadWarp { bend, flip }: QuadWarp) -> Vec2 {
     uv + flip * (1.0 - 2.0 * uv)
 }
 
-/// The four heaviest joints, with weights that sum to 1.
-fn influences(model: &Model, binding: u32) -> ([u16; 4], [f32; 4]) {
+/// The `most` heaviest joints, with weights that sum to 1.
+fn influences(model: &Model, binding: u32, most: usize) -> [(u16, f32); 8] {
     let mut summed: BTreeMap<u32, f32> = BTreeMap::new();
     if let Binding::Envelope(weights) = &model.bindings[binding as usize] {
         let weights = weights.iter().filter(|(_, weight)| (1e-6..1e6).contains(weight));
@@ -258,78 +291,10 @@ fn influences(model: &Model, binding: u32) -> ([u16; 4], [f32; 4]) {
     }
     let mut heaviest: Vec<_> = summed.into_iter().collect();
     heaviest.sort_by(|a, b| b.1.total_cmp(&a.1));
-    heaviest.truncate(4);
+    heaviest.truncate(most);
     if heaviest.is_empty() {
         heaviest.push((model.main_node(binding), 1.0));
     }
     let total: f32 = heaviest.iter().map(|it| it.1).sum();
-    let slots: [_; 4] = std::array::from_fn(|n| heaviest.get(n).copied().unwrap_or_default());
-    (slots.map(|it| it.0 as u16), slots.map(|it| it.1 / total))
-}
-
-impl Part {
-    /// Both must have the same lists.
-    pub fn append(&mut self, mut other: Self) {
-        if self.indices.is_empty() {
-            *self = other;
-            return;
-        }
-        let first = self.positions.len() as u32;
-        self.indices.extend(other.indices.iter().map(|index| first + index));
-        self.positions.append(&mut other.positions);
-        self.normals.append(&mut other.normals);
-        self.uvs.append(&mut other.uvs);
-        self.colours.append(&mut other.colours);
-    }
-
-    /// It must have a vertex.
-    pub fn add(
-        mut self,
-        file: &mut File,
-        topology: Topology,
-        material: Index<json::Material>,
-    ) -> Primitive {
-        use ComponentType::{F32, U16, U32};
-        // The format allows no number that is not finite, and only normals of unit length.
-        self.positions.iter_mut().filter(|it| !it.is_finite()).for_each(|it| *it = Vec3::ZERO);
-        self.uvs.iter_mut().filter(|it| !it.is_finite()).for_each(|it| *it = Vec2::ZERO);
-        self.normals.iter_mut().for_each(|it| *it = it.normalize_or(Vec3::Y));
-        let lists: [(_, &[u8], _); 6] = [
-            (Semantic::Positions, bytemuck::cast_slice(&self.positions), (F32, Type::Vec3)),
-            (Semantic::Normals, bytemuck::cast_slice(&self.normals), (F32, Type::Vec3)),
-            (Semantic::TexCoords(0), bytemuck::cast_slice(&self.uvs), (F32, Type::Vec2)),
-            (Semantic::Colors(0), bytemuck::cast_slice(&self.colours), (F32, Type::Vec4)),
-            (Semantic::Joints(0), bytemuck::cast_slice(&self.joints), (U16, Type::Vec4)),
-            (Semantic::Weights(0), bytemuck::cast_slice(&self.weights), (F32, Type::Vec4)),
-        ];
-        let mut attributes = BTreeMap::new();
-        for (semantic, bytes, kind) in lists.into_iter().filter(|list| !list.1.is_empty()) {
-            let accessor = file.accessor(bytes, kind, Some(Target::ArrayBuffer));
-            attributes.insert(Valid(semantic), accessor);
-        }
-        let is_small = self.positions.len() <= usize::from(u16::MAX);
-        if let Some(Bounds { min, max }) = Bounds::around(self.positions) {
-            file.bound(attributes[&Valid(Semantic::Positions)], &min.to_array(), &max.to_array());
-        }
-        let target = Some(Target::ElementArrayBuffer);
-        let indices = if is_small {
-            let indices: Vec<_> = self.indices.iter().map(|&index| index as u16).collect();
-            file.accessor(&indices, (U16, Type::Scalar), target)
-        } else {
-            file.accessor(&self.indices, (U32, Type::Scalar), target)
-        };
-        Primitive {
-            attributes,
-            indices: Some(indices),
-            material: Some(material),
-            mode: Valid(match topology {
-                Topology::Points => Mode::Points,
-                Topology::Lines => Mode::Lines,
-                Topology::Triangles => Mode::Triangles,
-            }),
-            targets: None,
-            extensions: None,
-            extras: Extras::default(),
-        }
-    }
+    std::array::from_fn(|n| heaviest.get(n).map_or((0, 0.0), |it| (it.0 as u16, it.1 / total)))
 }

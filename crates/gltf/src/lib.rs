@@ -1,4 +1,4 @@
-//! Internal to Hexcavate: a scene as binary glTF.
+//! Internal to Hexcavate: a scene as binary glTF, and what such a file holds.
 
 mod approximation;
 mod canvas;
@@ -9,8 +9,12 @@ mod markers;
 mod morph;
 mod motion;
 mod nodes;
+mod part;
 mod plot;
+pub mod read;
+mod rig;
 mod script;
+mod tint;
 
 use glam::Vec3;
 
@@ -21,6 +25,14 @@ use hexcavate_scene::{FrameInput, Options, Result, Scene, Subject};
 use hexcavate_viewer::Settings;
 use motion::{Take, Writer};
 use nodes::Placed;
+pub use nodes::decomposed;
+pub use rig::Rig;
+pub use tint::Tint;
+
+/// Among a node's extras, it has what a family must know of that to bring it back.
+const EXTRAS_KEY: &str = "hexcavate";
+/// After a piece's name, it names the child that holds its mesh.
+pub const HOLDER: &str = " mesh";
 
 /// Materials are as the clips have them at their start. A model is at rest, a unit as its script
 /// has it after one tick, and a level at its first frame.

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec4};
 use gltf_json::extensions::material::{Specular, SpecularFactor, Unlit};
+use gltf_json::extensions::texture as placing;
 use gltf_json::material::{AlphaCutoff, AlphaMode, PbrBaseColorFactor, StrengthFactor};
 use gltf_json::texture::{MagFilter, MinFilter, WrappingMode};
 use gltf_json::validation::Checked::Valid;
@@ -11,6 +12,8 @@ use gltf_json::{self as json, Extras, Index};
 
 use super::File;
 use super::approximation::Approximation;
+use super::file::extras;
+use super::tint::{Tint, linear};
 use hexcavate_gx::unit;
 use hexcavate_scene::{Filter, Mesh, Model, Result, Shading, Texture, Wrap};
 
@@ -19,8 +22,7 @@ pub(super) struct Look {
     /// The set of coordinates that its picture uses, and what is done to them.
     pub mapping: Option<(usize, Affine2)>,
     pub shows_backs_only: bool,
-    gain: Vec4,
-    glows: bool,
+    pub tint: Tint,
 }
 
 /// What glTF has of a material. Colours are sRGB.
@@ -35,13 +37,9 @@ pub(super) struct Finish<'a> {
     pub cutoff: Option<f32>,
     pub is_two_sided: bool,
     pub is_unlit: bool,
-}
-
-pub(super) fn linear(colour: Vec4) -> [f32; 4] {
-    let colour = Vec4::select(colour.is_nan_mask(), Vec4::ONE, colour).clamp(Vec4::ZERO, Vec4::ONE);
-    let decode =
-        |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
-    colour.truncate().map(decode).min(Vec3::ONE).extend(colour.w).into()
+    /// The set of coordinates that the picture uses and what is done to them, where the vertices
+    /// have them as they are stored.
+    pub mapping: Option<(usize, Affine2)>,
 }
 
 /// A texture with its first frame.
@@ -51,20 +49,32 @@ pub(super) fn picture(model: &Model, index: usize) -> Option<(&Texture, [u32; 2]
     Some((texture, [frame.width, frame.height], frame.rgba.clone()))
 }
 
+/// How a material is exported.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    /// Only to be looked at.
+    Shown,
+    /// With its vertices as they are stored, so that they can come back.
+    Kept,
+    /// Likewise, but wholly clear.
+    Unseen,
+}
+
 impl Look {
-    /// `meshes` are those that have the material. `None` if it draws neither side.
+    /// `meshes` are those that have the material. `None` if it draws neither side, and is not kept.
     pub fn add(
         file: &mut File,
         model: &Model,
         index: u32,
         meshes: &[&Mesh],
+        purpose: Use,
     ) -> Result<Option<Self>> {
         let material = &model.materials[index as usize];
         let sides = [true, false].map(|front| material.draws_side(front));
-        if sides == [false; 2] {
+        if sides == [false; 2] && purpose == Use::Shown {
             return Ok(None);
         }
-        let Approximation { finish, mapping, gain, glows } = match &material.shading {
+        let Approximation { mut finish, mapping, tint } = match &material.shading {
             Shading::Gx(state) => Approximation::of(model, material, state, meshes),
             &(Shading::Basic { colour: [red, green, blue], .. }
             | Shading::Outlined([red, green, blue])) => {
@@ -73,22 +83,45 @@ impl Look {
                 let (colour, cutoff) = (unit([red, green, blue, 255]), has_holes.then_some(0.5));
                 let finish = Finish { colour, picture, cutoff, ..Finish::default() };
                 let mapping = (0, Affine2::IDENTITY);
-                Approximation { finish, mapping, gain: Vec4::ZERO, glows: false }
+                Approximation { finish, mapping, tint: Tint::default() }
             }
         };
+        let is_unseen = purpose == Use::Unseen || sides == [false; 2];
+        if is_unseen {
+            finish = Finish {
+                colour: finish.colour.with_w(0.0),
+                cutoff: Some(0.5),
+                is_blended: false,
+                ..finish
+            };
+        }
         let mapping = finish.picture.is_some().then_some(mapping);
+        finish.mapping = mapping.filter(|_| purpose != Use::Shown);
         let finish = Finish { name: &material.name, is_two_sided: sides == [true; 2], ..finish };
         let material = finish.add(file)?;
-        Ok(Some(Self { material, mapping, shows_backs_only: !sides[0], gain, glows }))
+        if purpose != Use::Shown {
+            file.root.materials[material.value()].extras =
+                extras(serde_json::json!({ "material": index, "unseen": is_unseen }));
+        }
+        Ok(Some(Self { material, mapping, shows_backs_only: sides == [false, true], tint }))
     }
+}
 
-    pub fn tint(&self, colour: Option<&[u8; 4]>) -> Option<[f32; 4]> {
-        let colour = unit(*colour.filter(|_| self.gain != Vec4::ZERO)?);
-        let colour = Vec4::select(self.gain.cmpeq(Vec4::ZERO), Vec4::ONE, colour * self.gain);
-        // Dim light adds little, where dim paint would cover.
-        let level = if self.glows { colour.truncate().max_element().clamp(1e-3, 1.0) } else { 1.0 };
-        Some(linear((colour / level).with_w(colour.w * level)))
-    }
+/// It has no shear.
+fn transform(file: &mut File, map: Affine2) -> Option<placing::Info> {
+    let (scale, angle, offset) = Some(map)
+        .filter(|it| it.matrix2.determinant().is_normal() && it.is_finite())?
+        .to_scale_angle_translation();
+    (!map.abs_diff_eq(Affine2::IDENTITY, 1e-6)).then(|| {
+        file.uses("KHR_texture_transform");
+        let texture_transform = Some(placing::TextureTransform {
+            offset: placing::TextureTransformOffset(offset.into()),
+            rotation: placing::TextureTransformRotation(-angle),
+            scale: placing::TextureTransformScale(scale.into()),
+            ..Default::default()
+        });
+        placing::Info { texture_transform }
+    })
 }
 
 impl Finish<'_> {
@@ -106,9 +139,7 @@ impl Finish<'_> {
             extensions.specular = Some(Specular { specular_factor, ..Specular::default() });
             "KHR_materials_specular"
         };
-        if !file.root.extensions_used.iter().any(|name| name == used) {
-            file.root.extensions_used.push(used.into());
-        }
+        file.uses(used);
         if let Some((_, [width, _], rgba)) = &mut self.picture {
             let texels = rgba.as_chunks_mut().0;
             match self.is_blended || self.cutoff.is_some() {
@@ -128,8 +159,8 @@ impl Finish<'_> {
         if let Some((texture, size, rgba)) = self.picture {
             surface.base_color_texture = Some(json::texture::Info {
                 index: add_texture(file, texture, size, rgba, self.clamps)?,
-                tex_coord: 0,
-                extensions: None,
+                tex_coord: self.mapping.map_or(0, |it| it.0 as u32),
+                extensions: self.mapping.and_then(|it| transform(file, it.1)),
                 extras: Extras::default(),
             });
         }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use gltf_json::{self as json, Extras, Index};
 
-use super::{File, geometry::Part, looks::Finish};
+use super::{File, looks::Finish, part::Part};
 use hexcavate_gx::unit;
 use hexcavate_scene::{MarkerKind, Options, Result, Scene, Topology, Transform};
 

@@ -9,8 +9,8 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Extras, Index};
 
 use super::File;
-use super::geometry::Part;
 use super::nodes::Placed;
+use super::part::Part;
 use hexcavate_scene::{Bounds, Clip, Model, TICKS_PER_SECOND};
 
 /// What turns `rest` into `posed`, which has the same vertices.

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use glam::{Mat4, Quat, Vec3};
 use gltf_json::{self as json, Index};
 
-use super::{File, Geometry};
+use super::file::extras;
+use super::{EXTRAS_KEY, File, Geometry, HOLDER};
 use hexcavate_scene::{Inherit, Instance, Model, Transform};
 
 pub(super) struct Placed {
     /// `None` if another instance carries it.
     root: Option<Index<json::Node>>,
-    /// It must have no parent, and follows its joints alone.
-    skin: Option<Index<json::Node>>,
+    /// They must have no parent, and follow their joints alone.
+    skins: Vec<Index<json::Node>>,
     /// The file's node for each of the model's.
     pub nodes: Vec<Index<json::Node>>,
     /// Those that have a mesh.
@@ -41,33 +42,43 @@ impl Placed {
         for (source, &node) in model.nodes.iter().zip(&nodes) {
             file.adopt(*source.parent.and_then(|it| nodes.get(it as usize)).unwrap_or(&root), node);
         }
-        let (mut holders, mut meshed) = (Vec::new(), Vec::new());
-        for &(piece, mesh) in &geometry.rigid {
-            let mut node = nodes[piece];
-            if blinking.contains(&piece) {
-                let scale = Vec3::splat(model.shapes[piece].visible.into());
-                let name = format!("{} mesh", model.nodes[piece].name);
-                node = file.node(&name, Transform { scale, ..Transform::at(Vec3::ZERO) });
-                file.adopt(nodes[piece], node);
-                holders.push((piece, node));
-            }
-            file.root.nodes[node.value()].mesh = Some(mesh);
-            meshed.push(node);
+        for (&index, text) in &model.extras {
+            let own = nodes.get(index as usize).map(|it| &mut file.root.nodes[it.value()]);
+            own.into_iter()
+                .for_each(|it| it.extras = extras(serde_json::json!({ EXTRAS_KEY: text })));
         }
-        let skin = geometry.skinned.map(|(mesh, inverse_binds)| {
-            let skin = file.root.push(json::Skin {
+        let skin = geometry.binds.map(|inverse_binds| {
+            file.root.push(json::Skin {
                 inverse_bind_matrices: Some(inverse_binds),
                 joints: nodes.clone(),
                 name: None,
                 skeleton: None,
                 extensions: None,
                 extras: json::Extras::default(),
-            });
-            let (mesh, skin, name) = (Some(mesh), Some(skin), Some(format!("{label} skin")));
-            file.root.push(json::Node { mesh, skin, name, ..json::Node::default() })
+            })
         });
-        meshed.extend(skin);
-        Self { root: carrier.is_none().then_some(root), skin, nodes, meshed, holders }
+        let (mut holders, mut meshed) = (Vec::new(), Vec::new());
+        for &(shape, piece, mesh) in &geometry.meshes {
+            let (shape, mut node) = (shape.map(|it| &model.shapes[it as usize].name), nodes[piece]);
+            if skin.is_some() {
+                node =
+                    file.node(shape.unwrap_or(&format!("{label} skin")), Transform::at(Vec3::ZERO));
+            } else if let Some(name) = shape {
+                node = file.node(name, Transform::at(Vec3::ZERO));
+                file.adopt(nodes[piece], node);
+            } else if blinking.contains(&piece) {
+                let scale = Vec3::splat(model.shapes[piece].visible.into());
+                let name = format!("{}{HOLDER}", model.nodes[piece].name);
+                node = file.node(&name, Transform { scale, ..Transform::at(Vec3::ZERO) });
+                file.adopt(nodes[piece], node);
+                holders.push((piece, node));
+            }
+            let own = &mut file.root.nodes[node.value()];
+            (own.mesh, own.skin) = (Some(mesh), skin);
+            meshed.push(node);
+        }
+        let skins = if skin.is_some() { meshed.clone() } else { Vec::new() };
+        Self { root: carrier.is_none().then_some(root), skins, nodes, meshed, holders }
     }
 }
 
@@ -94,11 +105,11 @@ pub(super) fn scaled_roots<'a>(
         }
     };
     file.root.nodes[root.value()].scale = (scale != 1.0).then_some([scale; 3]);
-    [root].into_iter().chain(instances.filter_map(|it| it.skin)).collect()
+    [root].into_iter().chain(instances.flat_map(|it| it.skins.clone())).collect()
 }
 
 /// glTF has no shear, and no place for what is not finite.
-fn decomposed(matrix: Mat4) -> Transform {
+pub fn decomposed(matrix: Mat4) -> Transform {
     if !matrix.is_finite() || !matrix.determinant().is_normal() {
         return sound(Transform { scale: Vec3::ZERO, ..Transform::at(matrix.w_axis.truncate()) });
     }

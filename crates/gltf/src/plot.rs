@@ -7,8 +7,9 @@ use gltf_json::Index;
 use gltf_json::mesh::Primitive;
 
 use super::File;
-use super::geometry::Part;
-use super::looks::{Finish, linear, picture};
+use super::looks::{Finish, picture};
+use super::part::Part;
+use super::tint::linear;
 use hexcavate_gx::unit;
 use hexcavate_scene::plot::{Apply, Figure, Mapping, Projected, Style};
 use hexcavate_scene::{Model, Options, Result, Topology};

@@ -8,7 +8,9 @@ use hexcavate_engine::{Explorer, edit};
 use hexcavate_vfs::{Contents, File, file_name};
 
 use crate::document::editable;
-use crate::messages::{Change, Editable, Revision, Splice, Spot, Target, WriteReply, WriteRequest};
+use crate::messages::{
+    Change, Download, Editable, Review, Revision, Splice, Spot, Target, WriteReply, WriteRequest,
+};
 use crate::{Memory, Session, save};
 
 /// Equal bytes between two that differ are cheaper to carry than another splice, up to this many.
@@ -69,12 +71,22 @@ impl Session {
                 WriteReply::Retype(revision(explorer, file, path, edited).await?)
             }
             WriteRequest::Import { path, name, options } => {
-                let incoming = Incoming { name, contents: attached.ok_or_else(missing)? };
+                let incoming = Incoming::new(&name, attached.ok_or_else(missing)?);
                 let cx = explorer.context(&path, &options, Purpose::Page);
                 let edited = explorer.import(&incoming, &cx).await?;
-                WriteReply::Import(
-                    revision(explorer, explorer.open(&path).await?, path, edited).await?,
-                )
+                let file = explorer.open(&path).await?;
+                let review = match edited.needs_review {
+                    true => Some(review(explorer.review(&file, &edited.bytes, &cx).await?)?),
+                    false => None,
+                };
+                WriteReply::Import(Revision {
+                    review,
+                    ..revision(explorer, file, path, edited).await?
+                })
+            }
+            WriteRequest::Listing { path } => {
+                let cx = explorer.context(&path, &Default::default(), Purpose::Page);
+                WriteReply::Listing(explorer.listing(&cx).await?)
             }
             WriteRequest::Ways { keys } => {
                 let mut ways = Vec::new();
@@ -164,12 +176,26 @@ async fn revision(
     mut way: String,
     edited: Rewritten,
 ) -> Result<Revision> {
-    let Rewritten { bytes, elsewhere, summary, warnings, controls } = edited;
+    let Rewritten { bytes, elsewhere, beside, summary, warnings, controls, .. } = edited;
     if let Some(other) = elsewhere {
         (way, file) = (explorer.tree.path_to(&other.entry).await, other);
     }
     let splices = file.parse(|before| Ok(difference(before, &bytes)))?;
-    Ok(Revision { file: editable(&file), way, splices, summary, warnings, controls })
+    let (file, beside) = (editable(&file), beside.into_iter().map(download).collect());
+    Ok(Revision { file, way, splices, summary, warnings, controls, beside, review: None })
+}
+
+fn download((name, bytes): (String, Vec<u8>)) -> Download {
+    Download { name, bytes, notes: Vec::new() }
+}
+
+fn review(edit::Review { rows, scenes }: edit::Review) -> Result<Review> {
+    let named = ["Now", "After"].into_iter().zip(scenes).filter_map(|it| Some((it.0, it.1?)));
+    let views = named.map(|(name, scene)| Ok(download((name.into(), scene.to_bytes()?))));
+    Ok(Review {
+        rows: rows.into_iter().map(Into::into).collect(),
+        views: views.collect::<Result<_>>()?,
+    })
 }
 
 fn difference(before: &[u8], after: &[u8]) -> Vec<Splice> {

@@ -28,5 +28,5 @@ pub use gpu::Gpu;
 pub use pipeline::Target;
 pub use renderer::{Counters, Renderer};
 #[cfg(not(target_arch = "wasm32"))]
-pub use snapshot::{Snapshot, snapshot, snapshot_on};
+pub use snapshot::{Film, Snapshot, film, snapshot, snapshot_on};
 pub use view::View;

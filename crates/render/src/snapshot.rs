@@ -1,4 +1,4 @@
-//! Draws one picture off screen.
+//! Draws one picture off screen, or a run of them.
 
 use std::sync::{Arc, mpsc};
 
@@ -43,9 +43,44 @@ pub fn snapshot(scene: Scene, request: &Snapshot) -> Result<Vec<u8>> {
 /// As [`snapshot`], on a back end of the caller's choice.
 pub fn snapshot_on(
     back_end: wgpu::InstanceDescriptor,
-    mut scene: Scene,
+    scene: Scene,
     request: &Snapshot,
 ) -> Result<Vec<u8>> {
+    let (mut picture, still) = (Vec::new(), Film { frames: 1, seconds: 0.0, turns: false });
+    film_on(back_end, scene, request, &still, &mut |pixels| picture = pixels).map(|()| picture)
+}
+
+/// Pictures at even steps. The one after the last would be at the end.
+pub struct Film {
+    pub frames: u32,
+    pub seconds: f64,
+    /// Whether the camera goes once round.
+    pub turns: bool,
+}
+
+/// As [`snapshot`], and gives `add` each picture in turn.
+pub fn film(
+    scene: Scene,
+    request: &Snapshot,
+    film: &Film,
+    add: &mut dyn FnMut(Vec<u8>),
+) -> Result<()> {
+    film_on(
+        wgpu::InstanceDescriptor::new_without_display_handle_from_env(),
+        scene,
+        request,
+        film,
+        add,
+    )
+}
+
+fn film_on(
+    back_end: wgpu::InstanceDescriptor,
+    mut scene: Scene,
+    request: &Snapshot,
+    film: &Film,
+    add: &mut dyn FnMut(Vec<u8>),
+) -> Result<()> {
     let [width, height] = request.size.map(|side| side as f32);
     require(width > 0.0 && height > 0.0, "the picture must be at least 1x1")?;
     if let Some(fov) = request.fov {
@@ -65,7 +100,7 @@ pub fn snapshot_on(
     MARKERS.set(&mut options, MARKERS.given(&request.options).unwrap_or("0"));
     viewer.show(scene, &options, CAM.text(&options));
     viewer.set_time(request.time);
-    let view = request.view(&viewer)?;
+    let view = request.view(&viewer, film.turns)?;
     // Billboards and backdrops follow the viewer's camera.
     viewer.place_camera(view.camera);
     let samples = request.samples.unwrap_or(4);
@@ -84,18 +119,41 @@ pub fn snapshot_on(
         report.send(error.to_string()).ok();
     }));
     let target = Target { format: FORMAT, samples, keeps_alpha: request.keeps_alpha };
-    let pixels = draw(&gpu, &viewer, &view, target);
-    failures.try_recv().map_or(pixels, |cause| Err(Error::Device(cause)))
+    let mut draw = || {
+        let texture = gpu.attachment(view.size, FORMAT, wgpu::TextureUsages::COPY_SRC, 1)?;
+        let mut renderer = Renderer::new(gpu.clone(), target)?;
+        renderer.set_pipeline_budget(None);
+        renderer.load(viewer.scene())?;
+        for frame in 0..film.frames {
+            let share = f64::from(frame) / f64::from(film.frames);
+            let camera = view.camera.circled(if film.turns { share } else { 0.0 });
+            if frame > 0 {
+                viewer.set_time(request.time + share * film.seconds);
+                viewer.place_camera(camera);
+            }
+            renderer.draw(&viewer, &View { camera, ..view }, &texture)?;
+            add(read_back(&gpu, texture.texture())?);
+        }
+        Ok(())
+    };
+    let outcome = draw();
+    failures.try_recv().map_or(outcome, |cause| Err(Error::Device(cause)))
 }
 
 impl Snapshot {
-    fn view(&self, viewer: &Viewer) -> Result<View> {
+    fn view(&self, viewer: &Viewer, turns: bool) -> Result<View> {
         let [width, height] = self.size;
         let aspect = width as f32 / height as f32;
         let fov = self.fov.unwrap_or(viewer.fov());
 
-        let mut camera =
-            viewer.placed_camera().unwrap_or_else(|| viewer.default_camera(fov, aspect));
+        let usual = || {
+            if turns {
+                viewer.turntable_camera(fov, aspect)
+            } else {
+                viewer.default_camera(fov, aspect)
+            }
+        };
+        let mut camera = viewer.placed_camera().unwrap_or_else(usual);
         camera.target = self.target.map_or(camera.target, Vec3::from);
         require(camera.target.is_finite(), "the target must be finite")?;
         if let Some(eye) = self.eye {
@@ -126,15 +184,6 @@ impl Snapshot {
 
 fn require(holds: bool, otherwise: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::BadRequest(otherwise)) }
-}
-
-fn draw(gpu: &Gpu, viewer: &Viewer, view: &View, kind: Target) -> Result<Vec<u8>> {
-    let target = gpu.attachment(view.size, FORMAT, wgpu::TextureUsages::COPY_SRC, 1)?;
-    let mut renderer = Renderer::new(gpu.clone(), kind)?;
-    renderer.set_pipeline_budget(None);
-    renderer.load(viewer.scene())?;
-    renderer.draw(viewer, view, &target)?;
-    read_back(gpu, target.texture())
 }
 
 fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {

@@ -33,6 +33,11 @@ pub trait Animator: Packable {
         0.0..=0.0
     }
 
+    /// Whether the options ask a script to do something.
+    fn is_called(&self, _options: &Options) -> bool {
+        false
+    }
+
     /// The nodes at which something has just been emitted, and what.
     fn emissions(&self) -> Vec<(u32, &'static str)> {
         Vec::new()

@@ -12,6 +12,7 @@ pub mod limits;
 mod marker;
 mod material;
 mod model;
+pub mod movie;
 mod options;
 pub mod plot;
 mod pose;

@@ -44,6 +44,9 @@ pub struct Model {
     /// In place of meshes. Only the first model's is shown, once and at the origin.
     pub plot: Plot,
     pub list: DrawList,
+    /// By node, what an export carries along so that it can be brought back.
+    #[serde(skip)]
+    pub extras: BTreeMap<u32, String>,
     /// In a level, the file that its spans count in.
     pub origin: Origin,
 }

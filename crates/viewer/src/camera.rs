@@ -84,6 +84,11 @@ impl Camera {
             * Quat::from_rotation_x(-self.pitch.to_radians())
     }
 
+    /// After this share of the way round its target.
+    pub fn circled(self, share: f64) -> Self {
+        Self { yaw: self.yaw - 360.0 * share as f32, ..self }
+    }
+
     pub fn eye(self) -> Vec3 {
         self.target + self.world_from_view() * Vec3::Z * self.distance
     }

@@ -31,6 +31,16 @@ impl Viewer {
         self.start().or_else(fitted).unwrap_or(camera).rounded()
     }
 
+    /// The same, but far enough off to show all from every side.
+    pub fn turntable_camera(&self, fov: f32, aspect: f32) -> Camera {
+        let camera = self.default_camera(fov, aspect);
+        let subject = self.subject.filter(|_| self.scene.level().is_none());
+        let sides = (0..16).filter_map(|side| {
+            Some(camera.circled(f64::from(side) / 16.0).fitted(subject?, fov, aspect))
+        });
+        Camera { distance: sides.fold(camera.distance, |most, it| it.distance.max(most)), ..camera }
+    }
+
     pub(super) fn aspect(&self) -> f32 {
         if self.size.min_element() > 0.0 { self.size.x / self.size.y } else { 1.0 }
     }

@@ -3,7 +3,7 @@
 //! `hexcavate-webgl` compiles this file too, so it holds nothing that is for one back end only.
 
 use hexcavate_render::{Gpu, Renderer, Target, View};
-use hexcavate_scene::{Options, Scene};
+use hexcavate_scene::{Options, Scene, movie};
 use hexcavate_viewer::{Camera, Event, Viewer};
 use js_sys::{Function, Promise};
 use serde::Serialize;
@@ -243,4 +243,31 @@ fn to_page(event: Option<Event>) -> Result<JsValue, JsError> {
 
 fn call(callback: &Function) {
     callback.call0(&JsValue::NULL).unwrap_throw();
+}
+
+/// A GIF or an APNG that is being made.
+#[wasm_bindgen]
+pub struct Movie(movie::Movie);
+
+#[wasm_bindgen]
+impl Movie {
+    pub fn start(
+        suffix: &str,
+        width: u32,
+        height: u32,
+        seconds: f64,
+        rate: u16,
+    ) -> Result<Self, JsError> {
+        let kind =
+            movie::Kind::of_suffix(suffix).ok_or_else(|| JsError::new("there is no such kind"))?;
+        Ok(Self(movie::Movie::new(kind, [width, height], seconds, rate)?))
+    }
+
+    pub fn add(&mut self, rgba: Vec<u8>) {
+        self.0.add(rgba);
+    }
+
+    pub fn finish(self) -> Result<Vec<u8>, JsError> {
+        Ok(self.0.finish()?)
+    }
 }

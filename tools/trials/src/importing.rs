@@ -61,7 +61,7 @@ pub(crate) fn import(files: Files, path: &str) {
     }
     options.insert("frame".into(), (choice % 7 / 6).to_string());
     let Ok(explorer) = mount(files) else { return };
-    let incoming = Incoming { name: PICTURE.into(), contents };
+    let incoming = Incoming::new(PICTURE, contents);
     let holders =
         if path == PICTURE { &["model.bdl", "textures.gaf", "rgb.pcx"][..] } else { &[path] };
     for holder in holders {

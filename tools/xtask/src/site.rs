@@ -26,12 +26,13 @@ const WASM_FEATURES: [&str; 7] = [
 ];
 
 /// The files that a browser is pointed at besides `web/main.js`, each bundled with its imports.
-const ENTRIES: [&str; 5] = [
+const ENTRIES: [&str; 6] = [
     "web/style/all.css",
     "web/style/extras.css",
     "web/loader/worker.js",
     "web/viewport/worker.js",
     "web/thumbnails/worker.js",
+    "web/export/movie-worker.js",
 ];
 
 /// Builds the release site in `dist/`.

@@ -1,4 +1,4 @@
-//! Converts models to GLB and pictures to PNG: one file, or all beneath a path.
+//! Converts models to GLB, pictures to PNG and scripts to text: one file, or all beneath a path.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use hexcavate_document::keys::TEXTURE;
 use hexcavate_document::{Context, Descend, Document, Notice, Purpose, Severity, View};
-use hexcavate_engine::support;
+use hexcavate_engine::{FAMILIES, support};
 use hexcavate_render::Snapshot;
 use hexcavate_scene::{Options, Scene, png};
 use hexcavate_vfs::{File, inputs, join, parent};
@@ -23,8 +23,13 @@ pub async fn run(source: &Source<'_>, args: &ExportArgs) -> Result<()> {
     let suffix = args.output.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
     match suffix.as_deref().filter(|_| !args.output.is_dir()) {
         Some(wanted @ ("glb" | "png")) => one(source, args, options, wanted).await,
+        Some(wanted) if is_listing(wanted) => one(source, args, options, wanted).await,
         _ => many(source, args, &options).await,
     }
+}
+
+fn is_listing(suffix: &str) -> bool {
+    FAMILIES.iter().flat_map(|it| it.supports).any(|it| it.compiled_from == Some(suffix))
 }
 
 async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &str) -> Result<()> {
@@ -49,7 +54,7 @@ async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &
     }
     let exported = explorer.export(Context { purpose: Purpose::Export, ..cx }).await?;
     if exported.suffix != wanted {
-        return Err(Failure::File(format!("{name}: this is a picture, which exports as .png")));
+        return Err(Failure::File(format!("{name}: this exports as .{}", exported.suffix)));
     }
     target.write(&exported.bytes)?;
     report(&exported.notices)
@@ -98,7 +103,7 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
         || args.output.extension().is_none()
         || args.output.to_string_lossy().ends_with(std::path::is_separator);
     if contents.is_none() && !is_folder_name {
-        return Err(Failure::Usage("--output: expected a .glb, a .png or a folder".into()));
+        return Err(Failure::Usage("--output: expected a .glb, a .png, a .bos or a folder".into()));
     }
     let mut jobs = vec![String::new()];
     for found in contents.into_iter().flatten() {

@@ -23,7 +23,10 @@ pub async fn run(
 ) -> Result<()> {
     inputs::add(&args.file);
     let contents = Rc::new(FileSource::open(&args.file)?);
-    let incoming = Incoming { name: args.file.to_string_lossy().into_owned(), contents };
+    // A script includes the files that lie round it.
+    let own = Named { path: args.file.clone(), overlays: Vec::new() };
+    let home = own.open().await.ok().map(|it| (it.explorer.0, it.path));
+    let incoming = Incoming { home, ..Incoming::new(&args.file.to_string_lossy(), contents) };
     let mut options = options::collect(&args.pairs);
     options.extend(args.name.clone().map(|name| (TEXTURE.name.to_owned(), name)));
     // A new file takes its palette from the game that the picture lies in.
@@ -38,20 +41,53 @@ pub async fn run(
         let made =
             explorer.create(&incoming, &explorer.context(&path, &options, Purpose::Export)).await?;
         let saved = Saved { bytes: Rc::new(made.bytes), before: None, warnings: made.warnings };
-        return save::write(&saved, &args.save, json, out);
+        save::write(&saved, &args.save, json, out)?;
+        return report(&made.summary, &[], json, out);
     }
     let cx = explorer.context(&source.path, &options, Purpose::Export);
-    let Rewritten { bytes, elsewhere, summary, warnings, .. } =
+    let Rewritten { bytes, elsewhere, beside, needs_review, summary, warnings, .. } =
         explorer.import(&incoming, &cx).await?;
     terminal::warn_all(&warnings);
     let file = match elsewhere {
         Some(file) => file,
         None => source.entry.open().await?,
     };
+    let is_reviewed = needs_review && beside.is_empty();
+    let rows =
+        if is_reviewed { explorer.review(&file, &bytes, &cx).await?.rows } else { Vec::new() };
+    if !beside.is_empty() && file.entry.archive().is_none() {
+        let cause =
+            "--into: this is in no archive, which could hold the further file; make that by itself";
+        return Err(Failure::Usage(cause.into()));
+    }
     explorer.lay_over(&file, bytes);
+    for (path, bytes) in beside {
+        let spot = explorer.spot(explorer.tree.root().clone(), &path, true).await?;
+        explorer.tree.changes().set(
+            spot.source,
+            &spot.key,
+            Some(spot.holding(Some(Rc::new(bytes)))),
+        );
+    }
     save::outermost(explorer, &file.entry, &args.save, json, out).await?;
-    if !json {
-        writeln!(out, "{}", terminal::printable(&summary))?;
+    report(&summary, &rows, json, out)
+}
+
+fn report(summary: &str, rows: &[[String; 3]], json: bool, out: &mut dyn Write) -> Result<()> {
+    if json {
+        return Ok(());
+    }
+    writeln!(out, "{}", terminal::printable(summary))?;
+    let heading = ["", "Before", "After"].map(String::from);
+    let width = rows
+        .iter()
+        .flat_map(|row| &row[1..])
+        .map(|it| it.chars().count())
+        .max()
+        .unwrap_or(0)
+        .max(6);
+    for [label, before, after] in rows.first().map(|_| &heading).into_iter().chain(rows) {
+        writeln!(out, "  {label:10} {before:>width$}  {after:>width$}")?;
     }
     Ok(())
 }

@@ -2,8 +2,9 @@ use std::path::Path;
 
 use hexcavate_document::{Context, Document, Kind, Purpose, View};
 use hexcavate_engine::{Explorer, locate, support};
-use hexcavate_render::{Error as RenderError, Snapshot, snapshot};
+use hexcavate_render::{Error as RenderError, Film, Snapshot, film, snapshot};
 use hexcavate_scene::keys::{FRAME, HIDE, HIDE_MATERIALS};
+use hexcavate_scene::movie::{self, Movie};
 use hexcavate_scene::{Options, Scene};
 use hexcavate_vfs::File;
 
@@ -16,6 +17,13 @@ pub(super) const TAKES_NONE: &str = "--anim: this takes no animations";
 
 pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
     let RenderArgs { size, eye, target, fov, clip, background, samples, .. } = args;
+    let suffix = args.output.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
+    let kind = suffix.and_then(|it| movie::Kind::of_suffix(&it));
+    if kind.is_none() && (args.turntable || args.seconds.is_some() || args.fps.is_some()) {
+        return Err(Failure::Usage(
+            "--turntable, --seconds and --fps need a .gif or an .apng".into(),
+        ));
+    }
     let (mut options, output) = (args.view.options(), Target { path: args.output, replaces: true });
     let (mut animations, mut frames) = (Vec::new(), Vec::new());
     for (name, frame) in &args.anim {
@@ -23,10 +31,12 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         frames.extend((support(file.format).kind == Kind::Animation).then(|| frame.to_string()));
         animations.push(file);
     }
-    if !frames.is_empty() {
+    // In a moving picture an animation plays, unless a later frame of it is asked for.
+    if !frames.is_empty() && (kind.is_none() || args.anim.iter().any(|it| it.1 > 0.0)) {
         FRAME.set(&mut options, frames.join(","));
     }
-    let cx = Context { companions: animations, ..explorer.context(path, &options, Purpose::Draw) };
+    let purpose = if kind.is_some() { Purpose::Movie } else { Purpose::Draw };
+    let cx = Context { companions: animations, ..explorer.context(path, &options, purpose) };
     let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await?
     else {
         let (path, format) = (args.path.display(), explorer.open(path).await?.format.id());
@@ -50,15 +60,35 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         ..Snapshot::default()
     };
     output.check()?;
+    if let Some(kind) = kind {
+        let usage = |error: hexcavate_core::Error| Failure::Usage(error.to_string());
+        let own = movie::own_seconds(&scene, &request.options);
+        let seconds = args.seconds.or(own).unwrap_or(movie::USUAL_SECONDS);
+        let mut movie = Movie::new(kind, size, seconds, args.fps.unwrap_or(movie::USUAL_RATE))
+            .map_err(usage)?;
+        let (frames, turns) = (movie.frames(), args.turntable || own.is_none());
+        let progress = terminal::progress_in_files(frames as usize);
+        let mut add = |pixels: Vec<u8>| {
+            progress.inc(1);
+            movie.add(pixels);
+        };
+        film(*scene, &request, &Film { frames, seconds, turns }, &mut add)
+            .map_err(|it| failure(it, &args.path))?;
+        return output.write(&movie.finish().map_err(usage)?);
+    }
     let pixels = draw(*scene, &request, &args.path)?;
     output.write(&hexcavate_scene::png(size, &pixels))
 }
 
 pub(super) fn draw(scene: Scene, request: &Snapshot, name: &Path) -> Result<Vec<u8>> {
-    snapshot(scene, request).map_err(|error| match error {
+    snapshot(scene, request).map_err(|error| failure(error, name))
+}
+
+fn failure(error: RenderError, name: &Path) -> Failure {
+    match error {
         RenderError::BadRequest(_) => Failure::Usage(error.to_string()),
         _ => Failure::at(name, &error),
-    })
+    }
 }
 
 /// `name` is a path like any other, or else one near the model.

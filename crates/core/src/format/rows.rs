@@ -53,6 +53,8 @@ formats! {
     // Games give this suffix to MP3 and to headerless samples too.
     "media" Wav "wav" "WAV sound" ["wav"] =>
         whole!(wav::read).when(|f| wav::sniff(f.head)).shares_suffix();
+    "media" Glb "glb" "glTF model" ["glb"] =>
+        whole!(glb::read).when(|f| f.begins(b"glTF") && f.is_binary()).shares_suffix();
 
     "j3d" Bmd "bmd" "BMD model" ["bmd"] =>
         whole!(j3d::model::read_model).big_endian().when(|f| f.begins(b"J3D2bmd"));
@@ -212,6 +214,9 @@ formats! {
     "oogl" OtherMesh "other-mesh" "Another program's mesh" [] =>
         Row::new(oogl::parse::sniff::refuse_foreign);
 
-    Text "text" "Text" ["txt" "bos" "h" "ini"] => whole!(text::read_lines).kind(Kind::Text);
+    /// The source of a COB.
+    "ta" Bos "bos" "BOS script" ["bos"] => whole!(text::read_lines).kind(Kind::Text)
+        .when(|f| f.has_suffix && !f.is_binary()).shares_suffix();
+    Text "text" "Text" ["txt" "h" "ini"] => whole!(text::read_lines).kind(Kind::Text);
     Unknown "unknown" "Unknown format" [] => Row::UNREAD;
 }

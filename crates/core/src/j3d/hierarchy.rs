@@ -5,12 +5,12 @@ use super::blocks::File;
 use crate::read::Reader;
 use crate::{Result, Span, limits};
 
-const END: u16 = 0;
-const OPEN: u16 = 1;
-const CLOSE: u16 = 2;
-const JOINT: u16 = 0x10;
-const MATERIAL: u16 = 0x11;
-const SHAPE: u16 = 0x12;
+pub(super) const END: u16 = 0;
+pub(super) const OPEN: u16 = 1;
+pub(super) const CLOSE: u16 = 2;
+pub(super) const JOINT: u16 = 0x10;
+pub(super) const MATERIAL: u16 = 0x11;
+pub(super) const SHAPE: u16 = 0x12;
 
 pub(super) struct Hierarchy {
     pub(super) scaling: u8,

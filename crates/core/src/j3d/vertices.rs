@@ -26,8 +26,8 @@ const ARRAYS: [(u32, &str); 13] = [
     (COLOUR + 1, "colours_1"), (UV, "uvs_0"), (UV + 1, "uvs_1"), (UV + 2, "uvs_2"),
     (UV + 3, "uvs_3"), (UV + 4, "uvs_4"), (UV + 5, "uvs_5"), (UV + 6, "uvs_6"), (UV + 7, "uvs_7"),
 ];
-const S16: u32 = 3;
-const F32: u32 = 4;
+pub(super) const S16: u32 = 3;
+pub(super) const F32: u32 = 4;
 
 /// How one attribute's values are stored.
 #[derive(Clone, Copy)]

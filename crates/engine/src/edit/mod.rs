@@ -1,5 +1,6 @@
 //! Changes to files. Each gives new bytes, which the caller lays over the tree.
 
+mod review;
 mod slot;
 mod spot;
 mod text;
@@ -8,10 +9,11 @@ mod value;
 use std::rc::Rc;
 
 use hexcavate_core::{Encoding, Error, ErrorKind, Format, Result, Span, TextEncoding};
-use hexcavate_document::{Context, Incoming, Rewritten};
+use hexcavate_document::{Context, Incoming, Listing, Rewritten};
 use hexcavate_vfs::{Contents, File};
 
 use crate::{Explorer, families, support};
+pub use review::Review;
 pub use slot::Slot;
 pub use spot::Spot;
 pub use value::spell;
@@ -114,6 +116,14 @@ impl Explorer {
         let (family, support) = families::find(file.format);
         let import = async { support.writer.import(&file, incoming, cx).await };
         self.in_family(family.name, import).await?.map_err(|error| file.entry.blame(error))
+    }
+
+    /// The text that the file at the context's path is compiled from.
+    pub async fn listing(&self, cx: &Context) -> Result<Listing> {
+        let file = self.open(&cx.path).await?;
+        let (family, support) = families::find(file.format);
+        let listing = async { support.writer.listing(&file, cx).await };
+        self.in_family(family.name, listing).await?.map_err(|error| file.entry.blame(error))
     }
 
     /// A new file, of the kind that the context's path names.

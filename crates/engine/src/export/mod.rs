@@ -12,7 +12,7 @@ use crate::{Explorer, support};
 use pictures::{chosen_picture, chosen_texture};
 
 pub struct Exported {
-    /// `glb` or `png`.
+    /// `glb`, `png`, or that of a compiled file's text.
     pub suffix: &'static str,
     /// The name of the part, if it is not the whole file.
     pub part: Option<String>,
@@ -27,6 +27,12 @@ impl Explorer {
             cx.purpose = Purpose::Draw;
         }
         let entry = self.find(&cx.path).await?;
+        if let Some(suffix) =
+            entry.open().await.ok().and_then(|it| support(it.format).compiled_from)
+        {
+            let bytes = self.listing(&cx).await?.text.into_bytes();
+            return Ok(Exported { suffix, part: None, bytes, notices: Vec::new() });
+        }
         let Document { view, notices, .. } = self.load_whole(&cx).await?.unwrap_or_default();
         let refusal = |cause| Err(Error::new(ErrorKind::Unsupported, cause));
         let converted = match (view, TEXTURE.text(&cx.options)) {

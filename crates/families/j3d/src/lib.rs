@@ -10,6 +10,7 @@ mod morphing;
 mod neighbours;
 mod outline;
 mod pairing;
+mod returning;
 mod tracks;
 mod write;
 
@@ -35,6 +36,10 @@ hexcavate_scene::keys! {
     FORMAT = Key::new("format", Takes::Form(write::is_format, "a texture format, such as CMPR or RGBA8"));
     /// How many smaller levels an imported picture is given.
     MIPMAPS = Key::new("mipmaps", Takes::UpTo(10));
+    /// The one of a GLB's animations that is imported, in place of its meshes.
+    ANIMATION = Key::new("animation", Takes::Text);
+    /// The path of the model whose joints an imported animation is for.
+    MODEL = Key::new("model", Takes::Text);
 }
 /// Between the paths in [`ANIM`].
 const SEPARATOR: &str = "|";
@@ -45,7 +50,7 @@ pub const FAMILY: Family = Family {
         Support {
             takes_companions: true,
             borrows: Borrows::Seldom,
-            ..Support::new(&[Bmd, Bdl], Kind::Model, &load::model).written_by(&J3d, PNG)
+            ..Support::new(&[Bmd, Bdl], Kind::Model, &load::model).written_by(&J3d, &["png", "glb"])
         },
         Support::new(&[Bmt], Kind::Image, &files::material_set)
             .without_names()
@@ -55,7 +60,10 @@ pub const FAMILY: Family = Family {
             .without_names()
             .self_contained()
             .written_by(&J3d, PNG),
-        Support::new(&ANIMATIONS, Kind::Animation, &files::animation)
+        Support::new(&[Bck], Kind::Animation, &files::animation)
+            .without_names()
+            .written_by(&J3d, &["glb"]),
+        Support::new(ANIMATIONS.split_at(1).1, Kind::Animation, &files::animation)
             .without_names()
             .written_by(&J3d, &[]),
         Support::new(&[Bls], Kind::Other, &files::blend_shapes)

@@ -7,12 +7,12 @@ use hexcavate_core::gx::write::{LONGEST_SIDE, Settings, TextureFormat, new_bti, 
 use hexcavate_core::j3d::{MaterialSet, write};
 use hexcavate_core::{Error, ErrorKind, Format, Picture, Result, Span};
 use hexcavate_document::keys::SEQUENCE;
-use hexcavate_document::write::{choose, picture, shown_model, summary, wanted};
-use hexcavate_document::{Context, Incoming, Rewritten, Writer};
+use hexcavate_document::write::{choose, is_of_kind, picture, shown_model, summary, wanted};
+use hexcavate_document::{Context, Incoming, Rewritten, Writer, out_of_line};
 use hexcavate_scene::{Choice, Control, Options};
 use hexcavate_vfs::{File, Pending, file_name};
 
-use crate::{FORMAT, MIPMAPS, load};
+use crate::{FORMAT, MIPMAPS, load, returning};
 
 pub(crate) struct J3d;
 
@@ -20,19 +20,25 @@ impl Writer for J3d {
     fn import<'a>(
         &self,
         file: &'a File,
-        png: &'a Incoming,
+        incoming: &'a Incoming,
         cx: &'a Context,
     ) -> Pending<'a, Rewritten> {
-        Box::pin(import(file, png, cx))
+        match is_glb(incoming) {
+            true => Box::pin(out_of_line(returning::import(file, incoming, cx))),
+            false => Box::pin(import(file, incoming, cx)),
+        }
     }
 
     fn create<'a>(
         &self,
         format: Format,
-        png: &'a Incoming,
+        incoming: &'a Incoming,
         cx: &'a Context,
     ) -> Pending<'a, Rewritten> {
-        Box::pin(create(format, png, cx))
+        match is_glb(incoming) {
+            true => Box::pin(out_of_line(returning::create(format, incoming, cx))),
+            false => Box::pin(create(format, incoming, cx)),
+        }
     }
 
     fn mend(&self, file: &File, edited: Vec<u8>) -> Rewritten {
@@ -45,11 +51,15 @@ impl Writer for J3d {
     }
 }
 
+fn is_glb(incoming: &Incoming) -> bool {
+    is_of_kind(incoming, &["glb", "gltf"], b"glTF")
+}
+
 pub(crate) fn is_format(name: &str) -> bool {
     TextureFormat::named(name).is_some()
 }
 
-fn refusal(cause: impl Into<String>) -> Error {
+pub(crate) fn refusal(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, cause.into())
 }
 

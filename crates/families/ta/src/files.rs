@@ -16,6 +16,7 @@ use crate::{catalogue, palette, problems, share, textures};
 pub async fn script(file: &File, cx: &Context) -> Result<Document> {
     let script = file.parse(Script::parse)?;
     let mut document = Document::warning_of(&script.warnings);
+    document.notices.extend(problems::of_script(&script, true));
     document.count("scripts", "Scripts", script.routines.len());
     document.count("pieces", "Pieces", script.pieces.len());
     if cx.purpose == Purpose::Page {

@@ -1,6 +1,6 @@
 //! A unit's options.
 
-use hexcavate_scene::Takes::{Text, UpTo};
+use hexcavate_scene::Takes::{OneOf, Text, UpTo};
 use hexcavate_scene::{Choice, Control, Key};
 
 hexcavate_scene::keys! {
@@ -17,6 +17,14 @@ hexcavate_scene::keys! {
     UNIT = Key::new("unit", Text);
     /// Whether a model is of Kingdoms, which textures faces of any shape.
     KINGDOMS = Key::toggle("kingdoms", false);
+    PLATE = Key::toggle("plate", false).labelled("Fit the ground plate",
+        "Make the rectangle by which the unit is selected as large as the new model");
+    /// How a script is compiled. Without them, that is as the COB that it replaces was.
+    COMPILER = Key::new("compiler", OneOf(&[("cavedog", "Cavedog"), ("scriptor", "Scriptor")]));
+    LINEAR = Key::new("linear", UpTo(u32::MAX));
+    VERSION = Key::new("version", OneOf(&[("4", "Total Annihilation"), ("6", "Kingdoms")]));
+    /// Whether an imported script's text is put beside its COB too.
+    KEEP = Key::toggle("keep", false);
 }
 
 /// The game's player colours. They only label the choice: the pixels come from the textures.

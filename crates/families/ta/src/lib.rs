@@ -1,6 +1,7 @@
 //! Internal to Hexcavate: Total Annihilation's files, with the game that lies around them.
 
 pub mod around;
+mod bos;
 mod catalogue;
 pub mod definitions;
 mod detect;
@@ -13,6 +14,7 @@ mod merge;
 pub mod model;
 pub mod palette;
 mod problems;
+mod returning;
 pub mod roles;
 pub mod script;
 pub mod share;
@@ -35,7 +37,8 @@ pub const FAMILY: Family = Family {
     name: NAME,
     supports: &[
         Support::new(&[Format::Hpi], Kind::Archive, &archive),
-        Support::new(&[Format::ThreeDo], Kind::Model, &model::open).written_by(&Ta, PNG),
+        Support::new(&[Format::ThreeDo], Kind::Model, &model::open)
+            .written_by(&Ta, &["png", "glb", "bos"]),
         Support::new(&[Format::Gaf], Kind::Image, &files::sprites).written_by(&Ta, PNG),
         Support::new(&[Format::Pcx], Kind::Image, &files::picture)
             .without_names()
@@ -45,9 +48,13 @@ pub const FAMILY: Family = Family {
             .without_names()
             .self_contained(),
         Support::new(&[Format::Fnt], Kind::Image, &font::open).without_names().self_contained(),
-        Support::new(&[Format::Cob], Kind::Animation, &files::script)
-            .without_names()
-            .written_by(&Ta, &[]),
+        Support {
+            compiled_from: Some("bos"),
+            ..Support::new(&[Format::Cob], Kind::Animation, &files::script)
+        }
+        .without_names()
+        .written_by(&Ta, &["bos"]),
+        Support::new(&[Format::Bos], Kind::Text, &bos::open).without_names(),
         Support::new(&[Format::Tdf], Kind::Text, &files::definitions),
     ],
     games: &[&detect::TotalAnnihilation],

@@ -18,12 +18,13 @@ use crate::keys::{CALLS, KINGDOMS, LENIENT, SCRIPT, UNIT, team_control};
 use crate::kingdoms::Kingdoms;
 use crate::script::ScriptPlayer;
 use crate::unit::{self, Scripted};
-use crate::{catalogue, palette, problems, share};
+use crate::{catalogue, palette, problems, returning, share};
 
 /// Unless it is asked for, a summary or a plain picture is of the model as its file stores it.
 fn runs_script(cx: &Context) -> bool {
     SCRIPT.given_toggle(&cx.options).unwrap_or(match cx.purpose {
         Purpose::Page | Purpose::Thumbnail | Purpose::Export | Purpose::Download => true,
+        Purpose::Movie => true,
         Purpose::Draw => CALLS.text(&cx.options).or(FRAME.text(&cx.options)).is_some(),
         _ => false,
     })
@@ -41,7 +42,8 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
     let (game, notices) = (Around::file(file, cx).await?, &mut document.notices);
     let (kingdoms, mut options) = (Kingdoms::around(&game.entries()).await, cx.options.clone());
     KINGDOMS.set(&mut options, u8::from(kingdoms.is_some()));
-    let textures = game.textures(&model.textures, kingdoms.is_some(), notices).await;
+    let names: Vec<_> = model.textures.iter().map(|texture| &*texture.name).collect();
+    let textures = game.textures(&names, kingdoms.is_some(), notices).await;
     let unit = game.unit_of_model(&options).await;
     let script = unit::script_for(&game, unit.as_ref()).await;
     let script = script.map_err(|error| notices.push(Notice::skipped(error))).unwrap_or(None);
@@ -70,7 +72,7 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
 
     let vertices = model.pieces.iter().map(|piece| piece.vertices.len() as u64).sum();
     let faces = model.pieces.iter().map(|piece| piece.primitives.len() as u64).sum();
-    let mut names: Vec<_> = model.textures.into_iter().map(|texture| texture.name).collect();
+    let mut names: Vec<_> = model.textures.iter().map(|texture| texture.name.clone()).collect();
     names.sort();
     document.count_model([vertices, faces, scene.triangle_count()], built.nodes.len());
     document.name_parts(built.materials.len(), node_names(built), names);
@@ -101,6 +103,9 @@ pub async fn open(file: &File, cx: &Context) -> Result<Document> {
             lines: catalogue::code(script),
         });
         scene.subject = Subject::Scripted(Driver::new(player));
+    }
+    if matches!(cx.purpose, Purpose::Export | Purpose::Download) {
+        out_of_line(async { returning::prepare(&model, &mut scene) }).await;
     }
     Ok(Document { view: View::Scene(scene.into()), ..document })
 }

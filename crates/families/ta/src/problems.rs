@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use hexcavate_core::ta::{Model, Section, Tdf};
+use hexcavate_core::ta::{Model, Script, Section, Tdf};
 use hexcavate_document::Notice;
 use hexcavate_scene::Options;
 use hexcavate_vfs::Entry;
@@ -61,6 +61,26 @@ pub fn of_model(
         format!("The script names {} that the model lacks", counted(count, "piece", "pieces"))
     });
     [missing, undrawn, lacking].into_iter().flatten().collect()
+}
+
+/// `has_bytes` says whether the file at hand is the COB, where offsets count.
+pub fn of_script(script: &Script, has_bytes: bool) -> Vec<Notice> {
+    let of_words = |kind, words: Vec<u32>, say: fn(usize) -> String| {
+        let names =
+            words.iter().take(MOST_NAMED + 1).map(|&word| script.routine_at(word).unwrap_or("?"));
+        let offset = words.first().filter(|_| has_bytes).map(|&word| script.span(word, 0).start);
+        problem(kind, names, offset, say)
+    };
+    let missing = of_words("missing-script", script.missing_routines(), |count| {
+        format!("{} started but missing, in", counted(count, "script is", "scripts are"))
+    });
+    let busy = of_words("busy-loop", script.busy_loops(), |count| {
+        format!(
+            "{}, which would hang the game, in",
+            counted(count, "loop never sleeps", "loops never sleep")
+        )
+    });
+    missing.into_iter().chain(busy).collect()
 }
 
 /// The keys that name a model: a unit's, a weapon's and a feature's.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use hexcavate_core::ta::{Frame, Gaf, TextureName};
+use hexcavate_core::ta::{Frame, Gaf};
 use hexcavate_core::{Error, ErrorKind, Format, Image, Pixels, Result, SortOnKey, Source, limits};
 use hexcavate_document::Notice;
 use hexcavate_vfs::{Entry, Listing};
@@ -120,7 +120,7 @@ impl Around {
     /// One answer for each name. The first definition of a name wins, and team colours come last.
     pub(crate) async fn textures(
         &self,
-        names: &[TextureName],
+        names: &[&str],
         is_kingdoms: bool,
         notices: &mut Vec<Notice>,
     ) -> Vec<Option<Texture>> {
@@ -133,7 +133,7 @@ impl Around {
         }
         let (mut wanted, mut passed) = (Vec::new(), vec![0; shelves.len()]);
         for (user, texture) in names.iter().enumerate() {
-            let name = texture.name.to_ascii_lowercase();
+            let name = texture.to_ascii_lowercase();
             let searches = [false, true].map(|it| (0..shelves.len()).map(move |shelf| (it, shelf)));
             for (is_team, shelf) in searches.into_iter().flatten() {
                 let (found, files) = shelves[shelf].find(&name, is_team).await;

@@ -4,8 +4,12 @@ use hexcavate_core::ta::write::{self, LONGEST_SIDE, Usage};
 use hexcavate_core::ta::{Gaf, Palette, Pcx};
 use hexcavate_core::{Error, ErrorKind, Format, Picture, Result, Span};
 use hexcavate_document::keys::SEQUENCE;
-use hexcavate_document::write::{choose, picture, shown_model, stem_of, summary, wanted};
-use hexcavate_document::{Context, FileNames, Incoming, Located, Rewritten, Writer};
+use hexcavate_document::write::{
+    choose, is_of_kind, picture, shown_model, stem_of, summary, wanted,
+};
+use hexcavate_document::{
+    Context, FileNames, Incoming, Listing, Located, Rewritten, Writer, out_of_line,
+};
 use hexcavate_scene::keys::FRAME;
 use hexcavate_vfs::{File, Pending, file_name, parent};
 
@@ -13,7 +17,7 @@ use crate::around::Around;
 use crate::keys::TEAM;
 use crate::kingdoms::{Kingdoms, holds_textures};
 use crate::roles::Role;
-use crate::{model, palette};
+use crate::{bos, model, palette, returning};
 
 const PORTRAIT: [u32; 2] = [96, 96];
 
@@ -23,19 +27,33 @@ impl Writer for Ta {
     fn import<'a>(
         &self,
         file: &'a File,
-        png: &'a Incoming,
+        incoming: &'a Incoming,
         cx: &'a Context,
     ) -> Pending<'a, Rewritten> {
-        Box::pin(import(file, png, cx))
+        if is_of_kind(incoming, &["glb", "gltf"], b"glTF") {
+            Box::pin(out_of_line(returning::import(file, incoming, cx)))
+        } else if file.format == Format::Cob || is_of_kind(incoming, &["bos"], b"") {
+            Box::pin(out_of_line(bos::import(file, incoming, cx)))
+        } else {
+            Box::pin(import(file, incoming, cx))
+        }
     }
 
     fn create<'a>(
         &self,
         format: Format,
-        png: &'a Incoming,
+        incoming: &'a Incoming,
         cx: &'a Context,
     ) -> Pending<'a, Rewritten> {
-        Box::pin(create(format, png, cx))
+        match format {
+            Format::ThreeDo => Box::pin(out_of_line(returning::create(incoming, cx))),
+            Format::Cob => Box::pin(out_of_line(bos::create(incoming, cx))),
+            _ => Box::pin(create(format, incoming, cx)),
+        }
+    }
+
+    fn listing<'a>(&self, file: &'a File, cx: &'a Context) -> Pending<'a, Listing> {
+        Box::pin(out_of_line(bos::listing(file, cx)))
     }
 
     fn rename(&self, file: &File, span: Span, name: &str) -> Option<Result<Vec<u8>>> {
@@ -49,7 +67,7 @@ impl Writer for Ta {
     }
 }
 
-fn refusal(cause: impl Into<String>) -> Error {
+pub(crate) fn refusal(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, cause.into())
 }
 
@@ -224,6 +242,13 @@ async fn into_pcx(file: &File, picture: &Picture, cx: &Context) -> Result<Rewrit
     })
 }
 
+/// The file is not there yet, so its folder stands for it.
+pub(crate) async fn around_new(cx: &Context) -> Result<Around> {
+    let mut game = Around::path(cx, parent(&cx.path)).await?;
+    game.above.insert(0, Located::clone(&game.here));
+    Ok(game)
+}
+
 async fn create(format: Format, png: &Incoming, cx: &Context) -> Result<Rewritten> {
     if !matches!(format, Format::Gaf | Format::Pcx) {
         return Err(refusal(
@@ -231,9 +256,7 @@ async fn create(format: Format, png: &Incoming, cx: &Context) -> Result<Rewritte
         ));
     }
     let picture = picture(png, LONGEST_SIDE)?;
-    // The file is not there yet, so its folder stands for it.
-    let mut game = Around::path(cx, parent(&cx.path)).await?;
-    game.above.insert(0, Located::clone(&game.here));
+    let game = around_new(cx).await?;
     let Look { palette, usage, mut warnings } = Look::of(&game, file_name(&cx.path), false).await;
     let palette = palette.ok_or_else(|| {
         refusal("the game's palette was not found; add the game's folder as a source")

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 
+pub use hexcavate_document::Listing;
 pub use hexcavate_engine::save::{Form, Offer};
 use hexcavate_scene::Control;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Checksum, Editable, Span};
+use super::{Checksum, Download, Editable, Span};
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -65,6 +66,10 @@ pub enum WriteRequest {
         name: String,
         options: BTreeMap<String, String>,
     },
+    /// The text that a file is compiled from.
+    Listing {
+        path: String,
+    },
     /// A path to each of these sources' keys, as far as there is one.
     Ways {
         keys: Vec<(usize, String)>,
@@ -102,6 +107,7 @@ pub enum WriteReply {
     Text(String),
     Retype(Revision),
     Import(Revision),
+    Listing(Listing),
     Ways(Vec<String>),
     Offers(Vec<Offer>),
     Outermost(Option<Offer>),
@@ -156,6 +162,18 @@ pub struct Revision {
     pub summary: String,
     pub warnings: Vec<String>,
     pub controls: Vec<Control>,
+    /// Other files that it adds or replaces, named by their paths.
+    pub beside: Vec<Download>,
+    pub review: Option<Review>,
+}
+
+/// What to see before an edit is accepted.
+#[derive(Debug, Serialize, TS)]
+pub struct Review {
+    /// Each is a label, and what the old and the new have.
+    pub rows: Vec<(String, String, String)>,
+    /// The scenes, where there are any.
+    pub views: Vec<Download>,
 }
 
 #[derive(Debug, Serialize, TS)]

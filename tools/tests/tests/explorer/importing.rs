@@ -22,7 +22,7 @@ fn import(explorer: &Explorer, picture: &str, link: &str) -> Result<Rewritten> {
     let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
     let options = pairs.map(|(key, value)| (key.into(), value.into())).collect();
     let cx = explorer.context(path.trim_start_matches('+'), &options, Purpose::Export);
-    let incoming = Incoming { name: format!("art/{picture}.png"), contents };
+    let incoming = Incoming::new(&format!("art/{picture}.png"), contents);
     match path.starts_with('+') {
         true => block_on(explorer.create(&incoming, &cx)),
         false => block_on(explorer.import(&incoming, &cx)),

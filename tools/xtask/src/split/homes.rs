@@ -9,6 +9,18 @@ use super::module::Function;
 /// The parts beside the families, each with its crates and modules. The first that matches decides.
 const SHARED: &[(&str, &str)] = &[
     (ERRORS, "Debug::fmt ruzstd::decoding::errors"),
+    ("movie", "hexcavate_scene::movie gif weezl"),
+    ("bos", "hexcavate_core::ta::bos hexcavate_ta::bos"),
+    ("hazards", "hexcavate_core::ta::cob::hazards"),
+    ("curves", "hexcavate_gltf::read::animation"),
+    ("export", "hexcavate_ta::returning::kept"),
+    (
+        "returning",
+        "hexcavate_j3d::returning hexcavate_ta::returning hexcavate_engine::edit::review",
+    ),
+    ("returning", "hexcavate_core::j3d::write::geometry hexcavate_core::j3d::write::material"),
+    ("returning", "hexcavate_core::j3d::write::animation hexcavate_core::ta::write::model"),
+    ("gltf", "hexcavate_gltf::read"),
     ("export", "hexcavate_gltf gltf_json serde_json hexcavate_engine::export rawzip"),
     ("export", "hexcavate_protocol::export hexcavate_protocol::pack"),
     ("jpeg-progressive", "zune_jpeg::mcu_prog"),
@@ -106,13 +118,15 @@ pub fn check_paths(functions: &[Function]) -> Result<()> {
 /// A way into a part that is smaller than this stays outside it. Most are tests and constructors
 /// that every format's path goes through.
 const SMALLEST_ENTRY: usize = 600;
+/// A smaller one may only pass its call on, and have been merged with a `Display` that does too.
+const SMALLEST_ERROR: usize = 60;
 const LIBRARIES: [&str; 5] = ["core", "alloc", "std", "hashbrown", "serde_core"];
 
 /// A function that its name does not place goes with its callers, if they are all in one part.
 pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
     let placed = |it: &Function| match parts.of(&it.name) {
         _ if it.is_pinned => Some(""),
-        Some(ERRORS) => Some(ERRORS),
+        Some(ERRORS) if it.size >= SMALLEST_ERROR => Some(ERRORS),
         named if it.is_in_table => named.filter(|_| it.size >= SMALLEST_ENTRY),
         named => named.filter(|_| !may_be_merged(it)),
     };

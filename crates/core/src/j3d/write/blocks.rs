@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use crate::gx::write::Room;
+use crate::gx::write::{ALIGNMENT, Room};
 use crate::span::write::bytes_at;
 
 const FILE_HEADER_SIZE: usize = 0x20;
+pub(super) const FILLER: &[u8] = b"This is padding data to alignment.";
 
 #[derive(Clone)]
 pub(super) struct Block {
@@ -100,4 +101,78 @@ impl Block {
         }
         room
     }
+}
+
+/// A block that is made afresh, a table at a time.
+pub(super) struct NewBlock(pub(super) Vec<u8>);
+
+impl NewBlock {
+    /// Its header has `count`, and then zeros up to `header_size`.
+    pub(super) fn new(tag: &[u8; 4], count: usize, header_size: usize) -> Self {
+        let mut bytes = [&tag[..], &[0; 4], &(count as u16).to_be_bytes(), &[0xff; 2]].concat();
+        bytes.resize(header_size, 0);
+        Self(bytes)
+    }
+
+    pub(super) fn set(&mut self, at: usize, new: &[u8]) {
+        self.0[at..at + new.len()].copy_from_slice(new);
+    }
+
+    pub(super) fn align(&mut self, alignment: usize) -> usize {
+        self.0.extend(&FILLER[..self.0.len().next_multiple_of(alignment) - self.0.len()]);
+        self.0.len()
+    }
+
+    /// Adds a table, which the offset at `field` is to lead to.
+    pub(super) fn table(&mut self, field: usize, alignment: usize, bytes: &[u8]) {
+        let start = self.align(alignment) as u32;
+        self.set(field, &start.to_be_bytes());
+        self.0.extend(bytes);
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        let size = self.align(ALIGNMENT) as u32;
+        self.set(4, &size.to_be_bytes());
+        self.0
+    }
+}
+
+pub(super) fn halves(values: impl IntoIterator<Item = u16>) -> Vec<u8> {
+    values.into_iter().flat_map(u16::to_be_bytes).collect()
+}
+
+pub(super) fn words(values: impl IntoIterator<Item = u32>) -> Vec<u8> {
+    values.into_iter().flat_map(u32::to_be_bytes).collect()
+}
+
+pub(super) fn floats<'a>(values: impl IntoIterator<Item = &'a f32>) -> Vec<u8> {
+    values.into_iter().flat_map(|value| value.to_be_bytes()).collect()
+}
+
+/// `file` with each of `new` in the place of the block of its tag, or where that belongs.
+pub(super) fn replaced(file: &[u8], mut new: Vec<Vec<u8>>) -> Vec<u8> {
+    let (mut out, mut count) = (file[..FILE_HEADER_SIZE].to_vec(), 0);
+    let mut push = |block: &[u8]| {
+        let start = out.len();
+        out.extend(block);
+        out.resize(out.len().next_multiple_of(ALIGNMENT), 0);
+        let size = (out.len() - start) as u32;
+        out[start + 4..start + 8].copy_from_slice(&size.to_be_bytes());
+        count += 1;
+    };
+    for block in all(file) {
+        let tags = if block.tag == *b"DRW1" { &[*b"EVP1", block.tag][..] } else { &[block.tag] };
+        let own = tags
+            .iter()
+            .filter_map(|tag| Some(new.remove(new.iter().position(|it| it.starts_with(tag))?)));
+        let own: Vec<_> = own.collect();
+        own.iter().for_each(|it| push(it));
+        if !own.iter().any(|it| it.starts_with(&block.tag)) {
+            push(&file[block.extent]);
+        }
+    }
+    new.iter().for_each(|it| push(it));
+    let totals = words([out.len() as u32, count]);
+    out[8..16].copy_from_slice(&totals);
+    out
 }

@@ -1,4 +1,5 @@
-//! Changes a J3D file's textures and names, and keeps what it repeats true.
+//! Changes a J3D file's geometry, materials, textures and names, and keeps what it repeats true.
+//! Also makes BCK animations.
 //!
 //! ```
 //! use hexcavate_core::Picture;
@@ -12,11 +13,18 @@
 //! # Ok::<(), hexcavate_core::Error>(())
 //! ```
 
+mod animation;
 mod blocks;
 mod commands;
+mod geometry;
 mod lists;
+mod material;
 mod names;
 mod stored;
+
+pub use animation::new_bck;
+pub use geometry::{MOST_WEIGHTS, Mesh, replace_geometry};
+pub use material::{PlainMaterial, add_materials};
 
 use super::MaterialSet;
 use crate::gx::write::{Settings, replace};

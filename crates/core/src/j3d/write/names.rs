@@ -1,12 +1,11 @@
 //! Name tables: a hash and an offset for each name, and then the names.
 
-use super::blocks::{self, Block, half};
+use super::blocks::{self, Block, FILLER, half};
 use crate::gx::write::ALIGNMENT;
 use crate::j3d::blocks::is_filler_text;
 use crate::span::write::{refusal, stored_name};
 use crate::{Result, Rewrite, TextEncoding};
 
-const FILLER: &[u8] = b"This is padding data to alignment.";
 /// Offsets have 16 bits, and only the last name can reach further.
 const LARGEST_TABLE: usize = 1 << 16;
 
@@ -47,6 +46,36 @@ fn tables(file: &[u8]) -> Vec<Table<'_>> {
     found
 }
 
+fn table_of(names: &[&[u8]]) -> Result<Vec<u8>> {
+    let mut table = [(names.len() as u16).to_be_bytes(), [0xff; 2]].concat();
+    let mut offset = 4 + 4 * names.len();
+    for name in names {
+        table.extend(hash(name).into_iter().chain((offset as u16).to_be_bytes()));
+        offset += name.len() + 1;
+    }
+    if offset > LARGEST_TABLE {
+        return Err(refusal("the names of one table are over its limit of 64 KiB"));
+    }
+    table.extend(names.iter().flat_map(|name| name.iter().chain(&[0])));
+    Ok(table)
+}
+
+/// A block's first `count` names as they are stored, and then `added`, as a table.
+pub(super) fn extended(
+    file: &[u8],
+    tag: &[u8; 4],
+    count: usize,
+    added: &[&str],
+) -> Result<Vec<u8>> {
+    let old = tables(file).into_iter().find(|table| table.is(tag));
+    let mut names: Vec<_> = old.iter().flat_map(|it| &it.names).map(|it| it.1).collect();
+    names.resize(count, b"");
+    let added = added.iter().map(|name| stored_name(name, TextEncoding::SHIFT_JIS));
+    let added = added.collect::<Result<Vec<_>>>()?;
+    names.extend(added.iter().map(Vec::as_slice));
+    table_of(&names)
+}
+
 impl Table<'_> {
     fn is(&self, tag: &[u8; 4]) -> bool {
         self.block.tag == *tag
@@ -54,20 +83,11 @@ impl Table<'_> {
 
     /// The file with `names` in this table. What follows it moves by a multiple of 32, if at all.
     fn rewritten(&self, file: &[u8], names: &[&[u8]]) -> Result<Vec<u8>> {
-        let mut table = file[self.start..self.start + 4].to_vec();
-        let mut offset = 4 + 4 * names.len();
-        for name in names {
-            table.extend(hash(name).into_iter().chain((offset as u16).to_be_bytes()));
-            offset += name.len() + 1;
-        }
-        if offset > LARGEST_TABLE {
-            return Err(refusal("the names of one table are over its limit of 64 KiB"));
-        }
-        table.extend(names.iter().flat_map(|name| name.iter().chain(&[0])));
-
+        let mut table = table_of(names)?;
+        table[2..4].copy_from_slice(&file[self.start + 2..self.start + 4]);
         let mut room = self.block.whole_room(file.to_vec());
         let ends = self.names.iter().map(|(at, name)| at + name.len() + 1);
-        let mut end = ends.fold(self.start + 4 + 4 * names.len(), usize::max);
+        let mut end = ends.fold(self.start + 4 + 4 * self.names.len(), usize::max);
         let targets = room.file.offsets.iter().map(|offset| offset.target);
         let next = targets.filter(|&at| at >= end).fold(self.block.extent.end, usize::min);
         let gap = file.get(end..next).unwrap_or_default();

@@ -70,7 +70,7 @@ pub(super) fn compile(source: &Source, tokens: &[Token<'_>], dialect: Dialect) -
     for (at, token) in &own.calls {
         own.code[*at] = own.routines.find(&name_of(token)).ok_or_else(|| {
             let cause = format!("the script {} is started, but is missing", token.describe());
-            source.error(token, cause)
+            source.fault(ErrorKind::NotFound, token, cause)
         })?;
     }
     let routines = own.routines.list.into_iter().zip(own.entries);

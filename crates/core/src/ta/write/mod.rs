@@ -1,4 +1,4 @@
-//! Puts pictures into GAF and PCX files, and names into models and scripts.
+//! Makes 3DO files, and puts pictures into GAF and PCX files and names into models and scripts.
 //!
 //! ```
 //! use hexcavate_core::ta::{Palette, Pcx, write};
@@ -14,10 +14,12 @@
 mod colours;
 mod gaf;
 mod gaf_pixels;
+mod model;
 mod names;
 mod pcx;
 
 pub use gaf::{Usage, new_gaf, replace_frame};
+pub use model::{NewFace, NewPiece, new_3do};
 pub use names::{rename_in_model, rename_in_script};
 pub use pcx::{new_pcx, replace_pcx};
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use hexcavate_scene::QuadWarp;
 
 /// The corners of the picture, in the order that a quad lists them.
-const PICTURE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+pub const PICTURE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
 /// The outward normal of clockwise corners, which may repeat or leave the plane; zero if they
 /// enclose nothing.

@@ -15,11 +15,12 @@ use hexcavate_scene::{
     Binding, ByteRange, Face, Frame, Layer, Material, Mesh, Model, Node, Options, Result, Sampler,
     Scene, Shading, Shape, StoredVertex, Topology, Transform,
 };
+pub(crate) use mapping::PICTURE;
 pub use rules::undrawn_faces;
 use rules::{Paint, Rules};
 
 /// The palette index that the game shows for a texture that it cannot find.
-const MISSING_COLOUR: usize = 0xd1;
+pub(crate) const MISSING_COLOUR: usize = 0xd1;
 const BARE_COLOUR: [u8; 3] = [150, 150, 150];
 
 /// The sequence that a texture name was found to mean.

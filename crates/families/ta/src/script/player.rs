@@ -111,6 +111,10 @@ impl Animator for ScriptPlayer {
         is_changed
     }
 
+    fn is_called(&self, options: &Options) -> bool {
+        !CALLS.get(options).is_empty()
+    }
+
     fn emissions(&self) -> Vec<(u32, &'static str)> {
         let all = self.run.iter().flat_map(|Run { machine, .. }| {
             let recent = machine.effects.iter().filter(|it| machine.ticks - it.tick <= EFFECT_LIFE);
