@@ -66,7 +66,13 @@ test("the text column takes letters, and a copy has the value that is still in t
 }) => {
   await openFolder(page, scratchFolder("plain", { "a.bin": Buffer.alloc(8) }));
   await goTo(page, "a.bin");
-  const { x, y } = await page.locator("#hex .letters > span").nth(1).boundingBox();
+  // The rows are made again as their bytes arrive.
+  let box;
+  await expect(async () => {
+    box = await page.locator("#hex .letters > span").nth(1).boundingBox();
+    expect(box).toBeTruthy();
+  }).toPass();
+  const { x, y } = box;
   await page.mouse.click(x + 3, y + 6);
   await expect(page.locator("#hex")).toHaveAttribute("data-start", "1");
   await button(page, /^Edit$/).click();

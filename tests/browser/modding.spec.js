@@ -97,7 +97,9 @@ test("a character is retextured and an actor moved, and after a reload the disc 
 test("a unit is retextured, and a .ufo of only that changes it in the game", async ({ page }) => {
   await start(page, "./#/objects3d/mattock.3do?src=sample-game&frame=0");
   await ready(page);
-  const green = async () => share(await viewportPixels(page), isGreen);
+  // The palette has no pure green.
+  const isGreenish = (red, green, blue) => green > red + 25 && green > blue + 25;
+  const green = async () => share(await viewportPixels(page), isGreenish);
   const plain = await green();
   await dropAt(page, [await greenPng(page)], { x: 600, y: 300 });
   await button(page, "armour_64x32").click();

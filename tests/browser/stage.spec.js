@@ -82,6 +82,7 @@ test("the sample disc's stage can be flown, relit, picked and reopened", async (
   await start(friend, link);
   await ready(friend);
   await expect(chosen(friend, "Fields")).toContainText("tboxA0");
+  await friend.getByRole("region", { name: "Picked" }).evaluate((element) => element.remove());
   expect(difference(around(await viewportPixels(friend)), around(shared))).toBeLessThan(0.002);
 });
 

@@ -31,7 +31,8 @@ const watchPreviews = (page) =>
     window.previewed = [];
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message, ...rest) {
-      if (message.request?.verb === "preview") window.previewed.push(message.request.path);
+      if (message.asked?.request?.verb === "preview")
+        window.previewed.push(message.asked.request.path);
       return post.call(this, message, ...rest);
     };
   });
@@ -153,7 +154,7 @@ test("a file opens while a thumbnail's worker is stuck", async ({ page }) => {
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message, ...rest) {
       // That worker hears nothing more.
-      this.isStuck ||= message.request?.verb === "preview";
+      this.isStuck ||= message.asked?.request?.verb === "preview";
       window.isStuck ||= this.isStuck;
       if (!this.isStuck) post.call(this, message, ...rest);
     };

@@ -29,7 +29,7 @@ test("a unit from the catalogue walks and aims, and its link gives the same pose
   await button(page, "Aim").click();
   await button(page, "Threads and code").click();
   await expect(page.getByRole("list", { name: "Threads" })).toContainText("AimPrimary: sleeping");
-  await expect(page.locator(".code .running").first()).toBeAttached();
+  await expect(page.locator(".source .running").first()).toBeAttached();
   await button(page, "Threads and code").click();
   const link = await copyLink(page);
   await expect(button(page, "Play")).toBeVisible();
@@ -50,6 +50,7 @@ test("a unit from the catalogue walks and aims, and its link gives the same pose
 test("a jump in a script leads to its target's bytes", async ({ page }) => {
   await start(page, "./#/scripts/kiln.cob?src=sample-game");
   await state(page, "ready");
+  await button(page, "Assembly").click();
   const jump = page.locator(".line", { hasText: "jump" }).getByRole("button");
   const word = Number(await jump.textContent());
   await jump.click();

@@ -24,9 +24,9 @@ async function watch(page, cores) {
     const { postMessage } = Worker.prototype;
     window.packers = new Set();
     Worker.prototype.postMessage = function (message, ...rest) {
-      const isPack = message.request?.verb === "pack";
+      const isPack = message.asked?.request?.verb === "pack";
       if (isPack) packers.add(this);
-      const upset = isPack && window.upset?.(message.request.path);
+      const upset = isPack && window.upset?.(message.asked.request.path);
       // A worker throws on a message that is null, and reports that as it does a trap.
       if (upset !== "stall") postMessage.call(this, upset === "crash" ? null : message, ...rest);
     };

@@ -7,7 +7,13 @@ import {
   insertNewlineKeepIndent,
 } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
-import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 
 const theme = EditorView.theme({
   "&": { height: "100%", color: "var(--text)", fontSize: "12px" },
@@ -80,7 +86,8 @@ export function mount(host, text, listener) {
       marks.set(name, lines);
       view.dispatch({});
     },
-    goTo: (line) => view.dispatch({ effects: EditorView.scrollIntoView(startOf(view, line), { yMargin: 60 }) }),
+    goTo: (line) =>
+      view.dispatch({ effects: EditorView.scrollIntoView(startOf(view, line), { yMargin: 60 }) }),
     hold() {
       const [{ hasFocus }, effects] = [view, view.scrollSnapshot()];
       return () => {

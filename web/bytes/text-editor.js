@@ -27,7 +27,14 @@ function plain(host, text, { label, input }) {
   const box = host.appendChild(h("textarea", properties, text));
   const [focus, ignore] = [() => box.focus(), () => {}];
   const hold = () => (box === document.activeElement ? focus : ignore);
-  return { text: () => box.value, focus, mark: ignore, goTo: ignore, hold, close: () => box.remove() };
+  return {
+    text: () => box.value,
+    focus,
+    mark: ignore,
+    goTo: ignore,
+    hold,
+    close: () => box.remove(),
+  };
 }
 
 const library = () => import("./code-mirror.js").catch(() => ({ mount: plain }));

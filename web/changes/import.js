@@ -67,10 +67,15 @@ export async function importFile(page, dropped, part) {
   /** @param {Keys} chosen */
   const bringIn = async (chosen) => {
     const first = await revise(chosen);
-    const revision = first.review ? await review(name, first, revise, stage.viewport.isDark) : first;
+    const revision = first.review
+      ? await review(name, first, revise, stage.viewport.isDark)
+      : first;
     if (!revision) return;
     // Those have been seen already.
-    const { summary, warnings, controls } = { ...revision, ...(first.review && { warnings: [], controls: [] }) };
+    const { summary, warnings, controls } = {
+      ...revision,
+      ...(first.review && { warnings: [], controls: [] }),
+    };
     const undo = await makeRevision(page, revision);
     await page.refresh();
     if (stage.shown?.path !== path) return;

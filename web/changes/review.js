@@ -66,13 +66,22 @@ export function review(name, first, revise, isDark) {
   const show = (chosen) => {
     const { summary, warnings, controls } = current;
     const rows = (current.review?.rows ?? []).map(([label, old, now]) =>
-      h("tr", { class: old === now ? "muted" : null }, h("th", { scope: "row" }, label), h("td", {}, old), h("td", {}, now)),
+      h(
+        "tr",
+        { class: old === now ? "muted" : null },
+        h("th", { scope: "row" }, label),
+        h("td", {}, old),
+        h("td", {}, now),
+      ),
     );
     const heading = h("tr", {}, h("td"), h("th", {}, "Now"), h("th", {}, "After"));
     const notes = warnings.map((it) => h("li", { class: "warned" }, sentence(it)));
     const words = h("div", { tabindex: 0 }, h("p", {}, summary), h("ul", {}, ...notes));
     fill(report, current.beside.length === 0 && h("table", {}, heading, ...rows), words);
-    fill(options, ...controlElements(controls, chosen, ({ key }, value) => choose({ ...chosen, [key]: value })));
+    fill(
+      options,
+      ...controlElements(controls, chosen, ({ key }, value) => choose({ ...chosen, [key]: value })),
+    );
     pair.ariaBusy = "true";
     draw().catch((error) => words.append(h("p", { class: "failed" }, messageOf(error))));
   };

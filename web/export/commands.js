@@ -58,7 +58,11 @@ export function exportCommands(stage, loader, sourceName) {
       group: "Export",
       run: () => runJob("Export", loader, job),
     }));
-  const movie = { label: "Moving picture…", group: "Export", run: () => exportMovie(stage, loader, stem) };
+  const movie = {
+    label: "Moving picture…",
+    group: "Export",
+    run: () => exportMovie(stage, loader, stem),
+  };
   return view.type === "model" ? commands.toSpliced(2, 0, movie) : commands;
 }
 

@@ -38,7 +38,11 @@ export async function runJob(title, loader, job) {
     if (share) bar.value = share;
   };
   try {
-    const { summary, skipped = [], notes = [] } = await job(loader.fork(life.signal), say, life.signal);
+    const {
+      summary,
+      skipped = [],
+      notes = [],
+    } = await job(loader.fork(life.signal), say, life.signal);
     if (!summary && skipped.length + notes.length === 0) return dialog.close();
     const lost = `Left out ${counted(skipped.length, "file")} that could not be read:`;
     fill(status, skipped.length > 0 ? lost : (summary ?? "About what was saved:"));

@@ -48,7 +48,10 @@ async function film({ chosen, scenes, options, camera, size, seconds, rate, turn
     engine.drawBare(grey, true);
     const pixels = read(canvas);
     movie?.add(new Uint8Array(pixels.data.buffer));
-    post({ done: (frame + 1) / frames, picture: movie ? undefined : await createImageBitmap(pixels) });
+    post({
+      done: (frame + 1) / frames,
+      picture: movie ? undefined : await createImageBitmap(pixels),
+    });
     // The canvas gives a new texture only in a new task.
     await new Promise((resolve) => setTimeout(resolve));
   }

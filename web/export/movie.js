@@ -35,15 +35,27 @@ export async function exportMovie(stage, loader, stem) {
   const { scenes, options, aspect } = viewport.contents;
   const hasEnd = playhead?.duration && !shown?.script;
   const own = hasEnd ? playhead.duration / TICKS_A_SECOND / (Number(options.speed) || 1) : 0;
-  const moves = [["plays", "The animation"], ["plays turns", "The animation, on a turntable"]];
+  const moves = [
+    ["plays", "The animation"],
+    ["plays turns", "The animation, on a turntable"],
+  ];
   const motion = field("Motion", [...(playhead ? moves : []), ["turns", "A turntable"]]);
   // A unit that has been asked for nothing mostly stands still.
   if (shown?.script && !options.calls) motion.select.value = "plays turns";
   const video = VIDEO_TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
   const videoSuffix = video?.match(/\/(\w+)/)?.[1] ?? "";
-  const kinds = [["gif", "GIF"], ["apng", "APNG, with every colour"]];
-  const kind = field("Kind", video ? [...kinds, ["", `Video, as ${videoSuffix.toUpperCase()}`]] : kinds);
-  const side = field("Longer side", ["320", "480", "720", "1080"].map((it) => [it, `${it} pixels`]));
+  const kinds = [
+    ["gif", "GIF"],
+    ["apng", "APNG, with every colour"],
+  ];
+  const kind = field(
+    "Kind",
+    video ? [...kinds, ["", `Video, as ${videoSuffix.toUpperCase()}`]] : kinds,
+  );
+  const side = field(
+    "Longer side",
+    ["320", "480", "720", "1080"].map((it) => [it, `${it} pixels`]),
+  );
   side.select.value = "480";
   const length = h("input", { type: "number", min: 0.04, max: 120, step: "any", required: true });
   const suggest = () => {
@@ -54,7 +66,14 @@ export async function exportMovie(stage, loader, stem) {
   };
   motion.select.onchange = suggest;
   suggest();
-  const rows = h("div", { class: "options" }, motion.row, kind.row, side.row, h("label", {}, "Seconds", length));
+  const rows = h(
+    "div",
+    { class: "options" },
+    motion.row,
+    kind.row,
+    side.row,
+    h("label", {}, "Seconds", length),
+  );
   const onYes = () => length.reportValidity();
   if (!(await askUser({ title: "Save a moving picture", yes: "Save", onYes }, rows))) return;
 
@@ -62,14 +81,29 @@ export async function exportMovie(stage, loader, stem) {
   // Video encoders need even sides.
   const size = sides.map((it) => 2 * Math.max(1, Math.round((it * Number(side.select.value)) / 2)));
   const frame = motion.select.value.includes("plays") || !playhead ? "" : String(playhead.frame);
-  const [seconds, suffix, rate] = [Number(length.value), kind.select.value || null, FRAMES_A_SECOND];
+  const [seconds, suffix, rate] = [
+    Number(length.value),
+    kind.select.value || null,
+    FRAMES_A_SECOND,
+  ];
   await runJob("Export", loader, async (_, say, signal) => {
     if (!suffix && size[0] * size[1] * seconds * rate > MOST_VIDEO_PIXELS) {
       throw new Error("That video is too large to hold. Make it shorter or smaller.");
     }
     const [chosen, camera] = await Promise.all([drawingEngine(), viewport.camera()]);
     const [turns, grey] = [motion.select.value.includes("turns"), viewport.isDark ? 32 : 240];
-    const shoot = { chosen, scenes, options: { ...options, frame }, camera, size, seconds, rate, turns, grey, suffix };
+    const shoot = {
+      chosen,
+      scenes,
+      options: { ...options, frame },
+      camera,
+      size,
+      seconds,
+      rate,
+      turns,
+      grey,
+      suffix,
+    };
     const { bytes, pictures } = await draw(shoot, say, signal);
     try {
       const parts = bytes ? [bytes] : await record(pictures, seconds, video ?? "", say, signal);
@@ -133,7 +167,9 @@ async function record(pictures, seconds, mimeType, say, signal) {
     context?.drawImage(picture, 0, 0);
     const share = (frame + 1) / pictures.length;
     say("Recording. Keep this tab in front.", share);
-    await new Promise((done) => setTimeout(done, start + 1000 * seconds * share - performance.now()));
+    await new Promise((done) =>
+      setTimeout(done, start + 1000 * seconds * share - performance.now()),
+    );
   }
   recorder.stop();
   await stopped;

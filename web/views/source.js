@@ -64,7 +64,8 @@ export class SourceEditor {
       const isSame = this.#surface && listing.text === this.#listing?.text;
       this.#listing = listing;
       const text = listing.text.replace(/\r\n?/g, "\n");
-      if (!isSame && text !== this.#surface?.text()) await this.#mount(drafts.get(listing.text) ?? text);
+      if (!isSame && text !== this.#surface?.text())
+        await this.#mount(drafts.get(listing.text) ?? text);
       this.#isDirty = this.#surface?.text() !== text;
       if (this.#isDirty) return this.#wait();
       const warnings = this.#warnings.map((it) => h("div", { class: "warned" }, sentence(it)));
@@ -109,7 +110,10 @@ export class SourceEditor {
     if (!listing) return;
     const { name, options } = listing;
     try {
-      const revision = await page.loader.write({ verb: "import", path, name, options }, new Blob([text]));
+      const revision = await page.loader.write(
+        { verb: "import", path, name, options },
+        new Blob([text]),
+      );
       await makeRevision(page, revision);
       drafts.delete(listing.text);
       // What has been typed since then stays.
@@ -123,7 +127,10 @@ export class SourceEditor {
       const message = messageOf(error);
       const line = Number(message.startsWith(name) && message.match(/ at line (\d+)/)?.[1]);
       this.#surface?.mark("faulty", line ? [line] : []);
-      fill(this.#status, textButton(message, () => line && this.#surface?.goTo(line), { class: "failed" }));
+      fill(
+        this.#status,
+        textButton(message, () => line && this.#surface?.goTo(line), { class: "failed" }),
+      );
     }
   }
 
@@ -138,7 +145,10 @@ export class SourceEditor {
    */
   mark(name, words) {
     if (this.#isDirty && name === "faulty") return;
-    this.#surface?.mark(name, words.flatMap((word) => this.#lineOf(word)));
+    this.#surface?.mark(
+      name,
+      words.flatMap((word) => this.#lineOf(word)),
+    );
   }
 
   /** @param {number} word */
@@ -149,7 +159,9 @@ export class SourceEditor {
 
   /** @param {Span | null} selected */
   goToBytes(selected) {
-    this.goTo(this.#listing?.lines.find(({ span }) => holds(span, selected?.start ?? -1))?.word ?? -1);
+    this.goTo(
+      this.#listing?.lines.find(({ span }) => holds(span, selected?.start ?? -1))?.word ?? -1,
+    );
   }
 
   close() {

@@ -8,7 +8,7 @@ use hexcavate_vfs::{File, Pending};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Context, Files, Sources};
+use crate::{Context, Files};
 
 /// A kind of archive that can be written.
 #[derive(Clone, Copy)]
@@ -39,17 +39,19 @@ impl Packing {
     }
 }
 
+type Beside = dyn Fn(&str) -> Option<Rc<dyn Source>>;
+
 /// A file from outside, such as a PNG.
 pub struct Incoming {
     pub name: String,
     pub contents: Rc<dyn Source>,
-    /// The sources that it lies in, if they are known, and its path there.
-    pub home: Option<(Sources, String)>,
+    /// Finds a file by its path from the folder that this one lies in.
+    pub beside: Box<Beside>,
 }
 
 impl Incoming {
     pub fn new(name: &str, contents: Rc<dyn Source>) -> Self {
-        Self { name: name.to_owned(), contents, home: None }
+        Self { name: name.to_owned(), contents, beside: Box::new(|_| None) }
     }
 }
 

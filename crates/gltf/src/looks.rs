@@ -108,7 +108,7 @@ impl Look {
 }
 
 /// It has no shear.
-fn transform(file: &mut File, map: Affine2) -> Option<placing::Info> {
+fn transform(file: &mut File, (set, map): (usize, Affine2)) -> Option<placing::Info> {
     let (scale, angle, offset) = Some(map)
         .filter(|it| it.matrix2.determinant().is_normal() && it.is_finite())?
         .to_scale_angle_translation();
@@ -118,6 +118,8 @@ fn transform(file: &mut File, map: Affine2) -> Option<placing::Info> {
             offset: placing::TextureTransformOffset(offset.into()),
             rotation: placing::TextureTransformRotation(-angle),
             scale: placing::TextureTransformScale(scale.into()),
+            // Without one, the library writes a null.
+            tex_coord: Some(set as u32),
             ..Default::default()
         });
         placing::Info { texture_transform }
@@ -160,7 +162,7 @@ impl Finish<'_> {
             surface.base_color_texture = Some(json::texture::Info {
                 index: add_texture(file, texture, size, rgba, self.clamps)?,
                 tex_coord: self.mapping.map_or(0, |it| it.0 as u32),
-                extensions: self.mapping.and_then(|it| transform(file, it.1)),
+                extensions: self.mapping.and_then(|it| transform(file, it)),
                 extras: Extras::default(),
             });
         }

@@ -16,7 +16,7 @@ use crate::{Files, mount};
 const PICTURE: &str = "ramp.png";
 const FIELDS_SEEN: usize = 2000;
 
-fn small(formats: &[Format]) -> Files {
+pub(crate) fn small(formats: &[Format]) -> Files {
     let bdl = j3d::write::regenerate_commands(&samples::small_model().to_blank_bdl());
     let others =
         [("model.bdl", bdl.unwrap().bytes), ("a.taf", ta::taf("a", [2, 1], &[vec![1, 2]]))];
@@ -45,7 +45,7 @@ pub(crate) fn originals() -> Files {
     named().into_iter().map(|it| (format!("old/{}", it.0), it.1)).collect()
 }
 
-fn bytes_of<'a>(files: &'a Files, path: &str) -> &'a [u8] {
+pub(crate) fn bytes_of<'a>(files: &'a Files, path: &str) -> &'a [u8] {
     &files.iter().find(|file| file.0 == path).expect("the trial has that file").1
 }
 

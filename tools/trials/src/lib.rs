@@ -6,6 +6,7 @@
 
 mod checks;
 mod importing;
+mod returning;
 mod seeds;
 mod writers;
 
@@ -19,10 +20,12 @@ use hexcavate_vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 29] = [
+pub const NAMES: [&str; 31] = [
     "hpi",
     "gaf",
     "import",
+    "glb",
+    "bos",
     "mend",
     "rename",
     "media",
@@ -70,6 +73,8 @@ impl Trial {
             "import" => {
                 (importing::pictures_and_holders(), importing::palette(), importing::import)
             }
+            "glb" => (returning::models(), importing::palette(), returning::import),
+            "bos" => (returning::scripts(), Vec::new(), returning::compile),
             "mend" => (importing::named(), importing::originals(), importing::mend),
             "rename" => (importing::named(), Vec::new(), importing::rename),
             "stage" => (seeds::stage(), Vec::new(), checks::stage),

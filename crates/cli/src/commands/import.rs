@@ -1,7 +1,7 @@
 //! Brings a file into another, or makes a new one of it.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use hexcavate_core::FileSource;
@@ -23,10 +23,9 @@ pub async fn run(
 ) -> Result<()> {
     inputs::add(&args.file);
     let contents = Rc::new(FileSource::open(&args.file)?);
-    // A script includes the files that lie round it.
-    let own = Named { path: args.file.clone(), overlays: Vec::new() };
-    let home = own.open().await.ok().map(|it| (it.explorer.0, it.path));
-    let incoming = Incoming { home, ..Incoming::new(&args.file.to_string_lossy(), contents) };
+    let own = args.file.clone();
+    let beside = Box::new(move |name: &str| file_beside(&own, name));
+    let incoming = Incoming { beside, ..Incoming::new(&args.file.to_string_lossy(), contents) };
     let mut options = options::collect(&args.pairs);
     options.extend(args.name.clone().map(|name| (TEXTURE.name.to_owned(), name)));
     // A new file takes its palette from the game that the picture lies in.
@@ -71,6 +70,21 @@ pub async fn run(
     }
     save::outermost(explorer, &file.entry, &args.save, json, out).await?;
     report(&summary, &rows, json, out)
+}
+
+/// What a script includes, in any case. It can reach no further than the folder above its own.
+fn file_beside(file: &Path, name: &str) -> Option<Rc<dyn hexcavate_core::Source>> {
+    let own = std::path::absolute(file).ok()?.parent()?.to_owned();
+    let (mut path, name) = match name.strip_prefix("../") {
+        Some(rest) => (own.parent()?.to_owned(), rest),
+        None => (own, name),
+    };
+    for step in name.split('/').filter(|step| !matches!(*step, "" | ".")) {
+        let names = std::fs::read_dir(&path).ok()?.flatten().map(|it| it.file_name());
+        path.push(names.filter(|it| it.eq_ignore_ascii_case(step)).min_by_key(|it| it != step)?);
+    }
+    inputs::add(&path);
+    Some(Rc::new(path.is_file().then(|| FileSource::open(&path).ok())??))
 }
 
 fn report(summary: &str, rows: &[[String; 3]], json: bool, out: &mut dyn Write) -> Result<()> {

@@ -9,6 +9,7 @@ mod j3d;
 mod modding;
 mod paths;
 mod rendering;
+mod scripts;
 mod serving;
 mod table;
 mod writing;

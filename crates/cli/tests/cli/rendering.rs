@@ -80,3 +80,28 @@ fn set_takes_a_links_camera_and_refuses_a_slip() {
         assert!(text(&refusal.stderr).contains(words), "{pair}");
     }
 }
+
+#[test]
+fn a_turntable_goes_once_round_as_a_gif_or_an_apng() {
+    let (desk, view) = (crate::desk(), "game/objects3d/m.3do --size 48x32 --target=0,0,0");
+    let read = |name: &str| std::io::Cursor::new(std::fs::read(desk.path().join(name)).unwrap());
+    let frames = |name: &str| {
+        let mut reader = png::Decoder::new(read(name)).read_info().unwrap();
+        let next = |_| {
+            let mut pixels = vec![0; 4 * 48 * 32];
+            reader.next_frame(&mut pixels).map(|_| pixels).ok()
+        };
+        (0..9).map_while(next).collect::<Vec<_>>()
+    };
+    for name in ["a.apng", "a.gif"] {
+        run(&desk, &format!("render {view} --eye=0,40,90 -o {name} --seconds 0.4 --fps 10"), 0);
+    }
+    run(&desk, &format!("render {view} --eye=0,40,-90 -o back.png"), 0);
+    let (turning, back) = (frames("a.apng"), frames("back.png"));
+    let apart = |own: &[u8]| own.iter().zip(&back[0]).filter(|(a, b)| a.abs_diff(**b) > 24).count();
+    assert!(turning.len() == 4 && apart(&turning[2]) < 8 && apart(&turning[0]) > 40);
+    let delays = gif::DecodeOptions::new().read_info(read("a.gif")).unwrap().into_iter();
+    assert_eq!(delays.map(|it| it.unwrap().delay).collect::<Vec<_>>(), [10; 4]);
+    run(&desk, &format!("render {view} -o a.gif --seconds 9999"), 2);
+    run(&desk, &format!("render {view} -o a.png --turntable"), 2);
+}

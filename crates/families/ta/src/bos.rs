@@ -20,9 +20,6 @@ use crate::{problems, unit};
 
 const MOST_INCLUDES: usize = 256;
 
-/// Sources, and a folder in them.
-type Folder<'a> = (&'a Sources, &'a str);
-
 fn text_of(contents: &dyn hexcavate_core::Source) -> Result<String> {
     require(contents.size() <= LONGEST_TEXT as u64, || {
         "a script's text is over the limit of 8 MiB".into()
@@ -30,9 +27,9 @@ fn text_of(contents: &dyn hexcavate_core::Source) -> Result<String> {
     Ok(decode_text(&contents.read_all()?).into_owned())
 }
 
-/// The file that a script calls `name`. It never lies outside the sources.
-async fn included((sources, folder): Folder<'_>, name: &str) -> Option<File> {
-    let path = name.split(['/', '\\']).try_fold(folder.to_owned(), |path, step| match step {
+/// The file at `name` from `folder`. It never lies outside the sources.
+async fn included(sources: &Sources, folder: &str, name: &str) -> Option<File> {
+    let path = name.split('/').try_fold(folder.to_owned(), |path, step| match step {
         ".." => (!path.is_empty()).then(|| parent(&path).to_owned()),
         "" | "." => Some(path),
         _ => Some(join(&path, step)),
@@ -40,8 +37,8 @@ async fn included((sources, folder): Folder<'_>, name: &str) -> Option<File> {
     sources.open(&path?).await.ok()
 }
 
-/// With whatever it includes from the first of `folders` that has that.
-async fn gather(name: &str, text: &str, folders: &[Folder<'_>]) -> Result<Source> {
+/// With whatever it includes: from beside `incoming`, or else from `folder`.
+async fn gather(name: &str, text: &str, incoming: Option<&Incoming>, (sources, folder): (&Sources, &str)) -> Result<Source> {
     let (mut source, mut seen, mut size) = (Source::new(name, text), HashSet::new(), 0);
     let mut waiting: Vec<_> =
         Source::includes(text).into_iter().map(|it| (it.to_owned(), String::new())).collect();
@@ -54,11 +51,13 @@ async fn gather(name: &str, text: &str, folders: &[Folder<'_>]) -> Result<Source
         })?;
         // It may count from the header that names it.
         let paths = [name.replace('\\', "/"), join(&near, &name.replace('\\', "/"))];
-        for (&folder, path) in
-            folders.iter().flat_map(|it| paths.iter().map(move |path| (it, path)))
-        {
-            let Some(file) = included(folder, path).await else { continue };
-            let text = text_of(&*file.contents).map_err(|error| file.entry.blame(error))?;
+        for path in &paths {
+            let contents = match incoming.and_then(|it| (it.beside)(path)) {
+                None => included(sources, folder, path).await.map(|file| file.contents),
+                found => found,
+            };
+            let Some(contents) = contents else { continue };
+            let text = text_of(&*contents).map_err(|error| error.in_file(&name))?;
             waiting.extend(
                 Source::includes(&text)
                     .into_iter()
@@ -98,9 +97,7 @@ async fn compiled(
     cx: &Context,
 ) -> Result<Rewritten> {
     let text = text_of(&*incoming.contents).map_err(|error| error.in_file(&incoming.name))?;
-    let home = incoming.home.as_ref().map(|(sources, path)| (sources, parent(path)));
-    let folders: Vec<_> = home.into_iter().chain([(&cx.sources, parent(path))]).collect();
-    let source = gather(&incoming.name, &text, &folders).await?;
+    let source = gather(&incoming.name, &text, Some(incoming), (cx, parent(path))).await?;
     let Compiled { bytes, dialect, mut warnings, .. } = compile(&source, earlier.as_ref(), cx)?;
     let script = Script::parse(&bytes)?;
     warnings.extend(problems::of_script(&script, false).into_iter().map(|it| it.text));
@@ -174,7 +171,7 @@ pub(crate) async fn listing(file: &File, cx: &Context) -> Result<Listing> {
         let read = async {
             let text = text_of(&*found.contents)?;
             let compiled =
-                gather(found.name(), &text, &[(cx, folder)]).await?.compile_like(&script)?;
+                gather(found.name(), &text, None, (cx, folder)).await?.compile_like(&script)?;
             Ok::<_, hexcavate_core::Error>((
                 Script::parse(&compiled.bytes)?.is_same_program(&script),
                 text,
@@ -207,7 +204,7 @@ pub(crate) async fn open(file: &File, cx: &Context) -> Result<Document> {
     }
     let script = async {
         let source =
-            gather(file.name(), &text_of(&*file.contents)?, &[(cx, parent(&cx.path))]).await?;
+            gather(file.name(), &text_of(&*file.contents)?, None, (cx, parent(&cx.path))).await?;
         Script::parse(&compile(&source, earlier.as_ref(), cx)?.bytes)
     };
     match script.await {

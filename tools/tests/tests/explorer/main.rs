@@ -16,6 +16,8 @@ mod mounting;
 mod oogl;
 mod packing;
 mod reading;
+mod returning;
+mod round_trips;
 mod searching;
 mod session;
 mod stage_files;

@@ -9,6 +9,9 @@ use crate::j3d::Model;
 
 type Influences = Vec<(u16, f32)>;
 
+/// How finely a blend is compared with the old ones, at first and then again.
+const PARTS: [f32; 2] = [100_000.0, 1000.0];
+
 pub(super) struct Skin {
     joints: Vec<u16>,
     envelopes: Vec<Influences>,
@@ -35,9 +38,9 @@ impl Skin {
     pub(super) fn of(model: &Model, meshes: &[Mesh]) -> Result<(Self, Vec<Vec<u16>>)> {
         // An old blend is kept exactly, also where an exporter has left it only four joints.
         let mut old = HashMap::new();
-        for most in [4, usize::MAX] {
+        for (most, parts) in [(4, PARTS[1]), (usize::MAX, PARTS[1]), (usize::MAX, PARTS[0])] {
             let all = model.envelopes.iter().map(|it| &it.influences);
-            old.extend(all.map(|own| (rounded(own, most, 1000.0), own)));
+            old.extend(all.map(|own| (rounded(own, most, parts), own)));
         }
         let all = meshes.iter().flat_map(|mesh| &mesh.influences);
         let mut joints: Vec<_> = all.filter(|it| it.len() == 1).map(|it| it[0].0).collect();
@@ -58,8 +61,7 @@ impl Skin {
                         .into_iter()
                         .map(|it| (it.0, it.1 as f32 / 100.0))
                 };
-                let own = old
-                    .get(&rounded(own, usize::MAX, 1000.0))
+                let own = PARTS.iter().find_map(|&parts| old.get(&rounded(own, usize::MAX, parts)))
                     .map_or_else(|| coarse().collect(), |&it| it.clone());
                 let key: Vec<_> =
                     own.iter().map(|it: &(u16, f32)| (it.0, it.1.to_bits())).collect();
