@@ -354,6 +354,33 @@ hides: number,
  */
 isChanged: boolean, };
 
+export type ListedLine = { 
+/**
+ * From 1.
+ */
+line: number, 
+/**
+ * The address of its code, as jumps count.
+ */
+word: number, span: Span, };
+
+/**
+ * A compiled file as the text that it can be compiled from.
+ */
+export type Listing = { 
+/**
+ * What to call the text when it is imported. The options keep it under that name.
+ */
+name: string, options: { [key in string]: string }, text: string, 
+/**
+ * Where the text is from, in a sentence.
+ */
+about: string, 
+/**
+ * In the order of the code.
+ */
+lines: Array<ListedLine>, };
+
 export type Made = { size: number, before: number | null, warnings: Array<string>, };
 
 export type Mark = { span: Span, role: Role, 
@@ -485,6 +512,19 @@ export type Request = { "verb": "identify" } | { "verb": "list", path: string, o
 isOverlaid: boolean, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "parcel", path: string, options: { [key in string]: string }, } | { "verb": "holder", path: string, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
 
 /**
+ * What to see before an edit is accepted.
+ */
+export type Review = { 
+/**
+ * Each is a label, and what the old and the new have.
+ */
+rows: Array<[string, string, string]>, 
+/**
+ * The scenes, where there are any.
+ */
+views: Array<Download>, };
+
+/**
  * An edit that is yet to be made.
  */
 export type Revision = { file: Editable, 
@@ -495,7 +535,11 @@ way: string,
 /**
  * To be made in order.
  */
-splices: Array<Splice>, summary: string, warnings: Array<string>, controls: Array<Control>, };
+splices: Array<Splice>, summary: string, warnings: Array<string>, controls: Array<Control>, 
+/**
+ * Other files that it adds or replaces, named by their paths.
+ */
+beside: Array<Download>, review: Review | null, };
 
 export type Role = "group" | "number" | "pointer" | "text" | "bulk" | "fault" | "unclaimed";
 
@@ -639,9 +683,9 @@ export type Window = { bytes: Uint8Array<ArrayBuffer>,
  */
 marks: Array<Mark>, };
 
-export type WriteReply = { "verb": "change", "value": null } | { "verb": "spot", "value": Spot } | { "verb": "fingerprint", "value": string } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Revision } | { "verb": "mend", "value": Revision } | { "verb": "move", "value": Revision } | { "verb": "text", "value": string } | { "verb": "retype", "value": Revision } | { "verb": "import", "value": Revision } | { "verb": "ways", "value": Array<string> } | { "verb": "offers", "value": Array<Offer> } | { "verb": "outermost", "value": Offer | null } | { "verb": "save", "value": Made } | { "verb": "piece", "value": Piece } | { "verb": "checksum", "value": Checksum };
+export type WriteReply = { "verb": "change", "value": null } | { "verb": "spot", "value": Spot } | { "verb": "fingerprint", "value": string } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Revision } | { "verb": "mend", "value": Revision } | { "verb": "move", "value": Revision } | { "verb": "text", "value": string } | { "verb": "retype", "value": Revision } | { "verb": "import", "value": Revision } | { "verb": "listing", "value": Listing } | { "verb": "ways", "value": Array<string> } | { "verb": "offers", "value": Array<Offer> } | { "verb": "outermost", "value": Offer | null } | { "verb": "save", "value": Made } | { "verb": "piece", "value": Piece } | { "verb": "checksum", "value": Checksum };
 
-export type WriteRequest = { "verb": "change", source: number, change: Change, } | { "verb": "spot", path: string, below: string, } | { "verb": "fingerprint", source: number, key: string, } | { "verb": "spell", path: string, span: Span, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "mend", path: string, splice: Splice, } | { "verb": "move", path: string, span: Span, by: [number, number, number], } | { "verb": "text", path: string, } | { "verb": "retype", path: string, text: string, } | { "verb": "import", path: string, name: string, options: { [key in string]: string }, } | { "verb": "ways", keys: Array<[number, string]>, } | { "verb": "offers", names: Array<string>, } | { "verb": "outermost", path: string, } | { "verb": "save", offer: Offer, } | { "verb": "piece", after: Checksum, } | { "verb": "checksum" };
+export type WriteRequest = { "verb": "change", source: number, change: Change, } | { "verb": "spot", path: string, below: string, } | { "verb": "fingerprint", source: number, key: string, } | { "verb": "spell", path: string, span: Span, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "mend", path: string, splice: Splice, } | { "verb": "move", path: string, span: Span, by: [number, number, number], } | { "verb": "text", path: string, } | { "verb": "retype", path: string, text: string, } | { "verb": "import", path: string, name: string, options: { [key in string]: string }, } | { "verb": "listing", path: string, } | { "verb": "ways", keys: Array<[number, string]>, } | { "verb": "offers", names: Array<string>, } | { "verb": "outermost", path: string, } | { "verb": "save", offer: Offer, } | { "verb": "piece", after: Checksum, } | { "verb": "checksum" };
 
 /**
  * A ZIP without its members' deflated bytes.

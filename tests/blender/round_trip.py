@@ -93,7 +93,6 @@ def trip(program: str, model: Path, folder: Path) -> bool:
     counts = [json.loads(run(program, "info", *it, "--json"))["triangles"] for it in [[model], changed]]
     # The edit itself must be well over what is allowed, or this would show nothing.
     is_well = error < SLACK < farthest(meant, before) / size / 10
-    print(len(found), len(meant), len(before), farthest(meant, before) / size, file=sys.stderr)
     print(f"{'ok' if is_well else 'FAILED'} {model}: {counts[0]} to {counts[1]} triangles, off by {error:.1e}", file=sys.stderr)
     return is_well
 

@@ -47,7 +47,7 @@ export function review(name, first, revise, isDark) {
 
   const draw = async (views = current.review?.views ?? []) => {
     for (const view of views.slice(twins.length)) {
-      const host = h("div", { class: "twin" }, h("span", { class: "muted" }, view.name));
+      const host = h("div", { class: "twin" }, h("span", { class: "twin-name muted" }, view.name));
       pair.append(host);
       const twin = new Twin(host, `twin-${twins.length}`);
       twin.all = twins;
@@ -76,7 +76,12 @@ export function review(name, first, revise, isDark) {
     );
     const heading = h("tr", {}, h("td"), h("th", {}, "Now"), h("th", {}, "After"));
     const notes = warnings.map((it) => h("li", { class: "warned" }, sentence(it)));
-    const words = h("div", { tabindex: 0 }, h("p", {}, summary), h("ul", {}, ...notes));
+    const words = h(
+      "div",
+      { tabindex: 0 },
+      h("p", {}, summary),
+      h("ul", { class: "report-notes" }, ...notes),
+    );
     fill(report, current.beside.length === 0 && h("table", {}, heading, ...rows), words);
     fill(
       options,

@@ -15,7 +15,8 @@ const MOST_TIMES: f64 = 1.5;
 
 fn write_disc(path: &str) {
     let file = |index: usize| (0..FILE_SIZE).map(|at| (at * 31 + at / 251 + index) as u8).collect();
-    let mut files: Vec<_> = (0..FILES).map(|it| (format!("{}/{it}.bin", it / 100), file(it))).collect();
+    let mut files: Vec<_> =
+        (0..FILES).map(|it| (format!("{}/{it}.bin", it / 100), file(it))).collect();
     let members: Vec<_> = (0..4).map(|it| (format!("{it}.bin"), file(it))).collect();
     files.push(("a.arc".into(), yaz0(&rarc("a", &members))));
     let (game_code, title) = ("GHXE01".into(), "Benchmark".into());
@@ -49,7 +50,8 @@ fn main() -> ExitCode {
             (*cpu, *bytes) = (cpu.min(done.cpu_seconds), bytes.max(done.peak_bytes));
         }
     }
-    let changed = run(&mut command(&format!("target/release/hexcavate cat {out}/files/a.arc/1.bin")));
+    let changed =
+        run(&mut command(&format!("target/release/hexcavate cat {out}/files/a.arc/1.bin")));
     assert_eq!(changed.output, "changed");
     println!("A disc of {} MB", fs::metadata(&disc).unwrap().len() / 1_000_000);
     for ([cpu, elapsed, bytes], (name, _)) in best.iter().zip(&programs) {
@@ -57,7 +59,8 @@ fn main() -> ExitCode {
     }
     fs::remove_dir_all(folder).unwrap();
     let [[_, copy, _], [_, own, bytes]] = best;
-    let slow = (own > MOST_TIMES * copy).then(|| format!("it takes {:.2} times a copy", own / copy));
+    let slow =
+        (own > MOST_TIMES * copy).then(|| format!("it takes {:.2} times a copy", own / copy));
     let large = (bytes > MOST_BYTES).then(|| "it needs over 128 MiB".to_owned());
     verdict(&slow.into_iter().chain(large).collect::<Vec<_>>())
 }

@@ -191,7 +191,9 @@ fn light_level(model: &Model, state: &Material) -> f32 {
     let lighting = model.other_lightings.first().unwrap_or(&model.lighting);
     let lights = lighting.lights.iter().zip(0..8).filter(|it| chosen >> it.1 & 1 == 1);
     let lights = lights.filter(|it| !it.0.follows_camera).map(|it| brightest(it.0.colour));
-    (brightest(lighting.ambient.unwrap_or(state.ambient_colours[0])) + lights.fold(0.0, f32::max) / 2.0).min(1.0)
+    (brightest(lighting.ambient.unwrap_or(state.ambient_colours[0]))
+        + lights.fold(0.0, f32::max) / 2.0)
+        .min(1.0)
 }
 
 /// Whether what is behind counts. Logic ops are taken as copies.

@@ -11,7 +11,7 @@ use pollster::block_on;
 use crate::importing::{bytes_of, small};
 use crate::{Files, mount};
 
-const HOLDERS: [&str; 3] = ["model.bdl", "model.3do", "model.bck"];
+const HOLDERS: [&str; 3] = ["model.bdl", "model.3do", "bend.bck"];
 
 /// Each model as a GLB, and the files that those go into. A material of each is new.
 pub(crate) fn models() -> Files {
@@ -33,7 +33,10 @@ pub(crate) fn import(files: Files, path: &str) {
     let is_glb = path.ends_with(".glb");
     let contents = Rc::new(bytes_of(&files, if is_glb { path } else { "model.bdl.glb" }).to_vec());
     let (incoming, Ok(explorer)) = (Incoming::new("a.glb", contents), mount(files)) else { return };
-    if let Some(scene) = block_on(explorer.load(path, &[("take".into(), "1".into())].into())).ok().and_then(|it| it.scene()) {
+    if let Some(scene) = block_on(explorer.load(path, &[("take".into(), "1".into())].into()))
+        .ok()
+        .and_then(|it| it.scene())
+    {
         hexcavate_viewer::Viewer::default().show(scene, &Options::new(), None);
     }
     for holder in HOLDERS.into_iter().filter(|&it| is_glb || it == path) {
@@ -68,7 +71,10 @@ Other() { asm { top: push 1; jump top; data 7; } }
 
 pub(crate) fn scripts() -> Files {
     let compiled = bos::Source::new("a.bos", TEXT).compile(Default::default());
-    let own = [("a.bos".into(), TEXT.into()), ("a.cob".into(), compiled.expect("the seeds are sound").bytes)];
+    let own = [
+        ("a.bos".into(), TEXT.into()),
+        ("a.cob".into(), compiled.expect("the seeds are sound").bytes),
+    ];
     [own.into(), small(&[Format::Cob])].concat()
 }
 
@@ -82,7 +88,13 @@ pub(crate) fn compile(files: Files, path: &str) {
         }
     }
     let Ok(script) = Script::parse(&bytes) else { return };
-    assert!(script.busy_loops().iter().chain(&script.missing_routines()).all(|&it| (it as usize) < script.code.len()));
+    assert!(
+        script
+            .busy_loops()
+            .iter()
+            .chain(&script.missing_routines())
+            .all(|&it| (it as usize) < script.code.len())
+    );
     if let Err(error) = bos::decompile(&script) {
         assert_eq!(error.kind(), hexcavate_core::ErrorKind::Limit, "{error}");
     }

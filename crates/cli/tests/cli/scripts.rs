@@ -9,7 +9,11 @@ use crate::{desk, run, text, write};
 #[test]
 fn a_script_is_compiled_with_its_includes_and_decompiled() {
     let desk = desk();
-    write(&desk, "work/unit.bos", "\u{feff}#include \"..\\Lib\\NAP.h\"\r\npiece fin;\r\nCreate() { NAP; }\r\n");
+    write(
+        &desk,
+        "work/unit.bos",
+        "\u{feff}#include \"..\\Lib\\NAP.h\"\r\npiece fin;\r\nCreate() { NAP; }\r\n",
+    );
     write(&desk, "lib/nap.h", b"// \xa9 1997\n#define NAP sleep 150\x1a");
     run(&desk, "import work/unit.bos -o unit.cob", 0);
     let script = Script::parse(&fs::read(desk.path().join("unit.cob")).unwrap()).unwrap();
@@ -33,9 +37,14 @@ fn check_warns_of_missing_scripts_and_busy_loops() {
     let lines = run(&desk, "check scripts --json", 0).stdout;
     let kinds = text(&lines).lines().map(|line| {
         let line: serde_json::Value = serde_json::from_str(line).unwrap();
-        let kinds = line["problems"].as_array().unwrap().iter().map(|it| it["kind"].as_str().unwrap());
+        let kinds =
+            line["problems"].as_array().unwrap().iter().map(|it| it["kind"].as_str().unwrap());
         format!("{} {}", line["path"].as_str().unwrap(), kinds.collect::<Vec<_>>().join(" "))
     });
-    let expected = ["a.bos missing-script busy-loop", "a.cob missing-script busy-loop", "b.bos missing-script"];
+    let expected = [
+        "a.bos missing-script busy-loop",
+        "a.cob missing-script busy-loop",
+        "b.bos missing-script",
+    ];
     assert_eq!(kinds.collect::<Vec<_>>(), expected);
 }

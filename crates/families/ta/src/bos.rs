@@ -38,7 +38,12 @@ async fn included(sources: &Sources, folder: &str, name: &str) -> Option<File> {
 }
 
 /// With whatever it includes: from beside `incoming`, or else from `folder`.
-async fn gather(name: &str, text: &str, incoming: Option<&Incoming>, (sources, folder): (&Sources, &str)) -> Result<Source> {
+async fn gather(
+    name: &str,
+    text: &str,
+    incoming: Option<&Incoming>,
+    (sources, folder): (&Sources, &str),
+) -> Result<Source> {
     let (mut source, mut seen, mut size) = (Source::new(name, text), HashSet::new(), 0);
     let mut waiting: Vec<_> =
         Source::includes(text).into_iter().map(|it| (it.to_owned(), String::new())).collect();

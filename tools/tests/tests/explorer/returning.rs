@@ -35,21 +35,28 @@ impl Glb {
     }
 
     fn view(&mut self, bytes: &[u8]) -> usize {
-        let view = json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() });
+        let view =
+            json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() });
         self.buffer.extend(bytes);
         self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
         self.push("bufferViews", view)
     }
 
     fn floats<const N: usize>(&mut self, items: &[[f32; N]]) -> usize {
-        let (view, kind) = (self.view(bytemuck::cast_slice(items.as_flattened())), ["", "SCALAR", "VEC2", "VEC3", "VEC4"][N]);
+        let (view, kind) = (
+            self.view(bytemuck::cast_slice(items.as_flattened())),
+            ["", "SCALAR", "VEC2", "VEC3", "VEC4"][N],
+        );
         self.push("accessors", json!({ "bufferView": view, "componentType": 5126, "count": items.len(), "type": kind }))
     }
 
     /// Three corners for each triangle.
     fn mesh(&mut self, material: usize, corners: &[[f32; 3]], mut attributes: Value) {
         attributes["POSITION"] = self.floats(corners).into();
-        self.push("meshes", json!({ "primitives": [{ "attributes": attributes, "material": material }] }));
+        self.push(
+            "meshes",
+            json!({ "primitives": [{ "attributes": attributes, "material": material }] }),
+        );
     }
 
     /// A square of 1 m that faces +Z and shows a whole picture, cut from its top right to its bottom left.
@@ -65,7 +72,13 @@ impl Glb {
         let mut text = root.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let [own, rest] = [text.len(), self.buffer.len()].map(|it| it as u32);
-        let head = [*b"glTF", 2_u32.to_le_bytes(), (28 + own + rest).to_le_bytes(), own.to_le_bytes(), *b"JSON"];
+        let head = [
+            *b"glTF",
+            2_u32.to_le_bytes(),
+            (28 + own + rest).to_le_bytes(),
+            own.to_le_bytes(),
+            *b"JSON",
+        ];
         [head.as_flattened(), &text, &rest.to_le_bytes(), b"BIN\0", &self.buffer].concat()
     }
 }
@@ -86,7 +99,7 @@ fn game() -> Explorer {
     let bdl = j3d::write::regenerate_commands(&small_model().to_blank_bdl()).unwrap().bytes;
     mount(vec![
         ("m/model.bmd", small_model().to_bytes()),
-        ("m/model.bck", find(samples::small_files(), "model.bck")),
+        ("m/model.bck", find(samples::small_files(), "bend.bck")),
         ("model.bdl", bdl),
         ("objects3d/m.3do", find(units::small_files(), "model.3do")),
         ("textures/t.gaf", find(units::small_files(), "textures.gaf")),
@@ -99,7 +112,10 @@ fn a_mesh_under_a_joint_is_stored_in_its_space_with_a_new_plain_material() {
     let nodes = json!([{ "name": "root", "children": [1] },
         { "name": "elbow", "translation": [0, 0.1, 0], "children": [2] },
         { "name": "sign", "mesh": 0, "translation": [0.5, 0, 0] }]);
-    let mut glb = Glb::new(nodes, json!([{ "name": "paint", "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]));
+    let mut glb = Glb::new(
+        nodes,
+        json!([{ "name": "paint", "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]),
+    );
     glb.square(0);
     let view = glb.view(&hexcavate_scene::png([8, 8], &[255, 0, 0, 255].repeat(64)));
     glb.root["images"] = json!([{ "bufferView": view, "mimeType": "image/png" }]);
@@ -113,16 +129,32 @@ fn a_mesh_under_a_joint_is_stored_in_its_space_with_a_new_plain_material() {
         let shape = &new.shapes[2];
         assert_eq!(new.draw_matrices[usize::from(shape.matrices[0])], DrawMatrix::Joint(1));
         // Half a metre is 50 units, and the front is clockwise.
-        for corners in shape.triangles().into_iter().map(|it| it.map(|at| Vec3::from(shape.positions[at as usize]))) {
-            assert!(corners.iter().all(|it| [50., 150.].contains(&it.x) && [0., 100.].contains(&it.y.round())));
+        for corners in shape
+            .triangles()
+            .into_iter()
+            .map(|it| it.map(|at| Vec3::from(shape.positions[at as usize])))
+        {
+            assert!(
+                corners
+                    .iter()
+                    .all(|it| [50., 150.].contains(&it.x) && [0., 100.].contains(&it.y.round()))
+            );
             assert!((corners[1] - corners[0]).cross(corners[2] - corners[0]).z < 0.);
         }
         assert_eq!(new.shapes.iter().map(|it| it.triangle_count()).collect::<Vec<_>>(), [0, 0, 2]);
         assert!(old.materials.iter().zip(&new.materials).all(|(old, new)| old.state == new.state));
         let added = &new.materials[usize::from(shape.material.unwrap())];
-        let picture = new.textures[usize::from(added.state.maps[0].unwrap())].decode(&done.bytes, 0).unwrap();
-        assert_eq!((&*added.name, picture.pixels), ("paint", Pixels::Rgba([255, 0, 0, 255].repeat(64))));
-        assert_eq!(new.textures[0].decode(&done.bytes, 1), old.textures[0].decode(&block_on(explorer.open(path)).unwrap().contents.read_all().unwrap(), 1));
+        let picture =
+            new.textures[usize::from(added.state.maps[0].unwrap())].decode(&done.bytes, 0).unwrap();
+        assert_eq!(
+            (&*added.name, picture.pixels),
+            ("paint", Pixels::Rgba([255, 0, 0, 255].repeat(64)))
+        );
+        assert_eq!(
+            new.textures[0].decode(&done.bytes, 1),
+            old.textures[0]
+                .decode(&block_on(explorer.open(path)).unwrap().contents.read_all().unwrap(), 1)
+        );
         assert!(done.warnings.concat().contains("now empty: skin, fin"), "{:?}", done.warnings);
         if path.ends_with("bdl") {
             assert_eq!(j3d::write::regenerate_commands(&done.bytes).unwrap().bytes, done.bytes);
@@ -136,14 +168,20 @@ fn skinned_grid(side: usize, joints: usize, sets: usize) -> Glb {
     nodes.extend((0..joints).map(|it| json!({ "name": format!("j{it}") })));
     let mut glb = Glb::new(nodes.into(), json!([{ "name": "fin" }]));
     glb.root["skins"] = json!([{ "joints": Vec::from_iter(1..=joints) }]);
-    let square = |at| [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]].map(|[x, y]| [at % side + x, at / side + y]);
+    let square = |at| {
+        [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]]
+            .map(|[x, y]| [at % side + x, at / side + y])
+    };
     let mut squares: Vec<_> = (0..side * side).map(square).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut squares);
     let (points, mut attributes) = (squares.concat(), json!({}));
     for set in 0..sets {
-        let own = Vec::from_iter(points.iter().map(|_| [0, 1, 2, 3].map(|it| (4 * set + it) as f32)));
+        let own =
+            Vec::from_iter(points.iter().map(|_| [0, 1, 2, 3].map(|it| (4 * set + it) as f32)));
         attributes[format!("JOINTS_{set}")] = glb.floats(&own).into();
-        let own = Vec::from_iter(points.iter().map(|&[x, y]| [1. + (x / 4) as f32, 1. + (y / 4) as f32, 1., 1.]));
+        let own = Vec::from_iter(
+            points.iter().map(|&[x, y]| [1. + (x / 4) as f32, 1. + (y / 4) as f32, 1., 1.]),
+        );
         attributes[format!("WEIGHTS_{set}")] = glb.floats(&own).into();
     }
     glb.mesh(0, &Vec::from_iter(points.iter().map(|&[x, y]| [x as f32, y as f32, 0.])), attributes);
@@ -152,7 +190,9 @@ fn skinned_grid(side: usize, joints: usize, sets: usize) -> Glb {
 
 fn many_joints() -> Explorer {
     let mut model = small_model();
-    model.joints.extend((0..12).map(|it| samples::Joint::new(&format!("j{it}"), Some(0), Vec3::ZERO)));
+    model
+        .joints
+        .extend((0..12).map(|it| samples::Joint::new(&format!("j{it}"), Some(0), Vec3::ZERO)));
     mount(vec![("m.bmd", model.to_bytes())])
 }
 
@@ -179,19 +219,32 @@ fn nodes_become_pieces_and_triangles_quads() {
     let nodes = json!([{ "name": "base", "mesh": 0, "children": [1] },
         { "name": "turret", "mesh": 1, "translation": [0, 1, 2], "rotation": quarter }]);
     // The palette's colour n is (n, 1, 2), and 0.2158 is 128 in sRGB.
-    let red = json!({ "name": "red", "pbrMetallicRoughness": { "baseColorFactor": [0.2158, 0, 0, 1] } });
+    let red =
+        json!({ "name": "red", "pbrMetallicRoughness": { "baseColorFactor": [0.2158, 0, 0, 1] } });
     let mut glb = Glb::new(nodes, json!([{ "name": "raw.001" }, red]));
     (0..2).for_each(|material| glb.square(material));
-    let model = ta::Model::parse(&import(&game(), glb.to_bytes(), "+objects3d/new.3do").unwrap().bytes).unwrap();
+    let model =
+        ta::Model::parse(&import(&game(), glb.to_bytes(), "+objects3d/new.3do").unwrap().bytes)
+            .unwrap();
     let corners = |piece: usize, face: usize| -> Vec<_> {
         let piece = &model.pieces[piece];
-        piece.primitives[face].corners.iter().map(|&at| piece.vertices[usize::from(at)].map(|it| it >> 16)).collect()
+        piece.primitives[face]
+            .corners
+            .iter()
+            .map(|&at| piece.vertices[usize::from(at)].map(|it| it >> 16))
+            .collect()
     };
     // A metre is 8 units, and the file's Z is the other way.
-    assert_eq!((model.pieces[0].selection, corners(0, 0)), (0, vec![[0, 0, -16], [8, 0, -16], [8, 0, 0], [0, 0, 0]]));
+    assert_eq!(
+        (model.pieces[0].selection, corners(0, 0)),
+        (0, vec![[0, 0, -16], [8, 0, -16], [8, 0, 0], [0, 0, 0]])
+    );
     assert_eq!(corners(0, 1), [[0, 8, 0], [8, 8, 0], [8, 0, 0], [0, 0, 0]]);
     let (turret, face) = (&model.pieces[1], &model.pieces[1].primitives[0]);
-    assert_eq!((turret.parent, turret.origin, turret.selection), (Some(0), [0, 8 << 16, -16 << 16], -1));
+    assert_eq!(
+        (turret.parent, turret.origin, turret.selection),
+        (Some(0), [0, 8 << 16, -16 << 16], -1)
+    );
     assert_eq!((&*model.textures[0].name, face.flat, face.colour), ("raw", true, 128));
     let mut turned = corners(1, 0);
     turned.sort();
@@ -206,7 +259,11 @@ fn an_export_alone_gives_a_3do_its_plate_and_its_empty_pieces() {
     assert_eq!(strays(&scene_of(&explorer, path, &old), &scene_of(&explorer, path, &new), true), 0);
     let outline = |bytes: &[u8]| -> Vec<_> {
         let pieces = ta::Model::parse(bytes).unwrap().pieces.into_iter();
-        let plate = |it: &ta::Piece| it.primitives.get(it.selection as usize).map(|own| own.corners.iter().map(|&at| it.vertices[usize::from(at)]).collect::<Vec<_>>());
+        let plate = |it: &ta::Piece| {
+            it.primitives.get(it.selection as usize).map(|own| {
+                own.corners.iter().map(|&at| it.vertices[usize::from(at)]).collect::<Vec<_>>()
+            })
+        };
         pieces.map(|it| (plate(&it), it.name, it.parent, it.origin, it.primitives.len())).collect()
     };
     assert_eq!(outline(&new), outline(&old));
@@ -220,7 +277,10 @@ fn an_animation_is_keyed_in_the_joints_own_axes() {
     let mut glb = Glb::new(nodes, json!([]));
     glb.root["skins"] = json!([{ "joints": [0, 1] }]);
     let input = glb.floats(&[0., 1., 2., 3., 4.].map(|it| [it]));
-    let output = glb.floats(&[0., 1., 2., 3., 4_f32].map(|it| (rest * Quat::from_rotation_x((100. * it).to_radians())).to_array()));
+    let output = glb.floats(
+        &[0., 1., 2., 3., 4_f32]
+            .map(|it| (rest * Quat::from_rotation_x((100. * it).to_radians())).to_array()),
+    );
     glb.root["animations"] = json!([{ "name": "wave", "samplers": [{ "input": input, "output": output }],
         "channels": [{ "sampler": 0, "target": { "node": 1, "path": "rotation" } }] }]);
     let explorer = game();
@@ -230,7 +290,10 @@ fn an_animation_is_keyed_in_the_joints_own_axes() {
     for frame in [0., 7., 45., 119.] {
         let pose = animation.joints[1].sample(frame);
         let expected = (-100. * frame / 30. / 360. * 65536.) as i32 as i16;
-        assert!(pose.rotation[2].wrapping_sub(expected).abs() < 24 && pose.rotation[..2] == [0; 2], "{pose:?}");
+        assert!(
+            pose.rotation[2].wrapping_sub(expected).abs() < 24 && pose.rotation[..2] == [0; 2],
+            "{pose:?}"
+        );
         assert!(Vec3::from(pose.translation).abs_diff_eq(vec3(0., 10., 0.), 1e-3));
     }
     assert!(animation.joints[1].tracks.iter().all(|track| track.key_count() <= 2));
@@ -252,14 +315,24 @@ fn a_bad_glb_is_refused_with_the_cause_and_the_nodes_name() {
     let huge = |scale: f32| square(json!({ "name": "box", "mesh": 0, "scale": [scale, 1, 1] }));
     let (game, joints) = (game(), many_joints());
     for (explorer, glb, path, cause) in [
-        (&game, square(json!({ "name": "box" })), "model.bdl", "no mesh of triangles; its nodes start with \"box\""),
+        (
+            &game,
+            square(json!({ "name": "box" })),
+            "model.bdl",
+            "no mesh of triangles; its nodes start with \"box\"",
+        ),
         (&game, needy, "objects3d/m.3do", "needs the extension KHR_draco_mesh_compression"),
         (&game, cut, "model.bdl", "\"box\" has positions that run past the end"),
         (&game, huge(5000.), "objects3d/m.3do", "\"box\" reaches 40000 units"),
         (&game, huge(1e8), "model.bdl", "\"box\" has a coordinate"),
         (&joints, skinned_grid(1, 12, 3), "m.bmd", "\"cloth\" has a vertex with 12 weights"),
         (&joints, skinned_grid(1, 5000, 1), "m.bmd", "\"cloth\" has a skin of 5000 joints"),
-        (&joints, skinned_grid(256, 4, 1), "m.bmd", "\"cloth\" takes the model past the limit of 65535"),
+        (
+            &joints,
+            skinned_grid(256, 4, 1),
+            "m.bmd",
+            "\"cloth\" takes the model past the limit of 65535",
+        ),
     ] {
         let error = import(explorer, glb.to_bytes(), path).err().expect(cause).to_string();
         assert!(error.starts_with("a.glb") && error.contains(cause), "{error}");
@@ -268,8 +341,14 @@ fn a_bad_glb_is_refused_with_the_cause_and_the_nodes_name() {
 
 #[test]
 fn a_glb_opens_as_a_model() {
-    let mut glb = Glb::new(json!([{ "name": "sign", "mesh": 0, "translation": [3, 0, 0] }]), json!([{ "name": "paint" }]));
+    let mut glb = Glb::new(
+        json!([{ "name": "sign", "mesh": 0, "translation": [3, 0, 0] }]),
+        json!([{ "name": "paint" }]),
+    );
     glb.square(0);
     let info = info_of(&mount(vec![("a.glb", glb.to_bytes())]), "a.glb").unwrap();
-    assert_eq!([&info["format"], &info["triangles"], &info["bounds"]], [&json!("glb"), &json!(2), &json!([[3., 0., 0.], [4., 1., 0.]])]);
+    assert_eq!(
+        [&info["format"], &info["triangles"], &info["bounds"]],
+        [&json!("glb"), &json!(2), &json!([[3., 0., 0.], [4., 1., 0.]])]
+    );
 }

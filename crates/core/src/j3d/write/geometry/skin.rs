@@ -61,7 +61,9 @@ impl Skin {
                         .into_iter()
                         .map(|it| (it.0, it.1 as f32 / 100.0))
                 };
-                let own = PARTS.iter().find_map(|&parts| old.get(&rounded(own, usize::MAX, parts)))
+                let own = PARTS
+                    .iter()
+                    .find_map(|&parts| old.get(&rounded(own, usize::MAX, parts)))
                     .map_or_else(|| coarse().collect(), |&it| it.clone());
                 let key: Vec<_> =
                     own.iter().map(|it: &(u16, f32)| (it.0, it.1.to_bits())).collect();
