@@ -8,7 +8,7 @@ const MOST_LISTED: usize = 20;
 
 /// Where a path goes wrong.
 pub struct Miss {
-    pub parent: Option<Field>,
+    pub parent: Option<Box<Field>>,
 }
 
 /// `None` is the top. A step is a field's label, or the name of what a group describes.
@@ -26,7 +26,7 @@ pub fn find(
         };
         let found = child(dissection, parent.as_ref(), step, fits)
             .or_else(|| dotted(parent.clone()).flatten());
-        parent = Some(found.ok_or(Miss { parent })?);
+        parent = Some(found.ok_or_else(|| Miss { parent: parent.map(Box::new) })?);
     }
     Ok(parent)
 }
@@ -65,10 +65,10 @@ impl Miss {
         dissection: &Dissection,
         fits: fn(&Dissection, &Field) -> bool,
     ) -> String {
-        let fields = dissection.fields_in(self.parent.as_ref(), 0..MOST_SEARCHED);
+        let fields = dissection.fields_in(self.parent.as_deref(), 0..MOST_SEARCHED);
         let fitting = fields.iter().filter(|field| fits(dissection, field));
         let labels: Vec<_> = fitting.take(MOST_LISTED).map(Field::label).collect();
-        let place = self.parent.as_ref().map_or("the top".into(), Field::label);
+        let place = self.parent.as_deref().map_or("the top".into(), Field::label);
         format!("in {place}: {}", if labels.is_empty() { "none".into() } else { labels.join(", ") })
     }
 }

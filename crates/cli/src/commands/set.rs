@@ -53,5 +53,5 @@ fn find(dissection: &Dissection, path: &str) -> Result<Slot> {
     let value = field_path::find(dissection, &format!("{path}/value"), any).ok().flatten();
     let mut slots =
         [parent.clone(), value].into_iter().flatten().map(|it| Slot::of(dissection, it));
-    slots.find(Slot::takes_a_value).ok_or_else(|| missing(Miss { parent }))
+    slots.find(Slot::takes_a_value).ok_or_else(|| missing(Miss { parent: parent.map(Box::new) }))
 }

@@ -29,5 +29,5 @@ fn find(dissection: &Rc<Dissection>, layer: &Layer, list: &str) -> Result<Table>
     };
     let parent = field_path::find(dissection, list, is_group).map_err(missing)?;
     let table = Table::new(dissection.clone(), layer.bytes.clone(), parent.as_ref());
-    table.ok_or_else(|| missing(Miss { parent }))
+    table.ok_or_else(|| missing(Miss { parent: parent.map(Box::new) }))
 }

@@ -61,7 +61,8 @@ pub(super) fn archive(
             return Err(mismatch(path));
         }
     }
-    found.retain(|path, left| !left.is_empty() && !(is_disc && REMADE.contains(&path.as_str())));
+    let is_remade = |path: &str| is_disc && REMADE.contains(&path);
+    found.retain(|path, left| !left.is_empty() && !is_remade(path));
     found.keys().next().map_or(Ok(()), |stray| Err(mismatch(stray)))
 }
 

@@ -100,12 +100,12 @@ impl Primitive {
         if let Some(index) = indices.iter().find(|&&it| it as usize >= count) {
             return Err(format!("has the index {index}, and only {count} vertices"));
         }
-        let runs = indices.windows(3).enumerate();
+        let runs = indices.windows(3);
         read.triangles = match mode {
             Mode::TriangleStrip => {
-                runs.map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect()
+                runs.enumerate().map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect()
             }
-            Mode::TriangleFan => runs.map(|(_, it)| [indices[0], it[1], it[2]]).collect(),
+            Mode::TriangleFan => runs.map(|it| [indices[0], it[1], it[2]]).collect(),
             _ => indices.as_chunks().0.to_vec(),
         };
         Ok(Some(read))

@@ -51,7 +51,7 @@ pub struct Piece {
 pub enum Family {
     Basic,
     Outlined { is_tint: bool },
-    Gx(gx::Surface),
+    Gx(Box<gx::Surface>),
 }
 
 /// The viewer turns every other mesh into an overlay.
@@ -98,7 +98,7 @@ impl GpuModel {
                 }
                 Shading::Gx(state) => {
                     let (surface, vertices) = families.gx.surface(gpu, state, &meshes)?;
-                    (Family::Gx(surface), vertices)
+                    (Family::Gx(Box::new(surface)), vertices)
                 }
             };
             let vertices = Owned(vertices);
