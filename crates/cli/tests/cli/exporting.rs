@@ -117,11 +117,11 @@ fn blend_shapes_become_morph_targets() {
     write(&desk, "a.arc", j3d_archive());
     let glb = Glb::export(&desk, "a.arc/bmd/model.bmd");
     // The BLA has 1 against 0, 1 and then 3.
-    assert_eq!(
-        glb.track("twitch.bla", "model skin", "weights")[..6],
-        [1., 0., 0.5, 0.5, 0.25, 0.75]
-    );
-    let [strip, fin] = [0, 1].map(|index| &glb.json["meshes"][0]["primitives"][index]);
+    for node in glb.all("nodes").filter(|it| it["mesh"].is_number()) {
+        let weights = glb.track("twitch.bla", node["name"].as_str().unwrap(), "weights");
+        assert_eq!(weights[..6], [1., 0., 0.5, 0.5, 0.25, 0.75]);
+    }
+    let [strip, fin] = [0, 1].map(|index| &glb.json["meshes"][index]["primitives"][0]);
     let rest = glb.floats(&strip["attributes"]["POSITION"]);
     let changes = glb.floats(&strip["targets"][1]["POSITION"]);
     let pairs = rest.as_chunks::<3>().0.iter().zip(changes.as_chunks::<3>().0);
@@ -294,7 +294,7 @@ fn what_cannot_be_exported_says_why() {
         ("game/textures/t.gaf -o x.png --set seq=7", 1, "no sequence 7"),
         ("game -o x.glb", 1, "not a model"),
         ("text -o out", 1, "no model, stage or picture"),
-        ("game/objects3d/m.3do -o x.obj", 2, "a .glb, a .png or a folder"),
+        ("game/objects3d/m.3do -o x.obj", 2, "a .glb, a .png, a .bos or a folder"),
         ("game -o out --anim a.bck", 2, "--anim"),
         ("game/objects3d/m.3do -o x.glb --anim a.bck", 2, "takes no animations"),
     ] {

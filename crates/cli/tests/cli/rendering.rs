@@ -94,12 +94,13 @@ fn a_turntable_goes_once_round_as_a_gif_or_an_apng() {
         (0..9).map_while(next).collect::<Vec<_>>()
     };
     for name in ["a.apng", "a.gif"] {
-        run(&desk, &format!("render {view} --eye=0,40,90 -o {name} --seconds 0.4 --fps 10"), 0);
+        run(&desk, &format!("render {view} --eye=12,8,20 -o {name} --seconds 0.4 --fps 10"), 0);
     }
-    run(&desk, &format!("render {view} --eye=0,40,-90 -o back.png"), 0);
+    run(&desk, &format!("render {view} --eye=-12,8,-20 -o back.png"), 0);
     let (turning, back) = (frames("a.apng"), frames("back.png"));
     let apart = |own: &[u8]| own.iter().zip(&back[0]).filter(|(a, b)| a.abs_diff(**b) > 24).count();
-    assert!(turning.len() == 4 && apart(&turning[2]) < 8 && apart(&turning[0]) > 40);
+    let apart = Vec::from_iter(turning.iter().map(|it| apart(it)));
+    assert!(apart.len() == 4 && apart[2] < 8 && apart[0] > 40, "{apart:?}");
     let delays = gif::DecodeOptions::new().read_info(read("a.gif")).unwrap().into_iter();
     assert_eq!(delays.map(|it| it.unwrap().delay).collect::<Vec<_>>(), [10; 4]);
     run(&desk, &format!("render {view} -o a.gif --seconds 9999"), 2);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::module::Function;
 
@@ -19,7 +19,7 @@ const SHARED: &[(&str, &str)] = &[
         "hexcavate_j3d::returning hexcavate_ta::returning hexcavate_engine::edit::review",
     ),
     ("returning", "hexcavate_core::j3d::write::geometry hexcavate_core::j3d::write::material"),
-    ("returning", "hexcavate_core::j3d::write::animation hexcavate_core::ta::write::model"),
+    ("returning", "hexcavate_core::ta::write::model"),
     ("gltf", "hexcavate_gltf::read"),
     ("export", "hexcavate_gltf gltf_json serde_json hexcavate_engine::export rawzip"),
     ("export", "hexcavate_protocol::export hexcavate_protocol::pack"),
@@ -108,11 +108,10 @@ impl Parts {
 /// A path in the list that no function has would cost a download in silence.
 pub fn check_paths(functions: &[Function]) -> Result<()> {
     let symbols: Vec<_> = functions.iter().map(|function| without_hashes(&function.name)).collect();
-    let mut paths = SHARED.iter().chain([&GX]).flat_map(|(_, paths)| paths.split(' '));
-    match paths.find(|path| !symbols.iter().any(|symbol| holds(symbol, path))) {
-        Some(stale) => bail!("no function is in {stale}, which {} names", file!()),
-        None => Ok(()),
-    }
+    let paths = SHARED.iter().chain([&GX]).flat_map(|(_, paths)| paths.split(' '));
+    let stale = Vec::from_iter(paths.filter(|path| !symbols.iter().any(|it| holds(it, path))));
+    ensure!(stale.is_empty(), "no function is in {}, which {} names", stale.join(" or "), file!());
+    Ok(())
 }
 
 /// A way into a part that is smaller than this stays outside it. Most are tests and constructors
