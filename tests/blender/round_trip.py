@@ -8,6 +8,7 @@ settings. What comes back is exported again, and measured in Blender against wha
 """
 
 import json
+import struct
 import subprocess
 import sys
 import tempfile
@@ -27,7 +28,17 @@ def run(program: str, *arguments: object) -> str:
     return done.stdout
 
 
-def load(path: Path) -> list[bpy.types.Object]:
+def load(path: Path, is_still: bool = True) -> list[bpy.types.Object]:
+    """Blender shows a file's first animation, so what is measured is loaded without any."""
+    if is_still:
+        whole = path.read_bytes()
+        end = 20 + int.from_bytes(whole[12:16], "little")
+        root = {key: value for key, value in json.loads(whole[20:end]).items() if key != "animations"}
+        text = json.dumps(root).encode()
+        text += b" " * (-len(text) % 4)
+        head = struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(whole) - end, len(text), b"JSON")
+        path = path.with_name("still.glb")
+        path.write_bytes(head + text + whole[end:])
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=str(path), loglevel=50)
     return meshes()
@@ -53,10 +64,8 @@ def farthest(points: list[Vector], others: list[Vector]) -> float:
     return max(tree.find(point)[2] for point in points)
 
 
-def edit(objects: list[bpy.types.Object], size: float) -> None:
-    largest = max(objects, key=lambda it: len(it.data.vertices) * (it.matrix_world.determinant() != 0))
+def edit(largest: bpy.types.Object, lift: Vector, size: float) -> None:
     place = largest.data.vertices[0].co.copy()
-    lift = largest.matrix_world.inverted().to_3x3() @ Vector((0, 0, 0.3 * size))
     for vertex in largest.data.vertices:
         if vertex.co == place:
             vertex.co += lift
@@ -68,12 +77,16 @@ def edit(objects: list[bpy.types.Object], size: float) -> None:
 
 def trip(program: str, model: Path, folder: Path) -> bool:
     out, edited, again = (folder / name for name in ["out.glb", "edited.glb", "again.glb"])
-    run(program, "export", model, "-o", out, "--set=anim=")
+    run(program, "export", model, "-o", out)
     objects = load(out)
     before = corners()
     size = max((point - before[0]).length for point in before)
-    edit(objects, size)
+    largest = max(objects, key=lambda it: len(it.data.vertices) * (it.matrix_world.determinant() != 0))
+    name, lift = largest.name, largest.matrix_world.inverted().to_3x3() @ Vector((0, 0, 0.3 * size))
+    edit(largest, lift, size)
     meant = corners()
+    load(out, is_still=False)
+    edit(bpy.data.objects[name], lift, size)
     bpy.ops.export_scene.gltf(filepath=str(edited))
 
     # A .ufo of the one change, laid over the game, gives a unit its textures and its script.

@@ -69,7 +69,7 @@ test("a unit moves by what is typed in its script, which outlives a reload", asy
     "piece torso;\n// Mine.\nCreate() {\nturn torso to x-axis <90> now\n}",
   );
   const status = page.locator(".source-status");
-  await expect(status).toContainText('line 5, column 1 (0x3e): expected ";"');
+  await expect(status).toContainText('line 5, column 1 (0x3f): expected ";"');
   await expect(page.locator(".source .faulty")).toHaveText("}");
   await expect(page.locator("#changes")).toBeHidden();
   await page.keyboard.press("ArrowLeft");

@@ -114,11 +114,11 @@ export class Opener extends EventTarget {
     let target = null;
     /** @param {DragEvent | null} event Null once the drag is over. */
     const aim = (event) => {
-      const isPicture = [...(event?.dataTransfer?.items ?? [])].some(
-        (it) => it.type === "image/png",
+      const isPart = [...(event?.dataTransfer?.items ?? [])].some(({ type }) =>
+        ["image/png", "model/gltf-binary"].includes(type),
       );
       const takes =
-        isPicture && byId("stage").dataset.drop
+        isPart && byId("stage").dataset.drop
           ? "[data-drop]"
           : "[data-drop]:not([data-drop=part])";
       target?.classList.remove("drop-target");
@@ -149,7 +149,9 @@ export class Opener extends EventTarget {
     });
     document.addEventListener("drop", (event) => {
       aim(event);
-      const on = target ? { ...target.dataset } : undefined;
+      // Most files have no type until they land, so the view is offered whatever nothing else took.
+      const taker = target ?? (event.target === addZone ? null : byId("stage"));
+      const on = taker?.dataset.drop ? { ...taker.dataset } : undefined;
       aim(null);
       if (!event.dataTransfer || !hasFiles(event)) return;
       event.preventDefault();

@@ -19,6 +19,11 @@ pub(crate) fn inverse(matrix: Mat4) -> Mat4 {
 }
 
 impl Rig {
+    /// Each node's name, and how an export has it in its parent's space.
+    pub fn locals(model: &Model) -> Vec<(&str, Transform)> {
+        model.nodes.iter().map(|it| &*it.name).zip(locals(model)).collect()
+    }
+
     pub fn of(model: &Model) -> Self {
         let mut binds: Vec<_> = model.node_matrices().into_iter().map(inverse).collect();
         for binding in &model.bindings {

@@ -95,7 +95,9 @@ pub fn frame_count([width, height]: [u32; 2], seconds: f64, rate: u16) -> Result
     Ok(frames as u32)
 }
 
+// These are out of line so that they stay in their own part of the download.
 impl Movie {
+    #[inline(never)]
     pub fn new(
         kind: Kind,
         size @ [width, height]: [u32; 2],
@@ -131,6 +133,7 @@ impl Movie {
     }
 
     /// `rgba` fills the picture. Any failure waits for the end.
+    #[inline(never)]
     pub fn add(&mut self, mut rgba: Vec<u8>) {
         // Each frame ends as near its time as can be, so that rounding does not add up.
         let delay = |per_second: f64| {
@@ -161,6 +164,7 @@ impl Movie {
         }
     }
 
+    #[inline(never)]
     pub fn finish(self) -> Result<Vec<u8>> {
         match self.encoder? {
             Encoder::Gif(own) => own.into_inner().map(drop).map_err(failure)?,

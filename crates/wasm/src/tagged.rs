@@ -8,7 +8,12 @@ use wasm_bindgen::JsValue;
 /// message, with code that is 25 KB of download.
 pub fn read<T: serde::de::DeserializeOwned>(message: &JsValue, tag: &str) -> Result<T, Error> {
     let (variant, named) = (Reflect::get(message, &tag.into())?, Object::new());
+    // A variant with no fields is its bare name. Failing to read one would fetch the errors' part.
+    if Reflect::own_keys(message)?.length() == 1
+        && let Ok(bare) = from_value(variant.clone())
+    {
+        return Ok(bare);
+    }
     Reflect::set(&named, &variant, message)?;
-    // A variant with no fields is its bare name.
-    from_value(named.into()).or_else(|error| from_value(variant).map_err(|_| error))
+    from_value(named.into())
 }

@@ -73,7 +73,7 @@ fn set_takes_a_links_camera_and_refuses_a_slip() {
     for (pair, words) in [
         ("taem=1", "did you mean team?"),
         ("team=red", "from 0 to 9"),
-        ("shade=wires", "textured, flat, wire"),
+        ("shade=flats", "textured, flat, wire"),
         ("cam=1,2,3", "x,y,z,yaw"),
     ] {
         let refusal = run(&desk, &format!("info game/objects3d/m.3do --set {pair}"), 2);
@@ -83,7 +83,8 @@ fn set_takes_a_links_camera_and_refuses_a_slip() {
 
 #[test]
 fn a_turntable_goes_once_round_as_a_gif_or_an_apng() {
-    let (desk, view) = (crate::desk(), "game/objects3d/m.3do --size 48x32 --target=0,0,0");
+    let (desk, view) =
+        (crate::desk(), "game/objects3d/m.3do --size 48x32 --target=0,8,0 --set shade=wire");
     let read = |name: &str| std::io::Cursor::new(std::fs::read(desk.path().join(name)).unwrap());
     let frames = |name: &str| {
         let mut reader = png::Decoder::new(read(name)).read_info().unwrap();
@@ -94,15 +95,17 @@ fn a_turntable_goes_once_round_as_a_gif_or_an_apng() {
         (0..9).map_while(next).collect::<Vec<_>>()
     };
     for name in ["a.apng", "a.gif"] {
-        run(&desk, &format!("render {view} --eye=12,8,20 -o {name} --seconds 0.4 --fps 10"), 0);
+        run(&desk, &format!("render {view} --eye=0,8,28.284 -o {name} --seconds 0.8 --fps 10"), 0);
     }
-    run(&desk, &format!("render {view} --eye=-12,8,-20 -o back.png"), 0);
-    let (turning, back) = (frames("a.apng"), frames("back.png"));
-    let apart = |own: &[u8]| own.iter().zip(&back[0]).filter(|(a, b)| a.abs_diff(**b) > 24).count();
+    run(&desk, &format!("render {view} --eye=20,8,20 -o corner.png"), 0);
+    // The model looks the same from each of its four corners.
+    let (turning, corner) = (frames("a.apng"), frames("corner.png"));
+    let apart =
+        |own: &[u8]| own.iter().zip(&corner[0]).filter(|(a, b)| a.abs_diff(**b) > 24).count();
     let apart = Vec::from_iter(turning.iter().map(|it| apart(it)));
-    assert!(apart.len() == 4 && apart[2] < 8 && apart[0] > 40, "{apart:?}");
+    assert!(apart.len() == 8 && apart[1] < 8 && apart[2] > 40, "{apart:?}");
     let delays = gif::DecodeOptions::new().read_info(read("a.gif")).unwrap().into_iter();
-    assert_eq!(delays.map(|it| it.unwrap().delay).collect::<Vec<_>>(), [10; 4]);
+    assert_eq!(delays.map(|it| it.unwrap().delay).collect::<Vec<_>>(), [10; 8]);
     run(&desk, &format!("render {view} -o a.gif --seconds 9999"), 2);
     run(&desk, &format!("render {view} -o a.png --turntable"), 2);
 }

@@ -1,6 +1,6 @@
 //! The curves that move nodes.
 
-use glam::{Quat, Vec4};
+use glam::{DMat4, Quat, Vec4};
 use gltf_json::animation::{Interpolation, Property};
 use gltf_json::validation::Checked::Valid;
 use hexcavate_core::Result;
@@ -8,7 +8,7 @@ use hexcavate_scene::limits::require;
 use hexcavate_scene::{TICKS_PER_SECOND, Transform};
 use serde::{Deserialize, Serialize};
 
-use super::{Glb, malformed};
+use super::{Glb, malformed, match_names, matrix};
 
 /// In all the channels of one animation, which may share theirs.
 const MOST_KEYS: usize = 4 << 20;
@@ -91,7 +91,56 @@ impl Glb {
     }
 }
 
+impl Glb {
+    /// Blender leaves whatever is not a bone where the animation that it shows begins. This puts such
+    /// nodes back as `rests` has them by name, and gives a note if any moved.
+    pub fn undo_pose(&mut self, rests: &[(&str, Transform)]) -> Option<String> {
+        let [own, theirs] = [
+            Vec::from_iter(rests.iter().map(|it| it.0)),
+            Vec::from_iter(self.nodes.iter().map(|it| &*it.name)),
+        ];
+        let fellows = match_names(&own, &theirs);
+        let rest_of = |node: usize| Some(rests[fellows[node]?].1);
+        let (name, posed) =
+            self.animation_names().into_iter().enumerate().find_map(|(at, name)| {
+                let Animation { mut channels, times } = self.animation(at).ok()?;
+                channels.retain(|it| !self.nodes[it.node].is_joint);
+                let stands =
+                    |it: &Channel| it.agrees(it.value(times[0]), self.nodes[it.node].transform);
+                if !channels.iter().all(stands) {
+                    return None;
+                }
+                channels.retain(|it| {
+                    rest_of(it.node).is_some_and(|own| !it.agrees(it.value(times[0]), own))
+                });
+                (!channels.is_empty()).then_some((name, channels))
+            })?;
+        for Channel { node: index, part, .. } in posed {
+            let (rest, node) = (rest_of(index)?, &mut self.nodes[index]);
+            match part {
+                Part::Translation => node.transform.translation = rest.translation,
+                Part::Rotation => node.transform.rotation = rest.rotation,
+                Part::Scale => node.transform.scale = rest.scale,
+            }
+            node.local = matrix(node.transform);
+        }
+        for index in 0..self.nodes.len() {
+            let above = self.nodes[index].parent.map_or(DMat4::IDENTITY, |it| self.nodes[it].world);
+            self.nodes[index].world = above * self.nodes[index].local;
+        }
+        Some(format!("the GLB stood at the start of its animation {name}, which has been undone"))
+    }
+}
+
 impl Channel {
+    fn agrees(&self, value: Vec4, with: Transform) -> bool {
+        match self.part {
+            Part::Translation => with.translation.abs_diff_eq(value.truncate(), 1e-2),
+            Part::Rotation => with.rotation.dot(rotation(value)).abs() > 1.0 - 1e-6,
+            Part::Scale => with.scale.abs_diff_eq(value.truncate(), 1e-3),
+        }
+    }
+
     fn value(&self, time: f32) -> Vec4 {
         let is_cubic = self.values.len() > self.times.len();
         let value = |key: usize| self.values[if is_cubic { 3 * key + 1 } else { key }];

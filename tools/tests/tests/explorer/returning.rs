@@ -252,6 +252,31 @@ fn nodes_become_pieces_and_triangles_quads() {
 }
 
 #[test]
+fn a_node_that_stands_at_the_start_of_an_animation_goes_back() {
+    let quarter = Quat::from_rotation_x(90_f32.to_radians()).to_array();
+    let path = "objects3d/m.3do";
+    let imported = |is_posed: bool| {
+        let explorer = game();
+        let root = block_on(explorer.open(path)).unwrap().parse(ta::Model::parse).unwrap();
+        let mut glb = Glb::new(
+            json!([{ "name": root.pieces[0].name, "mesh": 0 }]),
+            json!([{ "name": "raw" }]),
+        );
+        glb.square(0);
+        let (input, output) = (glb.floats(&[[0.], [1.]]), glb.floats(&[quarter, [0., 0., 0., 1.]]));
+        glb.root["animations"] = json!([{ "name": "Walk", "samplers": [{ "input": input, "output": output }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "rotation" } }] }]);
+        if is_posed {
+            glb.root["nodes"][0]["rotation"] = json!(quarter);
+        }
+        let done = import(&explorer, glb.to_bytes(), path).unwrap();
+        assert_eq!(done.warnings.concat().contains("start of its animation Walk"), is_posed);
+        done.bytes
+    };
+    assert_eq!(imported(true), imported(false));
+}
+
+#[test]
 fn an_export_alone_gives_a_3do_its_plate_and_its_empty_pieces() {
     let (explorer, path) = (game(), "objects3d/m.3do");
     let old = block_on(explorer.open(path)).unwrap().contents.read_all().unwrap().into_owned();

@@ -187,6 +187,9 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
 
 /// With more copies than this, a view that has several of the parts would fetch too much twice.
 const MOST_COPIES: usize = 3;
+/// No first view waits for these, so they take any number of copies.
+const LATER: &str = "bos curves errors export glb glb.read gltf hazards import jpeg-progressive movie \
+    overlays picking png returning save stage-files table tools write";
 
 /// What a few parts share, and the first module has no use for, goes in each of them.
 pub fn with_copies<'a>(functions: &[Function], homes: &[&'a str]) -> Vec<Vec<&'a str>> {
@@ -202,8 +205,10 @@ pub fn with_copies<'a>(functions: &[Function], homes: &[&'a str]) -> Vec<Vec<&'a
             waiting.extend(shared.map(|&callee| (callee, user)));
         }
     }
-    let stays =
-        |users: &BTreeSet<_>| users.contains("") || !(1..=MOST_COPIES).contains(&users.len());
+    let stays = |users: &BTreeSet<&str>| {
+        let early = users.iter().filter(|&&it| !LATER.split(' ').any(|later| later == it));
+        users.contains("") || users.is_empty() || early.count() > MOST_COPIES
+    };
     users
         .into_iter()
         .map(|users| if stays(&users) { vec![""] } else { Vec::from_iter(users) })

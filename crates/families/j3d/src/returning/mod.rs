@@ -34,11 +34,11 @@ fn units_per_metre(cx: &Context) -> f64 {
 }
 
 pub(crate) async fn import(file: &File, incoming: &Incoming, cx: &Context) -> Result<Rewritten> {
-    let glb = read(incoming)?;
+    let mut glb = read(incoming)?;
     let animation = ANIMATION.text(&cx.options).filter(|name| !name.is_empty());
     let mut done = match (file.format, animation) {
         (Format::Bck, _) => return into_animation(Some(file), &glb, incoming, cx).await,
-        (Format::Bmd | Format::Bdl, None) => into_model(file, &glb, incoming, cx).await?,
+        (Format::Bmd | Format::Bdl, None) => into_model(file, &mut glb, incoming, cx).await?,
         (Format::Bmd | Format::Bdl, Some(_)) => beside_model(file, &glb, incoming, cx).await?,
         _ => return Err(refusal("a GLB goes into a BMD, a BDL or a BCK")),
     };
@@ -61,7 +61,7 @@ pub(crate) async fn create(format: Format, incoming: &Incoming, cx: &Context) ->
 
 async fn into_model(
     file: &File,
-    glb: &Glb,
+    glb: &mut Glb,
     incoming: &Incoming,
     cx: &Context,
 ) -> Result<Rewritten> {
@@ -70,6 +70,8 @@ async fn into_model(
     let bytes = file.contents.read_all()?;
     let stored = j3d::Model::parse(&bytes)?;
     let model = shown_model(&load::model, file, cx).await?;
+    let note = glb.undo_pose(&hexcavate_gltf::Rig::locals(&model));
+    glb.warnings.extend(note);
     let (skeleton, mut warnings) =
         (Skeleton::new(&model, glb, units_per_metre(cx)), glb.warnings.clone());
     let matched = materials::Matched::new(&model, &stored, glb);

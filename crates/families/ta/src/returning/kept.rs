@@ -26,6 +26,13 @@ pub(super) struct Kept {
     pub(super) pose: Option<(Vec3, Transform)>,
 }
 
+/// Each piece's name, and how it stands in an export.
+pub(super) fn as_exported(model: &hexcavate_scene::Model) -> Vec<(&str, Transform)> {
+    let shown = |index| serde_json::from_str::<Kept>(model.extras.get(&index)?).ok()?.pose;
+    let own = (0..).zip(&model.nodes);
+    own.map(|(index, it)| (&*it.name, shown(index).map_or(it.transform, |it| it.1))).collect()
+}
+
 pub(crate) fn prepare(source: &ta::Model, scene: &mut Scene) {
     let model = &mut scene.models[0];
     let mut posed = hexcavate_scene::Model {

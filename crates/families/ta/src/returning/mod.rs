@@ -57,7 +57,9 @@ async fn make(
     game: &Around,
     cx: &Context,
 ) -> Result<Rewritten> {
-    let glb = Glb::parse(&incoming.contents.read_all()?)?;
+    let mut glb = Glb::parse(&incoming.contents.read_all()?)?;
+    let note = old.and_then(|old| glb.undo_pose(&kept::as_exported(old)));
+    glb.warnings.extend(note);
     // A piece can be only a point, such as a projectile's.
     if glb.nodes.iter().all(|it| it.extras.is_none()) {
         glb.check_has_mesh()?;
