@@ -38,6 +38,7 @@ test("a GLB is seen beside its model before it is accepted, and opens by itself"
   const cells = (label) =>
     review.getByRole("row", { name: label }).getByRole("cell").allTextContents();
   expect(new Set(await cells("Triangles")).size).toBe(1);
+  await expect(review.getByRole("combobox", { name: "Size" })).toHaveValue("1");
   await review.getByRole("combobox", { name: "Size" }).selectOption("0.5");
   await expect.poll(async () => new Set(await cells("Extent")).size).toBe(2);
   await expect(page.locator("#changes")).toBeHidden();

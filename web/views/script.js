@@ -40,6 +40,8 @@ export function scriptView(path, lines, { select, page }) {
     ...scrolledPlace(code.element, "button"),
     draw: () => {
       show(showsSource ? 0 : 1);
+      // The unit that ran it is no longer on show.
+      source.mark("running", []);
       return source.follow();
     },
     mark,

@@ -90,7 +90,8 @@ pub fn is_of_kind(incoming: &Incoming, suffixes: &[&str], magic: &[u8]) -> bool 
 pub fn resize_control() -> Control {
     let sizes = ["0.01", "0.1", "0.125", "0.5", "1", "2", "10", "100"];
     let key = RESIZE.labelled("Size", "For a model that was made in other units than metres");
-    key.control_of(sizes.map(|size| Choice::new(size, format!("× {size}"))))
+    let control = key.control_of(sizes.map(|size| Choice::new(size, format!("× {size}"))));
+    Control { default: key.default.into(), ..control }
 }
 
 /// As in `a, b and 3 more`.
