@@ -26,6 +26,7 @@
 //! | `oogl` | Yes | Geomview's formats |
 //! | `cd` | Yes | CD images |
 //! | `media` | Yes | WAV, JPEG and GLB's container |
+//! | `kaitai` | Yes | Templates in Kaitai Struct's language |
 //! | `libzstd` | | Quicker RVZ, through the C library. It has no effect in WebAssembly |
 //! | `serde` | | `Serialize` and `Deserialize` for GX state, animations and lighting. They are for handing values to the same version of this crate, not for storing |
 //!
@@ -63,6 +64,8 @@ mod image;
 pub mod j3d;
 #[cfg(feature = "media")]
 mod jpeg;
+#[cfg(feature = "kaitai")]
+pub mod kaitai;
 pub mod limits;
 mod lines;
 #[cfg(feature = "oogl")]

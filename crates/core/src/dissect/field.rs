@@ -1,5 +1,6 @@
 use std::cell::OnceCell;
 use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::read::{Input, Reader};
@@ -87,6 +88,8 @@ pub struct Field {
     /// Where a pointer leads.
     pub target: Option<u64>,
     pub(super) given_name: Option<Rc<String>>,
+    /// Its [own span](Self::own_span), where its parser has said.
+    pub(super) own: Option<Span>,
     pub(super) children: Children,
 }
 
@@ -96,6 +99,18 @@ pub(super) enum Children {
     Recorded(Rc<[Field]>),
     List(Rc<List>),
     Deferred(Rc<Deferred>),
+    Made(Rc<dyn Maker>),
+}
+
+/// Gives the fields inside another, for a parser that is no [`Reader`]'s.
+pub(crate) trait Maker {
+    fn count(&self) -> u64;
+
+    /// `places` lies among them.
+    fn fields(&self, places: Range<u64>) -> Vec<Field>;
+
+    /// Places that include every one with a byte in `span`.
+    fn places_in(&self, span: Span) -> Range<u64>;
 }
 
 type ReadItem = dyn Fn(&mut Reader<'_>, u64) -> Result<()>;
@@ -146,6 +161,7 @@ impl Field {
             names: None,
             target,
             given_name,
+            own: None,
             children,
         }
     }
@@ -183,8 +199,36 @@ impl Field {
         read_item: impl Fn(&mut Reader<'_>, u64) -> Result<()> + 'static,
     ) -> Self {
         let list = List { count, layout, read_item: Box::new(read_item) };
+        Self::array(name, span, count, Children::List(Rc::new(list)))
+    }
+
+    fn array(name: &'static str, span: Span, count: u64, children: Children) -> Self {
         let meaning = Some(format!("{count} item{}", if count == 1 { "" } else { "s" }));
-        Self { meaning, ..Self::parent(name, span, "array", Children::List(Rc::new(list))) }
+        Self { meaning, ..Self::parent(name, span, "array", children) }
+    }
+
+    /// An array if it has a `count`, and otherwise a structure.
+    pub(crate) fn made(span: Span, count: Option<u64>, maker: impl Maker + 'static) -> Self {
+        let children = Children::Made(Rc::new(maker));
+        match count {
+            Some(count) => Self::array("value", span, count, children),
+            None => Self::parent("value", span, "struct", children),
+        }
+    }
+
+    /// The same, of fields that are at hand. They may lie outside `span`, or have no bytes.
+    pub(crate) fn holding(span: Span, count: Option<u64>, fields: Vec<Field>) -> Self {
+        let spans = fields.iter().map(|it| it.span).chain([span]).filter(|it| it.len > 0);
+        let hull = spans.reduce(|a, b| Span::between(a.start.min(b.start), a.end().max(b.end())));
+        let is_tuple =
+            (2..=4).contains(&fields.len()) && fields.iter().all(|it| it.role == Role::Number);
+        let meaning = is_tuple.then(|| listed(fields.iter().map(|field| &field.value)));
+        let (hull, children) = (hull.unwrap_or(span), Children::Recorded(fields.into()));
+        let field = match count {
+            Some(count) => Self::array("value", hull, count, children),
+            None => Self { meaning, ..Self::parent("value", hull, "struct", children) },
+        };
+        Self { own: Some(span), ..field }
     }
 
     /// For `read`, which starts inside `span`, the file ends where `span` does.
@@ -198,7 +242,7 @@ impl Field {
     }
 
     /// The mark is kept `within` the part that was being read.
-    pub(super) fn fault(error: &Error, within: Span) -> Self {
+    pub(crate) fn fault(error: &Error, within: Span) -> Self {
         // An offset in an enclosing archive means nothing here.
         let (offset, cause) = match error.file() {
             None => (error.offset().unwrap_or(0), error.cause().to_owned()),
@@ -225,11 +269,11 @@ impl Field {
     /// other things, only the first part.
     pub fn own_span(&self) -> Span {
         match &self.children {
-            Children::Recorded(fields) => {
+            Children::Recorded(fields) if self.own.is_none() => {
                 let filled: u64 = fields.iter().map(|field| field.own_span().len).sum();
                 if filled == self.span.len { self.span } else { fields[0].own_span() }
             }
-            _ => self.span,
+            _ => self.own.unwrap_or(self.span),
         }
     }
 }

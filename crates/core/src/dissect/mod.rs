@@ -12,8 +12,8 @@ use std::rc::Rc;
 
 pub use encoding::{ByteOrder, Encoding};
 use field::Children;
-pub(crate) use field::Layout;
 pub use field::{Field, Names, Role, Value};
+pub(crate) use field::{Layout, Maker};
 pub use layer::Layer;
 pub(crate) use trace::Trace;
 
@@ -69,6 +69,7 @@ impl Dissection {
     pub fn child_count(&self, field: &Field) -> u64 {
         match &field.children {
             Children::List(list) => list.count,
+            Children::Made(maker) => maker.count(),
             _ => self.recorded_children(field).len() as u64,
         }
     }
@@ -79,6 +80,7 @@ impl Dissection {
         let range = range.start.min(end)..end;
         match &field.children {
             Children::List(list) => replay::items(&*self.source, field, list, range),
+            Children::Made(maker) => maker.fields(range),
             _ => self.recorded_children(field)[range.start as usize..range.end as usize].to_vec(),
         }
     }
@@ -94,10 +96,10 @@ impl Dissection {
         }
     }
 
-    /// The children of anything but a list.
+    /// The children of anything but a list, or what a template makes on demand.
     fn recorded_children<'a>(&self, field: &'a Field) -> &'a [Field] {
         match &field.children {
-            Children::None | Children::List(_) => &[],
+            Children::None | Children::List(_) | Children::Made(_) => &[],
             Children::Recorded(fields) => fields,
             Children::Deferred(part) => part
                 .fields
@@ -129,6 +131,11 @@ impl Dissection {
                 Children::None => visit(path),
                 Children::List(list) => {
                     let range = replay::places_in(field, list, span);
+                    let items = self.children(field, range.clone());
+                    self.visit_among(range.start, &items, span, path, visit);
+                }
+                Children::Made(maker) => {
+                    let range = maker.places_in(span);
                     let items = self.children(field, range.clone());
                     self.visit_among(range.start, &items, span, path, visit);
                 }
@@ -173,7 +180,7 @@ impl Dissection {
     fn gather_claims(&self, fields: &[Field], claimed: &mut Vec<Span>) {
         for field in fields.iter().filter(|field| field.span.len > 0) {
             match &field.children {
-                Children::None | Children::List(_) => claimed.push(field.span),
+                Children::None | Children::List(_) | Children::Made(_) => claimed.push(field.span),
                 _ => self.gather_claims(self.recorded_children(field), claimed),
             }
         }

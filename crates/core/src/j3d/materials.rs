@@ -20,6 +20,8 @@ pub struct Material {
     pub span: Span,
     /// The combiners of each TEV stage, which other stages may share.
     pub stage_spans: Vec<Span>,
+    /// The same for its first colour channel, its alpha test, its fog and its blending.
+    pub setting_spans: [Span; 4],
 }
 
 type Explain = fn(&mut Reader<'_>) -> Result<()>;
@@ -320,6 +322,10 @@ fn read_entry(
     resolver.fill(&mut program.tex_gens, tex_gens, parts::tex_gen);
     resolver.fill(&mut program.swap_tables, swap_tables, parts::swap_table);
     program.alpha_test = resolver.get(alpha_test, parts::alpha_test).unwrap_or_default();
+    let span_of = |Index { table, value, at }| {
+        value.and_then(|index| tables.place(table, index)).unwrap_or(Span::new(at, 2))
+    };
+    let setting_spans = [channels.get(0), alpha_test, fog, blend].map(span_of);
     let mut stage_spans = Vec::new();
     for (n, stage) in program.stages.iter_mut().enumerate() {
         if let Some(order) = resolver.get(orders.get(n), parts::order) {
@@ -330,8 +336,7 @@ fn read_entry(
             // The runtime's default passes the rasterised colour on.
             None => (stage.colour.inputs[0], stage.alpha.inputs[0]) = (10, 5),
         }
-        let stored = combiners.get(n).value.and_then(|index| tables.place(Table::Stage, index));
-        stage_spans.push(stored.unwrap_or(Span::new(combiners.get(n).at, 2)));
+        stage_spans.push(span_of(combiners.get(n)));
         [stage.raster_swap, stage.texture_swap] =
             resolver.get(swaps.get(n), parts::swap_selection).unwrap_or_default();
         for (selector, stored) in
@@ -357,5 +362,12 @@ fn read_entry(
     state.depth = resolver.get(depth, parts::depth).unwrap_or_default();
     state.depth.early = resolver.get(early_depth, parts::flag).unwrap_or(false);
     state.fog = resolver.get(fog, parts::fog).unwrap_or_default();
-    Ok(Material { name, is_translucent: mode & 3 == 0, state, span: r.since(start), stage_spans })
+    Ok(Material {
+        name,
+        is_translucent: mode & 3 == 0,
+        state,
+        span: r.since(start),
+        stage_spans,
+        setting_spans,
+    })
 }

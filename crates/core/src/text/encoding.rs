@@ -38,6 +38,10 @@ impl TextEncoding {
         Encoding::for_bom(bytes).map(|(encoding, _)| Self(encoding))
     }
 
+    pub(crate) fn labelled(label: &str) -> Option<Self> {
+        Encoding::for_label_no_replacement(label.as_bytes()).map(Self)
+    }
+
     /// Its name in the web's Encoding Standard, such as `windows-1252`.
     pub fn name(self) -> &'static str {
         self.0.name()

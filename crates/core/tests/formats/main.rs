@@ -15,6 +15,8 @@ mod j3d_blend_shapes;
 mod j3d_corpus;
 mod j3d_damage;
 mod j3d_quirks;
+mod kaitai;
+mod kaitai_suite;
 mod library;
 mod maps;
 mod oogl_corpus;
