@@ -19,6 +19,8 @@ A PATH may lead into archives, and a game folder shows its archives merged in:
   hexcavate render mod.ufo/objects3d/unit.3do --mount totala -o unit.png
   hexcavate export game.rvz/files/res/Object/Cow.arc/bmdr/cow.bmd -o cow.glb
   hexcavate import cow.png --into game.rvz/files/res/Object/Cow.arc/bmdr/cow.bmd -o mod.iso
+  hexcavate diff game.rvz mod.iso
+  hexcavate query 'select(.triangles > 500) | .path' totala
   hexcavate serve totala
 
 Exit status: 0 on success, 1 for a bad or missing file, 2 for bad usage.";
@@ -43,6 +45,23 @@ pub enum Command {
     OnFile(FileCommand),
     /// Bring a PNG, a GLB or a BOS into a file, or make a new file of it
     Import(ImportArgs),
+    /// Summarise files
+    Info {
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// Say what differs between two files, archives, discs or folders, by meaning
+    Diff { before: PathBuf, after: PathBuf },
+    /// Run a jq filter on each file beneath, nested archives too
+    Query {
+        /// Its input is what `info --json` gives, with `path` and `fields`
+        #[arg(allow_hyphen_values = true)]
+        filter: String,
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
     /// Serve the explorer to this machine, with a folder or file open in it
     Serve(ServeArgs),
     /// Print a script that completes commands and options in a shell
@@ -69,22 +88,8 @@ pub enum FileCommand {
         #[arg(long, conflicts_with = "layer")]
         decompress: bool,
     },
-    /// Summarise a file
-    Info {
-        path: PathBuf,
-        #[command(flatten)]
-        view: ViewArgs,
-    },
     /// Print a file's fields beside their bytes
-    Dissect {
-        path: PathBuf,
-        /// decoded, or stored for the bytes before decompression or unscrambling
-        #[arg(long, value_name = "NAME", default_value = "decoded")]
-        layer: String,
-        /// Print one list of records as CSV, such as 'piece[0]/vertices', or . for those at the top
-        #[arg(long, value_name = "LIST", conflicts_with = "json")]
-        csv: Option<String>,
-    },
+    Dissect(DissectArgs),
     /// Parse everything beneath a path, nested archives too, and tally the results
     Check { path: PathBuf },
     /// Unpack a folder, an archive or one file
@@ -108,13 +113,41 @@ pub enum FileCommand {
         /// A field's path in the dissection and its value, such as 'piece[1]/header/origin/y=2.5'
         #[arg(required = true, value_name = "FIELD=VALUE", value_parser = assignment)]
         values: Vec<(String, String)>,
+        /// The fields are those of this Kaitai Struct description
+        #[arg(long, value_name = "FILE.ksy")]
+        template: Option<PathBuf>,
         #[command(flatten)]
         save: SaveArgs,
     },
     /// Draw a model to a PNG, or moving to a GIF or an APNG, with no grid or markers
     Render(Box<RenderArgs>),
+    /// Say how one pixel of what `render` draws gets its colour
+    Trace(Box<TraceArgs>),
     /// Convert models and stages to GLB and pictures to PNG, singly or in bulk, or a script to BOS
     Export(ExportArgs),
+}
+
+#[derive(clap::Args)]
+pub struct DissectArgs {
+    pub path: PathBuf,
+    /// Print only this field, such as 'piece[0]/header'
+    #[arg(value_name = "FIELD", conflicts_with_all = ["csv", "field"])]
+    pub named: Option<String>,
+    /// The same
+    #[arg(long, value_name = "FIELD", conflicts_with = "csv")]
+    pub field: Option<String>,
+    /// Print only so many levels of fields
+    #[arg(long, value_name = "N", conflicts_with = "csv", value_parser = clap::value_parser!(u32).range(1..))]
+    pub depth: Option<u32>,
+    /// decoded, or stored for the bytes before decompression or unscrambling
+    #[arg(long, value_name = "NAME", default_value = "decoded")]
+    pub layer: String,
+    /// Print one list of records as CSV, such as 'piece[0]/vertices', or . for those at the top
+    #[arg(long, value_name = "LIST", conflicts_with = "json")]
+    pub csv: Option<String>,
+    /// Dissect it by this Kaitai Struct description
+    #[arg(long, value_name = "FILE.ksy")]
+    pub template: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -200,7 +233,7 @@ pub struct ExportArgs {
 pub struct ViewArgs {
     /// Set a view option as a link would, such as team=1, lenient=1 or shade=wire
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = options::parse)]
-    pairs: Vec<(String, String)>,
+    pub pairs: Vec<(String, String)>,
 }
 
 impl ViewArgs {
@@ -216,6 +249,32 @@ pub struct RenderArgs {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(value_parser = OsStringValueParser::new().try_map(png_path))]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub shot: ShotArgs,
+    /// In a moving picture, go once round the model [default: only if nothing else moves]
+    #[arg(long)]
+    pub turntable: bool,
+    /// How long a moving picture is [default: as long as the animation, or else 4]
+    #[arg(long, value_name = "N")]
+    pub seconds: Option<f64>,
+    /// Its frames a second [default: 25]
+    #[arg(long, value_name = "N")]
+    pub fps: Option<u16>,
+}
+
+#[derive(clap::Args)]
+pub struct TraceArgs {
+    pub path: PathBuf,
+    /// Its column and row, from 0 at the top left. Give it again for more
+    #[arg(long, required = true, value_name = "X,Y", value_parser = pixel)]
+    pub pixel: Vec<[u32; 2]>,
+    #[command(flatten)]
+    pub shot: ShotArgs,
+}
+
+/// What a picture is of.
+#[derive(clap::Args)]
+pub struct ShotArgs {
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = size)]
     pub size: [u32; 2],
@@ -240,15 +299,6 @@ pub struct RenderArgs {
     /// Pose a J3D model by an animation at a frame, or give it a BMT or a BLS
     #[arg(long, value_name = "FILE@FRAME", value_parser = file_and_frame)]
     pub anim: Vec<(PathBuf, f32)>,
-    /// In a moving picture, go once round the model [default: only if nothing else moves]
-    #[arg(long)]
-    pub turntable: bool,
-    /// How long a moving picture is [default: as long as the animation, or else 4]
-    #[arg(long, value_name = "N")]
-    pub seconds: Option<f64>,
-    /// Its frames a second [default: 25]
-    #[arg(long, value_name = "N")]
-    pub fps: Option<u16>,
     /// Leave out the pieces or materials of this name
     #[arg(long, value_name = "NAME")]
     pub hide: Vec<String>,
@@ -261,13 +311,13 @@ impl FileCommand {
         match self {
             Self::Ls { path, .. }
             | Self::Cat { path, .. }
-            | Self::Info { path, .. }
-            | Self::Dissect { path, .. }
             | Self::Check { path }
             | Self::Set { path, .. }
             | Self::Extract { path, .. } => path,
             Self::Pack(args) => &args.source,
             Self::Render(args) => &args.path,
+            Self::Trace(args) => &args.path,
+            Self::Dissect(args) => &args.path,
             Self::Export(args) => &args.path,
         }
     }
@@ -287,6 +337,10 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     let size = split(text, &['x', 'X'])
         .filter(|size| size.iter().all(|side| (1..=LONGEST_SIDE).contains(side)));
     size.ok_or_else(|| format!("expected a size such as 640x480, up to {LONGEST_SIDE} a side"))
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    split(text, &[',']).ok_or("expected a column and a row, such as 320,240")
 }
 
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {

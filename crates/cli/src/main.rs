@@ -9,6 +9,7 @@ mod output;
 mod save;
 mod serve;
 mod source;
+mod template;
 mod terminal;
 
 use std::io::Write;

@@ -6,8 +6,10 @@ use hexcavate_scene::Options;
 use crate::terminal;
 
 /// The link keys that the page itself reads.
-const OF_THE_PAGE: [&str; 12] =
-    ["v", "src", "h", "node", "at", "len", "layer", "in", "data", "with", "url", "embed"];
+const OF_THE_PAGE: [&str; 15] = [
+    "diff", "item", "ksy", "v", "src", "h", "node", "at", "len", "layer", "in", "data", "with",
+    "url", "embed",
+];
 
 pub fn parse(text: &str) -> Result<(String, String), String> {
     let (name, given) = text.split_once('=').ok_or("expected KEY=VALUE, such as grid=1")?;

@@ -27,15 +27,18 @@ pub fn warn_all<T: Display>(warnings: impl IntoIterator<Item = T>) {
     warnings.into_iter().for_each(|warning| tell("warning", &warning));
 }
 
-/// JSON escapes only the first 32 control characters, so this escapes the rest.
 pub fn json(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string(value)?;
+    Ok(safe_json(serde_json::to_string(value)?))
+}
+
+/// JSON escapes only the first 32 control characters, so this escapes the rest.
+pub fn safe_json(text: String) -> String {
     if !text.contains(is_command) {
-        return Ok(text);
+        return text;
     }
     let shown =
         |c| if is_command(c) { format!("\\u{:04x}", u32::from(c)) } else { String::from(c) };
-    Ok(text.chars().map(shown).collect())
+    text.chars().map(shown).collect()
 }
 
 /// A bar over `total` bytes, or a count of bytes where the total is not known. It shows on

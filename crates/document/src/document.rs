@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use hexcavate_core::{Result, Span, Warning};
-use hexcavate_scene::{Bounds, Control, Key, Options, Scene};
+use hexcavate_scene::{Bounds, Control, Key, Model, Options, Scene};
 use hexcavate_vfs::Pending;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -153,6 +153,32 @@ impl Document {
         self.info.add("textures", textures.len());
         self.info.add("node_names", nodes);
         self.info.add("texture_names", textures);
+    }
+
+    /// The keys that say what a model's surfaces are made of.
+    #[inline(never)]
+    pub fn list_looks(&mut self, model: &Model) {
+        let name = |index: usize| Some(model.textures.get(index)?.name.clone());
+        let materials = model.materials.iter().map(|own| {
+            let textures = Vec::from_iter(own.textures().filter_map(name));
+            Value::map([("name", own.name.clone().into()), ("textures", textures.into())])
+        });
+        // A texture that another stands in for is listed, and the stand-in is not.
+        let stand_ins = Vec::from_iter(model.textures.iter().filter_map(|own| own.stand_in));
+        let stored = (0..).zip(&model.textures).filter(|it| !stand_ins.contains(&it.0));
+        let textures = stored.filter_map(|(_, own)| {
+            let (frame, name) = (model.frames_of(own).first()?, own.name.clone().into());
+            let format =
+                if own.format.is_empty() { Value::Null } else { own.format.clone().into() };
+            Some(Value::map([
+                ("name", name),
+                ("format", format),
+                ("width", frame.width.into()),
+                ("height", frame.height.into()),
+            ]))
+        });
+        self.info.add("material_list", Vec::from_iter(materials));
+        self.info.add("texture_list", Vec::from_iter(textures));
     }
 
     pub fn bound(&mut self, bounds: Option<Bounds>) {

@@ -44,6 +44,17 @@ pub struct Support {
     /// Whether it can use [`Context::companions`].
     pub takes_companions: bool,
     pub borrows: Borrows,
+    pub compared: Compared,
+}
+
+/// What a diff goes by.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Compared {
+    /// The dissection.
+    Fields,
+    /// The model or the pictures that it is opened as, for [`Purpose::Compare`].
+    View,
+    Lines,
 }
 
 /// How often a file's picture depends on other files.
@@ -86,6 +97,7 @@ impl Support {
             has_names: true,
             takes_companions: false,
             borrows,
+            compared: Compared::Fields,
         }
     }
 
@@ -95,6 +107,10 @@ impl Support {
         imports: &'static [&'static str],
     ) -> Self {
         Self { writer, imports, ..self }
+    }
+
+    pub const fn compared_by(self, compared: Compared) -> Self {
+        Self { compared, ..self }
     }
 
     pub const fn without_names(self) -> Self {
@@ -130,6 +146,8 @@ pub enum Purpose {
     /// The same, but with whatever moves by itself moving.
     Movie,
     Thumbnail,
+    /// All that the file itself holds, at rest and with nothing laid over it.
+    Compare,
     Page,
     /// Only [`Document::details`].
     Details {

@@ -10,11 +10,24 @@ pub struct Info(pub Vec<(&'static str, Value)>);
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Value {
+    Null,
     Whole(u64),
     Single(f32),
     Double(f64),
     Text(String),
     List(Vec<Value>),
+    #[serde(serialize_with = "in_order")]
+    Map(Vec<(String, Value)>),
+}
+
+fn in_order<S: Serializer>(pairs: &[(String, Value)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+impl Value {
+    pub fn map<const N: usize>(pairs: [(&str, Value); N]) -> Self {
+        Self::Map(pairs.map(|(key, value)| (key.into(), value)).into())
+    }
 }
 
 impl Info {
@@ -37,12 +50,14 @@ impl Serialize for Info {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Null => Ok(()),
             Self::Whole(number @ ..1000) => number.fmt(f),
             Self::Whole(number) => write!(f, "{},{:03}", Self::Whole(number / 1000), number % 1000),
             Self::Single(number) => number.fmt(f),
             Self::Double(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::List(items) => items.iter().try_for_each(|item| write!(f, "{item} ")),
+            Self::Map(pairs) => pairs.iter().try_for_each(|(_, item)| write!(f, "{item} ")),
         }
     }
 }

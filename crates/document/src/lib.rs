@@ -17,8 +17,8 @@ mod writer;
 
 pub use document::{Document, Files, Name, Parts, Sort, View};
 pub use family::{
-    Borrows, Context, Family, Game, Handler, Kind, LevelEntry, Purpose, SourceFacts, Support,
-    archive, bytes_alone, ready,
+    Borrows, Compared, Context, Family, Game, Handler, Kind, LevelEntry, Purpose, SourceFacts,
+    Support, archive, bytes_alone, ready,
 };
 pub use file_names::FileNames;
 pub use info::{Info, Value};

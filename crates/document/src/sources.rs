@@ -20,7 +20,7 @@ type Memos = HashMap<(TypeId, String), Rc<dyn Any>>;
 pub struct Sources {
     pub tree: Tree,
     memos: Rc<RefCell<Memos>>,
-    fetch: Fetch,
+    pub fetch: Fetch,
 }
 
 /// An entry, with the path that links give it.

@@ -34,7 +34,7 @@ pub fn games() -> impl Iterator<Item = &'static dyn Game> {
 
 /// Every option that a view or an export reads.
 pub fn keys() -> impl Iterator<Item = &'static Key> {
-    let common = [hexcavate_scene::keys::KEYS, hexcavate_document::keys::KEYS];
+    let common = [hexcavate_scene::keys::KEYS, hexcavate_document::keys::KEYS, crate::raw::KEYS];
     let own = FAMILIES.iter().map(|family| family.keys);
     common.into_iter().chain(own).flatten().chain([&hexcavate_viewer::CAM])
 }

@@ -3,15 +3,23 @@
 use hexcavate_core::Result;
 use hexcavate_document::{Document, Info, Notice, Purpose, View, count_files};
 use hexcavate_scene::Options;
-use hexcavate_vfs::Entry;
+use hexcavate_vfs::{Entry, Listed};
 
 use crate::Explorer;
 
 impl Explorer {
     pub async fn info(&self, path: &str, options: &Options) -> Result<Info> {
         let way = self.tree.walk(path).await?;
-        let (listed, mut info) = (&way[way.len() - 1], Info::default());
-        let (entry, mut document) = (&listed.entry, Document::default());
+        self.info_of(&way[way.len() - 1], path, options).await
+    }
+
+    pub(crate) async fn info_of(
+        &self,
+        listed: &Listed,
+        path: &str,
+        options: &Options,
+    ) -> Result<Info> {
+        let (entry, mut info, mut document) = (&listed.entry, Info::default(), Document::default());
         if entry.is_folder() {
             info.add("format", "folder");
             document.info.add("entries", count_files(entry).await?);
@@ -22,6 +30,11 @@ impl Explorer {
             // Loading leaves pictures undecoded, but a summary should not pass over a bad one.
             if matches!(document.view, View::Pictures(_)) {
                 file.check().map_err(|fault| entry.blame(fault))?;
+            }
+            if let View::Scene(scene) = std::mem::take(&mut document.view)
+                && let Some(model) = scene.models.first()
+            {
+                document.list_looks(model);
             }
             // These two are of what any compression holds.
             info.add("format", file.format.id());

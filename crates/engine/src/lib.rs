@@ -1,10 +1,15 @@
 //! Internal to Hexcavate: the verbs that the page and the command line both call.
 
 mod check;
+pub mod clues;
+pub mod diff;
 pub mod edit;
 mod export;
 mod families;
+pub mod fields;
 mod info;
+pub mod query;
+pub mod raw;
 pub mod save;
 pub mod search;
 
@@ -59,6 +64,11 @@ impl Explorer {
             games().find_map(|game| game.recognises(&SourceFacts { game_code, path }))
         };
         Ok(Self(Sources::new(Tree::new(mounts, Rules { merges, game_of, prepare }).await?, fetch)))
+    }
+
+    /// The same sources, with none of the changes.
+    pub async fn unchanged(&self) -> Result<Self> {
+        Self::mount_fetching(self.tree.mounts().to_vec(), self.fetch.clone()).await
     }
 
     pub fn context(&self, path: &str, options: &Options, purpose: Purpose) -> Context {

@@ -107,6 +107,7 @@ impl Dissected {
         let value = Value::Text(text.decode(&word).into_owned());
         Some(Slot {
             name: "unread",
+            label: "unread".into(),
             encoding: Encoding::Token(text),
             span,
             value,
@@ -275,6 +276,9 @@ impl Memory {
     pub(super) async fn dissected(&self, file: Target) -> Result<Rc<Dissected>> {
         let dissect = async {
             let layer = self.explorer.layer(&file.path, &file.layer).await?;
+            if !file.template.is_empty() {
+                return Ok(Dissected::new(crate::template::layer(&file.template, layer)?, false));
+            }
             let is_text = file.layer == Layer::DECODED
                 && self.explorer.open(&file.path).await.is_ok_and(|it| document::is_text(&it));
             Ok(Dissected::new(layer, is_text))

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::{Layer, Result, Source, Span, TextEncoding};
+use hexcavate_core::{Format, Layer, Result, Source, Span, TextEncoding};
 use hexcavate_document::{Context, Document, Fact, Notice, Parts, Purpose, Value, View};
 use hexcavate_engine::{Explorer, edit, games, support};
 use hexcavate_scene::Options;
@@ -25,7 +25,7 @@ pub(super) async fn open(
     let (listed, cx) = (&way[way.len() - 1], explorer.context(&path, options, Purpose::Page));
     let (entry, mut facts, mut hash, mut all_layers) =
         (&listed.entry, Vec::new(), None, Vec::new());
-    let mut imports: &[&str] = &[];
+    let (mut imports, mut is_unknown): (&[&str], _) = (&[], false);
     if let Some(disc) = entry.disc().await {
         facts.extend([Fact::new("Game", disc.title), Fact::new("Game code", disc.game_code)]);
     }
@@ -43,7 +43,7 @@ pub(super) async fn open(
             facts.push(Fact::new("Size", format!("{} bytes", Value::from(file.contents.size()))));
             facts.extend(file.compression.map(|packing| Fact::new("Stored as", packing.name())));
             (hash, all_layers) = (short_hash(&file), layers(&file));
-            imports = support(file.format).imports;
+            (imports, is_unknown) = (support(file.format).imports, file.format == Format::Unknown);
             let mut page = explorer.load_file(&file, &cx).await?;
             page.notices.extend(damaged_stream(&file));
             if file.format.is_archive() { with_games(entry, &cx, page).await } else { Ok(page) }
@@ -62,7 +62,8 @@ pub(super) async fn open(
     facts.splice(..0, page.headline.drain(..));
     facts.append(&mut page.facts);
     let Document { view, later, notices, controls, defaults, accepts, sections, script, .. } = page;
-    let (view, layers) = (encode(view, later.as_deref())?, all_layers);
+    let view = if is_unknown { messages::View::Unknown } else { encode(view, later.as_deref())? };
+    let layers = all_layers;
     let document = messages::Document {
         path,
         hash,

@@ -3,6 +3,7 @@
 mod bytes;
 mod document;
 mod export;
+mod filter;
 mod lines;
 mod listing;
 pub mod messages;
@@ -10,7 +11,9 @@ mod pack;
 mod preview;
 mod save;
 mod search;
+mod study;
 mod table;
+mod template;
 mod write;
 
 use std::cell::RefCell;
@@ -61,6 +64,8 @@ struct Memory {
     /// The file that is being saved.
     saved: RefCell<Option<Rc<dyn Source>>>,
     index: RefCell<Option<Index>>,
+    /// The one that is under way. Its type is hidden, so that the first download holds none of jq.
+    filter: RefCell<Option<Box<dyn std::any::Any>>>,
     sorted: Latest<(String, Order), listing::Sorted>,
     gallery: Latest<String, Gallery>,
     dissected: Latest<Target, bytes::Dissected>,
@@ -74,6 +79,7 @@ impl Memory {
             explorer,
             saved: RefCell::default(),
             index: RefCell::default(),
+            filter: RefCell::default(),
             sorted: Latest::new(),
             gallery: Latest::new(),
             dissected: Latest::new(),

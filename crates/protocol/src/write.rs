@@ -41,14 +41,15 @@ impl Session {
             WriteRequest::Fingerprint { source, key } => {
                 WriteReply::Fingerprint(explorer.fingerprint(source, &key).await?)
             }
-            WriteRequest::Spell { path, span } => {
-                let (file, field) = memory.field(path, span.into()).await?;
+            WriteRequest::Spell { file, span } => {
+                let (file, field) = memory.field(file, span.into()).await?;
                 WriteReply::Spell(edit::spell(&file, &field)?)
             }
-            WriteRequest::Encode { path, span, text } => {
-                let (file, field) = memory.field(path.clone(), span.into()).await?;
+            WriteRequest::Encode { file, span, text } => {
+                let path = file.path.clone();
+                let (file, field) = memory.field(file, span.into()).await?;
                 let mut edited = edit::with_value(&file, &field, &text)?;
-                edited.summary = format!("{} = {text}", field.name);
+                edited.summary = format!("{} = {text}", field.label);
                 WriteReply::Encode(revision(explorer, file, path, edited).await?)
             }
             WriteRequest::Mend { path, splice } => {
@@ -120,9 +121,9 @@ impl Session {
 }
 
 impl Memory {
-    async fn field(&self, path: String, span: Span) -> Result<(File, edit::Slot)> {
-        let file = self.explorer.open(&path).await?;
-        let dissected = self.dissected(Target { path, layer: Layer::DECODED.into() }).await?;
+    async fn field(&self, target: Target, span: Span) -> Result<(File, edit::Slot)> {
+        let file = self.explorer.open(&target.path).await?;
+        let dissected = self.dissected(Target { layer: Layer::DECODED.into(), ..target }).await?;
         let none = || Error::new(ErrorKind::NotFound, "no field has these bytes");
         Ok((file, dissected.field_at(span).ok_or_else(none)?))
     }

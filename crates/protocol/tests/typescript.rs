@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use hexcavate_protocol::messages::{Reply, Request, WriteReply, WriteRequest};
+use hexcavate_protocol::messages::{
+    Reply, Request, StudyReply, StudyRequest, WriteReply, WriteRequest,
+};
 use hexcavate_viewer::{Command, Event};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -33,6 +35,9 @@ fn typescript_types_match_the_rust_ones() {
     declarations.visit::<Reply>();
     declarations.visit::<WriteRequest>();
     declarations.visit::<WriteReply>();
+    declarations.visit::<StudyRequest>();
+    declarations.visit::<StudyReply>();
+    declarations.visit::<hexcavate_render::trace::Trace>();
     declarations.visit::<Command>();
     declarations.visit::<Event>();
     let body = declarations.by_name.into_values().collect::<Vec<_>>().join("\n");

@@ -21,6 +21,7 @@ mod snapshot;
 mod surfaces;
 mod targets;
 mod texture;
+pub mod trace;
 mod view;
 
 pub use error::{Error, Result};
@@ -28,5 +29,5 @@ pub use gpu::Gpu;
 pub use pipeline::Target;
 pub use renderer::{Counters, Renderer};
 #[cfg(not(target_arch = "wasm32"))]
-pub use snapshot::{Film, Snapshot, film, snapshot, snapshot_on};
+pub use snapshot::{Film, Snapshot, film, snapshot, snapshot_on, trace_pixels};
 pub use view::View;

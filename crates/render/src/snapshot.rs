@@ -7,6 +7,7 @@ use hexcavate_scene::keys::{GRID, MARKERS};
 use hexcavate_scene::{Options, Scene, Subject};
 use hexcavate_viewer::{CAM, Camera, Command, Theme, Viewer};
 
+use crate::trace::Trace;
 use crate::{Error, Gpu, Renderer, Result, Target, View};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -74,13 +75,13 @@ pub fn film(
     )
 }
 
-fn film_on(
-    back_end: wgpu::InstanceDescriptor,
-    mut scene: Scene,
-    request: &Snapshot,
-    film: &Film,
-    add: &mut dyn FnMut(Vec<u8>),
-) -> Result<()> {
+/// How these pixels of that picture get their colours. It needs no GPU.
+pub fn trace_pixels(scene: Scene, request: &Snapshot, pixels: &[[u32; 2]]) -> Result<Vec<Trace>> {
+    let (viewer, view) = staged(scene, request, false)?;
+    pixels.iter().map(|&pixel| Trace::of(&viewer, &view, pixel)).collect()
+}
+
+fn staged(mut scene: Scene, request: &Snapshot, turns: bool) -> Result<(Viewer, View)> {
     let [width, height] = request.size.map(|side| side as f32);
     require(width > 0.0 && height > 0.0, "the picture must be at least 1x1")?;
     if let Some(fov) = request.fov {
@@ -100,9 +101,20 @@ fn film_on(
     MARKERS.set(&mut options, MARKERS.given(&request.options).unwrap_or("0"));
     viewer.show(scene, &options, CAM.text(&options));
     viewer.set_time(request.time);
-    let view = request.view(&viewer, film.turns)?;
+    let view = request.view(&viewer, turns)?;
     // Billboards and backdrops follow the viewer's camera.
     viewer.place_camera(view.camera);
+    Ok((viewer, view))
+}
+
+fn film_on(
+    back_end: wgpu::InstanceDescriptor,
+    scene: Scene,
+    request: &Snapshot,
+    film: &Film,
+    add: &mut dyn FnMut(Vec<u8>),
+) -> Result<()> {
+    let (mut viewer, view) = staged(scene, request, film.turns)?;
     let samples = request.samples.unwrap_or(4);
     require(matches!(samples, 1 | 4), "the number of samples must be 1 or 4")?;
 

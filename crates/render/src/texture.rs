@@ -66,14 +66,14 @@ pub fn sampler(gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
     })
 }
 
-struct Level {
-    width: usize,
-    height: usize,
-    texels: Vec<[u8; 4]>,
+pub(crate) struct Level {
+    pub width: usize,
+    pub height: usize,
+    pub texels: Vec<[u8; 4]>,
 }
 
 impl Level {
-    fn premultiplied(frame: &Frame) -> Self {
+    pub fn premultiplied(frame: &Frame) -> Self {
         let texels = frame.rgba.as_chunks().0.iter().map(|&[red, green, blue, alpha]| {
             let scale = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
             [scale(red), scale(green), scale(blue), alpha]
@@ -83,7 +83,7 @@ impl Level {
     }
 
     /// Every texel counts once, whether a side is even or odd.
-    fn halved(&self) -> Self {
+    pub fn halved(&self) -> Self {
         let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
         let texels = (0..width * height).map(|index| {
             let (x, y) = (index % width, index / width);

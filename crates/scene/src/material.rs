@@ -14,7 +14,8 @@ pub struct Material {
     /// Below 1 where its stages multiply their light up, as for a game's dim lights, and the scene
     /// has only a stand-in for those: the share of full light that gives its textures' own colours.
     pub exposure: f32,
-    /// The bytes that define or name the material.
+    /// The bytes that define or name the material. For GX those are its entry and then, if they are
+    /// in the same file, each stage, the first channel, the alpha test, the fog and the blending.
     pub spans: Vec<ByteRange>,
 }
 

@@ -162,6 +162,16 @@ pub struct QuadWarp {
     pub flip: Vec2,
 }
 
+impl QuadWarp {
+    /// As `unwarp` in the renderer's `basic.wgsl`.
+    pub fn undo(self, point: Vec2) -> Vec2 {
+        let skew = point.perp_dot(self.bend);
+        let root = ((1.0 + skew).powi(2) + 4.0 * self.bend.x * point.y).max(0.0).sqrt();
+        let uv = 2.0 * point / (Vec2::new(1.0 - skew, 1.0 + skew) + root).max(Vec2::splat(1e-6));
+        uv + self.flip * (1.0 - 2.0 * uv)
+    }
+}
+
 /// The elements (points, lines or triangles) that share a material and a layer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mesh {

@@ -14,6 +14,8 @@ pub struct Texture {
     /// may differ in size.
     pub frames: Range<u32>,
     pub sampler: Sampler,
+    /// How its texels are stored, such as `CMPR`, where there is more than one way.
+    pub format: String,
     /// The texture that is drawn instead, when this one is a placeholder that a game replaces.
     pub stand_in: Option<u32>,
     /// Whether a copy of the frame so far is drawn instead. An indirect offset counts in texels of

@@ -20,6 +20,7 @@ const SOURCE: &str = "source:";
 #[derive(Clone)]
 pub struct Tree {
     root: Entry,
+    mounts: Rc<[Mount]>,
     /// Each mount's own root, in the order given.
     sources: Vec<Entry>,
     /// The same, from the top one down.
@@ -47,7 +48,7 @@ impl Tree {
             source: 0,
         };
         let mut roots = Vec::new();
-        for (source, Mount { name, folder }) in mounts.into_iter().enumerate().rev() {
+        for (source, Mount { name, folder }) in mounts.iter().cloned().enumerate().rev() {
             let is_literal = folder.has_literal_paths();
             let place =
                 Place { mount: name.into(), source, game_code: Rc::default(), ..shared.clone() };
@@ -68,7 +69,13 @@ impl Tree {
         let sources = roots.iter().rev().map(|(_, root)| root.clone()).collect();
         roots.sort_on_key(|&(depth, _)| depth);
         let layers: Vec<_> = roots.into_iter().map(|(_, root)| root).collect();
-        Ok(Self { root: Entry::merged(layers.clone()), sources, layers, has_literal_paths })
+        Ok(Self {
+            root: Entry::merged(layers.clone()),
+            mounts: mounts.into(),
+            sources,
+            layers,
+            has_literal_paths,
+        })
     }
 
     /// Whether `path` leads through a file other than the one that the first mount has there.
@@ -85,6 +92,10 @@ impl Tree {
 
     pub fn root(&self) -> &Entry {
         &self.root
+    }
+
+    pub fn mounts(&self) -> &[Mount] {
+        &self.mounts
     }
 
     pub fn changes(&self) -> &Changes {

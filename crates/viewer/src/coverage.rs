@@ -5,7 +5,7 @@ use hexcavate_core::gx;
 
 use super::Element;
 use hexcavate_gx::{Layer, Tev, average_texels, evaluate::blended, texture_of, unit};
-use hexcavate_scene::{QuadWarp, Shading};
+use hexcavate_scene::Shading;
 
 impl Element<'_> {
     /// From 0 to 1, at the point of a triangle that has these weights of its corners. `None` where
@@ -16,7 +16,7 @@ impl Element<'_> {
             Shading::Basic { texture: None, .. } | Shading::Outlined(_) => Some(1.0),
             &Shading::Basic { texture: Some(texture), .. } => {
                 let warp = self.mesh.warps.get(self.vertices[0] as usize).copied();
-                let uv = unwarped(self.uv(0, weights), warp.unwrap_or_default());
+                let uv = warp.unwrap_or_default().undo(self.uv(0, weights));
                 let layer = Layer::plain(self.model, texture as usize);
                 layer.is_none_or(|layer| layer.sample(uv).w >= 0.5).then_some(1.0)
             }
@@ -60,12 +60,4 @@ impl Element<'_> {
         let is_drawn = state.program.alpha_test.passes((own.w * 255.0).round() as u8);
         (is_seen && is_drawn).then_some(coverage.clamp(0.0, 1.0))
     }
-}
-
-/// As `unwarp` in the renderer's `basic.wgsl`.
-fn unwarped(point: Vec2, QuadWarp { bend, flip }: QuadWarp) -> Vec2 {
-    let skew = point.perp_dot(bend);
-    let root = ((1.0 + skew).powi(2) + 4.0 * bend.x * point.y).max(0.0).sqrt();
-    let uv = 2.0 * point / (Vec2::new(1.0 - skew, 1.0 + skew) + root).max(Vec2::splat(1e-6));
-    uv + flip * (1.0 - 2.0 * uv)
 }

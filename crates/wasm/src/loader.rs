@@ -177,6 +177,20 @@ impl Loader {
         let attached = attached.map(|file| OpenFile::shared(&self.1, file));
         future_to_promise(out_of_line(write::answer(self.0.clone(), request, attached)))
     }
+
+    /// Takes a `StudyRequest` and gives a `StudyReply`.
+    pub fn study(&self, request: JsValue) -> Promise {
+        future_to_promise(out_of_line(study::answer(self.0.clone(), request)))
+    }
+}
+
+mod study {
+    use super::{JsValue, PLAIN, Rc, Serialize, Session, thrown};
+
+    pub(super) async fn answer(session: Rc<Session>, request: JsValue) -> Result<JsValue, JsValue> {
+        let request = crate::tagged::read(&request, "verb")?;
+        Ok(session.study(request).await.map_err(|error| thrown(&error))?.serialize(&PLAIN)?)
+    }
 }
 
 mod write {

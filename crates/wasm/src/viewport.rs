@@ -224,6 +224,11 @@ impl ViewportEngine {
         drawn.map(|()| screen.renderer.has_grading())
     }
 
+    /// The `Trace` of the pixel at a point of the view.
+    pub fn trace(&self, x: f32, y: f32) -> Result<JsValue, JsError> {
+        trace::at(&self.viewer, self.screen.as_ref().and_then(|it| it.view(&self.viewer)), [x, y])
+    }
+
     /// Where the scene's clips stand: a `frame` event, or null if it has none.
     pub fn playhead(&self) -> Result<JsValue, JsError> {
         to_page(self.viewer.playhead())
@@ -234,6 +239,23 @@ impl ViewportEngine {
     pub fn next_change(&self) -> Option<f64> {
         self.screen.as_ref()?.view(&self.viewer)?;
         self.viewer.next_change()
+    }
+}
+
+mod trace {
+    use hexcavate_render::trace::Trace;
+
+    use super::{JsError, JsValue, Serialize, View, Viewer};
+
+    #[inline(never)]
+    pub(super) fn at(
+        viewer: &Viewer,
+        view: Option<View>,
+        point: [f32; 2],
+    ) -> Result<JsValue, JsError> {
+        let view = view.ok_or_else(|| JsError::new("nothing is being drawn"))?;
+        let trace = Trace::of(viewer, &view, point.map(|it| (it * view.scale) as u32))?;
+        Ok(trace.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
     }
 }
 

@@ -22,6 +22,11 @@ pub fn games(sub_path: &str) -> Option<PathBuf> {
     find("HEXCAVATE_GAMES", None, sub_path)
 }
 
+/// `HEXCAVATE_KAITAI`, a checkout of `kaitai-io/kaitai_struct_tests`.
+pub fn kaitai_suite() -> Option<PathBuf> {
+    find("HEXCAVATE_KAITAI", None, "")
+}
+
 fn find(variable: &str, default: Option<&str>, sub_path: &str) -> Option<PathBuf> {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2)?;
     let setting = std::env::var_os(variable).filter(|value| !value.is_empty());

@@ -21,7 +21,7 @@ pub mod ta;
 pub mod tp;
 mod wav;
 
-pub use corpus::{case, corpus, games};
+pub use corpus::{case, corpus, games, kaitai_suite};
 pub use many::many_files;
 pub use site::write_site;
 pub use wav::wav;

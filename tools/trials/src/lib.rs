@@ -8,6 +8,7 @@ mod checks;
 mod importing;
 mod returning;
 mod seeds;
+mod studying;
 mod writers;
 
 use std::collections::BTreeMap;
@@ -20,12 +21,14 @@ use hexcavate_vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 31] = [
+pub const NAMES: [&str; 33] = [
     "hpi",
     "gaf",
     "import",
     "glb",
     "bos",
+    "kaitai",
+    "diff",
     "mend",
     "rename",
     "media",
@@ -75,6 +78,8 @@ impl Trial {
             }
             "glb" => (returning::models(), importing::palette(), returning::import),
             "bos" => (returning::scripts(), Vec::new(), returning::compile),
+            "kaitai" => (studying::templates(), Vec::new(), studying::dissect),
+            "diff" => (everything(), studying::originals(&everything()), studying::diff),
             "mend" => (importing::named(), importing::originals(), importing::mend),
             "rename" => (importing::named(), Vec::new(), importing::rename),
             "stage" => (seeds::stage(), Vec::new(), checks::stage),

@@ -70,7 +70,9 @@ fn lint() -> Result<()> {
     ] {
         run(&mut command(line))?;
     }
-    for feature in ["cd", "collision", "cutscene", "gc", "j3d", "media", "oogl", "ta", "tp"] {
+    for feature in
+        ["cd", "collision", "cutscene", "gc", "j3d", "kaitai", "media", "oogl", "ta", "tp"]
+    {
         let alone = "cargo clippy --package hexcavate-core --no-default-features --features";
         run(&mut command(&format!("{alone} {feature} -- -D warnings")))?;
     }

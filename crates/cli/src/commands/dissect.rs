@@ -3,27 +3,52 @@
 use std::io::Write;
 
 use hexcavate_core::{Dissection, Error, Field, Layer, Role, Span, Value};
+use hexcavate_engine::fields::{Allowance, inside};
 use hexcavate_vfs::Entry;
 
-use crate::failure::Result;
+use crate::args::DissectArgs;
+use crate::failure::{Failure, Result};
+use crate::field_path;
 use crate::terminal::{self, printable};
 
 const BYTES_SHOWN: u64 = 8;
 
-pub fn run(entry: &Entry, layer: &Layer, json: bool, out: &mut dyn Write) -> Result<()> {
+pub fn run(
+    entry: &Entry,
+    layer: &Layer,
+    args: &DissectArgs,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     let dissection = layer.dissect();
+    let (wanted, any) =
+        (args.named.as_ref().or(args.field.as_ref()), |_: &Dissection, _: &Field| true);
+    let chosen =
+        field_path::find(&dissection, wanted.map_or("", String::as_str), any).map_err(|miss| {
+            let usage = || {
+                Failure::Usage(format!(
+                    "there is no such field; the fields {}",
+                    miss.choices(&dissection, any)
+                ))
+            };
+            dissection.fault().map_or_else(usage, |fault| entry.blame(fault.clone()).into())
+        })?;
+    let fields = chosen.as_ref().map_or(dissection.fields(), std::slice::from_ref);
     let gaps = dissection.unclaimed();
     let (size, unclaimed) = (dissection.size(), gaps.iter().map(|gap| gap.len).sum::<u64>());
-    let mut printer = Printer { layer, dissection: &dissection, out, fault: None };
+    let (allowance, deepest) =
+        (Allowance::of(&dissection), args.depth.map_or(usize::MAX, |it| it as usize - 1));
+    let mut printer =
+        Printer { entry, layer, dissection: &dissection, out, fault: None, allowance, deepest };
     if json {
         write!(printer.out, "{{\"size\":{size},\"unclaimed\":{unclaimed},\"fields\":[")?;
-        for (place, field) in dissection.fields().iter().enumerate() {
-            printer.json(field, place == 0)?;
+        for (place, field) in fields.iter().enumerate() {
+            printer.json(field, 0, place == 0)?;
         }
         writeln!(printer.out, "]}}")?;
     } else {
-        dissection.fields().iter().try_for_each(|field| printer.text(field, 0))?;
-        for gap in gaps {
+        fields.iter().try_for_each(|field| printer.text(field, 0))?;
+        for gap in gaps.into_iter().filter(|_| chosen.is_none()) {
             printer.line(gap, true, 0, &format!("unclaimed: {} bytes", gap.len))?;
         }
         writeln!(printer.out, "{size} bytes, {unclaimed} unclaimed")?;
@@ -33,34 +58,37 @@ pub fn run(entry: &Entry, layer: &Layer, json: bool, out: &mut dyn Write) -> Res
 }
 
 struct Printer<'a> {
+    entry: &'a Entry,
     layer: &'a Layer,
     dissection: &'a Dissection,
     out: &'a mut dyn Write,
     /// The first fault in a part that was read only while printing.
     fault: Option<Error>,
+    allowance: Allowance,
+    /// The depth of the last fields that are printed.
+    deepest: usize,
 }
 
 impl Printer<'_> {
     fn each_child(
         &mut self,
         field: &Field,
+        depth: usize,
         mut print: impl FnMut(&mut Self, &Field, bool) -> Result<()>,
     ) -> Result<()> {
-        const BATCH: u64 = 4096;
+        self.allowance.spend(field).map_err(|error| self.entry.blame(error))?;
         if field.role == Role::Fault {
             self.fault.get_or_insert(Error::malformed(field.span.start, field.value.to_string()));
         }
-        for start in (0..self.dissection.child_count(field)).step_by(BATCH as usize) {
-            for (place, child) in
-                (start..).zip(self.dissection.children(field, start..start + BATCH))
-            {
+        if depth < self.deepest {
+            for (place, child) in inside(self.dissection, Some(field)).enumerate() {
                 print(self, &child, place == 0)?;
             }
         }
         Ok(())
     }
 
-    fn json(&mut self, field: &Field, is_first: bool) -> Result<()> {
+    fn json(&mut self, field: &Field, depth: usize, is_first: bool) -> Result<()> {
         let value = match &field.value {
             Value::Unsigned(number) => terminal::json(number),
             Value::Signed(number) => terminal::json(number),
@@ -79,7 +107,9 @@ impl Printer<'_> {
             write!(self.out, "\"target\":{target},")?;
         }
         write!(self.out, "\"children\":[")?;
-        self.each_child(field, Self::json)?;
+        self.each_child(field, depth, |printer, child, is_first| {
+            printer.json(child, depth + 1, is_first)
+        })?;
         Ok(write!(self.out, "]}}")?)
     }
 
@@ -98,7 +128,7 @@ impl Printer<'_> {
             text += &format!(" ({meaning})");
         }
         self.line(field.span, field.role != Role::Group, depth, &text)?;
-        self.each_child(field, |printer, child, _| printer.text(child, depth + 1))
+        self.each_child(field, depth, |printer, child, _| printer.text(child, depth + 1))
     }
 
     fn line(&mut self, span: Span, with_bytes: bool, depth: usize, text: &str) -> Result<()> {

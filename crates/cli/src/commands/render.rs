@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use hexcavate_document::{Context, Document, Kind, Purpose, View};
+use hexcavate_document::{Context, Document, Kind, Notice, Purpose, View};
+use hexcavate_engine::raw::{self, Raster, Seen};
 use hexcavate_engine::{Explorer, locate, support};
 use hexcavate_render::{Error as RenderError, Film, Snapshot, film, snapshot};
 use hexcavate_scene::keys::{FRAME, HIDE, HIDE_MATERIALS};
@@ -8,7 +9,7 @@ use hexcavate_scene::movie::{self, Movie};
 use hexcavate_scene::{Options, Scene};
 use hexcavate_vfs::File;
 
-use crate::args::RenderArgs;
+use crate::args::{RenderArgs, ShotArgs};
 use crate::failure::{Failure, Result};
 use crate::output::Target;
 use crate::terminal;
@@ -16,7 +17,7 @@ use crate::terminal;
 pub(super) const TAKES_NONE: &str = "--anim: this takes no animations";
 
 pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()> {
-    let RenderArgs { size, eye, target, fov, clip, background, samples, .. } = args;
+    let size = args.shot.size;
     let suffix = args.output.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
     let kind = suffix.and_then(|it| movie::Kind::of_suffix(&it));
     if kind.is_none() && (args.turntable || args.seconds.is_some() || args.fps.is_some()) {
@@ -24,41 +25,18 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
             "--turntable, --seconds and --fps need a .gif or an .apng".into(),
         ));
     }
-    let (mut options, output) = (args.view.options(), Target { path: args.output, replaces: true });
-    let (mut animations, mut frames) = (Vec::new(), Vec::new());
-    for (name, frame) in &args.anim {
-        let file = open_animation(explorer, path, name).await?;
-        frames.extend((support(file.format).kind == Kind::Animation).then(|| frame.to_string()));
-        animations.push(file);
+    let (options, output) = (
+        Options::from_iter(args.shot.view.pairs.clone()),
+        Target { path: args.output, replaces: true },
+    );
+    if raw::AS.given(&options) == Some("picture")
+        && let (Seen::Picture(Raster { bitmap, .. }), _) =
+            raw::see(&*explorer.open(path).await?.contents, &options)
+                .map_err(|it| it.in_file(&args.path.to_string_lossy()))?
+    {
+        return output.write(&hexcavate_scene::png([bitmap.width, bitmap.height], &bitmap.rgba));
     }
-    // In a moving picture an animation plays, unless a later frame of it is asked for.
-    if !frames.is_empty() && (kind.is_none() || args.anim.iter().any(|it| it.1 > 0.0)) {
-        FRAME.set(&mut options, frames.join(","));
-    }
-    let purpose = if kind.is_some() { Purpose::Movie } else { Purpose::Draw };
-    let cx = Context { companions: animations, ..explorer.context(path, &options, purpose) };
-    let Some(Document { view: View::Scene(scene), notices, .. }) = explorer.load_whole(&cx).await?
-    else {
-        let (path, format) = (args.path.display(), explorer.open(path).await?.format.id());
-        return Err(Failure::File(format!("{path}: this is not a model; its format is {format}")));
-    };
-    if scene.clips.len() < frames.len() || scene.level().is_some() && !frames.is_empty() {
-        return Err(Failure::Usage(TAKES_NONE.into()));
-    }
-    terminal::warn_all(notices.iter().map(|notice| &notice.text));
-    args.hide.iter().for_each(|name| hide(&scene, name, &mut options));
-
-    let request = Snapshot {
-        size,
-        eye,
-        target,
-        fov,
-        clip,
-        background,
-        samples,
-        options,
-        ..Snapshot::default()
-    };
+    let (scene, request) = stage(explorer, (path, &args.path), &args.shot, kind.is_some()).await?;
     output.check()?;
     if let Some(kind) = kind {
         let usage = |error: hexcavate_core::Error| Failure::Usage(error.to_string());
@@ -72,19 +50,76 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
             progress.inc(1);
             movie.add(pixels);
         };
-        film(*scene, &request, &Film { frames, seconds, turns }, &mut add)
+        film(scene, &request, &Film { frames, seconds, turns }, &mut add)
             .map_err(|it| failure(it, &args.path))?;
         return output.write(&movie.finish().map_err(usage)?);
     }
-    let pixels = draw(*scene, &request, &args.path)?;
+    let pixels = draw(scene, &request, &args.path)?;
     output.write(&hexcavate_scene::png(size, &pixels))
+}
+
+/// The scene at `path`, which the user gave as `name`, and how it is to be seen.
+pub(super) async fn stage(
+    explorer: &Explorer,
+    (path, name): (&str, &Path),
+    args: &ShotArgs,
+    moves: bool,
+) -> Result<(Scene, Snapshot)> {
+    let (mut options, mut animations, mut frames) = (args.view.options(), Vec::new(), Vec::new());
+    for (name, frame) in &args.anim {
+        let file = open_animation(explorer, path, name).await?;
+        frames.extend((support(file.format).kind == Kind::Animation).then(|| frame.to_string()));
+        animations.push(file);
+    }
+    // In a moving picture an animation plays, unless a later frame of it is asked for.
+    if !frames.is_empty() && (!moves || args.anim.iter().any(|it| it.1 > 0.0)) {
+        FRAME.set(&mut options, frames.join(","));
+    }
+    let purpose = if moves { Purpose::Movie } else { Purpose::Draw };
+    let cx = Context { companions: animations, ..explorer.context(path, &options, purpose) };
+    let document = if raw::AS.given(&options).is_some() {
+        let file = explorer.open(path).await?;
+        match raw::see(&*file.contents, &options).map_err(|it| file.entry.blame(it))? {
+            (Seen::Model(scene), about) => Some(Document {
+                notices: vec![Notice::note(about)],
+                ..Document::of(View::Scene(scene))
+            }),
+            _ => None,
+        }
+    } else {
+        explorer.load_whole(&cx).await?
+    };
+    let Some(Document { view: View::Scene(scene), notices, .. }) = document else {
+        let (path, format) = (name.display(), explorer.open(path).await?.format.id());
+        return Err(Failure::File(format!("{path}: this is not a model; its format is {format}")));
+    };
+    if scene.clips.len() < frames.len() || scene.level().is_some() && !frames.is_empty() {
+        return Err(Failure::Usage(TAKES_NONE.into()));
+    }
+    terminal::warn_all(notices.iter().map(|notice| &notice.text));
+    args.hide.iter().for_each(|name| hide(&scene, name, &mut options));
+    let &ShotArgs { size, eye, target, fov, clip, background, samples, .. } = args;
+    Ok((
+        *scene,
+        Snapshot {
+            size,
+            eye,
+            target,
+            fov,
+            clip,
+            background,
+            samples,
+            options,
+            ..Snapshot::default()
+        },
+    ))
 }
 
 pub(super) fn draw(scene: Scene, request: &Snapshot, name: &Path) -> Result<Vec<u8>> {
     snapshot(scene, request).map_err(|error| failure(error, name))
 }
 
-fn failure(error: RenderError, name: &Path) -> Failure {
+pub(super) fn failure(error: RenderError, name: &Path) -> Failure {
     match error {
         RenderError::BadRequest(_) => Failure::Usage(error.to_string()),
         _ => Failure::at(name, &error),

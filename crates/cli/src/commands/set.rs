@@ -2,8 +2,10 @@
 
 use std::io::Write;
 
+use hexcavate_core::kaitai::Template;
 use hexcavate_core::{Dissection, Field};
 use hexcavate_engine::edit::{self, Slot};
+use hexcavate_vfs::File;
 
 use crate::args::SaveArgs;
 use crate::failure::{Failure, Result};
@@ -14,16 +16,22 @@ use crate::{save, terminal};
 pub async fn run(
     source: &Source<'_>,
     values: &[(String, String)],
+    template: Option<&Template>,
     args: &SaveArgs,
     json: bool,
     out: &mut dyn Write,
 ) -> Result<()> {
     let entry = &source.entry;
-    let fault = async || Ok::<_, Failure>(entry.open().await?.check().err());
+    let dissect = |file: &File| {
+        template
+            .map_or_else(|| file.layers().swap_remove(0), |it| it.layer(file.contents.clone()))
+            .dissect()
+    };
+    let fault = async || Ok::<_, Failure>(dissect(&entry.open().await?).fault().cloned());
     let was_sound = fault().await?.is_none();
     for (path, text) in values {
         let file = entry.open().await?;
-        let field = find(&file.layers()[0].dissect(), path)?;
+        let field = find(&dissect(&file), path)?;
         let edited = edit::with_value(&file, &field, text);
         let edited = edited.map_err(|error| {
             Failure::File(format!("{}: {path}: {}", entry.full_path(), error.cause()))

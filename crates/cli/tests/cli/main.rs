@@ -11,6 +11,7 @@ mod paths;
 mod rendering;
 mod scripts;
 mod serving;
+mod studying;
 mod table;
 mod writing;
 

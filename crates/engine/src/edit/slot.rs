@@ -9,6 +9,8 @@ use super::refusal;
 /// A field, or a word of a text that could not be read.
 pub struct Slot {
     pub name: &'static str,
+    /// What users know it by, which a template may have given it.
+    pub label: String,
     pub encoding: Encoding,
     pub span: Span,
     pub value: Value,
@@ -27,8 +29,9 @@ impl Slot {
             && parts.is_sorted_by_key(|it| it.span.start);
         let parts =
             parts.into_iter().filter(|_| is_tuple).map(|it| Self::of(dissection, it)).collect();
+        let label = field.name().to_owned();
         let Field { name, encoding, span, value, names, .. } = field;
-        Self { name, encoding, span, value, names, parts }
+        Self { name, label, encoding, span, value, names, parts }
     }
 
     pub fn takes_a_value(&self) -> bool {

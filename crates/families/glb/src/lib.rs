@@ -6,7 +6,7 @@ mod look;
 use hexcavate_core::{Format, Result};
 use hexcavate_document::outline::{node_items, node_names};
 use hexcavate_document::{
-    Context, Document, Family, Item, Kind, Name, Notice, Section, Sort, Support, View,
+    Compared, Context, Document, Family, Item, Kind, Name, Notice, Section, Sort, Support, View,
 };
 use hexcavate_gltf::read::{Animation, Glb};
 use hexcavate_scene::keys::{GRID, HIDE, HIDE_MATERIALS, SHADE};
@@ -29,6 +29,7 @@ pub const FAMILY: Family = Family {
         // An export would have its own file's name.
         &[Support {
             exports: false,
+            compared: Compared::View,
             ..Support::new(&[Format::Glb], Kind::Model, &open).self_contained()
         }],
     )

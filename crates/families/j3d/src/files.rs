@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use hexcavate_core::gx::Texture;
-use hexcavate_core::j3d::{Animation, BlendShapes, MaterialSet};
+use hexcavate_core::j3d::{Animation, BlendShapes, Material, MaterialSet};
 use hexcavate_core::{Format, Pixels, Result};
 use hexcavate_document::{
     Album, Context, Document, FileNames, Files, Gallery, Notice, Picture, Purpose, Sequence, View,
 };
+use hexcavate_scene::Scene;
 use hexcavate_vfs::File;
 
+use crate::import::looks_alone;
 use crate::outline;
 
 pub async fn animation(file: &File, cx: &Context) -> Result<Document> {
@@ -44,8 +46,11 @@ pub async fn unplayed(file: &File, _: &Context) -> Result<Document> {
     Ok(Document { notices, ..Document::default() })
 }
 
-pub async fn texture(file: &File, _: &Context) -> Result<Document> {
+pub async fn texture(file: &File, cx: &Context) -> Result<Document> {
     let texture = file.parse(Texture::parse_bti)?;
+    if cx.purpose == Purpose::Compare {
+        return as_model(file, &[], &[texture]);
+    }
     let mut document = Document::warning_of(&texture.warnings);
     document.count("width", "Width", texture.width);
     document.count("height", "Height", texture.height);
@@ -59,16 +64,29 @@ pub async fn texture(file: &File, _: &Context) -> Result<Document> {
     Ok(document)
 }
 
-pub async fn material_set(file: &File, _: &Context) -> Result<Document> {
+pub async fn material_set(file: &File, cx: &Context) -> Result<Document> {
     let MaterialSet { materials, textures, warnings, .. } = file.parse(MaterialSet::parse)?;
+    if cx.purpose == Purpose::Compare {
+        return as_model(file, &materials, &textures);
+    }
     let mut document = Document::warning_of(&warnings);
     document.count("materials", "Materials", materials.len());
     document.count("textures", "Textures", textures.len());
     document.info.add("texture_names", names_of(&textures));
+    if cx.purpose == Purpose::Info {
+        file.parse(|bytes| {
+            looks_alone(&materials, &textures, bytes).map(|it| document.list_looks(&it))
+        })?;
+    }
     let whole = textures.iter().filter(|texture| texture.levels > 0);
     document.view = gallery(file, whole.map(|own| (own.name.clone(), own.clone(), 0)).collect())?;
     export_textures(&mut document, file, textures);
     Ok(document)
+}
+
+fn as_model(file: &File, materials: &[Material], textures: &[Texture]) -> Result<Document> {
+    let model = file.parse(|bytes| looks_alone(materials, textures, bytes))?;
+    Ok(Document::of(View::Scene(Scene::of(model).into())))
 }
 
 pub fn names_of(textures: &[Texture]) -> Vec<String> {

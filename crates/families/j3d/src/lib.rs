@@ -17,7 +17,7 @@ mod write;
 use hexcavate_core::Format::{
     self, Bca, Bck, Bdl, Bla, Blk, Bls, Bmd, Bmt, Bpk, Brk, Bti, Btk, Btp, Bva,
 };
-use hexcavate_document::{Borrows, Family, Kind, Support};
+use hexcavate_document::{Borrows, Compared, Family, Kind, Support};
 use hexcavate_scene::{Driver, Key, Takes};
 
 pub use bundle::{Bundle, SHARED_ARCHIVE};
@@ -50,13 +50,16 @@ pub const FAMILY: Family = Family {
         Support {
             takes_companions: true,
             borrows: Borrows::Seldom,
+            compared: Compared::View,
             ..Support::new(&[Bmd, Bdl], Kind::Model, &load::model).written_by(&J3d, &["png", "glb"])
         },
         Support::new(&[Bmt], Kind::Image, &files::material_set)
+            .compared_by(Compared::View)
             .without_names()
             .self_contained()
             .written_by(&J3d, PNG),
         Support::new(&[Bti], Kind::Image, &files::texture)
+            .compared_by(Compared::View)
             .without_names()
             .self_contained()
             .written_by(&J3d, PNG),

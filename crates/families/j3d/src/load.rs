@@ -100,6 +100,7 @@ pub async fn model(file: &File, cx: &Context) -> Result<Document> {
             offers = offers_for(cx, &cx.path, &model).await?;
             options.entry(ANIM.name.into()).or_insert_with(|| outline::namesakes(&offers));
         }
+        Purpose::Compare => ANIM.set(&mut options, ""),
         Purpose::Export if !leaves_animations_open(cx) => {}
         Purpose::Export | Purpose::Download => {
             ANIM.set(&mut options, out_of_line(with_fitting_animations(cx, &model)).await?);

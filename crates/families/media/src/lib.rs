@@ -4,16 +4,22 @@ pub mod picture;
 
 use hexcavate_core::{Format, Result, Span, Wav, decode_text};
 use hexcavate_document::{
-    Context, Document, Family, Kind, Notice, Picture, Purpose, Support, Value, View, bytes_alone,
+    Compared, Context, Document, Family, Kind, Notice, Picture, Purpose, Support, Value, View,
+    bytes_alone,
 };
 use hexcavate_vfs::File;
 
 pub const FAMILY: Family = Family::new(
     "media",
     &[
-        Support::new(&[Format::Jpeg], Kind::Image, &jpeg).without_names().self_contained(),
+        Support::new(&[Format::Jpeg], Kind::Image, &jpeg)
+            .compared_by(Compared::View)
+            .without_names()
+            .self_contained(),
         Support::new(&[Format::Wav], Kind::Other, &wav).without_names(),
-        Support::new(&[Format::Text], Kind::Text, &text).without_names(),
+        Support::new(&[Format::Text], Kind::Text, &text)
+            .compared_by(Compared::Lines)
+            .without_names(),
         Support::new(&[Format::Empty, Format::Unknown], Kind::Other, &bytes_alone),
     ],
 );

@@ -1,9 +1,12 @@
 //! Sprites, pictures, palettes, scripts and definitions.
 
-use hexcavate_core::ta::{Frame, Gaf, Palette, Pcx, Script, Tdf};
+use std::collections::HashSet;
+
+use hexcavate_core::ta::{Frame, Gaf, Palette, Pcx, Script, Section, Tdf};
 use hexcavate_core::{Error, ErrorKind, Pixels, Result, Source, Span};
 use hexcavate_document::{
-    Context, Document, Fact, Gallery, Name, Picture, Place, Purpose, Sequence, Sort, Swatch, View,
+    Context, Document, Fact, Gallery, Name, Picture, Place, Purpose, Sequence, Sort, Swatch, Value,
+    View,
 };
 use hexcavate_scene::TICKS_PER_SECOND;
 use hexcavate_vfs::{File, has_suffix};
@@ -45,6 +48,9 @@ pub async fn definitions(file: &File, cx: &Context) -> Result<Document> {
     let mut document = Document::warning_of(&tdf.warnings);
     document.notices.extend(problems::of_definitions(&tdf, &game).await);
     document.count("sections", "Sections", tdf.root.sections.len());
+    if cx.purpose == Purpose::Info {
+        document.info.add("values", values(&tdf.root));
+    }
     if cx.purpose == Purpose::Page {
         if has_suffix(file.entry.name(), &["ota"])
             && let Some(map) = game.namesake("maps", "tnt").await
@@ -54,6 +60,23 @@ pub async fn definitions(file: &File, cx: &Context) -> Result<Document> {
         document.view = View::Tree(catalogue::tree(&game, &tdf.root).await);
     }
     Ok(document)
+}
+
+/// Names are in lower case, since the game ignores that. Of a name that repeats, it is what the game takes.
+#[inline(never)]
+fn values(section: &Section) -> Value {
+    let plain = |text: &str| match (text.parse::<u64>(), text.parse::<f64>()) {
+        (Ok(whole), _) => whole.into(),
+        (_, Ok(real)) if real.is_finite() => real.into(),
+        _ => Value::from(text),
+    };
+    let mut seen = HashSet::new();
+    let last = section.settings.iter().rev().filter(|it| seen.insert(it.key.to_lowercase()));
+    let mut pairs = Vec::from_iter(last.map(|it| (it.key.to_lowercase(), plain(&it.value))));
+    pairs.reverse();
+    let inner = section.sections.iter().filter(|it| seen.insert(it.name.to_lowercase()));
+    pairs.extend(inner.map(|it| (it.name.to_lowercase(), values(it))));
+    Value::Map(pairs)
 }
 
 async fn unit_name(file: &File, cx: &Context) -> Option<Name> {

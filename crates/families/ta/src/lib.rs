@@ -23,7 +23,7 @@ pub mod unit;
 mod write;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Loading, Packing, Support, archive};
+use hexcavate_document::{Compared, Family, Kind, Loading, Packing, Support, archive};
 use hexcavate_scene::Driver;
 
 use write::Ta;
@@ -38,9 +38,13 @@ pub const FAMILY: Family = Family {
     supports: &[
         Support::new(&[Format::Hpi], Kind::Archive, &archive),
         Support::new(&[Format::ThreeDo], Kind::Model, &model::open)
+            .compared_by(Compared::View)
             .written_by(&Ta, &["png", "glb", "bos"]),
-        Support::new(&[Format::Gaf], Kind::Image, &files::sprites).written_by(&Ta, PNG),
+        Support::new(&[Format::Gaf], Kind::Image, &files::sprites)
+            .compared_by(Compared::View)
+            .written_by(&Ta, PNG),
         Support::new(&[Format::Pcx], Kind::Image, &files::picture)
+            .compared_by(Compared::View)
             .without_names()
             .self_contained()
             .written_by(&Ta, PNG),
@@ -54,7 +58,9 @@ pub const FAMILY: Family = Family {
         }
         .without_names()
         .written_by(&Ta, &["bos"]),
-        Support::new(&[Format::Bos], Kind::Text, &bos::open).without_names(),
+        Support::new(&[Format::Bos], Kind::Text, &bos::open)
+            .compared_by(Compared::Lines)
+            .without_names(),
         Support::new(&[Format::Tdf], Kind::Text, &files::definitions),
     ],
     games: &[&detect::TotalAnnihilation],

@@ -14,6 +14,17 @@ pub struct Vertex {
 }
 
 pub fn light(state: &Material, channel: usize, vertex: &Vertex, lights: &[Light]) -> [u8; 4] {
+    light_helped(state, channel, vertex, lights, [0.0, 1.0])
+}
+
+/// As the viewer helps a model that lacks its game's lights: with a least level, and a material's exposure.
+pub fn light_helped(
+    state: &Material,
+    channel: usize,
+    vertex: &Vertex,
+    lights: &[Light],
+    [least, exposure]: [f32; 2],
+) -> [u8; 4] {
     let controls = state.program.channels.get(channel).copied().unwrap_or_default();
     let [colour, alpha] = controls.map(|control| {
         let source = |from_vertex, own| wide(if from_vertex { vertex.colour } else { own });
@@ -26,7 +37,11 @@ pub fn light(state: &Material, channel: usize, vertex: &Vertex, lights: &[Light]
         let sum = reaching.fold(ambient.as_vec4(), |sum, light| {
             sum + wide(light.colour).as_vec4() * strength(&control, light, vertex)
         });
-        let level: IVec4 = sum.clamp(Vec4::ZERO, Vec4::splat(255.0)).as_ivec4();
+        let mut held = sum.clamp(Vec4::splat(least), Vec4::splat(255.0));
+        if exposure < 1.0 && channel == 0 {
+            held = (exposure * (140.0 + 0.6 * held).min(Vec4::splat(255.0))).round().with_w(held.w);
+        }
+        let level: IVec4 = held.as_ivec4();
         (material * (level + (level >> 7))) >> 8
     });
     narrow(colour.with_w(alpha.w))

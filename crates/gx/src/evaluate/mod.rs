@@ -1,5 +1,6 @@
 //! The console's arithmetic on the CPU, in its own integers, for one vertex or one pixel.
 
+mod coordinates;
 mod light;
 mod tev;
 
@@ -7,8 +8,9 @@ use glam::{IVec2, IVec4, Vec3, Vec4};
 use hexcavate_core::gx::{Blend, BlendMode, Factor, FogCurve, IndirectMatrix};
 use hexcavate_scene::{Filter, Fog, Frame, Wrap};
 
-pub use light::{Vertex, light};
-pub use tev::Surface;
+pub use coordinates::Placed;
+pub use light::{Vertex, light, light_helped};
+pub use tev::{Step, Surface};
 
 use crate::{bytes, unit};
 
@@ -35,18 +37,33 @@ pub fn indirect_rows(matrix: &IndirectMatrix) -> [IVec4; 2] {
 
 /// From the first level, at a point that counts 128ths of a texel.
 pub fn sample(frame: &Frame, wrap: [Wrap; 2], filter: Filter, at: IVec2) -> [u8; 4] {
-    let sides = [frame.width as i32, frame.height as i32];
+    sample_level(&frame.rgba, [frame.width as i32, frame.height as i32], wrap, filter, at)
+}
+
+/// The column and row that a texel's index stands for, wherever it lies.
+pub fn wrapped(place: IVec2, sides: [i32; 2], wrap: [Wrap; 2]) -> [i32; 2] {
+    [0, 1].map(|axis| {
+        let (index, side) = (place[axis], sides[axis]);
+        let there_and_back = index.rem_euclid(2 * side);
+        match wrap[axis] {
+            Wrap::Clamp => index.clamp(0, side - 1),
+            Wrap::Repeat => index.rem_euclid(side),
+            Wrap::Mirror => there_and_back.min(2 * side - 1 - there_and_back),
+        }
+    })
+}
+
+/// As [`sample`], of any level.
+pub fn sample_level(
+    rgba: &[u8],
+    sides: [i32; 2],
+    wrap: [Wrap; 2],
+    filter: Filter,
+    at: IVec2,
+) -> [u8; 4] {
     let texel = |place: IVec2| {
-        let [x, y] = [0, 1].map(|axis| {
-            let (index, side) = (place[axis], sides[axis]);
-            let there_and_back = index.rem_euclid(2 * side);
-            match wrap[axis] {
-                Wrap::Clamp => index.clamp(0, side - 1),
-                Wrap::Repeat => index.rem_euclid(side),
-                Wrap::Mirror => there_and_back.min(2 * side - 1 - there_and_back),
-            }
-        });
-        wide(frame.rgba.as_chunks().0[(y * sides[0] + x) as usize])
+        let [x, y] = wrapped(place, sides, wrap);
+        wide(rgba.as_chunks().0[(y * sides[0] + x) as usize])
     };
     if filter == Filter::Nearest {
         return narrow(texel(at >> 7));

@@ -15,6 +15,17 @@ pub trait Surface {
     fn coordinate(&self, index: usize, map: usize) -> IVec2;
 
     fn texel(&self, map: usize, at: IVec2) -> [u8; 4];
+
+    /// Is told of each stage in turn, after the texel that it asked for.
+    fn note(&self, _: &Step) {}
+}
+
+/// What one stage read and wrote.
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// A, B, C and D, each with the colour combiner's in RGB and the alpha combiner's in alpha.
+    pub inputs: [IVec4; 4],
+    pub result: IVec4,
 }
 
 /// One texel for each map, and the first channel. The second is nearly always a highlight.
@@ -82,6 +93,10 @@ impl Tev {
             let target = &mut registers[colour.destination];
             *target = combine(colour, colours, colours).with_w(target.w);
             registers[alpha.destination].w = combine(alpha, alphas, colours).w;
+            surface.note(&Step {
+                inputs: [0, 1, 2, 3].map(|n| colours[n].with_w(alphas[n].w)),
+                result: registers[colour.destination].with_w(registers[alpha.destination].w),
+            });
         }
         let [colour, alpha] = self.outputs();
         narrow(registers[colour].with_w(registers[alpha].w))

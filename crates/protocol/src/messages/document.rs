@@ -93,6 +93,8 @@ pub enum View {
         wav: Vec<u8>,
     },
     Bytes,
+    /// Bytes of no format that is known.
+    Unknown,
 }
 
 #[derive(Debug, Serialize, TS)]

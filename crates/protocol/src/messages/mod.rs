@@ -5,6 +5,7 @@
 mod bytes;
 mod document;
 mod pack;
+mod study;
 mod table;
 mod write;
 
@@ -16,6 +17,7 @@ pub use hexcavate_document::{Bitmap, Block, Kind, Notice, Picture, Sort, Span};
 pub use hexcavate_engine::search::{Cursor, Grepped, Indexed, Matches, Pattern};
 pub use pack::*;
 use serde::{Deserialize, Serialize};
+pub use study::*;
 pub use table::*;
 use ts_rs::TS;
 pub use write::*;
@@ -228,6 +230,10 @@ pub struct Holder {
 pub struct Target {
     pub path: String,
     pub layer: String,
+    /// What dissects it in place of its own format: a template under the empty name, and whatever that may import.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub template: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]

@@ -9,7 +9,7 @@ use hexcavate_scene::Control;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Checksum, Download, Editable, Span};
+use super::{Checksum, Download, Editable, Span, Target};
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -31,12 +31,12 @@ pub enum WriteRequest {
     },
     /// The value of the text field at `span`, for editing.
     Spell {
-        path: String,
+        file: Target,
         span: Span,
     },
     /// The edit that would give the field at `span` the value that `text` spells.
     Encode {
-        path: String,
+        file: Target,
         span: Span,
         text: String,
     },

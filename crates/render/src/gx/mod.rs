@@ -13,10 +13,12 @@ use hexcavate_scene::{Fog, Mesh, Model, Sampler};
 use hexcavate_viewer::{Settings, Shade};
 
 pub(crate) use frame_alpha::AlphaUse;
-pub(crate) use uniforms::{Uniforms, Values};
+pub(crate) use uniforms::{Uniforms, Values, fog_of};
+
+pub(crate) use cache::Look;
 
 use self::{
-    cache::{Cache, Look},
+    cache::Cache,
     frame_alpha::Wipes,
     maps::{Chosen, MapLayout, Maps},
     uniforms::Blocks,

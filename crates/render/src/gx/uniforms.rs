@@ -141,6 +141,19 @@ pub(super) fn lighting(
     bytes.extend_from_slice(bytemuck::bytes_of(&Lighting { lights, least }));
 }
 
+pub fn fog_of(
+    state: &gx::Material,
+    lighting: &hexcavate_scene::Lighting,
+    settings: &Settings,
+) -> Option<Fog> {
+    lighting.fog.or_else(|| {
+        let gx::Fog { start, end, near, far, colour: [red, green, blue, _], .. } = state.fog;
+        let end = if near == far { start } else { end };
+        let colour = [red, green, blue];
+        (settings.fog || lighting.has_own_fog).then_some(Fog { start, end, colour })
+    })
+}
+
 pub(super) fn material(
     &Values { model, lighting, state, exposure, camera, settings }: &Values<'_>,
     maps: Option<&Chosen>,
@@ -149,17 +162,12 @@ pub(super) fn material(
 ) {
     let lighting = model.lighting_of(lighting);
     let ambients = [lighting.ambient.unwrap_or(state.ambient_colours[0]), state.ambient_colours[1]];
-    let own_fog = || {
-        let gx::Fog { start, end, near, far, colour: [red, green, blue, _], .. } = state.fog;
-        let end = if near == far { start } else { end };
-        let colour = [red, green, blue];
-        (settings.fog || lighting.has_own_fog).then_some(Fog { start, end, colour })
-    };
-    let (fog_colour, fog) = lighting.fog.or_else(own_fog).map_or_else(Default::default, |fog| {
-        let [red, green, blue] = fog.colour.map(i32::from);
-        let rate = Some((fog.end - fog.start).recip()).filter(|rate| rate.is_finite());
-        (IVec4::new(red, green, blue, 0), Vec3::new(fog.start, rate.unwrap_or(0.0), 1.0))
-    });
+    let (fog_colour, fog) =
+        fog_of(state, lighting, settings).map_or_else(Default::default, |fog| {
+            let [red, green, blue] = fog.colour.map(i32::from);
+            let rate = Some((fog.end - fog.start).recip()).filter(|rate| rate.is_finite());
+            (IVec4::new(red, green, blue, 0), Vec3::new(fog.start, rate.unwrap_or(0.0), 1.0))
+        });
     let (lod_biases, frame_copies) = maps.map(|it| (it.lod_biases, it.copies)).unwrap_or_default();
     bytes.extend_from_slice(bytemuck::bytes_of(&Material {
         registers: state.registers.map(|it| it.map(|value| eleven_bits(value.into())).into()),

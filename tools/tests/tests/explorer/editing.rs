@@ -43,7 +43,7 @@ fn encode(session: &Session, path: &str, span: Span, text: &str) -> Result<Vec<u
     let file = revised(
         session,
         path,
-        WriteRequest::Encode { path: path.into(), span, text: text.into() },
+        WriteRequest::Encode { file: target(path, "decoded"), span, text: text.into() },
     )?;
     Ok(file[span.start as usize..file.len() - after].to_vec())
 }
@@ -76,7 +76,8 @@ fn retype(name: &str, file: &[u8], part: &[u8], typed: &str) -> (String, Vec<u8>
     let session = Session::new(mount(vec![(name, file.to_vec())]));
     let span = Span { len: 1, ..span_of(file, part) };
     let span = ask!(session, Locate { file: target(name, "decoded"), span }).pop().unwrap().1.span;
-    let held = block_on(session.write(WriteRequest::Spell { path: name.into(), span }, None));
+    let held =
+        block_on(session.write(WriteRequest::Spell { file: target(name, "decoded"), span }, None));
     let Ok(WriteReply::Spell(held)) = held else { panic!("{held:?}") };
     let (before, after) = (&file[..span.start as usize], &file[(span.start + span.len) as usize..]);
     assert_eq!([before, &encode(&session, name, span, &held).unwrap(), after].concat(), file);
@@ -154,7 +155,11 @@ fn a_value_is_encoded_by_its_fields_type_and_byte_order() {
     assert!(encode(&session, "a.3do", count, "4294967296").unwrap_err().contains("whole number"));
     let name = span_of(&model(), b"base\0");
     let named = |text: &str| {
-        let request = WriteRequest::Encode { path: "a.3do".into(), span: name, text: text.into() };
+        let request = WriteRequest::Encode {
+            file: target("a.3do", "decoded"),
+            span: name,
+            text: text.into(),
+        };
         // The root's header has its name's offset at 28.
         revised(&session, "a.3do", request).map(|file| {
             let start = u32::from_le_bytes(*file[28..].first_chunk().unwrap()) as usize;

@@ -4,6 +4,7 @@ mod actor_table;
 mod cds;
 mod checking;
 mod collision;
+mod diffs;
 mod discs;
 mod editing;
 mod importing;
@@ -22,8 +23,10 @@ mod searching;
 mod session;
 mod stage_files;
 mod stages;
+mod studying;
 mod text;
 mod textures;
+mod tracing;
 mod units;
 
 use std::collections::BTreeMap;
@@ -85,7 +88,7 @@ fn open(session: &Session, path: &str) -> Document {
 }
 
 fn target(path: &str, layer: &str) -> Target {
-    Target { path: path.into(), layer: layer.into() }
+    Target { path: path.into(), layer: layer.into(), template: BTreeMap::new() }
 }
 
 /// As `info --json` gives it.

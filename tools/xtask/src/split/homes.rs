@@ -9,6 +9,13 @@ use super::module::Function;
 /// The parts beside the families, each with its crates and modules. The first that matches decides.
 const SHARED: &[(&str, &str)] = &[
     (ERRORS, "Debug::fmt ruzstd::decoding::errors"),
+    ("jq", "jaq_core jaq_std jaq_json jiff hexcavate_engine::query hexcavate_protocol::filter"),
+    ("jq", "Document::list_looks hexcavate_ta::files::values"),
+    ("kaitai", "hexcavate_core::kaitai yaml_rust2 hexcavate_protocol::template"),
+    ("diff", "hexcavate_engine::diff similar"),
+    ("study", "hexcavate_protocol::study hexcavate_protocol::messages::study"),
+    ("study", "hexcavate_wasm::loader::study hexcavate_engine::clues hexcavate_engine::raw"),
+    ("trace", "hexcavate_render::trace hexcavate_wasm::viewport::trace"),
     ("movie", "hexcavate_scene::movie gif weezl"),
     ("bos", "hexcavate_core::ta::bos hexcavate_ta::bos"),
     ("hazards", "hexcavate_core::ta::cob::hazards"),
@@ -21,7 +28,7 @@ const SHARED: &[(&str, &str)] = &[
     ("returning", "hexcavate_core::j3d::write::geometry hexcavate_core::j3d::write::material"),
     ("returning", "hexcavate_core::ta::write::model"),
     ("gltf", "hexcavate_gltf::read"),
-    ("export", "hexcavate_gltf gltf_json serde_json hexcavate_engine::export rawzip"),
+    ("export", "hexcavate_gltf gltf_json hexcavate_engine::export rawzip"),
     ("export", "hexcavate_protocol::export hexcavate_protocol::pack"),
     ("jpeg-progressive", "zune_jpeg::mcu_prog"),
     ("jpeg", "zune_jpeg zune_core image::codecs::jpeg hexcavate_core::jpeg"),
@@ -188,8 +195,32 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
 /// With more copies than this, a view that has several of the parts would fetch too much twice.
 const MOST_COPIES: usize = 3;
 /// No first view waits for these, so they take any number of copies.
-const LATER: &str = "bos curves errors export glb glb.read gltf hazards import jpeg-progressive movie \
-    overlays picking png returning save stage-files table tools write";
+const LATER: &str = "\
+    bos curves diff errors export glb glb.read gltf hazards import jpeg-progressive jq kaitai \
+    movie overlays picking png returning save stage-files study table tools trace write";
+
+fn is_later(part: &str) -> bool {
+    LATER.split(' ').any(|later| later == part)
+}
+
+/// Takes out of its part whatever only the later parts lead to, so that it goes with those.
+pub fn release_unreached(functions: &[Function], homes: &mut [&str]) {
+    let called: HashSet<_> = functions.iter().flat_map(|it| &it.callees).collect();
+    let mut waiting = Vec::from_iter(
+        (0..functions.len()).filter(|at| functions[*at].is_pinned || !called.contains(at)),
+    );
+    let mut is_reached = vec![false; functions.len()];
+    while let Some(at) = waiting.pop() {
+        if !is_later(homes[at]) && !std::mem::replace(&mut is_reached[at], true) {
+            waiting.extend(&functions[at].callees);
+        }
+    }
+    let unreached = homes.iter_mut().zip(is_reached).filter(|it| !it.1 && !is_later(it.0));
+    // These are whole libraries, which many parts would each have a copy of.
+    unreached
+        .filter(|it| !["crc", "codecs", "encodings", "fields", "inflate"].contains(it.0))
+        .for_each(|it| *it.0 = "");
+}
 
 /// What a few parts share, and the first module has no use for, goes in each of them.
 pub fn with_copies<'a>(functions: &[Function], homes: &[&'a str]) -> Vec<Vec<&'a str>> {
@@ -206,7 +237,7 @@ pub fn with_copies<'a>(functions: &[Function], homes: &[&'a str]) -> Vec<Vec<&'a
         }
     }
     let stays = |users: &BTreeSet<&str>| {
-        let early = users.iter().filter(|&&it| !LATER.split(' ').any(|later| later == it));
+        let early = users.iter().filter(|&&it| !is_later(it));
         users.contains("") || users.is_empty() || early.count() > MOST_COPIES
     };
     users

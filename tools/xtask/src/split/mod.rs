@@ -33,6 +33,7 @@ pub fn split(path: &Path, linked: &Path) -> Result<()> {
         families.map(|folder| &*folder.file_name().to_string_lossy().into_owned().leak()).collect();
     let mut homes = homes::of(&functions, &homes::Parts::with_families(families.clone()));
     homes::set_readers_apart(&functions, &mut homes, &families);
+    homes::release_unreached(&functions, &mut homes);
     let homes = homes::with_copies(&functions, &homes);
 
     // A function that wasm-bindgen renamed or dropped counts as one of the first module's.

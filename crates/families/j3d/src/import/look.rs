@@ -8,7 +8,7 @@ use hexcavate_core::{Pixels, gx, j3d};
 
 use super::Source;
 use hexcavate_scene::{
-    Filter, Frame, Light, Material, Model, Result, Sampler, Shading, Texture, Wrap,
+    ByteRange, Filter, Frame, Light, Material, Model, Result, Sampler, Shading, Texture, Wrap,
 };
 
 const BARE_COLOUR: [u8; 4] = [150, 150, 150, 255];
@@ -40,7 +40,7 @@ fn add_materials(model: &mut Model, source: &Source<'_>, warnings: &mut Vec<Stri
     for own in &source.model.materials {
         let (used, spans) = match others.get(own.name.as_str()) {
             Some(&other) => (other, vec![own.span.into()]),
-            None => (own, [own.span].iter().chain(&own.stage_spans).map(|&it| it.into()).collect()),
+            None => (own, spans_of(own)),
         };
         let gx::Blend { mode, logic_op, .. } = used.state.blend;
         if mode == 2 && matches!(logic_op, 11 | 14) {
@@ -49,18 +49,39 @@ fn add_materials(model: &mut Model, source: &Source<'_>, warnings: &mut Vec<Stri
                 "Material \"{name}\" is unblended: WebGPU lacks logic op {logic_op}"
             ));
         }
-        model.materials.push(Material {
-            name: own.name.clone(),
-            shading: Shading::Gx(Box::new(used.state.clone())),
-            translucent: used.is_translucent,
-            mask: super::eyes::is_mask(&own.name),
-            exposure: 1.0,
-            spans,
-        });
+        model.materials.push(material(used, spans));
     }
     if source.model.shapes.iter().any(|shape| shape.material.is_none()) {
         model.materials.push(Material::new("no material".into(), Shading::Gx(Box::new(bare()))));
     }
+}
+
+fn spans_of(own: &j3d::Material) -> Vec<ByteRange> {
+    let all =
+        [own.span].into_iter().chain(own.stage_spans.iter().copied()).chain(own.setting_spans);
+    all.map(Into::into).collect()
+}
+
+fn material(own: &j3d::Material, spans: Vec<ByteRange>) -> Material {
+    Material {
+        name: own.name.clone(),
+        shading: Shading::Gx(Box::new(own.state.clone())),
+        translucent: own.is_translucent,
+        mask: super::eyes::is_mask(&own.name),
+        exposure: 1.0,
+        spans,
+    }
+}
+
+/// A model with no geometry, for a file that has none.
+pub fn looks_alone(
+    materials: &[j3d::Material],
+    textures: &[gx::Texture],
+    bytes: &[u8],
+) -> Result<Model> {
+    let materials = materials.iter().map(|own| material(own, spans_of(own))).collect();
+    let mut model = Model { materials, ..Model::default() };
+    add_textures(&mut model, textures, bytes, "").map(|()| model)
 }
 
 /// With no stages, a pixel is whatever PREV starts as.
@@ -94,6 +115,7 @@ fn add_textures(
             name: texture.name.clone(),
             frames: frame..frame + 1,
             sampler: sampler(texture),
+            format: texture.format_name().into(),
             origin: path.into(),
             span: texture.header.into(),
             spans: spans.map(Into::into).collect(),
