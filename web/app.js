@@ -143,7 +143,7 @@ export class App {
    * The commands that make sense now.
    * @param {Extras} extras
    */
-  #offered({ changeCommands, exportCommands, shareCommands }) {
+  #offered({ changeCommands, exportCommands, shareCommands, studyCommands }) {
     const { sources, first } = this.#desk;
     const isLinked = first?.sample || first?.linkKeys.url || first?.linkKeys.data;
     const isAsLinked = sources.length === 1 && this.#inForce.length === 0;
@@ -154,6 +154,7 @@ export class App {
     return [
       ...this.#commands.filter(isOffered),
       ...changeCommands(this.#page),
+      ...studyCommands(this.#page, this.#opener, () => this.#search("jq")),
       ...exportCommands(this.#stage, this.#loader, first?.name ?? ""),
       ...shareCommands(this.#stage.shown, this.#loader, view),
     ];
@@ -237,7 +238,7 @@ export class App {
    * @param {How} [how]
    */
   #navigate({ path, keys }, how = { ifMissing: "stay" }) {
-    if (path === this.#path && Object.keys(keys).length === 0) return;
+    if (path === this.#path && Object.keys(keys).length === 0 && !this.#stage.hasTool) return;
     this.#writeAddress();
     this.#leave();
     // A folder has no options of its own, but should not lose them for the next model.

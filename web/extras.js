@@ -10,6 +10,7 @@ export { Palette } from "./find/palette.js";
 export { showKeys } from "./panes/keys.js";
 export { carryEdits } from "./share/carry.js";
 export { shareCommands } from "./share/commands.js";
+export { makeTool, studyCommands } from "./study/tools.js";
 export { makeTable } from "./table/table-view.js";
 export { sourceOf } from "./views/source.js";
 export { makeView } from "./views/view.js";

@@ -23,6 +23,15 @@ calls: Array<string>, };
  */
 export type Activity = { threads: Array<Remark>, faults: Array<Remark>, };
 
+export type AlignedCell = { span: Span, hex: string, value: string, };
+
+/**
+ * One field, as each side has it.
+ */
+export type AlignedRow = { label: string, cells: [AlignedCell | null, AlignedCell | null], differs: boolean, };
+
+export type Alteration = "added" | "removed" | "changed";
+
 export type Bitmap = { width: number, height: number, rgba: Uint8Array<ArrayBuffer>, };
 
 /**
@@ -77,6 +86,34 @@ export type Choice = { value: string, label: string,
  * A CSS colour, `#rrggbb`, to show for this choice.
  */
 swatch: string | null, };
+
+export type Clue = { span: Span, text: string, 
+/**
+ * The offset or the stride.
+ */
+value: number, };
+
+export type Clues = { isBigEndian: boolean, 
+/**
+ * Why that is thought, in words.
+ */
+orderReason: string, 
+/**
+ * Of equal bands of the file, from 0 to 8 bits a byte.
+ */
+entropy: Array<number>, strings: Array<Clue>, 
+/**
+ * Whether there may be others.
+ */
+hasMoreStrings: boolean, 
+/**
+ * Words near the start that may be offsets or sizes.
+ */
+offsets: Array<Clue>, 
+/**
+ * The likely sizes of records, each with where they repeat.
+ */
+strides: Array<Clue>, };
 
 export type CodeLine = { 
 /**
@@ -143,6 +180,23 @@ checksum: Checksum,
  * If not, the same request gives the next piece `after` this one.
  */
 isLast: boolean, bytes: Uint8Array<ArrayBuffer>, };
+
+/**
+ * What it takes to show a difference. Each pair is before and after.
+ */
+export type Detail = { 
+/**
+ * A path to the file in its own sources.
+ */
+ways: [string | null, string | null], spans: [Span | null, Span | null], 
+/**
+ * The name of the texture or the sequence, and which frame.
+ */
+picture: [string, number] | null, };
+
+export type Difference = { path: string, change: Alteration, field: string | null, values: [string, string], detail: Detail, };
+
+export type Differences = { found: Array<Difference>, notes: Array<string>, };
 
 /**
  * Everything that the page shows for one path, but for its bytes.
@@ -214,7 +268,33 @@ export type Figure = { label: string, bitmap: Bitmap, span: Span | null, };
  */
 export type FileSpan = { path: string, span: Span, };
 
+export type Filtered = { 
+/**
+ * Each is a file's path, and some JSON.
+ */
+found: Array<[string, string]>, failures: Array<string>, files: number, isDone: boolean, };
+
 export type Form = "whole" | "zip" | "overlay" | "patch";
+
+export type Fragment = { material: string, 
+/**
+ * In a level, the file that its bytes are in.
+ */
+path: string | null, face: ByteRange, bytes: ByteRange | null, 
+/**
+ * Its turn to be drawn, from 0.
+ */
+order: number, distance: number, position: [number, number, number], outcome: FragmentOutcome, coordinates: Array<[number, number]>, texels: Array<Texel>, 
+/**
+ * The lit colour of each channel.
+ */
+channels: Array<TracedSetting>, stages: Array<TracedStage>, alpha_test: TracedSetting | null, fog: TracedSetting | null, blend: TracedSetting | null, 
+/**
+ * What the frame held before it, and after.
+ */
+behind: [number, number, number, number], color: [number, number, number, number], };
+
+export type FragmentOutcome = "drawn" | "rejected" | "hidden";
 
 export type Frame = { bitmap: Bitmap, anchor: [number, number], seconds: number, span: Span, };
 
@@ -593,9 +673,23 @@ ifEmpty: string,
  */
 groupings: Array<string>, items: Array<Item>, };
 
+export type Seen = { 
+/**
+ * Each with whether it is typed rather than chosen.
+ */
+controls: Array<[Control, boolean]>, sight: Sight | null, 
+/**
+ * What it shows, or why it shows nothing.
+ */
+about: string, };
+
 export type Severity = "note" | "warning" | "error";
 
 export type Shelf = { title: string, cards: Array<Card>, };
+
+export type Sides = { sights: [Sight | null, Sight | null], rows: Array<AlignedRow>, };
+
+export type Sight = { "type": "model", scene: Uint8Array<ArrayBuffer>, } | { "type": "picture", bitmap: Bitmap, };
 
 export type Sort = "unit" | "piece" | "joint" | "material" | "texture" | "sequence" | "bytes" | Kind;
 
@@ -617,6 +711,10 @@ namesakes: Array<Editable>,
 name: string | null, isTaken: boolean, isFolder: boolean, };
 
 export type Strip = { name: string, frames: number, span: Span, };
+
+export type StudyReply = { "verb": "diff", "value": Differences } | { "verb": "sides", "value": Sides } | { "verb": "filter", "value": Filtered } | { "verb": "clues", "value": Clues } | { "verb": "see", "value": Seen } | { "verb": "texel", "value": Span | null } | { "verb": "template", "value": TemplateInfo } | { "verb": "extend", "value": string };
+
+export type StudyRequest = { "verb": "diff", before: string | null, after: string, } | { "verb": "sides", detail: Detail, isOfChanges: boolean, } | { "verb": "filter", text: string, } | { "verb": "clues", path: string, } | { "verb": "see", path: string, options: { [key in string]: string }, } | { "verb": "texel", path: string, options: { [key in string]: string }, place: [number, number], } | { "verb": "template", texts: { [key in string]: string }, } | { "verb": "extend", file: Target, name: string, typeName: string, span: Span, records: [number, number] | null, };
 
 export type Swatch = { rgb: [number, number, number], span: Span, };
 
@@ -656,7 +754,31 @@ export type TableRow = { index: number, span: Span, cells: Array<TableCell | nul
 /**
  * One layer of one file.
  */
-export type Target = { path: string, layer: string, };
+export type Target = { path: string, layer: string, 
+/**
+ * What dissects it in place of its own format: a template under the empty name, and whatever that may import.
+ */
+template?: { [key in string]: string }, };
+
+export type TemplateInfo = { id: string, suffixes: Array<string>, magic: Array<number>, 
+/**
+ * The names of the others that it needs.
+ */
+imports: Array<string>, };
+
+export type Texel = { texture: string, 
+/**
+ * The stage that reads it; `None` for an indirect lookup.
+ */
+stage: number | null, 
+/**
+ * In texels of the first level.
+ */
+at: [number, number], level: number, color: [number, number, number, number], 
+/**
+ * The file that holds the texture, unless it is the model's.
+ */
+path: string | null, bytes: ByteRange | null, };
 
 export type Theme = "dark" | "light";
 
@@ -664,6 +786,27 @@ export type Theme = "dark" | "light";
  * A named colour, whose parts may lie outside 0 to 255.
  */
 export type Tint = { label: string, rgba: [number, number, number, number], };
+
+export type Trace = { color: [number, number, number, number], background: [number, number, number, number], 
+/**
+ * From back to front.
+ */
+fragments: Array<Fragment>, 
+/**
+ * Whatever the picture has that the trace lacks.
+ */
+notes: Array<string>, };
+
+/**
+ * A step in words, and the colour that it gives.
+ */
+export type TracedSetting = { text: string, color: [number, number, number, number], bytes: ByteRange | null, };
+
+export type TracedStage = { equations: [string, string], 
+/**
+ * A, B, C and D: in RGB the colour's, and in alpha the alpha's.
+ */
+inputs: [[number, number, number, number], [number, number, number, number], [number, number, number, number], [number, number, number, number]], result: [number, number, number, number], bytes: ByteRange | null, };
 
 export type Unclaimed = { bytes: number, 
 /**
@@ -675,7 +818,7 @@ export type View = { "type": "listing" } | { "type": "model", scene: Uint8Array<
 /**
  * What each of its later parts holds.
  */
-parts: Array<string>, } | { "type": "catalogue", shelves: Array<Shelf>, } | { "type": "code", lines: Array<CodeLine>, } | { "type": "tree", items: Array<Item>, } | { "type": "pictures", sequences: Array<Strip>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "sound", wav: Uint8Array<ArrayBuffer>, } | { "type": "bytes" };
+parts: Array<string>, } | { "type": "catalogue", shelves: Array<Shelf>, } | { "type": "code", lines: Array<CodeLine>, } | { "type": "tree", items: Array<Item>, } | { "type": "pictures", sequences: Array<Strip>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "sound", wav: Uint8Array<ArrayBuffer>, } | { "type": "bytes" } | { "type": "unknown" };
 
 export type Window = { bytes: Uint8Array<ArrayBuffer>, 
 /**
@@ -685,7 +828,7 @@ marks: Array<Mark>, };
 
 export type WriteReply = { "verb": "change", "value": null } | { "verb": "spot", "value": Spot } | { "verb": "fingerprint", "value": string } | { "verb": "spell", "value": string } | { "verb": "encode", "value": Revision } | { "verb": "mend", "value": Revision } | { "verb": "move", "value": Revision } | { "verb": "text", "value": string } | { "verb": "retype", "value": Revision } | { "verb": "import", "value": Revision } | { "verb": "listing", "value": Listing } | { "verb": "ways", "value": Array<string> } | { "verb": "offers", "value": Array<Offer> } | { "verb": "outermost", "value": Offer | null } | { "verb": "save", "value": Made } | { "verb": "piece", "value": Piece } | { "verb": "checksum", "value": Checksum };
 
-export type WriteRequest = { "verb": "change", source: number, change: Change, } | { "verb": "spot", path: string, below: string, } | { "verb": "fingerprint", source: number, key: string, } | { "verb": "spell", path: string, span: Span, } | { "verb": "encode", path: string, span: Span, text: string, } | { "verb": "mend", path: string, splice: Splice, } | { "verb": "move", path: string, span: Span, by: [number, number, number], } | { "verb": "text", path: string, } | { "verb": "retype", path: string, text: string, } | { "verb": "import", path: string, name: string, options: { [key in string]: string }, } | { "verb": "listing", path: string, } | { "verb": "ways", keys: Array<[number, string]>, } | { "verb": "offers", names: Array<string>, } | { "verb": "outermost", path: string, } | { "verb": "save", offer: Offer, } | { "verb": "piece", after: Checksum, } | { "verb": "checksum" };
+export type WriteRequest = { "verb": "change", source: number, change: Change, } | { "verb": "spot", path: string, below: string, } | { "verb": "fingerprint", source: number, key: string, } | { "verb": "spell", file: Target, span: Span, } | { "verb": "encode", file: Target, span: Span, text: string, } | { "verb": "mend", path: string, splice: Splice, } | { "verb": "move", path: string, span: Span, by: [number, number, number], } | { "verb": "text", path: string, } | { "verb": "retype", path: string, text: string, } | { "verb": "import", path: string, name: string, options: { [key in string]: string }, } | { "verb": "listing", path: string, } | { "verb": "ways", keys: Array<[number, string]>, } | { "verb": "offers", names: Array<string>, } | { "verb": "outermost", path: string, } | { "verb": "save", offer: Offer, } | { "verb": "piece", after: Checksum, } | { "verb": "checksum" };
 
 /**
  * A ZIP without its members' deflated bytes.

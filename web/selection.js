@@ -41,7 +41,7 @@ export class SharedSelection extends EventTarget {
       this.#picked.show(hit);
       const triangle = hit?.path ? { path: hit.path, span: hit.span } : null;
       const place = hit?.record ?? triangle;
-      if (place || this.#isWorld) await this.#selectInFile(place, viewport);
+      if (place || this.#isWorld) await this.selectInFile(place, viewport);
       else await this.select(hit?.span ?? null, viewport, hit);
       if (hit?.record) inspector.turnToMarked();
     });
@@ -49,7 +49,7 @@ export class SharedSelection extends EventTarget {
       fill(this.#pointedAt, hit?.label);
       if (this.#showsOwnBytes) bytes.hover(hit?.span.len ? hit.span : null);
     });
-    on(this.#picked, "bytes", (place) => this.#selectInFile(place, viewport));
+    on(this.#picked, "bytes", (place) => this.selectInFile(place, viewport));
     on(bytes, "select", (span) => this.select(span, bytes));
     on(bytes, "hover", (span) => viewport.hover(this.#showsOwnBytes ? span : null));
     on(bytes, "layer", () => this.select(null, bytes));
@@ -59,7 +59,7 @@ export class SharedSelection extends EventTarget {
       if (this.#showsOwnBytes) bytes.hover(span);
     });
     on(inspector, "record", async (place) => {
-      await this.#selectInFile(place, inspector);
+      await this.selectInFile(place, inspector);
       viewport.move({ type: "frameSelection" });
     });
   }
@@ -104,7 +104,7 @@ export class SharedSelection extends EventTarget {
   async restore({ sections, notices, layers }, keys) {
     const [at, len] = [wholeNumber(keys.at), wholeNumber(keys.len)];
     if (keys.in && at !== null) {
-      return this.#selectInFile({ path: keys.in, span: { start: at, len: len ?? 1 } });
+      return this.selectInFile({ path: keys.in, span: { start: at, len: len ?? 1 } });
     }
     if (this.#isWorld) return;
     const node = sections.find((section) => section.isNodes)?.items[wholeNumber(keys.node) ?? -1];
@@ -138,7 +138,7 @@ export class SharedSelection extends EventTarget {
    * @param {FileSpan | null} place
    * @param {EventTarget} [origin]
    */
-  async #selectInFile(place, origin) {
+  async selectInFile(place, origin) {
     const shown = this.#shown;
     if (origin !== this.#viewport) this.#picked.show(null);
     if (place && (place.path !== this.#file || !this.#isDecoded)) {

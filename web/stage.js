@@ -20,6 +20,9 @@ import { Viewport } from "./viewport/viewport.js";
 /** @import { Control, Document, Notice, Section, Span } from "./protocol.js" */
 /** @import { StageView, ViewPlace } from "./views/view.js" */
 
+/** Each of these link keys puts a tool in the view's place. */
+const TOOLS = ["diff", "as", "ksy"];
+
 /**
  * Where the user is, beyond what a link says.
  * @typedef {{ view?: ViewPlace, inspector?: import("./panes/part-list.js").ListPlace }} StagePlace
@@ -28,7 +31,7 @@ import { Viewport } from "./viewport/viewport.js";
 /**
  * Sends `change` when the view's link would differ, `reload` when an option needs the file
  * loaded again, `edited` when its bytes have changed, `navigate` with a link, `users` with a
- * texture's name, and `progress` with what is being loaded.
+ * texture's name, `progress` with what is being loaded, and `shown` once the view is replaced.
  */
 export class Stage extends EventTarget {
   #loader;
@@ -47,6 +50,8 @@ export class Stage extends EventTarget {
   #options = {};
   /** @type {string | undefined} Undefined while the camera is where it starts. */
   #camera;
+  /** @type {Record<string, string> | null} The link keys of the tool that is in the view's place. */
+  #tool = null;
 
   /**
    * @param {import("./loader/loader.js").Loader} loader
@@ -123,7 +128,19 @@ export class Stage extends EventTarget {
   }
 
   get #isModel() {
-    return this.shown?.view.type === "model";
+    return this.shown?.view.type === "model" && !this.#tool;
+  }
+
+  get hasTool() {
+    return Object.keys(this.#tool ?? {}).length > 0;
+  }
+
+  /**
+   * @param {Span} span
+   * @param {string | null} path Unless it is in the opened file.
+   */
+  select(span, path) {
+    return path ? this.#selection.selectInFile({ path, span }) : this.#selection.select(span);
   }
 
   /**
@@ -139,6 +156,7 @@ export class Stage extends EventTarget {
     for (const id of ["controls", "model", "view", "inspector", "bytes"]) byId(id).hidden = true;
     byId("centre").dataset.view = "none";
     showNotices(byId("notices"), notices, () => {});
+    emit(this, "shown");
   }
 
   /**
@@ -148,7 +166,7 @@ export class Stage extends EventTarget {
   #takeDown(next, isEdited) {
     this.#viewLife.abort();
     this.#viewLife = new AbortController();
-    [this.shown, this.#view] = [next, null];
+    [this.shown, this.#view, this.#tool] = [next, null, null];
     this.#selection.reset(next, isEdited);
     this.#details.clear();
     this.#timeline.reset({});
@@ -169,15 +187,17 @@ export class Stage extends EventTarget {
     const keepsControls = focused && this.shown?.path === shown.path;
     this.#takeDown(shown, isEdited);
     const { signal } = this.#viewLife;
+    const tool = TOOLS.find((key) => key in keys);
+    if (tool || shown.view.type === "unknown") this.#tool = tool ? { [tool]: keys[tool] } : {};
     // An edit can break the model, and the next can mend it.
     if (!isEdited || this.#isModel) {
       this.#camera = this.#isModel ? keys.cam : undefined;
       this.#options = optionsOf(shown, keys);
     }
     this.#timeline.reset(this.#options, !shown.script);
-    this.#script.show(shown.script, this.#options.calls ?? "");
+    this.#script.show(tool ? null : shown.script, this.#options.calls ?? "");
 
-    byId("view").hidden = this.#isModel || shown.view.type === "bytes";
+    byId("view").hidden = !tool && (this.#isModel || shown.view.type === "bytes");
     byId("model").hidden = byId("controls").hidden = !this.#isModel;
     byId("inspector").hidden = false;
     const kinds = shown.imports.map((suffix) => suffix.toUpperCase());
@@ -187,7 +207,8 @@ export class Stage extends EventTarget {
     );
     if (!isEdited) {
       byId("bytes").hidden = shown.layers.length === 0;
-      byId("centre").dataset.view = shown.view.type;
+      byId("centre").dataset.view = tool ?? shown.view.type;
+      this.bytes.template = undefined;
     } else if (this.#isModel) {
       byId("centre").dataset.view = "model";
     }
@@ -199,7 +220,7 @@ export class Stage extends EventTarget {
     try {
       await Promise.all([
         this.#drawModel(shown),
-        byId("view").hidden || this.#drawView(shown, signal, place?.view),
+        byId("view").hidden || this.#drawView(shown, keys, signal, place?.view),
         isEdited || this.bytes.show(shown, keys.layer),
         // A link's option may have its switch among an item's details.
         ...shown.sections.map((it) => it.opened === null || this.#showDetails(it, it.opened)),
@@ -217,27 +238,38 @@ export class Stage extends EventTarget {
       notices.push({ level: "error", text: messageOf(error), offset: null });
       if (!signal.aborted) this.#showNotices(notices);
     }
+    emit(this, "shown");
     return notices.every((notice) => notice.level !== "error");
   }
 
   /** @param {Document} shown */
   async #drawModel({ view }) {
-    if (view.type !== "model") return this.viewport.clear();
+    if (view.type !== "model" || this.#tool) return this.viewport.clear();
     await this.viewport.show(view.scene.buffer, { camera: this.#camera, options: this.#options });
   }
 
   /**
    * @param {Document} shown
+   * @param {Record<string, string>} keys
    * @param {AbortSignal} signal
    * @param {ViewPlace} [place]
    */
-  async #drawView(shown, signal, place) {
-    const { makeView } = await loadExtras();
+  async #drawView(shown, keys, signal, place) {
+    const { makeView, makeTool } = await loadExtras();
     if (signal.aborted) return;
     const select = (/** @type {Span} */ span) => this.#selection.select(span);
     const navigate = (/** @type {string} */ path) => emit(this, "navigate", { path, keys: {} });
     const [loader, listings] = [this.#loader, this.#listings];
-    this.#view = makeView(shown, { loader, listings, navigate, select, signal, page: this.page });
+    const context = { loader, listings, navigate, select, signal, page: this.page };
+    /** @param {Record<string, string>} own */
+    const setKeys = (own) => {
+      if (signal.aborted) return;
+      this.#tool = own;
+      emit(this, "change");
+    };
+    this.#view = this.#tool
+      ? makeTool(shown, { ...context, keys, setKeys })
+      : makeView(shown, context);
     fill(byId("view"), this.#view?.element);
     await this.#view?.draw?.();
     if (place && !signal.aborted) this.#view?.returnTo?.(place);
@@ -250,7 +282,7 @@ export class Stage extends EventTarget {
    * @param {AbortSignal} signal
    */
   async *#laterParts({ path, view }, options, signal) {
-    const parts = view.type === "model" ? view.parts : [];
+    const parts = view.type === "model" && !this.#tool ? view.parts : [];
     // The next is loaded while the last is being drawn.
     let drawn = Promise.resolve();
     for (const [index, name] of parts.entries()) {
@@ -311,7 +343,13 @@ export class Stage extends EventTarget {
   /** The keys of a link to this view. */
   get keys() {
     const { keys: selected } = this.#selection;
-    const keys = { h: this.shown?.hash, ...selected, cam: this.#camera, ...this.#options };
+    const keys = {
+      h: this.shown?.hash,
+      ...selected,
+      cam: this.#camera,
+      ...this.#options,
+      ...this.#tool,
+    };
     const given = Object.entries(keys).filter(([, value]) => value != null);
     return Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
   }

@@ -39,6 +39,7 @@ export class BytesPane extends EventTarget {
   /** Counts changes of selection, so that a slow one gives way to a later one. */
   #turn = 0;
   #shown = Promise.resolve();
+  /** @type {Record<string, string> | undefined} As a `Target` has it. */ template;
   #loader;
   #changes;
   #hex = new BytesView(
@@ -52,9 +53,9 @@ export class BytesPane extends EventTarget {
     (isEditor) => this.editor.editText(isEditor ? this.#hex.text : null),
   );
   editor = new Editor({
-    spell: (span) => this.#loader.write({ verb: "spell", path: this.#file.path, span }),
+    spell: (span) => this.#loader.write({ verb: "spell", file: this.#target(), span }),
     encode: (span, text) =>
-      this.#loader.write({ verb: "encode", path: this.#file.path, span, text }),
+      this.#loader.write({ verb: "encode", file: this.#target(), span, text }),
     mend: (splice) => this.#loader.write({ verb: "mend", path: this.#file.path, splice }),
     read: ({ way }) => this.#loader.write({ verb: "text", path: way }),
     retype: ({ way }, text) => this.#loader.write({ verb: "retype", path: way, text }),
@@ -142,7 +143,10 @@ export class BytesPane extends EventTarget {
    * @param {string} [layer] Without it, the first.
    */
   async show({ path, layers }, layer) {
-    if (path !== this.#file.path) this.#values.setOrder(Boolean(layers[0]?.isBigEndian));
+    if (path !== this.#file.path) {
+      this.#values.setOrder(Boolean(layers[0]?.isBigEndian));
+      this.template = undefined;
+    }
     this.#file = { path, layers };
     const info = layers.find(({ name }) => name === layer) ?? layers[0];
     const dissection = info ? this.#dissect(info) : null;
@@ -158,9 +162,26 @@ export class BytesPane extends EventTarget {
     await this.#shown;
   }
 
+  #target(layer = this.layer) {
+    const { path, layers } = this.#file;
+    const template = layer === layers[0]?.name && this.template;
+    return { path, layer, ...(template && { template }) };
+  }
+
+  /**
+   * Dissects the file by a template, or again by its own format.
+   * @param {BytesPane["template"]} template
+   */
+  async useTemplate(template) {
+    await this.#shown;
+    if (JSON.stringify(template) === JSON.stringify(this.template)) return;
+    this.template = template;
+    if (this.layer === this.#file.layers[0]?.name) await this.#refresh(undefined, false);
+  }
+
   /** @param {LayerInfo} layer */
   #dissect({ name, size, editedAs }) {
-    const dissection = new Dissection(this.#loader, { path: this.#file.path, layer: name }, size);
+    const dissection = new Dissection(this.#loader, this.#target(name), size);
     if (editedAs) dissection.changed = this.#changes.of(editedAs, this.#file.path).changed;
     return dissection;
   }
@@ -169,7 +190,7 @@ export class BytesPane extends EventTarget {
    * Shows the file as an edit has left it, without losing the user's place.
    * @param {Span | undefined} changed
    */
-  async #refresh(changed) {
+  async #refresh(changed, isEdited = true) {
     const [before, { path }] = [this.#dissection, this.#file];
     const layers = await this.#loader.ask({ verb: "layers", path });
     const dissection = this.#dissect(layers[0]);
@@ -183,7 +204,7 @@ export class BytesPane extends EventTarget {
     const span = changed ? clip(changed, 0, dissection.size) : this.#hex.selection;
     if (changed && span) this.#hex.scrollTo(span);
     const applied = this.#apply({ span, cursor: changed ? undefined : this.#hex.cursor });
-    emit(this, "edited");
+    if (isEdited) emit(this, "edited");
     await applied;
   }
 

@@ -1,8 +1,8 @@
 // What can be changed about the file or folder on show, by a command or by a drop.
 
 import { nameOf } from "../link.js";
+import { chooseFiles } from "../ui/choose-files.js";
 import { askUser } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { filesOf, putFiles, remove, rename } from "./files.js";
@@ -25,17 +25,6 @@ import { saveOutermost } from "./save.js";
 const tell = (error) => toast(messageOf(error));
 
 /**
- * @param {{ multiple?: boolean, accept?: string }} properties
- * @returns {Promise<File[]>} It never settles if nothing is chosen.
- */
-const choose = (properties) =>
-  new Promise((resolve) => {
-    const input = h("input", { type: "file", ...properties });
-    input.onchange = () => resolve([...(input.files ?? [])]);
-    input.click();
-  });
-
-/**
  * @param {Page} page
  * @returns {Command[]}
  */
@@ -46,8 +35,9 @@ export function changeCommands(page) {
   const [isFile, name] = [layers.length > 0, nameOf(path)];
   const holdsFiles = !isFile || view.type === "listing" || view.type === "catalogue";
   const accept = imports.map((suffix) => `.${suffix}`).join(",");
-  const one = async (accept = "") => (await choose({ accept }))[0];
-  const many = async () => new Map((await choose({ multiple: true })).map((it) => [it.name, it]));
+  const one = async (accept = "") => (await chooseFiles({ accept }))[0];
+  const many = async () =>
+    new Map((await chooseFiles({ multiple: true })).map((it) => [it.name, it]));
   /** @type {[unknown, string, () => Promise<unknown>][]} */
   const offers = [
     [true, "Changes, and ways to save them…", () => showChanges(page)],

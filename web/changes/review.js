@@ -4,25 +4,10 @@ import { controlElements } from "../panes/controls.js";
 import { showDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { messageOf, sentence } from "../ui/format.js";
-import { Viewport } from "../viewport/viewport.js";
+import { Twins } from "../viewport/twins.js";
 
-/** @import { Command, Revision } from "../protocol.js" */
+/** @import { Revision } from "../protocol.js" */
 /** @typedef {Record<string, string>} Keys */
-
-/** One of two views that share a camera. */
-class Twin extends Viewport {
-  /** @type {Twin[]} */ all = [];
-
-  /**
-   * @override
-   * @param {Command} command
-   */
-  move(command) {
-    // Each would fit its own model.
-    if (command.type === "fit" || command.type === "frameSelection") return;
-    for (const twin of this.all) Viewport.prototype.move.call(twin, command);
-  }
-}
 
 /**
  * Gives the revision that was accepted, or null.
@@ -33,35 +18,16 @@ class Twin extends Viewport {
  * @returns {Promise<Revision | null>}
  */
 export function review(name, first, revise, isDark) {
-  const [pair, report] = [h("div", { class: "pair" }), h("div", { class: "report" })];
+  const [twins, report] = [new Twins(isDark), h("div", { class: "report" })];
   const options = h("div", { class: "bar" });
   const accept = h("button", { value: "yes", class: "primary" }, "Accept");
   const cancel = h("button", { value: "", autofocus: true }, "Cancel");
   const buttons = h("form", { method: "dialog", class: "actions" }, cancel, accept);
-  const dialog = showDialog(`Import ${name}?`, pair, options, report, buttons);
+  const dialog = showDialog(`Import ${name}?`, twins.element, options, report, buttons);
   dialog.classList.add("wide", "question", "review");
   dialog.setAttribute("closedby", "closerequest");
-  /** @type {Twin[]} */
-  const twins = [];
   let current = first;
 
-  const draw = async (views = current.review?.views ?? []) => {
-    for (const view of views.slice(twins.length)) {
-      const host = h("div", { class: "twin" }, h("span", { class: "twin-name muted" }, view.name));
-      pair.append(host);
-      const twin = new Twin(host, `twin-${twins.length}`);
-      twin.all = twins;
-      twin.setTheme(isDark ? "dark" : "light");
-      twins.push(twin);
-    }
-    /** @type {string | undefined} */
-    let camera;
-    for (const [place, { bytes }] of views.entries()) {
-      await twins[place].show(bytes.buffer, { camera, options: {} });
-      camera ??= await twins[place].camera();
-    }
-    pair.ariaBusy = "false";
-  };
   /** @param {Keys} chosen */
   const show = (chosen) => {
     const { summary, warnings, controls } = current;
@@ -87,8 +53,9 @@ export function review(name, first, revise, isDark) {
       options,
       ...controlElements(controls, chosen, ({ key }, value) => choose({ ...chosen, [key]: value })),
     );
-    pair.ariaBusy = "true";
-    draw().catch((error) => words.append(h("p", { class: "failed" }, messageOf(error))));
+    twins
+      .show(current.review?.views ?? [])
+      .catch((error) => words.append(h("p", { class: "failed" }, messageOf(error))));
   };
   /** @param {Keys} chosen */
   const choose = async (chosen) => {
@@ -105,7 +72,7 @@ export function review(name, first, revise, isDark) {
   show({});
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
-      for (const twin of twins) twin.close();
+      twins.close();
       resolve(dialog.returnValue === "yes" ? current : null);
     });
   });

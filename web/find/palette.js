@@ -2,6 +2,7 @@
 
 import { parseBytes } from "../bytes/notation.js";
 import { isCancelled } from "../loader/loader.js";
+import { filterAll } from "../study/filter.js";
 import { fill, h, on, textButton } from "../ui/dom.js";
 import { counted, hexOffset, messageOf } from "../ui/format.js";
 import { Results } from "./results.js";
@@ -23,6 +24,7 @@ const SCOPES = {
   "Used by": { hint: "A texture’s name, to list the models that use it" },
   "Text in files": { hint: "Text to look for in every file, in any case" },
   "Bytes in files": { hint: "Bytes to look for in every file, such as 00 F0 FF" },
+  jq: { hint: "A filter for every file, such as select(.triangles > 500) | .triangles" },
 };
 /** While the index grows, the answer is brought up to date this often. */
 const REFRESH_MS = 250;
@@ -32,6 +34,7 @@ export class Palette {
   #scope = "All";
   #turn = 0;
   #timer = 0;
+  #searchLife = new AbortController();
   #loader;
   #index;
   #navigate;
@@ -98,14 +101,16 @@ export class Palette {
 
   /** The event comes late, by when a choice may have opened it again. */
   #onClose() {
-    if (!this.#dialog.open) this.#turn++;
+    if (this.#dialog.open) return;
+    this.#turn++;
+    this.#searchLife.abort();
   }
 
   #catchUp() {
     this.#timer = 0;
     if (!this.#dialog.open) return;
     this.#showProgress();
-    if (!this.#scope.endsWith("in files")) this.#search(true);
+    if (!this.#scope.endsWith("in files") && this.#scope !== "jq") this.#search(true);
   }
 
   #showProgress() {
@@ -123,6 +128,8 @@ export class Palette {
   /** @param {boolean} [keepsPlace] */
   async #search(keepsPlace = false) {
     const turn = ++this.#turn;
+    this.#searchLife.abort();
+    this.#searchLife = new AbortController();
     const [scope, text] = [this.#scope, this.#input.value];
     this.#results.element.ariaBusy = "true";
     try {
@@ -150,6 +157,7 @@ export class Palette {
     const commands = scope === "All" ? this.#matchingCommands(text) : [];
     if (!this.#loader.hasSource || (!text.trim() && !sorts?.length)) return yield [commands, ""];
     if (scope.endsWith("in files")) return yield* this.#inFiles(text, scope.startsWith("Text"));
+    if (scope === "jq") return yield* this.#filtered(text);
     const { found, total } = await this.#index.ask(
       sorts ? { verb: "query", text, sorts } : { verb: "users", texture: text.trim() },
     );
@@ -196,6 +204,23 @@ export class Palette {
     }
     const skipped = unread > 0 ? `; ${counted(unread, "file")} could not be read` : "";
     yield [results, `${counted(results.length, "result")}, up to 10 from each file${skipped}`];
+  }
+
+  /**
+   * @param {string} text
+   * @returns {AsyncGenerator<[Result[], string]>}
+   */
+  async *#filtered(text) {
+    for await (const [found, summary] of filterAll(this.#loader, text, this.#searchLife.signal)) {
+      /** @type {Result[]} */
+      const results = found.map(([path, name]) => ({
+        name,
+        detail: path,
+        kind: "bytes",
+        run: () => this.#navigate({ path, keys: {} }),
+      }));
+      yield [results, summary];
+    }
   }
 
   /**

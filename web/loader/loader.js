@@ -8,13 +8,13 @@ import { emit } from "../ui/dom.js";
 import { messageOf } from "../ui/format.js";
 import { startWorker } from "../ui/start-worker.js";
 
-/** @import { Change, Reply, Request, WriteReply, WriteRequest } from "../protocol.js" */
+/** @import { Change, Reply, Request, StudyReply, StudyRequest, WriteReply, WriteRequest } from "../protocol.js" */
 /** @import { Source } from "../sources/source.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
 
 /**
- * @template {(Reply | WriteReply)["verb"]} Verb
- * @typedef {Extract<Reply | WriteReply, { verb: Verb }>["value"]} Answer
+ * @template {(Reply | StudyReply | WriteReply)["verb"]} Verb
+ * @typedef {Extract<Reply | StudyReply | WriteReply, { verb: Verb }>["value"]} Answer
  */
 
 const SCRIPT = "web/loader/worker.js";
@@ -116,6 +116,15 @@ export class Loader extends EventTarget {
    */
   write(write, attached) {
     return this.#send({ write, attached });
+  }
+
+  /**
+   * @template {StudyRequest} Asked
+   * @param {Asked} study
+   * @returns {Promise<Answer<Asked["verb"]>>}
+   */
+  study(study) {
+    return this.#send({ study });
   }
 
   /**

@@ -4,10 +4,10 @@ import { initSync, Loader } from "../../hexcavate-wasm.js";
 import { fetchPart, startEngine } from "../parts.js";
 import { openRemote, RemoteFile } from "./remote-file.js";
 
-/** @import { Request, WriteRequest } from "../protocol.js" */
+/** @import { Request, StudyRequest, WriteRequest } from "../protocol.js" */
 
 /**
- * @typedef {{ request: Request } | { write: WriteRequest, attached?: Blob }} Asked
+ * @typedef {{ request: Request } | { study: StudyRequest } | { write: WriteRequest, attached?: Blob }} Asked
  * @typedef {{ type: "mount", engine: WebAssembly.Module, names: string[] }
  *   | { type: "request", id: number, asked: Asked }
  *   | { type: "supply", id: number, value: unknown }
@@ -85,6 +85,9 @@ const PARTS = {
   lines: "lines",
   save: "save",
   import: "import",
+  diff: "diff",
+  filter: "jq",
+  template: "kaitai",
   ...Object.fromEntries(["export", "pack", "parcel", "read"].map((verb) => [verb, "export"])),
   ...Object.fromEntries(["index", "preview", "stamp"].map((verb) => [verb, "tools"])),
 };
@@ -103,13 +106,16 @@ const crash = (error) => post({ type: "crash", cause: String(error) });
  */
 async function answer(id, asked) {
   try {
-    const isWrite = "write" in asked;
-    const { verb } = isWrite ? asked.write : asked.request;
-    await Promise.all([fetchPart(PARTS[verb] ?? ""), isWrite && fetchPart("write")]);
+    const kind = "write" in asked ? "write" : "study" in asked ? "study" : "";
+    const { verb } =
+      "write" in asked ? asked.write : "study" in asked ? asked.study : asked.request;
+    await Promise.all([fetchPart(PARTS[verb] ?? ""), fetchPart(kind)]);
     const own = await loader;
-    const { value } = await (isWrite
+    const { value } = await ("write" in asked
       ? own.write(asked.write, asked.attached)
-      : own.answer(asked.request));
+      : "study" in asked
+        ? own.study(asked.study)
+        : own.answer(asked.request));
     post({ type: "reply", id, value }, buffersIn(value));
   } catch (error) {
     if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) crash(error);

@@ -63,6 +63,7 @@ export class Header extends EventTarget {
       this.#whileOpen,
       search,
       this.#changes,
+      groupMenu("Study"),
       groupMenu("Mod"),
       groupMenu("Export"),
       action("link", "Copy link", "copy"),

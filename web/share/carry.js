@@ -4,10 +4,10 @@ import { MOST_CARRIED, MOST_WITH, VERSION } from "../sources/linked.js";
 import { shortSize } from "../ui/format.js";
 
 /** In letters. Browsers take more, but little else does. */
-const LONGEST_DATA = 256 << 10;
+export const LONGEST_DATA = 256 << 10;
 
 /** @param {Blob} file */
-async function packed(file) {
+export async function packed(file) {
   const packing = file.stream().pipeThrough(new CompressionStream("deflate-raw"));
   const bytes = new Uint8Array(await new Response(packing).arrayBuffer());
   const letters = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));

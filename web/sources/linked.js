@@ -21,7 +21,7 @@ const DAMAGED = "The file in this link is damaged. The link may have been cut sh
  * @param {string} data
  * @param {number} most
  */
-async function unpack(data, most) {
+export async function unpack(data, most) {
   if (!data.startsWith(VERSION)) throw new Error("This link needs a newer version of Hexcavate.");
   const parts = [];
   try {

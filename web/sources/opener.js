@@ -118,9 +118,7 @@ export class Opener extends EventTarget {
         ["image/png", "model/gltf-binary"].includes(type),
       );
       const takes =
-        isPart && byId("stage").dataset.drop
-          ? "[data-drop]"
-          : "[data-drop]:not([data-drop=part])";
+        isPart && byId("stage").dataset.drop ? "[data-drop]" : "[data-drop]:not([data-drop=part])";
       target?.classList.remove("drop-target");
       target = event?.target instanceof Element ? event.target.closest(takes) : null;
       target?.classList.add("drop-target");

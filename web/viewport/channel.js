@@ -1,10 +1,10 @@
-/** @import { Event as Answer, MarkerLabel } from "../protocol.js" */
+/** @import { Event as Answer, MarkerLabel, Trace } from "../protocol.js" */
 /** @import { FromWorker, Playhead, Request, Status } from "./messages.js" */
 
 import { drawingEngine, fallBack } from "../engine.js";
 import { startWorker } from "../ui/start-worker.js";
 
-/** @typedef {Answer | { type: "screenshot", png: Blob } | null} Reply */
+/** @typedef {Answer | { type: "screenshot", png: Blob } | { type: "trace", trace: Trace } | null} Reply */
 
 /**
  * @typedef {object} Pending

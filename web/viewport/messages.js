@@ -23,7 +23,8 @@
 
 /**
  * With `drawn`, the reply waits until the result is on the screen.
- * @typedef {({ show: Show } | { append: ArrayBuffer } | { command: Command } | { screenshot: true })
+ * @typedef {({ show: Show } | { append: ArrayBuffer } | { command: Command } | { screenshot: true }
+ *   | { trace: import("./input.js").Point })
  *   & { drawn?: boolean }} Request
  */
 

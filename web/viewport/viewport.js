@@ -24,6 +24,7 @@ const MAX_OFFSET = 2 ** 32 - 1;
  *
  * Its events are `CustomEvent`s:
  * - `pick`, `hover`: the `Hit` under the pointer, or null. The view has already lit it up.
+ * - `point`: where the user is about to pick.
  * - `dragged`: the `record` of what was dragged in a level, and how far it went.
  * - `camera`: the link's `cam`, once the user has stopped moving it.
  * - `frame`: a `Playhead`, when a scene with clips is first drawn and whenever that changes.
@@ -143,6 +144,12 @@ export class Viewport extends EventTarget {
     const answer = this.#shown.scene && (await this.#ask({ screenshot: true }));
     if (answer?.type !== "screenshot") throw new Error("There is no 3D view to take a picture of.");
     return answer.png;
+  }
+
+  /** @param {Point} trace */
+  async trace(trace) {
+    const answer = await this.#ask({ trace });
+    return answer?.type === "trace" ? answer.trace : null;
   }
 
   /**
@@ -304,6 +311,7 @@ export class Viewport extends EventTarget {
 
   /** @param {Point} point */
   async #pick(point) {
+    emit(this, "point", point);
     const { scene } = this.#shown;
     const hit = hitOf(await this.#send({ type: "selectAt", ...point }));
     if (!scene || scene !== this.#shown.scene) return;

@@ -127,6 +127,8 @@ async function serve(id, request) {
       isPickable = false;
     } else if ("screenshot" in request) {
       answer = await screenshot();
+    } else if ("trace" in request) {
+      answer = { type: "trace", trace: engine.trace(request.trace.x, request.trace.y) };
     } else if (request.command.type === "resize") {
       size = request.command;
       if (hasScene) engine.apply(size);
