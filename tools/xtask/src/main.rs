@@ -5,6 +5,7 @@ mod dist;
 mod fuzz;
 mod install;
 mod licences;
+mod order;
 mod paths;
 mod shell;
 mod site;

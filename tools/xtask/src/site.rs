@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::shell::{command, root, run, target_dir};
-use crate::{licences, paths, split, tools};
+use crate::{licences, order, paths, split, tools};
 
 /// What rustc turns on for wasm32. Naming no more keeps wasm-opt from raising the browser floor.
 const WASM_FEATURES: [&str; 7] = [
@@ -64,12 +64,12 @@ pub fn build_or_skip_shrinking(is_local: bool) -> Result<()> {
 }
 
 fn shrink(module: &Path) -> Result<()> {
-    // The linker's order keeps like functions together, which compresses better.
     let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
     // The lowest addresses are the far end of the stack.
     let passes = format!("{passes} --low-memory-unused --strip-debug --strip-producers");
     let line = format!("node node_modules/binaryen/bin/wasm-opt {passes}");
     run(command(&line).args(WASM_FEATURES).arg(module).arg("-o").arg(module))?;
+    fs::write(module, order::by_likeness(&fs::read(module)?)?)?;
     paths::check_hidden(module)
 }
 

@@ -97,6 +97,21 @@ pub fn six_bits(byte: u8) -> u8 {
 
 /// A frame that keeps no alpha has 255 there.
 pub fn blend(blend: Blend, pixel: [u8; 4], frame: [u8; 4]) -> [u8; 4] {
+    const WHOLE: fn(IVec4) -> IVec4 = |weight| weight + (weight >> 7);
+    blend_by(blend, pixel, frame, |[own, behind], [a, b]| (own * WHOLE(a) + behind * WHOLE(b)) >> 8)
+}
+
+/// A GPU rounds where the console cuts off, which adds up over several layers.
+pub fn blend_on_screen(blend: Blend, pixel: [u8; 4], frame: [u8; 4]) -> [u8; 4] {
+    blend_by(blend, pixel, frame, |[own, behind], [a, b]| (own * a + behind * b + 127) / 255)
+}
+
+fn blend_by(
+    blend: Blend,
+    pixel: [u8; 4],
+    frame: [u8; 4],
+    mix: fn([IVec4; 2], [IVec4; 2]) -> IVec4,
+) -> [u8; 4] {
     let (own, behind) = (wide(pixel), wide(frame));
     let weight = |(factor, is_inverse), other: IVec4| {
         let plain = match factor {
@@ -105,14 +120,12 @@ pub fn blend(blend: Blend, pixel: [u8; 4], frame: [u8; 4]) -> [u8; 4] {
             Factor::SourceAlpha => IVec4::splat(own.w),
             Factor::FrameAlpha => IVec4::splat(behind.w),
         };
-        let weight = if is_inverse { 255 - plain } else { plain };
-        weight + (weight >> 7)
+        if is_inverse { 255 - plain } else { plain }
     };
     narrow(match blend.decoded() {
         BlendMode::Replace => own,
         BlendMode::Mix([first, second]) => {
-            let sum: IVec4 = own * weight(first, behind) + behind * weight(second, own);
-            IVec4::min(sum >> 8, IVec4::splat(255))
+            mix([own, behind], [weight(first, behind), weight(second, own)]).min(IVec4::splat(255))
         }
         BlendMode::Logic(table) => {
             let cases = [own & behind, own & !behind, !own & behind, !own & !behind];

@@ -7,7 +7,7 @@ mod gx;
 
 use glam::{IVec2, Vec3};
 use hexcavate_core::gx::{Blend, Depth};
-use hexcavate_gx::evaluate::{blend, six_bits};
+use hexcavate_gx::evaluate::{blend_on_screen, six_bits};
 use hexcavate_scene::{ByteRange, DrawList, Material, Shading};
 use hexcavate_viewer::{Shade, Viewer};
 use serde::Serialize;
@@ -201,7 +201,7 @@ impl Tracer<'_> {
 
 fn written(how: Option<Blend>, pixel: [u8; 4], frame: [u8; 4]) -> [u8; 4] {
     let Some(how) = how else { return pixel };
-    let mixed = blend(how, pixel, frame);
+    let mixed = blend_on_screen(how, pixel, frame);
     let [red, green, blue, _] = if how.colour_update { mixed } else { frame };
     [
         red,

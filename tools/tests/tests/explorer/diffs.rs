@@ -46,13 +46,13 @@ fn unit_file(name: &str) -> Vec<u8> {
     small_files().into_iter().find(|it| it.0 == name).unwrap().1
 }
 
-/// The small model, with its vertex at (10, 20, 0) raised by 1.5.
+/// The small model, with its vertex at (15, 15, 0) raised by 1.5. It is stored from its joint, 10 up.
 fn raised() -> Vec<u8> {
     let mut bytes = small_model().to_bytes();
     let vertices = bytes.windows(4).position(|it| it == b"VTX1").unwrap();
-    let wanted = [10_f32, 20., 0.].map(f32::to_be_bytes).concat();
+    let wanted = [15_f32, 5., 0.].map(f32::to_be_bytes).concat();
     let at = vertices + bytes[vertices..].windows(12).position(|it| it == wanted).unwrap();
-    bytes[at + 4..at + 8].copy_from_slice(&21.5_f32.to_be_bytes());
+    bytes[at + 4..at + 8].copy_from_slice(&6.5_f32.to_be_bytes());
     bytes
 }
 
@@ -101,12 +101,7 @@ fn one_change_is_one_line_that_names_it() {
     );
 
     let found = lines("m.bmd", bmd.clone(), raised());
-    assert!(
-        found.len() == 1
-            && found[0].contains("/vertex ")
-            && found[0].ends_with(": (10, 20, 0) > (10, 21.5, 0)"),
-        "{found:?}"
-    );
+    assert_eq!(found, ["Changed  joint elbow/vertex 5: (15, 5, 0) > (15, 6.5, 0)"]);
 
     let mut other = small_model();
     other.materials[1].konsts[2] = [1, 2, 3, 4];
@@ -135,9 +130,9 @@ fn one_change_is_one_line_that_names_it() {
     );
     assert_eq!(lines("a.xyz", vec![0, 1, 2], vec![0, 9, 2]), ["Changed  byte 0x1: 1 > 9"]);
 
-    // The root's first vertex, whose offset is at 32 in its header.
+    // The root's first vertex, whose offset is at 36 in its header.
     let (model, mut moved) = (unit_file("model.3do"), unit_file("model.3do"));
-    moved[usize::from(model[32]) + 256 * usize::from(model[33]) + 6] += 3;
+    moved[usize::from(model[36]) + 256 * usize::from(model[37]) + 6] += 3;
     let found = lines("a.3do", model, moved);
     assert!(
         matches!(&found[..], [one] if one.starts_with("Changed  piece base/vertex 0: (-8, 0,") && one.contains("> (-8, 3,")),
@@ -196,7 +191,7 @@ fn a_source_is_compared_with_its_changes_and_shown_side_by_side() {
     assert_eq!(found.path, "a.arc/m.bmd");
     let sides = block_on(Sides::of(explorers, &found.detail)).unwrap();
     for sight in &sides.sights {
-        // The strip's fifth corner is in its last two triangles.
+        // The fan's third corner is in both its triangles.
         let Some(Sight::Model(scene)) = sight else { panic!() };
         assert_eq!(scene.models[0].meshes.last().unwrap().faces.len(), 2);
     }
@@ -207,5 +202,5 @@ fn a_source_is_compared_with_its_changes_and_shown_side_by_side() {
             .filter(|it| it.differs)
             .flat_map(|it| it.cells.iter().flatten().map(|it| &*it.hex)),
     );
-    assert_eq!(unequal, ["41 a0 00 00", "41 ac 00 00"]);
+    assert_eq!(unequal, ["40 a0 00 00", "40 d0 00 00"]);
 }
