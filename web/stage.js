@@ -354,6 +354,11 @@ export class Stage extends EventTarget {
     return Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
   }
 
+  pause() {
+    const { playhead } = this.#timeline;
+    if (playhead?.playing) this.#setOption("frame", String(Math.floor(playhead.frame)));
+  }
+
   /** Pauses a script that has been called, so that the link names its tick. */
   pinTick() {
     if (!this.#options.calls || this.#options.frame) return;

@@ -287,8 +287,9 @@ class TemplatePane {
         await this.#context.loader.study({ verb: "extend", file, ...field }),
       ];
       template.text = text;
-      await this.#use(template);
+      await this.#check(template);
       await this.#remember(template);
+      await this.#use(template);
       this.#surface?.goTo(text.split("\n").findIndex((line, at) => line !== before[at]) + 1);
       return true;
     } catch (error) {

@@ -49,10 +49,12 @@ export function studyCommands(page, opener, filter) {
   const { path, layers, view } = stage.shown;
   /** @type {(keys: Keys, at?: string) => void} */
   const go = (keys, at = path) => emit(stage, "navigate", { path: at, keys });
-  const { selection } = stage.bytes;
-  const start = {
-    from: hexOffset(selection?.start ?? 0),
-    endian: layers[0]?.isBigEndian ? "big" : "little",
+  /** @param {string} as */
+  const see = async (as) => {
+    const from = hexOffset(stage.bytes.selection?.start ?? 0);
+    const { isBigEndian } =
+      view.type === "unknown" ? await loader.study({ verb: "clues", path }) : layers[0];
+    go({ as, from, endian: isBigEndian ? "big" : "little" });
   };
   const compare = async () => {
     const sides = await chooseSides(page, opener);
@@ -68,8 +70,8 @@ export function studyCommands(page, opener, filter) {
     ],
     [view.type === "model" && !stage.hasTool, "Trace a pixel", () => startTracing(stage)],
     [layers.length, "Dissect it by a template", () => go({ ksy: "" })],
-    [layers.length, "See the bytes as points or triangles", () => go({ as: "points", ...start })],
-    [layers.length, "See the bytes as a picture", () => go({ as: "picture", ...start })],
+    [layers.length, "See the bytes as points or triangles", () => see("points")],
+    [layers.length, "See the bytes as a picture", () => see("picture")],
     [true, "Query every file with jq", filter],
   ];
   return offers

@@ -60,6 +60,7 @@ class TracePane {
   open() {
     this.#forgetPoint();
     this.#element.hidden = false;
+    this.#stage.pause();
     fill(
       this.#body,
       h("p", { class: "muted" }, "Click a pixel, or press Enter in the view for the middle one."),

@@ -1,17 +1,49 @@
 //! A jq filter, run on each file beneath a path.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use hexcavate_core::{Dissection, Error, ErrorKind, Field, Format, Result, Role, Value};
 use hexcavate_document::{Descend, Walk};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{Entry, Listed};
 use jaq_core::load::{self, Arena, File, Loader};
-use jaq_core::{Compiler, Ctx, Vars, data::JustLut, native};
+use jaq_core::{Compiler, Ctx, DataT, Lut, Vars, data::HasLut, native};
 use jaq_json::{Map, Val};
 
 use crate::Explorer;
 use crate::fields::{self, Allowance};
 
-type Data = JustLut<Val>;
+/// Of the stack. In the page, going past it ends the worker.
+const MOST_STACK: usize = 512 << 10;
+
+struct Data;
+
+impl DataT for Data {
+    type V<'a> = Val;
+    type Data<'a> = Guarded<'a>;
+}
+
+/// jaq has no limit on recursion, but asks for this table at every step.
+#[derive(Clone)]
+struct Guarded<'a> {
+    lut: &'a Lut<Data>,
+    stack_start: usize,
+}
+
+struct TooDeep;
+
+fn stack_position() -> usize {
+    std::ptr::from_ref(std::hint::black_box(&mut 0_u8)).addr()
+}
+
+impl<'a> HasLut<'a, Data> for Guarded<'a> {
+    fn lut(&self) -> &'a Lut<Data> {
+        if self.stack_start.abs_diff(stack_position()) > MOST_STACK {
+            resume_unwind(Box::new(TooDeep));
+        }
+        self.lut
+    }
+}
 
 /// These would read something other than the files.
 const BARRED: [&str; 4] = ["env", "now", "localtime", "strflocaltime"];
@@ -74,8 +106,17 @@ impl Filter {
 
     /// Gives `take` the JSON of each result, until that returns false.
     pub fn run(&self, file: Subject, take: &mut dyn FnMut(String) -> bool) -> Result<()> {
-        let context = Ctx::<Data>::new(&self.compiled.lut, Vars::new([]));
-        for result in self.compiled.id.run((context, file.value)) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.run_on(file.value, take)));
+        let outcome = outcome.unwrap_or_else(|cause| match cause.is::<TooDeep>() {
+            true => Err(Error::new(ErrorKind::Limit, "the filter calls itself too deeply")),
+            false => resume_unwind(cause),
+        });
+        outcome.map_err(|error| error.in_file(&file.path))
+    }
+
+    fn run_on(&self, input: Val, take: &mut dyn FnMut(String) -> bool) -> Result<()> {
+        let data = Guarded { lut: &self.compiled.lut, stack_start: stack_position() };
+        for result in self.compiled.id.run((Ctx::<Data>::new(data, Vars::new([])), input)) {
             let error = match result {
                 Ok(value) if take(as_json(&value).to_string()) => continue,
                 Ok(_) => break,
@@ -83,7 +124,7 @@ impl Filter {
             };
             let Ok(error) = error else { break };
             let cause = String::from_iter(error.to_string().chars().take(200));
-            return Err(refusal(cause).in_file(&file.path));
+            return Err(refusal(cause));
         }
         Ok(())
     }

@@ -61,6 +61,8 @@ fn a_query_sees_each_file_and_nothing_else() {
             && warnings.contains("bad.3do at 0x")
     );
     assert!(query(".a | )", 2).1.contains("column 6"));
+    let endless = command(&desk, "query").args(["def f: 1 + f; f", "game/units/t.fbi"]).output();
+    assert!(String::from_utf8(endless.unwrap().stderr).unwrap().contains("too deeply"));
     for filter in ["env", "$ENV", "input", "import \"a\" as $a; 1", "include \"a\"; 1"] {
         let output = command(&desk, "query").args([filter, "game/units/t.fbi"]).output().unwrap();
         assert!(!output.status.success() && output.stdout.is_empty(), "{filter}");

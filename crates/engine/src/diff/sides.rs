@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use hexcavate_core::{Dissection, Field, Result, Role, Span};
-use hexcavate_document::{Bitmap, Compared, View};
+use hexcavate_document::{Bitmap, Compared, Kind, View};
 use hexcavate_scene::{Layer, Material, Mesh, Model, Scene, Shading, Topology};
 use hexcavate_vfs::File;
 use serde::Serialize;
@@ -56,15 +56,18 @@ impl Sides {
             if let Some(span) = detail.spans[side] {
                 cells[side] = cells_around(&file, span.into())?;
             }
-            if support(file.format).compared == Compared::View {
+            let support = support(file.format);
+            if support.compared == Compared::View || support.kind == Kind::Model {
                 sides.sights[side] =
                     view(explorers[side], &file).await.ok().and_then(|it| sight(it, detail));
             }
         }
         if let [Some(Sight::Model(before)), Some(Sight::Model(after))] = &mut sides.sights {
-            let [[removed, _], [added, _]] = unmatched([&before.models[0], &after.models[0]]);
-            tint(&mut before.models[0], &removed, TINTS[0]);
-            tint(&mut after.models[0], &added, TINTS[1]);
+            for (before, after) in before.models.iter_mut().zip(&mut after.models) {
+                let [[removed, _], [added, _]] = unmatched([before, after]);
+                tint(before, &removed, TINTS[0]);
+                tint(after, &added, TINTS[1]);
+            }
         }
         // Items may have moved in their list.
         let plain =
@@ -85,7 +88,7 @@ impl Sides {
 fn sight(view: View, detail: &Detail) -> Option<Sight> {
     match (view, &detail.picture) {
         (View::Scene(scene), Some((name, _))) => {
-            let all = looks::stored_textures(&scene.models[0]);
+            let all = looks::stored_textures(scene.models.first()?);
             let frame = all.into_iter().find(|it| it.0.eq_ignore_ascii_case(name))?.1.frame;
             Some(Sight::Picture(Bitmap {
                 width: frame.width,
@@ -94,7 +97,7 @@ fn sight(view: View, detail: &Detail) -> Option<Sight> {
             }))
         }
         (View::Scene(scene), None) => {
-            (!scene.models[0].meshes.is_empty()).then_some(Sight::Model(scene))
+            scene.models.iter().any(|it| !it.meshes.is_empty()).then_some(Sight::Model(scene))
         }
         (View::Pictures(all), picture) => {
             let (name, frame) = picture.clone().unwrap_or_default();
