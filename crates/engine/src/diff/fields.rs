@@ -85,7 +85,7 @@ impl Comparison<'_> {
                 && parent.and_then(title).is_some();
             !FILLER.contains(&it.name())
                 && it.role != Role::Pointer
-                && !it.name().ends_with("offset")
+                && !["offset", "fst_size"].iter().any(|end| it.name().ends_with(end))
                 && !is_title
                 && (self.minds_layout || !is_layout)
         };
