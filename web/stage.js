@@ -230,6 +230,7 @@ export class Stage extends EventTarget {
         if (more.length > 0) this.#showNotices(notices);
       }
       if (signal.aborted) return false;
+      if (shown.table !== null && !isEdited && !tool) await this.bytes.tabulate(shown.table);
       if (isEdited) await this.#selection.select(this.bytes.selection, this.bytes);
       else await this.#selection.restore(shown, keys);
       // Marking the selection scrolls the lists, so this comes after it.

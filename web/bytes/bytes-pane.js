@@ -162,6 +162,11 @@ export class BytesPane extends EventTarget {
     await this.#shown;
   }
 
+  /** @param {number} list Its place among the top fields. */
+  tabulate(list) {
+    return this.#fields.tabulate(list);
+  }
+
   #target(layer = this.layer) {
     const { path, layers } = this.#file;
     const template = layer === layers[0]?.name && this.template;

@@ -129,8 +129,14 @@ export class FieldTree {
     return iconButton("table", "Show as a table (Alt+T)", () => this.#tabulate(list));
   }
 
+  /** @param {number} place That of a list among the top fields. */
+  async tabulate(place) {
+    const [item] = await this.#items([], place, 1);
+    if (item?.row?.hasRecords) await this.#tabulate([[place, item.row]], false);
+  }
+
   /** @param {Trail} list */
-  async #tabulate(list) {
+  async #tabulate(list, takesFocus = true) {
     const dissection = this.#dissection;
     const close = () => {
       this.#closeTable();
@@ -144,7 +150,7 @@ export class FieldTree {
     this.element.append(table.element);
     table.reveal(this.#revealed);
     table.show(dissection);
-    table.focus();
+    if (takesFocus) table.focus();
   }
 
   #closeTable() {

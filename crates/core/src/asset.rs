@@ -152,6 +152,12 @@ parsers! {
     "collision" collision::Kcl: |a| { Kcl => Self::parse(&a.source.read_all()?) }
     "collision" collision::Plc: |a| { Plc => Self::parse(&a.source.read_all()?) }
     "collision" collision::Dzb: |a| { Dzb => Self::parse(&a.source.read_all()?) }
+    "mkdd" mkdd::Bol: |a| { Bol => Self::parse(&a.source.read_all()?) }
+    "mkdd" mkdd::Bco: |a| { Bco => Self::parse(&a.source.read_all()?) }
+    "sms" sms::Col: |a| { Col => Self::parse(&a.source.read_all()?) }
+    "sms" sms::Rails: |a| { Ral => Self::parse(&a.source.read_all()?) }
+    "sms" sms::Tree: |a| { SmsScene => Self::parse(&a.source.read_all()?) }
+    "galaxy" galaxy::Bcsv: |a| { Bcsv => Self::parse(&a.source.read_all()?) }
     "cutscene" cutscene::EventList: |a| { EventList => Self::parse(&a.source.read_all()?) }
     "cutscene" cutscene::Cutscene: |a| { Stb => Self::parse(&a.source.read_all()?) }
     "oogl" oogl::Document: |a| {

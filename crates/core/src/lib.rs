@@ -20,7 +20,10 @@
 //! | `ta` | Yes | Total Annihilation and Kingdoms |
 //! | `gc` | Yes | GameCube and Wii discs, archives and compression |
 //! | `j3d` | Yes | J3D models and animations, and GX materials and textures |
-//! | `tp` | Yes | Twilight Princess's stage tables |
+//! | `tp` | Yes | The stage tables of Twilight Princess and The Wind Waker |
+//! | `mkdd` | Yes | Double Dash's BOL and BCO |
+//! | `sms` | Yes | Sunshine's trees of objects, RAL and COL |
+//! | `galaxy` | Yes | BCSV |
 //! | `collision` | Yes | KCL, PLC and DZB |
 //! | `cutscene` | Yes | Event lists and STB |
 //! | `oogl` | Yes | Geomview's formats |
@@ -53,6 +56,8 @@ pub mod collision;
 pub mod cutscene;
 mod dissect;
 mod format;
+#[cfg(feature = "galaxy")]
+pub mod galaxy;
 #[cfg(feature = "gc")]
 pub mod gc;
 #[cfg(feature = "media")]
@@ -68,9 +73,13 @@ mod jpeg;
 pub mod kaitai;
 pub mod limits;
 mod lines;
+#[cfg(feature = "mkdd")]
+pub mod mkdd;
 #[cfg(feature = "oogl")]
 pub mod oogl;
 mod read;
+#[cfg(feature = "sms")]
+pub mod sms;
 mod sort;
 mod source;
 mod span;
@@ -83,6 +92,8 @@ pub mod tp;
 mod wav;
 #[cfg(any(feature = "gc", feature = "ta"))]
 pub mod write;
+#[cfg(feature = "tp")]
+pub mod ww;
 #[cfg(any(feature = "gc", feature = "ta"))]
 mod zlib;
 

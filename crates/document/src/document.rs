@@ -47,6 +47,8 @@ pub struct Document {
 pub enum View {
     #[default]
     Bytes,
+    /// Its bytes, with the list that has this place in its dissection shown as a table.
+    Table(u32),
     /// It can be listed like a folder.
     Listing,
     Scene(Box<Scene>),

@@ -243,16 +243,16 @@ pub trait Game {
     }
 
     /// Adds to the page of a folder or an archive.
-    fn describe<'a>(&self, _: &'a Entry, _: &'a Context, _: &'a mut Document) -> Pending<'a, ()> {
+    fn describe<'a>(&'a self, _: &'a Entry, _: &'a Context, _: &'a mut Document) -> Pending<'a, ()> {
         ready(())
     }
 
     /// Those below the context's path.
-    fn levels<'a>(&self, _: &'a Context) -> Pending<'a, Vec<LevelEntry>> {
+    fn levels<'a>(&'a self, _: &'a Context) -> Pending<'a, Vec<LevelEntry>> {
         ready(Vec::new())
     }
 
-    fn open_level<'a>(&self, _: &'a Entry, _: &'a Context) -> Pending<'a, Option<Document>> {
+    fn open_level<'a>(&'a self, _: &'a Entry, _: &'a Context) -> Pending<'a, Option<Document>> {
         ready(None)
     }
 }

@@ -8,14 +8,19 @@ use hexcavate_vfs::Entry;
 pub const FAMILIES: &[Family] = &[
     hexcavate_cd::FAMILY,
     hexcavate_collision::FAMILY,
+    hexcavate_galaxy::FAMILY,
     hexcavate_gc::FAMILY,
     hexcavate_glb::FAMILY,
     hexcavate_j3d::FAMILY,
+    hexcavate_levels::FAMILY,
     hexcavate_media::FAMILY,
+    hexcavate_mkdd::FAMILY,
     hexcavate_oogl::FAMILY,
+    hexcavate_sms::FAMILY,
     hexcavate_ta::FAMILY,
     hexcavate_ta_map::FAMILY,
     hexcavate_tp::FAMILY,
+    hexcavate_ww::FAMILY,
 ];
 
 /// Worked out while compiling, so that a module that only draws holds no handler.

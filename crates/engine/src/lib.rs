@@ -12,6 +12,7 @@ pub mod query;
 pub mod raw;
 pub mod save;
 pub mod search;
+mod together;
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -19,6 +20,7 @@ use std::rc::Rc;
 use hexcavate_core::{Error, ErrorKind, Layer, Result};
 use hexcavate_document::{Context, Document, Fetch, Purpose, SourceFacts, Sources, View, ready};
 use hexcavate_scene::Options;
+use hexcavate_scene::keys::TOGETHER;
 use hexcavate_vfs::{File, Mount, Rules, Tree};
 
 pub use check::{Checked, LevelReport, check, check_levels};
@@ -107,6 +109,9 @@ impl Explorer {
     /// The first part of the level at the context's path, if there is one.
     pub async fn open_level(&self, cx: &Context) -> Result<Option<Document>> {
         let entry = self.find(&cx.path).await?;
+        if TOGETHER.given(&cx.options).is_some() && entry.list().await.is_ok() {
+            return self.in_family("together", self.together(&entry, cx)).await?.map(Some);
+        }
         for game in games() {
             if let Some(level) = game.open_level(&entry, cx).await? {
                 return Ok(Some(level));

@@ -59,9 +59,13 @@ pub(super) async fn open(
         tell_origin(&mut page, explorer, listed, way[0].entry.mount()).await;
         page
     };
+    if matches!(&page.view, View::Scene(scene) if scene.level().is_none()) {
+        page.offers(&[hexcavate_scene::keys::FLY]);
+    }
     facts.splice(..0, page.headline.drain(..));
     facts.append(&mut page.facts);
     let Document { view, later, notices, controls, defaults, accepts, sections, script, .. } = page;
+    let table = if let View::Table(list) = view { Some(list) } else { None };
     let view = if is_unknown { messages::View::Unknown } else { encode(view, later.as_deref())? };
     let layers = all_layers;
     let document = messages::Document {
@@ -76,6 +80,7 @@ pub(super) async fn open(
         imports,
         sections,
         script,
+        table,
         view,
     };
     Ok((document, later))
@@ -91,7 +96,7 @@ async fn with_games(entry: &Entry, cx: &Context, mut page: Document) -> Result<D
 fn encode(view: View, later: Option<&dyn Parts>) -> Result<messages::View> {
     use messages::View as Sent;
     Ok(match view {
-        View::Bytes => Sent::Bytes,
+        View::Bytes | View::Table(_) => Sent::Bytes,
         View::Listing => Sent::Listing,
         View::Scene(scene) => Sent::Model {
             scene: scene.to_bytes()?,

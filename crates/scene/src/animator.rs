@@ -153,6 +153,11 @@ impl Driver {
         Self(Box::new(animator))
     }
 
+    /// One that changes nothing.
+    pub fn idle() -> Self {
+        Self::new(Packed(String::new(), Vec::new()))
+    }
+
     /// The name of its type's crate, less the project's.
     pub(crate) fn family(&self) -> &'static str {
         self.type_name().trim_start_matches("hexcavate_").split(':').next().unwrap_or_default()
@@ -177,6 +182,9 @@ impl Driver {
 
     pub(crate) fn revive(&mut self, known: &[&[Unpack]]) -> postcard::Result<()> {
         let Some(Packed(name, bytes)) = self.downcast() else { return Ok(()) };
+        if name == type_name::<Packed>() {
+            return Ok(());
+        }
         let found = known.iter().copied().flatten().find_map(|unpack| unpack(name, bytes));
         *self = found.unwrap_or(Err(postcard::Error::DeserializeBadEnum))?;
         Ok(())

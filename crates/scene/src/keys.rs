@@ -29,6 +29,12 @@ crate::keys! {
         "Masks", "Show materials that the game draws only as masks, such as those round the eyes");
     CAMERA = Key::new("camera", OneOf(&[("fly", "Fly"), ("orbit", "Orbit"), ("map", "Map")]))
         .labelled("Camera", "Fly with W, A, S and D, orbit a point, or look straight down");
+    FLY = Key::toggle("fly", false).labelled("Fly", "Move through it with W, A, S and D");
+    /// Shows all the models in a folder or an archive.
+    TOGETHER = Key::new("together", OneOf(&[("placed", "In place"), ("row", "Side by side")]))
+        .reloading().labelled("Layout", "Where each model stands");
+    /// The places in that list of those that are left out.
+    WITHOUT = Key::new("without", WholeNumbers);
     CUT = Key::new("cut", Range { min: 0.0, max: 100.0, step: 1.0 }).or("100")
         .labelled("Height", "Leave out of the map whatever is higher, to see the floors below");
     MARKERS = Key::toggle("markers", true)

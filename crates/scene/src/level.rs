@@ -1,6 +1,6 @@
 //! What a scene has when it is a place to fly through rather than one model to look at.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, ByteRange, Driver, FrameInput, Marker, Scene, Subject};
@@ -11,6 +11,8 @@ pub struct Level {
     pub fov: f32,
     /// The distance of the near plane.
     pub near: f32,
+    /// How fast the camera flies, as a multiple of 1000 units a second.
+    pub pace: f32,
     /// Where the camera starts, and a point that it looks at. `None` to frame everything. A later
     /// part may know better.
     pub start: Option<[Vec3; 2]>,
@@ -61,11 +63,13 @@ pub struct Origin {
     pub span: ByteRange,
     /// What the record says, as labels and values.
     pub facts: Vec<(String, String)>,
+    /// From the space that the record's position is in, to the scene's.
+    pub turn: Quat,
 }
 
 impl Origin {
     pub fn new(label: String, path: &str, span: impl Into<ByteRange>) -> Self {
-        Self { label, path: path.into(), span: span.into(), facts: Vec::new() }
+        Self { label, path: path.into(), span: span.into(), ..Self::default() }
     }
 
     pub fn fact(&mut self, label: &str, value: String) {

@@ -80,6 +80,15 @@ impl Marker {
         self.draw_prism(world_from_shape, 24, 1.0);
     }
 
+    /// Three circles about the origin.
+    pub fn draw_sphere(&mut self, world_from_shape: Mat4) {
+        let turns = (0..=24_u8).map(|step| (f32::from(step) * std::f32::consts::TAU / 24.0).sin_cos());
+        for axis in 0..3 {
+            let [u, v] = [axis, (axis + 1) % 3].map(|it| Vec3::AXES[it]);
+            self.draw_placed(world_from_shape, &Vec::from_iter(turns.clone().map(|(s, c)| u * s + v * c)));
+        }
+    }
+
     /// It lies flat and points along +z, from the foot of a post.
     pub fn draw_arrow(&mut self, world_from_shape: Mat4) {
         let [left, right] = [-0.25, 0.25].map(|x| Vec3::new(x, 0.0, 0.65));

@@ -32,10 +32,12 @@ impl Viewer {
         let own = Target::record(&record);
         (*selected == own || self.is_picked(&own)).then_some(())?;
         let is_own = |it: &Origin| Target::record(it) == own;
-        let marker = level.markers.iter().find(|it| is_own(&it.origin)).map(|it| it.position);
-        let instance =
-            self.scene.instances.iter().find(|it| it.origin.as_ref().is_some_and(is_own));
-        let from = marker.or(instance.map(|it| it.world_from_model.w_axis.truncate()))?;
+        let marker = level.markers.iter().find(|it| is_own(&it.origin));
+        let instance = self.scene.instances.iter().find_map(|it| {
+            Some((it.world_from_model.w_axis.truncate(), it.origin.as_ref().filter(|it| is_own(it))?))
+        });
+        let (from, record) = marker.map(|it| (it.position, &it.origin)).or(instance)?;
+        let record = record.clone();
         let clearance = self.ground_below(from + Vec3::Y * STEP).map(|ground| from.y - ground);
         let clearance = clearance.filter(|it| it.abs() <= STEP);
         self.drag = Some(Drag { record, from, to: from, by: Vec3::ZERO, clearance });
@@ -89,7 +91,8 @@ impl Viewer {
             self.shift(&record, -by);
             return None;
         }
-        Some(Event::Dragged { record: Box::new(record.into()), by: by.into() })
+        let by = (record.turn.inverse() * by).into();
+        Some(Event::Dragged { record: Box::new(record.into()), by })
     }
 
     fn shift(&mut self, record: &Origin, by: Vec3) {

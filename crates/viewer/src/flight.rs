@@ -16,6 +16,8 @@ const SECONDS_PER_PINCH: f32 = 1.5;
 
 pub(super) struct Flight {
     speed: f32,
+    /// What the speed is multiplied by, for the size of the scene.
+    pub pace: f32,
     /// Right, up and forward, in multiples of the speed.
     course: Vec3,
     /// Right and down, from -1 to 1.
@@ -25,7 +27,7 @@ pub(super) struct Flight {
 
 impl Default for Flight {
     fn default() -> Self {
-        Self { speed: SPEED, course: Vec3::ZERO, turn: Vec2::ZERO, stepped_at: 0.0 }
+        Self { speed: SPEED, pace: 1.0, course: Vec3::ZERO, turn: Vec2::ZERO, stepped_at: 0.0 }
     }
 }
 
@@ -54,7 +56,7 @@ impl Flight {
             // Half before and half after, so that a curve barely depends on the length of a step.
             let turn = self.turn * Vec2::new(hand, 1.0) * DEGREES_PER_SECOND * elapsed / 2.0;
             let course = self.course * Vec3::new(hand, 1.0, 1.0);
-            camera.turned(turn).flown(course * self.speed * elapsed).turned(turn)
+            camera.turned(turn).flown(course * self.speed * self.pace * elapsed).turned(turn)
         })
     }
 
@@ -64,10 +66,10 @@ impl Flight {
 
     /// The world follows the drag.
     pub fn slid(&self, camera: Camera, drag: Vec2) -> Camera {
-        camera.flown(Vec3::new(-drag.x, drag.y, 0.0) * self.speed * SECONDS_PER_PIXEL)
+        camera.flown(Vec3::new(-drag.x, drag.y, 0.0) * self.speed * self.pace * SECONDS_PER_PIXEL)
     }
 
     pub fn pinched(&self, camera: Camera, factor: f32) -> Camera {
-        camera.flown(Vec3::Z * factor.max(f32::EPSILON).ln() * self.speed * SECONDS_PER_PINCH)
+        camera.flown(Vec3::Z * factor.max(f32::EPSILON).ln() * self.speed * self.pace * SECONDS_PER_PINCH)
     }
 }

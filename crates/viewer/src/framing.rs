@@ -3,7 +3,34 @@
 use glam::{Vec2, Vec3};
 
 use super::{Camera, Element, Overlay, Viewer, level, map};
-use hexcavate_scene::{Bounds, Layer};
+use hexcavate_core::SortOnKey;
+use hexcavate_scene::{Bounds, Layer, Scene};
+
+/// The box round a model without its sky dome and far scenery, if it has any: meshes that dwarf the
+/// smaller ones that have most of its vertices.
+pub(super) fn under_sky(scene: &Scene) -> Option<Bounds> {
+    const DWARFS: f32 = 2.5;
+    const FEWEST_VERTICES: usize = 3000;
+    let meshes = || scene.placed().flat_map(|it| &it.model.meshes);
+    let total: usize = meshes().map(|it| it.positions.len()).sum();
+    let (pose, mut all) = ((total >= FEWEST_VERTICES).then(|| scene.pose())?, Vec::new());
+    for placed in scene.placed() {
+        for mesh in placed.model.meshes.iter().filter(|it| it.layer == Layer::Surface) {
+            let (count, matrices) = (mesh.positions.len(), &pose[placed.slots.clone()]);
+            let bounds = Bounds::around((0..count as u32).map(|it| mesh.position(it, matrices)));
+            all.extend(bounds.map(|it| (it, count)));
+        }
+    }
+    all.sort_on_key(|it| it.0.radius().to_bits());
+    let (mut core, mut count) = (Bounds::EMPTY, 0);
+    for &(bounds, own) in &all {
+        if 4 * count > 3 * total && bounds.radius() > DWARFS * core.radius() {
+            return Some(core);
+        }
+        (core, count) = (core.union(bounds), count + own);
+    }
+    None
+}
 
 impl Viewer {
     pub fn place_camera(&mut self, camera: Camera) {
@@ -85,7 +112,8 @@ impl Viewer {
             surfaces.flat_map(|element| element.vertices.iter().map(move |&v| element.pinned(v)));
         let shown = Bounds::around(points.map(|point| point.in_world(self.pose())))
             .or_else(|| self.plot.subject(&self.scene.plotted()?.plot, true));
-        if let Some(bounds) = shown.or(self.subject) {
+        let is_smaller = |it: &Bounds| shown.is_some_and(|shown| it.radius() < shown.radius());
+        if let Some(bounds) = under_sky(&self.scene).filter(is_smaller).or(shown).or(self.subject) {
             self.frame(bounds);
         }
     }

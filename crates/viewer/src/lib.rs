@@ -97,9 +97,12 @@ impl Viewer {
         self.player.apply(&mut scene);
         (self.flight, self.camera_before_map) = Default::default();
         self.subject = match scene.level() {
+            Some(level) if level.start.is_none() => {
+ framing::under_sky(&scene).or_else(|| level::ground(&scene)) }
             Some(_) => level::ground(&scene),
             None => {
-                scene.bounds_of(|it| it == Layer::Surface).or_else(|| scene.bounds_of(|_| true))
+                let surfaces = || scene.bounds_of(|it| it == Layer::Surface);
+                framing::under_sky(&scene).or_else(surfaces).or_else(|| scene.bounds_of(|_| true))
             }
         };
         self.mesh_index = MeshIndex::default();
@@ -109,6 +112,9 @@ impl Viewer {
             self.plot.show(model, options, &self.settings.hidden_nodes);
             self.subject = self.subject.or_else(|| self.plot.subject(&model.plot, false));
         }
+        // A model takes four seconds to cross.
+        let size = self.subject.map_or(1.0, |it| it.radius() / 2000.0);
+        self.flight.pace = scene.level().map_or(size, |level| level.pace);
         let mut bindings = scene.models.iter().flat_map(|model| &model.bindings);
         self.has_billboards = bindings.any(|it| matches!(it, Binding::Billboard { .. }));
         (self.scene, self.pose) = (scene, Pose::default());

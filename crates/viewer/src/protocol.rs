@@ -173,7 +173,7 @@ pub struct HitRecord {
 }
 
 impl From<Origin> for HitRecord {
-    fn from(Origin { path, span, label, facts }: Origin) -> Self {
+    fn from(Origin { path, span, label, facts, .. }: Origin) -> Self {
         Self { path, span, label, facts }
     }
 }

@@ -27,6 +27,7 @@ pub struct Settings {
     pub look: Look,
     /// Whether a level's camera flies, rather than orbits.
     pub(super) flies: bool,
+    pub(super) flies_through_model: bool,
     /// Whether it looks straight down, with no perspective.
     pub(super) is_map: bool,
     /// How far up from the lowest floor to the highest the map reaches, from 0 to 1.
@@ -70,6 +71,7 @@ impl Settings {
             fog: keys::FOG.is_on(options),
             look: Look::read(options),
             flies: keys::CAMERA.get(options) == "fly",
+            flies_through_model: keys::FLY.is_on(options),
             is_map: keys::CAMERA.get(options) == "map",
             cut: keys::CUT.number(options).unwrap_or(100.0) as f32 / 100.0,
             markers: MarkerKind::ALL.map(|kind| kind.key().is_on(options)),

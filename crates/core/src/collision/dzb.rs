@@ -59,16 +59,6 @@ pub(crate) fn dissect(input: Input<'_>) -> Result<()> {
     input.whole(|r| read(r, Layout::of_game(input.game))).map(drop)
 }
 
-/// Reads an index into `table`.
-fn index(r: &mut Reader<'_>, name: &'static str, table: Table) -> Result<u16> {
-    let index = r.u16(name)?;
-    r.leads_to(table.place_of(index.into()));
-    if index == u16::MAX {
-        r.means(|| "none");
-    }
-    Ok(index)
-}
-
 fn read(r: &mut Reader<'_>, layout: Layout) -> Result<Dzb> {
     let r = &mut r.big_endian_shift_jis();
     let [vertices, triangles, blocks, nodes, groups, properties] = r.record("header", |r| {
@@ -87,21 +77,21 @@ fn read(r: &mut Reader<'_>, layout: Layout) -> Result<Dzb> {
         Dzb { vertices: vertices.records(r, |r| r.floats("vertices"))?, ..Dzb::default() };
     dzb.triangles = triangles.records(r, move |r| {
         let start = r.offset();
-        let mut corner = |name| index(r, name, vertices);
+        let mut corner = |name| vertices.index(r, name);
         let vertices = [corner("vertex_1")?, corner("vertex_2")?, corner("vertex_3")?];
-        let (property, group) = (index(r, "property", properties)?, index(r, "group", groups)?);
+        let (property, group) = (properties.index(r, "property")?, groups.index(r, "group")?);
         Ok(Triangle { vertices, property, group, span: r.since(start) })
     })?;
-    blocks.step_over(r, move |r| index(r, "first_triangle", triangles).map(drop))?;
+    blocks.step_over(r, move |r| triangles.index(r, "first_triangle").map(drop))?;
     nodes.step_over(r, move |r| {
         let is_leaf = r.u16("flags")? & 1 != 0;
         r.means(|| if is_leaf { "leaf" } else { "branch" });
-        index(r, "parent", nodes)?;
+        nodes.index(r, "parent")?;
         if is_leaf {
-            index(r, "block", blocks)?;
+            blocks.index(r, "block")?;
             return r.unused(14);
         }
-        r.list("children", 8, 2, move |r| index(r, "child", nodes).map(drop))
+        r.list("children", 8, 2, move |r| nodes.index(r, "child").map(drop))
     })?;
     let unnamed = groups.records(r, move |r| {
         let (start, name) = (r.offset(), r.pointer("name")?);
@@ -110,11 +100,11 @@ fn read(r: &mut Reader<'_>, layout: Layout) -> Result<Dzb> {
         r.unused(2)?;
         r.floats::<3>("translation")?;
         for name in ["parent", "next_sibling", "first_child"] {
-            index(r, name, groups)?;
+            groups.index(r, name)?;
         }
         r.u16("room")?;
-        index(r, "first_vertex", vertices)?;
-        index(r, "octree_node", nodes)?;
+        vertices.index(r, "first_vertex")?;
+        nodes.index(r, "octree_node")?;
         let flags = r.u32("flags")?;
         r.flags(&["", "", "", "", "", "", "", "", "water", "lava", "poison"]);
         r.means(|| property::describe_group(flags, layout));

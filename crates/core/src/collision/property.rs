@@ -85,6 +85,10 @@ surfaces! {
     Harmful "Harmful"
     /// It stops something, but not the player.
     PassThrough "Lets the player through"
+    /// It slows a kart.
+    OffRoad "Off-road"
+    /// It speeds a kart up, or throws the player into the air.
+    Boost "Boost"
 }
 
 impl Property {

@@ -29,6 +29,13 @@ pub enum Encoding {
         /// 16 in a 16.16 number.
         fraction_bits: u8,
     },
+    /// Some bits of a big-endian integer, which it shares with other fields.
+    Masked {
+        /// Which.
+        mask: u32,
+        /// How far they are shifted down.
+        shift: u8,
+    },
     /// A number that is written out in ASCII, with the white space after it.
     Decimal {
         /// Whether it may have no fraction.

@@ -164,6 +164,24 @@ formats! {
         .big_endian().when(|f| f.begins(collision::plc::MAGIC) && f.is_binary()).shares_suffix();
     "collision" Dzb "dzb" "DZB collision" ["dzb"] =>
         Row::new(collision::dzb::dissect).big_endian().when(|f| f.has_suffix && f.is_binary());
+    "mkdd" Bol "bol" "BOL course layout" ["bol"] => whole!(mkdd::bol::read).big_endian()
+        .when(|f| f.begins(b"0015") && f.is_binary()).shares_suffix();
+    "mkdd" Bco "bco" "BCO collision" ["bco"] => whole!(mkdd::bco::read).big_endian()
+        .when(|f| f.has_suffix && f.begins(b"0003") && f.is_binary()).shares_suffix();
+    "sms" Col "col" "COL collision" ["col"] => whole!(sms::col::read).big_endian()
+        .when(|f| f.has_suffix && sms::col::sniff(f.head)).shares_suffix();
+    "sms" Ral "ral" "RAL rails" ["ral"] => whole!(sms::ral::read).big_endian()
+        .when(|f| f.has_suffix && f.is_binary()).shares_suffix();
+    /// An episode's `scene.bin` or `tables.bin`.
+    "sms" SmsScene "sms-scene" "Tree of objects" [] =>
+        whole!(sms::tree::read).big_endian().when(|f| {
+            // A PRM begins in the same way, with a count in place of the size.
+            let is_whole = f.begins(&(f.size as u32).to_be_bytes()) || f.name.ends_with(".bin");
+            is_whole && sms::tree::sniff(f.head)
+        });
+    "galaxy" Bcsv "bcsv" "BCSV table" ["bcsv" "pa" "bcam" "banmt"] =>
+        whole!(galaxy::bcsv::read).big_endian().shares_suffix()
+            .when(|f| f.has_suffix && f.is_binary() || galaxy::bcsv::sniff(f.head, f.size));
 
     "ta" Gaf "gaf" "GAF images" ["gaf" "taf"] =>
         Row::new(ta::gaf::read_all).when(|f| ta::gaf::sniff(f.head, f.size));

@@ -35,6 +35,16 @@ impl Table {
         (index < self.count.value).then(|| self.start.target + index * self.stride as u64)
     }
 
+    /// Reads a u16 index into it.
+    pub(crate) fn index(self, r: &mut Reader<'_>, name: &'static str) -> Result<u16> {
+        let index = r.u16(name)?;
+        r.leads_to(self.place_of(index.into()));
+        if index == u16::MAX {
+            r.means(|| "none");
+        }
+        Ok(index)
+    }
+
     /// A cursor at its first record. An empty table's offset need lead nowhere.
     fn cursor<'a>(self, r: &Reader<'a>) -> Result<Reader<'a>> {
         if self.count.value == 0 { Ok(*r) } else { r.follow(self.start) }

@@ -7,7 +7,7 @@ use super::{GAME, LAYERS, others};
 use crate::error::warn;
 use crate::limits::Budget;
 use crate::read::{Input, Pointer, Reader};
-use crate::{Error, Format, Result, Span, Warning};
+use crate::{Error, Format, Result, Span, Warning, ww};
 
 const ENTRY_SIZE: usize = 12;
 /// Far more than there are tags, layers counted.
@@ -17,7 +17,7 @@ const MOST_CHUNKS: u32 = 1024;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Chunks {
-    /// Whether its records were read as Twilight Princess's. If not, a warning says why.
+    /// Whether its game is known, and so its records were read. If not, a warning says why.
     pub is_understood: bool,
     /// `STAG`.
     pub stage: Option<StageSettings>,
@@ -31,6 +31,8 @@ pub struct Chunks {
     pub sets_by_layer: Vec<[u8; LAYERS]>,
     /// `Env`, `Col`, `PAL`, `VRB` and `LGT`, by lighting set.
     pub lighting: [LightingSet; LAYERS],
+    /// The Wind Waker's, in place of those.
+    pub colours: ww::Colours,
     /// `LBNK`, by layer: a wind direction and strength that replace the room's.
     pub winds: Vec<[Option<u8>; 2]>,
     /// Actors, chests, doors and starts, of every layer.
@@ -57,9 +59,9 @@ impl Chunks {
         Self::parse_in_game(bytes, Some(GAME))
     }
 
-    /// Reads a file that may be another game's, whose records have the same tags and other sizes.
-    /// Unless `game` is [`GAME`], or is `None` and a tag occurs that only Twilight Princess has, no
-    /// record is read and a warning says why.
+    /// Reads a file of [`GAME`] or of [`ww::GAME`], whose records have the same tags and other sizes.
+    /// With `None`, the game is told from the tags and from the room that records have. If that
+    /// cannot be done, no record is read and a warning says why.
     pub fn parse_in_game(bytes: &[u8], game: Option<&str>) -> Result<Self> {
         Self::parse_as(bytes, Format::Dzr, game)
     }
@@ -89,15 +91,15 @@ struct Entry {
 }
 
 /// One chunk, and the bytes up to the next.
-pub(super) struct Chunk<'a, 'w> {
-    pub(super) whole: Reader<'a>,
-    pub(super) count: u64,
-    pub(super) room: Span,
-    pub(super) budget: &'w mut Budget,
+pub(crate) struct Chunk<'a, 'w> {
+    pub(crate) whole: Reader<'a>,
+    pub(crate) count: u64,
+    pub(crate) room: Span,
+    pub(crate) budget: &'w mut Budget,
 }
 
 impl Chunk<'_, '_> {
-    pub(super) fn records<T>(
+    pub(crate) fn records<T>(
         &mut self,
         name: &'static str,
         stride: usize,
@@ -137,36 +139,35 @@ fn read(r: &mut Reader<'_>, format: Format, game: Option<&str>) -> Result<Chunks
     })?;
     let has = |tags: &[&[u8; 4]]| entries.iter().any(|entry| tags.contains(&&entry.tag));
     let mut chunks = Chunks::default();
-    let is_wind_waker = has(&[b"EnvR", b"Colo", b"Pale", b"LGTV", b"DOOR"]);
+    let size = whole.extent().end();
+    let room_of = |entry: &Entry| {
+        let starts = entries.iter().filter(|it| it.count > 0).map(|it| it.records.target);
+        let start = entry.records.target;
+        Span::between(start, starts.filter(|&next| next > start).fold(size, u64::min))
+    };
+    let has_own_tag = entries.iter().any(|entry| is_own_tag(entry.tag));
+    let is_wind_waker = game == Some(ww::GAME)
+        || has(&[b"EnvR", b"Colo", b"Pale", b"LGTV", b"DOOR"])
+        || game.is_none()
+            && !has_own_tag
+            && entries.iter().any(|it| ww::is_own_chunk(it.tag, it.count.into(), room_of(it).len));
     let unread = match game {
-        Some(GAME) => None,
-        None if !is_wind_waker && entries.iter().any(|entry| is_own_tag(entry.tag)) => None,
+        None | Some(GAME | ww::GAME) if is_wind_waker || has_own_tag || game.is_some() => None,
         None => Some("the game is not known, so the records are left as bytes"),
         Some(_) => Some("this game's records are not known, and are left as bytes"),
     };
     if let Some(reason) = unread {
         warn(&mut chunks.warnings, 0, || reason.into());
-    } else if is_wind_waker {
-        warn(&mut chunks.warnings, 0, || {
-            "this is The Wind Waker's: only its actors are read".into()
-        });
     }
     // A room's summary, `room<n>.dzs`, gives two tags other meanings.
     let has_map = entries.iter().any(|entry| entry.tag.starts_with(b"MPA"));
     let is_summary = (has_map || format == Format::Dzs) && !has(&[b"STAG", b"PLYR"]);
-    chunks.is_understood = unread.is_none() && !is_wind_waker;
+    chunks.is_understood = unread.is_none();
 
     let mut routes = <[Routes; 2]>::default();
-    let (size, mut budget) = (whole.extent().end(), Budget::for_input(whole.extent().len));
-    for (index, &Entry { tag, count, records }) in
-        entries.iter().enumerate().filter(|(_, entry)| entry.count > 0)
-    {
-        let starts =
-            entries.iter().filter(|other| other.count > 0).map(|other| other.records.target);
-        let room = Span::between(
-            records.target,
-            starts.filter(|&next| next > records.target).fold(size, u64::min),
-        );
+    let mut budget = Budget::for_input(whole.extent().len);
+    for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.count > 0) {
+        let (&Entry { tag, count, records }, room) = (entry, room_of(entry));
         let chunk = &mut Chunk { whole, count: count.into(), room, budget: &mut budget };
         let is_repeat = entries[..index].iter().any(|earlier| earlier.tag == tag);
         let (into, routes) = match is_repeat {
@@ -187,7 +188,7 @@ fn read(r: &mut Reader<'_>, format: Format, game: Option<&str>) -> Result<Chunks
                     into.actors.extend(chunk.records("actors", stride, read)?);
                     true
                 }
-                _ if is_wind_waker => false,
+                _ if is_wind_waker && ww::read_chunk(chunk, tag, into)?.is_some() => true,
                 _ => read_chunk(chunk, tag, into, routes)?,
             };
             if !is_known {

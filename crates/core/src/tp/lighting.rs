@@ -93,7 +93,7 @@ data! {
     }
 }
 
-pub(super) fn indices<const N: usize>(r: &mut Reader<'_>, name: &'static str) -> Result<[u8; N]> {
+pub(crate) fn indices<const N: usize>(r: &mut Reader<'_>, name: &'static str) -> Result<[u8; N]> {
     let indices = r.array(name, N as u64, 1, |r| r.u8("index"))?;
     Ok(std::array::from_fn(|n| indices[n]))
 }
@@ -103,7 +103,7 @@ fn colours<const N: usize>(r: &mut Reader<'_>, name: &'static str) -> Result<[[u
     Ok(std::array::from_fn(|n| colours[n]))
 }
 
-pub(super) fn read_times(r: &mut Reader<'_>) -> Result<[u8; 6]> {
+pub(crate) fn read_times(r: &mut Reader<'_>) -> Result<[u8; 6]> {
     let palettes = indices(r, "palettes")?;
     r.unused(2)?;
     r.f32("fade_seconds")?;

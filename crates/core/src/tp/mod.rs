@@ -3,7 +3,7 @@
 //! The layouts follow the game's decompilation. No index that a record holds is checked here.
 
 pub(crate) mod chunks;
-mod lighting;
+pub(crate) mod lighting;
 mod markers;
 mod others;
 mod records;

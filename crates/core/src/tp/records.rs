@@ -13,6 +13,7 @@ pub struct StageSettings {
     /// The hour at which it starts, if that is fixed.
     pub hour: Option<u8>,
     /// 0 a field, 1 a dungeon, 2 an interior, 3 a boss room, 4 the castle town, 5 the cloud sea.
+    /// In The Wind Waker 4 is a cave, and 7 the sea.
     pub kind: u8,
     /// Whether the sun's model is drawn.
     pub draws_sun: bool,

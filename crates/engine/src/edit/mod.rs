@@ -8,7 +8,7 @@ mod value;
 
 use std::rc::Rc;
 
-use hexcavate_core::{Encoding, Error, ErrorKind, Format, Result, Span, TextEncoding};
+use hexcavate_core::{Encoding, Error, ErrorKind, Format, Result, SortOnKey, Span, TextEncoding};
 use hexcavate_document::{Context, Incoming, Listing, Rewritten};
 use hexcavate_vfs::{Contents, File};
 
@@ -66,15 +66,20 @@ pub fn with_value(file: &File, field: &Slot, text: &str) -> Result<Rewritten> {
         return Ok(writer.mend(file, renamed?));
     }
     let encode = |(part, text): (&Slot, String)| Ok((part.span, value::encode(file, part, &text)?));
-    edited(file, &field.spread(text)?.into_iter().map(encode).collect::<Result<Vec<_>>>()?)
+    let mut edits = field.spread(text)?.into_iter().map(encode).collect::<Result<Vec<_>>>()?;
+    edits.sort_on_key(|it| it.0.start);
+    edited(file, &edits)
 }
 
 /// `file` with `by` added to the position in the record at `span`.
 pub fn moved(file: &File, span: Span, by: [f32; 3]) -> Result<Rewritten> {
     let dissection = file.layers()[0].dissect();
     let record = dissection.locate(span).pop().map(|it| it.1);
-    let mut fields = record.iter().flat_map(|it| dissection.children(it, 0..64));
-    let position = fields.find(|it| it.name == "position").map(|it| Slot::of(&dissection, it));
+    let fields = record.iter().flat_map(|it| dissection.children(it, 0..1024));
+    let mut parts = Vec::from_iter(fields.filter(|it| it.name == "position").map(|it| Slot::of(&dissection, it)));
+    // A table has a column for each axis, in any order.
+    parts.sort_on_key(|it| it.label.clone());
+    let position = parts.first().cloned().map(|it| if it.parts.is_empty() { Slot { parts, ..it } } else { it });
     let position = position.filter(|it| it.parts.len() == 3);
     let position = position.ok_or_else(|| refusal("this has no position of its own to move"))?;
     let sums = position.numbers().zip(by).map(|(own, by)| (own as f32 + by).to_string());

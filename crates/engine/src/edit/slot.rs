@@ -7,6 +7,7 @@ use hexcavate_core::{Dissection, Encoding, Field, Names, Result, Role, Span, Val
 use super::refusal;
 
 /// A field, or a word of a text that could not be read.
+#[derive(Clone)]
 pub struct Slot {
     pub name: &'static str,
     /// What users know it by, which a template may have given it.

@@ -41,6 +41,13 @@ pub(super) fn encode(file: &File, field: &Slot, text: &str) -> Result<Vec<u8>> {
             }
             ordered(&raw.to_le_bytes(), order)
         }
+        Encoding::Masked { mask, shift } => {
+            let width = mask.checked_shr(shift.into()).unwrap_or(0).trailing_ones();
+            let new = integer(word, 0, width)? << shift.min(32);
+            let old = file.contents.read(field.span)?;
+            let old = old.iter().fold(0, |all, &byte| all << 8 | i128::from(byte));
+            ordered(&(old & !i128::from(mask) | new).to_le_bytes(), ByteOrder::Big)
+        }
         Encoding::Decimal { is_whole } => {
             // Several are how a line that is short gets the numbers that it lacks.
             for number in word.split_whitespace().chain(word.is_empty().then_some(word)) {

@@ -2,11 +2,12 @@
 
 use hexcavate_core::Result;
 use hexcavate_core::collision::{Dzb, Kcl, Layout, Plc};
+use hexcavate_core::{galaxy::Bcsv, mkdd::Bco, sms::Col};
 use hexcavate_document::outline::{counted, node_items, node_names, swatch};
 use hexcavate_document::{Context, Document, FileSpan, Item, Notice, Purpose, Section, View};
 use hexcavate_scene::keys::{GRID, HIDE, HIDE_MATERIALS, SHADE};
 use hexcavate_scene::{Model, Scene, Shading, limits};
-use hexcavate_vfs::{File, stem};
+use hexcavate_vfs::{File, file_name, has_suffix, stem};
 
 use crate::Collision;
 
@@ -15,23 +16,30 @@ const METRES_PER_UNIT: f32 = 0.01;
 pub(crate) async fn kcl(file: &File, cx: &Context) -> Result<Document> {
     let kcl = file.parse(Kcl::parse)?;
     let (mut document, mut warnings) = (Document::warning_of(&kcl.warnings), Vec::new());
-    let name = format!("{}.plc", stem(file.name()));
-    let mut plc = None;
-    for place in [format!("plc/{name}"), name.clone()] {
-        let Ok((path, found)) = cx.find_near(&cx.path, &place).await else { continue };
-        let parsed = found.parse(Plc::parse).map_err(|error| warnings.push(error.to_string()));
-        plc = parsed.ok().map(|plc| (path, plc));
-        break;
-    }
-    match &plc {
-        Some((path, _)) if cx.purpose == Purpose::Share => {
-            document.shared.0 = cx.read_whole(vec![path.clone()]).await?
+    let mut table = None;
+    let [plc, pa] = ["plc", "pa"].map(|suffix| format!("{}.{suffix}", stem(file.name())));
+    for place in [format!("plc/{plc}"), plc, pa] {
+        table = cx.find_near(&cx.path, &place).await.ok();
+        if table.is_some() {
+            break;
         }
-        Some((path, _)) => document.link_fact("Attributes in", &name, path),
-        None => document.fact("Attributes in", "no PLC beside it, so only slopes are told apart"),
     }
-    let plc = plc.as_ref().map(|(path, plc)| (path.as_str(), plc));
-    let collision = Collision::of_kcl(&cx.path, &kcl, plc, &mut warnings);
+    let described = table.as_ref().and_then(|(path, found)| {
+        let collision = match has_suffix(path, &["pa"]) {
+            true => found.parse(Bcsv::parse).map(|pa| Collision::of_kcl_and_pa(&cx.path, &kcl, (path, &pa), &mut warnings)),
+            false => found.parse(Plc::parse).map(|plc| Collision::of_kcl(&cx.path, &kcl, Some((path, &plc)), &mut warnings)),
+        };
+        Some((path, collision.map_err(|error| warnings.push(error.to_string())).ok()?))
+    });
+    match &described {
+        Some((path, _)) if cx.purpose == Purpose::Share => {
+            document.shared.0 = cx.read_whole(vec![path.to_string()]).await?
+        }
+        Some((path, _)) => document.link_fact("Attributes in", file_name(path), path),
+        None => document.fact("Attributes in", "no PLC or PA beside it, so only slopes are told apart"),
+    }
+    let plain = || Collision::of_kcl(&cx.path, &kcl, None, &mut warnings);
+    let collision = described.map_or_else(plain, |it| it.1);
     show(document, &collision, [3 * collision.triangles.len(), kcl.prisms.len()], &warnings, cx)
 }
 
@@ -41,6 +49,19 @@ pub(crate) async fn dzb(file: &File, cx: &Context) -> Result<Document> {
         Collision::of_dzb(&cx.path, &dzb, Layout::of_game(file.entry.game()), &mut warnings);
     let counts = [dzb.vertices.len(), dzb.triangles.len()];
     show(Document::warning_of(&dzb.warnings), &collision, counts, &warnings, cx)
+}
+
+pub(crate) async fn bco(file: &File, cx: &Context) -> Result<Document> {
+    let (bco, mut warnings) = (file.parse(Bco::parse)?, Vec::new());
+    let collision = Collision::of_bco(&cx.path, &bco, &mut warnings);
+    show(Document::default(), &collision, [bco.vertices.len(), bco.triangles.len()], &warnings, cx)
+}
+
+pub(crate) async fn col(file: &File, cx: &Context) -> Result<Document> {
+    let (col, mut warnings) = (file.parse(Col::parse)?, Vec::new());
+    let collision = Collision::of_col(&cx.path, &col, &mut warnings);
+    let counts = [col.vertices.len(), col.groups.iter().map(|it| it.triangles.len()).sum()];
+    show(Document::default(), &collision, counts, &warnings, cx)
 }
 
 pub(crate) async fn plc(file: &File, _: &Context) -> Result<Document> {

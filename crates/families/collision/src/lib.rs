@@ -6,6 +6,7 @@ mod first_view;
 mod ground;
 mod model;
 mod nintendo;
+mod others;
 
 use glam::Vec3;
 use hexcavate_core::collision::Surface;
@@ -21,6 +22,8 @@ pub const FAMILY: Family = Family::new(
     &[
         Support::new(&[Format::Kcl], Kind::Model, &files::kcl).without_names(),
         Support::new(&[Format::Dzb], Kind::Model, &files::dzb).without_names().self_contained(),
+        Support::new(&[Format::Bco], Kind::Model, &files::bco).without_names().self_contained(),
+        Support::new(&[Format::Col], Kind::Model, &files::col).without_names().self_contained(),
         Support::new(&[Format::Plc], Kind::Other, &files::plc).without_names(),
     ],
 );

@@ -27,6 +27,8 @@ fn colour(surface: Surface) -> [u8; 3] {
         Surface::Sand => 0xe6cc82,
         Surface::Slide => 0xf09c28,
         Surface::Harmful => 0xa028d8,
+        Surface::OffRoad => 0x8c7840,
+        Surface::Boost => 0xffd020,
         _ => 0xf0a8d0,
     };
     let [_, rgb @ ..] = hex.to_be_bytes();

@@ -17,31 +17,20 @@ impl Collision {
         plc: Option<(&str, &Plc)>,
         warnings: &mut Vec<String>,
     ) -> Self {
-        let mut builder = Builder::new(path);
-        // Prisms are numbered from 1.
-        for (number, prism) in (1..).zip(&kcl.prisms) {
-            let Some(corners) = prism.corners else { continue };
-            builder.add(corners, (number, prism.span), prism.attribute.into(), || {
-                let found = plc.and_then(|(path, plc)| {
-                    Some((path, plc.records.get(usize::from(prism.attribute))?))
-                });
-                attributes(prism.attribute, found, Layout::TwilightPrincess, 0)
-            });
-        }
-        builder.finish(plc.is_some(), warnings)
+        let describe = |number: u16| {
+            let found =
+                plc.and_then(|(path, plc)| Some((path, plc.records.get(usize::from(number))?)));
+            attributes(number, found, Layout::TwilightPrincess, 0)
+        };
+        Builder::of_prisms(path, kcl, &describe).finish(plc.is_some(), warnings)
     }
 
     pub fn of_dzb(path: &str, dzb: &Dzb, layout: Layout, warnings: &mut Vec<String>) -> Self {
-        let (mut builder, mut lost) = (Builder::new(path), 0);
+        let mut builder = Builder::new(path);
         for (number, triangle) in (0..).zip(&dzb.triangles) {
-            let [Some(&a), Some(&b), Some(&c)] =
-                triangle.vertices.map(|it| dzb.vertices.get(usize::from(it)))
-            else {
-                lost += 1;
-                continue;
-            };
+            let Some(corners) = builder.corners(&dzb.vertices, triangle.vertices.map(u32::from)) else { continue };
             let key = u32::from(triangle.group) << 16 | u32::from(triangle.property);
-            builder.add([a, b, c], (number, triangle.span), key, || {
+            builder.add(corners, (number, triangle.span), key, || {
                 let group = dzb.groups.get(usize::from(triangle.group));
                 let found = dzb.properties.get(usize::from(triangle.property)).map(|it| (path, it));
                 let mut own =
@@ -50,28 +39,47 @@ impl Collision {
                 own
             });
         }
-        if lost > 0 {
-            warnings.push(format!("{path}: {lost} of its triangles name vertices that it lacks"));
-        }
         builder.finish(true, warnings)
     }
 }
 
-struct Builder {
+pub(crate) struct Builder {
     collision: Collision,
     /// Which of the attributes each of the file's numbers has become.
     known: BTreeMap<u32, u32>,
+    /// How many triangles name a vertex that is not there.
+    lost: usize,
 }
 
 impl Builder {
-    fn new(path: &str) -> Self {
+    pub fn new(path: &str) -> Self {
         Self {
             collision: Collision { path: path.into(), ..Collision::default() },
             known: BTreeMap::new(),
+            lost: 0,
         }
     }
 
-    fn add(
+    pub fn of_prisms(path: &str, kcl: &Kcl, describe: &dyn Fn(u16) -> Attributes) -> Self {
+        let mut builder = Self::new(path);
+        // Prisms are numbered from 1.
+        for (number, prism) in (1..).zip(&kcl.prisms) {
+            let Some(corners) = prism.corners else { continue };
+            let key = prism.attribute;
+            builder.add(corners, (number, prism.span), key.into(), || describe(key));
+        }
+        builder
+    }
+
+    pub fn corners(&mut self, vertices: &[[f32; 3]], indices: [u32; 3]) -> Option<[[f32; 3]; 3]> {
+        if let [Some(&a), Some(&b), Some(&c)] = indices.map(|it| vertices.get(it as usize)) {
+            return Some([a, b, c]);
+        }
+        self.lost += 1;
+        None
+    }
+
+    pub fn add(
         &mut self,
         corners: [[f32; 3]; 3],
         (number, span): (u32, Span),
@@ -89,8 +97,11 @@ impl Builder {
         }
     }
 
-    fn finish(self, has_table: bool, warnings: &mut Vec<String>) -> Collision {
+    pub fn finish(self, has_table: bool, warnings: &mut Vec<String>) -> Collision {
         let Collision { path, attributes, .. } = &self.collision;
+        if self.lost > 0 {
+            warnings.push(format!("{path}: {} of its triangles name vertices that it lacks", self.lost));
+        }
         if let Some(lost) = attributes.iter().find(|it| has_table && it.origin.path.is_empty()) {
             warnings.push(format!(
                 "{path}: {} are not in their table, and count as plain",

@@ -1,20 +1,15 @@
 //! Builds a stage in parts: its sky, each room, and then all the actors.
 
-use std::collections::BTreeMap;
-
-use glam::{Mat4, Quat, Vec3};
+use glam::Mat4;
 use hexcavate_collision::Collision;
 use hexcavate_core::collision::{Dzb, Kcl, Layout, Plc};
-use hexcavate_core::{Result, Warning};
-use hexcavate_gx::radians;
-use hexcavate_j3d::{Bundle, METRES_PER_UNIT};
+use hexcavate_j3d::Bundle;
+use hexcavate_levels::dzs::{Objects, Room, of_layout, zone};
+use hexcavate_levels::{File, Loaded, Part};
 use hexcavate_scene::keys::COLLISION;
-use hexcavate_scene::limits::MAX_VERTICES;
-use hexcavate_scene::{Driver, Effects, Instance, Level, Lighting, Marker, Model, Scene, Subject};
-use hexcavate_vfs::file_name;
+use hexcavate_scene::{Driver, Instance, Lighting};
 
-use crate::plan::{Plan, Room};
-use crate::rooms::zone;
+use crate::plan::Plan;
 use crate::rules::{ModelRules, Placing, Role, Rules};
 use crate::sky::Piece;
 use crate::weather::Sprite;
@@ -37,57 +32,23 @@ const SKY: [(Role, &str); 10] = [
     (Role::Sprite(Sprite::Flare), ""),
 ];
 
-/// Every instance has a matrix for each binding, and a million of those are enough.
-const VERTICES_PER_BINDING: u64 = 25;
-
-/// The archives of `res/Object` that were found, by the names that were asked for. `None` if there
-/// is no such folder.
-pub type Objects = Option<BTreeMap<String, Bundle>>;
-
-/// Some of a stage. [`Scene::append`] adds it to the parts before it.
-pub struct Part {
-    pub scene: Scene,
-    /// What had to be left out.
-    pub warnings: Vec<String>,
-    /// What it counts towards the limit, with its instances.
-    pub vertices: u64,
-}
-
 pub(crate) struct Builder<'a> {
     pub plan: &'a Plan,
-    pub scene: Scene,
+    pub level: hexcavate_levels::Builder,
     pub rules: Rules,
-    pub markers: Vec<Marker>,
-    pub warnings: Vec<String>,
-    start: Option<[Vec3; 2]>,
-    floors: Option<[Vec3; 2]>,
-    /// How many vertices may be added, and how many have been.
-    room_left: u64,
-    vertices: u64,
-    /// How many an instance of each model counts as.
-    costs: Vec<u64>,
 }
 
 impl Plan {
     fn builder(&self, used: u64) -> Builder<'_> {
-        Builder {
-            plan: self,
-            scene: Scene { metres_per_unit: METRES_PER_UNIT, ..Scene::default() },
-            rules: Rules::new(self.environment(), self.options.clone()),
-            markers: Vec::new(),
-            warnings: Vec::new(),
-            start: None,
-            floors: None,
-            room_left: MAX_VERTICES.saturating_sub(used),
-            vertices: 0,
-            costs: Vec::new(),
-        }
+        let mut level = hexcavate_levels::Builder::new(used);
+        level.near = self.layout.chunks.stage.map_or(0.0, |stage| stage.clip[0]);
+        Builder { plan: self, level, rules: Rules::new(self.environment(), self.options.clone()) }
     }
 
     /// The first part.
     pub fn backdrop(&self) -> Part {
         let mut builder = self.builder(0);
-        builder.start = self.start(&Collision::default(), &Lighting::default());
+        builder.level.start = self.start(&Collision::default(), &Lighting::default());
         let draws_sun = self.layout.chunks.stage.is_some_and(|stage| stage.draws_sun);
         let has_sky = builder.rules.environment.has_sky;
         let zones: Vec<_> =
@@ -102,8 +63,8 @@ impl Plan {
             let model = match role {
                 _ if !is_wanted => None,
                 Role::Sprite(sprite) => {
-                    let model = builder.unless_failed(sprite.model(&self.shared)).flatten();
-                    model.map(|model| builder.add_built(model, ModelRules::of(role)))
+                    let model = builder.level.unless_failed(sprite.model(&self.shared)).flatten();
+                    model.map(|model| builder.add(Loaded::still(model), ModelRules::of(role)))
                 }
                 _ => builder.add_namesakes(&self.shared, stem, role, "Sky"),
             };
@@ -115,14 +76,7 @@ impl Plan {
     /// A room's models, scenery and collision. `used` is the vertices of the parts before it.
     pub fn room(&self, room: &Room, files: &Bundle, objects: &Objects, used: u64) -> Part {
         let mut builder = self.builder(used);
-        let placement = self.layout.chunks.placements.iter().find(|it| it.room == room.number);
-        let world_from_room = placement.map_or(Mat4::IDENTITY, |it| {
-            let [x, z] = it.offset;
-            Mat4::from_rotation_translation(
-                Quat::from_rotation_y(radians(it.turn)),
-                Vec3::new(x, 0.0, z),
-            )
-        });
+        let world_from_room = self.layout.world_from_room(room.number);
         let (mut environment, owner) =
             (self.room_environment(room), format!("Room {}", room.number));
         let mut main_bounds = None;
@@ -130,18 +84,18 @@ impl Plan {
             let role = Role::Room { room: room.number, ambient };
             if let Some(model) = builder.add_namesakes(files, stem, role, &owner) {
                 builder.place(Instance::new(model, world_from_room), zone(room.number));
-                main_bounds = main_bounds.or_else(|| builder.scene.bounds());
+                main_bounds = main_bounds.or_else(|| builder.level.scene.bounds());
             }
         }
         if files.models().next().is_none() {
-            builder.warnings.push(format!("{owner} has no models"));
+            builder.level.warnings.push(format!("{owner} has no models"));
         }
         match builder.room_collision(files) {
             Some(collision) => {
                 if room.number == self.entry().number {
-                    builder.start = self.start(&collision, &builder.rules.lighting_on_entry());
+                    builder.level.start = self.start(&collision, &builder.rules.lighting_on_entry());
                 }
-                builder.floors = collision.floors().map(|it| [it.min, it.max]);
+                builder.level.floors = collision.floors().map(|it| [it.min, it.max]);
                 environment.ground.add(&collision);
                 environment.enclose(collision.triangles.iter().flat_map(|it| it.corners));
                 let overlay = builder.add_overlay(&collision, &owner);
@@ -150,7 +104,7 @@ impl Plan {
                 });
             }
             None if COLLISION.is_on(&self.options) => {
-                builder.warnings.push(format!("{owner} has no collision to show"))
+                builder.level.warnings.push(format!("{owner} has no collision to show"))
             }
             None => {}
         }
@@ -165,57 +119,21 @@ impl Plan {
     pub fn actors_part(&self, objects: &Objects, used: u64) -> Part {
         let mut builder = self.builder(used);
         builder.add_actors(self.cast_in_part(None), objects);
-        builder.markers.extend(
-            self.layouts().flat_map(|(room, layout)| crate::markers::of_layout(room, layout)),
+        builder.level.markers.extend(
+            self.layouts().flat_map(|(room, layout)| of_layout(room, layout)),
         );
         builder.finish(false)
     }
 }
 
 impl Builder<'_> {
-    fn finish(mut self, awaits_part: bool) -> Part {
-        let near = self.plan.layout.chunks.stage.map_or(5.0, |stage| stage.clip[0]);
-        self.scene.subject = Subject::Level(Level {
-            fov: 60.0,
-            near: if near.is_finite() { near.clamp(5.0, 100.0) } else { 5.0 },
-            start: self.start,
-            floors: self.floors,
-            effects: Effects::default(),
-            markers: self.markers,
-            awaits_part,
-            rules: Driver::new(self.rules),
-        });
-        Part { scene: self.scene, warnings: self.warnings, vertices: self.vertices }
+    fn finish(self, awaits_part: bool) -> Part {
+        self.level.finish(Driver::new(self.rules), awaits_part)
     }
 
-    pub fn warn_once(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    fn unless_failed<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        outcome.map_err(|error| self.warn_once(error.to_string())).ok()
-    }
-
-    /// A fault is a warning, as is the first thing that the parser read past.
-    pub fn parse<T>(
-        &mut self,
-        (path, bytes): (&str, &[u8]),
-        parse: fn(&[u8]) -> Result<T>,
-        warnings: fn(&T) -> &[Warning],
-    ) -> Option<T> {
-        let parsed = self.unless_failed(parse(bytes).map_err(|error| error.in_file(path)))?;
-        warnings(&parsed).first().inspect(|warning| self.warn_once(format!("{path} {warning}")));
-        Some(parsed)
-    }
-
-    pub fn add_built(&mut self, model: Model, rules: ModelRules) -> u32 {
-        let vertices: u64 = model.meshes.iter().map(|mesh| mesh.positions.len() as u64).sum();
-        self.costs.push(vertices.max(VERTICES_PER_BINDING * model.bindings.len() as u64));
+    pub fn add(&mut self, loaded: Loaded, rules: ModelRules) -> u32 {
         self.rules.models.push(rules);
-        self.scene.models.push(model);
-        self.scene.models.len() as u32 - 1
+        self.level.add(loaded)
     }
 
     pub fn place(&mut self, instance: Instance, zones: u64) {
@@ -223,16 +141,7 @@ impl Builder<'_> {
     }
 
     pub fn place_facing(&mut self, instance: Instance, placing: Placing) {
-        let vertices = self.vertices + self.costs[instance.model as usize];
-        if vertices > self.room_left {
-            self.warn_once(format!(
-                "some models are left out, being over the limit of {MAX_VERTICES} vertices"
-            ));
-        } else if !instance.world_from_model.is_finite() {
-            self.warn_once("some models are left out, because their places are not numbers".into());
-        } else {
-            self.vertices = vertices;
-            self.scene.instances.push(instance);
+        if self.level.place(instance) {
             self.rules.placed.push(placing);
         }
     }
@@ -240,35 +149,33 @@ impl Builder<'_> {
     fn room_collision(&mut self, files: &Bundle) -> Option<Collision> {
         let Some(file @ (path, _)) = files.find("room.kcl") else {
             if let Some((path, _)) = files.find("room.plc") {
-                self.warnings.push(format!("{path} has no room.kcl beside it"));
+                self.level.warnings.push(format!("{path} has no room.kcl beside it"));
             }
             return self.read_dzb(files.find("room.dzb")?);
         };
-        let kcl = self.parse(file, Kcl::parse, |it| &it.warnings)?;
+        let kcl = self.level.parse(file, Kcl::parse, |it| &it.warnings)?;
         let table = files.find("room.plc");
         if table.is_none() {
-            self.warnings
+            self.level.warnings
                 .push(format!("{path} has no room.plc beside it, so its surfaces count as plain"));
         }
-        let plc = table.and_then(|file| self.parse(file, Plc::parse, |it| &it.warnings));
+        let plc = table.and_then(|file| self.level.parse(file, Plc::parse, |it| &it.warnings));
         Some(Collision::of_kcl(
             path,
             &kcl,
             table.map(|it| it.0).zip(plc.as_ref()),
-            &mut self.warnings,
+            &mut self.level.warnings,
         ))
     }
 
-    pub fn read_dzb(&mut self, file: (&str, &[u8])) -> Option<Collision> {
-        let dzb = self.parse(file, Dzb::parse, |it| &it.warnings)?;
-        Some(Collision::of_dzb(file.0, &dzb, Layout::TwilightPrincess, &mut self.warnings))
+    pub fn read_dzb(&mut self, file: File<'_>) -> Option<Collision> {
+        let dzb = self.level.parse(file, Dzb::parse, |it| &it.warnings)?;
+        Some(Collision::of_dzb(file.0, &dzb, Layout::TwilightPrincess, &mut self.level.warnings))
     }
 
     /// Its model, if the options ask for that.
     pub fn add_overlay(&mut self, collision: &Collision, owner: &str) -> Option<u32> {
-        let is_wanted = COLLISION.is_on(&self.plan.options) && !collision.triangles.is_empty();
-        let label = format!("{owner} · {}", file_name(&collision.path));
-        is_wanted
-            .then(|| self.add_built(collision.model(label, true), ModelRules::of(Role::Collision)))
+        let overlay = COLLISION.is_on(&self.plan.options).then(|| Loaded::overlay(collision, owner))??;
+        Some(self.add(overlay, ModelRules::of(Role::Collision)))
     }
 }

@@ -1,5 +1,7 @@
 //! Which layer the game gives a room, which its code decides by the story so far.
 
+use hexcavate_levels::dzs::lists;
+
 const TABLE: &str = include_str!("layers.tsv");
 /// It is twilight in every stage.
 pub(crate) const TWILIGHT: u8 = 14;
@@ -9,14 +11,6 @@ pub(crate) struct Layers {
     pub first: u8,
     pub last: u8,
     twilight: &'static str,
-}
-
-/// Whether a list such as `0,2-5` holds a number.
-pub(crate) fn lists(list: &str, number: u32) -> bool {
-    list.split(',').any(|item| {
-        let (least, most) = item.split_once('-').unwrap_or((item, item));
-        matches!((least.parse(), most.parse()), (Ok(least), Ok(most)) if (least..=most).contains(&number))
-    })
 }
 
 impl Layers {

@@ -11,10 +11,7 @@ mod keys;
 mod layers;
 mod lighting;
 mod lights;
-mod look;
-mod markers;
 mod models;
-mod outline;
 mod places;
 mod plan;
 mod presets;
@@ -29,15 +26,21 @@ mod weather;
 
 use hexcavate_core::Format;
 use hexcavate_document::{Family, Kind, Support};
+use hexcavate_levels::dzs::{Table, Zelda};
 use hexcavate_scene::Driver;
 
-pub use assembly::{Objects, Part};
 pub use atmosphere::Atmosphere;
-pub use look::{Look, Setting};
-pub use plan::{Layout, Plan, Room};
+pub use plan::Plan;
 pub use presets::Presets;
 
 const NAME: &str = "tp";
+
+pub static GAME: Zelda = Zelda {
+    id: hexcavate_core::tp::GAME,
+    actors: Table::new(include_str!("actors.tsv")),
+    places: places::PLACES,
+    room_number: detect::room_number,
+};
 
 pub const FAMILY: Family = Family {
     name: NAME,
@@ -47,7 +50,7 @@ pub const FAMILY: Family = Family {
         Support::new(&[Format::Stb], Kind::Other, &files::cutscene).without_names(),
         Support::new(files::TABLES, Kind::Other, &hexcavate_document::bytes_alone).without_names(),
     ],
-    games: &[&detect::TwilightPrincess],
+    games: &[&detect::LEVELS],
     keys: keys::KEYS,
     animators: &[Driver::unpack::<rules::Rules>],
     packings: &[],

@@ -1,12 +1,10 @@
 //! Imports one of a stage's models, and does to it what the game does on loading it.
 
-use std::collections::BTreeSet;
-
-use hexcavate_core::j3d::{self, Animation};
+use hexcavate_core::j3d;
 use hexcavate_j3d::Bundle;
-use hexcavate_j3d::import::{Source, borrow_textures, expose, import};
-use hexcavate_scene::{ByteRange, Clip, DrawList, Looping, Model, Origin, Shading};
-use hexcavate_vfs::file_name;
+use hexcavate_j3d::import::{borrow_textures, expose};
+use hexcavate_levels::{File, Loaded, Play, find_model, mark_frame_copies, namesakes};
+use hexcavate_scene::{DrawList, Model, Shading};
 
 use crate::assembly::Builder;
 use crate::codes::Code;
@@ -14,31 +12,6 @@ use crate::keys;
 use crate::lighting::SCENERY;
 use crate::rules::{ModelRules, Role};
 use crate::submerged::add_twins;
-
-/// A file's path, and its bytes.
-pub(crate) type File<'a> = (&'a str, &'a [u8]);
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Play {
-    /// In the file's own loop mode.
-    AsStored,
-    Repeat,
-    /// Any other waits for something to happen.
-    IfRepeating,
-    /// At this frame.
-    Hold(f32),
-}
-
-/// A model that has yet to be added.
-pub(crate) struct Loaded {
-    pub model: Model,
-    clips: Vec<Clip>,
-    rules: ModelRules,
-}
-
-pub(crate) fn find_model<'a>(files: &'a Bundle, stem: &str) -> Option<File<'a>> {
-    files.find_like(&format!("{stem}.bmd")).or_else(|| files.find_like(&format!("{stem}.bdl")))
-}
 
 impl Builder<'_> {
     /// Adds the model of this stem, with its namesake animations, if there is one and it is sound.
@@ -49,27 +22,18 @@ impl Builder<'_> {
         role: Role,
         owner: &str,
     ) -> Option<u32> {
-        let animations =
-            ["btk", "brk"].iter().filter_map(|suffix| files.find(&format!("{stem}.{suffix}")));
-        let animations: Vec<_> = animations.map(|file| (file, Play::AsStored)).collect();
-        let loaded = self.load(find_model(files, stem)?, &animations, role, owner)?;
-        Some(self.add_loaded(loaded))
+        let animations = namesakes(files, stem, ".btk .brk", Play::AsStored);
+        self.add_model(find_model(files, stem)?, &animations, role, owner)
     }
 
-    pub fn add_loaded(&mut self, Loaded { model, clips, rules }: Loaded) -> u32 {
-        let model = self.add_built(model, rules);
-        self.scene.clips.extend(clips.into_iter().map(|clip| Clip { model, ..clip }));
-        model
-    }
-
-    pub fn load(
+    pub fn add_model(
         &mut self,
-        file @ (path, bytes): File<'_>,
+        file @ (path, _): File<'_>,
         wanted: &[(File<'_>, Play)],
         role: Role,
         owner: &str,
-    ) -> Option<Loaded> {
-        let stored = self.parse(file, j3d::Model::parse, |it| &it.warnings)?;
+    ) -> Option<u32> {
+        let stored = self.level.parse(file, j3d::Model::parse, |it| &it.warnings)?;
         let is_like_scenery =
             matches!(role, Role::Room { .. } | Role::Actor { light: SCENERY.., .. });
         let has_codes = is_like_scenery && keys::CODES.is_on(&self.plan.options);
@@ -77,38 +41,11 @@ impl Builder<'_> {
         let codes: Vec<_> =
             codes.filter_map(|(index, it)| Some((index, Code::of(&it.name)?))).collect();
 
-        let (mut animations, mut plays) = (Vec::new(), Vec::new());
-        for &(file @ (name, _), play) in wanted {
-            let Some(animation) = self.parse(file, Animation::parse, |_| &[]) else { continue };
-            let joints = animation.joints.len();
-            if joints != 0 && joints < stored.joints.len() {
-                self.warn_once(format!("{name} is not played, having fewer joints than {path}"));
-            } else if (play != Play::IfRepeating || animation.loop_mode == 2)
-                && (animation.colours.is_empty()
-                    || !codes.iter().any(|(_, code)| code.holds_colours()))
-            {
-                animations.push((name.to_owned(), animation));
-                plays.push(play);
-            }
-        }
-        let imported = import(Source { animations: &animations, ..Source::new(&stored, bytes) });
-        let mut scene =
-            imported.map_err(|error| self.warn_once(format!("{path}: {error}"))).ok()?.scene;
-        let (mut model, mut clips) = (scene.models.pop()?, Vec::new());
-        for (mut clip, play) in scene.clips.into_iter().zip(plays) {
-            match play {
-                Play::Hold(frame) => clip.apply(frame, &mut model),
-                Play::Repeat if clip.looping != Looping::Bounce => {
-                    clips.push(Clip { looping: Looping::Repeat, ..clip })
-                }
-                _ => clips.push(clip),
-            }
-        }
+        let plays_colours = !codes.iter().any(|(_, code)| code.holds_colours());
+        let Loaded { mut model, clips } = self.level.import((file, &stored), wanted, owner, plays_colours)?;
         let missing = borrow_textures(&mut model, &stored, |name| self.plan.shared.find(name));
-        missing.inspect(|missing| self.warn_once(format!("{path}: {missing}")));
+        missing.inspect(|missing| self.level.warn_once(format!("{path}: {missing}")));
 
-        model.origin =
-            Origin::new(format!("{owner} · {}", file_name(path)), path, ByteRange::default());
         prepare_materials(&mut model, role, &codes);
         // Plain daylight is far brighter than the light that the game's materials multiply up.
         if self.rules.environment.set.palettes.is_empty()
@@ -127,11 +64,8 @@ impl Builder<'_> {
             }
             _ => coded_list.unwrap_or_default(),
         };
-        Some(Loaded {
-            model,
-            clips,
-            rules: ModelRules { codes, refracting, twins, ..ModelRules::of(role) },
-        })
+        let rules = ModelRules { codes, refracting, twins, ..ModelRules::of(role) };
+        Some(self.add(Loaded { model, clips }, rules))
     }
 }
 
@@ -157,24 +91,4 @@ fn prepare_materials(model: &mut Model, role: Role, codes: &[(usize, Code)]) {
             code.prepare(state);
         }
     }
-}
-
-/// Returns the shapes that draw the frame's copy. Those that need its depth are hidden.
-fn mark_frame_copies(model: &mut Model) -> Vec<usize> {
-    for texture in &mut model.textures {
-        texture.is_frame_copy = ["fbtex_dummy", "dummy"].contains(&texture.name.as_str());
-    }
-    let mut refracting = BTreeSet::new();
-    for mesh in &model.meshes {
-        let (Some(shape), Some(material)) = (mesh.shape, mesh.material) else { continue };
-        let textures = || {
-            model.materials[material as usize].textures().filter_map(|it| model.textures.get(it))
-        };
-        if textures().any(|texture| texture.name == "Zbuffer") {
-            model.shapes[shape as usize].visible = false;
-        } else if textures().any(|texture| texture.is_frame_copy) {
-            refracting.insert(shape as usize);
-        }
-    }
-    refracting.into_iter().collect()
 }

@@ -3,39 +3,25 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use hexcavate_collision::{Collision, Stance, Surroundings, first_view};
+use hexcavate_collision::{Collision, Surroundings, first_view};
 use hexcavate_core::SortOnKey;
 use hexcavate_core::set_of;
-use hexcavate_core::tp::{Actor, ActorKind, Chunks, LAYERS};
-use hexcavate_gx::radians;
+use hexcavate_core::tp::{ActorKind, Chunks, LAYERS};
 use hexcavate_j3d::Bundle;
-use hexcavate_scene::keys::{CAMERA, COLLISION, CUT, MARKERS, ROUTES, VOLUMES};
-use hexcavate_scene::{Choice, Control, Key, Lighting, Options, Takes};
+use hexcavate_levels::dzs::{Cast, Layout, Room, Setting, joined, stance, zone};
+use hexcavate_scene::{Choice, Control, Key, Lighting, Options};
 
 use crate::layers::Layers;
-use crate::look::{Look, Setting};
-use crate::rooms::{RoomEnvironment, zone};
+use crate::rooms::RoomEnvironment;
 use crate::rules::StageEnvironment;
 use crate::tags::{StageTags, Tags};
-use crate::{Presets, keys};
+use crate::{GAME, Presets, keys};
 
 /// Out of 255. The game's scenery multiplies its light by four.
 const ENOUGH_LIGHT: f32 = 34.0;
 const DUNGEON: u8 = 1;
 const INTERIOR: u8 = 2;
 const BOSS_ROOM: u8 = 3;
-
-/// A DZS or DZR file.
-#[derive(Default)]
-pub struct Layout {
-    pub path: String,
-    pub chunks: Chunks,
-}
-
-pub struct Room {
-    pub number: u8,
-    pub layout: Layout,
-}
 
 /// A stage, and the options that decide what is loaded of it.
 pub struct Plan {
@@ -48,15 +34,6 @@ pub struct Plan {
     pub rooms: Vec<Room>,
     pub presets: Presets,
     pub options: Options,
-}
-
-/// An actor that exists in the layer shown.
-pub(crate) struct Cast<'a> {
-    /// `None` for one of the stage's own.
-    pub room: Option<u8>,
-    pub layout: &'a Layout,
-    pub actor: &'a Actor,
-    pub look: Look,
 }
 
 impl Plan {
@@ -95,35 +72,28 @@ impl Plan {
         let asked = self.numbers(keys::START).chain(self.numbers(keys::ROOMS));
         let mut asked =
             asked.filter_map(|number| self.rooms.iter().find(|room| room.number == number));
-        let has_start = |room: &&Room| starts(&room.layout).next().is_some();
+        let has_start = |room: &&Room| room.layout.starts().next().is_some();
         asked.next().or_else(|| self.rooms.iter().find(has_start)).unwrap_or(&self.rooms[0])
     }
 
     /// The zones of the rooms that `RTBL` lists for one: all, or only those that it shows.
     fn listed_with(&self, room: u8, only_shown: bool) -> u64 {
-        let Some(list) = self.layout.chunks.room_lists.get(usize::from(room)) else {
+        self.layout.listed_with(room, only_shown).unwrap_or_else(|| {
             let is_interior =
                 self.kind() == Some(INTERIOR) || self.name.to_ascii_uppercase().starts_with("R_");
             // The rooms of an interior are separate houses, which may overlap.
-            return if is_interior { zone(room) } else { u64::MAX };
-        };
-        let listed = list.rooms.iter().filter(|(_, is_shown)| *is_shown || !only_shown);
-        listed.fold(zone(room), |all, &(other, _)| all | zone(other))
+            if is_interior { zone(room) } else { u64::MAX }
+        })
     }
 
     /// A dungeon's rooms are joined by doors. Elsewhere, those that no list joins to the entry are
     /// other places, which may overlap it.
     fn reachable(&self) -> u64 {
-        let mut reached =
+        let reached =
             if self.kind() == Some(DUNGEON) { u64::MAX } else { zone(self.entry().number) };
         let lists: Vec<_> =
             self.rooms.iter().map(|room| self.listed_with(room.number, false)).collect();
-        while let Some(more) =
-            lists.iter().find(|&&list| list & reached != 0 && list & !reached != 0)
-        {
-            reached |= more;
-        }
-        reached
+        joined(reached, &lists)
     }
 
     /// The rooms to load: the entry, those that show from it, and the rest.
@@ -157,9 +127,7 @@ impl Plan {
             layer,
             is_twilight: self.layers().is_twilight(layer),
         };
-        let actors =
-            layout.chunks.actors.iter().filter(move |it| it.layer.is_none_or(|own| own == layer));
-        actors.map(move |actor| Cast { room, layout, actor, look: Look::of(actor, setting) })
+        GAME.cast(layout, setting)
     }
 
     pub(crate) fn cast(&self) -> impl Iterator<Item = Cast<'_>> {
@@ -189,9 +157,7 @@ impl Plan {
     /// As the player sees it on entering. `collision` and `lighting` are the entry's.
     pub(crate) fn start(&self, collision: &Collision, lighting: &Lighting) -> Option<[Vec3; 2]> {
         let (room, id) = (self.entry(), self.numbers(keys::START).nth(1));
-        let stance =
-            |it: &Actor| Stance { position: it.position.into(), turn: radians(it.rotation[1]) };
-        let mut all: Vec<_> = starts(&room.layout).chain(starts(&self.layout)).collect();
+        let mut all: Vec<_> = room.layout.starts().chain(self.layout.starts()).collect();
         all.sort_on_key(|start| start.rotation[2] as u8 != 0);
         // One that is asked for is kept to, however dark it is.
         let (all, enough) = match all.iter().find(|start| Some(start.rotation[2] as u8) == id) {
@@ -249,7 +215,7 @@ impl Plan {
             horizon: settings.map(|it| it.horizon).filter(|it| it.is_finite()).unwrap_or(0.0),
             lights: lighting[self.set_of(room.number)].lights.iter().take(6).copied().collect(),
             tags: self.tags(Some(room.number), &room.layout),
-            starts: starts(&room.layout).take(256).map(|start| start.position.into()).collect(),
+            starts: room.layout.starts().take(256).map(|start| start.position.into()).collect(),
             ..RoomEnvironment::default()
         };
         environment.enclose(environment.starts.clone().into_iter());
@@ -329,20 +295,7 @@ impl Plan {
             Control { default: tags.weather.to_string(), ..keys::WEATHER.control_of(weathers) },
             Control { default: known.first.to_string(), ..keys::STORY.control_of(layers) },
         ];
-        controls.push(CAMERA.control());
-        controls.push(Control { needs: Some((CAMERA.name.into(), "map".into())), ..CUT.control() });
-        controls.extend([COLLISION, ROUTES, VOLUMES].iter().map(Key::control));
-        let switches = keys::KEYS.iter().filter(|key| matches!(key.takes, Takes::Toggle));
-        controls.extend(
-            [&MARKERS]
-                .into_iter()
-                .chain(switches)
-                .map(|key| Control { minor: true, ..key.control() }),
-        );
+        controls.extend(hexcavate_levels::controls(keys::KEYS));
         controls
     }
-}
-
-fn starts(layout: &Layout) -> impl Iterator<Item = &Actor> {
-    layout.chunks.actors.iter().filter(|actor| actor.kind == ActorKind::Start)
 }

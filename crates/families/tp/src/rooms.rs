@@ -13,11 +13,6 @@ const MARGIN: f32 = 400.0;
 /// A floor that is further down may be another room's, seen through a pit.
 const LONGEST_DROP: f32 = 3000.0;
 
-/// A room's bit. The game has 64 rooms at most.
-pub(crate) fn zone(room: u8) -> u64 {
-    1 << (room & 63)
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RoomEnvironment {
     pub number: u8,

@@ -5,6 +5,7 @@ use std::any::Any;
 use glam::{Mat4, Vec3};
 use hexcavate_collision::Ground;
 use hexcavate_core::tp::LightingSet;
+use hexcavate_levels::dzs::zone;
 use hexcavate_scene::{
     Animator, Effects, FrameInput, Instance, Key, Lighting, Model, Options, Shading,
 };
@@ -15,7 +16,7 @@ use crate::codes::{Code, Moment, fog_colour};
 use crate::keys;
 use crate::lighting::{Exposure, MOST_BEAMS, RoomLighting, SCENERY, Surroundings};
 use crate::presets::{self, Presets};
-use crate::rooms::{RoomEnvironment, Whereabouts, zone};
+use crate::rooms::{RoomEnvironment, Whereabouts};
 use crate::sky::{Piece, SkyState};
 use crate::submerged::Twin;
 use crate::tags::{Beam, Tags, WeatherZone};

@@ -1,22 +1,20 @@
 //! Finding Twilight Princess's stages, and reading what each part of one needs.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hexcavate_core::tp::Chunks;
-use hexcavate_core::{Result, SortOnKey};
-use hexcavate_document::{
-    Context, Document, LevelEntry, Located, Notice, Parts, Purpose, Sources, View,
-};
+use hexcavate_core::Result;
+use hexcavate_document::{Context, Document, Located, Notice, Parts, Purpose, Sources, View};
 use hexcavate_j3d::{Bundle, SHARED_ARCHIVE};
+use hexcavate_levels::Found;
+use hexcavate_levels::dzs::{self, Room, read_objects};
 use hexcavate_scene::Scene;
 use hexcavate_scene::keys::FRAME;
 use hexcavate_vfs::{Pending, file_name, join, parent};
 
-use crate::detect::{room_number, rooms_in};
-use crate::places::Place;
-use crate::{Layout, Objects, Plan, Presets, Room, keys, outline};
+use crate::detect::room_number;
+use crate::places::region;
+use crate::{GAME, Plan, Presets, keys};
 
 /// A stage whose layout has been read, and whose parts can be built one by one.
 struct Stage {
@@ -31,52 +29,16 @@ struct Stage {
     vertices: Cell<u64>,
 }
 
-/// A stage in a listing.
-pub(crate) struct Found {
-    pub(crate) path: String,
-    pub(crate) name: String,
-    pub(crate) rooms: Vec<u8>,
-}
-
-fn read_layout(files: &Bundle, name: &str, archive: &str, warnings: &mut Vec<String>) -> Layout {
-    let Some((path, bytes)) = files.find(name) else {
-        warnings.push(format!("{archive} has no {name}"));
-        return Layout::default();
-    };
-    let chunks =
-        Chunks::parse(bytes).map_err(|error| warnings.push(error.in_file(path).to_string()));
-    let chunks = chunks.unwrap_or_default();
-    warnings.extend(chunks.warnings.iter().map(|warning| format!("{path} {warning}")));
-    Layout { path: path.to_owned(), chunks }
-}
-
-/// The stages in `folder`, in order of name.
-pub(crate) async fn find_all(sources: &Sources, folder: &str) -> Vec<Found> {
-    let Ok((folder, _)) = sources.locate(folder).await else { return Vec::new() };
-    let mut stages = Vec::new();
-    for Located { path, entry } in folder.children().await {
-        let inside = if entry.is_folder() { entry.list().await.ok() } else { None };
-        let rooms =
-            inside.iter().flat_map(|listing| rooms_in(listing)).map(|room| room.0).collect();
-        stages.push(Found { path, name: entry.name().into(), rooms });
+pub(crate) async fn cards(stages: Vec<Located>) -> Result<Vec<Found>> {
+    let mut cards = Vec::new();
+    for stage in stages {
+        cards.extend(dzs::stage_card(&GAME, &stage, region(stage.entry.name())).await);
     }
-    stages.retain(|stage| !stage.rooms.is_empty());
-    stages.sort_on_key(|stage| stage.name.clone());
-    stages
-}
-
-pub(crate) async fn entries(sources: &Sources, folder: &str) -> Vec<LevelEntry> {
-    let entry = |Found { path, name, rooms }| LevelEntry {
-        path,
-        title: Place::of(&name).map(|place| place.name),
-        rooms: Vec::len(&rooms),
-    };
-    find_all(sources, folder).await.into_iter().map(entry).collect()
+    Ok(cards)
 }
 
 /// The stage that the path is the folder of, or the one room that it is the archive of.
-pub(crate) async fn open(cx: &Context) -> Result<Document> {
-    let (Located { path, entry }, _) = cx.locate(&cx.path).await?;
+pub(crate) async fn open(cx: &Context, Located { path, entry }: Located) -> Result<Document> {
     let only_room = room_number(entry.name()).filter(|_| !entry.is_folder());
     let folder = if only_room.is_some() { parent(&path) } else { &path };
     entry.list().await?;
@@ -85,12 +47,13 @@ pub(crate) async fn open(cx: &Context) -> Result<Document> {
     stage.vertices.set(backdrop.vertices);
 
     let mut document = Document::of(View::Scene(backdrop.scene.into()));
-    if let Some(place) = Place::of(&plan.name) {
+    if let Some(place) = GAME.place(&plan.name) {
         document.fact("Place", place.name);
     }
     document.fact("Stage", &plan.name);
     document.notices.extend(stage.warnings.iter().chain(&backdrop.warnings).map(Notice::warning));
-    document.sections = outline::sections(plan, parent(folder));
+    let (names, layouts) = ([parent(folder), &plan.name], Vec::from_iter(plan.layouts()));
+    document.sections = dzs::sections(&GAME, names, &plan.rooms, &layouts, plan.cast().collect());
     document.controls = plan.controls();
     document.reads(&[keys::ROOMS, keys::START, FRAME]);
     Ok(Document { later: Some(Rc::new(stage)), ..document })
@@ -100,11 +63,11 @@ async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage
     let home = cx.find(folder).await?;
     let listing = home.list().await?;
     let archives =
-        rooms_in(&listing).into_iter().filter(|room| only_room.is_none_or(|it| it == room.0));
+        GAME.rooms_in(&listing).into_iter().filter(|room| only_room.is_none_or(|it| it == room.0));
     let archives: Vec<_> = archives.map(|(number, name)| (number, join(folder, name))).collect();
     let mut options = cx.options.clone();
     if matches!(cx.purpose, Purpose::Check | Purpose::Export | Purpose::Download) {
-        let all = || outline::list(archives.iter().map(|room| room.0));
+        let all = || dzs::list(archives.iter().map(|room| room.0));
         options.entry(keys::ROOMS.name.into()).or_insert_with(all);
     }
 
@@ -113,7 +76,7 @@ async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage
         Some(listed) => {
             let path = join(folder, listed.entry.name());
             let shared = Bundle::read(&listed.entry, &path, &Bundle::SUFFIXES, &mut warnings).await;
-            let layout = read_layout(&shared, "stage.dzs", &path, &mut warnings);
+            let layout = GAME.read_layout(&shared, "stage.dzs", &path, &mut warnings);
             (shared, layout)
         }
         None => {
@@ -124,7 +87,7 @@ async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage
     let mut rooms = Vec::new();
     for (number, path) in &archives {
         let files = Bundle::read(&cx.find(path).await?, path, &["dzr"], &mut warnings).await;
-        let layout = read_layout(&files, "room.dzr", path, &mut warnings);
+        let layout = GAME.read_layout(&files, "room.dzr", path, &mut warnings);
         rooms.push(Room { number: *number, layout });
     }
     // From res/Stage/F_SP103 to res, and on to the disc's root.
@@ -156,30 +119,16 @@ impl Parts for Stage {
 }
 
 impl Stage {
-    async fn read_archive(&self, path: &str, warnings: &mut Vec<String>) -> Option<Bundle> {
-        let (Located { path, entry }, _) = self.sources.locate(path).await.ok()?;
-        Some(Bundle::read(&entry, &path, &Bundle::SUFFIXES, warnings).await)
-    }
-
     async fn read_room(&self, room: &Room, warnings: &mut Vec<String>) -> Bundle {
-        let Some((_, path)) = self.archives.iter().find(|it| it.0 == room.number) else {
-            return Bundle::default();
-        };
-        self.read_archive(path, warnings).await.unwrap_or_default()
-    }
-
-    async fn read_objects(&self, room: Option<&Room>, warnings: &mut Vec<String>) -> Objects {
-        let (folder, mut objects) = (self.objects_folder.as_ref()?, BTreeMap::new());
-        for name in self.plan.wanted(room) {
-            let path = join(folder, &format!("{name}.arc"));
-            objects.extend(self.read_archive(&path, warnings).await.map(|files| (name, files)));
-        }
-        Some(objects)
+        let path = self.archives.iter().find(|it| it.0 == room.number).map_or("", |it| &it.1);
+        let Ok(entry) = self.sources.find(path).await else { return Bundle::default() };
+        Bundle::read(&entry, path, &Bundle::SUFFIXES, warnings).await
     }
 
     async fn build(&self, index: usize) -> (Scene, Vec<Notice>) {
         let (room, mut warnings) = (self.plan.shown().get(index).copied(), Vec::new());
-        let (objects, used) = (self.read_objects(room, &mut warnings).await, self.vertices.get());
+        let (folder, used) = (self.objects_folder.as_deref(), self.vertices.get());
+        let objects = read_objects(&self.sources, folder, self.plan.wanted(room), &mut warnings).await;
         let part = match room {
             Some(room) => {
                 let files = self.read_room(room, &mut warnings).await;

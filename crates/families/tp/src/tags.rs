@@ -3,10 +3,9 @@
 use glam::{Quat, Vec3};
 use hexcavate_core::tp::{Actor, PointLight};
 use hexcavate_gx::radians;
+use hexcavate_levels::dzs::{Cast, numbers};
 use serde::{Deserialize, Serialize};
 
-use crate::look::numbers;
-use crate::plan::Cast;
 
 /// The game has room for as many point lights, and no room has nearly as many tags of any kind.
 const MOST: usize = 100;

@@ -30,6 +30,8 @@ pub struct Document {
     pub imports: &'static [&'static str],
     pub sections: Vec<Section>,
     pub script: Option<ScriptPanel>,
+    /// The place, among its fields, of a list to show as a table.
+    pub table: Option<u32>,
     pub view: View,
 }
 

@@ -5,15 +5,10 @@ use hexcavate_core::tp::{ActorKind, Camera, Exit, Path};
 use hexcavate_gx::radians;
 use hexcavate_scene::{Marker, MarkerKind, Origin};
 
-use crate::look::numbers;
-use crate::outline::title_of;
-use crate::plan::{Cast, Layout};
-use crate::rooms::zone;
+use super::{Cast, Layout, numbers, zone};
+use crate::{SIGN, add_route};
 
-/// The size of a start's arrow, and of a camera's pyramid.
-const SIGN: f32 = 150.0;
-
-pub(crate) fn owner(room: Option<u8>) -> String {
+pub(super) fn owner(room: Option<u8>) -> String {
     room.map_or("Stage".to_owned(), |room| format!("Room {room}"))
 }
 
@@ -40,7 +35,7 @@ impl Cast<'_> {
     }
 
     pub fn origin(&self) -> Origin {
-        let Self { room, layout, actor, look } = self;
+        let Self { game, room, layout, actor, look } = self;
         let label =
             format!("{} · {} · parameters {:#010x}", owner(*room), actor.name, actor.parameters);
         let mut origin = Origin::new(label, &layout.path, actor.span);
@@ -51,7 +46,7 @@ impl Cast<'_> {
         origin.fact("Angles", format!("{x:#06x}, {y:#06x}, {z:#06x}"));
         actor.layer.inspect(|layer| origin.fact("Layer", layer.to_string()));
         if let Some(Exit { stage, room, start, .. }) = self.exit() {
-            origin.fact("Leads to", format!("{}, room {room}, start {start}", title_of(stage)));
+            origin.fact("Leads to", format!("{}, room {room}, start {start}", game.title_of(stage)));
         }
         for (label, cell) in [("Models", &look.models), ("Idles with", &look.idle)] {
             if !look.models.is_empty() && !cell.is_empty() && look.basis != "unlisted" {
@@ -74,14 +69,13 @@ impl Cast<'_> {
 }
 
 /// `None` for an actor that its models show well enough.
-pub(crate) fn of_actor(cast: &Cast<'_>, origin: Origin, has_no_model: bool) -> Option<Marker> {
+pub fn of_actor(cast: &Cast<'_>, origin: Origin, has_no_model: bool) -> Option<Marker> {
     let (Cast { actor, look, .. }, kind) = (cast, cast.kind());
     let position = Vec3::from(actor.position);
     if !position.is_finite() || kind == MarkerKind::Object && !has_no_model {
         return None;
     }
-    let mut marker =
-        Marker { zones: cast.zones(), ..Marker::new(&actor.name, kind, position, origin) };
+    let mut marker = Marker::new(&actor.name, kind, position, origin);
     let turn = Quat::from_rotation_y(radians(actor.rotation[1]));
     let placed = |size| Mat4::from_scale_rotation_translation(size, turn, position);
     let mut size = Vec3::from(numbers(&look.volume)) * Vec3::from(actor.scale);
@@ -99,10 +93,10 @@ pub(crate) fn of_actor(cast: &Cast<'_>, origin: Origin, has_no_model: bool) -> O
 }
 
 /// Its routes, their points, and its cameras.
-pub(crate) fn of_layout(room: Option<u8>, layout: &Layout) -> Vec<Marker> {
+pub fn of_layout(room: Option<u8>, layout: &Layout) -> Vec<Marker> {
     let mut markers = Vec::new();
     for (number, path) in layout.chunks.paths.iter().enumerate() {
-        add_route(&mut markers, (&format!("Route {number}"), &owner(room), &layout.path), path);
+        add_path(&mut markers, (&format!("Route {number}"), &owner(room), &layout.path), path);
     }
     for (number, Camera { kind, point, span, .. }) in layout.chunks.cameras.iter().enumerate() {
         let Some(point) = layout.chunks.camera_points.get(usize::from(*point)) else { continue };
@@ -115,31 +109,19 @@ pub(crate) fn of_layout(room: Option<u8>, layout: &Layout) -> Vec<Marker> {
         marker.draw_lens(Mat4::from_scale_rotation_translation(Vec3::splat(SIGN), turn, position));
         markers.push(marker);
     }
-    markers.retain(|marker| marker.position.is_finite());
     markers.iter_mut().for_each(|marker| marker.zones = room.map_or(u64::MAX, zone));
     markers
 }
 
-fn add_route(markers: &mut Vec<Marker>, (name, owner, file): (&str, &str, &str), path: &Path) {
-    let points: Vec<Vec3> = path.points.iter().map(|point| point.position.into()).collect();
-    let Some(&first) = points.first() else { return };
-    for (number, (point, &position)) in path.points.iter().zip(&points).enumerate() {
-        let origin = Origin::new(format!("{owner} · {name} · point {number}"), file, point.span);
-        markers.push(Marker::new("", MarkerKind::Route, position, origin));
-    }
+fn add_path(markers: &mut Vec<Marker>, (name, owner, file): (&str, &str, &str), path: &Path) {
+    let points = Vec::from_iter(path.points.iter().map(|it| (it.position.into(), it.span)));
     let mut origin = Origin::new(format!("{owner} · {name}"), file, path.span);
     origin.fact(
         "Points",
         format!("{}{}", points.len(), if path.is_closed { ", in a loop" } else { "" }),
     );
     path.next.inspect(|next| origin.fact("Goes on as", format!("route {next}")));
-    // Its own dot lies between two of its points', so that each can be clicked.
-    let mut route = Marker::new(
-        name,
-        MarkerKind::Route,
-        first.midpoint(*points.get(1).unwrap_or(&first)),
-        origin,
-    );
-    route.draw_through(&points, path.is_closed);
+    let Some(mut route) = add_route(markers, name, origin, &points) else { return };
+    route.draw_through(&Vec::from_iter(points.iter().map(|it| it.0)), path.is_closed);
     markers.push(route);
 }

@@ -1,35 +1,31 @@
 //! How an actor is drawn. The game decides that in code, so a viewer needs a table.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use glam::{Mat4, Quat, Vec3};
 use hexcavate_core::tp::{Actor, ActorKind};
 use hexcavate_gx::radians;
 
-use crate::layers::lists;
+/// A game's table of actors. `docs/contributing/actors.md` explains its columns.
+pub struct Table {
+    text: &'static str,
+    /// For each name, the table from its first line on.
+    rows: OnceLock<BTreeMap<&'static str, &'static str>>,
+}
 
-const TABLE: &str = include_str!("actors.tsv");
-/// The archive that stands for the stage's own.
-pub(crate) const STAGE: &str = "STG_00";
+/// Whether an archive's name stands for the stage's own.
+pub(super) fn is_stage(archive: &str) -> bool {
+    matches!(archive, "STG_00" | "Stage")
+}
 
-/// For each name, the table from its first line on.
-static ROWS: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
-    let (mut rows, mut rest) = (BTreeMap::new(), TABLE);
-    while let Some((line, after)) = rest.split_once('\n') {
-        for name in line
-            .split('\t')
-            .next()
-            .filter(|it| !it.starts_with('#'))
-            .unwrap_or("")
-            .split_whitespace()
-        {
-            rows.insert(name, rest);
-        }
-        rest = after;
-    }
-    rows
-});
+/// Whether a list such as `0,2-5` holds a number.
+pub fn lists(list: &str, number: u32) -> bool {
+    list.split(',').any(|item| {
+        let (least, most) = item.split_once('-').unwrap_or((item, item));
+        matches!((least.parse(), most.parse()), (Ok(least), Ok(most)) if (least..=most).contains(&number))
+    })
+}
 
 /// What a line's conditions can ask, beside the actor's record.
 #[derive(Clone, Copy, Default)]
@@ -92,16 +88,32 @@ fn filled(cell: &str, actor: &Actor) -> String {
 }
 
 /// The numbers in a cell, whatever stands between them.
-pub(crate) fn numbers<const N: usize>(text: &str) -> [f32; N] {
+pub fn numbers<const N: usize>(text: &str) -> [f32; N] {
     let mut found = text.split([' ', ',', '(', ')']).filter_map(|word| word.parse().ok());
     [(); N].map(|()| found.next().unwrap_or(0.0))
 }
 
-impl Look {
-    pub fn of(actor: &Actor, setting: Setting<'_>) -> Self {
-        let rows = ROWS.get(actor.name.as_str());
+impl Table {
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, rows: OnceLock::new() }
+    }
+
+    fn index(&self) -> BTreeMap<&'static str, &'static str> {
+        let (mut rows, mut rest) = (BTreeMap::new(), self.text);
+        while let Some((line, after)) = rest.split_once('\n') {
+            let names = line.split('\t').next().filter(|it| !it.starts_with('#'));
+            for name in names.unwrap_or("").split_whitespace() {
+                rows.insert(name, rest);
+            }
+            rest = after;
+        }
+        rows
+    }
+
+    pub fn look(&self, actor: &Actor, setting: Setting<'_>) -> Look {
+        let rows = self.rows.get_or_init(|| self.index()).get(actor.name.as_str());
         let Some(rows) = rows.filter(|_| actor.kind != ActorKind::Start) else {
-            return Self::guessed(actor);
+            return Look::guessed(actor);
         };
         let mut chosen = [""; 9];
         let lines =
@@ -116,7 +128,7 @@ impl Look {
         }
         let [models, idle, held, light, turn, scale, glow, volume, basis] =
             chosen.map(|it| filled(it, actor));
-        Self {
+        Look {
             models,
             idle,
             held,
@@ -128,7 +140,9 @@ impl Look {
             basis,
         }
     }
+}
 
+impl Look {
     /// A mod's own actor is looked for in the archive of its name.
     fn guessed(actor: &Actor) -> Self {
         if actor.kind == ActorKind::Start {
@@ -142,26 +156,26 @@ impl Look {
     }
 
     /// Whether it is a piece of its room, rather than something in it.
-    pub(crate) fn is_scenery(&self) -> bool {
+    pub fn is_scenery(&self) -> bool {
         self.models.starts_with("@bg")
     }
 
-    pub(crate) fn is_guess(&self) -> bool {
+    pub fn is_guess(&self) -> bool {
         matches!(self.basis.as_str(), "guess" | "unlisted")
     }
 
     /// The archive of each file that does not name its own.
-    pub(crate) fn home(&self) -> &str {
+    pub fn home(&self) -> &str {
         self.models.trim_start_matches('~').split('/').next().unwrap_or("")
     }
 
-    pub(crate) fn archives(&self) -> impl Iterator<Item = &str> {
+    pub fn archives(&self) -> impl Iterator<Item = &str> {
         let files = [&self.models, &self.idle, &self.held]
             .into_iter()
             .flat_map(|it| it.split([' ', '|', '~']));
         files
             .filter_map(|file| Some(file.split_once('/')?.0))
-            .filter(|it| *it != STAGE && !self.models.is_empty())
+            .filter(|it| !is_stage(it) && !self.models.is_empty())
     }
 
     pub fn world_from_actor(&self, actor: &Actor) -> Mat4 {

@@ -1,79 +1,62 @@
-//! The list of a disc's stages, and the lists for one stage.
+//! A stage's card on its disc's page, and its lists.
 
 use std::collections::BTreeSet;
 
-use hexcavate_core::SortOnKey;
-use hexcavate_core::Span;
-use hexcavate_core::set_of;
 use hexcavate_core::tp::ActorKind;
+use hexcavate_core::{SortOnKey, set_of};
 use hexcavate_document::outline::counted;
-use hexcavate_document::{
-    Card, Document, FileSpan, Item, Link, Place, Section, Shelf, Sources, Switch, Value, View,
-};
-use hexcavate_scene::{MarkerKind, Options};
+use hexcavate_document::{Item, Link, Located, Place, Section, Switch};
+use hexcavate_scene::MarkerKind;
 use hexcavate_vfs::join;
 
+use super::markers::owner;
+use super::{Cast, Layout, Room, Zelda};
 use crate::keys::{ROOMS, START, STORY};
-use crate::markers::owner;
-use crate::places::{self, region};
-use crate::plan::{Cast, Layout, Plan};
-use crate::stage::{Found, find_all};
+use crate::{Found, record_item};
 
-pub(crate) fn list(numbers: impl IntoIterator<Item = u8>) -> String {
+pub fn list(numbers: impl IntoIterator<Item = u8>) -> String {
     numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
 }
 
-fn room_label(stage: &str, number: u8) -> String {
-    match places::Place::of(stage).and_then(|place| place.room(number)) {
+fn room_label(game: &Zelda, stage: &str, number: u8) -> String {
+    match game.place(stage).and_then(|place| place.room(number)) {
         Some(name) => format!("{number} {name}"),
         None => number.to_string(),
     }
 }
 
-pub(crate) fn title_of(stage: &str) -> &str {
-    places::Place::of(stage).map_or(stage, |place| place.name)
-}
-
-pub(crate) async fn show_stages(sources: &Sources, folder: &str, page: &mut Document) {
-    let stages = find_all(sources, folder).await;
-    if !stages.is_empty() {
-        page.fact("Stages", Value::from(stages.len()));
-        page.view = View::Cards(shelves(stages));
-    }
-}
-
-fn shelves(mut stages: Vec<Found>) -> Vec<Shelf> {
-    stages.sort_on_key(|it| {
-        (places::Place::of(&it.name).map_or(usize::MAX, |it| it.order), it.name.clone())
+/// `None` unless it is a folder of rooms.
+pub async fn stage_card(game: &Zelda, stage: &Located, shelf: (usize, &'static str)) -> Option<Found> {
+    let (name, listing) = (stage.entry.name(), stage.entry.list().await.ok()?);
+    let rooms = Some(game.rooms_in(&listing)).filter(|it| !it.is_empty())?;
+    let mut found = Found::new(stage, game.place(name).as_ref(), shelf);
+    let links = rooms.iter().filter(|_| rooms.len() > 1).map(|&(room, _)| Link {
+        label: room_label(game, name, room),
+        place: Place { path: stage.path.clone(), keys: START.with(room) },
     });
-    let shelves = ["Outdoors", "Dungeons", "Caves", "Interiors", "Others"].map(|title| {
-        let stages = stages.iter().filter(|stage| region(&stage.name) == title);
-        let cards = stages.map(|Found { path, name, rooms }| {
-            let at = |keys| Place { path: path.clone(), keys };
-            let links = rooms.iter().filter(|_| rooms.len() > 1);
-            let links =
-                links.map(|&it| Link { label: room_label(name, it), place: at(START.with(it)) });
-            let detail = format!("{name} · {}", counted(rooms.len(), "room"));
-            let card = Card::new(title_of(name).into(), detail, at(Options::new()));
-            Card { links: links.collect(), ..card }
-        });
-        Shelf { title: title.into(), cards: cards.collect() }
-    });
-    shelves.into_iter().filter(|shelf| !shelf.cards.is_empty()).collect()
+    found.details.push(counted(rooms.len(), "room"));
+    Some(Found { links: links.collect(), rooms: rooms.len(), ..found })
 }
 
 /// `stages` is the folder that the stage's own lies in.
-pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
-    let shown = set_of(plan.shown().iter().map(|room| room.number));
-    let rooms = plan.rooms.iter().map(|room| {
+/// `layouts` are the files of the rooms that are loaded, and the stage's.
+pub fn sections(
+    game: &Zelda,
+    [stages, stage]: [&str; 2],
+    rooms: &[Room],
+    layouts: &[(Option<u8>, &Layout)],
+    cast: Vec<Cast<'_>>,
+) -> Vec<Section> {
+    let shown = set_of(layouts.iter().filter_map(|it| it.0));
+    let rooms = rooms.iter().map(|room| {
         let value = list(set_of(shown.symmetric_difference(&set_of([room.number])).copied()));
         let is_on = shown.contains(&room.number);
         let switch = Some(Switch { is_on, key: ROOMS.name.into(), value, reload: true });
-        Item { switch, ..Item::new(format!("Room {}", room_label(&plan.name, room.number)), "") }
+        Item { switch, ..Item::new(format!("Room {}", room_label(game, stage, room.number)), "") }
     });
 
     let mut seen = BTreeSet::new();
-    let exits = plan.layouts().flat_map(|(_, layout)| &layout.chunks.exits);
+    let exits = layouts.iter().flat_map(|(_, layout)| &layout.chunks.exits);
     let exits = exits
         .filter(|exit| !exit.stage.is_empty() && seen.insert((&exit.stage, exit.room, exit.start)))
         .map(|exit| {
@@ -83,19 +66,19 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
             }
             let detail = format!("room {}, start {}", exit.room, exit.start);
             let elsewhere = Some(Place { path: join(stages, &exit.stage), keys });
-            Item { elsewhere, ..Item::new(title_of(&exit.stage), detail) }
+            Item { elsewhere, ..Item::new(game.title_of(&exit.stage), detail) }
         });
 
-    let mut actors: Vec<_> = plan.cast().map(actor_item).collect();
+    let mut actors: Vec<_> = cast.into_iter().map(actor_item).collect();
     actors.sort_on_key(|actor| actor.label.to_lowercase());
     let (mut routes, mut cameras) = (Vec::new(), Vec::new());
-    for (room, layout) in plan.layouts() {
+    for &(room, layout) in layouts {
         let in_room = |detail: &str| format!("{detail} · {}", owner(room).to_lowercase());
         for (number, path) in layout.chunks.paths.iter().enumerate() {
             routes.push(record_item(
                 format!("Route {number}"),
                 in_room(&counted(path.points.len(), "point")),
-                layout,
+                &layout.path,
                 path.span,
             ));
         }
@@ -103,7 +86,7 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
             cameras.push(record_item(
                 format!("Camera {number}"),
                 in_room(&camera.kind),
-                layout,
+                &layout.path,
                 camera.span,
             ));
         }
@@ -121,15 +104,8 @@ pub(crate) fn sections(plan: &Plan, stages: &str) -> Vec<Section> {
     ]
 }
 
-fn record_item(label: String, detail: String, layout: &Layout, span: Span) -> Item {
-    Item {
-        record: Some(FileSpan { path: layout.path.clone(), span: span.into() }),
-        ..Item::new(label, detail)
-    }
-}
-
 fn actor_item(cast: Cast<'_>) -> Item {
-    let Cast { room, layout, actor, look } = &cast;
+    let Cast { room, layout, actor, look, .. } = &cast;
     let kind = match (actor.kind, cast.kind()) {
         (ActorKind::Door, _) => "Door",
         (ActorKind::Chest, _) => "Chest",
@@ -141,5 +117,5 @@ fn actor_item(cast: Cast<'_>) -> Item {
     let guess = if look.is_guess() { "guess · " } else { "" };
     let detail = format!("{guess}{:08x} · {}", actor.parameters, owner(*room).to_lowercase());
     let groups = vec![actor.name.clone(), owner(*room), kind.into(), layer];
-    Item { groups, ..record_item(cast.name(), detail, layout, actor.span) }
+    Item { groups, ..record_item(cast.name(), detail, &layout.path, actor.span) }
 }
