@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 use hexcavate_collision::Collision;
 use hexcavate_core::Result;
 use hexcavate_core::sms::{Col, Node, Rails, Tree};
@@ -16,8 +16,8 @@ use hexcavate_vfs::{file_name, stem};
 use crate::objects::Objects;
 
 const PLACES: &str = include_str!("places.txt");
-const SUFFIXES: [&str; 11] =
-    ["bmd", "bmt", "bck", "btk", "brk", "bpk", "btp", "col", "bin", "ral", "bmp"];
+const SUFFIXES: [&str; 12] =
+    ["bmd", "bmt", "bti", "bck", "btk", "brk", "bpk", "btp", "col", "bin", "ral", "bmp"];
 /// Where the game takes a BMP's pixels to begin, whatever its header says.
 const BMP_PIXELS: usize = 0x436;
 
@@ -74,7 +74,8 @@ pub(crate) async fn open(cx: &Context, Located { path, entry }: Located) -> Resu
     let mut solid = Vec::new();
     if let Some(collision) = files.get("map/map.col").and_then(|it| read_collision(&mut site, it)) {
         site.add_ground(&collision, "Map");
-        solid.extend(collision.solid(Mat4::IDENTITY));
+        // Water too, since he may start on a boat.
+        solid.extend(collision.triangles.iter().map(|it| it.corners));
     }
     let mario = scene.1.iter().find(|it| it.class == "Mario").and_then(|it| it.placement);
     site.start = mario.and_then(|it| behind(from_degrees([1.0; 3], it.rotation, it.position), 1100.0, &solid));

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{Mat4, Vec3};
 use hexcavate_core::sms::{Node, Placement};
+use hexcavate_j3d::import::add_bti;
 use hexcavate_levels::{Play, Role, SIGN, Site, from_degrees};
-use hexcavate_scene::{Instance, Marker, MarkerKind, Origin};
+use hexcavate_scene::{Instance, Marker, MarkerKind, Origin, Shading};
 
 use crate::episode::{Files, read_collision};
 
@@ -82,6 +83,35 @@ fn look(site: &mut Site, files: &Files<'_>, kind: &str) -> [Option<u32>; 2] {
     with.extend(others.map(|file| (file, Play::Repeat)));
     let role = if stem.starts_with("map/") { Role::Scenery } else { Role::Actor };
     let model = files.get(&path).and_then(|file| site.model(file, &with, role, kind));
+    model.inspect(|&model| dress(site, files, model, stem));
     let solid = files.get(&format!("{stem}.col")).filter(|_| site.shows_collision());
     [model, solid.and_then(|it| read_collision(site, it)).and_then(|it| site.overlay(&it, kind))]
+}
+
+/// Does what the game's code does to a creature's model. Each islander has colours of their own,
+/// and all have the first here.
+fn dress(site: &mut Site, files: &Files<'_>, index: u32, stem: &str) {
+    let model = &mut site.scene.models[index as usize];
+    let skin = [("montem", [100, 255, 300]), ("montew", [300, 100, 200]), ("marem", [370, 290, 170]), ("marew", [410, 255, 280])];
+    let skin = skin.into_iter().find(|it| stem.starts_with(it.0)).map(|it| it.1);
+    let is_goop = |name: &str| name == "H_ma_rak_dummy" || name.starts_with("Q_kepper_dummy");
+    let can_be_soiled = model.textures.iter().any(|it| it.name == "H_ma_rak_dummy");
+    for material in &mut model.materials {
+        let Shading::Gx(state) = &mut material.shading else { continue };
+        match (&*material.name, skin) {
+            ("_hand_mat" | "_body", Some(skin)) => state.registers[1][..3].copy_from_slice(&skin),
+            ("_fuku_mat", Some(_)) => {
+                state.registers[1..].copy_from_slice(&[[250, 130, 50, 255], [255; 4], [250, 130, 50, 255]])
+            }
+            _ => {}
+        }
+        if can_be_soiled && !material.name.contains("eye") {
+            state.konsts[0][3] = 0;
+        }
+    }
+    let stained = Vec::from_iter((0..model.textures.len()).filter(|&at| is_goop(&model.textures[at].name)));
+    let Some(file) = files.get("map/pollution/h_ma_rak.bti").filter(|_| !stained.is_empty()) else { return };
+    let goop = add_bti(model, file);
+    stained.into_iter().for_each(|at| model.textures[at].stand_in = goop.as_ref().ok().copied());
+    site.unless_failed(goop);
 }

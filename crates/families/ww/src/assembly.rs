@@ -11,7 +11,8 @@ use hexcavate_levels::dzs::{
     Assembler, Cast, Layout, Look, Objects, Room, add_figure, of_actor, of_layout, stance,
 };
 use hexcavate_levels::{Builder, File, Loaded, Part, Play, Role, Site, find_model, namesakes};
-use hexcavate_scene::{DrawList, Driver, Instance, Lighting, Shading};
+use hexcavate_levels::keys::START;
+use hexcavate_scene::{Bounds, DrawList, Driver, Instance, Lighting, Shading};
 
 use crate::rules::{Piece, RoomSpace, Rules, Tint};
 use crate::sea;
@@ -67,6 +68,14 @@ impl Assembler for Works {
     }
 }
 
+/// An island's starts mostly face the open sea, so this looks at it from the north.
+fn off_shore(collision: &Collision) -> Option<[Vec3; 2]> {
+    let corners = collision.triangles.iter().flat_map(|it| it.corners);
+    let land = Bounds::around(corners.filter(|it| it.y > 100.0))?;
+    let (target, reach) = (land.center().with_y(0.2 * land.max.y), land.radius().clamp(1500.0, 20_000.0));
+    Some([target + Vec3::new(0.25, 0.3, -1.1) * reach, target])
+}
+
 impl Stage {
     fn works(&self, used: u64) -> Works {
         let mut site = Site::new(&self.options, used);
@@ -76,6 +85,10 @@ impl Stage {
     }
 
     fn start(&self, collision: &Collision) -> Option<[Vec3; 2]> {
+        let is_asked = START.list::<u8>(&self.options).nth(1).is_some();
+        if let Some(view) = (self.has_sea() && !is_asked).then(|| off_shore(collision)).flatten() {
+            return Some(view);
+        }
         let room = self.entry();
         let actors = [&room.layout, &self.layout].into_iter().flat_map(|it| &it.chunks.actors);
         let doors = Vec::from_iter(actors.filter(|it| it.kind == ActorKind::Door).map(stance));

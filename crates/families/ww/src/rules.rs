@@ -159,6 +159,10 @@ impl Animator for Rules {
         let [start, end] = here.fog_range;
         self.common.fog = (end > start).then_some(Fog { start, end, colour: here.fog });
         self.common.animate(input, models, placed);
+        // The sea fades into the dome that stands for the rest of it.
+        for (model, _) in models.iter_mut().zip(&self.tints).filter(|it| matches!(it.1, Tint::Ocean)) {
+            model.lighting.fog.iter_mut().for_each(|fog| fog.colour = sky.sea);
+        }
         let sunk = 0.09 * (input.eye.y - room.map_or(0.0, |it| it.horizon));
         for instance in placed {
             if let Tint::Sky(piece) = self.tints[instance.model as usize] {
