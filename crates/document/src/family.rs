@@ -243,7 +243,12 @@ pub trait Game {
     }
 
     /// Adds to the page of a folder or an archive.
-    fn describe<'a>(&'a self, _: &'a Entry, _: &'a Context, _: &'a mut Document) -> Pending<'a, ()> {
+    fn describe<'a>(
+        &'a self,
+        _: &'a Entry,
+        _: &'a Context,
+        _: &'a mut Document,
+    ) -> Pending<'a, ()> {
         ready(())
     }
 

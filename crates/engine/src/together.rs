@@ -21,17 +21,27 @@ impl Explorer {
         let (mut items, mut scenes, mut vertices) = (Vec::new(), Vec::new(), 0);
         while let Some(found) = walk.next().await {
             let found = found.map_err(|error| document.notices.push(Notice::skipped(error)));
-            let Some(found) = found.ok().filter(|it| kind(&it.entry) == Kind::Model) else { continue };
+            let Some(found) = found.ok().filter(|it| kind(&it.entry) == Kind::Model) else {
+                continue;
+            };
             if items.len() == MOST_MODELS || vertices > MAX_VERTICES / 4 {
-                document.notices.push(Notice::warning(format!("only the first {} models are shown", items.len())));
+                document.notices.push(Notice::warning(format!(
+                    "only the first {} models are shown",
+                    items.len()
+                )));
                 break;
             }
             let (path, place) = (join(&cx.path, &found.path), items.len());
             let is_on = !without.contains(&place);
-            let others = without.iter().copied().filter(|&it| it != place).chain(is_on.then_some(place));
+            let others =
+                without.iter().copied().filter(|&it| it != place).chain(is_on.then_some(place));
             let value = Vec::from_iter(others.map(|it| it.to_string())).join(",");
             let switch = Some(Switch { is_on, key: WITHOUT.name.into(), value, reload: true });
-            items.push(Item { switch, elsewhere: Some(Place::of_file(&path)), ..Item::new(&found.path, "") });
+            items.push(Item {
+                switch,
+                elsewhere: Some(Place::of_file(&path)),
+                ..Item::new(&found.path, "")
+            });
             match if is_on { self.member(&found.entry, &path).await } else { continue } {
                 Ok(scene) => {
                     let meshes = scene.placed().flat_map(|it| &it.model.meshes);
@@ -59,7 +69,8 @@ impl Explorer {
         let refusal = || Error::new(ErrorKind::Unsupported, "this can be shown only by itself");
         let mut scene = scene.filter(|it| it.plotted().is_none()).ok_or_else(refusal)?;
         for model in scene.models.iter_mut().filter(|it| it.origin.path.is_empty()) {
-            model.origin = Origin { label: entry.name().into(), path: path.into(), ..Origin::default() };
+            model.origin =
+                Origin { label: entry.name().into(), path: path.into(), ..Origin::default() };
         }
         Ok(scene)
     }
@@ -74,7 +85,10 @@ fn joined(scenes: Vec<Scene>, is_in_rows: bool) -> Scene {
                 corner = Vec3::Z * (corner.z - std::mem::take(&mut depth));
             }
             let shift = Mat4::from_translation(corner - Vec3::new(min.x, 0.0, max.z));
-            scene.instances.iter_mut().for_each(|it| it.world_from_model = shift * it.world_from_model);
+            scene
+                .instances
+                .iter_mut()
+                .for_each(|it| it.world_from_model = shift * it.world_from_model);
             corner.x += 1.2 * (max.x - min.x);
             depth = depth.max(1.2 * (max.z - min.z));
         }
@@ -84,6 +98,7 @@ fn joined(scenes: Vec<Scene>, is_in_rows: bool) -> Scene {
     let size = all.bounds().map_or(1.0, Bounds::radius).max(1e-3);
     let (start, floors, effects, markers) = Default::default();
     let (near, pace, rules) = (size / 20_000.0, (size / 2000.0).min(8.0), Driver::idle());
-    let level = Level { fov: 45.0, near, pace, start, floors, effects, markers, awaits_part: false, rules };
+    let level =
+        Level { fov: 45.0, near, pace, start, floors, effects, markers, awaits_part: false, rules };
     Scene { subject: Subject::Level(level), ..all }
 }

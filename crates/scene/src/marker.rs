@@ -82,10 +82,14 @@ impl Marker {
 
     /// Three circles about the origin.
     pub fn draw_sphere(&mut self, world_from_shape: Mat4) {
-        let turns = (0..=24_u8).map(|step| (f32::from(step) * std::f32::consts::TAU / 24.0).sin_cos());
+        let turns =
+            (0..=24_u8).map(|step| (f32::from(step) * std::f32::consts::TAU / 24.0).sin_cos());
         for axis in 0..3 {
             let [u, v] = [axis, (axis + 1) % 3].map(|it| Vec3::AXES[it]);
-            self.draw_placed(world_from_shape, &Vec::from_iter(turns.clone().map(|(s, c)| u * s + v * c)));
+            self.draw_placed(
+                world_from_shape,
+                &Vec::from_iter(turns.clone().map(|(s, c)| u * s + v * c)),
+            );
         }
     }
 

@@ -34,7 +34,10 @@ impl Viewer {
         let is_own = |it: &Origin| Target::record(it) == own;
         let marker = level.markers.iter().find(|it| is_own(&it.origin));
         let instance = self.scene.instances.iter().find_map(|it| {
-            Some((it.world_from_model.w_axis.truncate(), it.origin.as_ref().filter(|it| is_own(it))?))
+            Some((
+                it.world_from_model.w_axis.truncate(),
+                it.origin.as_ref().filter(|it| is_own(it))?,
+            ))
         });
         let (from, record) = marker.map(|it| (it.position, &it.origin)).or(instance)?;
         let record = record.clone();

@@ -70,6 +70,8 @@ impl Flight {
     }
 
     pub fn pinched(&self, camera: Camera, factor: f32) -> Camera {
-        camera.flown(Vec3::Z * factor.max(f32::EPSILON).ln() * self.speed * self.pace * SECONDS_PER_PINCH)
+        camera.flown(
+            Vec3::Z * factor.max(f32::EPSILON).ln() * self.speed * self.pace * SECONDS_PER_PINCH,
+        )
     }
 }

@@ -44,7 +44,11 @@ impl Viewer {
 
     /// Whether the camera flies, rather than orbits.
     pub fn is_flying(&self) -> bool {
-        if self.scene.level().is_some() { self.settings.flies } else { self.settings.flies_through_model }
+        if self.scene.level().is_some() {
+            self.settings.flies
+        } else {
+            self.settings.flies_through_model
+        }
     }
 
     pub(super) fn start(&self) -> Option<Camera> {

@@ -98,7 +98,8 @@ impl Viewer {
         (self.flight, self.camera_before_map) = Default::default();
         self.subject = match scene.level() {
             Some(level) if level.start.is_none() => {
- framing::under_sky(&scene).or_else(|| level::ground(&scene)) }
+                framing::under_sky(&scene).or_else(|| level::ground(&scene))
+            }
             Some(_) => level::ground(&scene),
             None => {
                 let surfaces = || scene.bounds_of(|it| it == Layer::Surface);

@@ -12,6 +12,7 @@ pub mod disc;
 mod folder;
 pub mod gc;
 pub mod j3d;
+pub mod levels;
 mod many;
 pub mod oogl;
 mod put;

@@ -194,6 +194,20 @@ pub(crate) fn stage(files: Files, _: &str) {
     view(seeds::on_disc(files), seeds::STAGE, &Options::new());
 }
 
+/// Opens the level of the game that the damaged file belongs to.
+pub(crate) fn level(mut files: Files, path: &str) {
+    let levels = [
+        "ww/files/res/Stage/Yard",
+        "mkdd/files/Course/Luigi.arc",
+        "sms/files/data/scene/dolpic0.szs",
+        "galaxy/DATA/files/StageData/YardGalaxy",
+    ];
+    let level = levels.into_iter().find(|it| path.starts_with(&it[..2])).unwrap_or_default();
+    files.retain(|it| it.0.starts_with(&level[..2]));
+    let options = ["collision", "routes", "volumes"].map(|key| (key.into(), "1".into()));
+    view(hexcavate_samples::levels::packed(files), level, &options.into());
+}
+
 pub(crate) fn machine(mut files: Files, path: &str) {
     let script = files.iter().position(|(name, _)| name == path).unwrap_or(0);
     files[script].0 = "scripts/model.cob".into();

@@ -21,7 +21,7 @@ use hexcavate_vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 33] = [
+pub const NAMES: [&str; 35] = [
     "hpi",
     "gaf",
     "import",
@@ -43,12 +43,14 @@ pub const NAMES: [&str; 33] = [
     "archive",
     "cd",
     "stage_tables",
+    "level_tables",
     "collision",
     "cutscene",
     "oogl",
     "mount",
     "scene",
     "stage",
+    "level",
     "machine",
     "link",
     "export",
@@ -83,6 +85,7 @@ impl Trial {
             "mend" => (importing::named(), importing::originals(), importing::mend),
             "rename" => (importing::named(), Vec::new(), importing::rename),
             "stage" => (seeds::stage(), Vec::new(), checks::stage),
+            "level" => (seeds::level_files(true), seeds::level_files(false), checks::level),
             "machine" => (seeds::scripts(), seeds::unit(), checks::machine),
             "link" => (seeds::links(), everything(), checks::link),
             "rebuild" => (writers::originals(), Vec::new(), writers::rebuild),

@@ -5,7 +5,7 @@ use hexcavate_samples::gc::{self, Disc};
 use hexcavate_samples::oogl::{Keyword, Mesh};
 use hexcavate_samples::ta::{self, Axis, Cob, Hpi, Map, Method};
 use hexcavate_samples::tp::{self, Actor, LightingSet, Palette, Room, Stage};
-use hexcavate_samples::{cd, collision, cutscene, j3d, wav};
+use hexcavate_samples::{cd, collision, cutscene, j3d, levels, wav};
 
 use crate::Files;
 
@@ -169,6 +169,20 @@ fn stage_tables() -> Files {
     [files, owned(tp::small_tables())].concat()
 }
 
+/// The four games' tables, of which one room's will do, or else all their other files.
+pub(crate) fn level_files(wants_tables: bool) -> Files {
+    let is_table = |path: &str| ![".bmd", "Room2", "Room3"].iter().any(|it| path.contains(it));
+    levels::all().into_iter().filter(|it| is_table(&it.0) == wants_tables).collect()
+}
+
+/// One of each format, out of its archive.
+fn level_tables() -> Files {
+    let endings = ".dzs .dzr .bol .bco .bin .ral .col .pa scenariodata.bcsv startinfo";
+    let is_wanted = |path: &str| endings.split(' ').any(|it| path.ends_with(it));
+    let tables = level_files(true).into_iter().filter(|it| is_wanted(&it.0));
+    owned(tables.map(|(path, bytes)| (path.replace(".arc/", "/").replace(".szs/", "/"), bytes)))
+}
+
 pub(crate) fn is_of_stage(path: &str) -> bool {
     ["STG_00/", "R00_00/", "sys/"].iter().any(|folder| path.starts_with(folder))
 }
@@ -247,6 +261,7 @@ pub(crate) fn of_parser(name: &str) -> Files {
             owned([("a.bin", cd::bin(&iso)), ("a.cue", cd::cue("a.bin").into()), ("a.iso", iso)])
         }
         "stage_tables" => stage_tables(),
+        "level_tables" => level_tables(),
         "collision" => owned(collision::small_files()),
         "cutscene" => owned([
             ("a.stb", cutscene::small_stb()),

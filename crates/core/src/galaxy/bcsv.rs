@@ -178,7 +178,8 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Bcsv> {
         shown.sort_by_key(|it| it.offset);
         let strings: Rc<[u8]> = table.strings[..].into();
         let item = move |r: &mut Reader<'_>| read_row(r, &shown, &strings, start.target + len);
-        let read_all = |r: &mut Reader<'_>| Ok(r.take_list("rows", rows.value, row_size, item)?.into());
+        let read_all =
+            |r: &mut Reader<'_>| Ok(r.take_list("rows", rows.value, row_size, item)?.into());
         table.rows = rows.items(&mut body, row_size, read_all)?;
     }
     let used = table.strings.iter().rposition(|&byte| byte == 0).map_or(0, |last| last + 1);
@@ -194,7 +195,8 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Bcsv> {
 fn read_column(r: &mut Reader<'_>, row_size: usize) -> Result<Column> {
     let column = r.record("columns", |r| {
         let (hash, mask) = (r.hex("hash")?, r.hex("mask")?);
-        let (offset, shift, kind) = (r.u16("offset")?.into(), r.u8("shift")?, r.choice("type", &KINDS)?);
+        let (offset, shift, kind) =
+            (r.u16("offset")?.into(), r.u8("shift")?, r.choice("type", &KINDS)?);
         Ok(Column { hash, mask, offset, shift, kind })
     })?;
     r.trace.amend(|field| field.value = Value::Text(column.name()));
@@ -214,7 +216,8 @@ fn read_row(r: &mut Reader<'_>, columns: &[Column], strings: &[u8], base: u64) -
         for column in columns {
             let start = row.offset() + column.offset as u64;
             r.unused(start.saturating_sub(r.offset()) as usize)?;
-            let (mut cell, name) = (row.within(Span::new(start, column.size() as u64)), column.name());
+            let (mut cell, name) =
+                (row.within(Span::new(start, column.size() as u64)), column.name());
             let text = read_cell(&mut cell, column, strings, base)?;
             title = title.take().or(text.filter(|_| name == "name"));
             // What a drag in a level moves.
@@ -230,7 +233,12 @@ fn read_row(r: &mut Reader<'_>, columns: &[Column], strings: &[u8], base: u64) -
     Ok(())
 }
 
-fn read_cell(r: &mut Reader<'_>, column: &Column, strings: &[u8], base: u64) -> Result<Option<String>> {
+fn read_cell(
+    r: &mut Reader<'_>,
+    column: &Column,
+    strings: &[u8],
+    base: u64,
+) -> Result<Option<String>> {
     let cell = r.rest();
     match (column.kind, column.size()) {
         (LETTERS, size) => return r.padded_str("cell", size).map(Some),
@@ -241,7 +249,8 @@ fn read_cell(r: &mut Reader<'_>, column: &Column, strings: &[u8], base: u64) -> 
             r.trace.amend(|field| match text.clone() {
                 Some(text) => {
                     (field.role, field.type_name) = (Role::Text, "string");
-                    (field.value, field.target) = (Value::Text(text), Some(base + u64::from(offset)));
+                    (field.value, field.target) =
+                        (Value::Text(text), Some(base + u64::from(offset)));
                     field.encoding = Encoding::Terminated(TextEncoding::SHIFT_JIS);
                 }
                 None => field.meaning = Some("past the strings".into()),
@@ -254,7 +263,8 @@ fn read_cell(r: &mut Reader<'_>, column: &Column, strings: &[u8], base: u64) -> 
     }
     if column.is_packed() {
         r.trace.amend(|field| {
-            (field.type_name, field.value) = ("bits", Value::Unsigned(column.whole(cell) as u32 as u64));
+            (field.type_name, field.value) =
+                ("bits", Value::Unsigned(column.whole(cell) as u32 as u64));
             field.encoding = Encoding::Masked { mask: column.mask, shift: column.shift };
         });
         choices(column.hash).inspect(|names| r.one_of(names));

@@ -22,8 +22,11 @@ const SOUNDS: &[&str] = &[
     "none", "Soil", "Lawn", "Stone", "Marble", "WoodThick", "WoodThin", "Metal", "Snow", "Ice",
     "Shallow", "Sand", "Beach", "Carpet", "Mud", "Honey",
 ];
-const CODES: [(&str, &str, &[&str]); 3] =
-    [("Floor_code", "Floor", FLOORS), ("Wall_code", "Wall", WALLS), ("Sound_code", "Sound", SOUNDS)];
+const CODES: [(&str, &str, &[&str]); 3] = [
+    ("Floor_code", "Floor", FLOORS),
+    ("Wall_code", "Wall", WALLS),
+    ("Sound_code", "Sound", SOUNDS),
+];
 
 /// The words for the values of the column with this hash.
 pub(super) fn choices(column: u32) -> Option<&'static [&'static str]> {

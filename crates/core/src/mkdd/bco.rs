@@ -69,7 +69,11 @@ fn between(start: Pointer, end: Pointer, stride: usize) -> Result<Table> {
     let Some(len) = end.target.checked_sub(start.target) else {
         bail!(malformed, end.at, "{} lie before {}", end.name, start.name);
     };
-    Ok(Table { start, count: Count { name: end.name, at: end.at, value: len / stride as u64 }, stride })
+    Ok(Table {
+        start,
+        count: Count { name: end.name, at: end.at, value: len / stride as u64 },
+        stride,
+    })
 }
 
 fn read_kind(r: &mut Reader<'_>) -> Result<[u8; 2]> {
@@ -105,9 +109,8 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Bco> {
     })?;
     lists.step_over(r, move |r| triangles.index(r, "triangle").map(drop))?;
     let triangles = triangles.records(r, move |r| {
-        let mut corner = |name| {
-            r.u32(name).inspect(|&index| r.leads_to(vertices.place_of(index.into())))
-        };
+        let mut corner =
+            |name| r.u32(name).inspect(|&index| r.leads_to(vertices.place_of(index.into())));
         let vertices = [corner("vertex_1")?, corner("vertex_2")?, corner("vertex_3")?];
         r.f32("plane")?;
         r.record("normal", |r| r.i16("x").and(r.i16("y")).and(r.i16("z")))?;

@@ -97,8 +97,9 @@ pub(crate) fn read(r: &mut Reader<'_>) -> Result<Col> {
         r.flags(&["has parameters"]);
         r.unused(2)?;
         let mut to = |name, stride| Ok(Table { start: r.pointer(name)?, count, stride });
-        let tables: Result<_> =
-            (|| Ok([to("triangles", 6)?, to("footsteps", 1)?, to("spares", 1)?, to("parameters", 2)?]))();
+        let tables: Result<_> = (|| {
+            Ok([to("triangles", 6)?, to("footsteps", 1)?, to("spares", 1)?, to("parameters", 2)?])
+        })();
         Ok((kind, tables?, r.extent()))
     })?;
     let mut budget = Budget::for_input(r.extent().len);

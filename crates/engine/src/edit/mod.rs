@@ -76,10 +76,15 @@ pub fn moved(file: &File, span: Span, by: [f32; 3]) -> Result<Rewritten> {
     let dissection = file.layers()[0].dissect();
     let record = dissection.locate(span).pop().map(|it| it.1);
     let fields = record.iter().flat_map(|it| dissection.children(it, 0..1024));
-    let mut parts = Vec::from_iter(fields.filter(|it| it.name == "position").map(|it| Slot::of(&dissection, it)));
+    let mut parts = Vec::from_iter(
+        fields.filter(|it| it.name == "position").map(|it| Slot::of(&dissection, it)),
+    );
     // A table has a column for each axis, in any order.
     parts.sort_on_key(|it| it.label.clone());
-    let position = parts.first().cloned().map(|it| if it.parts.is_empty() { Slot { parts, ..it } } else { it });
+    let position = parts
+        .first()
+        .cloned()
+        .map(|it| if it.parts.is_empty() { Slot { parts, ..it } } else { it });
     let position = position.filter(|it| it.parts.len() == 3);
     let position = position.ok_or_else(|| refusal("this has no position of its own to move"))?;
     let sums = position.numbers().zip(by).map(|(own, by)| (own as f32 + by).to_string());

@@ -26,8 +26,12 @@ pub(crate) async fn kcl(file: &File, cx: &Context) -> Result<Document> {
     }
     let described = table.as_ref().and_then(|(path, found)| {
         let collision = match has_suffix(path, &["pa"]) {
-            true => found.parse(Bcsv::parse).map(|pa| Collision::of_kcl_and_pa(&cx.path, &kcl, (path, &pa), &mut warnings)),
-            false => found.parse(Plc::parse).map(|plc| Collision::of_kcl(&cx.path, &kcl, Some((path, &plc)), &mut warnings)),
+            true => found
+                .parse(Bcsv::parse)
+                .map(|pa| Collision::of_kcl_and_pa(&cx.path, &kcl, (path, &pa), &mut warnings)),
+            false => found
+                .parse(Plc::parse)
+                .map(|plc| Collision::of_kcl(&cx.path, &kcl, Some((path, &plc)), &mut warnings)),
         };
         Some((path, collision.map_err(|error| warnings.push(error.to_string())).ok()?))
     });
@@ -36,7 +40,9 @@ pub(crate) async fn kcl(file: &File, cx: &Context) -> Result<Document> {
             document.shared.0 = cx.read_whole(vec![path.to_string()]).await?
         }
         Some((path, _)) => document.link_fact("Attributes in", file_name(path), path),
-        None => document.fact("Attributes in", "no PLC or PA beside it, so only slopes are told apart"),
+        None => {
+            document.fact("Attributes in", "no PLC or PA beside it, so only slopes are told apart")
+        }
     }
     let plain = || Collision::of_kcl(&cx.path, &kcl, None, &mut warnings);
     let collision = described.map_or_else(plain, |it| it.1);

@@ -28,7 +28,10 @@ impl Collision {
     pub fn of_dzb(path: &str, dzb: &Dzb, layout: Layout, warnings: &mut Vec<String>) -> Self {
         let mut builder = Builder::new(path);
         for (number, triangle) in (0..).zip(&dzb.triangles) {
-            let Some(corners) = builder.corners(&dzb.vertices, triangle.vertices.map(u32::from)) else { continue };
+            let Some(corners) = builder.corners(&dzb.vertices, triangle.vertices.map(u32::from))
+            else {
+                continue;
+            };
             let key = u32::from(triangle.group) << 16 | u32::from(triangle.property);
             builder.add(corners, (number, triangle.span), key, || {
                 let group = dzb.groups.get(usize::from(triangle.group));
@@ -100,7 +103,10 @@ impl Builder {
     pub fn finish(self, has_table: bool, warnings: &mut Vec<String>) -> Collision {
         let Collision { path, attributes, .. } = &self.collision;
         if self.lost > 0 {
-            warnings.push(format!("{path}: {} of its triangles name vertices that it lacks", self.lost));
+            warnings.push(format!(
+                "{path}: {} of its triangles name vertices that it lacks",
+                self.lost
+            ));
         }
         if let Some(lost) = attributes.iter().find(|it| has_table && it.origin.path.is_empty()) {
             warnings.push(format!(

@@ -21,13 +21,19 @@ impl Collision {
         for (number, triangle) in (0..).zip(&bco.triangles) {
             let Some(corners) = builder.corners(&bco.vertices, triangle.vertices) else { continue };
             let (kind, variant) = (triangle.kind, triangle.variant);
-            builder.add(corners, (number, triangle.span), u32::from(kind) << 8 | u32::from(variant), || {
-                // Each triangle has its own, so they have no record apart from it.
-                let (label, (words, surface)) = (format!("Kind {kind:#x}, variant {variant}"), triangle.meaning());
-                let mut origin = Origin::new(label, "", ByteRange::default());
-                origin.fact("Surface", words.into());
-                attributes(origin, surface, false)
-            });
+            builder.add(
+                corners,
+                (number, triangle.span),
+                u32::from(kind) << 8 | u32::from(variant),
+                || {
+                    // Each triangle has its own, so they have no record apart from it.
+                    let (label, (words, surface)) =
+                        (format!("Kind {kind:#x}, variant {variant}"), triangle.meaning());
+                    let mut origin = Origin::new(label, "", ByteRange::default());
+                    origin.fact("Surface", words.into());
+                    attributes(origin, surface, false)
+                },
+            );
         }
         builder.finish(false, warnings)
     }
@@ -35,15 +41,21 @@ impl Collision {
     pub fn of_col(path: &str, col: &Col, warnings: &mut Vec<String>) -> Self {
         let mut builder = Builder::new(path);
         let groups = (0..).zip(&col.groups);
-        let triangles = groups.flat_map(|(key, group)| group.triangles.iter().map(move |it| (key, group, it)));
+        let triangles =
+            groups.flat_map(|(key, group)| group.triangles.iter().map(move |it| (key, group, it)));
         for (number, (key, group, triangle)) in (0..).zip(triangles) {
-            let Some(corners) = builder.corners(&col.vertices, triangle.vertices.map(u32::from)) else { continue };
+            let Some(corners) = builder.corners(&col.vertices, triangle.vertices.map(u32::from))
+            else {
+                continue;
+            };
             builder.add(corners, (number, triangle.span), key, || {
                 let (words, surface) = group.meaning();
                 let mut origin = Origin::new(format!("Group {key}"), path, group.span);
                 origin.fact("Surface", format!("{words} ({:#x})", group.kind));
                 let also = [(0x8000, "lets the camera through"), (0x4000, "is in shade")];
-                also.iter().filter(|it| group.kind & it.0 != 0).for_each(|it| origin.fact("Also", it.1.into()));
+                also.iter()
+                    .filter(|it| group.kind & it.0 != 0)
+                    .for_each(|it| origin.fact("Also", it.1.into()));
                 attributes(origin, surface, group.kind & 0x8000 != 0)
             });
         }
@@ -51,13 +63,19 @@ impl Collision {
     }
 
     /// `pa` comes with its path.
-    pub fn of_kcl_and_pa(path: &str, kcl: &Kcl, pa: (&str, &Bcsv), warnings: &mut Vec<String>) -> Self {
+    pub fn of_kcl_and_pa(
+        path: &str,
+        kcl: &Kcl,
+        pa: (&str, &Bcsv),
+        warnings: &mut Vec<String>,
+    ) -> Self {
         let describe = |number: u16| {
             let label = format!("Attributes {number}");
             let Some(row) = pa.1.row(number.into()) else {
                 return attributes(Origin { label, ..Origin::default() }, None, false);
             };
-            let (mut origin, (words, surface)) = (Origin::new(label, pa.0, row.span), describe_surface(row));
+            let (mut origin, (words, surface)) =
+                (Origin::new(label, pa.0, row.span), describe_surface(row));
             words.into_iter().for_each(|(label, value)| origin.fact(label, value.into()));
             attributes(origin, surface, row.whole("Camera_through") == Some(1))
         };

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use glam::Mat4;
-use hexcavate_core::{Result, SortOnKey};
 use hexcavate_core::galaxy::{Bcsv, Row};
+use hexcavate_core::{Result, SortOnKey};
 use hexcavate_document::outline::counted;
 use hexcavate_document::{Context, Document, Item, Link, Located, Section};
 use hexcavate_levels::{Found, Place, Site, behind, from_degrees};
@@ -32,7 +32,11 @@ pub(crate) struct Zone {
 }
 
 /// A fault is a warning.
-pub(crate) async fn read_table(top: &Located, path: &str, warnings: &mut Vec<String>) -> Option<Table> {
+pub(crate) async fn read_table(
+    top: &Located,
+    path: &str,
+    warnings: &mut Vec<String>,
+) -> Option<Table> {
     let Located { path, entry } = top.below(path).await?;
     let table = entry.open().await.and_then(|file| file.parse(Bcsv::parse));
     Some((path, table.map_err(|error| warnings.push(error.to_string())).ok()?))
@@ -56,13 +60,16 @@ impl Zone {
 
     /// Without its scale.
     pub fn world_from(&self, row: Row<'_>) -> Mat4 {
-        self.world_from_zone * from_degrees([1.0; 3], triple(row, "dir", 0.0), triple(row, "pos", 0.0))
+        self.world_from_zone
+            * from_degrees([1.0; 3], triple(row, "dir", 0.0), triple(row, "pos", 0.0))
     }
 
     pub fn origin(&self, name: &str, path: &str, row: Row<'_>) -> Origin {
         let turn = self.world_from_zone.to_scale_rotation_translation().1;
-        let mut origin = Origin { turn, ..Origin::new(format!("{} · {name}", self.name), path, row.span) };
-        let arguments = (0..8).map_while(|at| Some(row.whole(&format!("Obj_arg{at}"))?.to_string()));
+        let mut origin =
+            Origin { turn, ..Origin::new(format!("{} · {name}", self.name), path, row.span) };
+        let arguments =
+            (0..8).map_while(|at| Some(row.whole(&format!("Obj_arg{at}"))?.to_string()));
         let arguments = Vec::from_iter(arguments).join(", ");
         if !arguments.is_empty() {
             origin.fact("Arguments", arguments);
@@ -79,7 +86,10 @@ async fn scenarios(level: &Located, warnings: &mut Vec<String>) -> Option<(Strin
     let (name, archive) = children.iter().find_map(|it| Some((galaxy_of(it.entry.name())?, it)))?;
     let table = read_table(archive, "scenariodata.bcsv", warnings).await;
     if table.is_none() {
-        warnings.push(format!("without scenariodata.bcsv in {}, only the common layers are shown", archive.path));
+        warnings.push(format!(
+            "without scenariodata.bcsv in {}, only the common layers are shown",
+            archive.path
+        ));
     }
     Some((name.into(), table.unwrap_or_default().1))
 }
@@ -114,9 +124,11 @@ pub(crate) async fn cards(levels: Vec<Located>) -> Result<Vec<Found>> {
 pub(crate) async fn open(cx: &Context, level: Located) -> Result<Document> {
     let mut site = Site::new(&cx.options, 0);
     (site.near, site.pace) = (20.0, 3.0);
-    let own = if level.path.is_empty() { file_name(level.entry.mount()) } else { level.entry.name() };
+    let own =
+        if level.path.is_empty() { file_name(level.entry.mount()) } else { level.entry.name() };
     let galaxy = scenarios(&level, &mut site.warnings).await;
-    let (name, all) = galaxy.as_ref().map_or((stem(own), Vec::new()), |it| (&it.0, numbered(&it.1)));
+    let (name, all) =
+        galaxy.as_ref().map_or((stem(own), Vec::new()), |it| (&it.0, numbered(&it.1)));
     let asked = SCENARIO.given(&cx.options).and_then(|it| it.parse().ok());
     let scenario = all.iter().find(|it| Some(it.0) == asked).or(all.first());
     // A zone by itself has its first layer on.
@@ -138,7 +150,10 @@ pub(crate) async fn open(cx: &Context, level: Located) -> Result<Document> {
             }
         };
         let layers = ('a'..='p').enumerate().filter(|it| mask_of(&name) >> it.0 & 1 == 1);
-        let layers = ["common".into()].into_iter().chain(layers.map(|it| format!("layer{}", it.1))).collect();
+        let layers = ["common".into()]
+            .into_iter()
+            .chain(layers.map(|it| format!("layer{}", it.1)))
+            .collect();
         let zone = Zone { name, archive, world_from_zone, layers };
         for (_, table) in zone.tables("placement", "stageobjinfo", &mut site.warnings).await {
             let rows = table.rows().take(MOST_ZONES);
@@ -147,7 +162,8 @@ pub(crate) async fn open(cx: &Context, level: Located) -> Result<Document> {
         zones.push(zone);
     }
     if !waiting.is_empty() {
-        site.warnings.push(format!("some zones are left out, being over the limit of {MOST_ZONES}"));
+        site.warnings
+            .push(format!("some zones are left out, being over the limit of {MOST_ZONES}"));
     }
 
     let (mut objects, mut start) = (Objects::new(cx, stages, &mut site).await, None);

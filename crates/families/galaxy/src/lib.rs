@@ -21,7 +21,9 @@ pub const FAMILY: Family = Family {
     keys: KEYS,
     ..Family::new(
         NAME,
-        &[Support::new(&[Format::Bcsv], Kind::Other, &files::table).without_names().written_by(&files::Strings, &[])],
+        &[Support::new(&[Format::Bcsv], Kind::Other, &files::table)
+            .without_names()
+            .written_by(&files::Strings, &[])],
     )
 };
 

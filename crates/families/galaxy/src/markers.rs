@@ -28,12 +28,15 @@ pub(crate) async fn add_all(site: &mut Site, zone: &Zone) -> Option<Mat4> {
         for (path, table) in zone.tables(folder, table, &mut site.warnings).await {
             for row in table.rows() {
                 let (placed, number) = (zone.world_from(row), row.whole("MarioNo"));
-                let name = number.map(|it| format!("Start {it}")).or(row.text("name")).unwrap_or_default();
+                let name =
+                    number.map(|it| format!("Start {it}")).or(row.text("name")).unwrap_or_default();
                 let origin = zone.origin(&name, &path, row);
                 let mut marker = Marker::new(&name, kind, placed.w_axis.truncate(), origin);
                 start = start.or((number == Some(0)).then_some(placed));
                 match kind {
-                    MarkerKind::Start => marker.draw_arrow(placed * Mat4::from_scale(Vec3::splat(SIGN))),
+                    MarkerKind::Start => {
+                        marker.draw_arrow(placed * Mat4::from_scale(Vec3::splat(SIGN)))
+                    }
                     _ => draw_volume(&mut marker, row, placed),
                 }
                 site.mark(list, marker, &zone.name);
@@ -55,13 +58,17 @@ fn draw_volume(marker: &mut Marker, row: Row<'_>, placed: Mat4) {
     match () {
         () if is("Point") => marker.draw_sphere(sized(Vec3::splat(size.x + range.unwrap_or(0.0)))),
         () if is("Sphere Bowl") => marker.draw_sphere(sized(Vec3::splat(size.x))),
-        () if is("Disk") => marker.draw_cylinder(sized(Vec3::splat(size.max_element()).with_y(0.0))),
+        () if is("Disk") => {
+            marker.draw_cylinder(sized(Vec3::splat(size.max_element()).with_y(0.0)))
+        }
         () if is("Segment") => marker.draw_cylinder(sized(Vec3::new(50.0, 2.0 * size.y, 50.0))),
         () if is("Cylinder Cone") => marker.draw_cylinder(sized(size.with_z(size.x))),
         () if is("Box Cube Area") => {
             // A camera's box is centred on its place, and the others stand on theirs.
             let below = if is("CubeCameraBox") { 0.5 } else { 0.0 };
-            marker.draw_box(sized(size.with_y(2.0 * size.y)) * Mat4::from_translation(Vec3::NEG_Y * below));
+            marker.draw_box(
+                sized(size.with_y(2.0 * size.y)) * Mat4::from_translation(Vec3::NEG_Y * below),
+            );
         }
         () => {}
     }
@@ -73,22 +80,34 @@ fn draw_volume(marker: &mut Marker, row: Row<'_>, placed: Mat4) {
 }
 
 async fn add_paths(site: &mut Site, zone: &Zone) -> Option<()> {
-    let (path, paths) = read_table(&zone.archive, "jmp/path/commonpathinfo", &mut site.warnings).await?;
+    let (path, paths) =
+        read_table(&zone.archive, "jmp/path/commonpathinfo", &mut site.warnings).await?;
     let mut seen = BTreeSet::new();
     for row in paths.rows() {
         let Some(number) = row.whole("no").filter(|&it| seen.insert(it)) else { continue };
         let own = format!("jmp/path/commonpathpointinfo.{number}");
-        let Some((file, table)) = read_table(&zone.archive, &own, &mut site.warnings).await else { continue };
+        let Some((file, table)) = read_table(&zone.archive, &own, &mut site.warnings).await else {
+            continue;
+        };
         let mut rows = Vec::from_iter(table.rows());
         rows.sort_on_key(|it| it.whole("id"));
-        let place = |row: Row<'_>, stem| zone.world_from_zone.transform_point3(triple(row, stem, 0.0).into());
+        let place = |row: Row<'_>, stem| {
+            zone.world_from_zone.transform_point3(triple(row, stem, 0.0).into())
+        };
         let points = Vec::from_iter(rows.iter().map(|&it| (place(it, "pnt0"), it.span)));
         let name = format!("Path {}", row.whole("l_id").unwrap_or(number));
-        let Some(mut route) = add_route(&mut site.markers, &name, zone.origin(&name, &file, row), &points) else { continue };
+        let Some(mut route) =
+            add_route(&mut site.markers, &name, zone.origin(&name, &file, row), &points)
+        else {
+            continue;
+        };
         route.origin.path.clone_from(&path);
         let is_closed = row.text("closed").is_some_and(|it| it == "CLOSE");
-        for (&from, &to) in rows.iter().zip(rows.iter().skip(1).chain(rows.first().filter(|_| is_closed))) {
-            let [a, b, c, d] = [place(from, "pnt0"), place(from, "pnt2"), place(to, "pnt1"), place(to, "pnt0")];
+        for (&from, &to) in
+            rows.iter().zip(rows.iter().skip(1).chain(rows.first().filter(|_| is_closed)))
+        {
+            let [a, b, c, d] =
+                [place(from, "pnt0"), place(from, "pnt2"), place(to, "pnt1"), place(to, "pnt0")];
             let curve = (0..=STEPS).map(|step| {
                 let t = f32::from(step) / f32::from(STEPS);
                 let middle = b.lerp(c, t);

@@ -41,7 +41,9 @@ impl Objects {
         let folder = sources.locate(&join(parent(stages), "ObjectData")).await.ok().map(|it| it.0);
         let mut planets = BTreeMap::new();
         let Some(top) = &folder else {
-            site.warnings.push("Without the game's ObjectData, planets and objects are only markers.".into());
+            site.warnings.push(
+                "Without the game's ObjectData, planets and objects are only markers.".into(),
+            );
             return Self { folder, planets, looks: BTreeMap::new(), solid: Vec::new() };
         };
         let table = "PlanetMapDataTable.arc/planetmapdatatable.bcsv";
@@ -76,7 +78,12 @@ impl Objects {
             overlay.inspect(|&model| _ = site.place(Instance::new(model, world_from_model)));
             self.solid.push((archive.into(), world_from_model));
         }
-        let marker = Marker::new(&name, MarkerKind::Object, placed.w_axis.truncate(), zone.origin(&name, path, row));
+        let marker = Marker::new(
+            &name,
+            MarkerKind::Object,
+            placed.w_axis.truncate(),
+            zone.origin(&name, path, row),
+        );
         site.add_object(marker, &zone.name, world_from_model, &look.models);
     }
 
@@ -86,7 +93,8 @@ impl Objects {
         for ending in [&""].into_iter().chain(endings.into_iter().flatten()) {
             let (Some(folder), stem) = (&self.folder, [name, ending].concat()) else { break };
             let Some(Located { path, entry }) = folder.child(&format!("{stem}.arc")).await else {
-                site.missing.extend((is_listed || endings.is_some()).then(|| format!("{stem}.arc")));
+                site.missing
+                    .extend((is_listed || endings.is_some()).then(|| format!("{stem}.arc")));
                 continue;
             };
             let files = Bundle::read(&entry, &path, &SUFFIXES, &mut site.warnings).await;
@@ -96,8 +104,15 @@ impl Objects {
             }
             // What an event brings in has been brought.
             let arrivals = ["revival", "before"].iter().zip([f32::MAX, 0.0]);
-            with.splice(..0, arrivals.flat_map(|(stem, frame)| namesakes(&files, stem, ".brk .btk", Play::Hold(frame))));
-            look.models.extend(find_model(&files, &stem).and_then(|file| site.model(file, &with, role, name)));
+            with.splice(
+                ..0,
+                arrivals.flat_map(|(stem, frame)| {
+                    namesakes(&files, stem, ".brk .btk", Play::Hold(frame))
+                }),
+            );
+            look.models.extend(
+                find_model(&files, &stem).and_then(|file| site.model(file, &with, role, name)),
+            );
             if ending.is_empty() {
                 look.collision = read_collision(site, &files, name);
             }
@@ -109,7 +124,8 @@ impl Objects {
     pub fn solid_near(&self, world_from_player: Mat4) -> Vec<[Vec3; 3]> {
         let near = self.solid.iter().filter_map(|(name, world_from_model)| {
             let (collision, bounds, _) = self.looks[name].collision.as_ref()?;
-            let bounds = Bounds::around(bounds.corners().map(|it| world_from_model.transform_point3(it)))?;
+            let bounds =
+                Bounds::around(bounds.corners().map(|it| world_from_model.transform_point3(it)))?;
             let distance = bounds.center().distance(world_from_player.w_axis.truncate());
             (distance < bounds.radius() + 5000.0).then(|| collision.solid(*world_from_model))
         });
@@ -117,7 +133,11 @@ impl Objects {
     }
 }
 
-fn read_collision(site: &mut Site, files: &Bundle, stem: &str) -> Option<(Collision, Bounds, Option<u32>)> {
+fn read_collision(
+    site: &mut Site,
+    files: &Bundle,
+    stem: &str,
+) -> Option<(Collision, Bounds, Option<u32>)> {
     let file = files.find(&format!("{stem}.kcl"))?;
     let kcl = site.parse(file, Kcl::parse, |it| &it.warnings)?;
     let table = files.find(&format!("{stem}.pa")).filter(|_| site.shows_collision());

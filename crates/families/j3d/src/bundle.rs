@@ -14,8 +14,8 @@ pub const SHARED_ARCHIVE: &str = "STG_00.arc";
 impl Bundle {
     /// The suffixes of the files that are worth reading.
     pub const SUFFIXES: [&str; 15] = [
-        "bmd", "bdl", "bmt", "bti", "bck", "btk", "brk", "btp", "bpk", "bva", "dzs", "dzr", "kcl", "plc",
-        "dzb",
+        "bmd", "bdl", "bmt", "bti", "bck", "btk", "brk", "btp", "bpk", "bva", "dzs", "dzr", "kcl",
+        "plc", "dzb",
     ];
 
     /// Those files of an archive that have one of `suffixes`.

@@ -71,7 +71,12 @@ pub fn find_model<'a>(files: &'a Bundle, stem: &str) -> Option<File<'a>> {
 }
 
 /// The files whose names are `stem` and then one of `endings`, between which are spaces.
-pub fn namesakes<'a>(files: &'a Bundle, stem: &str, endings: &str, play: Play) -> Vec<(File<'a>, Play)> {
+pub fn namesakes<'a>(
+    files: &'a Bundle,
+    stem: &str,
+    endings: &str,
+    play: Play,
+) -> Vec<(File<'a>, Play)> {
     let found = endings.split(' ').filter_map(|ending| files.find(&[stem, ending].concat()));
     found.map(|file| (file, play)).collect()
 }
@@ -82,7 +87,19 @@ impl Builder {
         let (markers, warnings, missing, start, floors, costs) = Default::default();
         let scene = Scene { metres_per_unit: METRES_PER_UNIT, ..Scene::default() };
         let (room_left, near, pace) = (MAX_VERTICES.saturating_sub(used), 5.0, 1.0);
-        Self { scene, markers, warnings, missing, start, floors, near, pace, room_left, vertices: 0, costs }
+        Self {
+            scene,
+            markers,
+            warnings,
+            missing,
+            start,
+            floors,
+            near,
+            pace,
+            room_left,
+            vertices: 0,
+            costs,
+        }
     }
 
     pub fn finish(mut self, rules: Driver, awaits_part: bool) -> Part {
@@ -93,7 +110,8 @@ impl Builder {
                 count => format!(" and {count} more"),
             };
             let names = names.join(", ");
-            self.warnings.push(format!("some actors are markers or stand still, for want of {names}{more}"));
+            self.warnings
+                .push(format!("some actors are markers or stand still, for want of {names}{more}"));
         }
         self.markers.retain(|marker| marker.position.is_finite());
         self.scene.subject = Subject::Level(Level {
@@ -133,7 +151,12 @@ impl Builder {
     }
 
     /// `wanted` has its animations, and perhaps a BMT.
-    pub fn load(&mut self, file: File<'_>, wanted: &[(File<'_>, Play)], owner: &str) -> Option<Loaded> {
+    pub fn load(
+        &mut self,
+        file: File<'_>,
+        wanted: &[(File<'_>, Play)],
+        owner: &str,
+    ) -> Option<Loaded> {
         let stored = self.parse(file, j3d::Model::parse, |it| &it.warnings)?;
         self.import((file, &stored), wanted, owner, true)
     }
@@ -164,7 +187,8 @@ impl Builder {
             }
         }
         let replacement = set.as_ref().map(|(set, (path, bytes))| Replacement { set, bytes, path });
-        let imported = import(Source { model: stored, bytes, replacement, animations: &animations });
+        let imported =
+            import(Source { model: stored, bytes, replacement, animations: &animations });
         let mut scene =
             imported.map_err(|error| self.warn_once(format!("{path}: {error}"))).ok()?.scene;
         let (mut model, mut clips) = (scene.models.pop()?, Vec::new());
@@ -224,7 +248,8 @@ impl Loaded {
 /// Returns the shapes that draw the frame's copy. Those that need its depth are hidden.
 pub fn mark_frame_copies(model: &mut Model) -> Vec<usize> {
     for texture in &mut model.textures {
-        texture.is_frame_copy = ["fbtex_dummy", "dummy", "IndDummy"].contains(&texture.name.as_str());
+        texture.is_frame_copy =
+            ["fbtex_dummy", "dummy", "IndDummy"].contains(&texture.name.as_str());
     }
     let mut refracting = BTreeSet::new();
     for mesh in &model.meshes {

@@ -95,7 +95,11 @@ impl Game for Levels {
         Box::pin(async { Ok(catalogue::entries(self.found(cx).await?)) })
     }
 
-    fn open_level<'a>(&'a self, entry: &'a Entry, cx: &'a Context) -> Pending<'a, Option<Document>> {
+    fn open_level<'a>(
+        &'a self,
+        entry: &'a Entry,
+        cx: &'a Context,
+    ) -> Pending<'a, Option<Document>> {
         Box::pin(async {
             if !self.holds(entry).await {
                 return Ok(None);

@@ -22,11 +22,8 @@ pub use site::{Role, Rules, Site, behind, from_degrees};
 
 const NAME: &str = "levels";
 
-pub const FAMILY: Family = Family {
-    keys: keys::KEYS,
-    animators: &[Driver::unpack::<Rules>],
-    ..Family::new(NAME, &[])
-};
+pub const FAMILY: Family =
+    Family { keys: keys::KEYS, animators: &[Driver::unpack::<Rules>], ..Family::new(NAME, &[]) };
 
 /// The options that several games have.
 pub mod keys {
@@ -53,7 +50,10 @@ pub mod keys {
 /// Those that every level has, with `switches` in a menu.
 pub fn controls(switches: &[Key]) -> Vec<Control> {
     let cut = Control { needs: Some((CAMERA.name.into(), "map".into())), ..CUT.control() };
-    let minor = [&MARKERS].into_iter().chain(switches).map(|key| Control { minor: true, ..key.control() });
-    let shown = [CAMERA.control(), cut].into_iter().chain([COLLISION, ROUTES, VOLUMES].iter().map(Key::control));
+    let minor =
+        [&MARKERS].into_iter().chain(switches).map(|key| Control { minor: true, ..key.control() });
+    let shown = [CAMERA.control(), cut]
+        .into_iter()
+        .chain([COLLISION, ROUTES, VOLUMES].iter().map(Key::control));
     shown.chain(minor).collect()
 }

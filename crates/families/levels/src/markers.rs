@@ -27,5 +27,8 @@ pub fn add_route(
 }
 
 pub fn record_item(label: String, detail: String, path: &str, span: Span) -> Item {
-    Item { record: Some(FileSpan { path: path.into(), span: span.into() }), ..Item::new(label, detail) }
+    Item {
+        record: Some(FileSpan { path: path.into(), span: span.into() }),
+        ..Item::new(label, detail)
+    }
 }

@@ -48,7 +48,8 @@ pub(crate) async fn cards(courses: Vec<Located>) -> Result<Vec<Found>> {
             _ => (2, "Others"),
         };
         let files = course.children().await.into_iter().map(|it| it.path);
-        let picture = files.filter(|it| it.to_lowercase().ends_with("_map.bti")).min_by_key(String::len);
+        let picture =
+            files.filter(|it| it.to_lowercase().ends_with("_map.bti")).min_by_key(String::len);
         cards.push(Found { picture, ..Found::new(&course, place.as_ref(), shelf) });
     }
     Ok(cards)
@@ -59,12 +60,15 @@ pub(crate) async fn open(cx: &Context, Located { path, entry }: Located) -> Resu
     let files = Bundle::read(&entry, &path, &SUFFIXES, &mut site.warnings).await;
     let name = files.0.iter().find_map(|it| prefix(file_name(&it.0))).unwrap_or_default();
     let own = |ending: &str| files.find(&[name, ending].concat());
-    for ending in ["_course.bol", "_course.bco", "_course.bmd"].into_iter().filter(|it| own(it).is_none()) {
+    for ending in
+        ["_course.bol", "_course.bco", "_course.bmd"].into_iter().filter(|it| own(it).is_none())
+    {
         site.warnings.push(format!("there is no {name}{ending}"));
     }
     let bol = own("_course.bol").and_then(|it| site.parse(it, Bol::parse, |it| &it.warnings));
     (site.near, site.pace) = (30.0, 4.0);
-    if let Some(Bol { ambient: [red, green, blue], light, light_offset, fog, fog_range, .. }) = &bol {
+    if let Some(Bol { ambient: [red, green, blue], light, light_offset, fog, fog_range, .. }) = &bol
+    {
         let lights = vec![Light::headlamp(*light, (*light_offset).into())];
         let ambient = Some([*red, *green, *blue, 255]);
         site.lighting = Some(Lighting { lights, ambient, ..Lighting::default() });
@@ -89,7 +93,9 @@ pub(crate) async fn open(cx: &Context, Located { path, entry }: Located) -> Resu
     site.start = bol.starts.first().and_then(|start| behind(world_from(start), 1800.0, &solid));
 
     let shared = match cx.find_near(&path, SHARED_ARCHIVE).await {
-        Ok((path, file)) => Some(Bundle::read(&file.entry, &path, &SUFFIXES, &mut site.warnings).await),
+        Ok((path, file)) => {
+            Some(Bundle::read(&file.entry, &path, &SUFFIXES, &mut site.warnings).await)
+        }
         Err(_) => None,
     };
     let layout = own("_course.bol").map_or("", |it| it.0);
@@ -125,11 +131,16 @@ fn add_object(site: &mut Site, path: &str, object: &Object, archives: [Option<&B
     let stems = Vec::from_iter(line.unwrap_or("").split_whitespace());
     let mut models = Vec::new();
     for stem in stems.iter().filter(|_| object.is_on_single_screen) {
-        let found = archives.iter().flatten().find_map(|&files| Some((files, find_model(files, stem)?)));
+        let found =
+            archives.iter().flatten().find_map(|&files| Some((files, find_model(files, stem)?)));
         let Some((files, file)) = found else {
             // The few with low ids are the shared archive's.
             let is_shared = object.id < 0x10 && archives[1].is_none();
-            site.missing.insert(if is_shared { SHARED_ARCHIVE.into() } else { format!("{stem}.bmd") });
+            site.missing.insert(if is_shared {
+                SHARED_ARCHIVE.into()
+            } else {
+                format!("{stem}.bmd")
+            });
             continue;
         };
         let mut with = namesakes(files, stem, "_wait.bck .bck .bca", Play::IfRepeating);
@@ -144,7 +155,8 @@ fn add_object(site: &mut Site, path: &str, object: &Object, archives: [Option<&B
     if !object.is_on_single_screen {
         origin.fact("Shown", "not on a single screen".into());
     }
-    let marker = Marker::new(&name, MarkerKind::Object, Vec3::from(object.placement.position), origin);
+    let marker =
+        Marker::new(&name, MarkerKind::Object, Vec3::from(object.placement.position), origin);
     let scale = Mat4::from_scale(object.placement.scale.into());
     site.add_object(marker, &format!("0x{id}"), world_from(&object.placement) * scale, &models);
 }

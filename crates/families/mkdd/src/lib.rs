@@ -10,7 +10,10 @@ const NAME: &str = "mkdd";
 
 pub const FAMILY: Family = Family {
     games: &[&detect::LEVELS],
-    ..Family::new(NAME, &[Support::new(&[Format::Bol], Kind::Other, &course::layout).without_names()])
+    ..Family::new(
+        NAME,
+        &[Support::new(&[Format::Bol], Kind::Other, &course::layout).without_names()],
+    )
 };
 
 mod detect {
@@ -21,7 +24,10 @@ mod detect {
     /// The `luigi` of `luigi_course.bol`.
     pub fn prefix(name: &str) -> Option<&str> {
         let (prefix, ending) = name.split_at_checked(name.len().checked_sub(11)?)?;
-        ["_course.bol", "_course.bco"].iter().any(|it| it.eq_ignore_ascii_case(ending)).then_some(prefix)
+        ["_course.bol", "_course.bco"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(ending))
+            .then_some(prefix)
     }
 
     pub const LEVELS: Levels = Levels {

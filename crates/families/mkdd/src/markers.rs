@@ -39,7 +39,8 @@ pub(crate) fn add_all(site: &mut Site, path: &str, bol: &Bol) {
     let marker = |name: String, kind, position: [f32; 3], span: Span| {
         Marker::new(&name.clone(), kind, position.into(), Origin::new(name, path, span))
     };
-    let routes = bol.routes.iter().enumerate().map(|(at, it)| ("Route", at, &it.points[..], it.span));
+    let routes =
+        bol.routes.iter().enumerate().map(|(at, it)| ("Route", at, &it.points[..], it.span));
     let lines = stretches(&bol.enemy_points).into_iter().enumerate().map(|(at, points)| {
         let span = Span::between(points[0].span.start, points[points.len() - 1].span.end());
         ("Enemy route", at, points, span)
@@ -48,7 +49,9 @@ pub(crate) fn add_all(site: &mut Site, path: &str, bol: &Bol) {
         let name = format!("{what} {number}");
         let points = Vec::from_iter(points.iter().map(|it| (it.position.into(), it.span)));
         let origin = Origin::new(name.clone(), path, span);
-        let Some(mut route) = add_route(&mut site.markers, &name, origin, &points) else { continue };
+        let Some(mut route) = add_route(&mut site.markers, &name, origin, &points) else {
+            continue;
+        };
         route.draw_through(&Vec::from_iter(points.iter().map(|it| it.0)), false);
         site.mark("Routes", route, &counted(points.len(), "point"));
     }
@@ -56,7 +59,8 @@ pub(crate) fn add_all(site: &mut Site, path: &str, bol: &Bol) {
         for (place, checkpoint) in group.checkpoints.iter().enumerate() {
             let [left, right] = checkpoint.ends.map(Vec3::from);
             let name = format!("Checkpoint {number}.{place}");
-            let mut gate = marker(name, MarkerKind::Trigger, left.midpoint(right).into(), checkpoint.span);
+            let mut gate =
+                marker(name, MarkerKind::Trigger, left.midpoint(right).into(), checkpoint.span);
             gate.draw_through(&[left, right, right + Vec3::Y * GATE, left + Vec3::Y * GATE], true);
             site.mark("Checkpoints", gate, &format!("group {number}"));
         }
@@ -73,13 +77,15 @@ pub(crate) fn add_all(site: &mut Site, path: &str, bol: &Bol) {
     let sign = Mat4::from_scale(Vec3::splat(3.0 * SIGN));
     let starts = bol.starts.iter().map(|it| ("Start", it.position, it.forward, it.span));
     let respawns = bol.respawns.iter().map(|it| ("Respawn", it.position, it.forward, it.span));
-    for (number, (what, position, forward, span)) in starts.enumerate().chain(respawns.enumerate()) {
+    for (number, (what, position, forward, span)) in starts.enumerate().chain(respawns.enumerate())
+    {
         let mut own = marker(format!("{what} {number}"), MarkerKind::Start, position, span);
         own.draw_arrow(facing(position, forward, Vec3::Y) * sign);
         site.mark("Starts", own, "");
     }
     for (number, camera) in bol.cameras.iter().enumerate() {
-        let mut own = marker(format!("Camera {number}"), MarkerKind::Camera, camera.position, camera.span);
+        let mut own =
+            marker(format!("Camera {number}"), MarkerKind::Camera, camera.position, camera.span);
         own.draw_lens(facing(camera.position, camera.forward, Vec3::Y) * sign);
         site.mark("Cameras", own, &format!("kind {:#x}", camera.id));
     }

@@ -49,7 +49,8 @@ pub(crate) async fn cards(episodes: Vec<Located>) -> Result<Vec<Found>> {
         let shelf = if is_secret { (1, "Secrets") } else { (0, "Isle Delfino") };
         let found = Found::new(episode, place.as_ref(), shelf);
         // Sorted by name, 10 would come before 2.
-        let order = (shelf, found.order.1.saturating_mul(256).saturating_add(number.unwrap_or(0).into()));
+        let order =
+            (shelf, found.order.1.saturating_mul(256).saturating_add(number.unwrap_or(0).into()));
         Found { order, ..found }
     };
     Ok(episodes.iter().map(card).collect())
@@ -59,14 +60,16 @@ pub(crate) async fn open(cx: &Context, Located { path, entry }: Located) -> Resu
     let mut site = Site::new(&cx.options, 0);
     let bundle = Bundle::read(&entry, &path, &SUFFIXES, &mut site.warnings).await;
     let inside = |own: &str| own[path.len()..].trim_start_matches('/').to_lowercase();
-    let files = &Files(bundle.0.iter().map(|(own, bytes)| (inside(own), (&**own, &**bytes))).collect());
+    let files =
+        &Files(bundle.0.iter().map(|(own, bytes)| (inside(own), (&**own, &**bytes))).collect());
     let mut tree_in = |name| {
         let file = files.get(name)?;
         Some((file.0, site.parse(file, Tree::parse, |it| &it.warnings)?.nodes))
     };
     let (scene, tables) = (tree_in("map/scene.bin").unwrap_or_default(), tree_in("map/tables.bin"));
     (site.near, site.pace, site.lighting) = (10.0, 2.0, lighting(&scene.1));
-    for name in ["map/map/map.bmd", "map/map.col"].into_iter().filter(|it| files.get(it).is_none()) {
+    for name in ["map/map/map.bmd", "map/map.col"].into_iter().filter(|it| files.get(it).is_none())
+    {
         site.warnings.push(format!("there is no {name}"));
     }
 
@@ -78,7 +81,8 @@ pub(crate) async fn open(cx: &Context, Located { path, entry }: Located) -> Resu
         solid.extend(collision.triangles.iter().map(|it| it.corners));
     }
     let mario = scene.1.iter().find(|it| it.class == "Mario").and_then(|it| it.placement);
-    site.start = mario.and_then(|it| behind(from_degrees([1.0; 3], it.rotation, it.position), 1100.0, &solid));
+    site.start = mario
+        .and_then(|it| behind(from_degrees([1.0; 3], it.rotation, it.position), 1100.0, &solid));
     let mut objects = Objects::new(files, &scene.1);
     for (path, nodes) in [&scene].into_iter().chain(&tables) {
         nodes.iter().for_each(|node| objects.add(&mut site, path, node));
@@ -99,7 +103,8 @@ pub(crate) fn read_collision(site: &mut Site, file: File<'_>) -> Option<Collisio
 
 /// That of objects in the sun.
 fn lighting(nodes: &[Node]) -> Option<Lighting> {
-    let named = |name: &str| nodes.iter().find(|it| it.name.strip_suffix("（オブジェクト）") == Some(name));
+    let named =
+        |name: &str| nodes.iter().find(|it| it.name.strip_suffix("（オブジェクト）") == Some(name));
     let light = |name| {
         let node = named(name)?;
         let light = Light::headlamp(node.colour?, node.placement?.position.into());
@@ -114,7 +119,9 @@ fn lighting(nodes: &[Node]) -> Option<Lighting> {
         ..Light::headlamp(it.colour, Vec3::new(3e5, 8e5, 5e5))
     });
     lights.extend(glint);
-    Some(Lighting { lights, ambient: named("太陽アンビエント")?.colour, ..Lighting::default() })
+    Some(Lighting {
+        lights, ambient: named("太陽アンビエント")?.colour, ..Lighting::default()
+    })
 }
 
 fn add_scenery(site: &mut Site, files: &Files<'_>) {
@@ -126,13 +133,17 @@ fn add_scenery(site: &mut Site, files: &Files<'_>) {
         files.get(&format!("{stem}.bmd")).and_then(|model| site.stand(model, &with, role, "Map"));
     }
     for (path, &file) in &files.0 {
-        let Some(stem) = path.strip_suffix(".bmd").filter(|it| it.starts_with("map/pollution/")) else { continue };
+        let Some(stem) = path.strip_suffix(".bmd").filter(|it| it.starts_with("map/pollution/"))
+        else {
+            continue;
+        };
         let with = files.namesakes(stem, Play::Repeat);
         let model = site.stand(file, &with, Role::Scenery, "Goop");
         if let Some((model, bmp)) = model.zip(files.get(&format!("{stem}.bmp"))) {
             let frame = site.scene.models[model as usize].frames.first_mut();
             if frame.and_then(|frame| spread_goop(frame, bmp.1)).is_none() {
-                site.warnings.push(format!("{} is not the size of its model's first texture", bmp.0));
+                site.warnings
+                    .push(format!("{} is not the size of its model's first texture", bmp.0));
             }
         }
     }
@@ -142,15 +153,20 @@ fn add_scenery(site: &mut Site, files: &Files<'_>) {
 fn spread_goop(frame: &mut Frame, bmp: &[u8]) -> Option<()> {
     let pixels = bmp.get(BMP_PIXELS..)?.get(..frame.rgba.len() / 4)?;
     let rows = pixels.chunks(frame.width as usize).rev();
-    *frame = Frame::still(frame.width, frame.height, rows.flatten().flat_map(|&it| [it; 4]).collect());
+    *frame =
+        Frame::still(frame.width, frame.height, rows.flatten().flat_map(|&it| [it; 4]).collect());
     Some(())
 }
 
 fn add_rails(site: &mut Site, path: &str, rails: &Rails) {
     for rail in &rails.rails {
-        let points = Vec::from_iter(rail.nodes.iter().map(|it| (Vec3::from(it.position.map(f32::from)), it.span)));
+        let points = Vec::from_iter(
+            rail.nodes.iter().map(|it| (Vec3::from(it.position.map(f32::from)), it.span)),
+        );
         let origin = Origin::new(format!("Rail {}", rail.name), path, rail.span);
-        let Some(mut route) = add_route(&mut site.markers, &rail.name, origin, &points) else { continue };
+        let Some(mut route) = add_route(&mut site.markers, &rail.name, origin, &points) else {
+            continue;
+        };
         for (node, from) in rail.nodes.iter().zip(&points) {
             let ends = node.links.iter().filter_map(|&link| points.get(usize::from(link)));
             route.lines.extend(ends.map(|to| [from.0, to.0]));

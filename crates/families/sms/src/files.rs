@@ -13,7 +13,11 @@ pub(crate) async fn tree(file: &File, cx: &Context) -> Result<Document> {
     if cx.purpose == Purpose::Page {
         let items = tree.nodes.into_iter().map(|node| {
             let detail = [node.name].into_iter().chain(node.keys).collect::<Vec<_>>().join(" · ");
-            Item { parent: node.parent, span: Some(node.span.into()), ..Item::new(node.class, detail) }
+            Item {
+                parent: node.parent,
+                span: Some(node.span.into()),
+                ..Item::new(node.class, detail)
+            }
         });
         document.view = View::Tree(items.collect());
     }
@@ -27,7 +31,11 @@ pub(crate) async fn rails(file: &File, _: &Context) -> Result<Document> {
         items.push(Item { span: Some(rail.span.into()), ..Item::new(&rail.name, detail) });
         items.extend(rail.nodes.iter().enumerate().map(|(number, node)| {
             let detail = format!("at {:?}, to {:?}", node.position, node.links);
-            Item { parent, span: Some(node.span.into()), ..Item::new(format!("Node {number}"), detail) }
+            Item {
+                parent,
+                span: Some(node.span.into()),
+                ..Item::new(format!("Node {number}"), detail)
+            }
         }));
     }
     let mut document = Document::of(View::Tree(items));

@@ -14,7 +14,9 @@ pub const FAMILY: Family = Family {
     ..Family::new(
         NAME,
         &[
-            Support::new(&[Format::SmsScene], Kind::Other, &files::tree).without_names().written_by(&files::Strings, &[]),
+            Support::new(&[Format::SmsScene], Kind::Other, &files::tree)
+                .without_names()
+                .written_by(&files::Strings, &[]),
             Support::new(&[Format::Ral], Kind::Other, &files::rails).without_names(),
         ],
     )

@@ -23,7 +23,11 @@ pub(crate) struct Objects<'a> {
 impl<'a> Objects<'a> {
     pub fn new(files: &'a Files<'a>, nodes: &'a [Node]) -> Self {
         let managers = nodes.iter().filter(|it| it.class.ends_with("Manager"));
-        Self { files, managers: managers.map(|it| (&*it.name, &*it.class)).collect(), known: BTreeMap::new() }
+        Self {
+            files,
+            managers: managers.map(|it| (&*it.name, &*it.class)).collect(),
+            known: BTreeMap::new(),
+        }
     }
 
     pub fn add(&mut self, site: &mut Site, path: &str, node: &Node) {
@@ -33,7 +37,10 @@ impl<'a> Objects<'a> {
         let name = key.filter(|it| manager.is_none() && it.is_ascii()).unwrap_or(&node.class);
         let mut origin = Origin::new(format!("{name} · {}", node.name), path, node.span);
         origin.fact("Class", node.class.clone());
-        node.keys.get(1).filter(|it| *it != "(null)").inspect(|rail| origin.fact("Rail", rail.to_string()));
+        node.keys
+            .get(1)
+            .filter(|it| *it != "(null)")
+            .inspect(|rail| origin.fact("Rail", rail.to_string()));
         let mut marker = Marker::new(name, MarkerKind::Trigger, position.into(), origin);
         let world_from_model = from_degrees(scale, rotation, position);
         let sized = |size: Vec3| world_from_model * Mat4::from_scale(size);
@@ -56,7 +63,8 @@ impl<'a> Objects<'a> {
             }
             _ => {
                 let kind = manager.or(key).unwrap_or(&node.class);
-                let [model, overlay] = *self.known.entry(kind.into()).or_insert_with(|| look(site, self.files, kind));
+                let [model, overlay] =
+                    *self.known.entry(kind.into()).or_insert_with(|| look(site, self.files, kind));
                 overlay.inspect(|&model| _ = site.place(Instance::new(model, world_from_model)));
                 return site.add_object(marker, &node.name, world_from_model, model.as_slice());
             }
@@ -76,7 +84,9 @@ fn look(site: &mut Site, files: &Files<'_>, kind: &str) -> [Option<u32>; 2] {
         let usual = ["", "mapobj/", "map/map/"].map(|folder| format!("{folder}{}", &ending[1..]));
         usual.iter().find(|it| files.0.contains_key(*it)).or_else(anywhere).cloned()
     };
-    let Some(path) = cells.next().and_then(|name| find(&format!("{name}.bmd"))) else { return [None; 2] };
+    let Some(path) = cells.next().and_then(|name| find(&format!("{name}.bmd"))) else {
+        return [None; 2];
+    };
     let stem = &path[..path.len() - 4];
     let mut with = files.namesakes(stem, Play::IfRepeating);
     let others = cells.flat_map(str::split_whitespace).filter_map(|name| files.get(&find(name)?));
@@ -92,7 +102,12 @@ fn look(site: &mut Site, files: &Files<'_>, kind: &str) -> [Option<u32>; 2] {
 /// and all have the first here.
 fn dress(site: &mut Site, files: &Files<'_>, index: u32, stem: &str) {
     let model = &mut site.scene.models[index as usize];
-    let skin = [("montem", [100, 255, 300]), ("montew", [300, 100, 200]), ("marem", [370, 290, 170]), ("marew", [410, 255, 280])];
+    let skin = [
+        ("montem", [100, 255, 300]),
+        ("montew", [300, 100, 200]),
+        ("marem", [370, 290, 170]),
+        ("marew", [410, 255, 280]),
+    ];
     let skin = skin.into_iter().find(|it| stem.starts_with(it.0)).map(|it| it.1);
     let is_goop = |name: &str| name == "H_ma_rak_dummy" || name.starts_with("Q_kepper_dummy");
     let can_be_soiled = model.textures.iter().any(|it| it.name == "H_ma_rak_dummy");
@@ -100,17 +115,22 @@ fn dress(site: &mut Site, files: &Files<'_>, index: u32, stem: &str) {
         let Shading::Gx(state) = &mut material.shading else { continue };
         match (&*material.name, skin) {
             ("_hand_mat" | "_body", Some(skin)) => state.registers[1][..3].copy_from_slice(&skin),
-            ("_fuku_mat", Some(_)) => {
-                state.registers[1..].copy_from_slice(&[[250, 130, 50, 255], [255; 4], [250, 130, 50, 255]])
-            }
+            ("_fuku_mat", Some(_)) => state.registers[1..].copy_from_slice(&[
+                [250, 130, 50, 255],
+                [255; 4],
+                [250, 130, 50, 255],
+            ]),
             _ => {}
         }
         if can_be_soiled && !material.name.contains("eye") {
             state.konsts[0][3] = 0;
         }
     }
-    let stained = Vec::from_iter((0..model.textures.len()).filter(|&at| is_goop(&model.textures[at].name)));
-    let Some(file) = files.get("map/pollution/h_ma_rak.bti").filter(|_| !stained.is_empty()) else { return };
+    let stained =
+        Vec::from_iter((0..model.textures.len()).filter(|&at| is_goop(&model.textures[at].name)));
+    let Some(file) = files.get("map/pollution/h_ma_rak.bti").filter(|_| !stained.is_empty()) else {
+        return;
+    };
     let goop = add_bti(model, file);
     stained.into_iter().for_each(|at| model.textures[at].stand_in = goop.as_ref().ok().copied());
     site.unless_failed(goop);

@@ -20,7 +20,13 @@ impl Assembler for Builder<'_> {
         &mut self.level
     }
 
-    fn add_actor(&mut self, model: File<'_>, with: &[(File<'_>, Play)], look: &Look, owner: &str) -> Option<u32> {
+    fn add_actor(
+        &mut self,
+        model: File<'_>,
+        with: &[(File<'_>, Play)],
+        look: &Look,
+        owner: &str,
+    ) -> Option<u32> {
         let role = Role::Actor { light: look.light, is_scenery: look.is_scenery() };
         self.add_model(model, with, role, owner)
     }

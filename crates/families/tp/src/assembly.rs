@@ -93,7 +93,8 @@ impl Plan {
         match builder.room_collision(files) {
             Some(collision) => {
                 if room.number == self.entry().number {
-                    builder.level.start = self.start(&collision, &builder.rules.lighting_on_entry());
+                    builder.level.start =
+                        self.start(&collision, &builder.rules.lighting_on_entry());
                 }
                 builder.level.floors = collision.floors().map(|it| [it.min, it.max]);
                 environment.ground.add(&collision);
@@ -119,9 +120,10 @@ impl Plan {
     pub fn actors_part(&self, objects: &Objects, used: u64) -> Part {
         let mut builder = self.builder(used);
         builder.add_actors(self.cast_in_part(None), objects);
-        builder.level.markers.extend(
-            self.layouts().flat_map(|(room, layout)| of_layout(room, layout)),
-        );
+        builder
+            .level
+            .markers
+            .extend(self.layouts().flat_map(|(room, layout)| of_layout(room, layout)));
         builder.finish(false)
     }
 }
@@ -156,7 +158,8 @@ impl Builder<'_> {
         let kcl = self.level.parse(file, Kcl::parse, |it| &it.warnings)?;
         let table = files.find("room.plc");
         if table.is_none() {
-            self.level.warnings
+            self.level
+                .warnings
                 .push(format!("{path} has no room.plc beside it, so its surfaces count as plain"));
         }
         let plc = table.and_then(|file| self.level.parse(file, Plc::parse, |it| &it.warnings));
@@ -175,7 +178,8 @@ impl Builder<'_> {
 
     /// Its model, if the options ask for that.
     pub fn add_overlay(&mut self, collision: &Collision, owner: &str) -> Option<u32> {
-        let overlay = COLLISION.is_on(&self.plan.options).then(|| Loaded::overlay(collision, owner))??;
+        let overlay =
+            COLLISION.is_on(&self.plan.options).then(|| Loaded::overlay(collision, owner))??;
         Some(self.add(overlay, ModelRules::of(Role::Collision)))
     }
 }

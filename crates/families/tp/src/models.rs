@@ -42,7 +42,8 @@ impl Builder<'_> {
             codes.filter_map(|(index, it)| Some((index, Code::of(&it.name)?))).collect();
 
         let plays_colours = !codes.iter().any(|(_, code)| code.holds_colours());
-        let Loaded { mut model, clips } = self.level.import((file, &stored), wanted, owner, plays_colours)?;
+        let Loaded { mut model, clips } =
+            self.level.import((file, &stored), wanted, owner, plays_colours)?;
         let missing = borrow_textures(&mut model, &stored, |name| self.plan.shared.find(name));
         missing.inspect(|missing| self.level.warn_once(format!("{path}: {missing}")));
 

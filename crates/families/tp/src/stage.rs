@@ -128,7 +128,8 @@ impl Stage {
     async fn build(&self, index: usize) -> (Scene, Vec<Notice>) {
         let (room, mut warnings) = (self.plan.shown().get(index).copied(), Vec::new());
         let (folder, used) = (self.objects_folder.as_deref(), self.vertices.get());
-        let objects = read_objects(&self.sources, folder, self.plan.wanted(room), &mut warnings).await;
+        let objects =
+            read_objects(&self.sources, folder, self.plan.wanted(room), &mut warnings).await;
         let part = match room {
             Some(room) => {
                 let files = self.read_room(room, &mut warnings).await;

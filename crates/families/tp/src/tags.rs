@@ -6,7 +6,6 @@ use hexcavate_gx::radians;
 use hexcavate_levels::dzs::{Cast, numbers};
 use serde::{Deserialize, Serialize};
 
-
 /// The game has room for as many point lights, and no room has nearly as many tags of any kind.
 const MOST: usize = 100;
 const NO_SWITCH: u8 = 0xff;

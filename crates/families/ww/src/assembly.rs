@@ -10,8 +10,8 @@ use hexcavate_j3d::Bundle;
 use hexcavate_levels::dzs::{
     Assembler, Cast, Layout, Look, Objects, Room, add_figure, of_actor, of_layout, stance,
 };
-use hexcavate_levels::{Builder, File, Loaded, Part, Play, Role, Site, find_model, namesakes};
 use hexcavate_levels::keys::START;
+use hexcavate_levels::{Builder, File, Loaded, Part, Play, Role, Site, find_model, namesakes};
 use hexcavate_scene::{Bounds, DrawList, Driver, Instance, Lighting, Shading};
 
 use crate::rules::{Piece, RoomSpace, Rules, Tint};
@@ -56,7 +56,13 @@ impl Assembler for Works {
         &mut self.site
     }
 
-    fn add_actor(&mut self, model: File<'_>, with: &[(File<'_>, Play)], look: &Look, owner: &str) -> Option<u32> {
+    fn add_actor(
+        &mut self,
+        model: File<'_>,
+        with: &[(File<'_>, Play)],
+        look: &Look,
+        owner: &str,
+    ) -> Option<u32> {
         let loaded = self.site.load(model, with, owner)?;
         Some(self.add(loaded, Role::Actor, Tint::Pair { room: None, pair: look.light.min(4) }))
     }
@@ -72,7 +78,8 @@ impl Assembler for Works {
 fn off_shore(collision: &Collision) -> Option<[Vec3; 2]> {
     let corners = collision.triangles.iter().flat_map(|it| it.corners);
     let land = Bounds::around(corners.filter(|it| it.y > 100.0))?;
-    let (target, reach) = (land.center().with_y(0.2 * land.max.y), land.radius().clamp(1500.0, 20_000.0));
+    let (target, reach) =
+        (land.center().with_y(0.2 * land.max.y), land.radius().clamp(1500.0, 20_000.0));
     Some([target + Vec3::new(0.25, 0.3, -1.1) * reach, target])
 }
 
@@ -105,7 +112,8 @@ impl Stage {
         works.rules.colours = self.layout.chunks.colours.clone();
         works.rules.entry = self.entry().number;
         for (piece, stem) in SKY {
-            let loaded = find_model(&self.shared, stem).and_then(|it| works.site.load(it, &[], "Sky"));
+            let loaded =
+                find_model(&self.shared, stem).and_then(|it| works.site.load(it, &[], "Sky"));
             let Some(mut loaded) = loaded else { continue };
             for material in &mut loaded.model.materials {
                 if let Shading::Gx(state) = &mut material.shading {
@@ -131,11 +139,14 @@ impl Stage {
             let with = namesakes(files, stem, ".btk .brk", Play::AsStored);
             // The test stages have a model that is named for its suffix.
             let file = find_model(files, stem).or(files.find(".bdl").filter(|_| pair == 1));
-            let Some(mut loaded) = file.and_then(|it| works.site.load(it, &with, &owner)) else { continue };
+            let Some(mut loaded) = file.and_then(|it| works.site.load(it, &with, &owner)) else {
+                continue;
+            };
             if pair > 1 {
                 loaded.model.list = DrawList::LateScenery;
             }
-            let model = works.add(loaded, Role::Scenery, Tint::Pair { room: Some(room.number), pair });
+            let model =
+                works.add(loaded, Role::Scenery, Tint::Pair { room: Some(room.number), pair });
             works.site.place(Instance::new(model, self.layout.world_from_room(room.number)));
         }
         // The sea's room 0 holds what all its squares share.
@@ -152,29 +163,43 @@ impl Stage {
         }
         let horizon = room.layout.chunks.room.map(|it| it.horizon).filter(|it| it.is_finite());
         let corners = works.site.floors.or(bounds.map(|it| [it.min, it.max])).filter(|_| is_square);
-        let space = |corners| RoomSpace { number: room.number, corners, horizon: horizon.unwrap_or(0.0) };
+        let space =
+            |corners| RoomSpace { number: room.number, corners, horizon: horizon.unwrap_or(0.0) };
         works.rules.rooms.extend(corners.map(space));
         works.finish(true)
     }
 
     /// The last part.
-    pub fn actors(&self, cast: Vec<Cast<'_>>, layouts: &[(Option<u8>, &Layout)], objects: &Objects, used: u64) -> Part {
+    pub fn actors(
+        &self,
+        cast: Vec<Cast<'_>>,
+        layouts: &[(Option<u8>, &Layout)],
+        objects: &Objects,
+        used: u64,
+    ) -> Part {
         let (mut works, mut figures) = (self.works(used), BTreeMap::new());
         for cast in cast {
             let look = &cast.look;
             let key = ([&look.models, &look.idle, &look.held].map(String::clone), look.light);
-            let figure = figures.entry(key).or_insert_with(|| add_figure(&mut works, look, &self.shared, objects));
+            let figure = figures
+                .entry(key)
+                .or_insert_with(|| add_figure(&mut works, look, &self.shared, objects));
             let (world_from_actor, origin) = (look.world_from_actor(cast.actor), cast.origin());
             for &(model, offset) in &figure.parts {
                 let origin = Some(origin.clone());
-                works.site.place(Instance { origin, ..Instance::new(model, world_from_actor * offset) });
+                works
+                    .site
+                    .place(Instance { origin, ..Instance::new(model, world_from_actor * offset) });
             }
             if let Some((_, Some(overlay))) = figure.collision {
                 works.site.place(Instance::new(overlay, world_from_actor));
             }
             works.site.markers.extend(of_actor(&cast, origin, figure.parts.is_empty()));
         }
-        works.site.markers.extend(layouts.iter().flat_map(|&(room, layout)| of_layout(room, layout)));
+        works
+            .site
+            .markers
+            .extend(layouts.iter().flat_map(|&(room, layout)| of_layout(room, layout)));
         works.finish(false)
     }
 }

@@ -28,7 +28,10 @@ pub(crate) enum Piece {
 pub(crate) enum Tint {
     Own,
     /// One of a palette's pairs: this room's, or else that of the room that the camera is in.
-    Pair { room: Option<u8>, pair: u8 },
+    Pair {
+        room: Option<u8>,
+        pair: u8,
+    },
     Sky(Piece),
     Ocean,
 }
@@ -53,14 +56,17 @@ pub(crate) struct Rules {
 }
 
 fn mix<const N: usize>(from: [u8; N], to: [u8; N], share: f32) -> [u8; N] {
-    std::array::from_fn(|n| (f32::from(from[n]) + (f32::from(to[n]) - f32::from(from[n])) * share) as u8)
+    std::array::from_fn(|n| {
+        (f32::from(from[n]) + (f32::from(to[n]) - f32::from(from[n])) * share) as u8
+    })
 }
 
 /// For a stage that has no tables.
 fn daylight() -> (Palette, Sky) {
     let (mut palette, mut sky) = (Palette::default(), Sky::default());
     palette.pairs = [[[150, 140, 130], [255; 3]]; 5];
-    (sky.colour, sky.sea, sky.haze, sky.cloud) = ([80, 120, 255], [10, 80, 210], [165, 215, 255], [255; 4]);
+    (sky.colour, sky.sea, sky.haze, sky.cloud) =
+        ([80, 120, 255], [10, 80, 210], [165, 215, 255], [255; 4]);
     (palette, sky)
 }
 
@@ -79,8 +85,14 @@ impl Rules {
         };
         let ((mut palette, mut sky), (to, to_sky)) = (of_slot(first)?, of_slot(second)?);
         let share = (hour - start) / (end - start);
-        let colours = palette.pairs.iter_mut().flatten().chain([&mut palette.fog, &mut sky.colour, &mut sky.sea, &mut sky.haze]);
-        let goals = to.pairs.into_iter().flatten().chain([to.fog, to_sky.colour, to_sky.sea, to_sky.haze]);
+        let colours = palette.pairs.iter_mut().flatten().chain([
+            &mut palette.fog,
+            &mut sky.colour,
+            &mut sky.sea,
+            &mut sky.haze,
+        ]);
+        let goals =
+            to.pairs.into_iter().flatten().chain([to.fog, to_sky.colour, to_sky.sea, to_sky.haze]);
         colours.zip(goals).for_each(|(colour, goal)| *colour = mix(*colour, goal, share));
         sky.cloud = mix(sky.cloud, to_sky.cloud, share);
         for (distance, goal) in palette.fog_range.iter_mut().zip(to.fog_range) {
@@ -121,9 +133,16 @@ impl Piece {
 }
 
 impl Animator for Rules {
-    fn animate(&mut self, input: FrameInput, models: &mut [Model], placed: &mut [Instance]) -> bool {
+    fn animate(
+        &mut self,
+        input: FrameInput,
+        models: &mut [Model],
+        placed: &mut [Instance],
+    ) -> bool {
         let hour = HOUR.number(&self.common.options).unwrap_or(NOON) as f32;
-        let away = |it: &&RoomSpace| input.eye.max(it.corners[0]).min(it.corners[1]).distance(input.eye) as u64;
+        let away = |it: &&RoomSpace| {
+            input.eye.max(it.corners[0]).min(it.corners[1]).distance(input.eye) as u64
+        };
         let room = self.rooms.iter().min_by_key(away).copied();
         let in_room = |room: u8| self.blend(room, hour).unwrap_or_else(daylight);
         let (here, sky) = in_room(room.map_or(self.entry, |it| it.number));
@@ -160,13 +179,16 @@ impl Animator for Rules {
         self.common.fog = (end > start).then_some(Fog { start, end, colour: here.fog });
         self.common.animate(input, models, placed);
         // The sea fades into the dome that stands for the rest of it.
-        for (model, _) in models.iter_mut().zip(&self.tints).filter(|it| matches!(it.1, Tint::Ocean)) {
+        for (model, _) in
+            models.iter_mut().zip(&self.tints).filter(|it| matches!(it.1, Tint::Ocean))
+        {
             model.lighting.fog.iter_mut().for_each(|fog| fog.colour = sky.sea);
         }
         let sunk = 0.09 * (input.eye.y - room.map_or(0.0, |it| it.horizon));
         for instance in placed {
             if let Tint::Sky(piece) = self.tints[instance.model as usize] {
-                instance.world_from_model.w_axis.y += if piece == Piece::Clouds { 100.0 } else { 0.0 } - sunk;
+                instance.world_from_model.w_axis.y +=
+                    if piece == Piece::Clouds { 100.0 } else { 0.0 } - sunk;
                 instance.visible &= [sky.colour, sky.haze] != [[0; 3]; 2];
             }
         }

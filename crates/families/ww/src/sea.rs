@@ -27,8 +27,10 @@ fn foam() -> Frame {
     };
     let level = (0..SIDE * SIDE).map(|at| {
         let point = IVec2::new(at % SIDE, at / SIDE).as_vec2() * CELLS as f32 / SIDE as f32;
-        let bent = point + 0.06 * Vec2::new(point.y, point.x).map(|it| (it * 4.0 * std::f32::consts::PI).sin());
-        let near = (0..9).map(|it| seed(point.as_ivec2() + IVec2::new(it % 3, it / 3) - 1).distance(bent));
+        let bent = point
+            + 0.06 * Vec2::new(point.y, point.x).map(|it| (it * 4.0 * std::f32::consts::PI).sin());
+        let near =
+            (0..9).map(|it| seed(point.as_ivec2() + IVec2::new(it % 3, it / 3) - 1).distance(bent));
         let [first, second] = near.fold([9_f32; 2], |[a, b], it| [a.min(it), b.min(a.max(it))]);
         ((0.045 - (second - first)) * 12000.0) as u8
     });
@@ -37,7 +39,9 @@ fn foam() -> Frame {
         let larger = &levels[levels.len() - 1];
         let corners = (0..side * side / 4).map(|at| 2 * (at / (side / 2) * side + at % (side / 2)));
         // It fades with distance, as the game's does.
-        let faded = |at: usize| [0, 1, side, side + 1].map(|it| u32::from(larger[at + it])).iter().sum::<u32>() / 5;
+        let faded = |at: usize| {
+            [0, 1, side, side + 1].map(|it| u32::from(larger[at + it])).iter().sum::<u32>() / 5
+        };
         levels.push(corners.map(|at| faded(at) as u8).collect());
         side /= 2;
     }
@@ -69,7 +73,11 @@ pub(crate) fn model(always: Option<&Bundle>) -> Result<Model> {
     let mut model = Model::default();
     let texture = match always.and_then(|files| files.find("b_sea_tex0and2.bti")) {
         Some(file) => add_bti(&mut model, file)?,
-        None => model.add_texture("foam", vec![foam()], Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::default() }),
+        None => model.add_texture(
+            "foam",
+            vec![foam()],
+            Sampler { wrap: [Wrap::Repeat; 2], ..Sampler::default() },
+        ),
     };
     let mut mesh = Mesh::new(Some(0), Layer::Surface, Topology::Triangles);
     let side = 2.0 * REACH / SQUARES as f32;

@@ -60,7 +60,13 @@ pub(crate) async fn open(cx: &Context, level: Located) -> Result<Document> {
     let stage = Stage::read(cx, &level).await?;
     let mut warnings = Vec::new();
     let always = stage.has_sea().then(|| ["Always".into()].into());
-    let objects = read_objects(cx, stage.objects_folder.as_deref(), always.unwrap_or_default(), &mut warnings).await;
+    let objects = read_objects(
+        cx,
+        stage.objects_folder.as_deref(),
+        always.unwrap_or_default(),
+        &mut warnings,
+    )
+    .await;
     let backdrop = stage.backdrop(objects.as_ref().and_then(|it| it.values().next()));
     stage.vertices.set(backdrop.vertices);
 
@@ -70,7 +76,8 @@ pub(crate) async fn open(cx: &Context, level: Located) -> Result<Document> {
     document.notices.extend(warnings.map(Notice::warning));
     let stages = parent(stage.archives.first().map_or("", |it| parent(&it.path)));
     let layouts = Vec::from_iter(stage.layouts());
-    document.sections = dzs::sections(&GAME, [stages, &stage.name], &stage.rooms, &layouts, stage.cast());
+    document.sections =
+        dzs::sections(&GAME, [stages, &stage.name], &stage.rooms, &layouts, stage.cast());
     document.controls.splice(..0, stage.controls());
     document.reads(&[ROOMS, START]);
     Ok(Document { later: Some(Rc::new(stage)), ..document })
@@ -99,13 +106,17 @@ impl Stage {
         let mut rooms = Vec::new();
         for (number, Located { path, entry }) in &found {
             let files = Bundle::read(entry, path, &["dzr"], &mut warnings).await;
-            rooms.push(Room { number: *number, layout: GAME.read_layout(&files, "room.dzr", path, &mut warnings) });
+            rooms.push(Room {
+                number: *number,
+                layout: GAME.read_layout(&files, "room.dzr", path, &mut warnings),
+            });
         }
         let objects_folder = cx.spelling(&join(parent(parent(&home.path)), "Object")).await.ok();
         if objects_folder.is_none() {
             warnings.push("Without the game's res/Object, most actors are only markers.".into());
         }
-        let name = if home.path.is_empty() { file_name(home.entry.mount()) } else { home.entry.name() };
+        let name =
+            if home.path.is_empty() { file_name(home.entry.mount()) } else { home.entry.name() };
         let mut stage = Self {
             sources: cx.sources.clone(),
             name: name.into(),
@@ -119,7 +130,10 @@ impl Stage {
             warnings,
             vertices: Cell::new(0),
         };
-        stage.choose_rooms(matches!(cx.purpose, Purpose::Check | Purpose::Export | Purpose::Download));
+        stage.choose_rooms(matches!(
+            cx.purpose,
+            Purpose::Check | Purpose::Export | Purpose::Download
+        ));
         Ok(stage)
     }
 
@@ -127,7 +141,9 @@ impl Stage {
         let entry = self.entry().number;
         let lists = self.rooms.iter().filter_map(|it| self.layout.listed_with(it.number, false));
         let reached = match self.layout.chunks.stage {
-            Some(stage) if !wants_all && !WHOLE.contains(&stage.kind) => joined(zone(entry), &Vec::from_iter(lists)),
+            Some(stage) if !wants_all && !WHOLE.contains(&stage.kind) => {
+                joined(zone(entry), &Vec::from_iter(lists))
+            }
             _ => u64::MAX,
         };
         let is_shown = |number: u8| match ROOMS.text(&self.options) {
@@ -141,7 +157,8 @@ impl Stage {
             None if number == entry => 0,
             _ => 1 + middle(number).distance(linked.unwrap_or(middle(entry))) as u64,
         };
-        let mut shown = Vec::from_iter((0..self.rooms.len()).filter(|&at| is_shown(self.rooms[at].number)));
+        let mut shown =
+            Vec::from_iter((0..self.rooms.len()).filter(|&at| is_shown(self.rooms[at].number)));
         shown.sort_on_key(|&at| distance(self.rooms[at].number));
         self.shown = shown;
     }
@@ -169,7 +186,8 @@ impl Stage {
     }
 
     fn layouts(&self) -> impl Iterator<Item = (Option<u8>, &Layout)> {
-        let rooms = self.shown.iter().map(|&at| (Some(self.rooms[at].number), &self.rooms[at].layout));
+        let rooms =
+            self.shown.iter().map(|&at| (Some(self.rooms[at].number), &self.rooms[at].layout));
         rooms.chain([(None, &self.layout)])
     }
 
@@ -185,12 +203,17 @@ impl Stage {
         let layers = set_of(layers.chain([0, STORY.whole(&self.options) as u8]));
         let note = |layer: u8| [": day", ": night"].get(usize::from(layer)).copied().unwrap_or("");
         let weathers = &self.layout.chunks.colours.weathers;
-        let differs = |&at: &usize| at == 0 || weathers.iter().any(|it| ![it[0], 0xff].contains(&it[at]));
-        let name = |at: usize| ["Clear", "Rain"].get(at).map_or(format!("Pattern {at}"), |it| it.to_string());
+        let differs =
+            |&at: &usize| at == 0 || weathers.iter().any(|it| ![it[0], 0xff].contains(&it[at]));
+        let name = |at: usize| {
+            ["Clear", "Rain"].get(at).map_or(format!("Pattern {at}"), |it| it.to_string())
+        };
         [
             Control { default: NOON.to_string(), ..HOUR.control() },
             WEATHER.control_of((0..8).filter(differs).map(|at| Choice::new(at, name(at)))),
-            STORY.control_of(layers.into_iter().map(|it| Choice::new(it, format!("{it}{}", note(it))))),
+            STORY.control_of(
+                layers.into_iter().map(|it| Choice::new(it, format!("{it}{}", note(it)))),
+            ),
         ]
     }
 }

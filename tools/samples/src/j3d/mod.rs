@@ -7,7 +7,7 @@ mod geometry;
 mod material;
 mod material_block;
 mod model;
-mod out;
+pub(crate) mod out;
 mod small;
 mod texture;
 

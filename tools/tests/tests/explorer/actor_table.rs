@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use hexcavate_core::tp::Chunks;
+use hexcavate_levels::dzs::{Look, Setting};
 use hexcavate_protocol::Session;
 use hexcavate_samples::tp::{self, Actor, Room, Stage};
 use hexcavate_samples::{corpus, disc};
-use hexcavate_tp::{Look, Setting};
 
 const TABLE: &str = include_str!("../../../../crates/families/tp/src/actors.tsv");
 /// The other table names the first model that their code loads, which is not the one to lead with.
@@ -46,7 +46,7 @@ fn files(cell: &str, models: &str, suffix: &str) -> Vec<String> {
 fn look(actor: Actor<'_>, setting: Setting<'_>) -> Look {
     let mut chunks = tp::Chunks::default();
     chunks.add("ACTR", actor);
-    Look::of(&Chunks::parse(&chunks.to_bytes()).unwrap().actors[0], setting)
+    hexcavate_tp::GAME.actors.look(&Chunks::parse(&chunks.to_bytes()).unwrap().actors[0], setting)
 }
 
 #[test]

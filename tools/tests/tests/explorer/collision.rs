@@ -4,7 +4,7 @@ use hexcavate_document::View;
 use hexcavate_engine::Explorer;
 use hexcavate_protocol::Session;
 use hexcavate_samples::collision::small_files;
-use hexcavate_samples::{case, corpus, games};
+use hexcavate_samples::{case, games};
 use hexcavate_scene::{FrameInput, Options, Ray, Scene};
 use hexcavate_vfs::disk;
 use pollster::block_on;
@@ -43,36 +43,6 @@ fn a_kcl_finds_its_plc_and_does_without() {
     assert_eq!(surfaces("a/kcl/room.kcl"), ["Floor 36 faces", "Exit 36 faces"]);
     assert_eq!(surfaces("b/room.kcl"), ["Floor 72 faces"]);
     assert_eq!(surfaces("room.dzb"), ["Floor 6 faces", "Exit 4 faces", "Water 2 faces"]);
-}
-
-#[test]
-fn info_gives_the_expected_faces_and_bounds_of_real_files() {
-    let (Some(root), Some(table)) = (games(""), corpus("../real/expected-levels.tsv")) else {
-        return;
-    };
-    let explorer = block_on(Explorer::mount(vec![disk::mount(&root).unwrap()])).unwrap();
-    let mut rows = 0;
-    for row in std::fs::read_to_string(table).unwrap().lines() {
-        let [path, "kcl" | "dzb", expected] = row.split('\t').collect::<Vec<_>>()[..] else {
-            continue;
-        };
-        let (info, expected) = (
-            info_of(&explorer, path).unwrap(),
-            serde_json::from_str::<serde_json::Value>(expected).unwrap(),
-        );
-        assert_eq!(info["faces"], expected["faces"], "{path}");
-        let corners = |of: &serde_json::Value| {
-            serde_json::from_value::<[glam::Vec3; 2]>(of["bounds"].clone())
-        };
-        if let (Ok(found), Ok(wanted)) = (corners(&info), corners(&expected)) {
-            assert!(
-                found[0].abs_diff_eq(wanted[0], 0.1) && found[1].abs_diff_eq(wanted[1], 0.1),
-                "{path}: {found:?}"
-            );
-            rows += 1;
-        }
-    }
-    assert!(rows > 90);
 }
 
 /// The file of the first thing that a ray meets among what is shown from its origin, and how far off.

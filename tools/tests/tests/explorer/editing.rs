@@ -23,7 +23,7 @@ fn span_of(bytes: &[u8], wanted: &[u8]) -> Span {
 }
 
 /// The file after an edit that is yet to be made.
-fn revised(session: &Session, path: &str, request: WriteRequest) -> Result<Vec<u8>, String> {
+pub fn revised(session: &Session, path: &str, request: WriteRequest) -> Result<Vec<u8>, String> {
     let reply = block_on(session.write(request, None)).map_err(|error| error.to_string())?;
     let (WriteReply::Encode(revision) | WriteReply::Retype(revision) | WriteReply::Move(revision)) =
         reply

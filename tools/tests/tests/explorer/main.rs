@@ -10,6 +10,7 @@ mod editing;
 mod importing;
 mod j3d;
 mod kingdoms;
+mod levels;
 mod maps;
 mod media;
 mod mods;

@@ -4,7 +4,7 @@ use hexcavate_engine::{Checked, Explorer, check};
 use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::View;
 use hexcavate_samples::cutscene::{small_event_list, small_stb};
-use hexcavate_samples::{collision, corpus, games, tp};
+use hexcavate_samples::{collision, games, tp};
 use hexcavate_vfs::disk;
 use pollster::block_on;
 use serde_json::json;
@@ -29,7 +29,7 @@ fn files() -> Files<'static> {
     own.into_iter().chain(tp::small_tables()).chain(collision::small_files()).collect()
 }
 
-fn check_all(explorer: &Explorer, path: &str) -> Vec<Checked> {
+pub fn check_all(explorer: &Explorer, path: &str) -> Vec<Checked> {
     let mut all = Vec::new();
     let report = |checked| {
         all.push(checked);
@@ -85,23 +85,14 @@ fn a_trees_items_hang_in_order_and_lead_to_their_bytes() {
 }
 
 #[test]
-fn the_real_stages_have_the_expected_exits_and_no_unknown_file() {
+fn the_real_stages_have_no_unknown_file() {
     let Some(game) = games("twilight-princess") else { return };
-    let Some(table) = corpus("../real/expected-levels.tsv") else { return };
     let explorer = block_on(Explorer::mount(vec![disk::mount(&game).unwrap()])).unwrap();
-    let (table, mut rows) = (std::fs::read_to_string(table).unwrap(), 0);
-    for row in table.lines().filter_map(|row| row.strip_prefix("twilight-princess/")) {
-        if let [path, "dzs" | "dzr", expected] = row.split('\t').collect::<Vec<_>>()[..] {
-            let expected: serde_json::Value = serde_json::from_str(expected).unwrap();
-            assert_eq!(info_of(&explorer, path).unwrap()["exits"], expected["exits"], "{path}");
-            rows += 1;
-        }
-    }
     let all = check_all(&explorer, "files/res/Stage");
     let bad: Vec<_> = all.iter().filter(|it| !it.ok || it.format == "unknown").collect();
-    assert!(rows > 0 && !all.is_empty() && bad.is_empty(), "{bad:?}");
+    assert!(!all.is_empty() && bad.is_empty(), "{bad:?}");
     let (size, unclaimed) =
         all.iter().fold((0, 0), |sum, it| (sum.0 + it.size, sum.1 + it.unclaimed));
-    println!("{rows} rows; {} files, of whose {size} bytes {unclaimed} are unclaimed", all.len());
+    println!("{} files, of whose {size} bytes {unclaimed} are unclaimed", all.len());
     assert!(unclaimed * 200 < size);
 }

@@ -3,11 +3,13 @@
 use glam::{Vec3, vec3};
 use hexcavate_core::tp::Chunks;
 use hexcavate_j3d::Bundle;
+use hexcavate_levels::Part;
+use hexcavate_levels::dzs::{self, Layout, Objects};
 use hexcavate_samples::collision::{Attributes, Face, kcl, plc};
 use hexcavate_samples::j3d::{Material, Model, Primitive, Vertex};
 use hexcavate_samples::tp::{Actor, LightingSet, Palette, Room, Stage};
 use hexcavate_scene::Scene;
-use hexcavate_tp::{self as tp, Layout, Objects, Part, Plan, Presets};
+use hexcavate_tp::{Plan, Presets};
 
 use crate::support::options;
 
@@ -46,7 +48,7 @@ fn bundle(folder: &str, files: &[(String, Vec<u8>)]) -> Bundle {
 /// A room's files lie under its number, as in `0/room.dzr`, and the stage's under `stage`.
 pub fn plan(stage: &Stage, presets: Presets, query: &str) -> Plan {
     let layout = |path, bytes: Vec<u8>| Layout { path, chunks: Chunks::parse(&bytes).unwrap() };
-    let rooms = stage.rooms.iter().map(|room| tp::Room {
+    let rooms = stage.rooms.iter().map(|room| dzs::Room {
         number: room.number,
         layout: layout(format!("{}/room.dzr", room.number), room.dzr()),
     });

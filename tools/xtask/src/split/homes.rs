@@ -60,6 +60,9 @@ const SHARED: &[(&str, &str)] = &[
     ("fields", "Dissection::children"),
     ("j3d", "hexcavate_core::j3d::material_commands Formula::equation"),
     ("overlays", "hexcavate_collision::model"),
+    ("others.collision.galaxy.mkdd.sms", "hexcavate_collision::others"),
+    ("catalogue.galaxy.mkdd.sms.ww", "hexcavate_levels::catalogue"),
+    ("together", "hexcavate_engine::together"),
     ("gcz", "hexcavate_core::gc::gcz"),
     // The slow ways, for the few numbers that the quick ones fail on.
     ("numbers", "flt2dec::strategy::dragon libm_math::rem_pio2_large"),
@@ -194,13 +197,14 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
 
 /// With more copies than this, a view that has several of the parts would fetch too much twice.
 const MOST_COPIES: usize = 3;
-/// No first view waits for these, so they take any number of copies.
+/// No sample's first view waits for these, so they take any number of copies.
 const LATER: &str = "\
-    bos curves diff errors export glb glb.read gltf hazards import jpeg-progressive jq kaitai \
-    movie overlays picking png returning save stage-files study table tools trace write";
+    bos catalogue curves diff errors export galaxy glb gltf hazards import jpeg-progressive jq \
+    kaitai mkdd movie others overlays picking png returning save sms stage-files study table \
+    together tools trace write ww";
 
 fn is_later(part: &str) -> bool {
-    LATER.split(' ').any(|later| later == part)
+    LATER.split(' ').any(|later| part.split('.').next() == Some(later))
 }
 
 /// Takes out of its part whatever only the later parts lead to, so that it goes with those.

@@ -20,7 +20,13 @@ pub type Objects = Option<BTreeMap<String, Bundle>>;
 pub trait Assembler {
     fn builder(&mut self) -> &mut Builder;
 
-    fn add_actor(&mut self, model: File<'_>, with: &[(File<'_>, Play)], look: &Look, owner: &str) -> Option<u32>;
+    fn add_actor(
+        &mut self,
+        model: File<'_>,
+        with: &[(File<'_>, Play)],
+        look: &Look,
+        owner: &str,
+    ) -> Option<u32>;
 
     /// Also gives the model that shows it, if that is asked for.
     fn add_collision(&mut self, dzb: File<'_>, owner: &str) -> Option<(Collision, Option<u32>)>;
@@ -34,7 +40,9 @@ pub async fn read_objects(
 ) -> Objects {
     let (folder, mut objects) = (folder?, BTreeMap::new());
     for name in names {
-        if let Ok((Located { path, entry }, _)) = sources.locate(&join(folder, &format!("{name}.arc"))).await {
+        if let Ok((Located { path, entry }, _)) =
+            sources.locate(&join(folder, &format!("{name}.arc"))).await
+        {
             objects.insert(name, Bundle::read(&entry, &path, &Bundle::SUFFIXES, warnings).await);
         }
     }
@@ -170,68 +178,68 @@ fn closed(leaf: &Model, offset: Mat4) -> Mat4 {
 }
 
 /// `stage` is the stage's own archive.
-pub fn add_figure(game: &mut dyn Assembler, look: &Look, stage: &Bundle, objects: &Objects) -> Figure {
+pub fn add_figure(
+    game: &mut dyn Assembler,
+    look: &Look,
+    stage: &Bundle,
+    objects: &Objects,
+) -> Figure {
     let shelf = Shelf { home: look.home(), stage, objects };
-        let parts: Vec<_> = look.models.split_whitespace().map(Part::parse).collect();
-        let found: Vec<_> = parts
-            .iter()
-            .map(|part| part.names.split('|').find_map(|name| shelf.model(name)))
-            .collect();
-        let stems: Vec<_> =
-            found.iter().map(|it| it.map_or("", |(_, (path, _))| stem(file_name(path)))).collect();
-        let mut figure = Figure::default();
-        // The first part: as a model of the scene, or as it is posed if it is not drawn.
-        let (mut carrier, mut undrawn): (Option<u32>, Option<Loaded>) = (None, None);
-        let mut slide = Mat4::IDENTITY;
-        for (index, (part, found)) in parts.iter().zip(found).enumerate() {
-            let Some((files, file)) = found else {
-                game.builder().missing.extend(
-                    shelf
-                        .lack(part.names.rsplit('|').next().unwrap_or(""))
-                        .filter(|_| !part.is_optional),
-                );
-                continue;
-            };
-            if let Some(model) =
-                carrier.filter(|_| stems[index] == stems[0] && part.joint.is_none())
-            {
-                figure.parts.push((model, part.offset * slide));
-                continue;
-            }
-            let animations = shelf.animations(look, (files, stems[index]), &stems, &mut game.builder().missing);
-            let owner = shelf.split(part.names).0;
-            if !part.is_drawn {
-                undrawn = game.builder().load(file, &animations, owner);
-                continue;
-            }
-            let Some(model) = game.add_actor(file, &animations, look, owner) else { continue };
-            let models = &mut game.builder().scene.models;
-            if index == 0
-                && animations.is_empty()
-                && !look.held.is_empty()
-                && stems.get(1) == Some(&stems[0])
-            {
-                slide = closed(&models[model as usize], part.offset);
-            }
-            let mut offset = part.offset * slide;
-            if let (Some(wanted), Some(Loaded { model, .. })) = (part.joint, &undrawn) {
-                offset =
-                    joint_of(model, wanted).map_or(offset, |joint| model.node_matrices()[joint]);
-            } else if let Some(mount) =
-                part.joint.zip(carrier).and_then(|(wanted, model)| mount(models, model, wanted))
-            {
-                (models[model as usize].mount, offset) = (Some(mount), Mat4::IDENTITY);
-            }
-            figure.parts.push((model, offset));
-            if index == 0 {
-                carrier = Some(model);
-                let dzb = files.find_like(&format!("{}.dzb", stems[0]));
-                figure.collision = dzb.and_then(|it| game.add_collision(it, owner));
-            }
+    let parts: Vec<_> = look.models.split_whitespace().map(Part::parse).collect();
+    let found: Vec<_> =
+        parts.iter().map(|part| part.names.split('|').find_map(|name| shelf.model(name))).collect();
+    let stems: Vec<_> =
+        found.iter().map(|it| it.map_or("", |(_, (path, _))| stem(file_name(path)))).collect();
+    let mut figure = Figure::default();
+    // The first part: as a model of the scene, or as it is posed if it is not drawn.
+    let (mut carrier, mut undrawn): (Option<u32>, Option<Loaded>) = (None, None);
+    let mut slide = Mat4::IDENTITY;
+    for (index, (part, found)) in parts.iter().zip(found).enumerate() {
+        let Some((files, file)) = found else {
+            game.builder().missing.extend(
+                shelf
+                    .lack(part.names.rsplit('|').next().unwrap_or(""))
+                    .filter(|_| !part.is_optional),
+            );
+            continue;
+        };
+        if let Some(model) = carrier.filter(|_| stems[index] == stems[0] && part.joint.is_none()) {
+            figure.parts.push((model, part.offset * slide));
+            continue;
         }
-        figure
+        let animations =
+            shelf.animations(look, (files, stems[index]), &stems, &mut game.builder().missing);
+        let owner = shelf.split(part.names).0;
+        if !part.is_drawn {
+            undrawn = game.builder().load(file, &animations, owner);
+            continue;
+        }
+        let Some(model) = game.add_actor(file, &animations, look, owner) else { continue };
+        let models = &mut game.builder().scene.models;
+        if index == 0
+            && animations.is_empty()
+            && !look.held.is_empty()
+            && stems.get(1) == Some(&stems[0])
+        {
+            slide = closed(&models[model as usize], part.offset);
+        }
+        let mut offset = part.offset * slide;
+        if let (Some(wanted), Some(Loaded { model, .. })) = (part.joint, &undrawn) {
+            offset = joint_of(model, wanted).map_or(offset, |joint| model.node_matrices()[joint]);
+        } else if let Some(mount) =
+            part.joint.zip(carrier).and_then(|(wanted, model)| mount(models, model, wanted))
+        {
+            (models[model as usize].mount, offset) = (Some(mount), Mat4::IDENTITY);
+        }
+        figure.parts.push((model, offset));
+        if index == 0 {
+            carrier = Some(model);
+            let dzb = files.find_like(&format!("{}.dzb", stems[0]));
+            figure.collision = dzb.and_then(|it| game.add_collision(it, owner));
+        }
     }
-
+    figure
+}
 
 fn mount(models: &mut [Model], model: u32, joint: &str) -> Option<Mount> {
     let carrier = &mut models[model as usize];

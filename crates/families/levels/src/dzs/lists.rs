@@ -26,7 +26,11 @@ fn room_label(game: &Zelda, stage: &str, number: u8) -> String {
 }
 
 /// `None` unless it is a folder of rooms.
-pub async fn stage_card(game: &Zelda, stage: &Located, shelf: (usize, &'static str)) -> Option<Found> {
+pub async fn stage_card(
+    game: &Zelda,
+    stage: &Located,
+    shelf: (usize, &'static str),
+) -> Option<Found> {
     let (name, listing) = (stage.entry.name(), stage.entry.list().await.ok()?);
     let rooms = Some(game.rooms_in(&listing)).filter(|it| !it.is_empty())?;
     let mut found = Found::new(stage, game.place(name).as_ref(), shelf);

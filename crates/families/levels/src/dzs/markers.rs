@@ -46,7 +46,8 @@ impl Cast<'_> {
         origin.fact("Angles", format!("{x:#06x}, {y:#06x}, {z:#06x}"));
         actor.layer.inspect(|layer| origin.fact("Layer", layer.to_string()));
         if let Some(Exit { stage, room, start, .. }) = self.exit() {
-            origin.fact("Leads to", format!("{}, room {room}, start {start}", game.title_of(stage)));
+            origin
+                .fact("Leads to", format!("{}, room {room}, start {start}", game.title_of(stage)));
         }
         for (label, cell) in [("Models", &look.models), ("Idles with", &look.idle)] {
             if !look.models.is_empty() && !cell.is_empty() && look.basis != "unlisted" {

@@ -140,6 +140,6 @@ pub fn joined(mut reached: u64, lists: &[u64]) -> u64 {
 }
 
 pub fn stance(actor: &Actor) -> Stance {
-        let turn = radians(actor.rotation[1]);
-        Stance { position: actor.position.into(), turn }
+    let turn = radians(actor.rotation[1]);
+    Stance { position: actor.position.into(), turn }
 }

@@ -11,9 +11,7 @@ use hexcavate_collision::Collision;
 use hexcavate_core::SortOnKey;
 use hexcavate_document::{Document, Item, Notice, Section, View};
 use hexcavate_scene::keys::{COLLISION, FRAME};
-use hexcavate_scene::{
-    Bounds, DrawList, Driver, Instance, Lighting, Marker, MarkerKind, Options,
-};
+use hexcavate_scene::{Bounds, DrawList, Driver, Instance, Lighting, Marker, MarkerKind, Options};
 
 pub use rules::{Role, Rules};
 pub use view::{behind, from_degrees};
@@ -56,7 +54,13 @@ impl Site {
     }
 
     /// Each is imported once, however often it is asked for.
-    pub fn model(&mut self, file: File<'_>, with: &[(File<'_>, Play)], role: Role, owner: &str) -> Option<u32> {
+    pub fn model(
+        &mut self,
+        file: File<'_>,
+        with: &[(File<'_>, Play)],
+        role: Role,
+        owner: &str,
+    ) -> Option<u32> {
         let key = with.iter().fold(file.0.to_owned(), |key, it| key + it.0.0);
         if let Some(&known) = self.known.get(&key) {
             return known;
@@ -79,7 +83,13 @@ impl Site {
     }
 
     /// Adds a model that stands once, at the origin.
-    pub fn stand(&mut self, file: File<'_>, with: &[(File<'_>, Play)], role: Role, owner: &str) -> Option<u32> {
+    pub fn stand(
+        &mut self,
+        file: File<'_>,
+        with: &[(File<'_>, Play)],
+        role: Role,
+        owner: &str,
+    ) -> Option<u32> {
         let model = self.model(file, with, role, owner)?;
         self.place(Instance::new(model, Mat4::IDENTITY)).then_some(model)
     }
@@ -124,8 +134,18 @@ impl Site {
     }
 
     /// It is its marker if it has no models.
-    pub fn add_object(&mut self, marker: Marker, detail: &str, world_from_model: Mat4, models: &[u32]) {
-        self.list("Objects", &marker, [if models.is_empty() { "No model" } else { "Object" }, detail]);
+    pub fn add_object(
+        &mut self,
+        marker: Marker,
+        detail: &str,
+        world_from_model: Mat4,
+        models: &[u32],
+    ) {
+        self.list(
+            "Objects",
+            &marker,
+            [if models.is_empty() { "No model" } else { "Object" }, detail],
+        );
         self.counts = [self.counts[0] + 1, self.counts[1] + usize::from(!models.is_empty())];
         for &model in models {
             let origin = Some(marker.origin.clone());
@@ -143,7 +163,10 @@ impl Site {
         }
         let part = self.builder.finish(Driver::new(self.rules), false);
         let mut document = Self::page(View::Scene(part.scene.into()), place, name);
-        document.fact("Objects", format!("{}, of which {} have models", self.counts[0], self.counts[1]));
+        document.fact(
+            "Objects",
+            format!("{}, of which {} have models", self.counts[0], self.counts[1]),
+        );
         document.notices.extend(part.warnings.iter().map(Notice::warning));
         Document { sections: self.lists, ..document }
     }

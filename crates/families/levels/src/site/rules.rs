@@ -23,7 +23,12 @@ pub struct Rules {
 }
 
 impl Animator for Rules {
-    fn animate(&mut self, input: FrameInput, models: &mut [Model], placed: &mut [Instance]) -> bool {
+    fn animate(
+        &mut self,
+        input: FrameInput,
+        models: &mut [Model],
+        placed: &mut [Instance],
+    ) -> bool {
         let [has_fog, has_sky] = [FOG, SKY].map(|key| key.is_on(&self.options) && !input.is_map);
         for (model, role) in models.iter_mut().zip(&self.roles) {
             model.lighting.fog = self.fog.filter(|_| has_fog && !matches!(role, Role::Sky { .. }));
