@@ -59,7 +59,9 @@ export function startEngine(initSync, module, site) {
    * @param {WebAssembly.Module} code
    */
   const link = (part, code) => {
-    new Instance(code, { primary });
+    const table = /** @type {WebAssembly.Table} */ (primary.lent);
+    const lent = new Proxy({}, { get: (_, place) => table.get(Number(place)) });
+    new Instance(code, { primary, lent });
     absent.delete(nameOf(part));
   };
   const download = async (/** @type {string} */ part) => {

@@ -221,7 +221,11 @@ defaults: { [key in string]: string }, accepts: Accepts | null,
 /**
  * The suffixes of the files that can be brought into it.
  */
-imports: Array<string>, sections: Array<Section>, script: ScriptPanel | null, view: View, };
+imports: Array<string>, sections: Array<Section>, script: ScriptPanel | null, 
+/**
+ * The place, among its fields, of a list to show as a table.
+ */
+table: number | null, view: View, };
 
 /**
  * A file to be saved, or part of one.

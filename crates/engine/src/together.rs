@@ -1,7 +1,7 @@
 //! All the models in a folder or an archive, shown as one level.
 
 use glam::{Mat4, Vec3};
-use hexcavate_core::{Error, ErrorKind, Result};
+use hexcavate_core::{Error, ErrorKind, Result, SortOnKey};
 use hexcavate_document::{
     Context, Descend, Document, Item, Kind, Notice, Place, Purpose, Section, Switch, View, Walk,
 };
@@ -76,7 +76,13 @@ impl Explorer {
     }
 }
 
-fn joined(scenes: Vec<Scene>, is_in_rows: bool) -> Scene {
+fn joined(mut scenes: Vec<Scene>, is_in_rows: bool) -> Scene {
+    let radius = |scene: &Scene| scene.bounds().map_or(0.0, Bounds::radius);
+    if is_in_rows {
+        scenes.sort_on_key(|it| radius(it).to_bits());
+    }
+    // The first view leaves out a sea or a sky, which would dwarf the rest.
+    let (largest, mut seen) = (6.0 * scenes.get(scenes.len() / 2).map_or(0.0, radius), None);
     let (mut all, in_a_row) = (Scene::default(), scenes.len().isqrt().max(3) + 1);
     let (mut corner, mut depth) = (Vec3::ZERO, 0_f32);
     for (place, mut scene) in scenes.into_iter().enumerate() {
@@ -93,10 +99,13 @@ fn joined(scenes: Vec<Scene>, is_in_rows: bool) -> Scene {
             depth = depth.max(1.2 * (max.z - min.z));
         }
         all.metres_per_unit = scene.metres_per_unit;
+        let is_seen = is_in_rows && radius(&scene) <= largest;
         all.append(scene);
+        seen = if is_seen { all.bounds() } else { seen };
     }
-    let size = all.bounds().map_or(1.0, Bounds::radius).max(1e-3);
-    let (start, floors, effects, markers) = Default::default();
+    let size = seen.or(all.bounds()).map_or(1.0, Bounds::radius).max(1e-3);
+    let start = seen.map(|it| [it.center() + Vec3::new(0.0, 1.2, 1.9) * it.radius(), it.center()]);
+    let (floors, effects, markers) = Default::default();
     let (near, pace, rules) = (size / 20_000.0, (size / 2000.0).min(8.0), Driver::idle());
     let level =
         Level { fov: 45.0, near, pace, start, floors, effects, markers, awaits_part: false, rules };

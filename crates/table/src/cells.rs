@@ -8,6 +8,7 @@ use hexcavate_core::{Dissection, Field, Role, Source, Span, Value};
 /// A longer array, or a group of more fields, takes one cell that gives their number.
 const LONGEST_ARRAY: u64 = 16;
 const LARGEST_GROUP: u64 = 64;
+const IN_SIGHT: usize = 6;
 const DEEPEST: usize = 3;
 /// Longer bulk data is given by its size.
 const LONGEST_HEX: u64 = 16;
@@ -71,6 +72,11 @@ impl Flattener<'_> {
         if is_whole || is_titled {
             let (value, meaning) = self.shown(field, count);
             self.put(name, Cell { value, meaning, span: field.own_span() });
+        }
+        // What a wide record is known by would otherwise be out of sight.
+        let title = parts.iter().skip(IN_SIGHT).find(|part| part.value == field.value);
+        if let Some(title) = title.filter(|_| depth == 0 && field.value != Value::None) {
+            self.columns.place(&title.label());
         }
         for part in parts.iter().filter(|_| !is_whole) {
             let name = match part.index {

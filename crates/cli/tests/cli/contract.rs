@@ -31,6 +31,14 @@ fn info_has_each_formats_keys() {
         "format": "3do", "size": small("model.3do").len(), "nodes": 3, "vertices": 8 + 3, "faces": 6 + 1,
         "triangles": 2 * 5 + 1, "materials": 3, "textures": 2, "node_names": ["base", "fin", "flare"],
         "texture_names": ["raw", "runs"], "bounds": [[-8.0, 0.0, -8.0], [8.0, 17.5, 8.0]], "warnings": [],
+        "material_list": [
+            {"name": "raw", "textures": ["raw"]}, {"name": "runs", "textures": ["runs"]},
+            {"name": "colour 7", "textures": []},
+        ],
+        "texture_list": [
+            {"name": "raw", "format": null, "width": 2, "height": 2},
+            {"name": "runs", "format": null, "width": 4, "height": 2},
+        ],
     });
     assert_eq!(json(&desk, "info game/objects3d/m.3do"), model);
     write(&desk, "p.pcx", small("rgb.pcx"));

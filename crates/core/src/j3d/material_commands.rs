@@ -18,6 +18,7 @@ pub(super) fn explain(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> R
     Ok(())
 }
 
+#[inline(never)]
 fn read(file: &mut File<'_>, r: &mut Reader<'_>, block: Span) -> Result<()> {
     let count = read_count(r)?.into();
     let mut pointer = |name| r.pointer_from(block.start, name);

@@ -199,7 +199,8 @@ fn each_kind_of_surface_is_told() {
     assert_explained(&dissect(Format::Plc, &bytes), "every kind");
     let records = Plc::parse(&bytes).unwrap().records;
     let found: Vec<_> = records.iter().map(|it| it.surface(TwilightPrincess, 0).unwrap()).collect();
-    assert_eq!(found, Surface::ALL);
+    // The last two are a racing game's.
+    assert_eq!(found, Surface::ALL[..14]);
     assert!(found.iter().map(|it| it.name()).eq(kinds.map(|kind| kind.1)));
     assert_eq!(records[1].span, Span::new(28, 20));
     assert!(!records[0].blocks_player(TwilightPrincess));

@@ -22,7 +22,7 @@ fn records_are_read_only_when_the_game_is_given_or_a_tag_tells_it() {
         (&plain, None, false),
         (&plain, Some(GAME), true),
         (&telling, None, true),
-        (&telling, Some("wind-waker"), false),
+        (&telling, Some("another"), false),
     ] {
         let chunks = Chunks::parse_in_game(bytes, game).unwrap();
         assert_eq!((chunks.exits.len(), chunks.warnings.is_empty()), (is_read.into(), is_read));
@@ -60,7 +60,9 @@ fn lone_files(game: &str) -> Option<Vec<Chunks>> {
 #[test]
 fn real_files_are_told_apart_by_their_tags() {
     if let Some(files) = lone_files("wind-waker") {
-        assert!(files.iter().all(is_unknown));
+        // Read with the other game's 13 bytes, an exit's name would start in the one before.
+        let mut exits = files.iter().flat_map(|chunks| &chunks.exits).peekable();
+        assert!(exits.peek().is_some() && exits.all(|exit| exit.span.len == 12));
     }
     if let Some(files) = lone_files(GAME) {
         assert!(files.iter().filter(|chunks| is_unknown(chunks)).count() * 50 < files.len());

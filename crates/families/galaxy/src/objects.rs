@@ -110,9 +110,9 @@ impl Objects {
                     namesakes(&files, stem, ".brk .btk", Play::Hold(frame))
                 }),
             );
-            look.models.extend(
-                find_model(&files, &stem).and_then(|file| site.model(file, &with, role, name)),
-            );
+            let model = find_model(&files, &stem);
+            site.missing.extend(model.is_none().then(|| format!("a model in {stem}.arc")));
+            look.models.extend(model.and_then(|file| site.model(file, &with, role, name)));
             if ending.is_empty() {
                 look.collision = read_collision(site, &files, name);
             }

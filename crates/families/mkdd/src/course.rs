@@ -148,7 +148,7 @@ fn add_object(site: &mut Site, path: &str, object: &Object, archives: [Option<&B
         with.extend(namesakes(files, stem, ".btk .brk", Play::IfRepeating));
         models.extend(site.model(file, &with, Role::Actor, "Object"));
     }
-    let name = stems.last().map_or(format!("0x{id}"), |it| it.to_string());
+    let name = stems.last().map_or("unnamed".into(), |it| it.to_string());
     let mut origin = Origin::new(format!("{name} · id 0x{id}"), path, object.placement.span);
     object.route.inspect(|route| origin.fact("Route", route.to_string()));
     origin.fact("Parameters", object.parameters.map(|it| it.to_string()).join(", "));

@@ -98,7 +98,9 @@ pub fn game() -> Files {
     let [plain, ice] = ground();
     let scenery = [placed("YardPlanet", Vec3::ZERO, 0.), placed("CloudSky", Vec3::Y * 900., 0.)];
     let posts = [-200., 200.].map(|z| placed("Post", vec3(-800., 0., z), 0.));
+    let zones = ["YardGalaxy", "PostZone"].map(|it| row([("ZoneName", Cell::Text(it))]));
     let stages = [
+        ("YardGalaxy/YardGalaxyScenario.arc/zonelist.bcsv", bcsv(&zones)),
         (
             "YardGalaxy/YardGalaxyScenario.arc/scenariodata.bcsv",
             bcsv(&[scenario(2, "二番", 2), scenario(1, "First", 1)]),

@@ -49,7 +49,7 @@ pub fn dzr(room: u8) -> Vec<u8> {
     }
     chunks.add("PLYR", Actor { parameters: room.into(), ..Actor::new("Link", middle, 0.) });
     for (tag, x) in [("ACT0", 400.), ("ACT1", 200.), ("ACT1", -200.)] {
-        chunks.add(tag, Actor::new("Ah", middle + vec3(x, 0., 800.), 0.));
+        chunks.add(tag, Actor::new("Adnno", middle + vec3(x, 0., 800.), 0.));
     }
     chunks.add_path(&[middle, middle + Vec3::Z * 900.], false, None);
     chunks.to_bytes()
@@ -61,7 +61,7 @@ pub fn game() -> Files {
         [
             ("Stage/Yard/Stage.arc/dzs/stage.dzs", dzs(3)),
             ("Stage/Yard/Stage.arc/bmd/vr_sky.bmd", sky()),
-            ("Object/Ah.arc/bmd/ah.bmd", post()),
+            ("Object/Adnno.arc/bmd/adnno.bmd", post()),
         ],
     );
     for room in 1..=3 {

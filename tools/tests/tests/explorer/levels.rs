@@ -1,7 +1,7 @@
 //! The levels of The Wind Waker, Double Dash, Sunshine and Galaxy, and their tables.
 
 use glam::{Vec3, vec3};
-use hexcavate_document::View;
+use hexcavate_document::{Purpose, View};
 use hexcavate_engine::{Explorer, check_levels};
 use hexcavate_protocol::Session;
 use hexcavate_protocol::messages::{Span, WriteRequest};
@@ -48,7 +48,7 @@ fn places(scene: &Scene, name: &str) -> Vec<Vec3> {
 }
 
 fn posts(scene: &Scene) -> Vec<Vec3> {
-    ["/post.bmd", "/mariotree1.bmd", "/ah.bmd"].iter().flat_map(|it| places(scene, it)).collect()
+    ["/post.bmd", "/mariotree1.bmd", "/adnno.bmd"].iter().flat_map(|it| places(scene, it)).collect()
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn each_level_has_its_ground_its_sky_its_objects_and_what_is_unseen() {
         let names = Vec::from_iter(overlay.materials.iter().map(|it| &*it.name));
         assert!(surfaces.split(' ').all(|it| names.contains(&it)), "{path}: {names:?}");
 
-        let (files, _) = block_on(explorer.export_all(path, &options(query))).unwrap();
-        assert!(files.iter().any(|it| it.1.starts_with(b"glTF")), "{path}");
+        let cx = explorer.context(path, &options(query), Purpose::Export);
+        assert!(block_on(explorer.export(cx)).unwrap().bytes.starts_with(b"glTF"), "{path}");
     }
 }
 
@@ -118,7 +118,7 @@ fn a_damaged_or_missing_part_costs_only_itself() {
         (GALAXY, "PostZone.arc", 10),
         (STAGE, "Room1.arc/bmd/model.bmd", 16),
         (STAGE, "room.dzr", 10),
-        (STAGE, "Ah.arc", 10),
+        (STAGE, "Adnno.arc", 10),
     ] {
         let (own, others): (Files, Files) =
             levels::all().into_iter().partition(|it| it.0.contains(part));

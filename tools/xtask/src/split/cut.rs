@@ -32,7 +32,7 @@ pub struct Cut<'a> {
     shared: Vec<(ExportKind, u32, EntityType)>,
     /// For each part, the functions outside it that it uses.
     borrowed: BTreeMap<&'a str, BTreeSet<u32>>,
-    /// All of those, in order. A function is exported by its place here, which compresses well.
+    /// All of those, in order. They are lent through a table, which is half the size of exports.
     lent: Vec<u32>,
     import_names: Vec<&'a str>,
     /// The function in each slot: those that are entered from outside their part, part by part.
@@ -40,6 +40,7 @@ pub struct Cut<'a> {
 }
 
 const SLOTS: &str = "slots";
+const LENT: &str = "lent";
 
 /// wasm-bindgen's names end in hashes, which do not compress.
 fn import_name(index: usize) -> String {
@@ -48,12 +49,16 @@ fn import_name(index: usize) -> String {
 
 fn export_name(kind: ExportKind, index: u32) -> String {
     let letter = match kind {
-        ExportKind::Func => 'f',
         ExportKind::Table => 't',
         ExportKind::Memory => 'm',
         _ => 'g',
     };
     format!("{letter}{index:x}")
+}
+
+fn table_for(functions: &[u32]) -> TableType {
+    let (element_type, size) = (RefType::FUNCREF, functions.len() as u64);
+    TableType { element_type, table64: false, minimum: size, maximum: Some(size), shared: false }
 }
 
 impl<'a> Cut<'a> {
@@ -159,22 +164,6 @@ impl<'a> Cut<'a> {
         Ok(script)
     }
 
-    fn lent_name(&self, function: u32) -> String {
-        export_name(ExportKind::Func, self.lent.partition_point(|&it| it < function) as u32)
-    }
-
-    fn slot_table(&self) -> TableType {
-        let size = self.slots.len() as u64;
-        let element_type = RefType::FUNCREF;
-        TableType {
-            element_type,
-            table64: false,
-            minimum: size,
-            maximum: Some(size),
-            shared: false,
-        }
-    }
-
     /// `namespace` gives the module name of a part's import.
     pub fn first(&self, namespace: &dyn Fn(&str) -> String) -> Result<Vec<u8>> {
         let imports = self.functions.iter().take_while(|(_, body)| body.is_none()).count() as u32;
@@ -193,13 +182,14 @@ impl<'a> Cut<'a> {
         let mut part = Part(borrowed.clone().chain(own.clone()).zip(0..).collect());
 
         let mut imports = ImportSection::new();
-        imports.import("primary", SLOTS, self.slot_table());
+        imports.import("primary", SLOTS, table_for(&self.slots));
         for &(kind, index, entity) in &self.shared {
             imports.import("primary", &export_name(kind, index), entity);
         }
         for function in borrowed {
             let signature = EntityType::Function(self.functions[function as usize].0);
-            imports.import("primary", &self.lent_name(function), signature);
+            let place = self.lent.partition_point(|&it| it < function);
+            imports.import(LENT, &place.to_string(), signature);
         }
         let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
         for (signature, body) in own.map(|function| &self.functions[function as usize]) {
@@ -317,7 +307,19 @@ impl Reencode for First<'_> {
         section: wasmparser::TableSectionReader<'_>,
     ) -> Outcome {
         utils::parse_table_section(self, tables, section)?;
-        tables.table(self.cut.slot_table());
+        tables.table(table_for(&self.cut.slots)).table(table_for(&self.cut.lent));
+        Ok(())
+    }
+
+    fn parse_element_section(
+        &mut self,
+        elements: &mut ElementSection,
+        section: wasmparser::ElementSectionReader<'_>,
+    ) -> Outcome {
+        utils::parse_element_section(self, elements, section)?;
+        let lent = self.cut.lent.iter().map(|&it| self.function_index(it));
+        let lent = Elements::Functions(lent.collect::<Outcome<_>>()?);
+        elements.active(Some(self.tables + 1), &ConstExpr::i32_const(0), lent);
         Ok(())
     }
 
@@ -331,10 +333,7 @@ impl Reencode for First<'_> {
         for &(kind, index, _) in &self.cut.shared {
             exports.export(&export_name(kind, index), kind, index);
         }
-        for &function in &self.cut.lent {
-            let name = self.cut.lent_name(function);
-            exports.export(&name, ExportKind::Func, self.function_index(function)?);
-        }
+        exports.export(LENT, ExportKind::Table, self.tables + 1);
         Ok(())
     }
 

@@ -58,7 +58,8 @@ const SHARED: &[(&str, &str)] = &[
     ("oogl.read.words", "hexcavate_core::oogl::parse::text hexcavate_core::oogl::parse::keyword"),
     ("fields", "hexcavate_protocol::bytes hexcavate_core::dissect::gaps_between"),
     ("fields", "Dissection::children"),
-    ("j3d", "hexcavate_core::j3d::material_commands Formula::equation"),
+    ("j3d", "Formula::equation"),
+    ("mdl3.j3d", "hexcavate_core::j3d::material_commands::read"),
     ("overlays", "hexcavate_collision::model"),
     ("others.collision.galaxy.mkdd.sms", "hexcavate_collision::others"),
     ("catalogue.galaxy.mkdd.sms.ww", "hexcavate_levels::catalogue"),
@@ -131,11 +132,17 @@ const SMALLEST_ENTRY: usize = 600;
 const SMALLEST_ERROR: usize = 60;
 const LIBRARIES: [&str; 5] = ["core", "alloc", "std", "hashbrown", "serde_core"];
 
+/// A future has run before it is dropped, so its part is here. A tiny one may have been merged.
+fn drops_a_future(function: &Function) -> bool {
+    function.size >= 80 && function.name.contains("13drop_in_placeNC")
+}
+
 /// A function that its name does not place goes with its callers, if they are all in one part.
 pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
     let placed = |it: &Function| match parts.of(&it.name) {
         _ if it.is_pinned => Some(""),
         Some(ERRORS) if it.size >= SMALLEST_ERROR => Some(ERRORS),
+        named if drops_a_future(it) => named,
         named if it.is_in_table => named.filter(|_| it.size >= SMALLEST_ENTRY),
         named => named.filter(|_| !may_be_merged(it)),
     };
@@ -146,7 +153,9 @@ pub fn of(functions: &[Function], parts: &Parts) -> Vec<&'static str> {
         for (caller, home) in functions.iter().zip(&homes) {
             for &callee in &caller.callees {
                 let is_entry = ![*home, ""].contains(&homes[callee]) && home.is_empty();
-                if is_entry && homes[callee] != ERRORS && functions[callee].size < SMALLEST_ENTRY {
+                let is_small = functions[callee].size < SMALLEST_ENTRY;
+                let may_be_small = homes[callee] == ERRORS || drops_a_future(&functions[callee]);
+                if is_entry && is_small && !may_be_small {
                     (fixed[callee], is_settled) = (Some(""), false);
                 }
             }
@@ -166,10 +175,11 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
         // Only a file's own page dissects it.
         let is_own = |&at: &usize| before[at] == family && !holds(&symbols[at], "dissect::trace");
         let parsers = format!("hexcavate_core::{}", family.replace('-', "::"));
+        let own_crate = format!("hexcavate_{}", family.replace('-', "_"));
         let is_root = |&at: &usize| {
-            [&parsers, "hexcavate_scene::animator", "merge"]
-                .iter()
-                .any(|path| holds(&symbols[at], path))
+            let has = |path: &str| holds(&symbols[at], path);
+            // An iterator in the family's crate may name a parser's type.
+            has(&parsers) && !has(&own_crate) || has("hexcavate_scene::animator") || has("merge")
         };
         let mut waiting: Vec<_> = (0..functions.len()).filter(is_root).collect();
         let mut users = BTreeSet::new();
