@@ -69,11 +69,7 @@ export function studyCommands(page, opener, filter) {
       () => go({ diff: ORIGINAL }, ""),
     ],
     [view.type === "model" && !stage.hasTool, "Trace a pixel", () => startTracing(stage)],
-    [
-      view.type === "listing",
-      "Show its models together",
-      () => go({ together: "placed" }),
-    ],
+    [view.type === "listing", "Show its models together", () => go({ together: "placed" })],
     [layers.length, "Dissect it by a template", () => go({ ksy: "" })],
     [layers.length, "See the bytes as points or triangles", () => see("points")],
     [layers.length, "See the bytes as a picture", () => see("picture")],
