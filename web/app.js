@@ -85,6 +85,8 @@ export class App {
   #carriesEdits = Promise.resolve();
   /** Counts navigations, so that one that was overtaken can stop. */
   #turn = 0;
+  /** @type {{ turn: number, link: Link, how: How } | null} What has yet to be found. */
+  #going = null;
   #addressTimer = 0;
   #isEmbedded = false;
 
@@ -303,6 +305,8 @@ export class App {
 
   /** @param {boolean} [isEdited] */
   async #reload(isEdited) {
+    // An edit may finish after the user has left for somewhere else.
+    if (this.#going?.turn === this.#turn) return this.#show(this.#going.link, this.#going.how);
     setState("loading");
     const turn = ++this.#turn;
     await this.#stage.pinCamera();
@@ -411,6 +415,7 @@ export class App {
     const isSample = link.keys.src?.startsWith("sample-") && !how.ifMissing;
     if (!this.#desk.first && !isSample) return this.#wait(link, how);
     setState("loading");
+    this.#going = { turn, link, how };
     this.#progress.start(nameOf(link.path) || this.#desk.first?.name || "the sample");
     try {
       let shown = await this.#load(link, how);
@@ -424,6 +429,7 @@ export class App {
         shown = await this.#load(link, how);
       }
       if (turn !== this.#turn) return;
+      this.#going = null;
       if (!shown) return this.#miss(link, how);
       this.#settle(link, how, shown.path);
       const keys = { ...offeredKeys(shown, how.lasting ?? {}), ...link.keys };

@@ -68,7 +68,7 @@ export function mount(host, text, listener) {
         ...historyKeymap,
         ...searchKeymap,
       ]),
-      EditorView.contentAttributes.of({ "aria-label": listener.label }),
+      EditorView.contentAttributes.of({ "aria-label": listener.label, tabindex: "0" }),
       EditorView.decorations.of((own) => Decoration.set(marked(own), true)),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
         const { number } = state.doc.lineAt(state.selection.main.head);

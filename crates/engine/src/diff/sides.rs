@@ -97,7 +97,8 @@ fn sight(view: View, detail: &Detail) -> Option<Sight> {
             }))
         }
         (View::Scene(scene), None) => {
-            scene.models.iter().any(|it| !it.meshes.is_empty()).then_some(Sight::Model(scene))
+            let is_drawn = |it: &Model| !it.meshes.is_empty() || !it.plot.placements.is_empty();
+            scene.models.iter().any(is_drawn).then_some(Sight::Model(scene))
         }
         (View::Pictures(all), picture) => {
             let (name, frame) = picture.clone().unwrap_or_default();

@@ -132,9 +132,11 @@ const SMALLEST_ENTRY: usize = 600;
 const SMALLEST_ERROR: usize = 60;
 const LIBRARIES: [&str; 5] = ["core", "alloc", "std", "hashbrown", "serde_core"];
 
-/// A future has run before it is dropped, so its part is here. A tiny one may have been merged.
+/// A future has run before it is dropped, so its part is here. A tiny one may have been merged, and
+/// so may a generic function's.
 fn drops_a_future(function: &Function) -> bool {
-    function.size >= 80 && function.name.contains("13drop_in_placeNC")
+    let own = function.name.split_once("13drop_in_placeNC");
+    function.size >= 80 && own.is_some_and(|it| !it.1.starts_with('I'))
 }
 
 /// A function that its name does not place goes with its callers, if they are all in one part.
