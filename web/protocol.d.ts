@@ -129,6 +129,16 @@ label: string, name: string, operands: string,
  */
 target: number | null, };
 
+export type CodePage = { 
+/**
+ * Of the place that was asked for.
+ */
+offset: number, 
+/**
+ * All that was looked at.
+ */
+span: Span, lines: Array<CodeLine>, };
+
 export type Command = { "type": "resize", width: number, height: number, scale: number, } | { "type": "setTheme", theme: Theme, } | { "type": "setOptions", options: { [key in string]: string }, } | { "type": "setCamera", camera: string | null, } | { "type": "getCamera" } | { "type": "getActivity" } | { "type": "orbit", dx: number, dy: number, } | { "type": "pan", dx: number, dy: number, } | { "type": "grab", x: number, y: number, } | { "type": "release", cancelled: boolean, } | { "type": "zoom", factor: number, x: number, y: number, } | { "type": "fly", 
 /**
  * Right, up and forward.
@@ -225,7 +235,11 @@ imports: Array<string>, sections: Array<Section>, script: ScriptPanel | null,
 /**
  * The place, among its fields, of a list to show as a table.
  */
-table: number | null, view: View, };
+table: number | null, 
+/**
+ * For a disc: the path of the file whose picture heads its page, or an empty one.
+ */
+banner: string | null, view: View, };
 
 /**
  * A file to be saved, or part of one.
@@ -254,6 +268,12 @@ key: string,
 compression: string | null, copyName: string, };
 
 export type Event = { "type": "camera", camera: string, } | { "type": "activity", activity: Activity, } | { "type": "selected", node: number | null, } | { "type": "hit", hit: Hit | null, } | { "type": "dragged", record: HitRecord, by: [number, number, number], } | { "type": "labels", labels: Array<MarkerLabel>, legend: Array<[string, [number, number, number]]>, } | { "type": "speed", speed: number, } | { "type": "frame", frame: number, duration: number, playing: boolean, };
+
+export type Explained = { format: string, 
+/**
+ * Of its bytes, from 0 to 1.
+ */
+share: number, isDamaged: boolean, };
 
 export type Fact = { label: string, value: string, 
 /**
@@ -300,7 +320,11 @@ behind: [number, number, number, number], color: [number, number, number, number
 
 export type FragmentOutcome = "drawn" | "rejected" | "hidden";
 
-export type Frame = { bitmap: Bitmap, anchor: [number, number], seconds: number, span: Span, };
+export type Frame = { bitmap: Bitmap, anchor: [number, number], seconds: number, span: Span, 
+/**
+ * The later lie over the earlier.
+ */
+regions: Array<Region>, };
 
 export type Grepped = { found: Array<Match>, next: Cursor, 
 /**
@@ -394,7 +418,7 @@ pngKeys: { [key in string]: string } | null, };
 /**
  * Judged by name alone.
  */
-export type Kind = "folder" | "archive" | "model" | "animation" | "image" | "text" | "other";
+export type Kind = "folder" | "archive" | "model" | "animation" | "image" | "sound" | "film" | "text" | "other";
 
 export type LayerInfo = { isBigEndian: boolean, 
 /**
@@ -492,6 +516,12 @@ export type Member = {
  */
 path: string, checksum: Checksum, deflatedSize: number, };
 
+export type Message = { 
+/**
+ * What the game calls it.
+ */
+id: number | null, text: string, span: Span, };
+
 export type Notice = { level: Severity, text: string, 
 /**
  * The byte that it is about, in the decoded layer.
@@ -581,19 +611,28 @@ export type Place = { path: string, keys: { [key in string]: string }, };
  */
 export type Preview = { "type": "model", scene: Uint8Array<ArrayBuffer>, } | { "type": "picture", bitmap: Bitmap, };
 
+/**
+ * A part of a picture that has bytes of its own.
+ */
+export type Region = { label: string, 
+/**
+ * Its left, top, width and height.
+ */
+rectangle: [number, number, number, number], span: Span, };
+
 export type Remark = { 
 /**
  * The instruction that it is about.
  */
 word: number, text: string, };
 
-export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "table", "value": TablePage } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "parcel", "value": Parcel } | { "verb": "holder", "value": Holder | null } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
+export type Reply = { "verb": "identify", "value": string | null } | { "verb": "list", "value": Page } | { "verb": "sizes", "value": Array<number | null> } | { "verb": "open", "value": Document } | { "verb": "part", "value": Part } | { "verb": "layers", "value": Array<LayerInfo> } | { "verb": "details", "value": Array<Block> } | { "verb": "frames", "value": Array<Frame> } | { "verb": "letter", "value": Frame | null } | { "verb": "stretch", "value": Stretch } | { "verb": "stretchAt", "value": number } | { "verb": "code", "value": CodePage | null } | { "verb": "dissect", "value": Overview } | { "verb": "bytes", "value": Window } | { "verb": "lines", "value": Lines } | { "verb": "lineOf", "value": number } | { "verb": "fields", "value": Array<Row> } | { "verb": "table", "value": TablePage } | { "verb": "locate", "value": Array<[number, Row]> } | { "verb": "find", "value": Search } | { "verb": "preview", "value": Preview | null } | { "verb": "stamp", "value": string } | { "verb": "read", "value": Download } | { "verb": "export", "value": Download } | { "verb": "parcel", "value": Parcel } | { "verb": "holder", "value": Holder | null } | { "verb": "pack", "value": Packed } | { "verb": "frameZip", "value": ZipFrame } | { "verb": "index", "value": Indexed } | { "verb": "query", "value": Matches } | { "verb": "users", "value": Matches } | { "verb": "grep", "value": Grepped };
 
-export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "table", file: Target, query: TableQuery, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, 
+export type Request = { "verb": "identify" } | { "verb": "list", path: string, order: Order, start: number, count: number, } | { "verb": "sizes", paths: Array<string>, } | { "verb": "open", path: string, options: { [key in string]: string }, } | { "verb": "part", path: string, options: { [key in string]: string }, index: number, } | { "verb": "layers", path: string, } | { "verb": "details", path: string, options: { [key in string]: string }, section: string, item: number, } | { "verb": "frames", path: string, sequence: number, } | { "verb": "letter", path: string, text: string, } | { "verb": "stretch", path: string, track: number, index: number, } | { "verb": "stretchAt", path: string, track: number, offset: number, } | { "verb": "code", path: string, offset: number, place: string | null, } | { "verb": "dissect", file: Target, } | { "verb": "bytes", file: Target, span: Span, } | { "verb": "lines", file: Target, width: number, first: number, count: number, } | { "verb": "lineOf", file: Target, width: number, offset: number, } | { "verb": "fields", file: Target, parent: Array<number>, start: number, count: number, } | { "verb": "table", file: Target, query: TableQuery, } | { "verb": "locate", file: Target, span: Span, } | { "verb": "find", file: Target, pattern: Pattern, fold: boolean, from: number, backwards: boolean, } | { "verb": "preview", path: string, } | { "verb": "stamp", path: string, 
 /**
  * Whether another source or an edit lies over the first source.
  */
-isOverlaid: boolean, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "parcel", path: string, options: { [key in string]: string }, } | { "verb": "holder", path: string, } | { "verb": "pack", top: string, path: string, converts: boolean, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
+isOverlaid: boolean, } | { "verb": "read", path: string, decoded: boolean, span: Span, } | { "verb": "export", path: string, options: { [key in string]: string }, } | { "verb": "parcel", path: string, options: { [key in string]: string }, } | { "verb": "holder", path: string, } | { "verb": "pack", top: string, path: string, converts: boolean, options?: { [key in string]: string }, after: Checksum, } | { "verb": "frameZip", members: Array<Member>, } | { "verb": "index" } | { "verb": "query", text: string, sorts: Array<Sort>, } | { "verb": "users", texture: string, } | { "verb": "grep", pattern: Pattern, fold: boolean, from: Cursor, };
 
 /**
  * What to see before an edit is accepted.
@@ -695,7 +734,7 @@ export type Sides = { sights: [Sight | null, Sight | null], rows: Array<AlignedR
 
 export type Sight = { "type": "model", scene: Uint8Array<ArrayBuffer>, } | { "type": "picture", bitmap: Bitmap, };
 
-export type Sort = "unit" | "piece" | "joint" | "material" | "texture" | "sequence" | "bytes" | Kind;
+export type Sort = "unit" | "piece" | "joint" | "material" | "texture" | "sequence" | "message" | "symbol" | "bytes" | Kind;
 
 export type Span = { start: number, len: number, };
 
@@ -714,11 +753,23 @@ namesakes: Array<Editable>,
  */
 name: string | null, isTaken: boolean, isFolder: boolean, };
 
+export type Stretch = { 
+/**
+ * 16 bits each, low byte first, and one of each channel in turn.
+ */
+samples: Uint8Array<ArrayBuffer>, jpeg: Uint8Array<ArrayBuffer>, span: Span, };
+
 export type Strip = { name: string, frames: number, span: Span, };
 
-export type StudyReply = { "verb": "diff", "value": Differences } | { "verb": "sides", "value": Sides } | { "verb": "filter", "value": Filtered } | { "verb": "clues", "value": Clues } | { "verb": "see", "value": Seen } | { "verb": "texel", "value": Span | null } | { "verb": "template", "value": TemplateInfo } | { "verb": "extend", "value": string };
+export type StudyReply = { "verb": "diff", "value": Differences } | { "verb": "sides", "value": Sides } | { "verb": "survey", "value": Survey } | { "verb": "explain", "value": Explained } | { "verb": "filter", "value": Filtered } | { "verb": "clues", "value": Clues } | { "verb": "see", "value": Seen } | { "verb": "texel", "value": Span | null } | { "verb": "template", "value": TemplateInfo } | { "verb": "extend", "value": string };
 
-export type StudyRequest = { "verb": "diff", before: string | null, after: string, } | { "verb": "sides", detail: Detail, isOfChanges: boolean, } | { "verb": "filter", text: string, } | { "verb": "clues", path: string, } | { "verb": "see", path: string, options: { [key in string]: string }, } | { "verb": "texel", path: string, options: { [key in string]: string }, place: [number, number], } | { "verb": "template", texts: { [key in string]: string }, } | { "verb": "extend", file: Target, name: string, typeName: string, span: Span, records: [number, number] | null, };
+export type StudyRequest = { "verb": "diff", before: string | null, after: string, } | { "verb": "sides", detail: Detail, isOfChanges: boolean, } | { "verb": "survey", path: string, } | { "verb": "explain", path: string, } | { "verb": "filter", text: string, } | { "verb": "clues", path: string, } | { "verb": "see", path: string, options: { [key in string]: string }, } | { "verb": "texel", path: string, options: { [key in string]: string }, place: [number, number], } | { "verb": "template", texts: { [key in string]: string }, } | { "verb": "extend", file: Target, name: string, typeName: string, span: Span, records: [number, number] | null, };
+
+export type Survey = { 
+/**
+ * Each one's path from the folder, and its size as stored.
+ */
+files: Array<[string, number]>, skipped: Array<string>, };
 
 export type Swatch = { rgb: [number, number, number], span: Span, };
 
@@ -812,6 +863,23 @@ export type TracedStage = { equations: [string, string],
  */
 inputs: [[number, number, number, number], [number, number, number, number], [number, number, number, number], [number, number, number, number]], result: [number, number, number, number], bytes: ByteRange | null, };
 
+/**
+ * A sound, or a film with one of its sounds.
+ */
+export type Track = { name: string, 
+/**
+ * 0 for a silent film.
+ */
+channels: number, sampleRate: number, seconds: number, pieces: number, pieceSeconds: number, 
+/**
+ * The first sample of its loop, and the one after the last.
+ */
+looped: [number, number] | null, 
+/**
+ * The width and height of a film, whose pieces are its frames.
+ */
+picture: [number, number] | null, span: Span, };
+
 export type Unclaimed = { bytes: number, 
 /**
  * The first of the stretches.
@@ -822,7 +890,11 @@ export type View = { "type": "listing" } | { "type": "model", scene: Uint8Array<
 /**
  * What each of its later parts holds.
  */
-parts: Array<string>, } | { "type": "catalogue", shelves: Array<Shelf>, } | { "type": "code", lines: Array<CodeLine>, } | { "type": "tree", items: Array<Item>, } | { "type": "pictures", sequences: Array<Strip>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "sound", wav: Uint8Array<ArrayBuffer>, } | { "type": "bytes" } | { "type": "unknown" };
+parts: Array<string>, } | { "type": "catalogue", shelves: Array<Shelf>, } | { "type": "code", lines: Array<CodeLine>, } | { "type": "tree", items: Array<Item>, } | { "type": "pictures", sequences: Array<Strip>, isFont: boolean, } | { "type": "player", tracks: Array<Track>, } | { "type": "program", 
+/**
+ * The offset to begin reading at.
+ */
+start: number, } | { "type": "messages", messages: Array<Message>, } | { "type": "colours", colours: Array<Swatch>, } | { "type": "text", text: string, } | { "type": "sound", wav: Uint8Array<ArrayBuffer>, } | { "type": "bytes" } | { "type": "unknown" };
 
 export type Window = { bytes: Uint8Array<ArrayBuffer>, 
 /**

@@ -21,7 +21,7 @@ import { Viewport } from "./viewport/viewport.js";
 /** @import { StageView, ViewPlace } from "./views/view.js" */
 
 /** Each of these link keys puts a tool in the view's place. */
-const TOOLS = ["diff", "as", "ksy"];
+const TOOLS = ["diff", "as", "ksy", "holds"];
 
 /**
  * Where the user is, beyond what a link says.

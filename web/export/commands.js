@@ -39,12 +39,17 @@ export function exportCommands(stage, loader, sourceName) {
     return {};
   };
   const frames = view.type === "pictures" ? view.sequences.reduce((n, it) => n + it.frames, 0) : 0;
+  const sounds = view.type === "player" ? view.tracks.filter((it) => it.channels > 0).length : 0;
   const isFolder = view.type === "listing" || view.type === "catalogue";
   /** @type {[boolean, string, Job][]} */
   const offers = [
     [view.type === "model", "Model as GLB", converted],
     [view.type === "model", "Screenshot as PNG", screenshot],
     [view.type === "code", "Decompiled, as text", converted],
+    [view.type === "program", "Disassembly, as text", converted],
+    [view.type === "messages", "Messages as CSV", converted],
+    [sounds === 1, "Sound as WAV", converted],
+    [sounds > 1, "Every sound as WAV, in a ZIP", zipJob(path, stem, true)],
     [frames === 1, "Picture as PNG", converted],
     [frames > 1, "Every picture as PNG, in a ZIP", zipJob(path, stem, true)],
     [isFolder, "Models and pictures as GLB and PNG, in a ZIP", zipJob(path, stem, true)],
@@ -76,6 +81,14 @@ export const exportPart = (loader, path, options) =>
   runJob("Export", loader, convertJob(path, options));
 
 /**
+ * @param {Loader} loader
+ * @param {string} path Of a film.
+ * @param {string} frames As in `30-59`.
+ */
+export const exportFrames = (loader, path, frames) =>
+  runJob("Export", loader, zipJob(path, `${nameOf(path)} ${frames}`, true, { frames }));
+
+/**
  * @param {string} path
  * @param {Record<string, string>} options
  * @returns {Job}
@@ -90,13 +103,16 @@ const convertJob = (path, options) => async (loader) => {
  * @param {string} top
  * @param {string} stem
  * @param {boolean} converts
+ * @param {Record<string, string>} [options]
  * @returns {Job}
  */
-const zipJob = (top, stem, converts) => async (loader, say) => {
-  const { zip, skipped, notes } = await zipOf(loader, { top, converts }, (done, found) =>
-    say(`${done.toLocaleString("en")} of ${counted(found, "file")}`, done / found),
-  );
-  if (zip) download(`${stem}.zip`, [zip]);
-  else if (skipped.length === 0) toast("There is nothing here to export.");
-  return { skipped, notes };
-};
+const zipJob =
+  (top, stem, converts, options = {}) =>
+  async (loader, say) => {
+    const { zip, skipped, notes } = await zipOf(loader, { top, converts, options }, (done, found) =>
+      say(`${done.toLocaleString("en")} of ${counted(found, "file")}`, done / found),
+    );
+    if (zip) download(`${stem}.zip`, [zip]);
+    else if (skipped.length === 0) toast("There is nothing here to export.");
+    return { skipped, notes };
+  };

@@ -18,7 +18,7 @@ const MOST_PATHS = 500_000;
 
 /**
  * @param {Loader} loader A fork.
- * @param {{ top: string, converts: boolean }} job
+ * @param {{ top: string, converts: boolean, options?: Record<string, string> }} job
  * @param {(done: number, found: number) => void} progress In paths.
  * @returns {Promise<{ zip: Blob | null, skipped: string[], notes: string[] }>} No ZIP if it would
  *   be empty.
@@ -50,7 +50,7 @@ export async function zipOf(loader, job, progress) {
 
 /**
  * @param {Loader} loader
- * @param {{ top: string, converts: boolean }} job
+ * @param {{ top: string, converts: boolean, options?: Record<string, string> }} job
  * @param {string} path
  * @returns {Promise<Outcome>}
  */

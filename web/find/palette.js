@@ -21,6 +21,8 @@ const SCOPES = {
   Folders: { hint: "Find a folder or archive", sorts: ["folder", "archive"] },
   Parts: { hint: "Find a piece, joint or material", sorts: ["piece", "joint", "material"] },
   Textures: { hint: "Find a texture", sorts: ["texture", "sequence"] },
+  Sounds: { hint: "Find a sound or film", sorts: ["sound", "film"] },
+  Messages: { hint: "Find words that the game says", sorts: ["message"] },
   "Used by": { hint: "A texture’s name, to list the models that use it" },
   "Text in files": { hint: "Text to look for in every file, in any case" },
   "Bytes in files": { hint: "Bytes to look for in every file, such as 00 F0 FF" },

@@ -89,6 +89,9 @@ const PARTS = {
   filter: "jq",
   template: "kaitai",
   ...Object.fromEntries(["export", "pack", "parcel", "read"].map((verb) => [verb, "export"])),
+  ...Object.fromEntries(
+    ["frames", "stretchAt", "stretch", "code"].map((verb) => [verb, "streams"]),
+  ),
   ...Object.fromEntries(["index", "preview", "stamp"].map((verb) => [verb, "tools"])),
 };
 

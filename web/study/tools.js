@@ -5,6 +5,7 @@ import { emit, h } from "../ui/dom.js";
 import { hexOffset } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { chooseSides, diffView, ORIGINAL } from "./diff.js";
+import { holdingsView } from "./holdings.js";
 import { seeView } from "./see.js";
 import { templateView } from "./template.js";
 import { startTracing } from "./trace.js";
@@ -32,6 +33,7 @@ export function makeTool(shown, context) {
     icon("close"),
   );
   if ("diff" in context.keys) return diffView(path, context, close);
+  if ("holds" in context.keys) return holdingsView(path, context, close);
   if (shown.layers.length === 0) throw new Error("This tool needs a file, and this is a folder.");
   if ("as" in context.keys) return seeView(path, context, close);
   return templateView(shown, context, shown.view.type !== "unknown" && close);
@@ -69,6 +71,7 @@ export function studyCommands(page, opener, filter) {
       () => go({ diff: ORIGINAL }, ""),
     ],
     [view.type === "model" && !stage.hasTool, "Trace a pixel", () => startTracing(stage)],
+    [["listing", "catalogue"].includes(view.type), "Map what it holds", () => go({ holds: "1" })],
     [view.type === "listing", "Show its models together", () => go({ together: "placed" })],
     [layers.length, "Dissect it by a template", () => go({ ksy: "" })],
     [layers.length, "See the bytes as points or triangles", () => see("points")],

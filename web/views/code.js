@@ -11,23 +11,30 @@ const BLOCK_LINES = 60;
 export class Code {
   element = h("div", { class: "code", tabindex: 0, role: "group", "aria-label": "Disassembly" });
   #lines;
+  #spell;
   /** @type {Map<number, HTMLElement>} By first word. */ #rows = new Map();
   /** @type {Map<string, HTMLElement[]>} By class. */ #marked = new Map();
 
   /**
    * @param {CodeLine[]} lines
    * @param {(line: CodeLine) => void} [choose] Told of a click on a line, or of a jump to it.
+   * @param {object} [how] For a part of a longer program.
+   * @param {(word: number) => string} [how.spell]
+   * @param {(line: CodeLine) => void} [how.follow] Makes the jump of a line.
    */
-  constructor(lines, choose) {
+  constructor(lines, choose, { spell = String, follow } = {}) {
     this.#lines = lines;
+    this.#spell = spell;
     for (let first = 0; first < lines.length; first += BLOCK_LINES) {
       const rows = lines.slice(first, first + BLOCK_LINES).flatMap((line) => this.#render(line));
       this.element.append(h("div", { class: "block" }, ...rows));
     }
     this.element.onclick = ({ target }) => {
-      const clicked = /** @type {Element} */ (target).closest("[data-word]");
+      const isJump = follow && target instanceof HTMLButtonElement;
+      const clicked = /** @type {Element} */ (target).closest(isJump ? ".line" : "[data-word]");
       const line = lines.find(({ word }) => String(word) === clicked?.getAttribute("data-word"));
       if (!line) return;
+      if (isJump) return follow(line);
       this.goTo(line.word);
       choose?.(line);
     };
@@ -39,7 +46,7 @@ export class Code {
       target === null
         ? h("span", { class: "clipped" }, operands)
         : h("button", { type: "button", "data-word": target, title: "Follow" }, operands);
-    const number = h("span", { class: "muted" }, String(word));
+    const number = h("span", { class: "muted" }, this.#spell(word));
     const row = h("div", { class: "line", "data-word": word }, number, h("b", {}, name), rest);
     this.#rows.set(word, row);
     return label ? [h("h3", {}, label), row] : [row];

@@ -6,6 +6,8 @@ import { breathe, byId, emit, fill, h, textButton } from "../ui/dom.js";
 import { dropTarget } from "../ui/drop-target.js";
 import { counted, messageOf } from "../ui/format.js";
 import { scrolledPlace } from "./place.js";
+import { Regions } from "./regions.js";
+import { specimen } from "./specimen.js";
 
 /** @import { Frame, Span, Strip } from "../protocol.js" */
 /** @import { Context, StageView } from "./view.js" */
@@ -15,11 +17,12 @@ const LARGEST_SIDE = 8192;
 
 /**
  * @param {string} path
- * @param {Strip[]} sequences
+ * @param {{ sequences: Strip[], isFont: boolean }} view
  * @param {Context} context
  * @returns {StageView}
  */
-export function picturesView(path, sequences, { loader, select, signal }) {
+export function picturesView(path, { sequences, isFont }, { loader, select, signal }) {
+  const trial = isFont ? specimen(path, loader) : null;
   const grid = h("div", { class: `cards ${sequences.length === 1 ? "single" : ""}` });
   /** @type {Map<Element, Card>} */
   const cards = new Map();
@@ -70,7 +73,7 @@ export function picturesView(path, sequences, { loader, select, signal }) {
   });
 
   return {
-    element: h("div", { class: "pictures" }, bar, grid),
+    element: h("div", { class: "pictures" }, trial?.element, bar, grid),
     ...scrolledPlace(grid, ".card"),
     async draw() {
       for (const [index, sequence] of sequences.entries()) {
@@ -81,12 +84,15 @@ export function picturesView(path, sequences, { loader, select, signal }) {
         if (index % 100 === 99) await breathe();
         if (signal.aborted) return;
       }
-      await Promise.all([...cards.values()].slice(0, 24).map(load));
+      await Promise.all([...[...cards.values()].slice(0, 24).map(load), trial?.draw()]);
     },
     mark(span) {
       const [card] = [...cards.values()].filter((it) => it.mark(span));
       // A lone picture is known by its file's name, which no model refers to.
-      chosen = card && !path.endsWith(sequences[card.index].name) ? sequences[card.index].name : "";
+      chosen =
+        card && !isFont && !path.endsWith(sequences[card.index].name)
+          ? sequences[card.index].name
+          : "";
       fill(users, `Used by: models with ${chosen}`);
       users.hidden = !chosen;
       bar.hidden = isStill && !chosen;
@@ -96,6 +102,7 @@ export function picturesView(path, sequences, { loader, select, signal }) {
 
 class Card {
   #canvas = h("canvas", { width: 1, height: 1 });
+  #regions = new Regions();
   #caption = h("span", { class: "muted" });
   /** @type {Frame[]} */ #frames = [];
   /** @type {Promise<void> | null} */ #loaded = null;
@@ -114,8 +121,12 @@ class Card {
     this.#sequence = sequence;
     this.element = h(
       "button",
-      { type: "button", class: "card", onclick: () => select(sequence.span) },
-      h("span", { class: "picture" }, this.#canvas),
+      {
+        type: "button",
+        class: "card",
+        onclick: (event) => select(this.#regions.at(event) ?? sequence.span),
+      },
+      h("span", { class: "picture" }, this.#canvas, this.#regions.element),
       h("span", { class: "clipped", title: sequence.name }, sequence.name || "(no name)"),
       this.#caption,
     );
@@ -153,6 +164,7 @@ class Card {
       return Math.max(1, Math.min(before + after, LARGEST_SIDE));
     });
     Object.assign(this.#canvas, { width, height });
+    if (frames.length === 1) this.#regions.show(frames[0].regions, width, height);
     if (frames.length === 0) fill(this.#caption, counted(0, "frame"));
     else this.#show(0);
   }
@@ -196,7 +208,8 @@ class Card {
   /** @param {Span | null} span */
   mark(span) {
     const parts = [this.#sequence, ...this.#frames];
-    const isChosen = parts.some((part) => span && holds(part.span, span.start));
+    const isChosen =
+      this.#regions.mark(span) || parts.some((part) => span && holds(part.span, span.start));
     this.element.ariaPressed = String(isChosen);
     if (isChosen) this.element.scrollIntoView({ block: "nearest" });
     return isChosen;

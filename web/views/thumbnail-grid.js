@@ -13,7 +13,7 @@ const SMALL = 100;
 let shared;
 
 /** @param {Entry} entry */
-export const hasThumbnail = ({ kind }) => kind === "model" || kind === "image";
+export const hasThumbnail = ({ kind }) => ["model", "image", "film"].includes(kind);
 
 /**
  * Files as tiles, each with its kind's icon until it has a picture.

@@ -3,9 +3,13 @@
 import { h } from "../ui/dom.js";
 import { catalogueView } from "./catalogue.js";
 import { coloursView } from "./colours.js";
+import { underHeading } from "./disc.js";
 import { listingView } from "./listing.js";
+import { messagesView } from "./messages.js";
 import { picturesView } from "./pictures.js";
 import { scrolledPlace } from "./place.js";
+import { PlayerView } from "./player.js";
+import { programView } from "./program.js";
 import { scriptView } from "./script.js";
 import { soundView } from "./sound.js";
 import { treeView } from "./tree.js";
@@ -40,7 +44,17 @@ import { treeView } from "./tree.js";
  * @param {Context} context
  * @returns {StageView | null}
  */
-export function makeView({ path, view }, context) {
+export function makeView(shown, context) {
+  const [view, { path, banner }] = [ownView(shown, context), shown];
+  return view && banner !== null ? underHeading(view, path, banner, context) : view;
+}
+
+/**
+ * @param {Document} shown
+ * @param {Context} context
+ * @returns {StageView | null}
+ */
+function ownView({ path, view }, context) {
   switch (view.type) {
     case "listing":
       return listingView(path, context);
@@ -51,7 +65,13 @@ export function makeView({ path, view }, context) {
     case "tree":
       return treeView(view.items, context);
     case "pictures":
-      return picturesView(path, view.sequences, context);
+      return picturesView(path, view, context);
+    case "player":
+      return new PlayerView(path, view.tracks, context);
+    case "program":
+      return programView(path, view.start, context);
+    case "messages":
+      return messagesView(path, view.messages, context);
     case "colours":
       return coloursView(view.colours, context);
     case "sound":

@@ -160,6 +160,20 @@ parsers! {
     "galaxy" galaxy::Bcsv: |a| { Bcsv => Self::parse(&a.source.read_all()?) }
     "cutscene" cutscene::EventList: |a| { EventList => Self::parse(&a.source.read_all()?) }
     "cutscene" cutscene::Cutscene: |a| { Stb => Self::parse(&a.source.read_all()?) }
+    "sound" sound::Sound: |a| {
+        Ast => Self::parse_ast(&*a.source),
+        Afc => Self::parse_afc(&*a.source),
+        RawSound => Self::parse_raw(&*a.source)
+    }
+    "sound" sound::Film: |a| { Thp => Self::parse(&*a.source) }
+    "sound" sound::Bank: |a| { Baa | Aaf => Ok(Self::parse(&a.source.read_all()?)) }
+    "screen" screen::Messages: |a| { Bmg => Ok(Self::parse(&a.source.read_all()?)) }
+    "screen" screen::Font: |a| { Bfn => Ok(Self::parse(&a.source.read_all()?)) }
+    "screen" screen::Screen: |a| { Blo => Ok(Self::parse(&a.source.read_all()?)) }
+    "screen" screen::Tpl: |a| { Tpl => Ok(Self::parse(&a.source.read_all()?)) }
+    "screen" screen::Banner: |a| { Bnr => Ok(Self::parse(&a.source.read_all()?)) }
+    "particles" particles::Particles: |a| { Jpa | Jpc => Ok(Self::parse(&a.source.read_all()?)) }
+    "code" code::Rel: |a| { Rel => Ok(Self::parse(&a.source.read_all()?)) }
     "oogl" oogl::Document: |a| {
         Mesh | Off | Quad | Vect | Skel | Bez | Oogl | Gcl =>
             Self::read(&*a.source, oogl::Expected::by_name(&a.name))

@@ -26,9 +26,13 @@
 //! | `galaxy` | Yes | BCSV |
 //! | `collision` | Yes | KCL, PLC and DZB |
 //! | `cutscene` | Yes | Event lists and STB |
+//! | `sound` | Yes | AST, AFC, THP, BAA, AAF, BMS and BAS |
+//! | `screen` | Yes | BMG, BFN, BLO, TPL and BNR |
+//! | `particles` | Yes | JPA and JPC |
+//! | `code` | Yes | REL and symbol maps |
 //! | `oogl` | Yes | Geomview's formats |
 //! | `cd` | Yes | CD images |
-//! | `media` | Yes | WAV, JPEG and GLB's container |
+//! | `media` | Yes | WAV, and the containers of JPEG, BMP, PSD and GLB |
 //! | `kaitai` | Yes | Templates in Kaitai Struct's language |
 //! | `libzstd` | | Quicker RVZ, through the C library. It has no effect in WebAssembly |
 //! | `serde` | | `Serialize` and `Deserialize` for GX state, animations and lighting. They are for handing values to the same version of this crate, not for storing |
@@ -46,10 +50,14 @@ mod error;
 
 mod archive;
 mod asset;
+#[cfg(feature = "media")]
+mod bitmap;
 #[cfg(any(feature = "cd", feature = "gc", feature = "ta"))]
 mod blocks;
 #[cfg(feature = "cd")]
 pub mod cd;
+#[cfg(feature = "code")]
+pub mod code;
 #[cfg(feature = "collision")]
 pub mod collision;
 #[cfg(feature = "cutscene")]
@@ -77,10 +85,16 @@ mod lines;
 pub mod mkdd;
 #[cfg(feature = "oogl")]
 pub mod oogl;
+#[cfg(feature = "particles")]
+pub mod particles;
 mod read;
+#[cfg(feature = "screen")]
+pub mod screen;
 #[cfg(feature = "sms")]
 pub mod sms;
 mod sort;
+#[cfg(feature = "sound")]
+pub mod sound;
 mod source;
 mod span;
 #[cfg(feature = "ta")]
@@ -111,7 +125,7 @@ pub use glb::Glb;
 #[cfg(any(feature = "j3d", feature = "ta"))]
 pub use image::write::Picture;
 pub use image::{Image, Palette, Pixels};
-pub use read::{Pointer, Reader};
+pub use read::{Pointer, Reader, Values};
 #[doc(hidden)]
 pub use sort::{SortOnKey, set_of};
 pub use source::{FileSource, Source};

@@ -2,21 +2,21 @@
 
 use std::rc::Rc;
 
-use hexcavate_core::{Result, Span, Warning};
+use hexcavate_core::{Error, Result, Span, Warning};
 use hexcavate_scene::{Bounds, Control, Key, Model, Options, Scene};
-use hexcavate_vfs::Pending;
+use hexcavate_vfs::{File, Pending};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Accepts, Block, CodeLine, Fact, Gallery, Info, Item, Kind, Notice, Picture, Place, ScriptPanel,
-    Section, Shelf, Swatch, Value,
+    Accepts, Block, CodeLine, Fact, Gallery, Info, Item, Kind, Message, Notice, Picture, Place,
+    Program, Purpose, ScriptPanel, Section, Shelf, Stream, Swatch, Value,
 };
 
 /// Each path, and its bytes.
 pub type Files = Vec<(String, Vec<u8>)>;
 
-type ExportPictures = dyn FnOnce(&str) -> Result<Files>;
+type ExportFiles = dyn FnOnce(&str) -> Result<Files>;
 
 #[derive(Default)]
 pub struct Document {
@@ -37,8 +37,10 @@ pub struct Document {
     pub sections: Vec<Section>,
     pub script: Option<ScriptPanel>,
     pub details: Vec<Block>,
-    /// Given a stem, the PNGs of a bulk export, where those are not just the view's.
-    pub export_pictures: Option<Box<ExportPictures>>,
+    /// Given a stem, the files of a bulk export, where those are not just the view's.
+    pub export_files: Option<Box<ExportFiles>>,
+    /// The path of a file whose picture and headline head the page.
+    pub banner: Option<String>,
     /// The other files that its view needs, and the link keys that lead to them.
     pub shared: (Files, Options),
 }
@@ -60,6 +62,10 @@ pub enum View {
     Cards(Vec<Shelf>),
     /// A whole WAV file.
     Sound(Vec<u8>),
+    Player(Box<dyn Stream>),
+    Program(Box<dyn Program>),
+    /// One is changed by importing a CSV with the columns `index` and `text`.
+    Messages(Vec<Message>),
 }
 
 pub trait Parts {
@@ -90,6 +96,10 @@ pub enum Sort {
     Texture,
     /// One of the many pictures in a file.
     Sequence,
+    /// A line of a game's text.
+    Message,
+    /// A function or a variable.
+    Symbol,
     Bytes,
     #[serde(untagged)]
     Path(Kind),
@@ -109,6 +119,19 @@ impl Document {
     /// With what a parser read past.
     pub fn warning_of(warnings: &[Warning]) -> Self {
         Self { notices: warnings.iter().map(Notice::from).collect(), ..Self::default() }
+    }
+
+    /// For what was read before a fault. People see that with the fault, and scripts get the fault.
+    pub fn despite(fault: Option<Error>, file: &File, purpose: &Purpose) -> Result<Self> {
+        let notice = match (fault.map(|it| file.entry.blame(it)), purpose) {
+            (None, _) => None,
+            (Some(fault), Purpose::Page | Purpose::Thumbnail) => {
+                Some(Notice::failure(&fault, true))
+            }
+            (Some(fault), Purpose::Export | Purpose::Download) => Some(Notice::omission(&fault)),
+            (Some(fault), _) => return Err(fault),
+        };
+        Ok(Self { notices: Vec::from_iter(notice), ..Self::default() })
     }
 
     /// Makes it a file that is one picture.

@@ -74,6 +74,8 @@ pub enum Kind {
     Model,
     Animation,
     Image,
+    Sound,
+    Film,
     Text,
     Other,
 }
@@ -107,6 +109,10 @@ impl Support {
         imports: &'static [&'static str],
     ) -> Self {
         Self { writer, imports, ..self }
+    }
+
+    pub const fn exported(self) -> Self {
+        Self { exports: true, ..self }
     }
 
     pub const fn compared_by(self, compared: Compared) -> Self {
@@ -265,6 +271,12 @@ pub trait Game {
 /// The handler of a format that has only its dissection to show.
 pub async fn bytes_alone(_: &File, _: &Context) -> Result<Document> {
     Ok(Document::default())
+}
+
+/// The handler of a format whose second field is a list that says it all.
+pub async fn table(file: &File, _: &Context) -> Result<Document> {
+    file.check()?;
+    Ok(Document::of(View::Table(1)))
 }
 
 /// The handler of a format that holds other files.

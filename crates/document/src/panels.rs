@@ -59,6 +59,14 @@ pub struct CodeLine {
     pub target: Option<u32>,
 }
 
+#[derive(Debug, Serialize, TS)]
+pub struct Message {
+    /// What the game calls it.
+    pub id: Option<u32>,
+    pub text: String,
+    pub span: Span,
+}
+
 /// Files that are dropped on a document to be used with it, rather than opened.
 #[derive(Debug, Serialize, TS)]
 pub struct Accepts {

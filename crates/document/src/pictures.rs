@@ -9,6 +9,7 @@ use ts_rs::TS;
 use crate::{Bitmap, Files, Span};
 
 type DecodeSequence = dyn Fn(usize) -> Result<Vec<Picture>>;
+type Letter = dyn Fn(&str) -> Picture;
 
 /// Its pictures are decoded when they are looked at.
 pub struct Gallery {
@@ -16,6 +17,8 @@ pub struct Gallery {
     pub decode: Box<DecodeSequence>,
     /// Whether the file is one picture, which a bulk export then names after it.
     pub is_still: bool,
+    /// For a font: draws a text in it.
+    pub letter: Option<Box<Letter>>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -34,12 +37,23 @@ pub struct Picture {
     pub anchor: [i32; 2],
     pub seconds: f64,
     pub span: Span,
+    /// The later lie over the earlier.
+    pub regions: Vec<Region>,
+}
+
+/// A part of a picture that has bytes of its own.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Region {
+    pub label: String,
+    /// Its left, top, width and height.
+    pub rectangle: [f32; 4],
+    pub span: Span,
 }
 
 impl Picture {
     pub fn still(width: u32, height: u32, rgba: Vec<u8>, span: hexcavate_core::Span) -> Self {
         let bitmap = Bitmap { width, height, rgba };
-        Self { bitmap, anchor: [0, 0], seconds: 0.0, span: span.into() }
+        Self { bitmap, anchor: [0, 0], seconds: 0.0, span: span.into(), regions: Vec::new() }
     }
 }
 
@@ -48,7 +62,7 @@ impl Gallery {
         sequences: Vec<Sequence>,
         decode: impl Fn(usize) -> Result<Vec<Picture>> + 'static,
     ) -> Self {
-        Self { sequences, decode: Box::new(decode), is_still: false }
+        Self { sequences, decode: Box::new(decode), is_still: false, letter: None }
     }
 
     pub fn still(name: &str, picture: Picture) -> Self {

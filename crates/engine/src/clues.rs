@@ -12,6 +12,8 @@ const STRINGS: (u64, usize) = (4 << 20, 500);
 const SHORTEST_STRING: usize = 5;
 const HEADER: u64 = 256;
 const BANDS: u64 = 256;
+/// A larger file may lie on a server, so only this many places of it are read, and its very start.
+const LARGE: (u64, u64) = (64 << 20, 8);
 const WIDEST_STRIDE: usize = 256;
 
 #[derive(Debug, Serialize, TS)]
@@ -46,7 +48,8 @@ fn clue(start: u64, len: usize, text: String, value: u64) -> Clue {
 impl Explorer {
     pub async fn clues(&self, path: &str) -> Result<Clues> {
         let File { contents, entry, compression, .. } = self.open(path).await?;
-        let (size, head) = (contents.size(), contents.read(Span::new(0, STRINGS.0))?);
+        let size = contents.size();
+        let head = contents.read(Span::new(0, if size > LARGE.0 { 1 << 16 } else { STRINGS.0 }))?;
         let (mut votes, mut above) = ([0_usize; 2], path);
         while votes == [0; 2] && !above.is_empty() {
             above = parent(above);
@@ -125,8 +128,12 @@ fn strings(bytes: &[u8]) -> impl Iterator<Item = Clue> {
     })
 }
 
+fn places(source: &dyn Source, wanted: u64) -> u64 {
+    if source.size() > LARGE.0 { LARGE.1 } else { wanted }
+}
+
 fn entropy(source: &dyn Source) -> Result<Vec<f32>> {
-    let (size, bands) = (source.size(), source.size().div_ceil(64).min(BANDS));
+    let (size, bands) = (source.size(), source.size().div_ceil(64).min(places(source, BANDS)));
     let band = |index: u64| {
         let span = Span::between(size * index / bands, size * (index + 1) / bands);
         let (bytes, mut counts) =
@@ -145,7 +152,7 @@ fn entropy(source: &dyn Source) -> Result<Vec<f32>> {
 fn strides(source: &dyn Source) -> Result<Vec<Clue>> {
     const SAMPLE: u64 = 4096;
     let (size, mut found) = (source.size(), Vec::<Clue>::new());
-    let samples = size.div_ceil(SAMPLE).min(16);
+    let samples = size.div_ceil(SAMPLE).min(places(source, 16));
     for start in (0..samples).map(|it| (size * it / samples) & !15) {
         let bytes = source.read(Span::new(start, SAMPLE))?;
         let share = |lag: usize| {

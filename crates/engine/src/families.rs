@@ -7,6 +7,7 @@ use hexcavate_vfs::Entry;
 
 pub const FAMILIES: &[Family] = &[
     hexcavate_cd::FAMILY,
+    hexcavate_code::FAMILY,
     hexcavate_collision::FAMILY,
     hexcavate_galaxy::FAMILY,
     hexcavate_gc::FAMILY,
@@ -16,7 +17,10 @@ pub const FAMILIES: &[Family] = &[
     hexcavate_media::FAMILY,
     hexcavate_mkdd::FAMILY,
     hexcavate_oogl::FAMILY,
+    hexcavate_particles::FAMILY,
+    hexcavate_screen::FAMILY,
     hexcavate_sms::FAMILY,
+    hexcavate_sound::FAMILY,
     hexcavate_ta::FAMILY,
     hexcavate_ta_map::FAMILY,
     hexcavate_tp::FAMILY,

@@ -33,7 +33,8 @@ struct Guarded<'a> {
 struct TooDeep;
 
 fn stack_position() -> usize {
-    std::ptr::from_ref(std::hint::black_box(&mut 0_u8)).addr()
+    let local = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&local)).addr()
 }
 
 impl<'a> HasLut<'a, Data> for Guarded<'a> {

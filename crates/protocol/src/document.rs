@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use hexcavate_core::{Format, Layer, Result, Source, Span, TextEncoding};
-use hexcavate_document::{Context, Document, Fact, Notice, Parts, Purpose, Value, View};
+use hexcavate_document::{Context, Document, Fact, Kind, Notice, Parts, Purpose, Value, View};
 use hexcavate_engine::{Explorer, edit, games, support};
 use hexcavate_scene::Options;
 use hexcavate_vfs::{Entry, File, Listed, join, stem};
@@ -12,6 +12,8 @@ use crate::messages::{self, Editable, LayerInfo};
 
 /// Hashing more than this would delay the view.
 const HASHED: u64 = 64 << 20;
+/// A sound or a film starts without the rest being read.
+const HASHED_IF_PLAYED: u64 = 1 << 20;
 /// The quick CRC's tables are 16 KB of download, which takes longer than hashing this much without.
 const WORTH_A_QUICK_HASH: u64 = 4 << 20;
 
@@ -64,7 +66,18 @@ pub(super) async fn open(
     }
     facts.splice(..0, page.headline.drain(..));
     facts.append(&mut page.facts);
-    let Document { view, later, notices, controls, defaults, accepts, sections, script, .. } = page;
+    let Document {
+        view,
+        later,
+        notices,
+        controls,
+        defaults,
+        accepts,
+        sections,
+        script,
+        banner,
+        ..
+    } = page;
     let table = if let View::Table(list) = view { Some(list) } else { None };
     let view = if is_unknown { messages::View::Unknown } else { encode(view, later.as_deref())? };
     let layers = all_layers;
@@ -81,6 +94,7 @@ pub(super) async fn open(
         sections,
         script,
         table,
+        banner,
         view,
     };
     Ok((document, later))
@@ -102,7 +116,12 @@ fn encode(view: View, later: Option<&dyn Parts>) -> Result<messages::View> {
             scene: scene.to_bytes()?,
             parts: later.map(Parts::names).unwrap_or_default(),
         },
-        View::Pictures(gallery) => Sent::Pictures { sequences: gallery.sequences },
+        View::Pictures(gallery) => {
+            Sent::Pictures { is_font: gallery.letter.is_some(), sequences: gallery.sequences }
+        }
+        View::Player(stream) => Sent::Player { tracks: stream.tracks() },
+        View::Program(program) => Sent::Program { start: program.start() },
+        View::Messages(messages) => Sent::Messages { messages },
         View::Colours(colours) => Sent::Colours { colours },
         View::Text(text) => Sent::Text { text },
         View::Code(lines) => Sent::Code { lines },
@@ -163,7 +182,10 @@ fn layer_info(layer: &Layer) -> LayerInfo {
 }
 
 fn short_hash(file: &File) -> Option<String> {
-    if file.format.is_archive() || file.contents.size() > HASHED {
+    let is_played = matches!(support(file.format).kind, Kind::Sound | Kind::Film);
+    if file.format.is_archive()
+        || file.contents.size() > if is_played { HASHED_IF_PLAYED } else { HASHED }
+    {
         return None;
     }
     Some(format!("{:08x}", crc32(&*file.contents)?))

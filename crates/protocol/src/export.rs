@@ -22,9 +22,9 @@ pub(super) async fn answer(explorer: &Explorer, request: Request) -> Result<Repl
         }
         Request::Parcel { path, options } => Reply::Parcel(parcel(explorer, &path, options).await?),
         Request::Holder { path } => Reply::Holder(holder(explorer, &path).await?),
-        Request::Pack { top, path, converts, after } => {
-            Reply::Pack(pack::pack(explorer, &top, &path, converts, after).await?)
-        }
+        Request::Pack { top, path, converts, options, after } => Reply::Pack(
+            pack::pack(explorer, &top, &path, converts.then_some(&options), after).await?,
+        ),
         Request::FrameZip { members } => Reply::FrameZip(pack::frame(&members)?),
         _ => unreachable!("it is no request for an export"),
     })

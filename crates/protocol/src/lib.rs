@@ -11,7 +11,9 @@ mod pack;
 mod preview;
 mod save;
 mod search;
+mod streams;
 mod study;
+mod survey;
 mod table;
 mod template;
 mod write;
@@ -21,12 +23,12 @@ use std::rc::Rc;
 
 use futures_util::future::join_all;
 use hexcavate_core::{Error, ErrorKind, Result, Source};
-use hexcavate_document::{Gallery, Parts, Purpose, View, out_of_line};
+use hexcavate_document::{Parts, Purpose, View, out_of_line};
 use hexcavate_engine::Explorer;
 use hexcavate_engine::search::Index;
 use hexcavate_scene::Options;
 
-use messages::{Order, Part, Picture, Reply, Request, Target};
+use messages::{Order, Part, Reply, Request, Target};
 
 /// The one value that was asked for last. The page looks at one thing at a time.
 struct Latest<K, V>(RefCell<Option<(K, Rc<V>)>>);
@@ -67,7 +69,7 @@ struct Memory {
     /// The one that is under way. Its type is hidden, so that the first download holds none of jq.
     filter: RefCell<Option<Box<dyn std::any::Any>>>,
     sorted: Latest<(String, Order), listing::Sorted>,
-    gallery: Latest<String, Gallery>,
+    view: Latest<String, View>,
     dissected: Latest<Target, bytes::Dissected>,
     later: Latest<(String, Options), Rc<dyn Parts>>,
     lines: Latest<(Target, usize), lines::Index>,
@@ -81,7 +83,7 @@ impl Memory {
             index: RefCell::default(),
             filter: RefCell::default(),
             sorted: Latest::new(),
-            gallery: Latest::new(),
+            view: Latest::new(),
             dissected: Latest::new(),
             later: Latest::new(),
             lines: Latest::new(),
@@ -126,7 +128,11 @@ impl Memory {
                 let cx = explorer.context(&path, &options, Purpose::Details { section, item });
                 Reply::Details(explorer.load_file(&explorer.open(&path).await?, &cx).await?.details)
             }
-            Request::Frames { path, sequence } => Reply::Frames(self.frames(path, sequence).await?),
+            Request::Frames { .. }
+            | Request::Letter { .. }
+            | Request::Stretch { .. }
+            | Request::StretchAt { .. }
+            | Request::Code { .. } => out_of_line(streams::answer(self, request)).await?,
             Request::Dissect { .. }
             | Request::Bytes { .. }
             | Request::Lines { .. }
@@ -152,16 +158,5 @@ impl Memory {
             | Request::Users { .. }
             | Request::Grep { .. } => out_of_line(search::answer(self, request)).await,
         })
-    }
-
-    async fn frames(&self, path: String, sequence: usize) -> Result<Vec<Picture>> {
-        let load = async {
-            let none = || Error::new(ErrorKind::Unsupported, "this holds no pictures");
-            match self.explorer.load(&path, &Options::new()).await?.view {
-                View::Pictures(gallery) => Ok(gallery),
-                _ => Err(none().in_file(&path)),
-            }
-        };
-        (self.gallery.get(path.clone(), load).await?.decode)(sequence)
     }
 }

@@ -21,13 +21,15 @@ const STEP: u64 = 16 << 20;
 /// A ZIP counts a path's bytes in 16 bits, and this leaves room for the number of a copy.
 const LONGEST_PATH: usize = 65_000;
 
+/// With `conversion`, files are exported under those options.
 pub(super) async fn pack(
     explorer: &Explorer,
     top: &str,
     path: &str,
-    converts: bool,
+    conversion: Option<&Options>,
     after: Checksum,
 ) -> Result<Packed> {
+    let converts = conversion.is_some();
     let Listed { entry, hides } = stored(explorer.find(top).await?, path).await?;
     let folder = parent(path);
     let is_entered = match entry.is_folder() || !converts {
@@ -52,9 +54,9 @@ pub(super) async fn pack(
                 Err(error) => packed.skipped.push(error.to_string()),
             }
         }
-    } else if converts {
+    } else if let Some(options) = conversion {
         let source = if path.is_empty() { top.to_owned() } else { join(top, path) };
-        let (files, notices) = explorer.export_all(&source, &Options::new()).await?;
+        let (files, notices) = explorer.export_all(&source, options).await?;
         packed.notes.extend(omissions(&source, notices));
         for (name, bytes) in files {
             let file = deflate(join(folder, &name), &bytes, Checksum::default(), true);

@@ -1,7 +1,7 @@
 //! What a thumbnail is made from.
 
 use hexcavate_core::{Result, Span};
-use hexcavate_document::{Borrows, Purpose, View};
+use hexcavate_document::{Borrows, Kind, Purpose, View};
 use hexcavate_engine::{Explorer, support};
 use hexcavate_scene::Options;
 use hexcavate_vfs::File;
@@ -13,7 +13,8 @@ const PREVIEWED_BYTES: u64 = 16 << 20;
 
 pub(super) async fn of(explorer: &Explorer, path: &str) -> Result<Option<Preview>> {
     let file = explorer.open(path).await?;
-    if file.format.is_archive() || file.contents.size() > PREVIEWED_BYTES {
+    let is_film = support(file.format).kind == Kind::Film;
+    if file.format.is_archive() || !is_film && file.contents.size() > PREVIEWED_BYTES {
         return Ok(None);
     }
     let cx = explorer.context(path, &Options::new(), Purpose::Thumbnail);
@@ -25,6 +26,11 @@ pub(super) async fn of(explorer: &Explorer, path: &str) -> Result<Option<Preview
             };
             let mut bitmaps = (gallery.decode)(first)?.into_iter().map(|it| it.bitmap);
             bitmaps.find(|it| !it.rgba.is_empty()).map(|bitmap| Preview::Picture { bitmap })
+        }
+        View::Player(film) if is_film => {
+            // Most films fade in.
+            let frame = film.tracks().first().map_or(0, |it| (it.pieces / 2).min(90));
+            Some(Preview::Picture { bitmap: film.frame(frame)? })
         }
         View::Colours(colours) => {
             let rgba = colours.iter().flat_map(|it| it.rgb.into_iter().chain([255]));

@@ -11,7 +11,7 @@ use hexcavate_scene::{Options, Scene};
 use crate::messages::{
     Difference, Differences, Seen, Sides, Sight, StudyReply, StudyRequest, TemplateInfo,
 };
-use crate::{Session, filter, template};
+use crate::{Session, filter, survey, template};
 
 const MOST_DIFFERENCES: usize = 50_000;
 
@@ -25,6 +25,12 @@ impl Session {
             }
             StudyRequest::Sides { detail, is_of_changes } => {
                 StudyReply::Sides(out_of_line(sides(explorer, &detail, is_of_changes)).await?)
+            }
+            StudyRequest::Survey { path } => {
+                StudyReply::Survey(survey::survey(explorer, &path).await?)
+            }
+            StudyRequest::Explain { path } => {
+                StudyReply::Explain(survey::explain(explorer, &path).await?)
             }
             StudyRequest::Filter { text } => {
                 StudyReply::Filter(out_of_line(filter::step(&memory, text)).await?)

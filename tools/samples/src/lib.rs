@@ -5,6 +5,7 @@
 //! The writers panic on input that their format cannot hold.
 
 pub mod cd;
+pub mod code;
 pub mod collision;
 mod corpus;
 pub mod cutscene;
@@ -15,8 +16,12 @@ pub mod j3d;
 pub mod levels;
 mod many;
 pub mod oogl;
+pub mod particles;
 mod put;
+pub mod screen;
 mod site;
+pub mod small_tables;
+pub mod sound;
 mod surfaces;
 pub mod ta;
 pub mod tp;

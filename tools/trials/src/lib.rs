@@ -6,6 +6,7 @@
 
 mod checks;
 mod importing;
+mod media;
 mod returning;
 mod seeds;
 mod studying;
@@ -21,7 +22,7 @@ use hexcavate_vfs::{HostEntry, Mount};
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// The name of each trial, and of its fuzz target.
-pub const NAMES: [&str; 35] = [
+pub const NAMES: [&str; 40] = [
     "hpi",
     "gaf",
     "import",
@@ -46,6 +47,11 @@ pub const NAMES: [&str; 35] = [
     "level_tables",
     "collision",
     "cutscene",
+    "sound",
+    "screen",
+    "particles",
+    "code",
+    "small_tables",
     "oogl",
     "mount",
     "scene",
@@ -90,7 +96,10 @@ impl Trial {
             "link" => (seeds::links(), everything(), checks::link),
             "rebuild" => (writers::originals(), Vec::new(), writers::rebuild),
             "patch" => (writers::patches(), Vec::new(), writers::patch),
-            parser => (seeds::of_parser(parser), Vec::new(), checks::parser),
+            parser => match media::TRIALS.iter().find(|it| it.0 == parser) {
+                Some((_, suffixes)) => (media::seeds(suffixes), Vec::new(), media::use_all),
+                None => (seeds::of_parser(parser), Vec::new(), checks::parser),
+            },
         };
         Self { replaceable: files.len(), files: [files, others].concat(), check }
     }

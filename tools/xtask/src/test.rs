@@ -70,7 +70,7 @@ fn lint() -> Result<()> {
     ] {
         run(&mut command(line))?;
     }
-    for feature in "cd collision cutscene galaxy gc j3d kaitai media mkdd oogl sms ta tp".split(' ')
+    for feature in "cd code collision cutscene galaxy gc j3d kaitai media mkdd oogl particles screen sms sound ta tp".split(' ')
     {
         let alone = "cargo clippy --package hexcavate-core --no-default-features --features";
         run(&mut command(&format!("{alone} {feature} -- -D warnings")))?;

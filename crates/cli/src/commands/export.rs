@@ -1,13 +1,14 @@
-//! Converts models to GLB, pictures to PNG and scripts to text: one file, or all beneath a path.
+//! Converts models to GLB, pictures to PNG, sounds to WAV and scripts to text: one file, or all beneath a path.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use hexcavate_document::keys::TEXTURE;
-use hexcavate_document::{Context, Descend, Document, Notice, Purpose, Severity, View};
+use hexcavate_document::{Context, Descend, Document, Kind, Notice, Purpose, Severity, View};
 use hexcavate_engine::{FAMILIES, support};
 use hexcavate_render::Snapshot;
+use hexcavate_scene::keys::FRAME;
 use hexcavate_scene::{Options, Scene, png};
 use hexcavate_vfs::{File, inputs, join, parent};
 
@@ -22,7 +23,7 @@ pub async fn run(source: &Source<'_>, args: &ExportArgs) -> Result<()> {
     let options = args.view.options();
     let suffix = args.output.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
     match suffix.as_deref().filter(|_| !args.output.is_dir()) {
-        Some(wanted @ ("glb" | "png")) => one(source, args, options, wanted).await,
+        Some(wanted @ ("glb" | "png" | "wav")) => one(source, args, options, wanted).await,
         Some(wanted) if is_listing(wanted) => one(source, args, options, wanted).await,
         _ => many(source, args, &options).await,
     }
@@ -45,6 +46,10 @@ async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &
         cx.companions.push(open_animation(explorer, path, name).await?);
     }
     if wanted == "png"
+        && source.entry.open().await.is_ok_and(|it| support(it.format).kind == Kind::Film)
+    {
+        cx.options.entry(FRAME.name.into()).or_insert_with(|| "0".into());
+    } else if wanted == "png"
         && TEXTURE.text(&options).is_none()
         && let Ok(Some(Document { view: View::Scene(scene), notices, .. })) =
             explorer.load_whole(&cx).await
@@ -103,7 +108,9 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
         || args.output.extension().is_none()
         || args.output.to_string_lossy().ends_with(std::path::is_separator);
     if contents.is_none() && !is_folder_name {
-        return Err(Failure::Usage("--output: expected a .glb, a .png, a .bos or a folder".into()));
+        return Err(Failure::Usage(
+            "--output: expected a .glb, .png, .wav, .csv, .bos or .s, or a folder".into(),
+        ));
     }
     let mut jobs = vec![String::new()];
     for found in contents.into_iter().flatten() {
@@ -157,7 +164,7 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
     replacements.into_iter().for_each(|staged| fail(staged.commit()));
     faults.verdict()?;
     match written.into_inner() {
-        0 => Err(Failure::at(&args.path, &"there is no model, stage or picture here")),
+        0 => Err(Failure::at(&args.path, &"there is no model, stage, picture, sound or text here")),
         _ => Ok(()),
     }
 }

@@ -53,6 +53,10 @@ formats! {
     // Games give this suffix to MP3 and to headerless samples too.
     "media" Wav "wav" "WAV sound" ["wav"] =>
         whole!(wav::read).when(|f| wav::sniff(f.head)).shares_suffix();
+    "media" Bmp "bmp" "BMP picture" ["bmp"] =>
+        whole!(bitmap::read_bmp).when(|f| bitmap::sniff_bmp(f.head)).shares_suffix();
+    "media" Psd "psd" "Photoshop document" ["psd"] =>
+        whole!(bitmap::read_psd).big_endian().when(|f| f.begins(b"8BPS\0\x01")).shares_suffix();
     "media" Glb "glb" "glTF model" ["glb"] =>
         whole!(glb::read).when(|f| f.begins(b"glTF") && f.is_binary()).shares_suffix();
 
@@ -82,6 +86,51 @@ formats! {
             .when(|f| f.begins(b"J3D1")).shares_suffix();
     "j3d" Bti "bti" "BTI texture" ["bti"] => whole!(gx::texture::read_bti).big_endian()
         .when(|f| f.has_suffix && gx::texture::sniff(f.head));
+
+    "sound" Ast "ast" "AST stream" ["ast"] =>
+        Row::new(|it| sound::stream::whole(sound::stream::read_ast(it))).big_endian()
+            .when(|f| f.begins(b"STRM") && f.is_binary()).shares_suffix();
+    "sound" Afc "afc" "AFC stream" ["afc"] =>
+        Row::new(|it| sound::stream::whole(sound::stream::read_afc(it))).big_endian()
+            .when(|f| f.has_suffix && f.head.get(12..14) == Some(&[0, 16])).shares_suffix();
+    /// Its name ends in `.wav`, but it has no WAV's header.
+    "sound" RawSound "raw-sound" "Raw sound" [] =>
+        Row::new(|it| sound::stream::whole(sound::stream::read_raw(it)))
+            .when(sound::stream::sniff::raw);
+    "sound" Thp "thp" "THP film" ["thp"] =>
+        Row::layered(sound::film::layers).big_endian().when(|f| f.begins(b"THP\0")).shares_suffix();
+    "sound" Baa "baa" "BAA sound bank" ["baa"] => whole!(sound::Bank::dissect).big_endian()
+        .when(|f| f.begins(b"AA_<") && f.is_binary()).shares_suffix();
+    // A film editor's projects have this suffix too.
+    "sound" Aaf "aaf" "AAF sound bank" ["aaf"] => whole!(sound::Bank::dissect).big_endian()
+        .when(|f| f.has_suffix && f.begins(&[0; 3])).shares_suffix();
+    /// Only a bank says where each wave begins.
+    "sound" Aw "aw" "AW waves" ["aw"] =>
+        Row::new(|it| it.claim("samples", Span::new(0, it.source.size()))).big_endian()
+            .when(|f| f.has_suffix && f.is_binary()).shares_suffix();
+    "sound" Bms "bms" "BMS sequence" ["bms"] => Row::new(sound::sequence::read).big_endian()
+        .when(|f| f.has_suffix && f.is_binary()).shares_suffix();
+    "sound" Bas "bas" "BAS animation sounds" ["bas"] =>
+        whole!(sound::sequence::read_animation_sounds).big_endian()
+            .when(|f| f.has_suffix && f.begins(&[0])).shares_suffix();
+    "screen" Bmg "bmg" "BMG text" ["bmg"] => whole!(screen::Messages::dissect).big_endian()
+        .when(|f| f.begins(b"MESGbmg1\0")).shares_suffix();
+    "screen" Bfn "bfn" "BFN font" ["bfn"] => whole!(screen::Font::dissect).big_endian()
+        .when(|f| f.begins(b"FONTbfn1")).shares_suffix();
+    "screen" Blo "blo" "BLO layout" ["blo"] => whole!(screen::Screen::dissect).big_endian()
+        .when(|f| f.begins(b"SCRNblo")).shares_suffix();
+    "screen" Tpl "tpl" "TPL textures" ["tpl"] => whole!(screen::Tpl::dissect).big_endian()
+        .when(|f| f.begins(screen::pictures::TPL_MAGIC)).shares_suffix();
+    "screen" Bnr "bnr" "Disc banner" ["bnr"] => whole!(screen::Banner::dissect).big_endian()
+        .when(|f| f.begins(b"BNR1\0") || f.begins(b"BNR2\0")).shares_suffix();
+    "particles" Jpc "jpc" "JPC particles" ["jpc"] => whole!(particles::Particles::dissect)
+        .big_endian().when(|f| f.begins(b"JPAC") && f.is_binary()).shares_suffix();
+    "particles" Jpa "jpa" "JPA particles" ["jpa"] => whole!(particles::Particles::dissect)
+        .big_endian().when(|f| f.begins(b"JEFFjpa1")).shares_suffix();
+    "code" Rel "rel" "REL module" ["rel"] => whole!(code::Rel::dissect).big_endian()
+        .when(|f| f.has_suffix && code::rel::sniff(f.head)).shares_suffix();
+    "code" SymbolMap "symbol-map" "Symbol map" ["map"] => whole!(text::read_lines).kind(Kind::Text)
+        .when(|f| f.has_suffix && code::map::sniff(f.head)).shares_suffix();
 
     "gc" Rarc "rarc" "RARC archive" ["arc" "rarc" "szs" "szp" "carc"] =>
         directory!(gc::rarc::read_directory).big_endian()
@@ -172,6 +221,20 @@ formats! {
         .when(|f| f.has_suffix && sms::col::sniff(f.head)).shares_suffix();
     "sms" Ral "ral" "RAL rails" ["ral"] => whole!(sms::ral::read).big_endian()
         .when(|f| f.has_suffix && f.is_binary()).shares_suffix();
+    "sms" Prm "prm" "PRM parameters" ["prm"] => whole!(sms::tables::read_parameters).big_endian()
+        .when(|f| f.has_suffix && f.begins(&[0; 2])).shares_suffix();
+    "sms" Ymp "ymp" "YMP height maps" ["ymp"] => whole!(sms::tables::read_height_maps).big_endian()
+        .when(|f| f.has_suffix && f.begins(&[0])).shares_suffix();
+    "sms" Spc "spc" "SPC script" ["sb"] => whole!(sms::tables::read_script).big_endian()
+        .when(|f| f.begins(b"SPCB\0")).shares_suffix();
+    "sms" Pad "pad" "Recorded input" ["pad"] => whole!(sms::tables::read_recording).big_endian()
+        .when(|f| f.begins(b"MARIO RECORD") && f.is_binary()).shares_suffix();
+    "mkdd" Lbd "lbd" "LBD bridge" ["lbd"] => whole!(mkdd::bridge::read).big_endian()
+        .when(|f| f.has_suffix && f.size <= 64 && f.is_binary()).shares_suffix();
+    "galaxy" Canm "canm" "CANM camera path" ["canm"] => whole!(galaxy::camera::read).big_endian()
+        .when(|f| f.begins(b"ANDOC") && f.is_binary()).shares_suffix();
+    "tp" Amp "amp" "AMP handheld map" ["amp"] => whole!(ww::map::read)
+        .when(|f| f.has_suffix && f.head.get(8..12) == Some(b"<\0\0\0")).shares_suffix();
     /// An episode's `scene.bin` or `tables.bin`.
     "sms" SmsScene "sms-scene" "Tree of objects" [] =>
         whole!(sms::tree::read).big_endian().when(|f| {
@@ -193,6 +256,11 @@ formats! {
         f.has_suffix && f.size <= ta::palette::FILE_SIZE && f.is_binary()
             || ta::palette::passes_for_pcx(f.name, f.head)
     });
+    "ta" Shades "shades" "Table of palette colours" ["alp" "lht" "shd"] => whole!(ta::shades::read)
+        .when(|f| f.has_suffix && f.size <= 1 << 16 && f.is_binary()).shares_suffix();
+    /// Its name ends in `.gui`.
+    "ta" KingdomsGui "kingdoms-gui" "Kingdoms screen" [] => whole!(ta::Gui::dissect).kind(Kind::Text)
+        .when(|f| f.name.to_ascii_lowercase().ends_with(".gui") && ta::gui::sniff(f.head));
     "ta" Cob "cob" "COB script" ["cob"] => whole!(ta::cob::read).when(|f| ta::cob::sniff(f.head));
     "ta" Tdf "tdf" "TDF definitions" ["tdf" "fbi" "ota" "gui" "tsf"] =>
         whole!(ta::tdf::read).kind(Kind::Text)

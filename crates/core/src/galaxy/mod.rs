@@ -1,6 +1,7 @@
 //! Super Mario Galaxy: BCSV, the table that nearly all of its data is in.
 
 pub(crate) mod bcsv;
+pub(crate) mod camera;
 mod codes;
 mod columns;
 mod write;

@@ -47,6 +47,11 @@ impl Dol {
         dol.claim_sections(input, 0).map(|()| dol)
     }
 
+    /// As [`parse`](Self::parse), for a file that may be cut.
+    pub fn parse_header(source: &dyn Source) -> Result<Self> {
+        Self::read_header(Input::untraced(source), 0)
+    }
+
     /// The offset in the file of the byte that is loaded at `address`.
     pub fn offset_of(&self, address: u32) -> Option<u64> {
         self.sections.iter().find_map(|section| {

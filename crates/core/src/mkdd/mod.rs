@@ -2,6 +2,7 @@
 
 pub(crate) mod bco;
 pub(crate) mod bol;
+pub(crate) mod bridge;
 
 pub use bco::{Bco, Triangle};
 pub use bol::{Area, Bol, Checkpoint, CheckpointGroup, Object, Placement, Point, Route};

@@ -1,12 +1,14 @@
 //! What every parser reads through. Reading a field also names it, so one parser serves both
 //! loading and dissection: with no [`Trace`] attached, names and values cost nothing.
 
+mod layout;
 mod lists;
 mod padding;
 mod reader;
 mod table;
 mod values;
 
+pub use layout::Values;
 pub(crate) use lists::Count;
 pub(crate) use reader::name_of;
 pub use reader::{Pointer, Reader};

@@ -2,6 +2,7 @@
 
 pub(crate) mod col;
 pub(crate) mod ral;
+pub(crate) mod tables;
 pub(crate) mod tree;
 mod write;
 

@@ -1,6 +1,7 @@
 //! Files in formats that other programs read.
 
 mod pictures;
+mod streams;
 
 use hexcavate_core::{Error, ErrorKind, Format, Result};
 use hexcavate_document::keys::TEXTURE;
@@ -12,7 +13,7 @@ use crate::{Explorer, support};
 use pictures::{chosen_picture, chosen_texture};
 
 pub struct Exported {
-    /// `glb`, `png`, or that of a compiled file's text.
+    /// `glb`, `png`, `wav`, or that of a compiled file's text.
     pub suffix: &'static str,
     /// The name of the part, if it is not the whole file.
     pub part: Option<String>,
@@ -21,7 +22,7 @@ pub struct Exported {
 }
 
 impl Explorer {
-    /// A model, or the one of its textures that the options name; or one picture.
+    /// A model, or the one of its textures that the options name; or one picture or sound.
     pub async fn export(&self, mut cx: Context) -> Result<Exported> {
         if TEXTURE.text(&cx.options).is_some() {
             cx.purpose = Purpose::Draw;
@@ -48,7 +49,8 @@ impl Explorer {
             (View::Pictures(gallery), _) => {
                 chosen_picture(&gallery, &cx.options).map(|png| ("png", None, png))
             }
-            _ => refusal("this is not a model, a stage or a picture"),
+            (View::Player(stream), _) => streams::chosen(&*stream, stem(entry.name()), &cx.options),
+            _ => refusal("this is not a model, a stage, a picture or a sound"),
         };
         let (suffix, part, bytes) = converted.map_err(|error| entry.blame(error))?;
         Ok(Exported { suffix, part, bytes, notices })
@@ -73,7 +75,7 @@ impl Explorer {
 }
 
 fn convert(document: Document, stem: &str, options: &Options) -> Result<Files> {
-    let mut files = match (document.export_pictures, &document.view) {
+    let mut files = match (document.export_files, &document.view) {
         (Some(own), _) => own(stem)?,
         (_, View::Scene(scene)) if scene.level().is_none() => {
             pictures::own_textures(&scene.models[0], stem)?
@@ -82,6 +84,7 @@ fn convert(document: Document, stem: &str, options: &Options) -> Result<Files> {
             vec![(format!("{stem}.png"), chosen_picture(gallery, &Options::new())?)]
         }
         (_, View::Pictures(gallery)) => pictures::every_picture(gallery, stem)?,
+        (_, View::Player(stream)) => streams::all(&**stream, stem, options)?,
         _ => Files::new(),
     };
     if let View::Scene(scene) = document.view {

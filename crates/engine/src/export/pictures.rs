@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use hexcavate_core::{Error, ErrorKind, Result};
-use hexcavate_document::keys::SEQUENCE;
+use hexcavate_document::keys::{LINE, SEQUENCE};
 use hexcavate_document::{Album, FileNames, Files, Gallery};
 use hexcavate_scene::keys::FRAME;
 use hexcavate_scene::{Key, Model, Options, png};
@@ -11,7 +11,10 @@ use hexcavate_scene::{Key, Model, Options, png};
 pub(super) fn chosen_picture(gallery: &Gallery, options: &Options) -> Result<Vec<u8>> {
     let index = |key: Key| key.list(options).next();
     let first = || gallery.sequences.iter().position(|it| it.frames > 0);
-    let frames = (gallery.decode)(index(SEQUENCE).or_else(first).unwrap_or(0))?;
+    let frames = match gallery.letter.as_ref().zip(LINE.given(options)) {
+        Some((letter, line)) => vec![letter(line)],
+        None => (gallery.decode)(index(SEQUENCE).or_else(first).unwrap_or(0))?,
+    };
     let frames: Vec<_> = frames.into_iter().map(|frame| frame.bitmap).collect();
     // An animation may open with frames of no size.
     let shown = index(FRAME).or_else(|| frames.iter().position(|it| !it.rgba.is_empty()));

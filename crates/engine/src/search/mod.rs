@@ -110,7 +110,7 @@ impl Index {
             _ if !is_new => return,
             Kind::Archive => Queue::Archives,
             Kind::Model | Kind::Image | Kind::Text => Queue::Named,
-            Kind::Animation | Kind::Other => Queue::Others,
+            Kind::Animation | Kind::Sound | Kind::Film | Kind::Other => Queue::Others,
         };
         let file = self.paths.len();
         self.paths.push(found);

@@ -27,7 +27,10 @@ impl Index {
             let (name, path) = (self.name_of(record), &self.paths[record.file].path);
             let (mut total, mut is_named) = (0, record.name.text.is_empty() || words.is_empty());
             for word in &words {
-                let in_name = matcher.fuzzy_match(name, word);
+                // Almost any few letters are strewn somewhere along a sentence.
+                let is_there = record.name.sort != Sort::Message
+                    || name.to_lowercase().contains(&word.to_lowercase());
+                let in_name = is_there.then(|| matcher.fuzzy_match(name, word)).flatten();
                 is_named |= in_name.is_some();
                 let stem = name.split('.').next().unwrap_or(name);
                 let is_whole = [name, stem].iter().any(|it| it.eq_ignore_ascii_case(word));

@@ -6,7 +6,7 @@ mod markers;
 mod objects;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Support};
+use hexcavate_document::{Family, Kind, Support, bytes_alone};
 use hexcavate_scene::{Key, Takes};
 
 const NAME: &str = "galaxy";
@@ -21,9 +21,12 @@ pub const FAMILY: Family = Family {
     keys: KEYS,
     ..Family::new(
         NAME,
-        &[Support::new(&[Format::Bcsv], Kind::Other, &files::table)
-            .without_names()
-            .written_by(&files::Strings, &[])],
+        &[
+            Support::new(&[Format::Canm], Kind::Animation, &bytes_alone).without_names(),
+            Support::new(&[Format::Bcsv], Kind::Other, &files::table)
+                .without_names()
+                .written_by(&files::Strings, &[]),
+        ],
     )
 };
 

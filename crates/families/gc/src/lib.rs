@@ -4,8 +4,8 @@ mod write;
 
 use hexcavate_core::Compression;
 use hexcavate_core::Format::{
-    Apploader, Bi2, Ciso, DiscHeader, Dol, Fst, Gcm, Gcz, OtherArchive, Rarc, Rvz, Tgc, U8, Wbfs,
-    Wia, Yay0, Yaz0,
+    Apploader, Bi2, Ciso, DiscHeader, Fst, Gcm, Gcz, OtherArchive, Rarc, Rvz, Tgc, U8, Wbfs, Wia,
+    Yay0, Yaz0,
 };
 use hexcavate_document::{Family, Kind, Loading, Packing, Support, archive, bytes_alone};
 
@@ -28,5 +28,5 @@ const SUPPORTS: &[Support] = &[
     Support::new(&[Gcm, Ciso, Gcz, Rvz, Wia, Wbfs, Tgc], Kind::Archive, &archive)
         .written_by(&write::Discs, &[]),
     Support::new(&[Rarc, U8, OtherArchive], Kind::Archive, &archive),
-    Support::new(&[DiscHeader, Bi2, Apploader, Fst, Dol, Yaz0, Yay0], Kind::Other, &bytes_alone),
+    Support::new(&[DiscHeader, Bi2, Apploader, Fst, Yaz0, Yay0], Kind::Other, &bytes_alone),
 ];

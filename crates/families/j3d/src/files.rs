@@ -119,7 +119,7 @@ fn gallery(file: &File, pictures: Vec<(String, Texture, u8)>) -> Result<View> {
 /// A bulk export gives every level of those that the file stores, whatever is laid over it.
 pub fn export_textures(document: &mut Document, file: &File, textures: Vec<Texture>) {
     let file = file.clone();
-    document.export_pictures = Some(Box::new(move |stem| every_level(&file, &textures, stem)));
+    document.export_files = Some(Box::new(move |stem| every_level(&file, &textures, stem)));
 }
 
 fn every_level(file: &File, textures: &[Texture], stem: &str) -> Result<Files> {

@@ -12,7 +12,7 @@ mod outline;
 mod pairing;
 mod returning;
 mod tracks;
-mod write;
+pub mod write;
 
 use hexcavate_core::Format::{
     self, Bca, Bck, Bdl, Bla, Blk, Bls, Bmd, Bmt, Bpk, Brk, Bti, Btk, Btp, Bva,

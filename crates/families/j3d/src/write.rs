@@ -63,20 +63,20 @@ pub(crate) fn refusal(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, cause.into())
 }
 
-fn settings(options: &Options) -> Settings {
+pub fn settings(options: &Options) -> Settings {
     let mut settings = Settings::default();
     settings.format = FORMAT.given(options).and_then(TextureFormat::named);
     settings.levels = MIPMAPS.given(options).map(|_| MIPMAPS.whole(options) as u8 + 1);
     settings
 }
 
-fn describe(texture: &Texture) -> String {
+pub fn describe(texture: &Texture) -> String {
     let Texture { width, height, levels, .. } = texture;
     let levels = if *levels > 1 { format!(", {levels} levels") } else { String::new() };
     format!("{width}×{height} {}{levels}", texture.format_name())
 }
 
-fn controls(texture: &Texture, is_in_model: bool) -> Vec<Control> {
+pub fn controls(texture: &Texture, is_in_model: bool) -> Vec<Control> {
     let formats = TextureFormat::ALL.into_iter();
     let formats = formats.filter(|&format| !is_in_model || format != TextureFormat::C14x2);
     let format = FORMAT.labelled("Format", "How the texels are stored");

@@ -68,7 +68,11 @@ impl Levels {
 impl Game for Levels {
     fn recognises(&self, file: &SourceFacts<'_>) -> Option<&'static str> {
         // An archive that is unpacked may keep its name with or without the suffix.
-        let is_archive = |name: &str| (self.is_own_archive)(name.split('.').next().unwrap_or(name));
+        // Twilight Princess's `room0.dzs` is no `Room0.arc`.
+        let is_archive = |name: &str| {
+            (self.is_own_archive)(name.split('.').next().unwrap_or(name))
+                && !hexcavate_vfs::has_suffix(name, &["dzs"])
+        };
         let has_code = |code: &str| self.codes.iter().any(|own| code.starts_with(own));
         let is_own =
             file.game_code.is_some_and(has_code) || file.path.split(['/', '\\']).any(is_archive);

@@ -12,15 +12,15 @@ use hexcavate_vfs::File;
 pub const FAMILY: Family = Family::new(
     "media",
     &[
-        Support::new(&[Format::Jpeg], Kind::Image, &jpeg)
+        Support::new(&[Format::Jpeg, Format::Bmp], Kind::Image, &picture)
             .compared_by(Compared::View)
             .without_names()
             .self_contained(),
-        Support::new(&[Format::Wav], Kind::Other, &wav).without_names(),
+        Support::new(&[Format::Wav], Kind::Sound, &wav).without_names(),
         Support::new(&[Format::Text], Kind::Text, &text)
             .compared_by(Compared::Lines)
             .without_names(),
-        Support::new(&[Format::Empty, Format::Unknown], Kind::Other, &bytes_alone),
+        Support::new(&[Format::Empty, Format::Psd, Format::Unknown], Kind::Other, &bytes_alone),
     ],
 );
 
@@ -36,7 +36,7 @@ pub async fn text(file: &File, cx: &Context) -> Result<Document> {
     Ok(document)
 }
 
-async fn jpeg(file: &File, cx: &Context) -> Result<Document> {
+async fn picture(file: &File, cx: &Context) -> Result<Document> {
     let mut document = Document::default();
     if cx.wants_view() {
         let picture::Picture { width, height, rgba, .. } = file.parse(picture::decode)?;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use hexcavate_core::{Error, ErrorKind, Result, limits};
 use image::ImageDecoder;
-use image::codecs::{jpeg::JpegDecoder, png::PngDecoder, pnm::PnmDecoder};
+use image::codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder, pnm::PnmDecoder};
 
 /// Four 16-bit channels of the largest image, and room for a header.
 const MOST_UNPACKED: u64 = limits::PIXELS * 8 + 1024;
@@ -24,7 +24,7 @@ fn malformed(error: impl ToString) -> Error {
     Error::new(ErrorKind::Malformed, error.to_string())
 }
 
-/// PBM, PGM, PPM, PAM, PNG or JPEG, perhaps under gzip or bzip2.
+/// PBM, PGM, PPM, PAM, PNG, JPEG or BMP, perhaps under gzip or bzip2.
 pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let is_packed = matches!(bytes, [0x1f, 0x8b, ..] | [b'B', b'Z', b'h', ..]);
     let unpacked = is_packed.then(|| unpack(bytes)).transpose()?;
@@ -32,9 +32,10 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
         bytes @ [b'P', b'1'..=b'7', ..] => pnm(bytes),
         bytes @ [0x89, b'P', b'N', b'G', ..] => png(bytes),
         bytes @ [0xff, 0xd8, ..] => jpeg(bytes),
+        bytes @ [b'B', b'M', ..] => bmp(bytes),
         _ => {
             let cause =
-                "only PNM, PAM, PNG and JPEG pictures are read, plain or under gzip or bzip2";
+                "only PNM, PAM, PNG, JPEG and BMP pictures are read, plain or under gzip or bzip2";
             Err(Error::new(ErrorKind::Unsupported, cause))
         }
     }
@@ -55,6 +56,11 @@ fn png(bytes: &[u8]) -> Result<Picture> {
 #[inline(never)]
 fn jpeg(bytes: &[u8]) -> Result<Picture> {
     to_rgba(JpegDecoder::new(Cursor::new(bytes)).map_err(malformed)?)
+}
+
+#[inline(never)]
+fn bmp(bytes: &[u8]) -> Result<Picture> {
+    to_rgba(BmpDecoder::new(Cursor::new(bytes)).map_err(malformed)?)
 }
 
 #[inline(never)]

@@ -4,7 +4,7 @@ mod course;
 mod markers;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Support};
+use hexcavate_document::{Family, Kind, Support, bytes_alone};
 
 const NAME: &str = "mkdd";
 
@@ -12,7 +12,10 @@ pub const FAMILY: Family = Family {
     games: &[&detect::LEVELS],
     ..Family::new(
         NAME,
-        &[Support::new(&[Format::Bol], Kind::Other, &course::layout).without_names()],
+        &[
+            Support::new(&[Format::Bol], Kind::Other, &course::layout).without_names(),
+            Support::new(&[Format::Lbd], Kind::Other, &bytes_alone).without_names(),
+        ],
     )
 };
 

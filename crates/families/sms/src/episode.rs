@@ -9,15 +9,25 @@ use hexcavate_core::sms::{Col, Node, Rails, Tree};
 use hexcavate_document::outline::counted;
 use hexcavate_document::{Context, Document, Located};
 use hexcavate_j3d::Bundle;
-use hexcavate_levels::{File, Found, Place, Play, Role, Site, add_route, behind, from_degrees};
+use hexcavate_levels::{
+    File, Found, Place, Play, Role, Site, add_route, behind, from_degrees, read_effects,
+    shows_effects,
+};
 use hexcavate_scene::{Frame, Light, Lighting, Origin};
-use hexcavate_vfs::{file_name, stem};
+use hexcavate_vfs::{file_name, join, parent, stem};
 
 use crate::objects::Objects;
 
 const PLACES: &str = include_str!("places.txt");
 const SUFFIXES: [&str; 12] =
     ["bmd", "bmt", "bti", "bck", "btk", "brk", "bpk", "btp", "col", "bin", "ral", "bmp"];
+/// The classes that are nothing but emitters, and each one's file: in the episode, or else in `data`.
+const EFFECTS: [(&str, &str); 4] = [
+    ("EffectBiancoFunsui", "map/map/ms_bia_funsui.jpa"),
+    ("EffectPinnaFunsui", "map/map/ms_pinna_funsui.jpa"),
+    ("EffectFire", "particle.szs/ms_map_fire_a.jpa"),
+    ("EffectFire", "particle.szs/ms_map_fire_b.jpa"),
+];
 /// Where the game takes a BMP's pixels to begin, whatever its header says.
 const BMP_PIXELS: usize = 0x436;
 
@@ -84,6 +94,14 @@ pub(crate) async fn open(cx: &Context, Located { path, entry }: Located) -> Resu
     site.start = mario
         .and_then(|it| behind(from_degrees([1.0; 3], it.rotation, it.position), 1100.0, &solid));
     let mut objects = Objects::new(files, &scene.1);
+    let is_placed =
+        |class: &str| shows_effects(&cx.purpose) && scene.1.iter().any(|it| it.class == class);
+    for (class, name) in EFFECTS.into_iter().filter(|it| is_placed(it.0)) {
+        let home = if name.starts_with("map/") { &path } else { parent(parent(&path)) };
+        for own in read_effects(cx, &join(home, name), &[0], &mut site.warnings).await {
+            objects.effects.push((class, site.add_model(own, Role::Scenery)));
+        }
+    }
     for (path, nodes) in [&scene].into_iter().chain(&tables) {
         nodes.iter().for_each(|node| objects.add(&mut site, path, node));
     }

@@ -5,7 +5,7 @@ mod files;
 mod objects;
 
 use hexcavate_core::Format;
-use hexcavate_document::{Family, Kind, Support};
+use hexcavate_document::{Family, Kind, Support, bytes_alone, table};
 
 const NAME: &str = "sms";
 
@@ -17,6 +17,8 @@ pub const FAMILY: Family = Family {
             Support::new(&[Format::SmsScene], Kind::Other, &files::tree)
                 .without_names()
                 .written_by(&files::Strings, &[]),
+            Support::new(&[Format::Prm, Format::Ymp], Kind::Other, &table).without_names(),
+            Support::new(&[Format::Spc, Format::Pad], Kind::Other, &bytes_alone).without_names(),
             Support::new(&[Format::Ral], Kind::Other, &files::rails).without_names(),
         ],
     )

@@ -18,6 +18,8 @@ pub(crate) struct Objects<'a> {
     managers: HashMap<&'a str, &'a str>,
     /// For each kind, its model and that of its collision.
     known: BTreeMap<String, [Option<u32>; 2]>,
+    /// A class, and the model of an emitter that it runs.
+    pub effects: Vec<(&'static str, u32)>,
 }
 
 impl<'a> Objects<'a> {
@@ -27,6 +29,7 @@ impl<'a> Objects<'a> {
             files,
             managers: managers.map(|it| (&*it.name, &*it.class)).collect(),
             known: BTreeMap::new(),
+            effects: Vec::new(),
         }
     }
 
@@ -66,7 +69,9 @@ impl<'a> Objects<'a> {
                 let [model, overlay] =
                     *self.known.entry(kind.into()).or_insert_with(|| look(site, self.files, kind));
                 overlay.inspect(|&model| _ = site.place(Instance::new(model, world_from_model)));
-                return site.add_object(marker, &node.name, world_from_model, model.as_slice());
+                let effects = self.effects.iter().filter(|it| it.0 == node.class).map(|it| it.1);
+                let models = Vec::from_iter(effects.chain(model));
+                return site.add_object(marker, &node.name, world_from_model, &models);
             }
         }
         site.mark("Volumes", marker, &node.name);

@@ -8,6 +8,7 @@ use hexcavate_vfs::File;
 const INK: [u8; 4] = [255; 4];
 const PAPER: [u8; 4] = [0, 0, 0, 255];
 const COLUMNS: usize = 16;
+const LONGEST_LINE: usize = 256;
 
 pub async fn open(file: &File, _: &Context) -> Result<Document> {
     let Font { height, glyphs, .. } = file.parse(Font::parse)?;
@@ -22,7 +23,14 @@ pub async fn open(file: &File, _: &Context) -> Result<Document> {
         Sequence { name: format!("{code} {letter}"), frames: 1, span: glyph.span.into() }
     });
     let sequences = [sheet].into_iter().chain(each).collect();
-    let glyphs: Vec<_> = glyphs.into_values().collect();
+    let (by_code, glyphs) = (glyphs.clone(), Vec::from_iter(glyphs.into_values()));
+    let letter = move |text: &str| {
+        let codes = text
+            .chars()
+            .take(LONGEST_LINE)
+            .filter_map(|it| TextEncoding::WINDOWS_1252.encode(&it.to_string()));
+        draw_line(&Vec::from_iter(codes.filter_map(|it| by_code.get(it.first()?))), height.into())
+    };
     let gallery = Gallery::new(sequences, move |index| {
         Ok(match index.checked_sub(1) {
             None => vec![draw(&glyphs, height.into(), whole)],
@@ -32,7 +40,10 @@ pub async fn open(file: &File, _: &Context) -> Result<Document> {
             }
         })
     });
-    Ok(Document { view: View::Pictures(Gallery { is_still: true, ..gallery }), ..document })
+    Ok(Document {
+        view: View::Pictures(Gallery { is_still: true, letter: Some(Box::new(letter)), ..gallery }),
+        ..document
+    })
 }
 
 /// In rows of cells, each as wide as the widest glyph.
@@ -48,4 +59,14 @@ fn draw(glyphs: &[Glyph], height: usize, span: Span) -> Picture {
         }
     }
     Picture::still(width as u32, (rows * height) as u32, pixels.into_flattened(), span)
+}
+
+fn draw_line(glyphs: &[&Glyph], height: usize) -> Picture {
+    let row = |y: usize| {
+        glyphs.iter().flat_map(move |it| {
+            it.pixels.iter().skip(y * usize::from(it.width)).take(it.width.into())
+        })
+    };
+    let rgba = (0..height).flat_map(row).flat_map(|&is_inked| if is_inked { INK } else { PAPER });
+    Picture::still(row(0).count() as u32, height as u32, rgba.collect(), Span::default())
 }

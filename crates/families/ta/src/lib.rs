@@ -16,6 +16,7 @@ pub mod palette;
 mod problems;
 mod returning;
 pub mod roles;
+mod screens;
 pub mod script;
 pub mod share;
 mod textures;
@@ -61,6 +62,9 @@ pub const FAMILY: Family = Family {
         Support::new(&[Format::Bos], Kind::Text, &bos::open)
             .compared_by(Compared::Lines)
             .without_names(),
+        Support::new(&[Format::Shades], Kind::Image, &screens::shades).without_names(),
+        Support::new(&[Format::KingdomsGui], Kind::Text, &screens::gui)
+            .compared_by(Compared::Lines),
         Support::new(&[Format::Tdf], Kind::Text, &files::definitions),
     ],
     games: &[&detect::TotalAnnihilation],

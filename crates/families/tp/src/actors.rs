@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use glam::{Mat4, Quat, Vec3};
 use hexcavate_collision::Collision;
 use hexcavate_core::tp::ActorKind;
-use hexcavate_levels::dzs::{Assembler, Cast, Look, Objects, add_figure, of_actor, zone};
-use hexcavate_levels::{File, Play};
+use hexcavate_gx::radians;
+use hexcavate_levels::dzs::{Assembler, Cast, Look, Objects, add_figure, numbers, of_actor, zone};
+use hexcavate_levels::{File, Loaded, Play};
 use hexcavate_scene::{Instance, Lighting, Marker};
 
 use crate::assembly::Builder;
 use crate::lighting::{Exposure, SCENERY};
-use crate::rules::{Placing, Role};
+use crate::rules::{ModelRules, Placing, Role};
 
 /// Each takes a draw of its own. Past this many, an actor is lit by its room alone.
 const MOST_EXPOSURES: usize = 2000;
@@ -39,6 +41,24 @@ impl Assembler for Builder<'_> {
 }
 
 impl Builder<'_> {
+    /// Wherever an actor gives light.
+    pub fn add_flames(&mut self, emitters: Vec<Loaded>) {
+        let plan = self.plan;
+        for emitter in emitters {
+            let model = self.add(emitter, ModelRules::of(Role::Flame));
+            for cast in plan.cast().filter(|it| !it.look.glow.is_empty()) {
+                let [.., x, y, z] = numbers::<7>(&cast.look.glow);
+                let offset =
+                    Quat::from_rotation_y(radians(cast.actor.rotation[1])) * Vec3::new(x, y, z);
+                let instance = Instance::new(
+                    model,
+                    Mat4::from_translation(Vec3::from(cast.actor.position) + offset),
+                );
+                self.place(Instance { origin: Some(cast.origin()), ..instance }, zones(&cast));
+            }
+        }
+    }
+
     pub fn add_actors(&mut self, cast: Vec<Cast<'_>>, objects: &Objects) {
         let plan = self.plan;
         let (mut figures, mut tags) = (BTreeMap::new(), BTreeMap::new());

@@ -117,9 +117,10 @@ impl Plan {
     }
 
     /// The last part: whatever the rooms have not added.
-    pub fn actors_part(&self, objects: &Objects, used: u64) -> Part {
+    pub fn actors_part(&self, objects: &Objects, flame: Vec<Loaded>, used: u64) -> Part {
         let mut builder = self.builder(used);
         builder.add_actors(self.cast_in_part(None), objects);
+        builder.add_flames(flame);
         builder
             .level
             .markers

@@ -102,6 +102,7 @@ pub(crate) enum Role {
         light: u8,
         is_scenery: bool,
     },
+    Flame,
     Collision,
 }
 
@@ -384,7 +385,7 @@ impl Rules {
                         fog_each_material(model, &lit_here);
                     }
                 }
-                Role::Collision => {}
+                Role::Flame | Role::Collision => {}
             }
             for &(material, code) in &member.codes {
                 if let Shading::Gx(state) = &mut model.materials[material].shading {
@@ -402,7 +403,9 @@ impl Rules {
             match self.models[instance.model as usize].role {
                 Role::Sky(piece) => piece.place(instance, &sky),
                 Role::Sprite(sprite) => sprite.place(instance, &sky),
-                Role::Actor { is_scenery: false, .. } if !shows_actors => instance.visible = false,
+                Role::Actor { is_scenery: false, .. } | Role::Flame if !shows_actors => {
+                    instance.visible = false
+                }
                 _ => instance.visible = placing.zones & shown != 0,
             }
             if let Some((front, matrix)) = placing.facing {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use hexcavate_core::Result;
 use hexcavate_document::{Context, Document, Located, Notice, Parts, Purpose, Sources, View};
 use hexcavate_j3d::{Bundle, SHARED_ARCHIVE};
-use hexcavate_levels::Found;
 use hexcavate_levels::dzs::{self, Room, read_objects};
+use hexcavate_levels::{Found, read_effects, shows_effects};
 use hexcavate_scene::Scene;
 use hexcavate_scene::keys::FRAME;
 use hexcavate_vfs::{Pending, file_name, join, parent};
@@ -15,6 +15,9 @@ use hexcavate_vfs::{Pending, file_name, join, parent};
 use crate::detect::room_number;
 use crate::places::region;
 use crate::{GAME, Plan, Presets, keys};
+
+/// The ids of a torch's fire and its sparks.
+const FLAME: [u16; 2] = [0x100, 0x101];
 
 /// A stage whose layout has been read, and whose parts can be built one by one.
 struct Stage {
@@ -26,6 +29,8 @@ struct Stage {
     archives: Vec<(u8, String)>,
     /// `None` if there is none.
     objects_folder: Option<String>,
+    /// The file that has the torches' flames, if those are wanted.
+    particles: Option<String>,
     vertices: Cell<u64>,
 }
 
@@ -104,7 +109,8 @@ async fn read(cx: &Context, folder: &str, only_room: Option<u8>) -> Result<Stage
     let presets = presets.ok().flatten().unwrap_or_default();
     let plan = Plan { name, shared, layout, rooms, presets, options };
     let (sources, vertices) = (cx.sources.clone(), Cell::new(0));
-    Ok(Stage { sources, plan, warnings, archives, objects_folder, vertices })
+    let particles = shows_effects(&cx.purpose).then(|| join(res, "Particle/common.jpc"));
+    Ok(Stage { sources, plan, warnings, archives, objects_folder, particles, vertices })
 }
 
 impl Parts for Stage {
@@ -135,7 +141,14 @@ impl Stage {
                 let files = self.read_room(room, &mut warnings).await;
                 self.plan.room(room, &files, &objects, used)
             }
-            None => self.plan.actors_part(&objects, used),
+            None => {
+                let has_torches = self.plan.cast().any(|it| !it.look.glow.is_empty());
+                let flame = match self.particles.as_ref().filter(|_| has_torches) {
+                    Some(path) => read_effects(&self.sources, path, &FLAME, &mut warnings).await,
+                    None => Vec::new(),
+                };
+                self.plan.actors_part(&objects, flame, used)
+            }
         };
         self.vertices.update(|vertices| vertices + part.vertices);
         warnings.retain(|warning| !self.warnings.contains(warning));

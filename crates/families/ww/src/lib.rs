@@ -1,11 +1,13 @@
 //! Internal to Hexcavate: the stages of The Wind Waker.
 
 mod assembly;
+mod handheld;
 mod rules;
 mod sea;
 mod stage;
 
-use hexcavate_document::Family;
+use hexcavate_core::Format;
+use hexcavate_document::{Family, Kind, Support};
 use hexcavate_levels::dzs::{Table, Zelda};
 use hexcavate_scene::Driver;
 
@@ -21,7 +23,12 @@ pub static GAME: Zelda = Zelda {
 pub const FAMILY: Family = Family {
     games: &[&detect::LEVELS],
     animators: &[Driver::unpack::<rules::Rules>],
-    ..Family::new(NAME, &[])
+    ..Family::new(
+        NAME,
+        &[Support::new(&[Format::Amp], Kind::Image, &handheld::map)
+            .without_names()
+            .self_contained()],
+    )
 };
 
 mod detect {

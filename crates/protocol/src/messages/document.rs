@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use hexcavate_document::{
-    Accepts, CodeLine, Fact, Item, ScriptPanel, Section, Sequence, Shelf, Swatch,
+    Accepts, CodeLine, Fact, Item, Message, ScriptPanel, Section, Sequence, Shelf, Span, Swatch,
+    Track,
 };
 use hexcavate_scene::Control;
 use serde::Serialize;
@@ -32,7 +33,18 @@ pub struct Document {
     pub script: Option<ScriptPanel>,
     /// The place, among its fields, of a list to show as a table.
     pub table: Option<u32>,
+    /// For a disc: the path of the file whose picture heads its page, or an empty one.
+    pub banner: Option<String>,
     pub view: View,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct CodePage {
+    /// Of the place that was asked for.
+    pub offset: u64,
+    /// All that was looked at.
+    pub span: Span,
+    pub lines: Vec<CodeLine>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -82,6 +94,18 @@ pub enum View {
     },
     Pictures {
         sequences: Vec<Sequence>,
+        #[serde(rename = "isFont")]
+        is_font: bool,
+    },
+    Player {
+        tracks: Vec<Track>,
+    },
+    Program {
+        /// The offset to begin reading at.
+        start: u64,
+    },
+    Messages {
+        messages: Vec<Message>,
     },
     Colours {
         colours: Vec<Swatch>,

@@ -64,6 +64,28 @@ pub enum Request {
         path: String,
         sequence: usize,
     },
+    /// A text, drawn in a font.
+    Letter {
+        path: String,
+        text: String,
+    },
+    /// A piece of a sound, or a frame of a film.
+    Stretch {
+        path: String,
+        track: usize,
+        index: u64,
+    },
+    StretchAt {
+        path: String,
+        track: usize,
+        offset: u64,
+    },
+    /// The lines round an offset, or round a `place` that was typed.
+    Code {
+        path: String,
+        offset: u64,
+        place: Option<String>,
+    },
     Dissect {
         file: Target,
     },
@@ -141,6 +163,9 @@ pub enum Request {
         top: String,
         path: String,
         converts: bool,
+        #[serde(default)]
+        #[ts(as = "Option<_>", optional)]
+        options: BTreeMap<String, String>,
         after: Checksum,
     },
     /// The rest of that ZIP, with a distinct name for each member.
@@ -175,6 +200,11 @@ pub enum Reply {
     Layers(Vec<LayerInfo>),
     Details(Vec<Block>),
     Frames(Vec<Picture>),
+    Letter(Option<Picture>),
+    Stretch(hexcavate_document::Piece),
+    StretchAt(u64),
+    /// Nothing if there is no such place.
+    Code(Option<CodePage>),
     Dissect(Overview),
     Bytes(Window),
     Lines(Lines),

@@ -24,6 +24,12 @@ pub enum StudyRequest {
         detail: Detail,
         is_of_changes: bool,
     },
+    Survey {
+        path: String,
+    },
+    Explain {
+        path: String,
+    },
     /// Runs a jq filter on the next few files. It must be asked one at a time, until it is done.
     Filter {
         text: String,
@@ -62,6 +68,8 @@ pub enum StudyRequest {
 pub enum StudyReply {
     Diff(Differences),
     Sides(Sides),
+    Survey(Survey),
+    Explain(Explained),
     Filter(Filtered),
     Clues(Clues),
     See(Seen),
@@ -130,4 +138,20 @@ pub struct TemplateInfo {
     pub magic: Vec<u8>,
     /// The names of the others that it needs.
     pub imports: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Survey {
+    /// Each one's path from the folder, and its size as stored.
+    pub files: Vec<(String, u64)>,
+    pub skipped: Vec<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Explained {
+    pub format: String,
+    /// Of its bytes, from 0 to 1.
+    pub share: f64,
+    pub is_damaged: bool,
 }

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::editing::revised;
 use crate::stage_files::check_all;
-use crate::{info_of, mount, open, target};
+use crate::{info_of, mount, open, options, target};
 
 const STAGE: &str = "ww/files/res/Stage/Yard";
 const COURSE: &str = "mkdd/files/Course/Luigi.arc";
@@ -26,11 +26,6 @@ const POST: Vec3 = vec3(400., 0., 800.);
 
 fn mounted(files: Files) -> Explorer {
     mount(packed(files).iter().map(|it| (&*it.0, it.1.clone())).collect())
-}
-
-fn options(query: &str) -> Options {
-    let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
-    pairs.map(|(key, value)| (key.into(), value.into())).collect()
 }
 
 /// With its notices.

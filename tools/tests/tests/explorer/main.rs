@@ -7,6 +7,7 @@ mod collision;
 mod diffs;
 mod discs;
 mod editing;
+mod holdings;
 mod importing;
 mod j3d;
 mod kingdoms;
@@ -17,11 +18,15 @@ mod mods;
 mod mounting;
 mod oogl;
 mod packing;
+mod particles;
+mod programs;
 mod reading;
 mod returning;
 mod round_trips;
+mod screens;
 mod searching;
 mod session;
+mod sounds;
 mod stage_files;
 mod stages;
 mod studying;
@@ -99,4 +104,26 @@ fn info_of(explorer: &Explorer, path: &str) -> hexcavate_core::Result<serde_json
 
 fn warnings(info: &serde_json::Value) -> Vec<String> {
     serde_json::from_value(info["warnings"].clone()).unwrap()
+}
+
+/// From a query such as `seq=1&frame=2`.
+fn options(query: &str) -> hexcavate_scene::Options {
+    let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+    pairs.map(|(key, value)| (key.into(), value.into())).collect()
+}
+
+fn exported(explorer: &Explorer, path: &str, query: &str) -> Vec<u8> {
+    let cx = explorer.context(path, &options(query), hexcavate_document::Purpose::Export);
+    block_on(explorer.export(cx)).unwrap().bytes
+}
+
+/// The sample disc's files of every other kind, as an extracted disc has them.
+fn media_folder() -> Vec<(String, Vec<u8>)> {
+    let files = hexcavate_samples::disc::media::files().into_iter();
+    let program = ("sys/main.dol".into(), hexcavate_samples::gc::dol(&[]));
+    files.map(|(path, bytes)| (format!("files/{path}"), bytes)).chain([program]).collect()
+}
+
+fn mount_owned(files: Vec<(String, Vec<u8>)>) -> Explorer {
+    mount(files.iter().map(|it| (&*it.0, it.1.clone())).collect())
 }

@@ -16,7 +16,7 @@ fn a_loose_file_is_packed_even_where_another_sources_archive_hides_it() {
     assert_eq!(open(&session, "units/a.txt").layers[0].size, "packed".len() as u64);
     let pack = |path: &str| {
         let (top, path, after) = (String::new(), path.into(), Checksum::default());
-        ask!(session, Pack { top, path, converts: false, after })
+        ask!(session, Pack { top, path, converts: false, options: Default::default(), after })
     };
     assert_eq!(pack("").inside, ["a.ufo", "units/a.txt"]);
     let (mut text, file) = (String::new(), &pack("units/a.txt").files[0]);

@@ -166,7 +166,7 @@ fn tour(session: &Session, path: &str) -> usize {
                 ask!(session, List { path: path.into(), order: Order::Size, start: 0, count: 99 });
             page.entries.iter().map(|entry| tour(session, &format!("{path}/{}", entry.name))).sum()
         }
-        View::Pictures { sequences } => (0..sequences.len())
+        View::Pictures { sequences, .. } => (0..sequences.len())
             .filter(|&sequence| attempt(Request::Frames { path: path.into(), sequence }).is_err())
             .count(),
         _ => 0,

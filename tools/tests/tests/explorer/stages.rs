@@ -275,5 +275,6 @@ fn a_rooms_records_are_read_only_once_its_game_is_known() {
     };
     assert!(is_known("files/room.dzr", "GZ2E01"));
     assert!(is_known("files/R00_00/dzr/room.dzr", "MODDED"));
-    assert!(!is_known("files/Room0/dzr/room.dzr", "GZLE01"));
+    assert!(is_known("files/Room0/dzr/room.dzr", "GZLE01"));
+    assert!(!is_known("files/dzr/room.dzr", "GMSE01"));
 }

@@ -48,7 +48,7 @@ fn a_stage_has_at_most_a_million_matrices() {
         let door = Actor { scale: Some([10; 3]), ..Actor::new("kdoor", Vec3::ZERO, 0.) };
         stage.rooms[0].chunks.add("Door", door);
     }
-    let part = plan(&stage, Presets::default(), "").actors_part(&None, 0);
+    let part = plan(&stage, Presets::default(), "").actors_part(&None, Vec::new(), 0);
     assert_eq!(part.scene.instances.len(), 1000);
     assert!(part.warnings[0].contains("over the limit"), "{:?}", part.warnings);
 }

@@ -73,7 +73,11 @@ fn build(stage: &Stage, plan: Plan, objects: &Objects) -> Vec<Part> {
         let room = stage.rooms.iter().find(|room| room.number == planned.number).unwrap();
         plan.room(planned, &bundle(&room.number.to_string(), &room.files), objects, 0)
     });
-    [plan.backdrop()].into_iter().chain(rooms).chain([plan.actors_part(objects, 0)]).collect()
+    [plan.backdrop()]
+        .into_iter()
+        .chain(rooms)
+        .chain([plan.actors_part(objects, Vec::new(), 0)])
+        .collect()
 }
 
 /// An archive of `res/Object`: its name and its files.

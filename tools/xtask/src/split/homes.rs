@@ -36,6 +36,7 @@ const SHARED: &[(&str, &str)] = &[
     ("crc", "crc32fast"),
     ("inflate", "fdeflate::decompress fdeflate::huffman"),
     ("png", "png fdeflate flate2 miniz_oxide"),
+    ("bmp", "image::codecs::bmp"),
     ("pictures", "image::codecs hexcavate_core::wav"),
     ("encodings", "encoding_rs chardetng hexcavate_core::text::encoding::beyond_ascii"),
     ("tools", "hexcavate_engine::search fuzzy_matcher"),
@@ -64,6 +65,12 @@ const SHARED: &[(&str, &str)] = &[
     ("others.collision.galaxy.mkdd.sms", "hexcavate_collision::others"),
     ("catalogue.galaxy.mkdd.sms.ww", "hexcavate_levels::catalogue"),
     ("together", "hexcavate_engine::together"),
+    ("particles.read", "hexcavate_particles hexcavate_core::particles"),
+    ("streams", "hexcavate_protocol::streams"),
+    ("study", "hexcavate_protocol::survey hexcavate_engine::check"),
+    ("small-files", "hexcavate_core::bitmap hexcavate_core::ta::gui hexcavate_ta::screens"),
+    ("small-files", "hexcavate_core::ww::map hexcavate_ww::handheld hexcavate_core::sms::tables"),
+    ("layouts", "hexcavate_core::read::layout"),
     ("gcz", "hexcavate_core::gc::gcz"),
     // The slow ways, for the few numbers that the quick ones fail on.
     ("numbers", "flt2dec::strategy::dragon libm_math::rem_pio2_large"),
@@ -211,9 +218,9 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
 const MOST_COPIES: usize = 3;
 /// No sample's first view waits for these, so they take any number of copies.
 const LATER: &str = "\
-    bos catalogue curves diff errors export galaxy glb gltf hazards import jpeg-progressive jq \
-    kaitai mkdd movie others overlays picking png returning save sms stage-files study table \
-    together tools trace write ww";
+    bmp bos catalogue code curves diff errors export galaxy glb gltf hazards import jpeg-progressive jq \
+    kaitai layouts mkdd movie others overlays particles picking png returning save screen \
+    small-files sms sound stage-files streams study table together tools trace write ww";
 
 fn is_later(part: &str) -> bool {
     LATER.split(' ').any(|later| part.split('.').next() == Some(later))

@@ -158,7 +158,16 @@ pub fn borrow_textures<'a>(
 /// Adds the texture that a BTI file holds, and gives its index.
 pub fn add_bti(model: &mut Model, (path, bytes): (&str, &[u8])) -> Result<u32> {
     let texture = gx::Texture::parse_bti(bytes).map_err(|error| error.in_file(path))?;
-    add_textures(model, &[texture], bytes, path)?;
+    add_texture(model, &texture, (bytes, path))
+}
+
+/// Adds one that lies in these bytes, and gives its index. The opened file's path is empty.
+pub fn add_texture(
+    model: &mut Model,
+    texture: &gx::Texture,
+    (bytes, path): (&[u8], &str),
+) -> Result<u32> {
+    add_textures(model, std::slice::from_ref(texture), bytes, path)?;
     Ok(model.textures.len() as u32 - 1)
 }
 

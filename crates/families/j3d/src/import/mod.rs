@@ -10,7 +10,7 @@ mod skeleton;
 use hexcavate_core::j3d::{self, Animation, MaterialSet};
 
 pub use exposure::expose;
-pub use look::{add_bti, borrow_textures, looks_alone};
+pub use look::{add_bti, add_texture, borrow_textures, looks_alone};
 pub(crate) use skeleton::transform;
 
 use hexcavate_scene::{Model, Result, Scene};

@@ -1,6 +1,10 @@
 //! The Legend of Zelda: The Wind Waker: the records in which its DZS and DZR files differ from
 //! Twilight Princess's. [`Chunks`] reads both.
 
+pub(crate) mod map;
+
+pub use map::handheld_map;
+
 use crate::Result;
 use crate::read::{Reader, name_of};
 use crate::tp::chunks::Chunk;

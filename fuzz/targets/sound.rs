@@ -1,0 +1,3 @@
+#![no_main]
+
+hexcavate_trials::fuzz!("sound");
