@@ -37,8 +37,11 @@ pub fn rel() -> Vec<u8> {
     out.0
 }
 
-/// As CodeWarrior writes it. Each symbol is an address, a size and a name.
-pub fn map(sections: &[(&str, &[(u32, u32, &str)])]) -> Vec<u8> {
+/// An address, a size and a name.
+type Symbol<'a> = (u32, u32, &'a str);
+
+/// As CodeWarrior writes it.
+pub fn map(sections: &[(&str, &[Symbol<'_>])]) -> Vec<u8> {
     let mut text = String::new();
     for (name, symbols) in sections {
         text += &format!(

@@ -45,7 +45,7 @@ fn the_page_lists_finds_and_shows_it() {
     else {
         panic!()
     };
-    let View::Pictures { sequences } = &page.view else { panic!("{page:?}") };
+    let View::Pictures { sequences, is_font: true } = &page.view else { panic!("{page:?}") };
     assert!(sequences.iter().map(|it| &it.name).eq(["All glyphs", "76 L", "233 é"]));
 }
 

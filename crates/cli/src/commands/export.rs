@@ -164,7 +164,10 @@ async fn many(source: &Source<'_>, args: &ExportArgs, options: &Options) -> Resu
     replacements.into_iter().for_each(|staged| fail(staged.commit()));
     faults.verdict()?;
     match written.into_inner() {
-        0 => Err(Failure::at(&args.path, &"there is no model, stage, picture, sound or text here")),
+        0 => Err(Failure::at(
+            &args.path,
+            &"there is no model, stage, picture, sound or message here",
+        )),
         _ => Ok(()),
     }
 }

@@ -293,8 +293,8 @@ fn what_cannot_be_exported_says_why() {
         ("game/textures/t.gaf -o x.glb", 1, "exports as .png"),
         ("game/textures/t.gaf -o x.png --set seq=7", 1, "no sequence 7"),
         ("game -o x.glb", 1, "not a model"),
-        ("text -o out", 1, "no model, stage or picture"),
-        ("game/objects3d/m.3do -o x.obj", 2, "a .glb, a .png, a .bos or a folder"),
+        ("text -o out", 1, "no model, stage, picture, sound or message"),
+        ("game/objects3d/m.3do -o x.obj", 2, ".csv, .bos or .s, or a folder"),
         ("game -o out --anim a.bck", 2, "--anim"),
         ("game/objects3d/m.3do -o x.glb --anim a.bck", 2, "takes no animations"),
     ] {

@@ -91,8 +91,9 @@ fn read_control(r: &mut Reader<'_>) -> Result<(Control, u64)> {
         Some((name, rectangle, lines.last()?.parse().ok()?, at))
     });
     let Some((name, rectangle, children, at)) = found else {
+        // The layout is known from few files, so this one may be sound.
         bail!(
-            malformed,
+            unsupported,
             start,
             "this control lacks its rectangle, its name or its count of children"
         );
@@ -103,8 +104,9 @@ fn read_control(r: &mut Reader<'_>) -> Result<(Control, u64)> {
     Ok((Control { name, rectangle, pictures, parent: None, span: r.since(start) }, children))
 }
 
-/// It begins with a line of numbers, where a TDF would have a bracket or a comment.
+/// It begins with lines of numbers, one of them a rectangle's, where a TDF would have a bracket.
 pub(crate) fn sniff(head: &[u8]) -> bool {
-    let line = head.split(|&it| it == b'\n').next().unwrap_or_default().trim_ascii();
-    line.contains(&b' ') && line.iter().all(|it| it.is_ascii_digit() || *it == b' ')
+    let lines = head.split(|&it| it == b'\n').map(<[u8]>::trim_ascii);
+    let mut numbers = lines.take_while(|line| line.iter().all(|it| b"0123456789 -".contains(it)));
+    numbers.any(|line| line.starts_with(b"2 ") && line.split(|&it| it == b' ').count() == 9)
 }

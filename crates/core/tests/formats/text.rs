@@ -110,7 +110,7 @@ fn a_cue_sheet_in_utf_16_names_its_image() {
 #[test]
 fn a_gui_of_numbers_or_of_binary_data_is_not_tdf() {
     let detect = |text: &str| Format::detect("a.GUI", &text.as_bytes().to_vec()).unwrap();
-    assert_eq!(detect("2 1 \r\n2 0 0 640 480 1 1 0 0 \r\n"), Format::Text);
+    assert_eq!(detect("2 1 \r\n2 0 0 640 480 1 1 0 0 \r\n"), Format::KingdomsGui);
     assert_eq!(detect("\0\0HEADER\0\0\0\0\0\0"), Format::Unknown);
     assert_eq!(detect("[GADGET0]\r\n{\r\n}"), Format::Tdf);
 }

@@ -1,6 +1,6 @@
 //! Runs an emitter into a loop of frames, and makes the model that plays them.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use glam::{Vec2, Vec3};
 use hexcavate_core::particles::{Emitter, Particles};
@@ -184,8 +184,8 @@ pub fn run(
             let index =
                 emitter.textures.get(number as usize).map_or(number as usize, |&it| it.into());
             let Some(texture) = all.textures.get(index) else { continue };
-            if !added.contains_key(&index) {
-                added.insert(index, add_texture(&mut model, texture, file)? as u16);
+            if let Entry::Vacant(place) = added.entry(index) {
+                place.insert(add_texture(&mut model, texture, file)? as u16);
             }
             maps.push(added[&index]);
         }

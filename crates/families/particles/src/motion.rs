@@ -88,7 +88,7 @@ impl Moment<'_> {
     /// How many are born. `owed` carries the fractions.
     pub fn births(self, owed: &mut f32, dice: &mut Dice) -> u32 {
         let source = &self.emitter.source;
-        if self.frame % (source.whole("interval") + 1) != 0 {
+        if !self.frame.is_multiple_of(source.whole("interval") + 1) {
             return 0;
         }
         let divisions = source.whole("divisions").min(1 << 12);

@@ -270,7 +270,7 @@ fn a_rooms_records_are_read_only_once_its_game_is_known() {
         let dissection = block_on(explorer.layer(path, "decoded")).unwrap().dissect();
         let has_stage =
             dissection.locate(hexcavate_core::Span::new(16, 1)).pop().unwrap().1.span.len == 8;
-        assert_eq!(has_stage, !warnings.iter().any(|it| it.contains("the game is not known")));
+        assert_eq!(has_stage, !warnings.iter().any(|it| it.contains(" not known")));
         has_stage
     };
     assert!(is_known("files/room.dzr", "GZ2E01"));
