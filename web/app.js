@@ -2,7 +2,7 @@
 
 import { Changes } from "./changes/changes.js";
 import { removeScratch } from "./changes/scratch-folder.js";
-import { isOffered, listenForKeys, pageCommands } from "./commands.js";
+import { isOffered, listenForKeys, listenForMenus, pageCommands } from "./commands.js";
 import { folderOf, formatLink, nameOf, parseLink } from "./link.js";
 import { withExtras } from "./load-extras.js";
 import { isCancelled, Loader } from "./loader/loader.js";
@@ -89,6 +89,8 @@ export class App {
   #going = null;
   #addressTimer = 0;
   #isEmbedded = false;
+  /** @type {import("./panes/tours.js").Tour | null} The card whose link is loading. */ #tour =
+    null;
 
   constructor() {
     const [opener, files, stage, header] = [this.#opener, this.#files, this.#stage, this.#header];
@@ -136,6 +138,7 @@ export class App {
       this.#navigate(parseLink(link.getAttribute("href") ?? ""));
     });
     listenForKeys(this.#commands);
+    listenForMenus((target, at) => withExtras((it) => it.showContextMenu(this.#page, target, at)));
     const [link, served] = [parseLink(location.hash), servedSource()];
     if (served) this.#mount(new Desk([served]));
     this.#follow({ ...link, path: link.path || (served?.loneFile ?? "") });
@@ -145,7 +148,9 @@ export class App {
    * The commands that make sense now.
    * @param {Extras} extras
    */
-  #offered({ changeCommands, exportCommands, shareCommands, studyCommands }) {
+  #offered(extras) {
+    const { changeCommands, exportCommands, shareCommands, studyCommands } = extras;
+    const pointed = [extras.partActions, extras.faceActions, extras.fieldActions];
     const { sources, first } = this.#desk;
     const isLinked = first?.sample || first?.linkKeys.url || first?.linkKeys.data;
     const isAsLinked = sources.length === 1 && this.#inForce.length === 0;
@@ -159,6 +164,7 @@ export class App {
       ...studyCommands(this.#page, this.#opener, () => this.#search("jq")),
       ...exportCommands(this.#stage, this.#loader, first?.name ?? ""),
       ...shareCommands(this.#stage.shown, this.#loader, view),
+      ...(this.#stage.shown ? pointed.flatMap((actions) => actions(this.#page)) : []),
     ];
   }
 
@@ -488,6 +494,11 @@ export class App {
   #finish(state) {
     this.#state = state;
     setState(state);
+    const tour = this.#tour;
+    this.#tour = null;
+    if (tour && state === "ready" && parseLink(tour.link).path === this.#path) {
+      withExtras((extras) => extras.takeFirstStep(this.#page, tour));
+    }
   }
 
   /**
@@ -513,7 +524,9 @@ export class App {
     this.#waiting = link.path || link.keys.src ? link : null;
     const lacking = this.#desk.sources.map((source) => source.name).join(" or ");
     this.#stage.clear();
-    showWelcome(byId("welcome"), this.#opener, this.#samples, this.#waiting, lacking);
+    showWelcome(byId("welcome"), this.#opener, this.#samples, this.#waiting, lacking, (tour) => {
+      this.#tour = tour;
+    });
     byId("welcome").hidden = false;
     this.#finish(lacking ? "error" : "empty");
   }

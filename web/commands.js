@@ -45,6 +45,7 @@ export function pageCommands({ opener, files, stage, header, search, hasChanges,
       run: () => (editor.isEdited ? editor.save() : showChanges()),
     },
     { label: "Dark or light", run: () => header.flipTheme() },
+    { label: "Licences", run: () => open("third-party-licences.txt") },
     { label: "List the keys", keys: "?", run: () => withExtras((extras) => extras.showKeys()) },
   ];
 }
@@ -73,4 +74,23 @@ export function listenForKeys(commands) {
     event.preventDefault();
     command.run();
   });
+}
+
+const HAVE_MENUS = "#files .tree, .listing :is(.tree, .tiles), .parts .tree, .bytes-body";
+
+/**
+ * The 3D view sends `menu` itself, since its right button also pans.
+ * @param {(target: Element, at: import("./viewport/input.js").Point) => unknown} open
+ */
+export function listenForMenus(open) {
+  /** @param {MouseEvent} event */
+  const onMenu = (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const hasOwn = target.closest(HAVE_MENUS) && !target.closest(".text-editor, a");
+    if (!hasOwn && event.type !== "menu") return;
+    event.preventDefault();
+    open(target, { x: event.clientX, y: event.clientY });
+  };
+  document.addEventListener("contextmenu", onMenu);
+  document.addEventListener("menu", /** @type {EventListener} */ (onMenu));
 }

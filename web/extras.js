@@ -1,5 +1,8 @@
 // What a model's first view can do without. The release build makes it a file of its own.
 
+export { faceActions, fieldActions, partActions } from "./actions/commands.js";
+export { showContextMenu } from "./actions/context-menu.js";
+export { takeFirstStep } from "./actions/first-step.js";
 export { pickerFor } from "./bytes/pickers.js";
 export { TextEditor } from "./bytes/text-editor.js";
 export { changeCommands, move, takeDrop } from "./changes/commands.js";

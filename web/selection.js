@@ -22,6 +22,8 @@ export class SharedSelection extends EventTarget {
   /** @type {number | null} */ #node = null;
   /** @type {string | null} The file that the selection is in, unless it is the opened one. */ #file =
     null;
+  /** Settles once every pane shows what was last picked in the view. */
+  settled = Promise.resolve();
 
   /**
    * @param {import("./loader/loader.js").Loader} loader
@@ -37,13 +39,16 @@ export class SharedSelection extends EventTarget {
     this.#inspector = inspector;
     byId("model").append(this.#pointedAt, this.#picked.element);
 
-    on(viewport, "pick", async (/** @type {Hit | null} */ hit) => {
+    const showHit = async (/** @type {Hit | null} */ hit) => {
       this.#picked.show(hit);
       const triangle = hit?.path ? { path: hit.path, span: hit.span } : null;
       const place = hit?.record ?? triangle;
       if (place || this.#isWorld) await this.selectInFile(place, viewport);
       else await this.select(hit?.span ?? null, viewport, hit);
       if (hit?.record) inspector.turnToMarked();
+    };
+    on(viewport, "pick", (hit) => {
+      this.settled = showHit(hit);
     });
     on(viewport, "hover", (/** @type {Hit | null} */ hit) => {
       fill(this.#pointedAt, hit?.label);

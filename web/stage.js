@@ -37,7 +37,7 @@ export class Stage extends EventTarget {
   #loader;
   #listings;
   #selection;
-  #inspector = new Inspector(byId("inspector"));
+  inspector = new Inspector(byId("inspector"));
   #details = new Details();
   #timeline = new Timeline();
   #script;
@@ -68,7 +68,7 @@ export class Stage extends EventTarget {
     this.#listings = listings;
     this.bytes = new BytesPane(byId("bytes"), loader, changes);
     this.viewport = new Viewport(byId("model"));
-    this.#selection = new SharedSelection(loader, this.viewport, this.bytes, this.#inspector);
+    this.#selection = new SharedSelection(loader, this.viewport, this.bytes, this.inspector);
     byId("model").append(this.#noGpu);
     byId("scene").append(this.#details.element, this.#script.panel);
     byId("scene").after(this.#script.buttons, this.#timeline.element);
@@ -86,17 +86,17 @@ export class Stage extends EventTarget {
       fill(this.#noGpu, h("p", {}, message));
     });
     on(this.bytes, "edited", () => emit(this, "edited"));
-    for (const pane of [this.#inspector, byId("view")]) {
+    for (const pane of [this.inspector, byId("view")]) {
       on(pane, "users", (texture) => emit(this, "users", texture));
     }
-    on(this.#inspector, "save", (keys) => {
+    on(this.inspector, "save", (keys) => {
       const [path, options] = [this.shown?.path ?? "", { ...this.keys, ...keys }];
       withExtras((extras) => extras.exportPart(loader, path, options));
     });
-    on(this.#inspector, "frame", () => this.viewport.move({ type: "frameSelection" }));
-    on(this.#inspector, "follow", (link) => emit(this, "navigate", link));
-    on(this.#inspector, "details", ([section, index]) => this.#showDetails(section, index));
-    on(this.#inspector, "switch", ({ key, value, reload }) => {
+    on(this.inspector, "frame", () => this.viewport.move({ type: "frameSelection" }));
+    on(this.inspector, "follow", (link) => emit(this, "navigate", link));
+    on(this.inspector, "details", ([section, index]) => this.#showDetails(section, index));
+    on(this.inspector, "switch", ({ key, value, reload }) => {
       // Another animation starts from its beginning.
       delete this.#options.frame;
       this.#details.close();
@@ -113,14 +113,20 @@ export class Stage extends EventTarget {
       this.#setOption("calls", calls);
       this.#setOption("frame", "");
     });
-    for (const pane of [this.#inspector, this.#details, this.#timeline]) {
+    for (const pane of [this.inspector, this.#details, this.#timeline]) {
       on(pane, "option", ([key, value]) => this.#setOption(key, value));
     }
   }
 
   /** @returns {StagePlace} */
   get place() {
-    return { view: this.#view?.place?.(), inspector: this.#inspector.place };
+    return { view: this.#view?.place?.(), inspector: this.inspector.place };
+  }
+
+  /** Resolves once every pane has caught up with the selection. */
+  async settle() {
+    await Promise.allSettled([this.#selection.settled]);
+    await this.bytes.settled;
   }
 
   get playhead() {
@@ -213,7 +219,7 @@ export class Stage extends EventTarget {
       byId("centre").dataset.view = "model";
     }
     if (!keepsControls) this.#showControls(shown.controls);
-    this.#inspector.show(shown, this.#options);
+    this.inspector.show(shown, this.#options);
     const notices = [...shown.notices, ...(isEdited ? [] : linkNotices(shown, keys))];
     this.#showNotices(notices);
 
@@ -234,7 +240,7 @@ export class Stage extends EventTarget {
       if (isEdited) await this.#selection.select(this.bytes.selection, this.bytes);
       else await this.#selection.restore(shown, keys);
       // Marking the selection scrolls the lists, so this comes after it.
-      if (place?.inspector && !signal.aborted) await this.#inspector.returnTo(place.inspector);
+      if (place?.inspector && !signal.aborted) await this.inspector.returnTo(place.inspector);
     } catch (error) {
       notices.push({ level: "error", text: messageOf(error), offset: null });
       if (!signal.aborted) this.#showNotices(notices);

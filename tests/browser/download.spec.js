@@ -43,7 +43,9 @@ for (const [view, [link, supply]] of Object.entries({
     const parts = paths.flatMap((path) => /^parts\/([\w.-]+)-/.exec(path)?.[1] ?? []);
     console.log(`Before ${view}: ${Math.round(total / 1000)} KB, with ${parts.join(", ")}`);
     expect(paths).toContain("hexcavate-wasm_bg.wasm");
-    expect(parts.filter((it) => /^(sound|screen|particles|code|small-files)/.test(it))).toEqual([]);
+    expect(
+      parts.filter((it) => /^(sound|screen|particles|code|symbols|small-files)/.test(it)),
+    ).toEqual([]);
     expect(total).toBeLessThanOrEqual(1000 * LIMIT_KB);
   });
 }

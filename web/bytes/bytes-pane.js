@@ -6,7 +6,7 @@ import { emit, fill, h } from "../ui/dom.js";
 import { counted, messageOf } from "../ui/format.js";
 import { splitter } from "../ui/splitter.js";
 import { BytesView } from "./bytes-view.js";
-import { copyAsHex } from "./copy.js";
+import { copyBytes } from "./copy.js";
 import { Dissection } from "./dissection.js";
 import { Editor } from "./editor.js";
 import { FieldTree } from "./field-tree.js";
@@ -39,6 +39,8 @@ export class BytesPane extends EventTarget {
   /** Counts changes of selection, so that a slow one gives way to a later one. */
   #turn = 0;
   #shown = Promise.resolve();
+  /** @type {Promise<unknown>} Settles once the selection's field is known. */
+  settled = Promise.resolve();
   /** @type {Record<string, string> | undefined} As a `Target` has it. */ template;
   #loader;
   #changes;
@@ -87,7 +89,7 @@ export class BytesPane extends EventTarget {
       switchLayer: (name) => this.#switchLayer(name),
       goTo: (text) => this.#jumps.goTo(text),
       goToFault: () => this.#jumps.goToFault(),
-      copy: () => this.#copy(),
+      copy: () => this.copy("hex"),
     },
     this.#values.element,
   );
@@ -217,6 +219,15 @@ export class BytesPane extends EventTarget {
     return this.#hex.selection;
   }
 
+  /** The innermost one in which the selection starts. */
+  get field() {
+    return this.#trail?.at(-1)?.[1];
+  }
+
+  followField() {
+    if (this.#trail) this.#jumps.follow(this.#trail);
+  }
+
   clear() {
     this.show({ path: "", layers: [] });
   }
@@ -267,6 +278,9 @@ export class BytesPane extends EventTarget {
     this.#hex.show(dissection);
     this.#fields.element.style.setProperty("--hex-room", `${this.#hex.layout.usualWidth}px`);
     await Promise.all([this.#hex.settle(), this.#fields.show(dissection)]);
+    // The hex view reports bytes that cannot be read.
+    const first = await dissection?.glance(0, INSPECTED_BYTES).catch(() => null);
+    if (first && dissection === this.#dissection && !this.selection) this.#values.show(first);
   }
 
   /** The dissection in the views, and a way to ask whether the selection has since moved on. */
@@ -288,10 +302,11 @@ export class BytesPane extends EventTarget {
     this.#status.showSelection(span);
     this.#toolbar.copy.disabled = !span;
     const looking = Promise.all([
-      span ? dissection.glance(span.start, INSPECTED_BYTES) : new Uint8Array(),
+      dissection.glance(span?.start ?? this.#hex.cursor, INSPECTED_BYTES),
       trail ?? (span && dissection.locate(span)),
     ]);
     this.editor.aim(span, looking);
+    this.settled = looking.catch(() => {});
     const [bytes, found] = await looking;
     if (isStale()) return;
     this.#values.show(bytes);
@@ -382,12 +397,13 @@ export class BytesPane extends EventTarget {
     }
   }
 
-  async #copy() {
+  /** @param {"hex" | "text"} form */
+  async copy(form) {
     const { dissection, selection } = this.#hex;
     if (!dissection || !selection) return;
     try {
-      await copyAsHex(dissection, selection);
-      this.#toolbar.say(`Copied ${counted(selection.len, "byte")} as hex.`);
+      await copyBytes(dissection, selection, form === "text" ? this.#hex.lines.encoding : null);
+      this.#toolbar.say(`Copied ${counted(selection.len, "byte")} as ${form}.`);
     } catch (error) {
       this.#toolbar.say(messageOf(error), true);
     }
@@ -405,7 +421,8 @@ export class BytesPane extends EventTarget {
     else if (key === "F3") this.#finder.find(event.shiftKey);
     else if (key === "Escape") this.#escape(isTyping);
     else if (key === "Backspace" && !isTyping) this.#jumps.goBack();
-    else if (key === "Ctrl+c" && !isTyping && getSelection()?.isCollapsed) this.#copy();
+    else if (key === "Ctrl+c" && !isTyping && getSelection()?.isCollapsed)
+      this.copy(this.#hex.element.hidden ? "text" : "hex");
     else return;
     event.preventDefault();
     event.stopPropagation();

@@ -52,6 +52,7 @@ export class FieldTree {
     this.#tree = new TreeView({
       label: "Fields",
       followsFocus: true,
+      selectsForMenu: true,
       name: nameOf,
       isBranch: (item) => !item.row || item.row.children > 0,
       children: (item) => this.#children(item),

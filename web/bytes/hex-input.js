@@ -1,6 +1,6 @@
 // What the mouse, touch and keys mean in the grid of bytes.
 
-import { byteAt, clamp, endOf, through } from "../spans.js";
+import { byteAt, clamp, endOf, holds, through } from "../spans.js";
 import { ROW_HEIGHT } from "./hex-layout.js";
 import { drag } from "./scroller.js";
 
@@ -44,6 +44,10 @@ export class HexInput {
       if (!hit) return;
       view.side = hit.side;
       actions.pick(hit.offset);
+    });
+    grid.addEventListener("contextmenu", (event) => {
+      const [hit, { selection }] = [event.button === 2 && this.#hit(event), view];
+      if (hit && !(selection && holds(selection, hit.offset))) actions.pick(hit.offset);
     });
     grid.addEventListener("dblclick", (event) => {
       const hit = this.#hit(event);

@@ -25,12 +25,13 @@ export class LineView {
   /** @type {number | null} A byte to bring into sight. */ #sought = null;
   /** @type {{ first: number, total: number, rows: Line[] }} */
   #sight = { first: 0, total: 0, rows: [] };
-  #encoding = "utf-8";
+  encoding = "utf-8";
   #room = { width: 0, height: 0 };
   /** The height that the scrollbar was last told of. */
   #fitted = 0;
   #sheet = h("div", { class: "line-sheet" });
   #isStale = false;
+  /** @type {Span | null} The end of a stretched selection that stays put. */ #anchor = null;
   /** @type {Promise<void> | null} */ #updating = null;
   #scroller;
   #actions;
@@ -57,15 +58,56 @@ export class LineView {
     // A press, not a click: the rows are drawn again in between.
     this.surface.addEventListener("pointerdown", (event) => {
       const offset = offsetAt(event);
-      if (offset !== null && event.button === 0) actions.pick(offset);
+      const [selected] = this.#lit.selected;
+      const letter = event.button === 0 ? this.#letterAt(event) : null;
+      if (letter && event.shiftKey) return this.#stretch(letter);
+      this.#anchor = letter;
+      const isForMenu =
+        event.button === 2 && offset !== null && !(selected && holds(selected, offset));
+      if (offset !== null && (event.button === 0 || isForMenu)) actions.pick(offset);
     });
-    this.surface.addEventListener("pointermove", (event) => actions.hover(offsetAt(event)));
+    this.surface.addEventListener("pointermove", (event) => {
+      const letter = event.buttons === 1 && event.pointerType !== "touch" && this.#letterAt(event);
+      if (letter && this.#anchor && letter.start !== this.#anchor.start) this.#stretch(letter);
+      else actions.hover(offsetAt(event));
+    });
     this.surface.addEventListener("pointerleave", () => actions.hover(null));
     this.surface.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
+  /**
+   * The letter under the pointer, or its whole token if letters there are not single bytes.
+   * Beside a row's text it is the row's first or last byte.
+   * @param {MouseEvent} event
+   * @returns {Span | null}
+   */
+  #letterAt({ target, clientX }) {
+    if (!(target instanceof HTMLElement)) return null;
+    const { offset, len } = target.dataset;
+    if (offset === undefined) {
+      const row =
+        this.#sight.rows[[...this.#sheet.children].findIndex((it) => it.contains(target))];
+      return row ? byteAt(target.matches(".line") ? endOf(row.span) - 1 : row.span.start) : null;
+    }
+    const token = { start: Number(offset), len: Number(len) };
+    if (target.textContent.length !== token.len) return token;
+    const { left, width } = target.getBoundingClientRect();
+    return byteAt(
+      token.start + clamp(Math.floor(((clientX - left) / width) * token.len), 0, token.len - 1),
+    );
+  }
+
+  /** @param {Span} to */
+  #stretch(to) {
+    const from = this.#anchor ?? this.#lit.selected[0] ?? to;
+    this.#anchor = from;
+    const start = Math.min(from.start, to.start);
+    this.#actions.range({ start, len: Math.max(endOf(from), endOf(to)) - start }, to.start);
+  }
+
   /** @param {Dissection | null} dissection */
   show(dissection) {
+    this.#anchor = null;
     this.#dissection = dissection;
     this.#sought = null;
     this.#sight = { first: 0, total: 0, rows: [] };
@@ -141,7 +183,7 @@ export class LineView {
     if (sought === this.#sought) this.#sought = null;
     const isResized = total !== this.#sight.total || this.#fitted !== this.#room.height;
     this.#sight = { first, total, rows };
-    this.#encoding = encoding;
+    this.encoding = encoding;
     this.#fitted = this.#room.height;
     if (isResized) this.#scroller.resize(total * ROW_HEIGHT + 4, this.#room.height);
     if (jumps) this.#scroller.moveTo(first * ROW_HEIGHT);
@@ -184,10 +226,14 @@ export class LineView {
       else runs.push({ offset, look, mark, bytes: [byte] });
     }
     // One stream, because a letter's bytes may lie in two runs.
-    const decoder = new TextDecoder(this.#encoding, { ignoreBOM: true });
+    const decoder = new TextDecoder(this.encoding, { ignoreBOM: true });
     return runs.map(({ offset, look, bytes }, index) => {
       const text = decoder.decode(Uint8Array.from(bytes), { stream: index < runs.length - 1 });
-      return h("span", { class: look, "data-offset": offset }, printable(text));
+      return h(
+        "span",
+        { class: look, "data-offset": offset, "data-len": bytes.length },
+        printable(text),
+      );
     });
   }
 
@@ -196,6 +242,10 @@ export class LineView {
     const dissection = this.#dissection;
     const { first, total, rows } = this.#sight;
     if (!dissection || rows.length === 0 || event.altKey) return;
+    if ((event.ctrlKey || event.metaKey) && event.key === "a") {
+      event.preventDefault();
+      return this.#actions.range({ start: 0, len: dissection.size }, this.#cursor);
+    }
     const place = Math.max(
       0,
       rows.findIndex(({ span }) => holds(span, this.#cursor)),
@@ -215,6 +265,8 @@ export class LineView {
     }
     target = clamp(target, 0, dissection.size - 1);
     this.scrollTo(target);
+    if (event.shiftKey) return this.#stretch(dissection.markAt(target)?.span ?? byteAt(target));
+    this.#anchor = null;
     this.#actions.pick(target);
   }
 }

@@ -17,7 +17,7 @@ import { icon, iconButton } from "../ui/icons.js";
  */
 
 /** In a narrower window the values start closed, to leave the hex its 16 columns. */
-const ROOM_FOR_VALUES = 1280;
+const ROOM_FOR_VALUES = 1400;
 
 export class Toolbar {
   layers = h("div", { class: "segments layers", role: "group", "aria-label": "Layer" });

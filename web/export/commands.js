@@ -27,13 +27,6 @@ export function exportCommands(stage, loader, sourceName) {
   /** @type {Job} */
   const converted = (...job) => convertJob(path, stage.keys)(...job);
   /** @type {Job} */
-  const raw = async (own, say) => {
-    const progress = (/** @type {number} */ bytes) => say(`${shortSize(bytes)} read`);
-    const { file, notes } = await readFile(own, path, { decoded: false, progress });
-    download(file.name || sourceName, [file]);
-    return { notes };
-  };
-  /** @type {Job} */
   const screenshot = async () => {
     download(`${stem}.png`, [await stage.viewport.screenshot()]);
     return {};
@@ -54,7 +47,7 @@ export function exportCommands(stage, loader, sourceName) {
     [frames > 1, "Every picture as PNG, in a ZIP", zipJob(path, stem, true)],
     [isFolder, "Models and pictures as GLB and PNG, in a ZIP", zipJob(path, stem, true)],
     [isFolder || layers.length === 0, "Files as they are, in a ZIP", zipJob(path, stem, false)],
-    [layers.length > 0, "This file as it is", raw],
+    [layers.length > 0, "This file as it is", rawJob(path, sourceName)],
   ];
   const commands = offers
     .filter(([applies]) => applies)
@@ -116,3 +109,21 @@ const zipJob =
     else if (skipped.length === 0) toast("There is nothing here to export.");
     return { skipped, notes };
   };
+
+/**
+ * @param {Loader} loader
+ * @param {string} path
+ */
+export const exportFile = (loader, path) => runJob("Export", loader, rawJob(path, nameOf(path)));
+
+/**
+ * @param {string} path
+ * @param {string} name For a file that has none of its own.
+ * @returns {Job}
+ */
+const rawJob = (path, name) => async (own, say) => {
+  const progress = (/** @type {number} */ bytes) => say(`${shortSize(bytes)} read`);
+  const { file, notes } = await readFile(own, path, { decoded: false, progress });
+  download(file.name || name, [file]);
+  return { notes };
+};

@@ -118,11 +118,11 @@ export class Header extends EventTarget {
     const top = sources.map((source) => source.name).join(" + ");
     const crumbs = [top, ...names].map((name, depth) => {
       const crumb = pathLink({ path: names.slice(0, depth).join("/"), keys: {} }, name);
-      crumb.className = "clipped";
       crumb.ariaCurrent = depth === names.length ? "page" : null;
       return crumb;
     });
-    fill(byId("crumbs"), ...(isOpen ? crumbs : []));
+    // A lone file's source has its name.
+    fill(byId("crumbs"), isOpen && h("div", {}, ...crumbs.slice(Number(top === names[0]))));
     document.title = isOpen ? `${names.at(-1) ?? top} · Hexcavate` : "Hexcavate";
   }
 }

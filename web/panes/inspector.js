@@ -22,6 +22,7 @@ export class Inspector extends EventTarget {
   #path = "";
   #material = h("div", { class: "bar face-material", role: "group", "aria-label": "Material" });
   /** @type {PartList | undefined} */ #marked;
+  /** @type {(() => void) | undefined} That of the selected face. */ openMaterial;
 
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -59,7 +60,7 @@ export class Inspector extends EventTarget {
       ...this.#lists.map((list) => list.panel),
       this.#material,
     );
-    this.#material.hidden = true;
+    this.#offerMaterial();
     const first = this.#lists.find((list) => list.section.title === this.#wanted) ?? this.#lists[0];
     if (first) this.#turnTo(first);
     if (place) this.returnTo(place);
@@ -67,6 +68,10 @@ export class Inspector extends EventTarget {
 
   get place() {
     return this.#lists.find((list) => !list.panel.hidden)?.place;
+  }
+
+  get current() {
+    return this.#lists.find((list) => !list.panel.hidden)?.current;
   }
 
   /** @param {ListPlace} place */
@@ -106,10 +111,10 @@ export class Inspector extends EventTarget {
     const list = this.#lists.find((list) => list.isMaterials);
     const item = list?.section.items[index];
     this.#material.hidden = !item;
-    if (!list || !item) return;
-    const onclick = () => this.#turnTo(list).choose(index);
+    this.openMaterial = list && item && (() => this.#turnTo(list).choose(index));
+    if (!this.openMaterial || !item) return;
     const properties = { class: "clipped", title: "Open this face's material" };
-    const button = textButton(item.label, onclick, properties);
+    const button = textButton(item.label, this.openMaterial, properties);
     fill(this.#material, h("span", { class: "muted" }, "Material"), button);
   }
 

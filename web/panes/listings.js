@@ -110,12 +110,12 @@ export class Listings extends EventTarget {
  * The cells that every row of files starts with.
  * @param {Entry} entry
  */
-export function entryCells({ kind, name, archive, hides, isChanged }) {
+export function entryCells({ kind, name, path, archive, hides, isChanged }) {
   const origin = [archive && `from ${archive}`, hides && `hides ${counted(hides, "other file")}`];
   const title = [name, ...origin].filter(Boolean).join(", ");
   return [
     icon(kind),
-    h("span", { class: "name clipped", title }, name),
+    h("span", { class: "name clipped", title, "data-file": path, "data-kind": kind }, name),
     isChanged &&
       h("span", { class: "changed-mark", role: "img", "aria-label": "changed", title: "Changed" }),
     hides > 0 && h("span", { class: "badge", title }, `+${hides}`),

@@ -153,33 +153,45 @@ export class PartList {
     return this.#tree.reveal((parts, depth) => parts.indexOf(way[depth]));
   }
 
+  /** The part that the keys are on, and what can be done to it. */
+  get current() {
+    const part = this.#tree.current;
+    return part && part.index >= 0 ? { part, actions: this.#actions(part) } : undefined;
+  }
+
+  /** @param {Part} part */
+  #actions(part) {
+    const { label, index, isTexture, pngKeys } = part;
+    const [isHidden, canHide] = [this.#hidden.has(index), this.section.hideKey !== null];
+    const findUsers = () => emit(this.#events, "users", label);
+    const save = () => emit(this.#events, "save", pngKeys);
+    const [eye, flip] = /** @type {const} */ ([
+      isHidden ? "eyeOff" : "eye",
+      () => this.#toggle(part),
+    ]);
+    /** @type {[unknown, import("../ui/icons.js").IconName, string, string, () => unknown][]} */
+    const offers = [
+      [isTexture, "search", `Used by: models with ${label}`, "Shift+Enter", findUsers],
+      [pngKeys, "save", `Save ${label} as PNG`, "Alt+Enter", save],
+      [canHide, "isolate", `Isolate ${label}`, "Shift+Space", () => this.#isolate(part)],
+      [canHide, eye, `${isHidden ? "Show" : "Hide"} ${label}`, "Space", flip],
+    ];
+    const applying = offers.filter(([applies]) => applies);
+    return applying.map(([, picture, label, keys, run]) => ({ picture, label, keys, run }));
+  }
+
   /** @param {Part} part */
   #render(part) {
     const { label, detail, thumbnail, elsewhere } = part;
     const isHidden = this.#hidden.has(part.index);
-    const canHide = this.section.hideKey !== null;
     const leave = elsewhere && pathLink(elsewhere, icon("follow"));
     const isOn = part.switch?.isOn;
     const box = part.switch && h("input", { type: "checkbox", checked: isOn, inert: true });
     leave?.setAttribute("title", `Go to ${elsewhere?.path}`);
-    const tools = [
-      part.isTexture &&
-        iconButton("search", `Used by: models with ${label} (Shift+Enter)`, () =>
-          emit(this.#events, "users", label),
-        ),
-      part.pngKeys &&
-        iconButton("save", `Save ${label} as PNG (Alt+Enter)`, () =>
-          emit(this.#events, "save", part.pngKeys),
-        ),
-      leave,
-      canHide && iconButton("isolate", `Isolate ${label} (Shift+Space)`, () => this.#isolate(part)),
-      canHide &&
-        iconButton(
-          isHidden ? "eyeOff" : "eye",
-          `${isHidden ? "Show" : "Hide"} ${label} (Space)`,
-          () => this.#toggle(part),
-        ),
-    ];
+    const buttons = this.#actions(part).map(({ picture, label, keys, run }) =>
+      iconButton(picture, `${label} (${keys})`, run),
+    );
+    const tools = [leave, ...buttons];
     for (const tool of tools) if (tool) tool.tabIndex = -1;
     return [
       box,

@@ -3,6 +3,7 @@
 import { forget, rememberedSources } from "../sources/remembered.js";
 import { fill, h, textButton } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
+import { gamesAndTours } from "./tours.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { Opener } from "../sources/opener.js" */
@@ -40,13 +41,13 @@ function whatLinkNeeds({ path, keys }, lacking) {
  * @param {Promise<Sample[]>} samples
  * @param {Link | null} waiting
  * @param {string} lacking
+ * @param {(tour: import("./tours.js").Tour) => void} onTour
  */
-export function showWelcome(host, opener, samples, waiting, lacking) {
+export function showWelcome(host, opener, samples, waiting, lacking, onTour) {
   const [recent, sampleList] = [h("section", { hidden: true }), h("section", { hidden: true })];
   const pitch = h(
     "div",
     { class: "pitch" },
-    h("img", { src: "web/logo.svg", alt: "", width: 72, height: 72 }),
     h("h2", {}, "See a game’s models beside the bytes that make them."),
     h("p", { class: "muted" }, "Nothing is installed, and no file leaves this machine."),
   );
@@ -71,7 +72,8 @@ export function showWelcome(host, opener, samples, waiting, lacking) {
       ),
   );
   const heading = waiting ? whatLinkNeeds(waiting, lacking) : pitch;
-  fill(host, h("div", { class: "sheet" }, heading, dropZone, recent, sampleList));
+  const licences = h("a", { href: "third-party-licences.txt", class: "licences" }, "Licences");
+  fill(host, h("div", { class: "sheet" }, heading, dropZone, recent, sampleList, licences));
 
   rememberedSources().then((sources) => {
     /** @param {{ id: string }} source */
@@ -98,17 +100,22 @@ export function showWelcome(host, opener, samples, waiting, lacking) {
     fill(recent, h("h3", {}, "Opened before"), h("ul", {}, ...rows));
     recent.hidden = rows.length === 0;
   });
-  samples.then((all) => {
-    const cards = all.map((sample) =>
-      h(
-        "button",
-        { type: "button", class: "sample", onclick: () => opener.openSample(sample) },
-        icon("model"),
-        h("strong", {}, sample.title),
-        h("span", { class: "muted" }, sample.summary),
-      ),
+  // A link that waits has its own way on, and should not fetch the cards' pictures.
+  Promise.all([samples, waiting ? null : gamesAndTours(onTour)]).then(([all, shown]) => {
+    const buttons = all.map((sample) =>
+      textButton(sample.title, () => opener.openSample(sample), {
+        class: "sample",
+        title: sample.summary,
+      }),
     );
-    fill(sampleList, h("h3", {}, "No game at hand?"), h("div", { class: "samples" }, ...cards));
-    sampleList.hidden = cards.length === 0;
+    const browse = h(
+      "div",
+      { class: "samples" },
+      h("span", { class: "muted" }, "Browse"),
+      ...buttons,
+    );
+    pitch.append(shown?.games ?? "");
+    fill(sampleList, h("h3", {}, "No game at hand?"), shown?.tours, browse);
+    sampleList.hidden = buttons.length === 0;
   });
 }

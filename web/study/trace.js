@@ -45,14 +45,14 @@ class TracePane {
     );
     byId("scene").append(this.#element);
     byId("model").append(this.#mark);
-    on(stage.viewport, "point", (point) => this.#element.hidden || this.#trace(point));
+    on(stage.viewport, "point", (point) => this.#element.hidden || this.trace(point));
     on(stage.viewport, "camera", () => this.#forgetPoint());
     new ResizeObserver(() => this.#forgetPoint()).observe(byId("model"));
     on(stage, "shown", () => {
       if (this.#element.hidden) return;
       if (byId("model").hidden) this.#close();
       // After an edit, the same pixel shows what that did.
-      else if (this.#last && this.#last.path === stage.shown?.path) this.#trace(this.#last.point);
+      else if (this.#last && this.#last.path === stage.shown?.path) this.trace(this.#last.point);
       else this.open();
     });
   }
@@ -77,7 +77,7 @@ class TracePane {
   }
 
   /** @param {Point} point */
-  async #trace(point) {
+  async trace(point) {
     [this.#last, this.#mark.hidden] = [{ point, path: this.#stage.shown?.path }, false];
     this.#mark.style.translate = `${point.x}px ${point.y}px`;
     try {
@@ -190,8 +190,22 @@ class TracePane {
 /** @type {TracePane | undefined} */
 let pane;
 
-/** @param {Stage} stage */
-export function startTracing(stage) {
+/**
+ * @param {Stage} stage
+ * @param {Point} [point] In the view as it is before the pane takes its room.
+ */
+export async function startTracing(stage, point) {
+  const view = byId("model");
+  const { clientWidth, clientHeight } = view;
+  // The default camera would fit itself to the new size, and move what was pointed at.
+  if (point) await stage.pinCamera();
   pane ??= new TracePane(stage);
   pane.open();
+  if (!point) return;
+  // The view learns its new size after a frame.
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  // The lens keeps its height, and its middle.
+  const scale = view.clientHeight / clientHeight;
+  const x = view.clientWidth / 2 + scale * (point.x - clientWidth / 2);
+  if (x >= 0 && x < view.clientWidth) await pane.trace({ x, y: scale * point.y });
 }

@@ -13,7 +13,7 @@ export const item = (label, onclick) =>
  * @param {() => Promise<HTMLElement[]>} items
  */
 export function menu(label, items) {
-  const list = h("div", { class: "menu", role: "menu", popover: true, "aria-label": label });
+  const list = menuList(label);
   const button = h("button", { type: "button", "aria-haspopup": "menu" }, label, icon("down"));
   button.popoverTargetElement = list;
   list.addEventListener("beforetoggle", async (event) => {
@@ -27,6 +27,12 @@ export function menu(label, items) {
     fill(list, ...(await items()));
     list.querySelector("button")?.focus();
   });
+  return h("div", {}, button, list);
+}
+
+/** @param {string} label */
+export function menuList(label) {
+  const list = h("div", { class: "menu", role: "menu", popover: true, "aria-label": label });
   list.addEventListener("click", () => list.hidePopover());
   list.addEventListener("keydown", (event) => {
     if (event.key === "Tab") list.hidePopover();
@@ -37,5 +43,5 @@ export function menu(label, items) {
     const place = all.indexOf(/** @type {HTMLButtonElement} */ (event.target));
     all.at((place + step) % all.length)?.focus();
   });
-  return h("div", {}, button, list);
+  return list;
 }

@@ -35,6 +35,7 @@ const NEW_ROWS_WHILE_SCROLLING = 10;
  * @property {(items: T[]) => void} [inSight] Told which rows have just been drawn.
  * @property {boolean} [staysOpen] Whether a click on a selected branch leaves it open.
  * @property {boolean} [followsFocus] Whether moving by key selects, rather than Enter.
+ * @property {boolean} [selectsForMenu] Whether a right click selects too.
  */
 
 let trees = 0;
@@ -67,6 +68,10 @@ export class TreeView extends EventTarget {
     this.element.addEventListener("scroll", () => this.#drawSoon());
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.element.addEventListener("click", (event) => this.#onClick(event));
+    // A menu is for the row that the keys are on.
+    this.element.addEventListener("contextmenu", (event) =>
+      this.#moveTo(this.#nodeAt(event), model.selectsForMenu),
+    );
     this.element.addEventListener("pointermove", (event) => this.#hover(this.#nodeAt(event)));
     this.element.addEventListener("pointerleave", () => this.#hover(null));
     new ResizeObserver(() => this.#draw()).observe(this.element);

@@ -11,7 +11,7 @@ import { listenToFlightKeys } from "./flight-keys.js";
  * @property {(command: Command) => void} move changes the camera
  * @property {() => boolean} isFlying
  * @property {(factor: number) => void} throttle changes the speed of flight
- * @property {(point: Point) => void} pick
+ * @property {(point: Point) => Promise<void>} pick
  * @property {(point: Point) => void} grab takes hold of what is selected, if it is there
  * @property {(cancelled: boolean) => void} release
  * @property {(point: Point | null) => void} hover
@@ -64,6 +64,8 @@ export function listen(canvas, actions) {
     const command = commandForKey(event, middle);
     if (command) actions.move(command);
     else if (event.key === "Enter") actions.pick(middle);
+    else if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey))
+      askForMenu(canvas, middle);
     else return;
     event.preventDefault();
   });
@@ -134,9 +136,10 @@ function listenToPointers(canvas, actions) {
 
   canvas.addEventListener("pointerup", (event) => {
     if (dragging) actions.release(false);
-    if (pressed.delete(event.pointerId) && !dragging && event.button === 0) {
-      actions.pick(pointOf(canvas, event));
-    }
+    if (!pressed.delete(event.pointerId) || dragging) return;
+    const point = pointOf(canvas, event);
+    if (event.button === 0) actions.pick(point);
+    if (event.button === 2) actions.pick(point).then(() => askForMenu(canvas, point));
   });
   canvas.addEventListener("pointercancel", (event) => {
     pressed.delete(event.pointerId);
@@ -162,4 +165,15 @@ function pointOf(canvas, event) {
  */
 function distance(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Point} point
+ */
+function askForMenu(canvas, { x, y }) {
+  const { left, top } = canvas.getBoundingClientRect();
+  canvas.dispatchEvent(
+    new MouseEvent("menu", { bubbles: true, clientX: left + x, clientY: top + y }),
+  );
 }

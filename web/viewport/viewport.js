@@ -194,7 +194,7 @@ export class Viewport extends EventTarget {
       move: (command) => this.move(command),
       isFlying: () => this.#flying,
       throttle: (factor) => this.#throttle(factor),
-      pick: (point) => this.#pick(point),
+      pick: (point) => this.pick(point),
       grab: (point) =>
         this.#selection.type === "selectIn" && this.#send({ type: "grab", ...point }),
       release: async (cancelled) => {
@@ -310,7 +310,7 @@ export class Viewport extends EventTarget {
   }
 
   /** @param {Point} point */
-  async #pick(point) {
+  async pick(point) {
     emit(this, "point", point);
     const { scene } = this.#shown;
     const hit = hitOf(await this.#send({ type: "selectAt", ...point }));

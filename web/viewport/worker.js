@@ -6,6 +6,7 @@
 import { fetchPartsFor } from "../parts.js";
 import { instantiate } from "./bindings.js";
 import { cutOut, onCanvas } from "./cut-out.js";
+import { FramesInFlight } from "./frames-in-flight.js";
 import { Retries } from "./retries.js";
 
 /** A hidden tab gets no animation frames, and replies must not wait for it to show again. */
@@ -48,6 +49,7 @@ let isPickable = true;
 
 let shownAt = 0;
 let drawing = false;
+let inFlight = new FramesInFlight();
 let stale = false;
 let animationTimer = 0;
 /** @type {FromWorker[]} Replies to send once the next frame is on the screen. */
@@ -106,6 +108,7 @@ function onDeviceLost() {
   // A device can be lost before it is attached.
   connecting = connecting.then(() => {
     engine.detach();
+    inFlight = new FramesInFlight();
     return reconnections.take() ? connect() : report("the graphics device keeps being lost");
   });
 }
@@ -179,7 +182,7 @@ async function screenshot() {
   return { type: "screenshot", png: await onCanvas(picture).convertToBlob() };
 }
 
-/** Draws until the picture is current, with at most one frame in flight. */
+/** Draws until the picture is current. */
 async function redraw() {
   stale = true;
   if (drawing) return;
@@ -198,7 +201,8 @@ async function redraw() {
     if (labelled) post({ labels: labelled.labels, legend: labelled.legend });
     inStep = false;
     if (finished) {
-      [, inStep] = await Promise.all([finished, nextFrame()]);
+      const isAwaited = replies.length > 0 || engine.isIncomplete();
+      [inStep] = await Promise.all([nextFrame(), inFlight.add(finished), isAwaited && finished]);
       if (replies.length > 0) await nextFrame();
     }
     replies.forEach(post);

@@ -67,18 +67,21 @@ export function catalogueView(shelves, context) {
     ),
   );
   const filter = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter" });
+  const none = h("p", { class: "muted nothing", hidden: true }, "Nothing matches.");
   const sift = () => {
     const words = filter.value.toLowerCase().split(" ");
-    for (const section of sections) {
-      const cards = [...section.querySelectorAll("li")];
-      for (const card of cards) {
-        card.hidden = !words.every((word) => card.textContent.toLowerCase().includes(word));
+    for (const [place, section] of sections.entries()) {
+      const [shelf, cards] = [shelves[place], [...section.querySelectorAll("li")]];
+      for (const [at, { title, detail }] of shelf.cards.entries()) {
+        const text = `${shelf.title} ${title} ${detail}`.toLowerCase();
+        cards[at].hidden = !words.every((word) => text.includes(word));
       }
       section.hidden = cards.every((card) => card.hidden);
     }
+    none.hidden = sections.some((section) => !section.hidden);
   };
   filter.oninput = sift;
-  const body = h("div", { class: "shelves" }, ...sections);
+  const body = h("div", { class: "shelves" }, none, ...sections);
   const { place, returnTo } = scrolledPlace(body, "a");
   return {
     element: h("div", { class: "catalogue" }, h("div", { class: "bar" }, filter), body),

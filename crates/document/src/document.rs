@@ -80,6 +80,8 @@ pub trait Parts {
 pub struct Name {
     pub sort: Sort,
     pub text: String,
+    /// What it is, in lower-case words that also find it.
+    pub about: String,
     pub span: Option<Span>,
     /// For something that has a model elsewhere: where that is stored, and the way to it.
     pub model: Option<Box<(String, Place)>>,
@@ -107,7 +109,7 @@ pub enum Sort {
 
 impl Name {
     pub fn new(sort: Sort, text: &str, span: impl Into<Option<Span>>) -> Self {
-        Self { sort, text: text.to_owned(), span: span.into(), model: None }
+        Self { sort, text: text.to_owned(), about: String::new(), span: span.into(), model: None }
     }
 }
 

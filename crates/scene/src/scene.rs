@@ -22,6 +22,8 @@ pub struct Scene {
     /// The yaw and pitch of the default view in degrees, where the usual ones do not suit.
     pub seen_from: Option<[f32; 2]>,
     pub metres_per_unit: f32,
+    /// Whether it adds light to what is behind it, and so shows only on a dark ground.
+    pub glows: bool,
 }
 
 /// What kind of thing a scene shows.
@@ -38,8 +40,16 @@ pub enum Subject {
 
 impl Default for Scene {
     fn default() -> Self {
-        let (models, instances, clips, seen_from) = Default::default();
-        Self { models, instances, clips, subject: Subject::Model, seen_from, metres_per_unit: 1.0 }
+        let (models, instances, clips, seen_from, glows) = Default::default();
+        Self {
+            models,
+            instances,
+            clips,
+            subject: Subject::Model,
+            seen_from,
+            metres_per_unit: 1.0,
+            glows,
+        }
     }
 }
 

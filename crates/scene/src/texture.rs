@@ -141,6 +141,9 @@ pub fn png([width, height]: [u32; 2], rgba: &[u8]) -> Vec<u8> {
     let mut out = Vec::new();
     let mut encoder = png::Encoder::new(&mut out, width, height);
     encoder.set_color(png::ColorType::Rgba);
+    // Textures have few colours, whose repeats a filter would hide from the quickest deflate.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+    encoder.set_filter(png::Filter::NoFilter);
     let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgba));
     written.expect("the pixels fill the picture, and memory takes any write");
     out

@@ -20,7 +20,7 @@ impl Viewer {
                 self.build_overlays();
             }
             Command::SetOptions { options } => {
-                let was_map = self.is_map();
+                let (was_map, projection) = (self.is_map(), self.plot.projection());
                 self.settings = settings_for(&self.scene, &options);
                 self.scene.configure(&options);
                 if let Some(model) = self.scene.plotted() {
@@ -31,6 +31,8 @@ impl Viewer {
                     self.enter_or_leave_map();
                 } else if !self.camera_placed {
                     self.reset_camera(None);
+                } else if projection != self.plot.projection() {
+                    self.fit();
                 }
                 self.player.configure(&self.scene.clips, &self.settings);
                 self.play(self.scene.level().is_some());

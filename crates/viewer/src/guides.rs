@@ -16,7 +16,7 @@ impl Viewer {
         self.guided_shapes.clear();
         self.guided_shapes.extend(shape_visibility(&self.scene));
         self.guided_zones = self.hidden_zones();
-        let pens = self.theme.pens();
+        let pens = self.theme().pens();
         let wire = self.settings.shade == Shade::Wire;
         let is_bare = self.is_bare;
         let marked = |mesh: &Mesh| match mesh.layer {

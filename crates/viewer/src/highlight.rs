@@ -1,5 +1,7 @@
 //! From bytes to geometry.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 
 use super::{Element, Overlay, Pinned, overlay::Pen};
@@ -38,9 +40,9 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
         });
     }
 
-    let (mut related, mut owners) = (Vec::new(), 0);
+    let (mut related, mut painted, mut owners) = (Vec::new(), Vec::new(), 0);
     for element in elements {
-        if owners + related.len() == MOST_MARKED {
+        if owners + related.len() + painted.len() == MOST_MARKED {
             break;
         }
         let (face, mesh) = (element.face(), element.mesh);
@@ -54,8 +56,9 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
         if touches(&[face.record, face.detail]) {
             overlay.mark(&element, pen);
             owners += 1;
-        } else if mesh.material.is_some_and(|index| materials[index as usize])
-            || mesh.shape.is_some_and(|index| shapes[index as usize])
+        } else if mesh.material.is_some_and(|index| materials[index as usize]) {
+            painted.push(element);
+        } else if mesh.shape.is_some_and(|index| shapes[index as usize])
             || element.vertices.iter().any(is_used)
         {
             related.push(element);
@@ -63,6 +66,7 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
     }
     let light = if related.len() > MOST_OUTLINED { pen.wash() } else { pen.light() };
     related.iter().for_each(|element| overlay.mark(element, light));
+    outline(&painted, pen, overlay);
     for placed in scene.placed().filter(|placed| placed.model_index == index) {
         let first_slot = placed.slots.start as u32;
         for (slot, binding) in (first_slot..).zip(&model.bindings) {
@@ -74,6 +78,34 @@ pub(super) fn mark(scene: &Scene, index: usize, span: ByteRange, pen: Pen, overl
         let touched = model.vertices.iter().filter(|vertex| touches(&[vertex.span]));
         for &StoredVertex { position, binding, .. } in touched.take(MOST_MARKED) {
             overlay.dot(Pinned { position, slot: first_slot + binding }, pen);
+        }
+    }
+}
+
+/// Draws round the faces, since a tint would hide the colours that a material or texture gives them.
+fn outline(elements: &[Element<'_>], pen: Pen, overlay: &mut Overlay) {
+    let key = |point: Pinned| (point.slot, point.position.to_array().map(f32::to_bits));
+    let mut sides = Vec::new();
+    for element in elements {
+        let &[a, b, c] = element.vertices else {
+            overlay.mark(element, pen.light());
+            continue;
+        };
+        sides.extend([[a, b], [b, c], [c, a]].map(|ends| {
+            let ends = ends.map(|vertex| element.pinned(vertex));
+            let [from, to] = ends.map(key);
+            ((from.min(to), from.max(to)), ends)
+        }));
+    }
+    let mut uses = HashMap::new();
+    sides.iter().for_each(|side| *uses.entry(side.0).or_insert(0) += 1);
+    // A closed surface has no border, so it shows its wires.
+    let is_open = uses.values().any(|&count| count == 1);
+    for (key, ends) in sides {
+        match uses.remove(&key) {
+            Some(1) => overlay.line(ends, pen),
+            Some(_) if !is_open => overlay.line(ends, pen.wash()),
+            _ => {}
         }
     }
 }

@@ -152,7 +152,7 @@ impl Viewer {
     }
 
     pub fn theme(&self) -> Theme {
-        self.theme
+        if self.scene.glows { Theme::Dark } else { self.theme }
     }
 
     pub fn camera(&self) -> Camera {

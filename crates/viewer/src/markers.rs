@@ -112,7 +112,7 @@ impl Viewer {
 
     /// Draws those that the options ask for.
     pub(super) fn draw_markers(&self, overlay: &mut Overlay) {
-        let pen = self.theme.pens().marker;
+        let pen = self.theme().pens().marker;
         for marker in self.shown_markers() {
             draw_lines(self.shown_lines(marker), Pen::of_marker(marker.kind), overlay);
             let is_plain = !self.settings.markers[marker.kind as usize];

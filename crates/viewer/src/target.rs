@@ -49,7 +49,7 @@ impl Viewer {
         let mut overlay = std::mem::take(&mut self.selection.overlay);
         overlay.restart();
         if let Some(target) = self.selection.target.as_ref().filter(|_| !self.is_bare) {
-            self.mark(target, self.theme.pens().selection, &mut overlay);
+            self.mark(target, self.theme().pens().selection, &mut overlay);
         }
         self.selection.overlay = overlay;
         self.revision += 1;
@@ -62,7 +62,7 @@ impl Viewer {
         let is_new =
             |it: &&Target| self.selection.target.as_ref() != Some(it) && !self.is_picked(it);
         if let Some(target) = self.hover.target.as_ref().filter(|it| !self.is_bare && is_new(it)) {
-            self.mark(target, self.theme.pens().hover, &mut overlay);
+            self.mark(target, self.theme().pens().hover, &mut overlay);
         }
         self.hover.overlay = overlay;
         self.revision += 1;

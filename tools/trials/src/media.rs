@@ -5,6 +5,7 @@ use std::rc::Rc;
 use hexcavate_document::{Incoming, Purpose, Span, View};
 use hexcavate_samples::disc::media::{self, FIRE, glow};
 use hexcavate_samples::particles::jpc;
+use hexcavate_samples::screen::{Pane, blo};
 use hexcavate_samples::sound::{ast, thp};
 use hexcavate_samples::{gc, small_tables};
 use hexcavate_scene::{Options, png};
@@ -33,7 +34,14 @@ pub(crate) fn seeds(suffixes: &[&str]) -> Files {
         ("first.jpc", jpc(1, &[FIRE], &glow())),
         ("main.dol", gc::dol(&[(0x8040_0000, vec![0x80, 0, 0x31, 4])])),
     ];
-    let own = own.into_iter().chain(media::screen()).chain(small_tables::total_annihilation());
+    let panes = vec![
+        (b"back", [0, 0, 32, 24], Pane::Picture("water.bti", [255; 4])),
+        (b"name", [4, 9, 24, 6], Pane::Text("small.bfn", "Ab", [4, 6])),
+    ];
+    let small = ("small.blo", blo([32, 24], &[(b"ROOT", [0, 0, 32, 24], Pane::Group(panes))]));
+    let screen = media::screen().into_iter().filter(|it| !has_suffix(it.0, &["blo"]));
+    let own =
+        own.into_iter().chain([small]).chain(screen).chain(small_tables::total_annihilation());
     let of_disc = media::files().into_iter().filter(|it| !has_suffix(&it.0, &["ast", "thp"]));
     let all = own.map(|(path, bytes)| (path.to_owned(), bytes)).chain(of_disc);
     all.filter(|it| has_suffix(&it.0, suffixes)).map(|it| (file_name(&it.0).into(), it.1)).collect()

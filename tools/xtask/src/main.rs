@@ -38,6 +38,8 @@ enum Task {
         #[arg(long)]
         local: bool,
     },
+    /// Take the pictures of the README and the first page, from the samples
+    Pictures,
     /// Build the site, the command line with the site inside it, and a release archive
     Dist,
     /// Try the release archive and `cargo install --git`, outside the checkout
@@ -62,6 +64,7 @@ fn main() -> ExitCode {
         Task::Serve { port } => site::serve(port),
         Task::Test { steps } => test::test(&steps),
         Task::Site { local } => site::build_or_skip_shrinking(local),
+        Task::Pictures => site::take_pictures(),
         Task::Dist => dist::dist(&shell::target_dir(), true).map(|it| println!("{}", it.display())),
         Task::TestInstall => install::test_install(),
         Task::Fuzz { filters, seconds } => fuzz::fuzz(&filters, seconds),

@@ -63,6 +63,12 @@ pub fn build_or_skip_shrinking(is_local: bool) -> Result<()> {
     run(&mut command("cargo run --quiet --package hexcavate-site -- dist"))
 }
 
+pub fn take_pictures() -> Result<()> {
+    build()?;
+    tools::chromium()?;
+    run(&mut command("node tests/browser/support/take-pictures.js"))
+}
+
 fn shrink(module: &Path) -> Result<()> {
     let passes = "-Os --skip-pass=reorder-functions --skip-pass=inlining-optimizing";
     // The lowest addresses are the far end of the stack.

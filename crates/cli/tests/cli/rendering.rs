@@ -109,3 +109,12 @@ fn a_turntable_goes_once_round_as_a_gif_or_an_apng() {
     run(&desk, &format!("render {view} -o a.gif --seconds 9999"), 2);
     run(&desk, &format!("render {view} -o a.png --turntable"), 2);
 }
+
+#[test]
+fn a_good_render_prints_no_error_where_there_is_no_desktop() {
+    let desk = desk();
+    let mut render = command(&desk, "render game/objects3d/m.3do --size 8x8 -o m.png");
+    let output = render.env_remove("XDG_RUNTIME_DIR").output().unwrap();
+    assert!(!text(&output.stderr).contains("error"), "{}", text(&output.stderr));
+    assert_eq!(read_png(&desk.path().join("m.png")).0, [8, 8]);
+}

@@ -253,6 +253,10 @@ impl Maker for Chain {
     fn fields(&self, places: Range<u64>) -> Vec<Field> {
         let (channels, tracks) = (self.0.channels, self.0.sound_tracks);
         let field = |place| match self.0.frame_span(&*self.1, place) {
+            Ok(span) if span.end() > self.0.span.end() => {
+                let cause = format!("frame {place} ends after the last frame should");
+                Field::fault(&crate::Error::malformed(span.start, cause), self.0.span)
+            }
             Ok(span) => Field::deferred("frames", span, move |input| {
                 input
                     .big_endian_shift_jis()

@@ -18,7 +18,7 @@ const IN_NAME: i64 = 1000;
 const MODEL: Sort = Sort::Path(Kind::Model);
 
 impl Index {
-    /// Each word must match the name, or else the path. No `sorts` means all.
+    /// Each word must match the name or its description, or else the path. No `sorts` means all.
     #[inline(never)]
     pub fn query(&self, text: &str, sorts: &[Sort]) -> Matches {
         let matcher = SkimMatcherV2::default().ignore_case();
@@ -31,12 +31,16 @@ impl Index {
                 let is_there = record.name.sort != Sort::Message
                     || name.to_lowercase().contains(&word.to_lowercase());
                 let in_name = is_there.then(|| matcher.fuzzy_match(name, word)).flatten();
-                is_named |= in_name.is_some();
+                let about = &record.name.about;
+                let is_about = !about.is_empty() && about.contains(&word.to_lowercase());
+                is_named |= in_name.is_some() || is_about;
                 let stem = name.split('.').next().unwrap_or(name);
                 let is_whole = [name, stem].iter().any(|it| it.eq_ignore_ascii_case(word));
                 let bonus = IN_NAME * (1 + i64::from(is_whole));
-                total +=
-                    in_name.map(|it| it + bonus).or_else(|| matcher.fuzzy_match(path, word))?;
+                total += in_name
+                    .map(|it| it + bonus)
+                    .or(is_about.then_some(IN_NAME))
+                    .or_else(|| matcher.fuzzy_match(path, word))?;
             }
             let is_model = matches!(record.name.sort, MODEL | Sort::Unit);
             let ties = (!is_model, name.len(), !record.name.text.is_empty(), path.len());

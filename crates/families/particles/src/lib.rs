@@ -119,6 +119,7 @@ async fn open(file: &File, cx: &Context) -> Result<Document> {
     let scene = Scene {
         clips: vec![clip],
         metres_per_unit: hexcavate_j3d::METRES_PER_UNIT,
+        glows: true,
         ..Scene::of(model)
     };
     Ok(Document { view: View::Scene(scene.into()), ..document })

@@ -84,7 +84,8 @@ async fn unit_name(file: &File, cx: &Context) -> Option<Name> {
     let unit = Unit::read(game.here.clone()).await?;
     let way = game.way_to_model(&unit).await;
     let model = way.map(|(model, place)| Box::new((model.full_path(), place)));
-    Some(Name { model, ..Name::new(Sort::Unit, unit.name(), None) })
+    let about = unit.info.get("Description").unwrap_or_default().to_lowercase();
+    Some(Name { model, about, ..Name::new(Sort::Unit, unit.name(), None) })
 }
 
 pub async fn sprites(file: &File, cx: &Context) -> Result<Document> {

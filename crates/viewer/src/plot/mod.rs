@@ -12,7 +12,7 @@ pub use settings::Look;
 use super::bvh::Bvh;
 use hexcavate_scene::{
     Bounds, Model, Options,
-    plot::{Lens, Plot, Projected, Segment, Triangle, Turn},
+    plot::{Lens, Plot, Projected, Projection, Segment, Triangle, Turn},
 };
 
 #[derive(Default)]
@@ -58,6 +58,11 @@ impl PlotView {
     /// Differs whenever the positions or the hidden nodes may.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// What decides the figure's size. A turn does not.
+    pub(super) fn projection(&self) -> (Option<Projection>, Option<[usize; 3]>, bool) {
+        (self.lens.projection, self.lens.axes, self.lens.z_up)
     }
 
     pub fn clear(&mut self) {

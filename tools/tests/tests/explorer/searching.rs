@@ -25,7 +25,7 @@ fn indexed(files: Files<'_>) -> (Session, usize) {
 }
 
 fn game() -> Session {
-    let unit = b"[UNITINFO]{Name=Big Tank;Objectname=TANK;}".to_vec();
+    let unit = b"[UNITINFO]{Name=Big Tank;Description=Slow Raider;Objectname=TANK;}".to_vec();
     let members = [
         ("objects3d/tank.3do", model("turret", "Camo1")),
         ("objects3d/jeep.3do", model("old wheel", "camo1")),
@@ -61,6 +61,7 @@ fn finds_paths_and_parts_once_each_however_deep_they_lie() {
     );
     assert_eq!(paths(&query("jeep", &[])), ["objects3d/jeep.3do", "a.ufo/objects3d/jeep.3do"]);
     assert_eq!(paths(&query("big tank", &[])), ["objects3d/tank.3do"]);
+    assert_eq!(paths(&query("RAIDER big", &[])), ["objects3d/tank.3do"]);
     let turret = &query("TURRET", &[])[0];
     assert_eq!((turret.sort, turret.place.keys["at"].as_str()), (Sort::Piece, "0"));
     let joints = hexcavate_samples::j3d::small_model().joints.len();

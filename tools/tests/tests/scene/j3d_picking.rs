@@ -86,17 +86,20 @@ fn a_joint_shape_material_or_texture_lights_what_uses_it() {
     let (mut viewer, file) = viewer("", 0);
     let model = j3d::Model::parse(&file).unwrap();
     let first_byte = |span: Span| ByteRange::new(span.start as u32, 1);
-    let cases = [
-        (model.joints[0].span, 4),
-        (model.joints[1].span, 6),
-        (model.shapes[1].span, 2),
-        (model.materials[0].span, 4),
-        (model.materials[1].stage_spans[0], 2),
-        (model.textures[0].header, 4),
-        (model.textures[0].image, 4),
-    ];
+    let cases = [(model.joints[0].span, 4), (model.joints[1].span, 6), (model.shapes[1].span, 2)];
     for (span, triangles) in cases {
         assert_eq!(lit(&mut viewer, first_byte(span)), triangles, "{span:?}");
+    }
+    // A strip or a fan of n triangles has n + 2 outer sides.
+    let outlined = [
+        (model.materials[0].span, 6),
+        (model.materials[1].stage_spans[0], 4),
+        (model.textures[0].header, 6),
+        (model.textures[0].image, 6),
+    ];
+    for (span, sides) in outlined {
+        assert_eq!(lit(&mut viewer, first_byte(span)), 0, "a tint would hide its colour");
+        assert_eq!(viewer.overlays()[1].strokes.len(), sides, "{span:?}");
     }
 }
 

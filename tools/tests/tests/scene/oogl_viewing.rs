@@ -187,3 +187,17 @@ fn a_fine_mesh_picks_every_vertex_asked_for_and_marks_little() {
     viewer.select(Some(ByteRange::new(0, text.len() as u32)));
     assert_eq!((viewer.overlays()[1].strokes.len(), marks(&viewer).1), (12, 0));
 }
+
+#[test]
+fn a_new_projection_is_fitted_and_another_option_leaves_the_camera() {
+    let mut viewer = view(&[("a", POINTS)], "", FRONT);
+    let placed = link(&mut viewer);
+    viewer.apply(Command::SetOptions { options: options("edges=1") });
+    assert_eq!(link(&mut viewer), placed);
+
+    viewer.apply(Command::SetOptions { options: options("project=stereo") });
+    let mut fitted = view(&[("a", POINTS)], "project=stereo", FRONT);
+    fitted.apply(Command::Fit);
+    assert_eq!(link(&mut viewer), link(&mut fitted));
+    assert_ne!(link(&mut viewer), placed);
+}

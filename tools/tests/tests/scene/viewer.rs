@@ -104,7 +104,7 @@ fn a_byte_lights_whatever_owns_it() {
         (last_byte(BASE), Some(0), [2, 4, 1]),
         (ByteRange::new(BASE_NAME.start, 1), Some(0), [2, 4, 1]),
         (LID, Some(1), [4, 8, 1]),
-        (last_byte(TEXTURE_NAME), None, [2, 4, 0]),
+        (last_byte(TEXTURE_NAME), None, [0, 4, 0]),
         (ByteRange::new(BASE_FACE.start, 0), None, [0, 0, 0]),
         (ByteRange::new(u32::MAX - 1, u32::MAX), None, [0, 0, 0]),
     ];

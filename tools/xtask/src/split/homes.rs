@@ -66,9 +66,11 @@ const SHARED: &[(&str, &str)] = &[
     ("catalogue.galaxy.mkdd.sms.ww", "hexcavate_levels::catalogue"),
     ("together", "hexcavate_engine::together"),
     ("particles.read", "hexcavate_particles hexcavate_core::particles"),
+    // A stage opens its disc's DOL, and so would fetch these if they were `code.read`.
+    ("symbols.code", "hexcavate_core::code"),
     ("streams", "hexcavate_protocol::streams"),
     ("study", "hexcavate_protocol::survey hexcavate_engine::check"),
-    ("small-files", "hexcavate_core::bitmap hexcavate_core::ta::gui hexcavate_ta::screens"),
+    ("small-files", "hexcavate_core::ta::gui hexcavate_ta::screens"),
     ("small-files", "hexcavate_core::ww::map hexcavate_ww::handheld hexcavate_core::sms::tables"),
     ("layouts", "hexcavate_core::read::layout"),
     ("gcz", "hexcavate_core::gc::gcz"),
@@ -119,6 +121,10 @@ impl Parts {
 
     fn of(&self, symbol: &str) -> Option<&'static str> {
         let symbol = without_hashes(symbol);
+        // A parser that only its format's row calls is inlined there.
+        if ["hexcavate_core::format::rows::ROWS", "Input"].iter().all(|it| holds(&symbol, it)) {
+            return Some("dissectors");
+        }
         self.0.iter().find(|(_, path)| holds(&symbol, path)).map(|&(part, _)| part)
     }
 }
@@ -218,9 +224,9 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
 const MOST_COPIES: usize = 3;
 /// No sample's first view waits for these, so they take any number of copies.
 const LATER: &str = "\
-    bmp bos catalogue code curves diff errors export galaxy glb gltf hazards import jpeg-progressive jq \
+    bmp bos catalogue code curves diff dissectors errors export galaxy glb gltf hazards import jpeg-progressive jq \
     kaitai layouts mkdd movie others overlays particles picking png returning save screen \
-    small-files sms sound stage-files streams study table together tools trace write ww";
+    small-files sms sound stage-files streams study symbols table together tools trace write ww";
 
 fn is_later(part: &str) -> bool {
     LATER.split(' ').any(|later| part.split('.').next() == Some(later))
