@@ -8,6 +8,7 @@ const KEYS = {
     "Ctrl+K": "Search and commands",
     "[, ]": "Previous or next file",
     "Ctrl+Z, Ctrl+Shift+Z": "Undo or redo an edit",
+    "Shift+F10": "The actions for a file, part, face or field",
     F2: "Edit the selection",
     "Ctrl+S": "Save the file that holds the edits",
     "?": "This list",
@@ -30,7 +31,7 @@ const KEYS = {
     Insert: "Go between the hex and text columns",
     "Ctrl+G": "Go to an offset",
     "Ctrl+F, F3": "Find; find again",
-    "Ctrl+C": "Copy as hex",
+    "Ctrl+C": "Copy as hex, or in Lines as text",
     "Alt+T": "In the fields, show the list as a table",
   },
   "Trees and lists": {

@@ -52,7 +52,7 @@ class TemplatePane {
     onchange: () => this.#use(this.#all[this.#list.selectedIndex - 1]),
   });
   #save = textButton(
-    "Save",
+    "Save .ksy",
     () => this.#current && download(`${this.#current.name}.ksy`, [this.#current.text]),
   );
   #forget = textButton("Forget", () => this.#drop());

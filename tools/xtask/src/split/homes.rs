@@ -52,7 +52,8 @@ const SHARED: &[(&str, &str)] = &[
     ("write", "hexcavate_engine::edit hexcavate_protocol::write"),
     ("write", "hexcavate_protocol::messages::write"),
     ("picking", "hexcavate_viewer::pick hexcavate_viewer::highlight hexcavate_viewer::target"),
-    ("picking", "hexcavate_viewer::drag"),
+    ("picking", "hexcavate_viewer::drag Viewer::fit hexcavate_viewer::level::without_outliers"),
+    ("rare-containers", "hexcavate_core::gc::wia::wii_image"),
     ("codecs", "lzma_rust2 libbz2_rs_sys bzip2"),
     ("rvz", "ruzstd hexcavate_core::gc::wia hexcavate_core::gc::wii"),
     // Any file of no other format is tried as OOGL, which takes these alone.
@@ -94,8 +95,8 @@ const SHARED: &[(&str, &str)] = &[
 const ERRORS: &str = "errors";
 /// It serves several families, so it takes only what none of them has.
 const GX: (&str, &str) = ("gx", "hexcavate_gx hexcavate_render::gx hexcavate_core::gx");
-/// A family that is fetched for a level, and the part that has the pages of its files.
-const PAGES: [(&str, &str); 1] = [("tp", "stage-files")];
+/// A part that is fetched for a level, and the one that has the pages of its files.
+const PAGES: [(&str, &str); 2] = [("tp", "stage-files"), ("rvz", "dissectors")];
 /// Whatever has one of these in its path is asked of every file, and so is always fetched.
 const ALWAYS: [&str; 3] = ["sniff", "detect", "hexcavate_core::format"];
 
