@@ -160,7 +160,16 @@ async function record(pictures, seconds, mimeType, say, signal) {
   const parts = [];
   recorder.ondataavailable = ({ data }) => parts.push(data);
   const stopped = new Promise((resolve) => recorder.addEventListener("stop", resolve));
+  let hasStarted = false;
+  recorder.onstart = () => {
+    hasStarted = true;
+  };
   recorder.start();
+  // On a busy machine a short video could be over before its encoder takes a frame.
+  for (let tries = 0; tries < 250 && !hasStarted && !signal.aborted; tries++) {
+    context?.drawImage(pictures[0], 0, 0);
+    await new Promise((done) => setTimeout(done, 20));
+  }
   const start = performance.now();
   for (const [frame, picture] of pictures.entries()) {
     if (signal.aborted) break;

@@ -299,6 +299,9 @@ class TemplatePane {
   }
 }
 
+/** Clues are sought all over a file, which from a server costs megabytes. */
+const MOST_FETCHED_UNASKED = 4 << 20;
+
 /**
  * @param {import("../protocol.js").Document} shown
  * @param {Context} context
@@ -316,13 +319,13 @@ export function templateView(shown, context, close) {
       ...clueElements(found, shown.layers[0].size, select, (it) => pane.form.useStride(it)),
     );
   };
+  const show = () =>
+    look().catch((error) => fill(clues, h("p", { class: "failed" }, messageOf(error))));
+  const isCostly = loader.sources[0]?.linkKeys.url && shown.layers[0].size > MOST_FETCHED_UNASKED;
+  if (isCostly) fill(clues, h("p", {}, textButton("Fetch more of it, for clues", show)));
   return {
     element: h("div", { class: "tool-body" }, clues, pane.element),
-    draw: () =>
-      Promise.all([
-        look().catch((error) => fill(clues, h("p", { class: "failed" }, messageOf(error)))),
-        pane.start(),
-      ]),
+    draw: () => Promise.all([isCostly || show(), pane.start()]),
     mark: (span) => pane.form.aim(span),
   };
 }
