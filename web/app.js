@@ -260,7 +260,11 @@ export class App {
   async #arrive(isReturn) {
     withdrawQuestions();
     this.#leave();
-    const { desk, link = parseLink(location.hash), place } = this.#visits.current;
+    const { desk: own, link = parseLink(location.hash), place } = this.#visits.current;
+    // Back from a sample leads to the first page, and its other cards.
+    const isFirstPage = isReturn && !link.path && Object.keys(link.keys).length === 0;
+    const hasOnlySample = this.#desk.first?.sample && this.#desk.sources.length === 1;
+    const desk = own ?? (isFirstPage && hasOnlySample ? new Desk([]) : undefined);
     if (!desk) return this.#follow(link, { isReturn });
     if (desk !== this.#desk) {
       const turn = ++this.#turn;

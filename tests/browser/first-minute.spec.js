@@ -102,7 +102,7 @@ test("lines are copied as text, and a filter goes by sides and says when none ma
   await page.keyboard.press("Control+c");
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("Hexcavate");
 
-  await goTo(page, "?src=sample-game");
+  await goTo(page, "units?src=sample-game");
   const filter = page.locator(".catalogue").getByLabel("Filter");
   await filter.fill("quarry");
   await expect(page.locator(".shelves li:visible strong")).toHaveText(["Kiln", "Trowel"]);
