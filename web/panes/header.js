@@ -13,7 +13,8 @@ import { pathLink } from "../ui/path-link.js";
 /** @import { IconName } from "../ui/icons.js" */
 /** @import { Sample, Source } from "../sources/source.js" */
 
-const isNarrow = () => matchMedia("(width < 760px)").matches;
+const NARROW = matchMedia("(width < 760px)");
+const isNarrow = () => NARROW.matches;
 
 /** Sends `copy`, `search`, `changes`, `keys`, `theme` with the new one, and `remove` with a source. */
 export class Header extends EventTarget {
@@ -143,8 +144,12 @@ function paneSwitch(pane, picture, label) {
     if (!isNarrow()) saveSetting(`show-${pane}`, button.ariaPressed === "true");
   });
   // A narrow screen has room for the view and little else.
-  const fits = pane === "bytes" || innerWidth > 900;
-  apply(isNarrow() ? fits : setting(`show-${pane}`, fits));
+  const suit = () => {
+    const fits = pane === "bytes" || innerWidth > 900;
+    apply(isNarrow() ? fits : setting(`show-${pane}`, fits));
+  };
+  suit();
+  NARROW.addEventListener("change", suit);
   // There the files cover the view, so they make way for the one that is chosen.
   byId(pane).addEventListener("chosen", () => isNarrow() && apply(false));
   return button;

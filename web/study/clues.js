@@ -50,7 +50,7 @@ export function clueElements(clues, size, select, useStride) {
       return button;
     });
     return [
-      h("h3", {}, title),
+      h("h2", {}, title),
       h(
         "div",
         { class: "clue-list", role: "group", "aria-label": title },
@@ -60,7 +60,7 @@ export function clueElements(clues, size, select, useStride) {
     ];
   };
   return [
-    h("h3", {}, "Entropy"),
+    h("h2", {}, "Entropy"),
     entropyStrip(clues.entropy, size, select),
     h("p", {}, `Probably ${clues.isBigEndian ? "big" : "little"}-endian, ${clues.orderReason}.`),
     ...list("Likely offsets", clues.offsets),

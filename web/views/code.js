@@ -49,7 +49,7 @@ export class Code {
     const number = h("span", { class: "muted" }, this.#spell(word));
     const row = h("div", { class: "line", "data-word": word }, number, h("b", {}, name), rest);
     this.#rows.set(word, row);
-    return label ? [h("h3", {}, label), row] : [row];
+    return label ? [h("h2", {}, label), row] : [row];
   }
 
   /**

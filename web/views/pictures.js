@@ -24,6 +24,7 @@ const LARGEST_SIDE = 8192;
 export function picturesView(path, { sequences, isFont }, { loader, select, signal }) {
   const trial = isFont ? specimen(path, loader) : null;
   const grid = h("div", { class: `cards ${sequences.length === 1 ? "single" : ""}` });
+  grid.classList.toggle("glyphs", isFont);
   /** @type {Map<Element, Card>} */
   const cards = new Map();
   /** @type {Set<Card>} */

@@ -6,7 +6,15 @@ import { launchOptions } from "./chromium.js";
 import { SITE, serve } from "./server.js";
 
 const { tours } = JSON.parse(readFileSync("web/tours/index.json", "utf8"));
-const CARD = { width: 400, height: 280 };
+const CARD_WIDTH = 400;
+/** The left, top and width of what each card shows of the page. */
+const CROPS = {
+  triangle: [242, 130, 776],
+  level: [380, 130, 520],
+  retexture: [400, 150, 460],
+  diff: [590, 80, 690],
+  trace: [300, 76, 718],
+};
 const server = await serve(0, SITE);
 const browser = await chromium.launch(launchOptions());
 
@@ -21,11 +29,9 @@ for (const { id, title } of tours) {
   await page.locator("#toast:empty").waitFor({ state: "attached" });
   await page.screenshot({ path: `docs/pictures/${id}.png` });
 
-  const { x, y, width, height } = await page.locator("#stage").boundingBox();
-  const [wide, high] = [Math.min(width, (height * CARD.width) / CARD.height), height];
-  const left = id === "trace" || id === "diff" ? x + width - wide : x + (width - wide) / 2;
+  const [x, y, width] = CROPS[id];
+  const clip = { x, y, width, height: 0.7 * width, scale: CARD_WIDTH / width };
   const session = await page.context().newCDPSession(page);
-  const clip = { x: left, y, width: wide, height: high, scale: CARD.width / wide };
   const { data } = await session.send("Page.captureScreenshot", {
     format: "jpeg",
     quality: 82,
