@@ -191,6 +191,10 @@ pub fn set_readers_apart(functions: &[Function], homes: &mut [&str], families: &
         // Only a file's own page dissects it.
         let is_own = |&at: &usize| before[at] == family && !holds(&symbols[at], "dissect::trace");
         let parsers = format!("hexcavate_core::{}", family.replace('-', "::"));
+        // Its parsers have a part already.
+        if SHARED.iter().any(|(_, paths)| *paths == parsers) {
+            continue;
+        }
         let own_crate = format!("hexcavate_{}", family.replace('-', "_"));
         let is_root = |&at: &usize| {
             let has = |path: &str| holds(&symbols[at], path);
