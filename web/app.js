@@ -138,7 +138,7 @@ export class App {
       this.#navigate(parseLink(link.getAttribute("href") ?? ""));
     });
     listenForKeys(this.#commands);
-    listenForMenus((target, at) => withExtras((it) => it.showContextMenu(this.#page, target, at)));
+    listenForMenus((...asked) => withExtras((it) => it.showContextMenu(this.#page, ...asked)));
     const [link, served] = [parseLink(location.hash), servedSource()];
     if (served) this.#mount(new Desk([served]));
     this.#follow({ ...link, path: link.path || (served?.loneFile ?? "") });

@@ -80,7 +80,7 @@ const HAVE_MENUS = "#files .tree, .listing :is(.tree, .tiles), .parts .tree, .by
 
 /**
  * The 3D view sends `menu` itself, since its right button also pans.
- * @param {(target: Element, at: import("./viewport/input.js").Point) => unknown} open
+ * @param {(target: Element, at: import("./viewport/input.js").Point, box: DOMRect) => unknown} open
  */
 export function listenForMenus(open) {
   /** @param {MouseEvent} event */
@@ -89,7 +89,7 @@ export function listenForMenus(open) {
     const hasOwn = target.closest(HAVE_MENUS) && !target.closest(".text-editor, a");
     if (!hasOwn && event.type !== "menu") return;
     event.preventDefault();
-    open(target, { x: event.clientX, y: event.clientY });
+    open(target, { x: event.clientX, y: event.clientY }, target.getBoundingClientRect());
   };
   document.addEventListener("contextmenu", onMenu);
   document.addEventListener("menu", /** @type {EventListener} */ (onMenu));

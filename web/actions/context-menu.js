@@ -12,14 +12,17 @@ const RIM = 3;
  * @param {Page} page
  * @param {Element} target
  * @param {import("../viewport/input.js").Point} at
+ * @param {DOMRect} box
  */
-async function actionsFor(page, target, at) {
+async function actionsFor(page, target, at, box) {
   await page.stage.settle();
   if (target.closest("#bytes")) return fieldActions(page);
   if (target.closest("#inspector")) return partActions(page);
   if (target.matches("#viewport")) {
-    const { left, top } = target.getBoundingClientRect();
-    return [...faceActions(page, { x: at.x - left, y: at.y - top }), ...fieldActions(page)];
+    // A level's first pick brings up the bytes, which take some of the view's height.
+    const scale = target.clientHeight / box.height;
+    const x = target.clientWidth / 2 + scale * (at.x - box.left - box.width / 2);
+    return [...faceActions(page, { x, y: scale * (at.y - box.top) }), ...fieldActions(page)];
   }
   const cursor = document.getElementById(target.getAttribute("aria-activedescendant") ?? "");
   const name = (target.closest(".row, .tile") ?? cursor)?.querySelector("[data-file]");
@@ -31,9 +34,10 @@ async function actionsFor(page, target, at) {
  * @param {Page} page
  * @param {Element} target
  * @param {import("../viewport/input.js").Point} at In the window.
+ * @param {DOMRect} box The target's, when it was clicked.
  */
-export async function showContextMenu(page, target, at) {
-  const actions = await actionsFor(page, target, at);
+export async function showContextMenu(page, target, at, box) {
+  const actions = await actionsFor(page, target, at, box);
   if (actions.length === 0) return;
   const list = menuList("Actions");
   list.append(...actions.map(({ label, run }) => item(label, run)));

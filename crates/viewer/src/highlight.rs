@@ -99,12 +99,13 @@ fn outline(elements: &[Element<'_>], pen: Pen, overlay: &mut Overlay) {
     }
     let mut uses = HashMap::new();
     sides.iter().for_each(|side| *uses.entry(side.0).or_insert(0) += 1);
-    // A closed surface has no border, so it shows its wires.
+    // A closed surface has no border, so it shows as many of its wires as leave it to be seen.
     let is_open = uses.values().any(|&count| count == 1);
-    for (key, ends) in sides {
+    let step = sides.len().div_ceil(MOST_OUTLINED / 2);
+    for (place, (key, ends)) in sides.into_iter().enumerate() {
         match uses.remove(&key) {
             Some(1) => overlay.line(ends, pen),
-            Some(_) if !is_open => overlay.line(ends, pen.wash()),
+            Some(_) if !is_open && place % step == 0 => overlay.line(ends, pen.wash()),
             _ => {}
         }
     }
