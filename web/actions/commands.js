@@ -1,6 +1,6 @@
 // What can be done to the thing that is pointed at: a file, a part, a face or a field.
 
-import { putFiles, remove, rename } from "../changes/files.js";
+import { addByChoice, remove, rename, replaceByChoice } from "../changes/files.js";
 import { importFile } from "../changes/import.js";
 import { exportFile } from "../export/commands.js";
 import { nameOf } from "../link.js";
@@ -46,18 +46,13 @@ export function fileActions(page, path, kind) {
   const [isFile, holdsFiles] = [kind !== "folder", kind === "folder" || kind === "archive"];
   /** @param {Record<string, string>} keys */
   const go = (keys) => emit(page.stage, "navigate", { path, keys });
-  const replace = async () => putFiles(page, path, new Map([["", (await chooseFiles({}))[0]]]));
-  const add = async () => {
-    const files = await chooseFiles({ multiple: true });
-    return putFiles(page, path, new Map(files.map((it) => [it.name, it])));
-  };
   return offered([
     [true, "Open", () => go({})],
     [holdsFiles, "Map what it holds", () => go({ holds: "1" })],
     [isFile, "Save this file as it is", () => exportFile(page.loader, path)],
     [true, "Copy its path", () => copy(path)],
-    [isFile, "Replace this file…", replace],
-    [holdsFiles, "Add files here…", add],
+    [isFile, "Replace this file…", () => replaceByChoice(page, path)],
+    [holdsFiles, "Add files here…", () => addByChoice(page, path)],
     [true, "Rename…", () => rename(page, path)],
     [true, `Remove ${nameOf(path)}`, () => remove(page, path)],
   ]);

@@ -5,7 +5,7 @@ import { chooseFiles } from "../ui/choose-files.js";
 import { askUser } from "../ui/dialog.js";
 import { counted, messageOf } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
-import { filesOf, putFiles, remove, rename } from "./files.js";
+import { addByChoice, filesOf, putFiles, remove, rename, replaceByChoice } from "./files.js";
 import { importFile } from "./import.js";
 import { showChanges } from "./list.js";
 import { saveOutermost } from "./save.js";
@@ -35,9 +35,7 @@ export function changeCommands(page) {
   const [isFile, name] = [layers.length > 0, nameOf(path)];
   const holdsFiles = !isFile || view.type === "listing" || view.type === "catalogue";
   const accept = imports.map((suffix) => `.${suffix}`).join(",");
-  const one = async (accept = "") => (await chooseFiles({ accept }))[0];
-  const many = async () =>
-    new Map((await chooseFiles({ multiple: true })).map((it) => [it.name, it]));
+  const one = async (/** @type {string} */ accept) => (await chooseFiles({ accept }))[0];
   /** @type {[unknown, string, () => Promise<unknown>][]} */
   const offers = [
     [true, "Changes, and ways to save them…", () => showChanges(page)],
@@ -46,12 +44,8 @@ export function changeCommands(page) {
       `Import a ${imports.map((it) => it.toUpperCase()).join(" or ")}…`,
       async () => importFile(page, await one(accept)),
     ],
-    [
-      isFile && name,
-      "Replace this file…",
-      async () => putFiles(page, path, new Map([["", await one()]])),
-    ],
-    [holdsFiles, "Add files here…", async () => putFiles(page, path, await many())],
+    [isFile && name, "Replace this file…", () => replaceByChoice(page, path)],
+    [holdsFiles, "Add files here…", () => addByChoice(page, path)],
     [name, "Rename…", () => rename(page, path)],
     [name, `Remove ${name}`, () => remove(page, path)],
     [true, "Apply a BPS patch…", async () => saveOutermost(loader, path, await one(".bps"))],

@@ -1,6 +1,7 @@
 // Adding, replacing, renaming and removing files.
 
 import { folderOf, joinPath, nameOf } from "../link.js";
+import { chooseFiles } from "../ui/choose-files.js";
 import { askUser } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
@@ -131,4 +132,22 @@ export async function remove(page, path) {
   for (const change of await changesAt(page, path)) await change.become({ isRemoved: true });
   toast(`Removed ${nameOf(path)}. The list of changes can bring it back.`);
   page.refresh(folderOf(path));
+}
+
+/**
+ * @param {Page} page
+ * @param {string} path
+ */
+export async function replaceByChoice(page, path) {
+  const [chosen] = await chooseFiles({});
+  return putFiles(page, path, new Map([["", chosen]]));
+}
+
+/**
+ * @param {Page} page
+ * @param {string} path
+ */
+export async function addByChoice(page, path) {
+  const chosen = await chooseFiles({ multiple: true });
+  return putFiles(page, path, new Map(chosen.map((it) => [it.name, it])));
 }
