@@ -45,6 +45,17 @@
 // What families share is not all used by each.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
+/// Gives each item the attributes of a plain parsed record.
+#[cfg(feature = "tp")]
+macro_rules! data {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
+        $item
+    )*};
+}
+
 #[macro_use]
 mod error;
 

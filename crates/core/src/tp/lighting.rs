@@ -3,15 +3,6 @@
 use crate::Result;
 use crate::read::Reader;
 
-macro_rules! data {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, Default, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        #[non_exhaustive]
-        $item
-    )*};
-}
-
 data! {
     /// The tables whose tags end in one digit. A stage has the first four, and a room the last.
     pub struct LightingSet {

@@ -14,15 +14,6 @@ use crate::tp::{Camera, Chunks, Exit, Placement, RoomSettings, StageSettings};
 /// The game's id, for [`Format::layers_in_game`](crate::Format::layers_in_game).
 pub const GAME: &str = "wind-waker";
 
-macro_rules! data {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, Default, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        #[non_exhaustive]
-        $item
-    )*};
-}
-
 data! {
     /// The tables that lead from a room, a weather and a time of day to colours.
     pub struct Colours {
