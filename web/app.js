@@ -119,7 +119,7 @@ export class App {
     on(header, "changes", showChanges);
     on(stage.viewport, "dragged", (drag) => withExtras((it) => it.move(this.#page, drag)));
     on(stage, "edited", () => {
-      this.#reload(true);
+      this.#reload({ isEdited: true });
       files.markChanges();
     });
     on(this.#changes, "change", () => this.#noteChanges());
@@ -308,19 +308,17 @@ export class App {
       this.#leave();
       return this.#navigate({ path, keys: {} }, { ifMissing: "climb" });
     }
-    const { place } = this.#stage;
-    await this.#stage.pinCamera();
-    await this.#show(unchecked(this.#link), { place, ifMissing: "climb" });
+    await this.#reload({ place: this.#stage.place, ifMissing: "climb" });
   }
 
-  /** @param {boolean} [isEdited] */
-  async #reload(isEdited) {
+  /** @param {How} [how] */
+  async #reload(how) {
     // An edit may finish after the user has left for somewhere else.
     if (this.#going?.turn === this.#turn) return this.#show(this.#going.link, this.#going.how);
     setState("loading");
     const turn = ++this.#turn;
     await this.#stage.pinCamera();
-    if (turn === this.#turn) this.#show(unchecked(this.#link), { isEdited });
+    if (turn === this.#turn) await this.#show(unchecked(this.#link), how);
   }
 
   /** @param {import("./sources/opener.js").Opened} opened */
