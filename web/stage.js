@@ -241,6 +241,8 @@ export class Stage extends EventTarget {
       else await this.#selection.restore(shown, keys);
       // Marking the selection scrolls the lists, so this comes after it.
       if (place?.inspector && !signal.aborted) await this.inspector.returnTo(place.inspector);
+      // The timeline and the details take their room only after the first frame.
+      await this.viewport.settle();
     } catch (error) {
       notices.push({ level: "error", text: messageOf(error), offset: null });
       if (!signal.aborted) this.#showNotices(notices);

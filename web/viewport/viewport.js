@@ -284,9 +284,16 @@ export class Viewport extends EventTarget {
     return this.#ask({ show: shown, drawn: true });
   }
 
-  #resize() {
+  /** @param {boolean} [drawn] */
+  #resize(drawn) {
     const { width, height } = this.#canvas.getBoundingClientRect();
-    this.#send({ type: "resize", width, height, scale: devicePixelRatio });
+    const scale = devicePixelRatio;
+    return this.#ask({ command: { type: "resize", width, height, scale }, drawn });
+  }
+
+  /** Resolves once the picture on the screen has the size that the panes now leave it. */
+  async settle() {
+    if (this.#shown.scene) await this.#resize(true);
   }
 
   /** @param {Command} command */

@@ -50,6 +50,8 @@ let isPickable = true;
 let shownAt = 0;
 let drawing = false;
 let inFlight = new FramesInFlight();
+/** @type {Promise<unknown> | undefined} The last frame, until it is known to be on the screen. */
+let unawaited;
 let stale = false;
 let animationTimer = 0;
 /** @type {FromWorker[]} Replies to send once the next frame is on the screen. */
@@ -109,6 +111,7 @@ function onDeviceLost() {
   connecting = connecting.then(() => {
     engine.detach();
     inFlight = new FramesInFlight();
+    unawaited = undefined;
     return reconnections.take() ? connect() : report("the graphics device keeps being lost");
   });
 }
@@ -133,8 +136,10 @@ async function serve(id, request) {
     } else if ("trace" in request) {
       answer = { type: "trace", trace: engine.trace(request.trace.x, request.trace.y) };
     } else if (request.command.type === "resize") {
+      // The same size again would cost a frame.
+      const isNew = JSON.stringify(size) !== JSON.stringify(request.command);
       size = request.command;
-      if (hasScene) engine.apply(size);
+      if (hasScene && isNew) engine.apply(size);
     } else {
       if (request.command.type === "fly") engine.advance(seconds());
       answer = engine.apply(request.command);
@@ -201,9 +206,14 @@ async function redraw() {
     if (labelled) post({ labels: labelled.labels, legend: labelled.legend });
     inStep = false;
     if (finished) {
+      unawaited = finished;
       const isAwaited = replies.length > 0 || engine.isIncomplete();
       [inStep] = await Promise.all([nextFrame(), inFlight.add(finished), isAwaited && finished]);
-      if (replies.length > 0) await nextFrame();
+    }
+    if (unawaited && replies.length > 0) {
+      await unawaited;
+      await nextFrame();
+      unawaited = undefined;
     }
     replies.forEach(post);
     if (!stale || replies.length > 0) getAhead();
