@@ -1,5 +1,7 @@
 //! The eleven texture formats, from tiles to rows of RGBA.
 
+use wide::{bytemuck::cast, u8x16, u32x4};
+
 type Rgba = [u8; 4];
 
 pub(super) const C4: u8 = 0x8;
@@ -77,8 +79,14 @@ pub(super) fn decode(format: u8, size: [usize; 2], data: &[u8], palette: &[Rgba]
             let (front, back) = (&t[2 * k..], &t[32 + 2 * k..]);
             u32::from_le_bytes([front[0], front[1], back[0], back[1]]).rotate_right(8).to_le_bytes()
         }),
-        C4 => tiles.decode::<8, 8, 32>(|t, k| look_up(nibble(t, k).into())),
-        0x9 => tiles.decode::<8, 4, 32>(|t, k| look_up(t[k].into())),
+        C4 => {
+            let table = filled(palette);
+            tiles.decode::<8, 8, 32>(|t, k| table[usize::from(nibble(t, k))]);
+        }
+        0x9 => {
+            let table = filled(palette);
+            tiles.decode::<8, 4, 32>(|t, k| table[usize::from(t[k])]);
+        }
         C14X2 => tiles
             .decode::<4, 4, 32>(|t, k| look_up((u16::from_be_bytes(pair(t, k)) & 0x3fff).into())),
         _ => tiles.decode_cmpr(),
@@ -90,6 +98,21 @@ pub(super) fn decode(format: u8, size: [usize; 2], data: &[u8], palette: &[Rgba]
     }
     pixels.truncate(4 * width * height);
     pixels
+}
+
+/// The greatest of these bits of any byte in whole tiles.
+pub(super) fn highest(tiles: &[u8], mask: u8) -> u8 {
+    let masked =
+        tiles.as_chunks().0.iter().map(|&lanes| u8x16::from_array(lanes) & u8x16::splat(mask));
+    masked.fold(u8x16::ZERO, u8x16::max).reduce_max()
+}
+
+/// A palette in which any byte has a colour.
+#[inline(never)]
+fn filled(palette: &[Rgba]) -> [Rgba; 256] {
+    let (mut table, len) = ([[0; 4]; 256], palette.len().min(256));
+    table[..len].copy_from_slice(&palette[..len]);
+    table
 }
 
 /// An image of whole tiles. Each format gets a function of its own, so that a browser compiles
@@ -137,14 +160,20 @@ impl Tiles<'_> {
                 let colours = cmpr_colours(block);
                 let rows = [&mut first[x], &mut second[x], &mut third[x], &mut fourth[x]];
                 for (row, &selectors) in rows.into_iter().zip(&block[4..]) {
-                    for (place, texel) in row.iter_mut().enumerate() {
-                        *texel =
-                            colours[usize::from(selectors) >> (6 - 2 * place) & 3].to_le_bytes();
-                    }
+                    *row = select(colours, selectors);
                 }
             }
         }
     }
+}
+
+/// The colours that a row's four selectors name.
+#[inline(always)]
+fn select(colours: [u32; 4], selectors: u8) -> [Rgba; 4] {
+    let [a, b, c, d] = colours.map(|it| u32x4::splat(it.to_le()));
+    let is_set = |bits: u32x4| (u32x4::splat(selectors.into()) & bits).simd_eq(bits);
+    let (low, high) = (is_set([64, 16, 4, 1].into()), is_set([128, 32, 8, 2].into()));
+    cast(high.bitselect(low.bitselect(d, c), low.bitselect(b, a)))
 }
 
 /// Unlike BC1, this blends in eighths, and its transparent texel keeps a colour.

@@ -249,9 +249,10 @@ pub(crate) fn check_indices(r: &Reader<'_>, texture: &mut Texture) {
         return;
     }
     let data = r.within(texture.level_span(0)).rest();
+    let most_of = |mask| texels::highest(data, mask);
     let highest = match texture.format {
-        texels::C4 => data.iter().fold(0, |most, byte| most.max(byte >> 4).max(byte & 15)),
-        _ => data.iter().fold(0, |most, &byte| most.max(byte)),
+        texels::C4 => (most_of(0xf0) >> 4).max(most_of(15)),
+        _ => most_of(0xff),
     };
     if u64::from(highest) < colours && texture.format != texels::C14X2 {
         return;

@@ -1,5 +1,6 @@
 //! HPI archives, which also go by `.ufo`, `.ccx`, `.gp3` and `.kmp`.
 
+mod lanes;
 mod lz77;
 mod packed;
 mod sqsh;

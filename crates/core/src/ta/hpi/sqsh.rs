@@ -1,6 +1,6 @@
 //! SQSH: one compressed chunk, with its header.
 
-use super::lz77;
+use super::{lanes, lz77};
 use crate::read::{Input, Reader};
 use crate::{Error, Result, Source, Span, limits, zlib};
 
@@ -54,19 +54,13 @@ impl Chunk {
     /// `output` has the chunk's unpacked length.
     pub(super) fn unpack(&self, source: &dyn Source, output: &mut [u8]) -> Result<()> {
         let mut payload = source.read(self.payload)?;
-        // Narrow sums and counters let more bytes share a vector register.
-        let part_sum = |part: &[u8]| part.iter().map(|&byte| u16::from(byte)).sum::<u16>();
-        let sum =
-            payload.chunks(256).fold(0_u32, |sum, part| sum.wrapping_add(part_sum(part).into()));
+        let sum = lanes::sum(&payload);
         if sum != self.checksum {
             let cause = format!("checksum is {}, but the payload sums to {sum}", self.checksum);
             return Err(Error::malformed(self.at + 15, cause));
         }
         if self.is_scrambled {
-            let mut index = 0_u8;
-            for byte in payload.to_mut() {
-                (*byte, index) = (byte.wrapping_sub(index) ^ index, index.wrapping_add(1));
-            }
+            lanes::map_by_place(payload.to_mut(), 0, |bytes, places| (bytes - places) ^ places);
         }
         match self.method {
             STORED => {

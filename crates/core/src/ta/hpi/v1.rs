@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use wide::u8x16;
+
 use super::sqsh::method_name;
-use super::{Packed, contents_end, defer_contents, read_version};
+use super::{Packed, contents_end, defer_contents, lanes, read_version};
 use crate::archive::Storage;
 use crate::error::warn;
 use crate::limits::{self, Budget};
@@ -56,10 +58,8 @@ pub(super) fn unscramble(stored: &Rc<dyn Source>, key: u8, end: u64) -> Rc<dyn S
         stored.read_at(offset, buffer)?;
         let place = |at: u64| at.saturating_sub(offset).min(buffer.len() as u64) as usize;
         let (first, end) = (place(HEADER_SIZE), place(end.max(HEADER_SIZE)));
-        let (mask, mut at) = (key.rotate_left(2), (offset as u8).wrapping_add(first as u8));
-        for byte in &mut buffer[first..end] {
-            (*byte, at) = (*byte ^ mask ^ at, at.wrapping_add(1));
-        }
+        let (mask, at) = (u8x16::splat(key.rotate_left(2)), (offset + first as u64) as u8);
+        lanes::map_by_place(&mut buffer[first..end], at, |bytes, places| bytes ^ mask ^ places);
         Ok(())
     }))
 }
