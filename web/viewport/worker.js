@@ -44,6 +44,8 @@ let showId = -1;
 let size = BLANK;
 /** @type {boolean | undefined} Undefined until the page has said. */
 let hasScene;
+/** A new scene is not drawn until the page has made room for it, and asks for the picture. */
+let awaitsSize = false;
 let isWarm = false;
 let isPickable = true;
 
@@ -123,11 +125,15 @@ function onDeviceLost() {
 async function serve(id, request) {
   try {
     let answer = null;
+    if (request.drawn) awaitsSize = false;
     const scene = "show" in request ? request.show.scene : "append" in request && request.append;
     if (scene) await fetchPartsFor(new Uint8Array(scene));
     if ("show" in request) {
       showId = id;
       show(request.show);
+      // The timeline takes its room now, so that the first frame has its final size.
+      announcePlayhead();
+      awaitsSize = !request.drawn;
     } else if ("append" in request) {
       engine.append(new Uint8Array(request.append));
       isPickable = false;
@@ -149,8 +155,8 @@ async function serve(id, request) {
       post({ flying });
     }
     // The page sends a world's next part on this reply, and each would cost a frame of its own.
-    const isEarlyPart = ("show" in request || "append" in request) && engine.awaitsPart();
-    if (request.drawn && !isEarlyPart) awaitingFrame.push({ id, answer });
+    const isPart = !("command" in request) || request.command.type === "resize";
+    if (request.drawn && !(isPart && engine.awaitsPart())) awaitingFrame.push({ id, answer });
     else post({ id, answer });
   } catch (error) {
     post({ id, error: describe(error) });
@@ -197,17 +203,19 @@ async function redraw() {
   while (stale) {
     await connecting;
     stale = false;
+    if (awaitsSize) break;
     const finished = drawFrame();
     // A world's pipelines are made over several frames, and replies wait for the last.
     if (finished && engine.isIncomplete()) stale = true;
     const replies = stale ? [] : awaitingFrame.splice(0);
+    const hasWork = Boolean(finished) && engine.hasPendingWork();
     announcePlayhead();
     const labelled = engine.labels();
     if (labelled) post({ labels: labelled.labels, legend: labelled.legend });
     inStep = false;
     if (finished) {
       unawaited = finished;
-      const isAwaited = replies.length > 0 || engine.isIncomplete();
+      const isAwaited = replies.length > 0 || hasWork;
       [inStep] = await Promise.all([nextFrame(), inFlight.add(finished), isAwaited && finished]);
     }
     if (unawaited && replies.length > 0) {
@@ -217,10 +225,11 @@ async function redraw() {
     }
     replies.forEach(post);
     if (!stale || replies.length > 0) getAhead();
+    stale ||= hasWork;
   }
   drawing = false;
 
-  const change = engine.nextChange();
+  const change = awaitsSize ? undefined : engine.nextChange();
   if (change !== undefined) {
     const delay = shownAt + change * 1000 - performance.now();
     // A frame that was just drawn has already waited for the screen.

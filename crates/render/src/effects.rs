@@ -37,12 +37,14 @@ struct Uniforms {
 pub struct EffectPipelines {
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    copy: wgpu::RenderPipeline,
-    flip: wgpu::RenderPipeline,
+    module: wgpu::ShaderModule,
+    // Each is made for the first frame that needs it.
+    copy: Option<wgpu::RenderPipeline>,
+    flip: Option<wgpu::RenderPipeline>,
     /// In the order of `Canvases::bloom`.
-    bloom: [wgpu::RenderPipeline; 6],
+    bloom: Option<[wgpu::RenderPipeline; 6]>,
     /// Shares a pass with the overlays.
-    combine: wgpu::RenderPipeline,
+    combine: Option<wgpu::RenderPipeline>,
 }
 
 /// A picture at full size, and the group that reads it.
@@ -74,23 +76,34 @@ impl EffectPipelines {
     pub fn new(pipelines: &Pipelines) -> Self {
         let layout = pipelines.gpu.fragment_layout(&[UNIFORM, SAMPLER, TEXTURE, TEXTURE]);
         let module = pipelines.compile("effects", include_str!("shaders/effects.wgsl").into());
-        let groups = [&layout];
+        let sampler = texture::sampler(&pipelines.gpu, Sampler::default());
+        Self { layout, sampler, module, copy: None, flip: None, bloom: None, combine: None }
+    }
+
+    pub fn prepare(&mut self, pipelines: &Pipelines, effects: &Effects, needs_copy: bool) {
+        let groups = [&self.layout];
         let recipe = |fragment| Recipe {
             groups: &groups,
             depth_compare: wgpu::CompareFunction::Always,
-            ..Recipe::new(&module, "cover", fragment)
+            ..Recipe::new(&self.module, "cover", fragment)
         };
-        let [flip, bright, halve, blur, merge] = ["flip", "bright", "halve", "blur", "merge"]
-            .map(|fragment| pipelines.build_flat(&recipe(fragment)));
-        Self {
-            combine: pipelines.build(&recipe("combine")),
+        let flat = |fragment| pipelines.build_flat(&recipe(fragment));
+        if needs_copy {
             // Materials may yet read the alpha.
-            copy: pipelines
-                .build_flat(&Recipe { writes: Some(wgpu::ColorWrites::ALL), ..recipe("copy") }),
-            flip,
-            bloom: [bright, halve.clone(), blur.clone(), halve, blur, merge],
-            sampler: texture::sampler(&pipelines.gpu, Sampler::default()),
-            layout,
+            let recipe = Recipe { writes: Some(wgpu::ColorWrites::ALL), ..recipe("copy") };
+            self.copy.get_or_insert_with(|| pipelines.build_flat(&recipe));
+        }
+        if effects.mirror {
+            self.flip.get_or_insert_with(|| flat("flip"));
+        }
+        if grades(effects) {
+            self.combine.get_or_insert_with(|| pipelines.build(&recipe("combine")));
+        }
+        if effects.bloom.is_some() {
+            self.bloom.get_or_insert_with(|| {
+                let [bright, halve, blur, merge] = ["bright", "halve", "blur", "merge"].map(flat);
+                [bright, halve.clone(), blur.clone(), halve, blur, merge]
+            });
         }
     }
 
@@ -135,23 +148,23 @@ impl EffectPipelines {
     }
 
     pub fn copy(&self, encoder: &mut wgpu::CommandEncoder, from: &Canvas, to: &wgpu::TextureView) {
-        cover(&mut flat_pass(encoder, to), &self.copy, &from.group);
+        cover(&mut flat_pass(encoder, to), self.copy.as_ref(), &from.group);
     }
 
     pub fn flip(&self, encoder: &mut wgpu::CommandEncoder, from: &Canvas, to: &wgpu::TextureView) {
-        cover(&mut flat_pass(encoder, to), &self.flip, &from.group);
+        cover(&mut flat_pass(encoder, to), self.flip.as_ref(), &from.group);
     }
 
     /// Works out the glow of the finished scene.
     pub fn bloom(&self, encoder: &mut wgpu::CommandEncoder, canvases: &Canvases) {
-        for (pipeline, (group, output)) in self.bloom.iter().zip(&canvases.bloom) {
-            cover(&mut flat_pass(encoder, &canvases.small[*output]), pipeline, group);
+        for (pipeline, (group, output)) in self.bloom.iter().flatten().zip(&canvases.bloom) {
+            cover(&mut flat_pass(encoder, &canvases.small[*output]), Some(pipeline), group);
         }
     }
 
     /// Draws the finished scene with its wash and glow.
     pub fn combine(&self, pass: &mut wgpu::RenderPass<'_>, canvases: &Canvases) {
-        cover(pass, &self.combine, &canvases.scene.group);
+        cover(pass, self.combine.as_ref(), &canvases.scene.group);
     }
 }
 
@@ -199,9 +212,10 @@ fn flat_pass<'a>(
 
 fn cover(
     pass: &mut wgpu::RenderPass<'_>,
-    pipeline: &wgpu::RenderPipeline,
+    pipeline: Option<&wgpu::RenderPipeline>,
     group: &wgpu::BindGroup,
 ) {
+    let Some(pipeline) = pipeline else { return };
     pass.set_pipeline(pipeline);
     pass.set_bind_group(1, group, &[]);
     pass.draw(0..3, 0..1);

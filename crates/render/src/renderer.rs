@@ -68,8 +68,8 @@ pub struct Counters {
 }
 
 impl Renderer {
-    /// How many of a level's pipelines its first frame makes, unless told otherwise.
-    pub const PIPELINES_PER_FRAME: usize = 8;
+    /// How many of a level's pipelines a frame makes, unless told otherwise.
+    pub const PIPELINES_PER_FRAME: usize = 32;
 
     pub fn new(gpu: Gpu, target: Target) -> Result<Self> {
         let size = size_of::<Uniforms>() as u64;
@@ -156,7 +156,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// Limits how many of a level's pipelines its first frame makes. What still lacks its own is
+    /// Limits how many of a level's pipelines a frame makes. What still lacks its own is
     /// left out. With `None`, and for any other scene, a frame makes all that it needs.
     pub fn set_pipeline_budget(&mut self, per_frame: Option<usize>) {
         self.pipeline_budget = per_frame;
@@ -165,6 +165,11 @@ impl Renderer {
     /// Whether another frame has work to do even if the viewer stays as it is.
     pub fn has_pending_work(&self) -> bool {
         self.scene.as_ref().is_some_and(|scene| scene.surfaces.is_pending)
+    }
+
+    /// Whether the last frame left out something in view.
+    pub fn is_incomplete(&self) -> bool {
+        self.scene.as_ref().is_some_and(|scene| scene.surfaces.is_incomplete)
     }
 
     /// Whether the last frame had a wash or bloom to apply.
@@ -209,24 +214,26 @@ impl Renderer {
             self.targets = Some(Targets::new(&self.pipelines, view.size)?);
         }
         let (gpu, world) = (&self.pipelines.gpu, viewer.scene().level());
+        let effects = world.map(|level| level.effects).unwrap_or_default();
         if let Some(scene) = &mut self.scene {
             if scene.has_effects && scene.canvases.is_none() {
-                let effects =
+                let tools =
                     self.effects.get_or_insert_with(|| EffectPipelines::new(&self.pipelines));
-                scene.canvases = Some(effects.canvases(&self.pipelines, view.size)?);
+                scene.canvases = Some(tools.canvases(&self.pipelines, view.size)?);
             }
             scene.pose.update(viewer);
-            // Each batch costs a whole frame, so once something shows the batches get larger.
-            let growth = scene.surfaces.frames.min(2);
             let gx = gx::Frame {
                 gx: &mut self.families.gx,
                 pipelines: &self.pipelines,
                 camera: [view.camera.view_from_world(), view.clip_from_view],
                 copy: scene.canvases.as_ref().map(|canvases| &canvases.copy.view.0),
-                budget: world.and(self.pipeline_budget).map(|first| first << growth),
+                budget: world.and(self.pipeline_budget),
                 has_run_out: false,
             };
             scene.surfaces.plan(Context { viewer, pose: &scene.pose, gx });
+            if let Some(tools) = &mut self.effects {
+                tools.prepare(&self.pipelines, &effects, scene.surfaces.needs_copy);
+            }
             if let Some((plot, pipelines)) = scene.plot.as_mut().zip(self.plot.as_ref()) {
                 plot.update((gpu, pipelines), viewer, view)?;
             }
@@ -236,7 +243,6 @@ impl Renderer {
                 uploaded.update(gpu, overlay)?;
             }
         }
-        let effects = world.map(|level| level.effects).unwrap_or_default();
         let mut uniforms = view.uniforms(viewer);
         uniforms.has_mask = self.scene.as_ref().is_some_and(|it| it.surfaces.needs_mask).into();
         self.frame = Some(Frame { view: *view, uniforms, effects });

@@ -141,6 +141,12 @@ impl ViewportEngine {
     /// Whether the last frame left something out, which the next will get to.
     #[wasm_bindgen(js_name = isIncomplete)]
     pub fn is_incomplete(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.renderer.is_incomplete())
+    }
+
+    /// Whether another frame would make pipelines, if only for what is out of view.
+    #[wasm_bindgen(js_name = hasPendingWork)]
+    pub fn has_pending_work(&self) -> bool {
         self.screen.as_ref().is_some_and(|screen| screen.renderer.has_pending_work())
     }
 
@@ -186,8 +192,8 @@ impl ViewportEngine {
     pub fn draw(&mut self, seconds: f64) -> Result<Option<Promise>, JsError> {
         self.viewer.set_time(seconds);
         let revision = Some(self.viewer.revision());
-        let is_incomplete = self.is_incomplete();
-        let Some(screen) = self.screen.as_mut().filter(|it| is_incomplete || it.drawn != revision)
+        let has_work = self.has_pending_work();
+        let Some(screen) = self.screen.as_mut().filter(|it| has_work || it.drawn != revision)
         else {
             return Ok(None);
         };

@@ -41,7 +41,7 @@ pub struct Surfaces {
     /// The nodes whose faces the index buffers leave out.
     hidden_nodes: BTreeSet<u32>,
     /// How many frames have been planned.
-    pub frames: u64,
+    frames: u64,
     uniforms: Uniforms,
     /// The first slot in the pose of each instance in view, model by model.
     first_slots: Vec<u32>,
@@ -60,6 +60,8 @@ pub struct Surfaces {
     alpha_use: AlphaUse,
     /// Whether some draw, in view or not, may still lack its pipeline.
     pub is_pending: bool,
+    /// Whether a draw in view was left out for that.
+    pub is_incomplete: bool,
 }
 
 #[derive(Default)]
@@ -114,6 +116,7 @@ impl Surfaces {
             needs_mask: false,
             alpha_use: AlphaUse::default(),
             is_pending: false,
+            is_incomplete: false,
         })
     }
 

@@ -23,6 +23,7 @@ pub struct Context<'a> {
 impl Surfaces {
     pub fn plan(&mut self, mut context: Context<'_>) {
         let (viewer, scene) = (context.viewer, context.viewer.scene());
+        let budget = context.gx.budget;
         let hidden = &viewer.settings().hidden_nodes;
         if self.hidden_nodes != *hidden
             && let Some(Member { model: Some(first), .. }) = self.members.first_mut()
@@ -66,11 +67,18 @@ impl Surfaces {
         }
         self.needs_mask &= !self.alpha_use.is_lent_before(Phase::AfterCopy as u32);
 
-        // What is out of view gets what is left of the budget, so that turning round is smooth.
-        if context.gx.budget.is_some() && (self.is_pending || context.gx.has_run_out) {
-            self.warm(&mut context);
+        // What is out of view follows, so that turning round is smooth. It comes a few at a time,
+        // and not in a frame that has made some for what is in view.
+        self.is_incomplete = context.gx.has_run_out;
+        match context.gx.budget {
+            Some(_) if context.gx.budget != budget => self.is_pending = true,
+            Some(left) if self.is_pending => {
+                context.gx.budget = Some(left.div_ceil(4));
+                self.warm(&mut context);
+                self.is_pending = context.gx.has_run_out;
+            }
+            _ => self.is_pending = false,
         }
-        self.is_pending = context.gx.has_run_out;
     }
 
     /// Lists the instances in view, and orders the translucent ones.

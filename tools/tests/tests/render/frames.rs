@@ -106,6 +106,8 @@ fn meshes_out_of_view_are_culled_and_turning_to_them_makes_nothing() {
     let places = [AHEAD, AHEAD.with_x(670.), AHEAD.with_x(685.), AHEAD.with_y(-685.), -AHEAD];
     let squares = (1..).zip(places).map(|(count, at)| (with_stages(count), at, 100.));
     let mut screen = Screen::showing(world(&[("model", panels(squares))]));
+    // What is out of view gets its pipelines in the second frame.
+    screen.look_at(AHEAD);
     let first = screen.look_at(AHEAD);
     assert_eq!((first.draw_calls, first.triangles, first.copied_frame), (2, 4, false));
     for (seconds, target, calls) in [(1., -AHEAD, 1), (2., Vec3::Y, 0), (3., AHEAD, 2)] {
@@ -155,13 +157,15 @@ fn pipelines_are_made_over_several_frames_and_first_for_what_is_in_view() {
     let places = [[-AHEAD; 8], [AHEAD; 8]].concat();
     let squares = (1..).zip(places).map(|(count, at)| (with_stages(count), at, 100.));
     let mut screen = Screen::showing(world(&[("model", panels(squares))]));
-    screen.renderer.set_pipeline_budget(Some(1));
-    // The batches are of 1, 2 and then 4.
-    for expected in
-        [(1, 1, true), (3, 3, true), (7, 7, true), (8, 11, true), (8, 15, true), (8, 16, false)]
-    {
+    screen.renderer.set_pipeline_budget(Some(5));
+    // The 8 ahead take two frames. The 8 behind then get a quarter of the budget, rounded up.
+    for (frame, made) in [5, 8, 10, 12, 14, 16].into_iter().enumerate() {
         let (calls, renderer) = (screen.look_at(AHEAD).draw_calls, &screen.renderer);
-        assert_eq!((calls, renderer.gx_pipeline_count(), renderer.has_pending_work()), expected);
+        assert_eq!((calls, renderer.gx_pipeline_count()), (made.min(8), made));
+        assert_eq!(
+            (renderer.is_incomplete(), renderer.has_pending_work()),
+            (frame == 0, made < 16)
+        );
     }
 }
 
