@@ -107,11 +107,9 @@ export class App {
       showChanges,
     });
     removeScratch();
-    stage.viewport.setTheme(header.theme);
 
     on(opener, "source", (opened) => this.#open(opened));
     on(header, "remove", (source) => this.#remove(source));
-    on(header, "theme", (theme) => stage.viewport.setTheme(theme));
     on(header, "copy", () => copyLink(this.#pinnedLink()));
     on(header, "search", () => this.#search());
     on(header, "keys", () => withExtras((extras) => extras.showKeys()));
@@ -426,7 +424,9 @@ export class App {
     this.#going = { turn, link, how };
     this.#progress.start(nameOf(link.path) || this.#desk.first?.name || "the sample");
     try {
-      let shown = await this.#load(link, how);
+      // Another sample cannot stand in, although it may have the path.
+      const open = this.#desk.sources.length === 1 && this.#desk.first?.sample;
+      let shown = isSample && open && open !== link.keys.src ? null : await this.#load(link, how);
       const sample =
         !shown && isSample && (await this.#samples).find((it) => it.id === link.keys.src);
       if (sample && sample.id !== this.#desk.first?.sample && turn === this.#turn) {

@@ -161,6 +161,7 @@ export class Stage extends EventTarget {
     this.bytes.clear();
     for (const id of ["controls", "model", "view", "inspector", "bytes"]) byId(id).hidden = true;
     byId("centre").dataset.view = "none";
+    byId("centre").classList.remove("strip");
     showNotices(byId("notices"), notices, () => {});
     emit(this, "shown");
   }
@@ -218,6 +219,9 @@ export class Stage extends EventTarget {
     } else if (this.#isModel) {
       byId("centre").dataset.view = "model";
     }
+    // Facts alone do not earn a column.
+    const isBare = shown.sections.length === 0 && !this.#isModel;
+    byId("centre").classList.toggle("strip", isBare || byId("centre").dataset.view === "bytes");
     if (!keepsControls) this.#showControls(shown.controls);
     this.inspector.show(shown, this.#options);
     const notices = [...shown.notices, ...(isEdited ? [] : linkNotices(shown, keys))];
@@ -241,7 +245,7 @@ export class Stage extends EventTarget {
       else await this.#selection.restore(shown, keys);
       // Marking the selection scrolls the lists, so this comes after it.
       if (place?.inspector && !signal.aborted) await this.inspector.returnTo(place.inspector);
-      // The timeline and the details take their room only after the first frame.
+      // Details and notices may have taken room since the first frame.
       await this.viewport.settle();
     } catch (error) {
       notices.push({ level: "error", text: messageOf(error), offset: null });

@@ -1,10 +1,10 @@
 // The first page's cards, the context menus, and the room that each view gets.
 
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { FramesInFlight } from "../../web/viewport/frames-in-flight.js";
+import { expectAccessible } from "./support/axe.js";
 import { downloaded } from "./support/downloads.js";
-import { goTo, linkKeys, row, start, state } from "./support/page.js";
+import { decodePng, goTo, linkKeys, row, start, state } from "./support/page.js";
 
 test.use({ viewport: { width: 1280, height: 800 } });
 
@@ -20,19 +20,13 @@ async function choose(page, target, action) {
   await page.getByRole("menuitem", { name: action }).click();
 }
 
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => /serious|critical/.test(impact));
-  expect(serious.map(({ id, nodes }) => `${id} at ${nodes[0].target}`)).toEqual([]);
-}
-
 test("each card does what it shows, and Back returns to the cards", async ({ page }) => {
   await start(page);
   await expect(page.getByRole("list", { name: "Games" })).toContainText("The Wind Waker");
   const widths = () =>
     page.locator(".tour img").evaluateAll((all) => all.map((it) => it.naturalWidth > 0));
   await expect.poll(widths).toEqual(Array(5).fill(true));
-  await expectAccessible(page);
+  await expectAccessible(page, page.url());
   const licences = await page.getByRole("link", { name: "Licences" }).getAttribute("href");
   expect(await (await page.request.get(licences)).text()).toContain("Apache License");
 
@@ -68,7 +62,7 @@ test("a file, a texture, a face and a field have their actions", async ({ page, 
   await choose(page, row(page, "Fields", "magic"), "Copy the value");
   await expect.poll(copied).toBe("J3D2");
   await page.getByRole("tree", { name: "Fields" }).press("Shift+F10");
-  await expectAccessible(page);
+  await expectAccessible(page, page.url());
   await page.getByRole("menuitem", { name: "Copy as hex" }).press("Enter");
   await expect.poll(copied).toBe("4A 33 44 32");
 
@@ -144,4 +138,20 @@ test("a timer's answers do not set the frame rate, and a slow GPU gets no queue"
     return free;
   });
   expect(slow).toEqual({ frames: 10, deepest: 1 });
+});
+
+test("a link to another sample opens it, and a tool's own 3D views follow the theme", async ({
+  page,
+}) => {
+  await start(page, "./#/?src=sample-surfaces");
+  await state(page, "ready");
+  await goTo(page, "?src=sample-disc");
+  await expect(page.locator("#crumbs")).toHaveText("Sample disc");
+
+  await goTo(page, "files/res/Object/Koi.arc/bmdr/koi.bmd?as=points&from=0x400");
+  const corner = async () =>
+    (await decodePng(page, await page.locator("#seen").screenshot())).data[0];
+  await expect.poll(corner).toBeGreaterThan(200);
+  await page.getByRole("button", { name: "Dark or light" }).click();
+  await expect.poll(corner).toBeLessThan(60);
 });

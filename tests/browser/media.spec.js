@@ -1,7 +1,7 @@
 // Sounds, films, text, screens, particles and code, on the sample disc.
 
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { expectAccessible } from "./support/axe.js";
 import { downloaded } from "./support/downloads.js";
 import { button } from "./support/editing.js";
 import {
@@ -20,18 +20,11 @@ const open = async (page, path) => {
   await state(page, "ready");
 };
 
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).include("#view").analyze();
-  expect(
-    violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id }) => id),
-  ).toEqual([]);
-}
-
 test("a stream and a film play, are tied to their bytes, and are saved", async ({ page }) => {
   await open(page, "files/Audiores/Stream/lake.ast");
   const [position, time] = [page.getByRole("slider", { name: "Position" }), page.locator(".time")];
   await expect(time).toHaveText("0:00.00 of 0:02.40");
-  await expectAccessible(page);
+  await expectAccessible(page, page.url(), { without: "#hex" });
   await button(page, "Play").click();
   await expect(time).toHaveText("0:02.40 of 0:02.40");
   const wav = await downloaded(page, () => button(page, "Save WAV").click());
@@ -60,7 +53,7 @@ test("a message is found, changed, and still changed after a reload", async ({ p
   await page.getByRole("option", { name: /The café opens/ }).click();
   const editor = page.getByLabel("Text of the message");
   await expect(editor).toHaveValue("The café opens at dusk.");
-  await expectAccessible(page);
+  await expectAccessible(page, page.url(), { without: "#hex" });
   await editor.fill("Закрыто");
   await button(page, "Apply").click();
   await expect(page.locator(".editing")).toContainText('has no "З"');
@@ -76,7 +69,7 @@ test("the map leads to a layout's panes, a font, a program and particles", async
   await open(page, "");
   await page.getByRole("link", { name: "Map of what it holds" }).click();
   await expect(page.locator(".tool .bar")).toContainText(/files, .*% explained\s*(Stop)?$/);
-  await expectAccessible(page);
+  await expectAccessible(page, page.url(), { without: "#hex" });
   await page.getByText("DOL executable").click();
   await page.getByRole("link", { name: /sys\/main.dol/ }).click();
   await page.getByLabel("Go to an address or a name").fill("Koi::swim");

@@ -2,7 +2,7 @@
 
 import { withExtras } from "../load-extras.js";
 import { h, on } from "../ui/dom.js";
-import { counted, hexOffset } from "../ui/format.js";
+import { counted, hexOffset, visible } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { TreeView } from "../ui/tree-view.js";
 
@@ -204,7 +204,7 @@ export class FieldTree {
     }
     const look = `${row.role} tint-${row.tint}`;
     const title = [row.value, row.meaning].filter(Boolean).join(" · ");
-    const value = row.value && h("span", { class: `value ${row.role}` }, row.value);
+    const value = row.value && h("span", { class: `value ${row.role}` }, visible(row.value));
     const meaning = row.meaning && h("span", { class: "meaning" }, row.meaning);
     const table = row.hasRecords && this.#tableButton(trail);
     if (table) table.tabIndex = -1;

@@ -67,9 +67,7 @@ export async function importFile(page, dropped, part) {
   /** @param {Keys} chosen */
   const bringIn = async (chosen) => {
     const first = await revise(chosen);
-    const revision = first.review
-      ? await review(name, first, revise, stage.viewport.isDark)
-      : first;
+    const revision = first.review ? await review(name, first, revise) : first;
     if (!revision) return;
     // Those have been seen already.
     const { summary, warnings, controls } = {

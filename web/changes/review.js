@@ -14,11 +14,10 @@ import { Twins } from "../viewport/twins.js";
  * @param {string} name
  * @param {Revision} first
  * @param {(chosen: Keys) => Promise<Revision>} revise
- * @param {boolean} isDark
  * @returns {Promise<Revision | null>}
  */
-export function review(name, first, revise, isDark) {
-  const [twins, report] = [new Twins(isDark), h("div", { class: "report" })];
+export function review(name, first, revise) {
+  const [twins, report] = [new Twins(), h("div", { class: "report" })];
   const options = h("div", { class: "bar" });
   const accept = h("button", { value: "yes", class: "primary" }, "Accept");
   const cancel = h("button", { value: "", autofocus: true }, "Cancel");

@@ -16,7 +16,7 @@ import { pathLink } from "../ui/path-link.js";
 const NARROW = matchMedia("(width < 760px)");
 const isNarrow = () => NARROW.matches;
 
-/** Sends `copy`, `search`, `changes`, `keys`, `theme` with the new one, and `remove` with a source. */
+/** Sends `copy`, `search`, `changes`, `keys`, and `remove` with a source. */
 export class Header extends EventTarget {
   /** @type {Source[]} */ #sources = [];
   #whileOpen = h("div", { class: "group", hidden: true });
@@ -102,7 +102,6 @@ export class Header extends EventTarget {
 
   #applyTheme() {
     document.documentElement.dataset.theme = this.theme;
-    emit(this, "theme", this.theme);
   }
 
   /**

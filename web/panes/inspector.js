@@ -38,10 +38,15 @@ export class Inspector extends EventTarget {
     // A switch loads the file again, which should not lose the user's place.
     const place = path === this.#path && this.place;
     this.#path = path;
-    const terms = facts.flatMap(({ label, value, path, keys }) => [
-      h("dt", {}, label),
-      h("dd", { class: "clipped", title: value }, path ? pathLink({ path, keys }, value) : value),
-    ]);
+    const terms = facts.map(({ label, value, path, keys }) => {
+      const told = path ? pathLink({ path, keys }, value) : value;
+      return h(
+        "div",
+        { class: "fact" },
+        h("dt", {}, label),
+        h("dd", { class: "clipped", title: value }, told),
+      );
+    });
     this.#lists = sections.map((section) => new PartList(section, options, this));
     const tabs = h("div", { class: "bar tabs", role: "tablist", "aria-label": "Parts" });
     tabs.append(...this.#lists.map((list) => list.tab));

@@ -1,5 +1,6 @@
 // The empty page, which is also where a link waits for its source.
 
+import { version } from "../offline/offline.js";
 import { forget, rememberedSources } from "../sources/remembered.js";
 import { fill, h, textButton } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -72,7 +73,9 @@ export function showWelcome(host, opener, samples, waiting, lacking, onTour) {
       ),
   );
   const heading = waiting ? whatLinkNeeds(waiting, lacking) : pitch;
-  const licences = h("a", { href: "third-party-licences.txt", class: "licences" }, "Licences");
+  // The development server gathers none.
+  const licences =
+    version && h("a", { href: "third-party-licences.txt", class: "licences" }, "Licences");
   fill(host, h("div", { class: "sheet" }, heading, dropZone, recent, sampleList, licences));
 
   rememberedSources().then((sources) => {

@@ -95,7 +95,7 @@ function branchesOf(found) {
  * @param {HTMLElement} close
  * @returns {import("../views/view.js").StageView}
  */
-export function diffView(after, { loader, keys, setKeys, signal, page }, close) {
+export function diffView(after, { loader, keys, setKeys, signal }, close) {
   const before = keys.diff === ORIGINAL ? null : keys.diff;
   // It can be stopped, and holds up nothing else.
   const own = loader.fork(signal);
@@ -111,7 +111,7 @@ export function diffView(after, { loader, keys, setKeys, signal, page }, close) 
     h("div", { class: "diff-notes muted", tabindex: 0 }),
   ];
   const stop = textButton("Stop", () => own.cancel());
-  const sides = new SidesPane(own, before === null, page.stage.viewport.isDark);
+  const sides = new SidesPane(own, before === null);
   signal.addEventListener("abort", () => sides.close());
   /** @type {Difference[]} */
   let found = [];

@@ -14,7 +14,7 @@ import { Viewport } from "../viewport/viewport.js";
  * @param {HTMLElement} close
  * @returns {import("../views/view.js").StageView}
  */
-export function seeView(path, { loader, keys, setKeys, select, signal, page }, close) {
+export function seeView(path, { loader, keys, setKeys, select, signal }, close) {
   const options = { ...keys };
   const [form, about] = [
     h("div", { class: "see-form" }),
@@ -74,7 +74,6 @@ export function seeView(path, { loader, keys, setKeys, select, signal, page }, c
   };
   const makeViewport = () => {
     const made = new Viewport(model, "seen");
-    made.setTheme(page.stage.viewport.isDark ? "dark" : "light");
     on(made, "pick", (/** @type {Hit | null} */ hit) => hit && select(hit.span));
     on(made, "status", ({ message }) => message && fill(about, message));
     return made;

@@ -84,12 +84,11 @@ export class SidesPane {
   /**
    * @param {import("../loader/loader.js").Loader} loader
    * @param {boolean} isOfChanges
-   * @param {boolean} isDark
    */
-  constructor(loader, isOfChanges, isDark) {
+  constructor(loader, isOfChanges) {
     this.#loader = loader;
     this.#isOfChanges = isOfChanges;
-    this.#twins = new Twins(isDark);
+    this.#twins = new Twins();
     this.#twins.element.hidden = true;
     this.element = h(
       "div",

@@ -24,3 +24,10 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 
 /** @param {string} text As the engine words a warning. */
 export const sentence = (text) => text.replace(/^./, (it) => it.toUpperCase()).replace(/\.?$/, ".");
+
+/**
+ * With escapes for the control characters that fonts show as boxes.
+ * @param {string} text
+ */
+export const visible = (text) =>
+  text.replace(/[^\P{Cc}\s]/gu, (it) => `\\x${it.charCodeAt(0).toString(16).padStart(2, "0")}`);

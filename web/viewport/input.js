@@ -19,6 +19,7 @@ import { listenToFlightKeys } from "./flight-keys.js";
 
 /** A press that strays no further than this is a click. */
 const CLICK_SLOP_PX = { mouse: 4, touch: 10 };
+const LONG_PRESS_MS = 500;
 const KEY_STEP_PX = 25;
 const KEY_ZOOM = 1.25;
 const WHEEL_LINE_PX = 33;
@@ -97,10 +98,12 @@ function listenToPointers(canvas, actions) {
   /** @type {Map<number, Point>} Where each pressed pointer last moved the camera from. */
   const pressed = new Map();
   let dragging = false;
+  let pressedAt = 0;
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, pointOf(canvas, event));
+    pressedAt = event.timeStamp;
     dragging = pressed.size > 1;
     if (dragging) actions.release(true);
   });
@@ -138,8 +141,9 @@ function listenToPointers(canvas, actions) {
     if (dragging) actions.release(false);
     if (!pressed.delete(event.pointerId) || dragging) return;
     const point = pointOf(canvas, event);
-    if (event.button === 0) actions.pick(point);
-    if (event.button === 2) actions.pick(point).then(() => askForMenu(canvas, point));
+    const isLong = event.pointerType === "touch" && event.timeStamp - pressedAt > LONG_PRESS_MS;
+    if (event.button === 2 || isLong) actions.pick(point).then(() => askForMenu(canvas, point));
+    else if (event.button === 0) actions.pick(point);
   });
   canvas.addEventListener("pointercancel", (event) => {
     pressed.delete(event.pointerId);

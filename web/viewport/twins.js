@@ -20,12 +20,6 @@ class Twin extends Viewport {
 export class Twins {
   element = h("div", { class: "pair" });
   /** @type {Twin[]} */ #all = [];
-  #isDark;
-
-  /** @param {boolean} isDark */
-  constructor(isDark) {
-    this.#isDark = isDark;
-  }
 
   /**
    * The camera fits the first.
@@ -40,7 +34,6 @@ export class Twins {
       this.element.append(host);
       const twin = new Twin(host, `twin-${this.#all.length}`);
       twin.all = this.#all;
-      twin.setTheme(this.#isDark ? "dark" : "light");
       this.#all.push(twin);
     }
     for (const [place, { bytes }] of views.entries()) {

@@ -1,4 +1,4 @@
-/** @import { ByteRange, Command, Hit, Theme } from "../protocol.js" */
+/** @import { ByteRange, Command, Hit } from "../protocol.js" */
 /** @import { Pending, Reply } from "./channel.js" */
 /** @import { Point } from "./input.js" */
 /** @import { Request, Show } from "./messages.js" */
@@ -46,12 +46,13 @@ export class Viewport extends EventTarget {
   #selection = { type: "select", span: null };
   #flying = false;
   #lettering = new Lettering();
-  /** @type {Theme} */
-  #theme = "dark";
+  #themeObserver = new MutationObserver(() => this.#sendTheme());
 
   /** Counts the times that the page has replaced the view, so that late answers can be dropped. */
   #epoch = 0;
   #restTimer = 0;
+  /** The last size at which this scene's picture was waited for. */
+  #drawnSize = "";
   /** Whether held keys are moving the camera. */
   #steering = false;
   /** @type {Point | null | undefined} Where to look next; null for nowhere. */
@@ -70,6 +71,7 @@ export class Viewport extends EventTarget {
     super();
     this.#id = id;
     host.prepend(this.#canvas, this.#lettering.element);
+    this.#themeObserver.observe(document.documentElement, { attributeFilter: ["data-theme"] });
     this.#start();
   }
 
@@ -83,6 +85,7 @@ export class Viewport extends EventTarget {
     this.#restarts.reset();
     if (!this.#channel) this.#start();
     await this.#replace({ scene, options: { ...options }, camera });
+    await this.settle();
   }
 
   /**
@@ -102,11 +105,12 @@ export class Viewport extends EventTarget {
   }
 
   get isDark() {
-    return this.#theme === "dark";
+    return document.documentElement.dataset.theme !== "light";
   }
 
   /** Ends its worker, for good. */
   close() {
+    this.#themeObserver.disconnect();
     this.#observer.disconnect();
     this.#channel?.close();
     this.#channel = null;
@@ -181,10 +185,8 @@ export class Viewport extends EventTarget {
     this.#send({ type: "hover", span: span && toRange(span) });
   }
 
-  /** @param {Theme} theme */
-  setTheme(theme) {
-    this.#theme = theme;
-    this.#send({ type: "setTheme", theme });
+  #sendTheme() {
+    this.#send({ type: "setTheme", theme: this.isDark ? "dark" : "light" });
   }
 
   /** Starts a worker, on a new canvas since one can be transferred only once. */
@@ -226,7 +228,7 @@ export class Viewport extends EventTarget {
       crash: (cause, unanswered) => this.#recover(cause, unanswered),
     });
     this.#resize();
-    this.setTheme(this.#theme);
+    this.#sendTheme();
   }
 
   /**
@@ -281,7 +283,8 @@ export class Viewport extends EventTarget {
     this.#steering = false;
     this.#selection = { type: "select", span: null };
     this.#hovered = undefined;
-    return this.#ask({ show: shown, drawn: true });
+    this.#drawnSize = "";
+    return this.#ask({ show: shown, drawn: !shown.scene });
   }
 
   /** @param {boolean} [drawn] */
@@ -293,7 +296,10 @@ export class Viewport extends EventTarget {
 
   /** Resolves once the picture on the screen has the size that the panes now leave it. */
   async settle() {
-    if (this.#shown.scene) await this.#resize(true);
+    const size = `${this.#canvas.clientWidth} ${this.#canvas.clientHeight}`;
+    if (!this.#shown.scene || size === this.#drawnSize) return;
+    this.#drawnSize = size;
+    await this.#resize(true);
   }
 
   /** @param {Command} command */

@@ -24,7 +24,7 @@ export function coloursView(colours, { select }) {
     };
     return button;
   });
-  const grid = h("div", { role: "group", "aria-label": "Colours" }, ...buttons);
+  const grid = h("div", { role: "toolbar", "aria-label": "Colours" }, ...buttons);
   return {
     element: h("div", { class: "colours" }, grid),
     mark(span) {
