@@ -118,6 +118,35 @@ test("where WebGPU has an adapter but refuses a device, WebGL2 draws", async ({ 
   await expect(page.getByRole("option", { name: "kiln.3do" }).locator("img")).toBeVisible();
 });
 
+test("a stage draws on a WebGPU as strict as Firefox 148's", async ({ page }) => {
+  const strict = () => {
+    delete GPUSupportedLimits.prototype.maxStorageBuffersInVertexStage;
+    const [{ requestDevice }, { createPipelineLayout }] = [
+      GPUAdapter.prototype,
+      GPUDevice.prototype,
+    ];
+    GPUAdapter.prototype.requestDevice = async function (it) {
+      if ("maxStorageBuffersInVertexStage" in it.requiredLimits) throw new Error("Unknown limit.");
+      return requestDevice.call(this, it);
+    };
+    GPUDevice.prototype.createPipelineLayout = function (it) {
+      if (!it.bindGroupLayouts.every(Boolean)) throw new TypeError("A layout is not an object.");
+      return createPipelineLayout.call(this, it);
+    };
+  };
+  await page.context().route(/\/viewport\/worker\.js$/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${strict})();\n${await response.text()}` });
+  });
+  const fetched = [];
+  page.on("request", (request) => fetched.push(request.url()));
+  await startDark(page);
+  expect(
+    share(await show(page, "files/res/Stage/F_HX100?src=sample-disc&frame=0"), isDrawn),
+  ).toBeGreaterThan(0.5);
+  expect(fetched.filter((url) => url.includes("webgl"))).toEqual([]);
+});
+
 test("the fallback comes back after its context is lost", async () => {
   const page = await BACK_ENDS.WebGL2();
   await startDark(page);

@@ -6,11 +6,23 @@ import { startEngine } from "../parts.js";
 
 export const crashOnLoss = () => reportError(new Error("the graphics device was lost"));
 
+/** wgpu names every limit that it knows, and a browser refuses a device for one that it does not. */
+function askOnlyForKnownLimits() {
+  if (!("GPUAdapter" in self)) return;
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = function (descriptor) {
+    const asked = Object.entries(descriptor?.requiredLimits ?? {});
+    const requiredLimits = Object.fromEntries(asked.filter(([name]) => name in this.limits));
+    return requestDevice.call(this, { ...descriptor, requiredLimits });
+  };
+}
+
 /** @param {import("../engine.js").DrawingEngine} chosen */
 export async function instantiate({ module, bindings, problem, canFallBack }) {
   /** @type {typeof import("../../hexcavate-wasm.js")} */
   const { initSync, Movie, Screen, ViewportEngine } = await import(bindings);
   startEngine(initSync, module, bindings);
+  askOnlyForKnownLimits();
   const engine = ViewportEngine.create();
   return {
     engine,

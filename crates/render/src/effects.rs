@@ -148,17 +148,17 @@ impl EffectPipelines {
     }
 
     pub fn copy(&self, encoder: &mut wgpu::CommandEncoder, from: &Canvas, to: &wgpu::TextureView) {
-        cover(&mut flat_pass(encoder, to), self.copy.as_ref(), &from.group);
+        cover_flat(encoder, to, self.copy.as_ref(), &from.group);
     }
 
     pub fn flip(&self, encoder: &mut wgpu::CommandEncoder, from: &Canvas, to: &wgpu::TextureView) {
-        cover(&mut flat_pass(encoder, to), self.flip.as_ref(), &from.group);
+        cover_flat(encoder, to, self.flip.as_ref(), &from.group);
     }
 
     /// Works out the glow of the finished scene.
     pub fn bloom(&self, encoder: &mut wgpu::CommandEncoder, canvases: &Canvases) {
         for (pipeline, (group, output)) in self.bloom.iter().flatten().zip(&canvases.bloom) {
-            cover(&mut flat_pass(encoder, &canvases.small[*output]), Some(pipeline), group);
+            cover_flat(encoder, &canvases.small[*output], Some(pipeline), group);
         }
     }
 
@@ -194,12 +194,14 @@ impl Canvases {
     }
 }
 
-fn flat_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
+fn cover_flat(
+    encoder: &mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
-) -> wgpu::RenderPass<'a> {
+    pipeline: Option<&wgpu::RenderPipeline>,
+    group: &wgpu::BindGroup,
+) {
     let load = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view,
             depth_slice: None,
@@ -207,7 +209,9 @@ fn flat_pass<'a>(
             ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         })],
         ..Default::default()
-    })
+    });
+    pass.set_bind_group(0, group, &[]);
+    cover(&mut pass, pipeline, group);
 }
 
 fn cover(

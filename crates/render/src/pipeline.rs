@@ -99,7 +99,8 @@ impl Pipelines {
         self.create(recipe, Some(depth))
     }
 
-    /// For a pass that has one sample, no depth and no group 0.
+    /// For a pass that has one sample, no depth and no view. Its group 1 must be bound as group 0
+    /// too, since older browsers allow no gap.
     pub fn build_flat(&self, recipe: &Recipe<'_>) -> wgpu::RenderPipeline {
         self.create(recipe, None)
     }
@@ -111,8 +112,8 @@ impl Pipelines {
     ) -> wgpu::RenderPipeline {
         let (device, is_flat) = (self.gpu.maker(), depth_stencil.is_none());
         let Recipe { topology, cull_mode, .. } = *recipe;
-        let view = (!is_flat).then_some(&self.view_layout);
-        let groups = [view].into_iter().chain(recipe.groups.iter().copied().map(Some));
+        let first = if is_flat { recipe.groups[0] } else { &self.view_layout };
+        let groups = [first].into_iter().chain(recipe.groups.iter().copied()).map(Some);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &groups.collect::<Vec<_>>(),

@@ -36,4 +36,4 @@ pub use pose::{Inherit, Pose, Transform};
 pub use range::ByteRange;
 pub use ray::Ray;
 pub use scene::{Bounds, Instance, Placed, Scene, Subject};
-pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap, png};
+pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap, png, smooth_png};

@@ -9,7 +9,7 @@ use hexcavate_document::{Context, Descend, Document, Kind, Notice, Purpose, Seve
 use hexcavate_engine::{FAMILIES, support};
 use hexcavate_render::Snapshot;
 use hexcavate_scene::keys::FRAME;
-use hexcavate_scene::{Options, Scene, png};
+use hexcavate_scene::{Options, Scene, smooth_png};
 use hexcavate_vfs::{File, inputs, join, parent};
 
 use super::render::{TAKES_NONE, draw, open_animation};
@@ -54,7 +54,7 @@ async fn one(source: &Source<'_>, args: &ExportArgs, options: Options, wanted: &
         && let Ok(Some(Document { view: View::Scene(scene), notices, .. })) =
             explorer.load_whole(&cx).await
     {
-        target.write(&png(args.size, &cut_out(*scene, args, options)?))?;
+        target.write(&smooth_png(args.size, &cut_out(*scene, args, options)?))?;
         return report(&notices);
     }
     let exported = explorer.export(Context { purpose: Purpose::Export, ..cx }).await?;

@@ -55,7 +55,7 @@ pub async fn run(explorer: &Explorer, path: &str, args: RenderArgs) -> Result<()
         return output.write(&movie.finish().map_err(usage)?);
     }
     let pixels = draw(scene, &request, &args.path)?;
-    output.write(&hexcavate_scene::png(size, &pixels))
+    output.write(&hexcavate_scene::smooth_png(size, &pixels))
 }
 
 /// The scene at `path`, which the user gave as `name`, and how it is to be seen.

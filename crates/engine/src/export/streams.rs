@@ -5,7 +5,7 @@ use hexcavate_document::keys::{FRAMES, SEQUENCE};
 use hexcavate_document::{Album, FileNames, Files, Stream, Track, range};
 use hexcavate_scene::keys::FRAME;
 use hexcavate_scene::limits::require;
-use hexcavate_scene::{Options, png};
+use hexcavate_scene::{Options, smooth_png};
 
 /// The frame that the options name, or else the track. Gives the suffix, and the part's name.
 pub(super) fn chosen(
@@ -20,7 +20,7 @@ pub(super) fn chosen(
         let number = FRAME.list(options).next().unwrap_or(0);
         let frame = stream.frame(number)?;
         let name = format!("{stem}_{number:05}");
-        return Ok(("png", Some(name), png([frame.width, frame.height], &frame.rgba)));
+        return Ok(("png", Some(name), smooth_png([frame.width, frame.height], &frame.rgba)));
     }
     let name = (tracks.len() > 1).then(|| format!("{stem}_{}", track.name));
     Ok(("wav", name, wav(stream, index, track)?))
