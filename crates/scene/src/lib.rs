@@ -15,6 +15,7 @@ mod model;
 pub mod movie;
 mod options;
 pub mod plot;
+mod png;
 mod pose;
 mod range;
 mod ray;
@@ -36,4 +37,6 @@ pub use pose::{Inherit, Pose, Transform};
 pub use range::ByteRange;
 pub use ray::Ray;
 pub use scene::{Bounds, Instance, Placed, Scene, Subject};
-pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap, png, smooth_png};
+pub use texture::{Filter, Frame, Sampler, TICKS_PER_SECOND, Texture, Wrap};
+
+pub use self::png::{png, smooth_png};
